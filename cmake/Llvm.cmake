@@ -1,0 +1,11 @@
+# Defines gai_llvm: the shared LLVM library, of which GAI uses only the C API.
+
+# LLVM's package accepts only its own major and minor version, and with no version an older one may be found.
+find_package(LLVM 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "GAI needs LLVM 19. Run scripts/setup, or add LLVM's prefix to CMAKE_PREFIX_PATH.")
+endif()
+
+add_library(gai_llvm INTERFACE)
+target_include_directories(gai_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(gai_llvm INTERFACE LLVM)

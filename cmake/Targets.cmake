@@ -1,0 +1,46 @@
+# What all of GAI's targets share: the language level, warnings, and how sources are found.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(GAI_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
+
+if(GAI_SANITIZERS)
+  add_compile_options(-fsanitize=${GAI_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GAI_SANITIZERS})
+endif()
+
+function(gai_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GAI_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 16)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 $<$<BOOL:${GAI_WARNINGS_AS_ERRORS}>:/WX>)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off # A fused multiply-add would make results depend on the CPU.
+    -Wall -Wextra
+    -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.
+    # g++ 12 raises the first two falsely in the standard library, and the third in any unity build.
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>"
+    $<$<BOOL:${GAI_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# gai_add_library(<target> <folder> [EXCLUDE <file>...] [SOURCES <file>...])
+# A static library of every .cpp file under the folder.
+function(gai_add_library target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "EXCLUDE;SOURCES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}/*.cpp")
+  list(REMOVE_ITEM sources ${arg_EXCLUDE})
+  if(NOT sources)
+    set(sources "${GAI_GENERATED_DIR}/empty.cpp")
+    file(CONFIGURE OUTPUT "${sources}" CONTENT "")
+  endif()
+  add_library(${target} STATIC ${sources} ${arg_SOURCES})
+  gai_configure_target(${target})
+endfunction()

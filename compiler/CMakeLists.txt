@@ -1,0 +1,44 @@
+# One library a stage. Each links only the stage before it.
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+include("${PROJECT_SOURCE_DIR}/cmake/Antlr.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Llvm.cmake")
+
+gai_add_library(gai_source source)
+target_link_libraries(gai_source PUBLIC fmt::fmt)
+
+gai_add_library(gai_syntax syntax)
+target_link_libraries(gai_syntax PUBLIC gai_source PRIVATE Threads::Threads)
+file(GLOB grammars CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/grammar/*.g4")
+if(grammars)
+  gai_add_grammar(gai_grammar)
+  target_link_libraries(gai_syntax PRIVATE gai_grammar)
+endif()
+
+file(GLOB standard_modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/stdlib/*.gai")
+set(embed_script "${PROJECT_SOURCE_DIR}/cmake/EmbedStandardLibrary.cmake")
+set(standard_library "${GAI_GENERATED_DIR}/standard_library.cpp")
+add_custom_command(
+  OUTPUT "${standard_library}"
+  COMMAND "${CMAKE_COMMAND}" "-DMODULES=${standard_modules}" "-DOUTPUT=${standard_library}" -P "${embed_script}"
+  DEPENDS ${standard_modules} "${embed_script}"
+  COMMENT "Embedding the standard library"
+  VERBATIM)
+gai_add_library(gai_check check SOURCES "${standard_library}")
+set_source_files_properties("${standard_library}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(gai_check PUBLIC gai_syntax)
+
+gai_add_library(gai_lower lower)
+target_link_libraries(gai_lower PUBLIC gai_check)
+
+gai_add_library(gai_codegen codegen)
+target_link_libraries(gai_codegen PUBLIC gai_lower gai_llvm)
+
+gai_add_library(gai_link link)
+target_link_libraries(gai_link PUBLIC gai_codegen PRIVATE Threads::Threads)
+
+gai_add_library(gai_jit driver)
+add_library(gai::jit ALIAS gai_jit)
+target_link_libraries(gai_jit PUBLIC gai_link gai_runtime PRIVATE TBB::tbb Threads::Threads)

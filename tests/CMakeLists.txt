@@ -1,0 +1,43 @@
+# Each folder in unit/ is one GoogleTest program, which links only the library that it tests.
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Threads REQUIRED)
+
+set(paths GAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAI_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai")
+
+gai_add_library(gai_test_support support)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS "${paths}")
+
+function(gai_add_test_program name)
+  add_executable(${name} ${ARGN})
+  gai_configure_target(${name})
+  # Optimising the code of a test takes longer than running it.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE gai_test_support GTest::gmock GTest::gtest_main rapidcheck Threads::Threads)
+endfunction()
+
+set(compiler_suites source syntax check lower codegen link)
+set(runtime_suites graph space values world runtime brain planner snapshot)
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
+foreach(suite IN LISTS suites)
+  if(suite IN_LIST runtime_suites)
+    set(library gai_runtime)
+  elseif(suite IN_LIST compiler_suites)
+    set(library gai_${suite})
+  else()
+    set(library gai_tools)
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/${suite}/*.cpp unit/${suite}/*.c)
+  if(NOT sources OR NOT TARGET ${library})
+    continue()
+  endif()
+  gai_add_test_program(${suite}_tests ${sources})
+  target_compile_definitions(${suite}_tests PRIVATE ${paths})
+  target_link_libraries(${suite}_tests PRIVATE ${library})
+  if(library STREQUAL "gai_tools" AND TARGET gai)
+    add_dependencies(${suite}_tests gai)
+  endif()
+  add_test(NAME ${suite} COMMAND ${suite}_tests --gtest_brief=1)
+endforeach()

@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_path(LIBEDIT_INCLUDE_DIR histedit.h REQUIRED)
+find_library(LIBEDIT_LIBRARY edit REQUIRED)
+
+gai_add_library(gai_tools "${CMAKE_CURRENT_SOURCE_DIR}" EXCLUDE main.cpp)
+target_compile_definitions(gai_tools PRIVATE GAI_VERSION="${PROJECT_VERSION}")
+target_include_directories(gai_tools SYSTEM PRIVATE "${LIBEDIT_INCLUDE_DIR}")
+target_link_libraries(gai_tools
+  PUBLIC gai_jit CLI11::CLI11 nlohmann_json::nlohmann_json
+  PRIVATE "${LIBEDIT_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB main CONFIGURE_DEPENDS main.cpp)
+if(main)
+  add_executable(gai ${main})
+  gai_configure_target(gai)
+  target_link_libraries(gai PRIVATE gai_tools)
+endif()
