@@ -1,0 +1,135 @@
+// The typed declarations of a brain: actions, and the options that compete to run them.
+// A clause that the script left out is null.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/check/expr.h"
+
+namespace gai::check {
+
+struct Binding {
+  LocalId local;
+  const Expr* values = nullptr;
+};
+
+struct Claim {
+  source::Span span{};
+  const Expr* cell = nullptr;
+  const Expr* pool = nullptr;  // a tag
+  const Expr* slots = nullptr;
+};
+
+// One step of a `do`.
+struct Step {
+  source::Span span{};
+  ActionId action{};
+  std::vector<const Expr*> arguments{};
+};
+
+struct Hooks {
+  const Expr* start = nullptr;
+  const Expr* tick = nullptr;
+  const Expr* reached = nullptr;
+  const Expr* finish = nullptr;
+  const Expr* cancel = nullptr;
+};
+
+enum class Interruptible : uint8_t { Always, Higher, Never };
+
+// What makes an action an offer: `self` is then the object, and the action's one parameter is the worker.
+struct Offer {
+  std::vector<std::string> tags{};
+  const Expr* slots = nullptr;
+};
+
+struct Action {
+  std::string name;
+  source::Span span{};
+  ClassId owner{};
+  bool is_extern = false;
+  std::optional<Offer> offer{};
+  std::vector<LocalId> parameters{};
+  std::vector<Binding> bindings{};
+  // What `cancel` calls the parameters and then the bindings; there a cell is an optional (an offer's
+  // worker is not).
+  std::vector<LocalId> cancel_locals{};
+  std::vector<Claim> claims{};
+  std::vector<std::string> layers{};
+  const Expr* when = nullptr;
+  const Expr* requirement = nullptr;
+  std::vector<const Expr*> effects{};   // Writes
+  std::vector<const Expr*> predicts{};  // Writes, whose place may be a lazy val
+  const Expr* cost = nullptr;
+  Hooks hooks{};
+  const Expr* until = nullptr;
+  std::vector<Step> steps{};
+  const Expr* duration = nullptr;
+  const Expr* retry = nullptr;
+  Interruptible interruptible = Interruptible::Always;
+};
+
+struct Consideration {
+  source::Span span{};
+  std::string label{};  // empty if the script gives none
+  const Expr* input = nullptr;
+  const Expr* from = nullptr;
+  const Expr* to = nullptr;
+  LocalId normalised{};         // what `curve` calls the input, once it is mapped onto 0..1
+  const Expr* curve = nullptr;  // a Call
+};
+
+enum class OptionKind : uint8_t { Goal, Choice, Work };
+
+struct Option {
+  std::string name;
+  source::Span span{};
+  ClassId owner{};
+  OptionKind kind = OptionKind::Goal;
+  std::vector<Binding> bindings{};
+  std::vector<LocalId> cancel_locals{};  // as for an action
+  std::vector<Claim> claims{};
+  const Expr* when = nullptr;
+  std::optional<int32_t> group{};
+  const Expr* weight = nullptr;  // a goal's `priority`
+  std::vector<Consideration> considerations{};
+  const Expr* inertia = nullptr;
+  const Expr* hold = nullptr;
+  const Expr* penalty = nullptr;
+  const Expr* penalty_time = nullptr;
+  const Expr* rest = nullptr;
+  Hooks hooks{};              // a goal's; work has only `tick`
+  std::vector<Step> steps{};  // a choice's or work's
+
+  // A goal
+  const Expr* wants = nullptr;
+  std::vector<std::string> layers{};
+  std::optional<int32_t> limit{};
+
+  // Work
+  const Expr* accepts = nullptr;
+  const Expr* range = nullptr;
+  const Expr* until = nullptr;
+  const Expr* retry = nullptr;
+};
+
+enum class PickMethod : uint8_t { Highest, Weighted, Top, Within };
+
+struct Pick {
+  source::Span span{};
+  PickMethod method = PickMethod::Highest;
+  float amount = 0;  // how many for Top, how many percent for Within
+  std::optional<int32_t> group{};
+};
+
+struct Brain {
+  std::vector<ActionId> actions{};
+  std::vector<ActionId> offers{};
+  std::vector<OptionId> options{};
+  std::vector<Pick> picks{};
+  const Expr* think_every = nullptr;
+};
+
+}  // namespace gai::check

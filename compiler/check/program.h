@@ -1,0 +1,202 @@
+// A checked script and all that it imports. The later stages take it as correct, and report no errors.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/check/brain.h"
+#include "compiler/check/expr.h"
+
+namespace gai::check {
+
+struct Local {
+  std::string name;
+  source::Span span{};
+  TypeRef type = nullptr;
+  bool is_mutable = false;
+};
+
+struct Enum {
+  std::string name;
+  source::Span span{};
+  std::vector<std::string> cases{};
+};
+
+struct Field {
+  std::string name;
+  source::Span span{};
+  TypeRef type = nullptr;
+  const Expr* default_value = nullptr;
+};
+
+// It holds itself only through a list or a map.
+struct Struct {
+  std::string name;
+  source::Span span{};
+  std::vector<Field> fields{};
+};
+
+struct Signal {
+  std::string name;
+  source::Span span{};
+  std::vector<Field> parameters{};
+};
+
+enum class GlobalKind : uint8_t { Const, Var, Lazy };
+
+struct Global {
+  std::string name;
+  source::Span span{};
+  GlobalKind kind = GlobalKind::Var;
+  TypeRef type = nullptr;
+  const Expr* value = nullptr;  // a const's reads no world and draws no random number
+  std::string was{};
+};
+
+enum class Purity : uint8_t {
+  Pure,
+  Effects,  // cell code may call it; so may the host, and then its effects land at once
+  Host,     // it does what only host code may
+};
+
+struct Function {
+  std::string name;
+  source::Span span{};
+  std::optional<ClassId> owner{};
+  std::vector<LocalId> parameters{};
+  TypeRef result = nullptr;
+  const Expr* body = nullptr;  // null for an extern without one
+  Purity purity = Purity::Pure;
+  bool is_extern = false;
+};
+
+enum class MemberKind : uint8_t { Var, Lazy, Result, Fact };
+
+// A behaviour's member is one member in all the types that include it.
+struct Member {
+  std::string name;
+  source::Span span{};
+  ClassId owner{};
+  MemberKind kind = MemberKind::Var;
+  TypeRef type = nullptr;
+  const Expr* value = nullptr;  // of a lazy val or a result
+  std::optional<GraphId> tracks{};
+  std::string was{};
+};
+
+struct Initialiser {
+  MemberId var{};
+  // Null if the var must be given. Of its cell it reads only vars that come earlier, as Member(Self).
+  const Expr* default_value = nullptr;
+};
+
+struct Update {
+  source::Span span{};
+  const Expr* every = nullptr;
+  const Expr* body = nullptr;
+};
+
+struct Handler {
+  source::Span span{};
+  SignalId signal{};
+  std::vector<LocalId> parameters{};  // the signal's first ones
+  const Expr* body = nullptr;
+};
+
+// A cell type or a behaviour. Its lists hold what it includes, then its own, each in source order.
+struct Class {
+  std::string name;
+  source::Span span{};
+  bool is_behaviour = false;
+  std::vector<ClassId> includes{};  // every behaviour that it reaches
+  std::optional<int32_t> seed{};
+  std::vector<MemberId> members{};
+  std::vector<Initialiser> initialisers{};  // one for each var, in an order that their defaults allow
+  std::vector<FunctionId> functions{};
+  std::vector<Update> updates{};
+  std::vector<Handler> handlers{};
+  Brain brain{};
+};
+
+struct NamedCell {
+  std::string name;
+  source::Span span{};
+  ClassId type{};
+  const Expr* spawn = nullptr;
+};
+
+// A graph is built by steps, whose operands are constant expressions.
+struct GraphStep {
+  enum class Kind : uint8_t {
+    Node,         // (node[, position])
+    Edge,         // (a, b[, cost]) both ways
+    Arc,          // (from, to[, cost])
+    Grid,         // (width, height, diagonal, wrap)
+    Map,          // () of `Graph::map`
+    Copy,         // () of `Graph::base`
+    Invert,       // ()
+    WithoutEdge,  // (a, b)
+    WithoutNode,  // (node)
+  };
+  Kind kind = Kind::Node;
+  source::Span span{};
+  std::vector<const Expr*> operands{};
+};
+
+struct TileMap {
+  int32_t width = 0;
+  int32_t height = 0;
+  std::string open{};  // a byte for each tile, row by row: 1 or 0
+};
+
+struct Graph {
+  std::string name;
+  source::Span span{};
+  bool is_extern = false;
+  TypeRef position = nullptr;  // point or point3
+  std::optional<GraphId> base{};
+  TileMap map{};
+  std::vector<GraphStep> steps{};  // nodes come before edges
+};
+
+enum class EntryKind : uint8_t { Setup, Test, Snippet };
+
+// Host code that is run by itself: a `setup` block, a test, or text given beside the script.
+struct Entry {
+  EntryKind kind = EntryKind::Setup;
+  std::string name{};
+  source::Span span{};
+  const Expr* body = nullptr;  // a snippet's value is the body's
+  // A snippet's locals that outlive it. The caller gives values for the first `given` of them.
+  std::vector<LocalId> variables{};
+  size_t given = 0;
+};
+
+struct Program {
+  Types types;
+  Table<LocalId, Local> locals;
+  Table<EnumId, Enum> enums;
+  Table<StructId, Struct> structs;
+  Table<SignalId, Signal> signals;
+  Table<GlobalId, Global> globals;
+  Table<FunctionId, Function> functions;
+  Table<MemberId, Member> members;
+  Table<ClassId, Class> classes;
+  Table<NamedCellId, NamedCell> named_cells;
+  Table<GraphId, Graph> graphs;
+  Table<ActionId, Action> actions;
+  Table<OptionId, Option> options;
+  std::vector<GlobalId> global_order;  // consts and vars, each after those that its value reads
+  std::vector<GraphId> graph_order;    // each after its base
+  std::vector<Entry> entries;
+  std::deque<Expr> nodes;
+
+  const Expr* add(Expr node) { return &nodes.emplace_back(std::move(node)); }
+};
+
+// As a script writes it: `[Soldier?]`.
+std::string type_name(const Program& program, TypeRef type);
+
+}  // namespace gai::check
