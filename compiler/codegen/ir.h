@@ -1,0 +1,177 @@
+// A thin builder over LLVM's C API, which compiles ten times faster than the C++ one and changes less.
+// Values carry their builder, so that arithmetic reads as arithmetic.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <llvm-c/Types.h>
+
+namespace gai::codegen {
+
+// Bool is one bit in a register and one byte in memory; `load` and `store` convert.
+enum class Scalar : uint8_t { Bool, I8, I32, I64, F32, F64, Pointer };
+
+class Ir;
+
+struct Val {
+  Ir* ir = nullptr;
+  LLVMValueRef raw = nullptr;
+
+  Scalar type() const;
+};
+
+// Both sides have one type. Integers are signed and wrap. Floats are strict, and only `!=` holds for a NaN.
+Val operator+(Val a, Val b);
+Val operator-(Val a, Val b);
+Val operator*(Val a, Val b);
+Val operator/(Val a, Val b);
+Val operator%(Val a, Val b);  // integers
+Val operator-(Val a);
+Val operator&(Val a, Val b);
+Val operator|(Val a, Val b);
+Val operator^(Val a, Val b);
+Val operator!(Val a);
+Val operator<<(Val a, int bits);
+Val operator>>(Val a, int bits);  // fills with zeros
+Val operator==(Val a, Val b);
+Val operator!=(Val a, Val b);
+Val operator<(Val a, Val b);
+Val operator<=(Val a, Val b);
+Val operator>(Val a, Val b);
+Val operator>=(Val a, Val b);
+
+using Block = LLVMBasicBlockRef;
+
+// What the optimiser may assume of a load or a store.
+struct Access {
+  uint32_t region = 0;     // accesses in different regions never overlap; region 0 may overlap any
+  bool invariant = false;  // the memory does not change while optimised code runs
+};
+
+enum class Likely : uint8_t { Unknown, True, False };
+
+// Host code runs once and changes what the other code takes as invariant, so it is left as it is written.
+enum class Optimise : uint8_t { Normally, Inline, NoInline, Never };
+
+struct Function {
+  LLVMValueRef raw = nullptr;
+};
+
+// Owns an LLVM context and the one module in it.
+class Unit {
+ public:
+  Unit();
+  ~Unit();
+  Unit(Unit&& other) noexcept;
+  Unit& operator=(Unit&& other) noexcept;
+
+  LLVMContextRef context() const;
+  LLVMModuleRef module() const;
+
+ private:
+  LLVMContextRef context_ = nullptr;
+  LLVMModuleRef module_ = nullptr;
+};
+
+class Ir {
+ public:
+  explicit Ir(Unit& unit);
+  ~Ir();
+  Ir(const Ir&) = delete;
+  Ir& operator=(const Ir&) = delete;
+
+  // Functions are internal, never unwind, and return an I32. Bool parameters are allowed.
+  Function declare(const std::string& name, std::span<const Scalar> parameters, Optimise optimise);
+  // Starts its body. A function is finished before the next is begun.
+  void begin(Function function);
+  Val parameter(unsigned index);
+  // Promises that a pointer parameter has so many readable bytes, so that loads from it may be hoisted.
+  void set_readable(unsigned parameter, uint64_t bytes);
+  void set_no_alias(unsigned parameter);
+  Val address(Function function);
+  Val call(Function function, std::span<const Val> arguments);
+  // A C function that does not unwind. It returns a `result`, which is not Bool, or nothing.
+  Val call(Val pointer, Scalar result, std::span<const Val> arguments);
+  void call_void(Val pointer, std::span<const Val> arguments);
+
+  // Constants
+  Val boolean(bool value);
+  Val i8(uint8_t value);
+  Val i32(int64_t value);  // the low 32 bits
+  Val i64(uint64_t value);
+  Val f32(float value);
+  Val f64(double value);
+  Val zero(Scalar type);
+  Val text(std::string_view bytes);  // the address of a shared constant, with a NUL after it
+  // Constant data: `reserve_data` gives its address, so that it may refer to itself, and `define_data` lays
+  // out constant scalars in order, each at its natural alignment and the whole aligned to 8, as a C struct
+  // would.
+  Val reserve_data(const std::string& name);
+  void define_data(Val address, std::span<const Val> scalars);
+  void export_data(Val address);
+
+  // Arithmetic
+  Val select(Val condition, Val then, Val otherwise);
+  Val below(Val a, Val b);  // unsigned <
+  // Between numbers: signed, but from Bool and I8 with zeros; a float to an integer truncates, saturates, and
+  // gives 0 for a NaN, in a form that vectorises.
+  Val convert(Val value, Scalar to);
+  Val widen_unsigned(Val value);  // to I64
+  Val reinterpret(Val value, Scalar to);
+  Val shift_left(Val value, Val bits);
+  Val shift_right(Val value, Val bits);  // fills with zeros
+  // An intrinsic overloaded on its first argument's type: "llvm.sqrt", "llvm.fabs", "llvm.smin"...
+  Val intrinsic(std::string_view name, std::span<const Val> arguments);
+  Val sqrt(Val value);
+  Val abs(Val value);  // floats
+  // These three are exact, vectorise, and become no library call on any CPU (x86-64 without SSE4.1 too).
+  Val floor(Val value);
+  Val ceil(Val value);
+  Val round(Val value);  // halves away from zero
+
+  // Memory
+  Val stack(Scalar type);          // in the entry block; a Bool takes a byte
+  Val stack_bytes(uint32_t size);  // in the entry block, aligned to 8
+  Val offset(Val pointer, int64_t bytes);
+  Val element(Val pointer, Val index,
+              uint32_t stride);  // in bounds; the index is an I32 or I64, not negative
+  Val load(Scalar type, Val pointer, Access access = {});
+  // A pointer that is known to lead to so many readable bytes.
+  Val load_pointer(Val pointer, uint64_t readable, Access access = {});
+  void store(Val value, Val pointer, Access access = {});
+  void copy(Val to, Val from, Val bytes);  // no overlap; `bytes` is an I64 and may be 0
+  void clear(Val to, uint32_t bytes);
+  Val load_acquire(Val pointer);  // I64
+  void store_release(Val value, Val pointer);
+  Val compare_and_swap(Val pointer, Val expected, Val desired);  // whether it swapped
+  Val stack_address();                                           // an I64 near the stack pointer
+
+  // Control. After a jump, branch or return, building goes on in a fresh block that nothing reaches.
+  Block block(const char* name);
+  Block current() const;
+  void enter(Block block);  // ends the current block with `unreachable` if it has no end yet
+  void jump(Block target);
+  void branch(Val condition, Block then, Block otherwise, Likely likely = Likely::Unknown);
+  void ret(Val value);
+  void finish();  // ends the function, and gives every open block an `unreachable`
+  // Runs `then` when the condition holds, else `otherwise` if given, and goes on after both.
+  void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {},
+            Likely likely = Likely::Unknown);
+  // Runs `body` for each I32 from `from` up to `to`, which is left out. `body` may jump to `next` to go on
+  // with the following one. The counter is a phi that does not wrap.
+  void count(Val from, Val to, const std::function<void(Val index, Block next)>& body);
+
+  LLVMBuilderRef builder() const { return builder_; }
+  LLVMTypeRef llvm_type(Scalar type) const;
+
+ private:
+  Unit& unit_;
+  LLVMBuilderRef builder_ = nullptr;
+};
+
+}  // namespace gai::codegen

@@ -1,0 +1,180 @@
+// The one seam between compiler and runtime: a compiled module is this table of constant data. It holds no
+// state, so any number of worlds share it, and the JIT and a built library give the same one.
+#pragma once
+
+#include "runtime/abi/values.h"
+
+namespace gai::abi {
+
+inline constexpr uint32_t kVersion = 1;
+inline constexpr const char* kModuleSymbol = "gai_module_table";
+
+struct Site {
+  const char* file;
+  uint32_t line;
+  uint32_t column;
+  uint32_t begin;  // in bytes of the file as UTF-8
+  uint32_t end;
+};
+
+// What precedes a lazy val's value in a memo. Compiled code fills it; the runtime only zeroes it.
+struct MemoHeader {
+  uint64_t stamp;  // the epoch or the turn that it holds for
+  Fault fault;
+  int32_t row;  // in a turn memo, whose it is
+};
+
+// The state of one `update every`. All zeros before the cell's first iteration.
+struct Timer {
+  int64_t due;
+  int64_t last_run;
+  uint64_t started;
+};
+
+enum class Role : uint32_t {
+  Self,    // the first column: each row's Ref
+  Serial,  // the second: a uint64_t that counts all spawns of the world from 1
+  Var,
+  Result,  // as it was last published
+  Timer,
+  Memo,  // not state: it need not move with its row, but must start as zeros
+};
+
+struct Column {
+  // The `update` kernel stores every row's new value in `View::next_columns`, which becomes the column
+  // before any logged write lands.
+  static constexpr uint32_t kBuffered = 1;
+  // The kernel, which is the only reader during phase 3, changes it in place.
+  static constexpr uint32_t kInPlace = 2;
+
+  const char* name;  // of a Timer: its owner and its number there, as in "Guard.1"
+  const Type* type;  // of a Var or a Result
+  Role role;
+  uint32_t size;
+  uint32_t flags;
+  uint32_t field;  // of a Var, in the type's `record`
+  int32_t tracks;  // a graph, or -1
+  uint32_t site;
+};
+
+// Runs with `Context::frame`, on a staged copy of the cell: a spare row of the same columns.
+struct Handler {
+  uint32_t signal;
+  uint32_t site;
+  Fault (*run)(Context*, int32_t row, const void* arguments);
+};
+
+struct Brain;
+
+struct CellType {
+  const char* name;
+  Array<const char*> behaviours;
+  const Type* record;  // a Struct of its vars, from which a cell is spawned
+  Array<Column> columns;
+  uint32_t first_column;  // columns are numbered through the whole module
+  uint32_t site;
+  uint32_t has_seed;
+  uint32_t seed;            // stands in for the world's
+  Array<Handler> handlers;  // in order; a signal may have several
+  // Runs the `update` blocks and the results of rows `begin` to `end`; null if there are none. If it returns
+  // anything but 0, `faults[row - begin]` holds each row's first Fault, or 0. It makes its own Frames.
+  uint32_t (*kernel)(Context*, int32_t begin, int32_t end, Fault* faults);
+  const Brain* brain;  // or null
+};
+
+// A const or a global, in `View::globals`. They are listed, and so first computed, after what they read.
+struct Global {
+  const char* name;
+  const char* was;
+  const Type* type;
+  uint32_t offset;
+  uint32_t is_const;
+  Fault (*initial)(Context*, void* value);
+};
+
+// A lazy val that the host may read as it is now. `row` is ignored for a top-level one.
+struct Lazy {
+  const char* name;
+  const Type* type;
+  int32_t cell_type;  // or -1
+  uint32_t site;
+  Fault (*read)(Context*, int32_t row, void* value);
+};
+
+struct Signal {
+  const char* name;
+  const Type* arguments;  // a Struct
+};
+
+struct Extern {
+  const char* name;
+  const Type* arguments;  // a Struct
+  const Type* result;     // or null
+  uint32_t has_body;
+  uint32_t site;
+};
+
+// All named cells are created as zeros before the globals are computed, so that anything may refer to them.
+// Then each is filled, in order.
+struct NamedCell {
+  const char* name;
+  uint32_t cell_type;
+  uint32_t site;
+  Fault (*fill)(Context*, void* record);
+};
+
+// Graphs are built after the consts, in `Module::graph_order`.
+struct Graph {
+  const char* name;
+  uint32_t dimensions;
+  uint32_t site;
+  Fault (*build)(Context*);  // through `Services::build_graph`; null for an extern graph
+};
+
+// The cells of a type, a behaviour or `Cell`, as a query names them.
+struct CellSet {
+  Array<uint32_t> cell_types;
+  Array<uint32_t> position_columns;  // each type's `pos`, if `within` or `nearest` asks
+  uint32_t dimensions;               // of `pos`, or 0
+  uint32_t by_row;                   // it is one cell type, so queries give int32_t rows and not Refs
+};
+
+// A use of `around`, for which the runtime may keep an AroundView.
+struct Around {
+  uint32_t graph;
+  uint32_t cell_set;
+};
+
+enum class EntryKind : uint32_t { Setup, Test, Snippet };
+
+// Host code.
+struct Entry {
+  const char* name;
+  EntryKind kind;
+  uint32_t site;
+  const Type* result;     // or null
+  const Type* variables;  // a Struct of a snippet's lasting locals; it reads those given, and writes all
+  Fault (*run)(Context*, void* variables, void* result);
+};
+
+struct Module {
+  uint32_t version;  // stays first in every version
+  uint32_t globals_size;
+  uint32_t memos_size;       // of `View::memos`
+  uint32_t turn_memos_size;  // of `Context::turn_memos`
+  Array<Site> sites;
+  Array<const char*> literals;  // the strings and tags of `Context::literals`
+  Array<CellType> cell_types;
+  Array<Global> globals;
+  Array<Lazy> lazies;
+  Array<Signal> signals;
+  Array<Extern> externs;
+  Array<NamedCell> named_cells;
+  Array<Graph> graphs;
+  Array<uint32_t> graph_order;
+  Array<CellSet> cell_sets;  // one for each type and behaviour, and one for `Cell`
+  Array<Around> arounds;
+  Array<Entry> entries;
+};
+
+}  // namespace gai::abi

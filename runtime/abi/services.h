@@ -1,0 +1,122 @@
+// All that compiled code can ask of the runtime. No service throws or unwinds. One that returns a Problem
+// has done nothing unless that is None. Lists that a service gives stay valid for the turn.
+#pragma once
+
+#include "runtime/abi/context.h"
+#include "runtime/abi/module.h"
+
+namespace gai::abi {
+
+enum class Operation : uint32_t {
+  Set,
+  Add,  // numbers; arrow to point or arrow; float to instant; list to list
+  Subtract,
+  Multiply,  // numbers; arrow by float
+  Divide,    // an int divisor is never 0
+};
+
+// From a var or a global to a part of it; the type at hand says how.
+struct PathStep {
+  // In a Struct, point or arrow, which field. In a List or a Map, which of the write's operands is the index
+  // or the key. A missing key is added with the type's zero if it is the last step or the operation is not
+  // Set or the value is a Map; else it is Problem::MissingKey.
+  uint32_t index;
+};
+
+// One `next` or host assignment in the source. A Percent is clamped as it lands.
+struct Write {
+  Array<PathStep> path;
+  const Type* operands;  // a Struct: the indices and keys, then the value
+  Operation operation;
+  uint32_t site;
+};
+
+enum class Lifetime : uint32_t {
+  Turn,   // scratch memory: until the next `begin_turn`, or the end of the host's entry
+  Epoch,  // for a memo
+};
+
+enum class GraphEdit : uint32_t { AddEdge, RemoveEdge, AddRef, Claim, ClearRef };
+
+struct GraphStep {
+  enum class Kind : uint32_t { Node, Edge, Arc, Grid, Map, Copy, Invert, WithoutEdge, WithoutNode };
+  Kind kind;
+  int32_t a;  // a node, a width, or the graph to copy
+  int32_t b;  // a node or a height
+  uint32_t has_numbers;
+  float numbers[3];  // a node's position, or an edge's cost
+  uint8_t diagonal;
+  uint8_t wrap;
+  const char* open;  // a byte for each tile of a map
+};
+
+struct Services {
+  // Turns. The kernel calls `begin_turn` before a row, if it may use scratch memory, a turn memo or an
+  // effect.
+  void (*begin_turn)(Context*, int32_t row);
+  void (*drop_effects)(Context*);  // those since `begin_turn`
+  // Called when `timer->due < time + dt`. Whether the block runs now; if so, `*dt` is the time since it last
+  // did.
+  uint32_t (*timer_due)(Context*, Timer*, uint64_t serial, float interval, float* dt);
+
+  // Values
+  // Moves the elements to a new scratch block with room for at least `capacity`.
+  Problem (*reserve)(Context*, List*, uint32_t element_size, int32_t capacity);
+  Problem (*keep)(Context*, const Type*, void* value, Lifetime);  // makes its lists deep copies
+  uint32_t (*equal)(const Type*, const void* a, const void* b);   // floats as `==`; maps in any order
+  const void* (*map_find)(const Type*, const List* map, const void* key);  // the value, or null
+  // The key's value, added as zeros if missing. Unless the map is `owned`, it is first copied to scratch.
+  Problem (*map_slot)(Context*, const Type*, List* map, uint32_t owned, const void* key, void** value);
+  Problem (*map_without)(Context*, const Type*, List* map, const void* key);  // into scratch
+  // Stably sorts an owned list by its `keys`, which are ints, floats (NaNs last) or instants.
+  Problem (*sort)(Context*, List*, uint32_t element_size, const void* keys, Kind key_kind);
+  uint32_t (*has_tag)(Context*, const Symbol* tags, int32_t count, Symbol wanted);
+  int64_t (*microseconds)(float seconds);
+  Problem (*call_extern)(Context*, uint32_t index, const void* arguments, void* result);
+
+  // Cells. The elements of a CellSet are rows or Refs, as it says. A position is always three floats.
+  Problem (*all_cells)(Context*, uint32_t cell_set, List* cells);  // not asked of a set that is `by_row`
+  Problem (*within)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker, List* cells);
+  Problem (*nearest)(Context*, uint32_t cell_set, const float* centre, Ref asker, Ref* cell);
+
+  // Graphs
+  Problem (*build_graph)(Context*, uint32_t graph, const GraphStep*);
+  Problem (*neighbours)(Context*, uint32_t graph, int32_t node, List* nodes);
+  uint32_t (*has_edge)(Context*, uint32_t graph, int32_t a, int32_t b);
+  Problem (*position)(Context*, uint32_t graph, int32_t node, float* position);
+  Problem (*nearest_node)(Context*, uint32_t graph, const float* position, int32_t* node);
+  Problem (*distance)(Context*, uint32_t graph, int32_t a, int32_t b, float* cost);  // -1 if there is none
+  Problem (*path)(Context*, uint32_t graph, int32_t a, int32_t b, List* nodes);
+  Problem (*next_step)(Context*, uint32_t graph, int32_t a, int32_t b, int32_t* node);
+  // Gives -1 if none can be reached.
+  Problem (*closest)(Context*, uint32_t graph, const int32_t* nodes, int32_t count, int32_t from,
+                     int32_t* node);
+  Problem (*cells_at)(Context*, uint32_t graph, int32_t node, List* cells);  // Refs
+  Problem (*around)(Context*, uint32_t around, int32_t node, List* cells);   // by neighbour, then spawn order
+
+  // Effects. From cell code they are logged, with copies of their operands; from the host they land at once.
+  // A stored value loses its references to cells that are gone as it lands.
+  Problem (*write_own)(Context*, const Write*, uint32_t column, const void* operands);  // cell code only
+  Problem (*write_cell)(Context*, const Write*, Ref, uint32_t column, const void* operands);
+  Problem (*write_global)(Context*, const Write*, uint32_t global, const void* operands);
+  Problem (*publish)(Context*, uint32_t column, const void* value);  // a result that holds lists
+  Problem (*spawn)(Context*, uint32_t cell_type, const void* record, uint32_t site, Ref* spawned);
+  Problem (*despawn)(Context*, Ref);
+  Problem (*send)(Context*, uint32_t signal, const void* arguments, const Ref* cells, int32_t count);
+  Problem (*emit)(Context*, uint32_t signal, const void* arguments);
+  Problem (*print)(Context*, const Type* values_type, const void* values);  // a Struct
+  // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
+  Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
+
+  // Host code only
+  void (*settle)(Context*);
+  Problem (*step)(Context*, int32_t count, float dt);
+  int32_t (*take_faults)(Context*);
+  void (*begin_expect)(Context*);
+  // A value inside an `expect`, with its source text, to be shown if the code then returns ExpectFailed.
+  Problem (*note_value)(Context*, const char* text, const Type*, const void* value);
+  uint64_t (*mark_scratch)(Context*);
+  void (*release_scratch)(Context*, uint64_t mark);
+};
+
+}  // namespace gai::abi
