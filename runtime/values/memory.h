@@ -1,0 +1,62 @@
+// All of a world's memory comes through one resource, which asks the host's allocator, keeps count, and
+// throws std::bad_alloc at the limit.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <utility>
+
+namespace gai::runtime {
+
+// The host's allocator, which any thread may call. Without functions, `operator new` serves.
+struct Allocator {
+  void* (*allocate)(void* user, size_t size, size_t alignment) = nullptr;  // gives null on failure
+  void (*deallocate)(void* user, void* block, size_t size, size_t alignment) = nullptr;
+  void* user = nullptr;
+};
+
+class Memory final : public std::pmr::memory_resource {
+ public:
+  static constexpr size_t kDefaultLimit = size_t{4} << 30;
+
+  explicit Memory(Allocator allocator = {}, size_t limit = kDefaultLimit)
+      : allocator_(allocator), limit_(limit) {}
+
+  void set_limit(size_t bytes) { limit_ = bytes; }
+  size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
+  uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // ever made
+
+ private:
+  void* do_allocate(size_t size, size_t alignment) override;
+  void do_deallocate(void* block, size_t size, size_t alignment) override;
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  Allocator allocator_;
+  size_t limit_;
+  std::atomic<size_t> in_use_ = 0;
+  std::atomic<uint64_t> allocations_ = 0;
+};
+
+struct ResourceDeleter {
+  std::pmr::memory_resource* memory = nullptr;
+
+  template <typename T>
+  void operator()(T* object) const {
+    std::pmr::polymorphic_allocator<>(memory).delete_object(object);
+  }
+};
+
+// A unique_ptr to an object that lives in a memory resource.
+template <typename T>
+using Owned = std::unique_ptr<T, ResourceDeleter>;
+
+template <typename T, typename... Arguments>
+Owned<T> make_owned(std::pmr::memory_resource& memory, Arguments&&... arguments) {
+  std::pmr::polymorphic_allocator<> allocator(&memory);
+  return Owned<T>(allocator.new_object<T>(std::forward<Arguments>(arguments)...), ResourceDeleter{&memory});
+}
+
+}  // namespace gai::runtime

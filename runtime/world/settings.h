@@ -1,0 +1,48 @@
+// What a host chooses for a world, and the hooks through which it takes part.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/abi/values.h"
+
+namespace gai::runtime {
+
+// Each is far above real use, and passing one is a fault. The limit on bytes belongs to `Memory`.
+struct Limits {
+  int32_t cell_steps = 10'000'000;          // loop steps of one handler, lazy val, or cell's `update` blocks
+  int32_t host_steps = 200'000'000;         // of one entry; its iterations, spawns and prints count too
+  int32_t depth = 1'000;                    // of recursion
+  size_t stack_bytes = size_t{192} * 1024;  // that recursion may use below the call into the world
+  int32_t cells = 16'000'000;
+  int32_t list_length = 32'000'000;
+  int32_t effects = 1'000'000;   // of one cell in one iteration
+  int32_t signals = 16'000'000;  // on their way at once
+};
+
+// The host's job system.
+struct Jobs {
+  using Task = void (*)(void* data, int32_t index, int32_t worker);
+
+  // Runs `task` for each index below `count`, and returns when all have finished. `worker` is below
+  // `workers`, and no two tasks with the same `worker` overlap.
+  void (*parallel_for)(void* user, int32_t count, Task task, void* data) = nullptr;
+  void* user = nullptr;
+  int32_t workers = 1;
+};
+
+// The host's side of an `extern fn`. `arguments` and `result` are laid out as abi::Extern says. `result`
+// starts as zeros, and its lists are copied as the call returns.
+struct ExternBinding {
+  abi::Problem (*call)(void* user, const void* arguments, void* result) = nullptr;  // null unbinds
+  void* user = nullptr;
+  bool stepping_thread_only = false;
+};
+
+struct Settings {
+  uint64_t seed = 0;
+  Limits limits;
+  Jobs jobs;
+};
+
+}  // namespace gai::runtime
