@@ -1,0 +1,58 @@
+// What an editor asks of a script, as flat lists in no particular order. A broken script has one too.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/check/types.h"
+#include "compiler/source/span.h"
+
+namespace gai::check {
+
+enum class NameKind : uint8_t {
+  Local,
+  Const,
+  Global,
+  Lazy,
+  Result,
+  Var,
+  Fact,
+  Function,
+  Signal,
+  Enum,
+  Case,
+  Struct,
+  Field,  // of a struct or a signal
+  Cell,
+  Behaviour,
+  NamedCell,
+  Graph,
+  Action,
+  Option,
+  Broken,  // its declaration could not be read; never in an index
+};
+
+struct Index {
+  // A declaration is listed as a use of itself. Built-in names are not listed.
+  struct Name {
+    source::Span span{};
+    source::Span declaration{};  // of the name where it is declared
+    NameKind kind = NameKind::Local;
+    TypeRef type = nullptr;  // a function's result; null for what has none
+    std::string doc{};       // only where `span` is the declaration
+  };
+  struct Expression {
+    source::Span span{};
+    TypeRef type = nullptr;
+  };
+  struct Scope {
+    LocalId local{};
+    source::Span visible{};
+  };
+
+  std::vector<Name> names;
+  std::vector<Expression> expressions;
+  std::vector<Scope> scopes;
+};
+
+}  // namespace gai::check
