@@ -1,0 +1,66 @@
+// Makes a Graph step by step. A step that fails, or that runs out of memory, changes nothing.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/graph/graph.h"
+
+namespace gai::runtime {
+
+struct GraphLimits {
+  int32_t nodes = 1 << 24;  // every node number is below this
+};
+
+class GraphBuilder {
+ public:
+  explicit GraphBuilder(std::pmr::memory_resource* memory, GraphLimits limits = {});
+
+  [[nodiscard]] GraphError add_node(int32_t node, const std::optional<Position>& position = std::nullopt);
+  // An edge goes both ways and an arc one way, between nodes that were added before. Without a cost it
+  // costs the distance, or 1. Where a pair is joined twice, the cheaper cost counts.
+  [[nodiscard]] GraphError add_edge(int32_t a, int32_t b, std::optional<float> cost = std::nullopt);
+  [[nodiscard]] GraphError add_arc(int32_t from, int32_t to, std::optional<float> cost = std::nullopt);
+
+  // These three replace whatever was built so far.
+  [[nodiscard]] GraphError grid(int32_t width, int32_t height, bool diagonal, bool wrap);
+  // `open` has a byte for each tile, row by row: 0 for a closed one.
+  [[nodiscard]] GraphError tile_map(int32_t width, int32_t height, std::span<const uint8_t> open);
+  void copy(const Graph& graph);
+
+  // Joins exactly the pairs of different nodes that were joined in neither direction.
+  void invert();
+  [[nodiscard]] GraphError without_edge(int32_t a, int32_t b);
+  [[nodiscard]] GraphError without_node(int32_t node);
+
+  // Leaves the builder empty, even if memory runs out. An untouched builder gives the empty graph.
+  [[nodiscard]] Graph finish();
+
+ private:
+  struct Arc {
+    int32_t from;
+    int32_t to;
+    RouteCost cost;
+    auto operator<=>(const Arc&) const = default;
+  };
+
+  [[nodiscard]] bool has_node(int32_t node) const;
+  [[nodiscard]] std::optional<Position> position_of(int32_t node) const;
+  [[nodiscard]] GraphError check_size(int32_t width, int32_t height) const;
+  GraphError join(int32_t from, int32_t to, std::optional<float> cost, bool both_ways);
+  void replace(GraphShape shape);
+  void merge_additions();
+
+  std::pmr::memory_resource* memory_;
+  GraphLimits limits_;
+  GraphShape shape_;
+  // Not yet part of `shape_`.
+  std::pmr::map<int32_t, std::optional<Position>> added_nodes_;
+  std::pmr::vector<Arc> added_arcs_;
+};
+
+}  // namespace gai::runtime

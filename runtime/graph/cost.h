@@ -1,0 +1,28 @@
+// Route costs are whole billionths, so that sums are exact and ties do not depend on their order.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/space/position.h"
+
+namespace gai::runtime {
+
+using RouteCost = int64_t;
+
+inline constexpr RouteCost kUnitCost = 1'000'000'000;
+inline constexpr RouteCost kNoRoute = INT64_MAX;
+inline constexpr float kMaxEdgeCost = 1e9F;
+// Keeps every distance between nodes below kMaxEdgeCost.
+inline constexpr float kMaxNodeCoordinate = 2.5e8F;
+// A dearer route counts as none, so adding one more edge never overflows.
+inline constexpr RouteCost kMaxRouteCost = 8 * kUnitCost * kUnitCost;
+
+// By the shortest decimal form, so 0.1 + 0.2 costs what 0.3 does. None if negative, NaN or too large.
+std::optional<RouteCost> cost_from_float(float cost);
+float cost_to_float(RouteCost cost);
+
+// Between whole coordinates, a straight line costs exactly as much as its parts.
+RouteCost cost_of_line(const Position& from, const Position& to);
+
+}  // namespace gai::runtime

@@ -1,0 +1,124 @@
+// A graph of places: its shape, its routes and its edits. GraphBuilder makes one.
+//
+// Const members may run on many threads at once, each with its own GraphScratch. Edits happen on one
+// thread, and `refresh` follows them before the next query. An unknown node has no neighbours or routes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "runtime/graph/guide.h"
+#include "runtime/graph/search.h"
+#include "runtime/graph/shape.h"
+#include "runtime/graph/tables.h"
+#include "runtime/space/spatial_index.h"
+
+namespace gai::runtime {
+
+enum class GraphError : uint8_t {
+  None,
+  BadNode,  // a negative number
+  DuplicateNode,
+  UnknownNode,
+  BadPosition,  // NaN, or beyond kMaxNodeCoordinate
+  BadCost,      // negative, NaN, or above kMaxEdgeCost
+  BadSize,      // a width or height below 1, or tiles that do not match them
+  TooLarge,     // a node number at or above the limit
+  Inverted,     // a builder cannot add nodes or edges to an inverted graph
+};
+
+// A pair of nodes, a <= b, that is now joined both ways or neither way, and was not built so.
+struct EdgeEdit {
+  int32_t a;
+  int32_t b;
+  bool joined;
+  bool operator==(const EdgeEdit&) const = default;
+};
+
+class Graph {
+ public:
+  Graph(Graph&&) = default;
+  Graph& operator=(Graph&&) = default;
+
+  [[nodiscard]] std::span<const int32_t> nodes() const { return shape_.nodes.numbers(); }  // ascending
+  [[nodiscard]] bool has_node(int32_t node) const { return shape_.nodes.index_of(node) != kNoNode; }
+  [[nodiscard]] std::span<const int32_t> neighbours(int32_t node, GraphScratch& scratch) const;  // ascending
+  [[nodiscard]] bool has_edge(int32_t from, int32_t to) const;
+  [[nodiscard]] std::optional<Position> position(int32_t node) const;
+  // kNoNode if no node has a position, or `place` is NaN. The lowest node wins a tie, here and below.
+  [[nodiscard]] int32_t nearest(const Position& place) const;
+
+  // kNoRoute if there is none. See `cost_to_float`.
+  [[nodiscard]] RouteCost distance(int32_t from, int32_t to, GraphScratch& scratch) const;
+  // The lowest neighbour on a cheapest route, or `from` if it is `to` or cut off. Among the cheapest
+  // routes only those with the fewest edges of cost 0 count, so that steps never go round in a circle.
+  [[nodiscard]] int32_t next_step(int32_t from, int32_t to, GraphScratch& scratch) const;
+  // Follows `next_step`, and has both ends. Empty if there is no route.
+  [[nodiscard]] std::span<const int32_t> path(int32_t from, int32_t to, GraphScratch& scratch) const;
+  // kNoNode if none can be reached.
+  [[nodiscard]] int32_t closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const;
+
+  [[nodiscard]] const RouteTables& tables() const { return tables_; }
+  // Nearly all pairs are joined, so nobody should keep every node's neighbours.
+  [[nodiscard]] bool is_inverted() const { return shape_.complement; }
+
+  // Both ways. An arc that the graph was built with has its cost from then; others cost the distance, or 1.
+  // If memory runs out, nothing changes.
+  [[nodiscard]] GraphError add_edge(int32_t a, int32_t b) { return apply({a, b, true}); }
+  [[nodiscard]] GraphError remove_edge(int32_t a, int32_t b) { return apply({a, b, false}); }
+  [[nodiscard]] GraphError apply(EdgeEdit edit);
+  // Back to the graph as it was built. To restore a state, follow this with `apply` for each of its edits.
+  void undo_edits();
+  // Costs nothing if no edge has changed.
+  void refresh();
+
+  // Calls `visit(EdgeEdit)` for the net edits since building, ordered by (a, b).
+  template <typename Visit>
+  void for_each_edit(Visit visit) const {
+    for (const auto& [pair, edit] : edits_) {
+      visit(EdgeEdit{shape_.nodes.number(pair.first), shape_.nodes.number(pair.second), edit.joined});
+    }
+  }
+  [[nodiscard]] size_t edit_count() const { return edits_.size(); }
+  // Grows whenever an edge really changes.
+  [[nodiscard]] uint64_t version() const { return version_; }
+
+ private:
+  friend class GraphBuilder;
+
+  using IndexPair = std::pair<int32_t, int32_t>;
+  struct PairCosts {
+    RouteCost forward;
+    RouteCost back;
+    bool operator==(const PairCosts&) const = default;
+  };
+  struct Edit {
+    PairCosts built;
+    bool joined;
+  };
+  using Edits = std::pmr::map<IndexPair, Edit>;
+
+  Graph(GraphShape shape, std::pmr::memory_resource* memory);
+
+  [[nodiscard]] bool in_tables(int32_t node) const { return node >= 0 && node < tables_.side; }
+  [[nodiscard]] int32_t nearest_corner(const Position& place) const;
+  void remember(IndexPair pair, Edit edit);
+  void set_costs(IndexPair pair, PairCosts costs);
+
+  GraphShape shape_;
+  RouteGuide guide_;
+  SpatialIndex places_;
+  RouteTables tables_;
+  GraphScratch table_scratch_;
+  Edits edits_;
+  std::pmr::vector<Edits::node_type> spare_edits_;  // so that a door can open and shut without allocating
+  uint64_t version_ = 0;
+  uint64_t tables_version_ = 0;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,86 @@
+// Which cells stand on which nodes of one graph.
+//
+// Each occupied node has a block in a pool. A move takes constant time and may leave its two blocks out
+// of spawn order; `refresh` sorts just those. The caller checks that a node is in the graph.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace gai::runtime {
+
+struct GraphCell {
+  uint32_t slot;
+  uint64_t ref;
+  uint64_t serial;  // gives spawn order
+};
+
+// A change that runs out of memory changes nothing.
+class GraphRefs {
+ public:
+  explicit GraphRefs(std::pmr::memory_resource* memory);
+  GraphRefs(GraphRefs&&) = default;
+  GraphRefs& operator=(GraphRefs&&) = default;
+
+  // For snapshots. It keeps this object's memory resource, and its version moves on, never back.
+  void copy_from(const GraphRefs& other);
+
+  // Makes `node_of_slots` cover so many slots. `place` and `claim` do that for their own.
+  void reserve_slots(size_t count);
+  // Optional: afterwards a first visit to one of these nodes allocates nothing.
+  void reserve_nodes(std::span<const int32_t> nodes);
+
+  void place(const GraphCell& cell, int32_t node);
+  // Places the cell unless another is on the node, and says whether it is there now.
+  bool claim(const GraphCell& cell, int32_t node);
+  void clear(uint32_t slot) noexcept;
+  void clear_all() noexcept;
+  // Follows changes, before `cells_at` or `slots_at`. It costs nothing if there were none.
+  void refresh() noexcept;
+
+  // -1 for none. The array moves when it grows.
+  [[nodiscard]] const int32_t* node_of_slots() const { return node_of_.data(); }
+  [[nodiscard]] int32_t node_of(uint32_t slot) const { return slot < node_of_.size() ? node_of_[slot] : -1; }
+  // In spawn order, and valid until the next change. Any int may be asked for.
+  [[nodiscard]] std::span<const uint64_t> cells_at(int32_t node) const;
+  [[nodiscard]] std::span<const uint32_t> slots_at(int32_t node) const;
+  // Grows whenever a ref really changes.
+  [[nodiscard]] uint64_t version() const { return version_; }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+  static constexpr int kPageBits = 10;
+
+  struct Block {
+    uint32_t start = 0;
+    uint32_t count = 0;      // an empty node has no place in the pool
+    uint8_t size_class = 0;  // the capacity is 2 to this power
+    bool unsorted = false;
+  };
+  struct Member {
+    uint64_t ref;
+    uint64_t serial;
+    uint32_t offset;  // in its node's block
+  };
+
+  [[nodiscard]] uint32_t block_index(int32_t node) const;
+  void add_page(int32_t node);
+  void make_room(Block& block);
+  void release(const Block& block) noexcept;
+  void mark_unsorted(Block& block) noexcept;
+
+  std::pmr::vector<int32_t> node_of_;  // by slot, like the next
+  std::pmr::vector<Member> members_;
+  std::pmr::vector<uint32_t> pages_;  // blocks come in pages, as node numbers may be sparse
+  std::pmr::vector<Block> blocks_;
+  std::pmr::vector<uint32_t> unsorted_;  // has room for every block
+  std::pmr::vector<uint32_t> pool_slots_;
+  std::pmr::vector<uint64_t> pool_refs_;
+  std::array<uint32_t, 32> free_places_{};  // lists by size class, linked through `pool_slots_`
+  uint64_t version_ = 0;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,117 @@
+// What a graph is made of: its nodes and the arcs between them.
+//
+// Node numbers may be sparse, so everything here is addressed by a node's index: its rank among the
+// numbers. Indices order as the numbers do.
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/graph/cost.h"
+
+namespace gai::runtime {
+
+inline constexpr int32_t kNoNode = -1;
+
+class NodeSet {
+ public:
+  explicit NodeSet(std::pmr::memory_resource* memory)
+      : numbers_(memory), positions_(memory), index_by_number_(memory) {}
+
+  // Nodes come in ascending order, and `seal` after the last.
+  void reserve(size_t count);
+  void append(int32_t number, const std::optional<Position>& position);
+  void seal();
+
+  [[nodiscard]] int32_t size() const { return static_cast<int32_t>(numbers_.size()); }
+  [[nodiscard]] std::span<const int32_t> numbers() const { return numbers_; }
+  [[nodiscard]] int32_t number(int32_t index) const { return numbers_[index]; }
+  [[nodiscard]] int32_t index_of(int32_t number) const;  // or kNoNode
+  [[nodiscard]] bool numbers_are_indices() const { return numbers_.empty() || numbers_.back() == size() - 1; }
+
+  // NaNs stand for no position.
+  [[nodiscard]] std::span<const Position> positions() const { return positions_; }
+  [[nodiscard]] std::optional<Position> position(int32_t index) const;
+  // The distance, or 1 if either node has no position.
+  [[nodiscard]] RouteCost default_cost(int32_t from, int32_t to) const;
+
+ private:
+  std::pmr::vector<int32_t> numbers_;
+  std::pmr::vector<Position> positions_;
+  std::pmr::vector<int32_t> index_by_number_;  // empty if it is not needed, or would be mostly gaps
+};
+
+// A sorted row of (target, cost) for each node, in one pool. A row that outgrows its place moves to the end.
+class ArcRows {
+ public:
+  explicit ArcRows(std::pmr::memory_resource* memory) : rows_(memory), targets_(memory), costs_(memory) {}
+
+  // Rows are filled one after another, each in ascending order.
+  void reserve(size_t rows, size_t arcs);
+  void start_row();
+  void append(int32_t target, RouteCost cost);
+
+  [[nodiscard]] size_t pool_size() const { return targets_.size(); }
+  [[nodiscard]] std::span<const int32_t> targets(int32_t row) const {
+    return {targets_.data() + rows_[row].start, rows_[row].size};
+  }
+  [[nodiscard]] const RouteCost* costs(int32_t row) const { return costs_.data() + rows_[row].start; }
+  [[nodiscard]] RouteCost find(int32_t row, int32_t target) const;  // or kNoRoute
+
+  // After this, one `set` in the row allocates nothing.
+  void make_room(int32_t row);
+  // kNoRoute removes the entry.
+  void set(int32_t row, int32_t target, RouteCost cost);
+
+ private:
+  struct Row {
+    uint32_t start;
+    uint32_t size;
+    uint32_t capacity;
+  };
+  std::pmr::vector<Row> rows_;
+  std::pmr::vector<int32_t> targets_;
+  std::pmr::vector<RouteCost> costs_;
+};
+
+// The layout of a grid or a map: node y * width + x is at (x, y).
+struct Lattice {
+  int32_t width = 0;
+  int32_t height = 0;
+  bool diagonal = false;
+  bool wrap = false;
+};
+
+struct GraphShape {
+  explicit GraphShape(std::pmr::memory_resource* memory) : nodes(memory), rows(memory) {}
+
+  [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to) const;  // or kNoRoute
+  // kNoRoute removes the arc. In a complement, any other cost stands for the default one.
+  void set_arc(int32_t from, int32_t to, RouteCost cost);
+
+  // Calls `visit(target)` in ascending order.
+  template <typename Visit>
+  void for_each_neighbour(int32_t from, Visit visit) const {
+    if (!complement) {
+      for (const int32_t target : rows.targets(from)) visit(target);
+      return;
+    }
+    int32_t target = 0;
+    for (const int32_t absent : rows.targets(from)) {
+      for (; target < absent; ++target) visit(target);
+      target = absent + 1;
+    }
+    for (; target < nodes.size(); ++target) visit(target);
+  }
+
+  NodeSet nodes;
+  ArcRows rows;
+  // The rows list the arcs that are absent, always both ways. All others exist, at their default cost.
+  bool complement = false;
+  std::optional<Lattice> lattice;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,32 @@
+// All answers about a small graph, as flat arrays that compiled code reads in place.
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <vector>
+
+#include "runtime/graph/search.h"
+#include "runtime/graph/shape.h"
+
+namespace gai::runtime {
+
+// A graph has tables if its node numbers are all below this.
+inline constexpr int32_t kMaxTableSide = 256;
+
+// Indexed by node number: `[a * side + b]`. These three arrays never move.
+struct RouteTables {
+  explicit RouteTables(std::pmr::memory_resource* memory)
+      : adjacent(memory), cost(memory), next(memory), neighbour_starts(memory), neighbours(memory) {}
+
+  void rebuild(const GraphShape& shape, GraphScratch& scratch);
+
+  int32_t side = 0;  // 0 for a graph without tables
+  std::pmr::vector<uint8_t> adjacent;
+  std::pmr::vector<RouteCost> cost;  // kNoRoute if there is none, also from an unknown node to itself
+  std::pmr::vector<int32_t> next;    // as `Graph::next_step`
+  // Node a's neighbours are from `neighbour_starts[a]` up to `neighbour_starts[a + 1]`. Edits may move them.
+  std::pmr::vector<int32_t> neighbour_starts;
+  std::pmr::vector<int32_t> neighbours;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,62 @@
+// The geometry of one grid of a SpatialIndex: which bin a place falls in, and how far away a bin is.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "runtime/space/position.h"
+
+namespace gai::runtime {
+
+// A bin with more points than this has a grid of its own.
+inline constexpr uint32_t kCrowdedBin = 48;
+// Squares of coordinates up to this do not overflow. Points beyond it stay out of the grids.
+inline constexpr float kFarthestBinned = 1e18F;
+// Squares of differences below this may vanish.
+inline constexpr float kFinestDifference = 1e-18F;
+
+struct BinAxis {
+  float low = 0;  // the least and the greatest coordinate of a point
+  float high = 0;
+  float bins_per_unit = 0;
+  float width = 0;
+  int32_t bins = 1;
+
+  // Never falls as `x` grows, which is all that a range query relies on. `x` is finite.
+  [[nodiscard]] int32_t bin(float x) const {
+    const float place = (x - low) * bins_per_unit;
+    const float last = static_cast<float>(bins - 1);
+    const float capped = place < last ? place : last;
+    return static_cast<int32_t>(capped > 0 ? capped : 0);
+  }
+
+  // No point of the bin is nearer to `x` than this along the axis.
+  [[nodiscard]] double gap(float x, int32_t bin) const {
+    const double offset = double{x} - low;
+    const double extent = double{high} - low;
+    const double rounding = extent * 1e-6;
+    const double from = std::max(0.0, bin * double{width} - rounding);
+    const double to = std::min(extent, (bin + 1) * double{width} + rounding);
+    return std::max(0.0, std::max(from - offset, offset - to));
+  }
+};
+
+struct BinGrid {
+  std::array<BinAxis, 3> axes;
+  uint32_t begin = 0;  // its points, in the index's columns
+  uint32_t end = 0;
+  uint32_t first_bin = 0;
+  bool has_subgrids = false;
+
+  [[nodiscard]] uint32_t bin_count() const { return axes[0].bins * axes[1].bins * axes[2].bins; }
+  // The first bin of a row, among all of the index's bins.
+  [[nodiscard]] uint32_t row(int32_t y, int32_t z) const {
+    return first_bin + (z * axes[1].bins + y) * axes[0].bins;
+  }
+  [[nodiscard]] bool is_one_place() const {
+    return std::ranges::all_of(axes, [](const BinAxis& axis) { return axis.low == axis.high; });
+  }
+};
+
+}  // namespace gai::runtime

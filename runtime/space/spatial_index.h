@@ -1,0 +1,104 @@
+// Finds the points near a place.
+//
+// A counting sort puts the points into the bins of a grid whose size follows their density. The bins of
+// a row lie one after another, so a query scans one run of each row that it touches. A crowded bin is
+// sorted again, in place, into a grid of its own, which keeps clusters and far outliers fast.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "runtime/space/bin_grid.h"
+#include "runtime/space/position.h"
+
+namespace gai::runtime {
+
+inline constexpr int32_t kNoItem = -1;
+
+// Coordinates of items 0 to count - 1. `z` is null in the plane.
+struct PointColumns {
+  const float* x = nullptr;
+  const float* y = nullptr;
+  const float* z = nullptr;
+  size_t count = 0;
+  size_t stride = 1;  // in floats, from one item to the next
+};
+
+// Queries allocate nothing and may run on many threads at once. Each leaves out the item `skip`, which may
+// be kNoItem. An item at a NaN distance is never found. In the plane a centre's third coordinate is ignored.
+class SpatialIndex {
+ public:
+  explicit SpatialIndex(std::pmr::memory_resource* memory);
+  SpatialIndex(SpatialIndex&&) = default;
+  SpatialIndex& operator=(SpatialIndex&&) = default;
+
+  // Copies the points. If memory runs out, the index is left empty.
+  void rebuild(const PointColumns& points);
+
+  // How many elements a query's `out` must have room for: a few more than there are items.
+  [[nodiscard]] size_t buffer_size() const { return items_.size(); }
+
+  // Writes the items with `distance_between(item, centre) <= radius`, and returns how many they are.
+  // Their order depends only on the points.
+  size_t within(const Position& centre, float radius, int32_t skip, int32_t* out) const;
+
+  // As `within(outer)`, less the items of `within(inner)`.
+  size_t between(const Position& centre, float inner, float outer, int32_t skip, int32_t* out) const;
+
+  struct Nearest {
+    int32_t item = kNoItem;
+    float distance = INFINITY;
+  };
+  // The lowest item wins a tie.
+  [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip) const;
+
+ private:
+  friend class Rings;
+  class Builder;
+  class RangeQuery;
+  class NearestQuery;
+
+  bool flat_ = true;
+  // Columns in bin order, padded so that a scan may read whole vectors.
+  std::array<std::pmr::vector<float>, 3> coordinates_;
+  std::pmr::vector<int32_t> items_;
+  uint32_t binned_ = 0;  // the points after these, up to `count_`, are too far out for a grid
+  uint32_t count_ = 0;
+  float finest_spacing_ = 1;
+  std::pmr::vector<BinGrid> grids_;      // the first covers all
+  std::pmr::vector<uint32_t> starts_;    // of each grid's bins, in the columns
+  std::pmr::vector<uint32_t> subgrids_;  // beside `starts_`; meaningful only for a crowded bin
+  std::pmr::vector<uint32_t> bin_of_;    // the sort's working space, like the next
+  std::pmr::vector<float> unsorted_;
+  std::pmr::vector<int32_t> unsorted_items_;
+};
+
+// Visits the items round a centre in growing rings, for searches that can stop early:
+//
+//   for (Rings rings(index, centre, skip, buffer); rings.advance(limit);)
+//     for (int32_t item : rings.items()) if (passes(item)) limit = min(limit, 2 * distance_to(item));
+//
+// Every item within the last limit comes exactly once. Earlier rings may have held some beyond it.
+class Rings {
+ public:
+  // `buffer` has room for `index.buffer_size()` elements.
+  Rings(const SpatialIndex& index, const Position& centre, int32_t skip, int32_t* buffer)
+      : index_(&index), centre_(centre), skip_(skip), buffer_(buffer) {}
+
+  // Moves to the next ring that holds an item, going no further out than `limit`. False if there is none.
+  bool advance(float limit);
+  [[nodiscard]] std::span<const int32_t> items() const { return {buffer_, count_}; }
+
+ private:
+  const SpatialIndex* index_;
+  Position centre_;
+  int32_t skip_;
+  int32_t* buffer_;
+  size_t count_ = 0;
+  float radius_ = -1;
+};
+
+}  // namespace gai::runtime
