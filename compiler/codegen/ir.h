@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,12 @@ namespace gai::codegen {
 
 // Bool is one bit in a register and one byte in memory; `load` and `store` convert.
 enum class Scalar : uint8_t { Bool, I8, I32, I64, F32, F64, Pointer };
+
+// The bytes that it takes in memory, which is also its alignment.
+constexpr unsigned scalar_size(Scalar type) {
+  if (type == Scalar::Bool || type == Scalar::I8) return 1;
+  return type == Scalar::I32 || type == Scalar::F32 ? 4 : 8;
+}
 
 class Ir;
 
@@ -30,7 +37,7 @@ Val operator+(Val a, Val b);
 Val operator-(Val a, Val b);
 Val operator*(Val a, Val b);
 Val operator/(Val a, Val b);
-Val operator%(Val a, Val b);  // integers
+Val operator%(Val a, Val b);  // integers; neither traps: a divisor of 0 counts as 1
 Val operator-(Val a);
 Val operator&(Val a, Val b);
 Val operator|(Val a, Val b);
@@ -91,6 +98,7 @@ class Ir {
   void begin(Function function);
   Val parameter(unsigned index);
   // Promises that a pointer parameter has so many readable bytes, so that loads from it may be hoisted.
+  // It must be aligned for the largest scalar that fits in them.
   void set_readable(unsigned parameter, uint64_t bytes);
   void set_no_alias(unsigned parameter);
   Val address(Function function);
@@ -129,6 +137,7 @@ class Ir {
   Val intrinsic(std::string_view name, std::span<const Val> arguments);
   Val sqrt(Val value);
   Val abs(Val value);  // floats
+  Val copy_sign(Val magnitude, Val sign);
   // These three are exact, vectorise, and become no library call on any CPU (x86-64 without SSE4.1 too).
   Val floor(Val value);
   Val ceil(Val value);
@@ -141,7 +150,7 @@ class Ir {
   Val element(Val pointer, Val index,
               uint32_t stride);  // in bounds; the index is an I32 or I64, not negative
   Val load(Scalar type, Val pointer, Access access = {});
-  // A pointer that is known to lead to so many readable bytes.
+  // A pointer that is known to lead to so many readable bytes, aligned as for `set_readable`.
   Val load_pointer(Val pointer, uint64_t readable, Access access = {});
   void store(Val value, Val pointer, Access access = {});
   void copy(Val to, Val from, Val bytes);  // no overlap; `bytes` is an I64 and may be 0
@@ -170,8 +179,22 @@ class Ir {
   LLVMTypeRef llvm_type(Scalar type) const;
 
  private:
+  Val build_call(LLVMTypeRef result, LLVMValueRef callee, std::span<const Val> arguments);
+  void add_attribute(LLVMValueRef function, unsigned index, std::string_view name, uint64_t value = 0);
+  void add_metadata(LLVMValueRef instruction, std::string_view kind, std::vector<LLVMValueRef> operands);
+  void describe(LLVMValueRef instruction, Scalar type, Access access);
+  Val allocate(LLVMTypeRef type, unsigned alignment);
+  bool is_in_empty_filler() const;
+  void open_filler();
+  void leave_block();
+
   Unit& unit_;
   LLVMBuilderRef builder_ = nullptr;
+  LLVMValueRef function_ = nullptr;
+  // The unreachable block after the last jump. While nobody has seen or used it, it can be dropped.
+  mutable Block filler_ = nullptr;
+  std::map<std::string, LLVMValueRef, std::less<>> texts_;
+  std::map<uint32_t, LLVMValueRef> region_tags_;
 };
 
 }  // namespace gai::codegen

@@ -1,0 +1,181 @@
+// The builder's module, functions, calls and constants.
+#include "compiler/codegen/ir.h"
+
+#include <utility>
+
+#include <llvm-c/Core.h>
+
+namespace gai::codegen {
+namespace {
+
+LLVMAttributeRef enum_attribute(LLVMContextRef context, std::string_view name, uint64_t value = 0) {
+  return LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName(name.data(), name.size()), value);
+}
+
+}  // namespace
+
+Scalar Val::type() const {
+  LLVMTypeRef type = LLVMTypeOf(raw);
+  switch (LLVMGetTypeKind(type)) {
+    case LLVMFloatTypeKind: return Scalar::F32;
+    case LLVMDoubleTypeKind: return Scalar::F64;
+    case LLVMPointerTypeKind: return Scalar::Pointer;
+    default: break;
+  }
+  switch (LLVMGetIntTypeWidth(type)) {
+    case 1: return Scalar::Bool;
+    case 8: return Scalar::I8;
+    case 32: return Scalar::I32;
+    default: return Scalar::I64;
+  }
+}
+
+Unit::Unit() : context_(LLVMContextCreate()), module_(LLVMModuleCreateWithNameInContext("gai", context_)) {}
+
+// A context frees the modules in it.
+Unit::~Unit() {
+  if (context_ != nullptr) LLVMContextDispose(context_);
+}
+
+Unit::Unit(Unit&& other) noexcept
+    : context_(std::exchange(other.context_, nullptr)), module_(std::exchange(other.module_, nullptr)) {}
+
+Unit& Unit::operator=(Unit&& other) noexcept {
+  std::swap(context_, other.context_);
+  std::swap(module_, other.module_);
+  return *this;
+}
+
+LLVMContextRef Unit::context() const { return context_; }
+LLVMModuleRef Unit::module() const { return module_; }
+
+Ir::Ir(Unit& unit) : unit_(unit), builder_(LLVMCreateBuilderInContext(unit.context())) {}
+Ir::~Ir() { LLVMDisposeBuilder(builder_); }
+
+LLVMTypeRef Ir::llvm_type(Scalar type) const {
+  LLVMContextRef context = unit_.context();
+  switch (type) {
+    case Scalar::Bool: return LLVMInt1TypeInContext(context);
+    case Scalar::F32: return LLVMFloatTypeInContext(context);
+    case Scalar::F64: return LLVMDoubleTypeInContext(context);
+    case Scalar::Pointer: return LLVMPointerTypeInContext(context, 0);
+    default: return LLVMIntTypeInContext(context, 8 * scalar_size(type));
+  }
+}
+
+void Ir::add_attribute(LLVMValueRef function, unsigned index, std::string_view name, uint64_t value) {
+  LLVMAddAttributeAtIndex(function, index, enum_attribute(unit_.context(), name, value));
+}
+
+Function Ir::declare(const std::string& name, std::span<const Scalar> parameters, Optimise optimise) {
+  std::vector<LLVMTypeRef> types;
+  for (const Scalar parameter : parameters) types.push_back(llvm_type(parameter));
+  LLVMTypeRef type = LLVMFunctionType(llvm_type(Scalar::I32), types.data(), types.size(), false);
+  // The prefix keeps a script's own `memcpy` from being taken for the C function.
+  LLVMValueRef function = LLVMAddFunction(unit_.module(), ("gai." + name).c_str(), type);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+
+  const auto mark = [&](std::string_view flag) { add_attribute(function, LLVMAttributeFunctionIndex, flag); };
+  mark("nounwind");
+  if (optimise == Optimise::Inline) mark("alwaysinline");
+  if (optimise == Optimise::NoInline || optimise == Optimise::Never) mark("noinline");
+  if (optimise == Optimise::Never) mark("optnone");
+  return {function};
+}
+
+Val Ir::parameter(unsigned index) { return {this, LLVMGetParam(function_, index)}; }
+
+Val Ir::address(Function function) { return {this, function.raw}; }
+
+Val Ir::build_call(LLVMTypeRef result, LLVMValueRef callee, std::span<const Val> arguments) {
+  std::vector<LLVMValueRef> values;
+  std::vector<LLVMTypeRef> types;
+  for (const Val argument : arguments) {
+    values.push_back(argument.raw);
+    types.push_back(LLVMTypeOf(argument.raw));
+  }
+  // A known callee gives the type, so that the verifier checks the arguments against it.
+  LLVMTypeRef type = LLVMIsAFunction(callee) != nullptr
+                         ? LLVMGlobalGetValueType(callee)
+                         : LLVMFunctionType(result, types.data(), types.size(), false);
+  LLVMValueRef call = LLVMBuildCall2(builder_, type, callee, values.data(), values.size(), "");
+  if (LLVMIsAFunction(callee) != nullptr) return {this, call};
+
+  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, enum_attribute(unit_.context(), "nounwind"));
+  // C compilers count on the caller to widen a bool or a byte.
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    if (scalar_size(arguments[i].type()) == 1) {
+      LLVMAddCallSiteAttribute(call, i + 1, enum_attribute(unit_.context(), "zeroext"));
+    }
+  }
+  return {this, call};
+}
+
+Val Ir::call(Function function, std::span<const Val> arguments) {
+  return call(address(function), Scalar::I32, arguments);
+}
+
+Val Ir::call(Val pointer, Scalar result, std::span<const Val> arguments) {
+  return build_call(llvm_type(result), pointer.raw, arguments);
+}
+
+void Ir::call_void(Val pointer, std::span<const Val> arguments) {
+  build_call(LLVMVoidTypeInContext(unit_.context()), pointer.raw, arguments);
+}
+
+Val Ir::boolean(bool value) { return {this, LLVMConstInt(llvm_type(Scalar::Bool), value ? 1 : 0, false)}; }
+Val Ir::i8(uint8_t value) { return {this, LLVMConstInt(llvm_type(Scalar::I8), value, false)}; }
+Val Ir::i32(int64_t value) {
+  return {this, LLVMConstInt(llvm_type(Scalar::I32), static_cast<uint32_t>(value), false)};
+}
+Val Ir::i64(uint64_t value) { return {this, LLVMConstInt(llvm_type(Scalar::I64), value, false)}; }
+Val Ir::f32(float value) { return {this, LLVMConstReal(llvm_type(Scalar::F32), value)}; }
+Val Ir::f64(double value) { return {this, LLVMConstReal(llvm_type(Scalar::F64), value)}; }
+Val Ir::zero(Scalar type) { return {this, LLVMConstNull(llvm_type(type))}; }
+
+Val Ir::text(std::string_view bytes) {
+  LLVMValueRef& global = texts_[std::string(bytes)];
+  if (global == nullptr) {
+    LLVMValueRef value = LLVMConstStringInContext2(unit_.context(), bytes.data(), bytes.size(), false);
+    global = LLVMAddGlobal(unit_.module(), LLVMTypeOf(value), "text");
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+    LLVMSetAlignment(global, 1);
+  }
+  return {this, global};
+}
+
+// The data's type stays an opaque struct until it is defined, so its address never has to be replaced.
+Val Ir::reserve_data(const std::string& name) {
+  LLVMTypeRef type = LLVMStructCreateNamed(unit_.context(), name.c_str());
+  LLVMValueRef global = LLVMAddGlobal(unit_.module(), type, name.c_str());
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetAlignment(global, 8);
+  return {this, global};
+}
+
+void Ir::define_data(Val address, std::span<const Val> scalars) {
+  std::vector<LLVMValueRef> values;
+  std::vector<LLVMTypeRef> types;
+  size_t size = 0;
+  const auto append = [&](Val scalar) {
+    const size_t width = scalar_size(scalar.type());
+    size = (size + width - 1) / width * width + width;
+    values.push_back(scalar.raw);
+    types.push_back(LLVMTypeOf(scalar.raw));
+  };
+  for (const Val scalar : scalars)
+    append(scalar.type() == Scalar::Bool ? convert(scalar, Scalar::I8) : scalar);
+  while (size % 8 != 0) append(i8(0));
+
+  LLVMTypeRef type = LLVMGlobalGetValueType(address.raw);
+  LLVMStructSetBody(type, types.data(), types.size(), false);
+  LLVMSetInitializer(address.raw, LLVMConstNamedStruct(type, values.data(), values.size()));
+}
+
+void Ir::export_data(Val address) { LLVMSetLinkage(address.raw, LLVMExternalLinkage); }
+
+}  // namespace gai::codegen
