@@ -1,0 +1,76 @@
+#include "compiler/link/optimise.h"
+
+#include <string_view>
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include "compiler/link/error.h"
+
+namespace gai::link {
+namespace {
+
+// Release builds of LLVM assume valid IR, and would crash or miscompile rather than say so.
+void verify(LLVMModuleRef module) {
+  char* message = nullptr;
+  const bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+  const std::string details = take_message(message);
+  if (broken) throw Error("internal error: the compiler generated invalid code\n" + details);
+}
+
+void hide(LLVMValueRef global) {
+  if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage) {
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+  }
+}
+
+void export_only(LLVMModuleRef module, const Target& target, const std::string& name) {
+  LLVMValueRef exported = LLVMGetNamedGlobal(module, name.c_str());
+  if (exported == nullptr || LLVMIsDeclaration(exported)) {
+    throw Error("internal error: the generated code does not define '" + name + "'");
+  }
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) hide(f);
+  for (LLVMValueRef g = LLVMGetFirstGlobal(module); g != nullptr; g = LLVMGetNextGlobal(g)) hide(g);
+  LLVMSetLinkage(exported, LLVMExternalLinkage);
+  if (target.is_windows()) LLVMSetDLLStorageClass(exported, LLVMDLLExportStorageClass);
+}
+
+void set_on_every_function(LLVMModuleRef module, std::string_view key, std::string_view value) {
+  LLVMAttributeRef attribute = LLVMCreateStringAttribute(LLVMGetModuleContext(module), key.data(), key.size(),
+                                                         value.data(), value.size());
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) {
+    if (!LLVMIsDeclaration(f)) LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute);
+  }
+}
+
+void adapt(LLVMModuleRef module, const Target& target) {
+  const Owned<LLVMTargetDataRef, LLVMDisposeTargetData> layout(LLVMCreateTargetDataLayout(target.machine()));
+  LLVMSetTarget(module, target.triple().c_str());
+  LLVMSetModuleDataLayout(module, layout.get());
+
+  // LLVM avoids 512-bit vectors because the first CPUs to have them lowered their clock. Those lack VBMI2.
+  if (target.has_feature("avx512vbmi2")) set_on_every_function(module, "prefer-vector-width", "512");
+}
+
+void run_passes(LLVMModuleRef module, const Target& target) {
+  const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
+      LLVMCreatePassBuilderOptions());
+  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), true);
+  LLVMPassBuilderOptionsSetSLPVectorization(options.get(), true);
+  const char* passes = target.tier() == Tier::Optimised ? "default<O2>" : "globaldce";
+  if (LLVMErrorRef error = LLVMRunPasses(module, passes, target.machine(), options.get())) {
+    throw Error("internal error: the optimiser did not run: " + take_message(error));
+  }
+}
+
+}  // namespace
+
+void optimise(LLVMModuleRef module, const Target& target, const std::string& exported) {
+  adapt(module, target);
+  export_only(module, target, exported);
+  verify(module);
+  run_passes(module, target);
+}
+
+}  // namespace gai::link

@@ -1,0 +1,45 @@
+// The machine that code is made for, and how hard the compiler works on it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <llvm-c/TargetMachine.h>
+
+#include "compiler/link/owned.h"
+
+namespace gai::link {
+
+// Both tiers compute the same bits.
+enum class Tier { Unoptimised, Optimised };
+
+// One thread at a time may use a Target. They are cheap, so make one for each compilation.
+class Target {
+ public:
+  // This very CPU, with all its features.
+  static Target host(Tier tier);
+
+  // An empty `triple` is this system. An empty `cpu` is one that runs on any machine a game is likely to
+  // meet, and "native" is this CPU. Throws Error, with the valid choices, for what it does not know.
+  static Target named(std::string_view triple, std::string_view cpu, Tier tier);
+
+  Tier tier() const { return tier_; }
+  const std::string& triple() const { return triple_; }
+  bool is_windows() const;
+  bool is_apple() const;
+  bool has_feature(std::string_view name) const;
+  LLVMTargetMachineRef machine() const { return machine_.get(); }
+
+ private:
+  Target(std::string triple, const std::string& cpu, std::string features, Tier tier);
+
+  std::string triple_;
+  std::string features_;
+  Tier tier_;
+  Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> machine_;
+};
+
+// Registers LLVM's back ends. Any thread may call it, any number of times.
+void initialise_llvm();
+
+}  // namespace gai::link

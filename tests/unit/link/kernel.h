@@ -1,0 +1,56 @@
+// Compiles an expression of two values into a loop over arrays, as the code generator would for columns.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "compiler/codegen/ir.h"
+#include "compiler/link/jit.h"
+
+namespace gai::codegen {
+
+using BinaryBody = std::function<Val(Val a, Val b)>;
+
+// Exports `entry`, which points at the function.
+inline void export_entry(Ir& ir, Function function) {
+  const Val entry = ir.reserve_data("entry");
+  ir.define_data(entry, std::vector{ir.address(function)});
+  ir.export_data(entry);
+}
+
+inline Unit build_kernel(Scalar input, const BinaryBody& body) {
+  Unit unit;
+  Ir ir(unit);
+  const Scalar parameters[] = {Scalar::Pointer, Scalar::Pointer, Scalar::Pointer, Scalar::I32};
+  const Function kernel = ir.declare("kernel", parameters, Optimise::Normally);
+  ir.begin(kernel);
+  ir.set_no_alias(2);
+  ir.count(ir.i32(0), ir.parameter(3), [&](Val i, Block) {
+    const auto at = [&](unsigned array, Scalar type) {
+      return ir.element(ir.parameter(array), i, scalar_size(type));
+    };
+    const Val result = body(ir.load(input, at(0, input)), ir.load(input, at(1, input)));
+    ir.store(result, at(2, result.type()));
+  });
+  ir.ret(ir.i32(0));
+  ir.finish();
+  export_entry(ir, kernel);
+  return unit;
+}
+
+// `In` is float or int32_t.
+template <typename Out, typename In>
+std::vector<Out> run_kernel(const BinaryBody& body, const std::vector<In>& a, const std::vector<In>& b,
+                            link::Tier tier) {
+  const Unit unit = build_kernel(std::is_same_v<In, float> ? Scalar::F32 : Scalar::I32, body);
+  const link::LoadedModule module = link::jit(unit.module(), "entry", tier);
+  std::vector<Out> results(a.size());
+  using Kernel = int32_t(const In*, const In*, Out*, int32_t);
+  (*static_cast<Kernel* const*>(module.symbol()))(a.data(), b.data(), results.data(),
+                                                  static_cast<int32_t>(a.size()));
+  return results;
+}
+
+}  // namespace gai::codegen
