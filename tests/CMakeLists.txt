@@ -41,3 +41,17 @@ foreach(suite IN LISTS suites)
   endif()
   add_test(NAME ${suite} COMMAND ${suite}_tests --gtest_brief=1)
 endforeach()
+
+# The scripts run through the gai command, as they would for a user.
+file(GLOB sources CONFIGURE_DEPENDS script_test*.cpp)
+gai_add_test_program(script_tests ${sources})
+if(TARGET gai)
+  add_dependencies(script_tests gai)
+  set(shard_count 4)
+  foreach(shard RANGE 1 ${shard_count})
+    math(EXPR index "${shard} - 1")
+    add_test(NAME scripts_${shard} COMMAND script_tests --gtest_brief=1)
+    set_tests_properties(scripts_${shard} PROPERTIES
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=${shard_count};GTEST_SHARD_INDEX=${index}")
+  endforeach()
+endif()
