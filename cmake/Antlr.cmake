@@ -1,16 +1,47 @@
 # Finds ANTLR's tool and C++ runtime, and generates the lexer and parser with them.
 
-find_program(ANTLR_TOOL NAMES antlr4 antlr)
-find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime)
+set(antlr_prefix "${PROJECT_SOURCE_DIR}/.cache/antlr") # scripts/setup fills it where the system's pair is unusable.
+find_program(ANTLR_TOOL NAMES antlr4 antlr NAMES_PER_DIR HINTS "${antlr_prefix}/bin")
+find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h HINTS "${antlr_prefix}/include" PATH_SUFFIXES antlr4-runtime)
 # The static library comes first, so that an ANTLR from a private prefix is not needed at run time.
-find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime NAMES_PER_DIR)
+find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime NAMES_PER_DIR
+             HINTS "${antlr_prefix}/lib")
 
-set(antlr_advice "Install a matching pair, for example with
-  micromamba create -p PREFIX -c conda-forge antlr=4.13.1 antlr-cpp-runtime=4.13.1
-and configure a fresh build folder with -DANTLR_ROOT=PREFIX or -DCMAKE_PREFIX_PATH=PREFIX.")
+function(gai_reject_antlr reason)
+  foreach(found ANTLR_TOOL ANTLR_INCLUDE_DIR ANTLR_LIBRARY)
+    unset(${found} CACHE) # The next attempt searches anew.
+  endforeach()
+  message(FATAL_ERROR "${reason} To get a matching tool and runtime from conda-forge, run\n"
+          "  micromamba create -p PREFIX -c conda-forge antlr=4.13.1 antlr-cpp-runtime=4.13.1\n"
+          "and configure with -DCMAKE_PREFIX_PATH=PREFIX.")
+endfunction()
 
 if(NOT ANTLR_TOOL OR NOT ANTLR_INCLUDE_DIR OR NOT ANTLR_LIBRARY)
-  message(FATAL_ERROR "GAI needs ANTLR 4's tool and C++ runtime, which scripts/setup installs. ${antlr_advice}")
+  gai_reject_antlr("GAI needs ANTLR 4's tool and C++ runtime, which scripts/setup installs on Debian and Ubuntu.")
+endif()
+
+# The tool is a Java program, and a private prefix brings its own Java.
+get_filename_component(antlr_bin "${ANTLR_TOOL}" DIRECTORY)
+set(antlr_command "${ANTLR_TOOL}")
+if(EXISTS "${antlr_bin}/../conda-meta")
+  set(antlr_command "${CMAKE_COMMAND}" -E env "PATH=${antlr_bin}:$ENV{PATH}" "${ANTLR_TOOL}")
+endif()
+
+execute_process(COMMAND ${antlr_command} OUTPUT_VARIABLE antlr_banner ERROR_VARIABLE antlr_banner)
+if(NOT antlr_banner MATCHES "Version 4\\.([0-9]+)")
+  gai_reject_antlr("${ANTLR_TOOL} does not run as ANTLR 4: ${antlr_banner}")
+endif()
+set(antlr_tool_minor ${CMAKE_MATCH_1})
+
+# Before 4.10, versions mix freely and the runtime's headers do not state theirs.
+if(EXISTS "${ANTLR_INCLUDE_DIR}/Version.h")
+  file(STRINGS "${ANTLR_INCLUDE_DIR}/Version.h" antlr_runtime_minor REGEX "define ANTLRCPP_VERSION_MINOR ")
+  string(REGEX MATCH "[0-9]+" antlr_runtime_minor "${antlr_runtime_minor}")
+  if(NOT antlr_tool_minor EQUAL antlr_runtime_minor)
+    gai_reject_antlr("ANTLR's tool is 4.${antlr_tool_minor} but its C++ runtime is 4.${antlr_runtime_minor}.")
+  endif()
+elseif(antlr_tool_minor GREATER_EQUAL 10)
+  gai_reject_antlr("ANTLR's tool is 4.${antlr_tool_minor} but its C++ runtime is older than 4.10.")
 endif()
 
 function(gai_add_grammar target)
@@ -18,13 +49,17 @@ function(gai_add_grammar target)
   set(sources "${folder}/GaiLexer.cpp" "${folder}/GaiParser.cpp")
   add_custom_command(
     OUTPUT ${sources} "${folder}/GaiLexer.h" "${folder}/GaiParser.h"
-    COMMAND "${ANTLR_TOOL}" -Dlanguage=Cpp -encoding UTF-8 -no-listener -no-visitor -package gai_grammar
+    COMMAND ${antlr_command} -Dlanguage=Cpp -encoding UTF-8 -no-listener -no-visitor -package gai_grammar
             -o "${folder}" -lib "${folder}" GaiLexer.g4 GaiParser.g4
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/grammar"
     DEPENDS "${PROJECT_SOURCE_DIR}/grammar/GaiLexer.g4" "${PROJECT_SOURCE_DIR}/grammar/GaiParser.g4"
     COMMENT "Generating the lexer and parser"
     VERBATIM)
+  add_custom_target(${target}_sources DEPENDS ${sources})
+  add_dependencies(gai_generated_headers ${target}_sources)
+
   add_library(${target} STATIC ${sources})
+  add_dependencies(${target} ${target}_sources)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Older tools write u8"" literals where the runtime takes char.
   target_compile_options(${target} PRIVATE -O2 -w -fno-char8_t)
