@@ -1,0 +1,75 @@
+#include "compiler/source/sources.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "compiler/source/unicode.h"
+
+namespace gai::source {
+
+LoadResult read_file(const std::string& path) {
+  const auto failure = [] { return LoadResult{std::nullopt, std::generic_category().message(errno)}; };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) return failure();
+
+  std::string bytes;
+  std::array<char, 16384> chunk{};
+  for (std::size_t count = chunk.size(); count == chunk.size();) {
+    count = std::fread(chunk.data(), 1, chunk.size(), file.get());
+    if (std::ferror(file.get()) != 0) return failure();
+    bytes.append(chunk.data(), count);
+    if (bytes.size() > kMaxFileBytes) {
+      return {std::nullopt, "The file is larger than " + std::to_string(kMaxFileBytes >> 20U) + " MB"};
+    }
+  }
+  return {std::move(bytes), {}};
+}
+
+FileId Sources::add(std::string path, std::string_view bytes) {
+  File file{std::move(path), normalize_text(bytes), {0}};
+  for (std::size_t at = 0; at < file.text.size(); ++at) {
+    if (file.text[at] == '\n') file.line_starts.push_back(static_cast<std::uint32_t>(at + 1));
+  }
+  files_.push_back(std::move(file));
+  return static_cast<FileId>(files_.size() - 1);
+}
+
+const Sources::File& Sources::get(FileId file) const { return files_.at(static_cast<std::size_t>(file)); }
+
+const std::string& Sources::path(FileId file) const { return get(file).path; }
+
+std::string_view Sources::text(FileId file) const { return get(file).text; }
+
+std::string_view Sources::text(Span span) const {
+  const std::string_view whole = text(span.file);
+  return whole.substr(std::min<std::size_t>(span.begin, whole.size()), span.end - span.begin);
+}
+
+Position Sources::position(Span span) const {
+  const std::vector<std::uint32_t>& starts = get(span.file).line_starts;
+  const auto after = std::ranges::upper_bound(starts, span.begin);
+  Position position{static_cast<std::uint32_t>(after - starts.begin()), 1};
+  for (std::string_view before = text({span.file, *(after - 1), span.begin}); !before.empty();) {
+    before.remove_prefix(decode_utf8(before).size);
+    ++position.column;
+  }
+  return position;
+}
+
+std::uint32_t Sources::line_count(FileId file) const {
+  return static_cast<std::uint32_t>(get(file).line_starts.size());
+}
+
+Span Sources::line(FileId file, std::uint32_t number) const {
+  const std::vector<std::uint32_t>& starts = get(file).line_starts;
+  const auto size = static_cast<std::uint32_t>(text(file).size());
+  if (number == 0 || number > starts.size()) return {file, size, size};
+  return {file, starts[number - 1], number < starts.size() ? starts[number] - 1 : size};
+}
+
+}  // namespace gai::source

@@ -1,0 +1,23 @@
+// The little of Unicode that reading and showing a script needs.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace gai::source {
+
+struct Character {
+  char32_t code = 0;     // The byte itself if it is not valid.
+  std::size_t size = 1;  // In bytes.
+  bool valid = true;
+};
+
+/// The character at the start of `text`, which is not empty. A bad sequence gives its first byte.
+Character decode_utf8(std::string_view text);
+void append_utf8(std::string& text, char32_t code);
+
+/// How many columns a terminal gives the character: 0, 1 or 2.
+int display_width(char32_t code);
+
+}  // namespace gai::source
