@@ -2,7 +2,7 @@
 //
 // A pointer is never null unless its comment starts with "Optional". What failed to parse is an
 // `Error` node, and has been reported. Parentheses leave no node. `text` is never empty in a name,
-// except in a `Field` whose name is still to be typed (`foo.`).
+// except after a dot, where it is still to be typed (`foo.`); that too has been reported.
 #pragma once
 
 #include <cstdint>

@@ -13,6 +13,8 @@
 
 namespace gai::syntax {
 
+/// How many tokens a script may have; `source::kMaxSourceBytes` limits its bytes.
+inline constexpr std::size_t kMaxTokens = 1'000'000;
 /// How deep brackets may nest.
 inline constexpr std::size_t kMaxNesting = 256;
 /// How deep a tree may be. Each operator of `a + b + ...` and each `else if` adds a level.

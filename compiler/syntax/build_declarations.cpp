@@ -1,0 +1,215 @@
+// Builds the declarations of a file and the members of cells.
+#include "compiler/syntax/tree_builder.h"
+
+namespace gai::syntax {
+namespace {
+
+ast::Lazy to_lazy(ast::Var parts, bool is_result) {
+  return {is_result, std::move(parts.name), std::move(parts.type), std::move(parts.value)};
+}
+
+std::string_view without_indent(std::string_view line) {
+  return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+}
+
+}  // namespace
+
+ast::Entry TreeBuilder::script(const Grammar::ScriptContext* context) {
+  const source::Span whole{input_.file, 0, static_cast<std::uint32_t>(input_.text.size())};
+  return {{input_.file, each(context->declarations, &TreeBuilder::declaration)},
+          {whole, each(context->statements, &TreeBuilder::statement)}};
+}
+
+ast::Decl TreeBuilder::declaration(const Grammar::DeclarationContext* context) {
+  return {span(context), doc_comment(context), declaration_node(context)};
+}
+
+decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::DeclarationContext* context) {
+  if (context->exception) return broken_item(context);
+  const Lexeme& keyword = keyword_of(context);
+  if (context->routine != nullptr) return function(context->routine, keyword.type == Tok::Extern);
+  if (context->held != nullptr) {
+    ast::Var parts = variable(context->held, keyword);
+    if (keyword.type == Tok::Lazy) return to_lazy(std::move(parts), false);
+    if (keyword.type == Tok::Const)
+      return ast::Const{std::move(parts.name), std::move(parts.type), std::move(parts.value)};
+    return ast::Global{std::move(parts.name), std::move(parts.was), std::move(parts.type),
+                       std::move(parts.value)};
+  }
+  switch (keyword.type) {
+    case Tok::Import: return imported(context);
+    case Tok::Signal: return ast::Signal{name(context->name), parameters(context->takes)};
+    case Tok::Enum: return ast::Enum{name(context->name), each(context->cases, &TreeBuilder::name)};
+    case Tok::Struct: return ast::Struct{name(context->name), each(context->fields, &TreeBuilder::parameter)};
+    case Tok::Cell:
+    case Tok::Behaviour:
+      return ast::Cell{keyword.type == Tok::Behaviour, name(context->name),
+                       each(context->bases, &TreeBuilder::name),
+                       each(context->contents, &TreeBuilder::member)};
+    case Tok::Spawn:
+      return ast::NamedSpawn{name(context->cellType), name(context->name),
+                             each(context->values->items, &TreeBuilder::field_value)};
+    case Tok::Setup: return ast::Setup{block(context->body)};
+    case Tok::Test: return ast::Test{{string(context->name), span(context->name)}, block(context->body)};
+    default: return graph(context);
+  }
+}
+
+ast::Member TreeBuilder::member(const Grammar::MemberContext* context) {
+  return {span(context), doc_comment(context), member_node(context)};
+}
+
+decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContext* context) {
+  if (context->exception) return broken_item(context);
+  const Lexeme& keyword = keyword_of(context);
+  const auto action = [&](ast::ActionKind kind, TokenType owner) {
+    return ast::Action{kind, name(context->name), parameters(context->takes), clauses(context->rules, owner)};
+  };
+  const auto option = [&](ast::OptionKind kind) {
+    return ast::Option{kind, name(context->name), clauses(context->rules, keyword.type)};
+  };
+  switch (keyword.type) {
+    case Tok::Var: return variable(context->held, keyword);
+    case Tok::Lazy:
+    case Tok::Result: return to_lazy(variable(context->held, keyword), keyword.type == Tok::Result);
+    case Tok::Fn: return function(context->routine, false);
+    case Tok::Seed: return ast::Seed{expression(context->value)};
+    case Tok::Update: return ast::Update{expression(context->value), block(context->body)};
+    case Tok::On:
+      return ast::Handler{name(context->name), each(context->received, &TreeBuilder::receiver),
+                          block(context->body)};
+    case Tok::Action: return action(ast::ActionKind::Plain, Tok::Action);
+    case Tok::Extern: return action(ast::ActionKind::Extern, Tok::Action);
+    case Tok::Offer: return action(ast::ActionKind::Offer, Tok::Offer);
+    case Tok::Goal: return option(ast::OptionKind::Goal);
+    case Tok::Choice: return option(ast::OptionKind::Choice);
+    case Tok::Work: return option(ast::OptionKind::Work);
+    case Tok::Fact: return ast::Fact{name(context->name)};
+    case Tok::Think: return ast::Think{expression(context->value)};
+    default: return pick(context);
+  }
+}
+
+ast::Import TreeBuilder::imported(const Grammar::DeclarationContext* context) {
+  if (context->file != nullptr) return {true, {string(context->file), span(context->file)}};
+  std::string path;
+  for (const antlr4::Token* part : context->path)
+    path += (path.empty() ? "" : ".") + std::string(spelling(part));
+  return {false, {path, join(span(context->path.front()), span(context->path.back()))}};
+}
+
+ast::Graph TreeBuilder::graph(const Grammar::DeclarationContext* context) {
+  ast::Graph built{
+      keyword_of(context).type == Tok::Extern, name(context->name), expression(context->value), {}, {}};
+  for (const Grammar::GraphLineContext* line : context->lines) {
+    if (line->exception) {
+      // Its nodes are unknown, so the graph cannot be taken as listed.
+      return {false, name(context->name), make(span(line), ast::Error{}), {}, {}};
+    }
+    for (const Grammar::GraphNodeContext* node : line->nodes) {
+      built.nodes.push_back({span(node), expression(node->id), expression(node->position)});
+    }
+    for (const Grammar::GraphEdgeContext* edge : line->edges) {
+      built.edges.push_back({span(edge), expression(edge->source), expression(edge->target),
+                             edge->way->getType() == Tok::Arrow, expression(edge->price)});
+    }
+  }
+  return built;
+}
+
+/// A `var` can have every part that any kind of variable has, so it carries the others' too.
+ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Lexeme& keyword) {
+  ast::Var built{name(context->name), optional_name(context->oldName), nullptr,
+                 optional_name(context->tracked), expression(context->value)};
+  if (keyword.type == Tok::Var) {
+    built.type = type_or_error(context->declared, built.value != nullptr, built.name);
+    return built;
+  }
+  built.type = type(context->declared);
+  const std::string kind(input_.spelling(keyword));
+  if (built.tracks) {
+    input_.diagnostics.report(diag::MisplacedModifier, built.tracks->span, "tracks", kind)
+        .hint("only a cell's `var` can track a graph");
+  }
+  if (built.was && keyword.type != Tok::Global) {
+    input_.diagnostics.report(diag::MisplacedModifier, built.was->span, "was", kind)
+        .hint("only a `var` or a `global` is saved, so only those need their old name");
+  }
+  if (!built.value) {
+    input_.diagnostics.report(diag::MissingValue, built.name.span, built.name.text)
+        .hint("write `" + kind + " " + built.name.text + " = ...`");
+    built.value = make(built.name.span, ast::Error{});
+  }
+  return built;
+}
+
+ast::TypePtr TreeBuilder::type_or_error(const Grammar::TypeContext* context, bool has_value,
+                                        const ast::Name& owner) {
+  if (context != nullptr || has_value) return type(context);
+  input_.diagnostics.report(diag::MissingType, owner.span, owner.text)
+      .hint("write `" + owner.text + ": int` or `" + owner.text + " = 0`, for example");
+  return std::make_unique<ast::Type>(ast::Type{owner.span, ast::Error{}});
+}
+
+ast::Function TreeBuilder::function(const Grammar::FunctionContext* context, bool is_extern) {
+  ast::Function built{
+      is_extern, name(context->name), parameters(context->takes), type(context->gives),
+      context->body != nullptr ? block_expression(context->body) : expression(context->value)};
+  if (!built.body && !is_extern) {
+    input_.diagnostics.report(diag::MissingBody, built.name.span, built.name.text)
+        .hint("add `{ ... }` or `= ...`; a function that the host supplies is an `extern fn`");
+    built.body = make(built.name.span, ast::Error{});
+  }
+  return built;
+}
+
+std::vector<ast::Parameter> TreeBuilder::parameters(const Grammar::ParametersContext* context) {
+  if (context == nullptr) return {};
+  return each(context->items, &TreeBuilder::parameter);
+}
+
+ast::Parameter TreeBuilder::parameter(const Grammar::ParameterContext* context) {
+  return {span(context), name(context->name),
+          type_or_error(context->declared, context->value != nullptr, name(context->name)),
+          expression(context->value), doc_comment(context)};
+}
+
+ast::HandlerParameter TreeBuilder::receiver(const Grammar::ReceiverContext* context) {
+  return {name(context->name), type(context->declared)};
+}
+
+std::string TreeBuilder::doc_comment(const Context* context) const {
+  std::string_view above = input_.text.substr(0, span(context).begin);
+  above = above.substr(0, above.find_last_not_of(" \t") + 1);
+
+  std::vector<std::string_view> lines;
+  while (above.ends_with('\n')) {
+    above.remove_suffix(1);
+    const std::size_t line_start = above.rfind('\n') + 1;
+    std::string_view line = without_indent(above.substr(line_start));
+    if (!line.starts_with("//")) break;
+    line.remove_prefix(std::min(line.find_first_not_of('/'), line.size()));
+    lines.push_back(line.starts_with(' ') ? line.substr(1) : line);
+    above = above.substr(0, line_start);
+  }
+
+  std::string doc;
+  for (std::size_t index = lines.size(); index-- > 0;) doc.append(lines[index]).append(index > 0 ? "\n" : "");
+  return doc;
+}
+
+/// Keeps the name that follows the keyword of a declaration.
+ast::Error TreeBuilder::broken_item(const Context* item) const {
+  std::size_t at = item->start->getTokenIndex() + 1;
+  const TokenType keyword = lexemes_[at].type;
+  if (is_one_of(keyword, Tok::Extern, Tok::Spawn) && lexemes_[at + 1].type != Tok::End) ++at;
+  const bool declares = is_one_of(keyword, Tok::Name, Tok::Let, Tok::Var, Tok::Const, Tok::Global, Tok::Lazy,
+                                  Tok::Result, Tok::Fn, Tok::Extern, Tok::Signal, Tok::Enum, Tok::Struct,
+                                  Tok::Cell, Tok::Behaviour, Tok::Graph, Tok::Spawn, Tok::Action, Tok::Offer,
+                                  Tok::Goal, Tok::Choice, Tok::Work, Tok::Fact);
+  const Lexeme& declared = lexemes_[at + 1];
+  if (!declares || declared.type != Tok::Name) return {};
+  return {ast::Name{std::string(input_.spelling(declared)), input_.span(declared)}};
+}
+
+}  // namespace gai::syntax

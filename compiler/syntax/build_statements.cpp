@@ -1,0 +1,89 @@
+// Builds statements, and the expressions that hold them: blocks, `if` and `match`.
+#include "compiler/syntax/tree_builder.h"
+
+namespace gai::syntax {
+
+ast::Block TreeBuilder::block(const Grammar::BlockContext* context) {
+  return {span(context), each(context->items, &TreeBuilder::statement)};
+}
+
+ast::Stmt TreeBuilder::statement(const Grammar::StatementContext* context) {
+  if (context->exception) return {span(context), broken_item(context)};
+  return {span(context), command(context->body)};
+}
+
+decltype(ast::Stmt::node) TreeBuilder::command(const Grammar::CommandContext* context) {
+  const TokenType keyword = context->start->getType();
+  ast::ExprPtr value = expression(context->value);
+  if (const Grammar::AssignmentContext* write = context->write) {
+    return ast::Assign{keyword == Tok::Next, std::move(value), assign_op(write), span(write->op),
+                       expression(write->value)};
+  }
+  switch (keyword) {
+    case Tok::Let:
+    case Tok::Var:
+      return ast::Local{keyword == Tok::Var, name(context->name), type(context->declared), std::move(value)};
+    case Tok::For: return ast::For{name(context->name), std::move(value), block(context->body)};
+    case Tok::While: return ast::While{std::move(value), block(context->body)};
+    case Tok::Return: return ast::Return{std::move(value)};
+    case Tok::Despawn: return ast::Despawn{std::move(value)};
+    case Tok::Expect: return ast::Expect{std::move(value)};
+    case Tok::Send:
+      return ast::Send{name(context->message->name), arguments(context->message->passed), std::move(value)};
+    case Tok::Emit: return ast::Emit{name(context->message->name), arguments(context->message->passed)};
+    case Tok::Break: return ast::Break{};
+    case Tok::Continue: return ast::Continue{};
+    case Tok::Done: return ast::Done{};
+    case Tok::Fail: return ast::Fail{};
+    default: return ast::ExprStmt{std::move(value)};
+  }
+}
+
+ast::AssignOp TreeBuilder::assign_op(const Grammar::AssignmentContext* context) {
+  switch (context->op->getType()) {
+    case Tok::PlusAssign: return ast::AssignOp::Add;
+    case Tok::MinusAssign: return ast::AssignOp::Subtract;
+    case Tok::StarAssign: return ast::AssignOp::Multiply;
+    case Tok::SlashAssign: return ast::AssignOp::Divide;
+    default: return ast::AssignOp::Set;
+  }
+}
+
+ast::ExprPtr TreeBuilder::block_expression(const Grammar::BlockContext* context) {
+  return context == nullptr ? nullptr : make(span(context), block(context));
+}
+
+ast::ExprPtr TreeBuilder::if_chain(const Grammar::PrimaryContext* context) {
+  ast::ExprPtr rest = block_expression(context->body);
+  for (std::size_t index = context->branches.size(); index-- > 0;) {
+    const Grammar::BranchContext* branch = context->branches[index];
+    rest = make(join(span(branch), span(context)),
+                ast::If{optional_name(branch->name), expression(branch->condition),
+                        block_expression(branch->body), std::move(rest)});
+  }
+  return rest;
+}
+
+ast::MatchArm TreeBuilder::arm(const Grammar::ArmContext* context) {
+  // An arm that failed stands for `_`, so that no case is then reported as missing.
+  if (context->exception) return {span(context), {}, make(span(context), ast::Error{})};
+
+  ast::MatchArm built{span(context), each(context->patterns, &TreeBuilder::expression), nullptr};
+  const auto is_wildcard = [](const ast::ExprPtr& pattern) {
+    const auto* identifier = std::get_if<ast::Identifier>(&pattern->node);
+    return identifier != nullptr && identifier->name.text == "_";
+  };
+  if (std::ranges::any_of(built.patterns, is_wildcard)) built.patterns.clear();
+
+  ast::Stmt body{span(context->body), command(context->body)};
+  if (auto* plain = std::get_if<ast::ExprStmt>(&body.node)) {
+    built.body = std::move(plain->value);
+  } else {
+    ast::Block wrapper{body.span, {}};
+    wrapper.statements.push_back(std::move(body));
+    built.body = make(span(context->body), std::move(wrapper));
+  }
+  return built;
+}
+
+}  // namespace gai::syntax

@@ -1,0 +1,41 @@
+// Which words are keywords where. Outside its place, a word that is not reserved is a name.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compiler/syntax/lexeme.h"
+
+namespace gai::syntax {
+
+/// What a pair of brackets, or the file, holds.
+enum class Scope : std::uint8_t {
+  // Items, which end at a line end.
+  File,
+  Members,
+  Clauses,
+  Graph,
+  Code,
+  Arms,
+  // Lists in which a line end stands for a comma.
+  Fields,
+  Cases,
+  // Lists in which line ends do not count.
+  Round,
+  Square,
+};
+
+struct Keyword {
+  std::string_view spelling;
+  TokenType type;
+};
+
+/// The words, reserved or not, that can begin an item in the scope.
+std::span<const Keyword> leading_keywords(Scope scope);
+/// The words that go on from an operand, as `to` does in `send ping() to guard`.
+std::span<const Keyword> linking_keywords();
+
+/// The word's type among the keywords, or `Tok::Name`.
+TokenType find_keyword(std::span<const Keyword> keywords, std::string_view word);
+
+}  // namespace gai::syntax

@@ -1,0 +1,155 @@
+#include "compiler/syntax/lexer.h"
+
+#include <mutex>
+#include <string>
+
+#include "compiler/source/unicode.h"
+
+namespace gai::syntax {
+namespace {
+
+std::string hexadecimal(char32_t number, std::size_t width) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string text;
+  for (; number != 0 || text.size() < width; number /= 16) text.insert(text.begin(), kDigits[number % 16]);
+  return text;
+}
+
+/// Reports the first sign of another encoding; the rest have the same cause.
+void check_encoding(const Input& input) {
+  for (std::uint32_t at = 0; at < input.text.size();) {
+    const source::Character character = source::decode_utf8(input.text.substr(at));
+    const source::Span span{input.file, at, at + 1};
+    if (!character.valid) {
+      input.diagnostics.report(diag::InvalidUtf8, span, hexadecimal(character.code, 2))
+          .hint("it was probably saved as Latin-1 or Windows-1252; save it as UTF-8");
+      return;
+    }
+    if (character.code == 0) {
+      input.diagnostics.report(diag::NulByte, span)
+          .hint("it is not text, or it is UTF-16 without a byte order mark; save it as UTF-8");
+      return;
+    }
+    at += static_cast<std::uint32_t>(character.size);
+  }
+}
+
+/// Empty for a character that can be seen.
+std::string_view name_of_invisible(char32_t code) {
+  if (code == 0xA0 || code == 0x202F) return "a no-break space";
+  if ((code >= 0x200B && code <= 0x200F) || code == 0x2060 || code == 0xAD) return "a zero-width character";
+  if ((code >= 0x2000 && code <= 0x200A) || code == 0x205F || code == 0x3000) return "a typographic space";
+  if (code == 0xFEFF) return "a byte order mark";
+  if (code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E))
+    return "a control character";
+  return {};
+}
+
+const char* hint_for_character(char32_t code) {
+  switch (code) {
+    case '\'':
+    case '`': return "strings take double quotes: \"text\"";
+    case '#': return "a comment starts with `//`, and a tag is written `#state.stunned`";
+    case '&': return "write `&&` for \"and\"";
+    case '|':
+      return "write `||` for \"or\", `x => x + 1` for a lambda, and `,` between the cases of a `match` arm";
+    case '^': return "write `pow(x, y)` for a power";
+    case '~': return "write `!` for \"not\", and `!=` for \"differs from\"";
+    case '\\': return "a line goes on by itself after an operator or a comma, and inside `( )` and `[ ]`";
+    case 0x2013:
+    case 0x2014:
+    case 0x2212: return "this is a typographic dash; write `-`, or `--` for an edge";
+    case 0xB0: return "write degrees as `90deg`";
+    default: return code < 0x80 ? "" : "outside strings and comments a script is ASCII, names included";
+  }
+}
+
+void report_character(const Lexeme& lexeme, const Input& input) {
+  const source::Character character = source::decode_utf8(input.spelling(lexeme));
+  if (!character.valid || character.code == 0) return;  // `check_encoding` has said why.
+
+  const std::string_view spelling = input.spelling(lexeme).substr(0, character.size);
+  const source::Span span{input.file, lexeme.begin,
+                          lexeme.begin + static_cast<std::uint32_t>(character.size)};
+  const char32_t code = character.code;
+  if (const std::string_view name = name_of_invisible(code); !name.empty()) {
+    input.diagnostics.report(diag::InvisibleCharacter, span, name, hexadecimal(code, 4))
+        .hint("delete it, or type a plain space; such characters come along with pasted text");
+  } else if ((code >= 0x2018 && code <= 0x201F) || code == 0xAB || code == 0xBB) {
+    input.diagnostics.report(diag::TypographicQuote, span, spelling)
+        .hint("strings take plain double quotes: \"text\"");
+  } else {
+    input.diagnostics.report(diag::UnexpectedCharacter, span, spelling).hint(hint_for_character(code));
+  }
+}
+
+void report_invalid(const Lexeme& lexeme, const Input& input) {
+  if (lexeme.type == Tok::OpenComment) {
+    input.diagnostics.report(diag::UnclosedComment, {input.file, lexeme.begin, lexeme.begin + 2})
+        .hint("comments nest, so each `/*` needs its own `*/`");
+  } else if (lexeme.type == Tok::OpenString) {
+    input.diagnostics.report(diag::UnclosedString, input.span(lexeme))
+        .hint(R"(end it with `"`; a line break in a string is written `\n`)");
+  } else {
+    report_character(lexeme, input);
+  }
+}
+
+}  // namespace
+
+Lexemes lex(std::string_view text) {
+  // ANTLR decodes its input, counts in characters and is slow outside ASCII. This avoids all three.
+  std::string ascii(text);
+  for (char& byte : ascii) {
+    if (static_cast<unsigned char>(byte) >= 0x80) byte = '\x7F';
+  }
+
+  // All lexers share one cache, which older runtimes do not guard fully.
+  static std::mutex cache_mutex;
+  const std::scoped_lock lock(cache_mutex);
+  antlr4::ANTLRInputStream stream(ascii);
+  gai_grammar::GaiLexer lexer(&stream);
+  lexer.removeErrorListeners();
+
+  Lexemes lexemes;
+  std::size_t open_comments = 0;
+  for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
+    const TokenType type = token->getType();
+    const auto end = static_cast<std::uint32_t>(token->getStopIndex() + 1);
+    if (open_comments == 0)
+      lexemes.push_back({type, static_cast<std::uint32_t>(token->getStartIndex()), end});
+    if (type == Tok::OpenComment) ++open_comments;
+    if (type == Tok::CloseComment && --open_comments == 0) lexemes.back() = {type, lexemes.back().begin, end};
+  }
+  if (open_comments > 0) lexemes.back().end = static_cast<std::uint32_t>(text.size());
+  return lexemes;
+}
+
+Lexemes screen(const Lexemes& lexemes, const Input& input) {
+  check_encoding(input);
+  Lexemes kept;
+  kept.reserve(lexemes.size());
+  bool starts_line = true;
+  bool line_has_error = false;  // One a line is enough: quotes come in pairs, letters in words.
+  for (Lexeme lexeme : lexemes) {
+    if (is_one_of(lexeme.type, Tok::Newline, Tok::LineComment, Tok::CloseComment)) {
+      starts_line = starts_line || input.spelling(lexeme).find('\n') != std::string_view::npos;
+      line_has_error = line_has_error && !starts_line;
+      continue;
+    }
+    if (is_one_of(lexeme.type, Tok::Invalid, Tok::OpenString, Tok::OpenComment)) {
+      if (!line_has_error) report_invalid(lexeme, input);
+      line_has_error = true;
+      const source::Character first = source::decode_utf8(input.spelling(lexeme));
+      if (!name_of_invisible(first.code).empty()) continue;  // Read on as if it were a space.
+      lexeme.type = Tok::Invalid;
+    }
+    lexeme.reported = line_has_error;
+    lexeme.starts_line = starts_line;
+    starts_line = false;
+    kept.push_back(lexeme);
+  }
+  return kept;
+}
+
+}  // namespace gai::syntax

@@ -1,0 +1,16 @@
+// Cuts text into tokens, and reports the characters that are no part of the language.
+#pragma once
+
+#include "compiler/syntax/lexeme.h"
+
+namespace gai::syntax {
+
+/// Every token, line end and comment. A block comment is one token: of type `CloseComment`, or
+/// `OpenComment` if it is never closed.
+Lexemes lex(std::string_view text);
+
+/// Drops the line ends and comments, and sets `starts_line`. What is not a token is reported and
+/// becomes `Invalid`.
+Lexemes screen(const Lexemes& lexemes, const Input& input);
+
+}  // namespace gai::syntax
