@@ -15,6 +15,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(runtime)
 if(GAI_BUILD_COMPILER)
+  include(cmake/Antlr.cmake) # First, as it may reorder the search for the other libraries.
   add_subdirectory(compiler)
   add_subdirectory(tools)
 endif()

@@ -20,11 +20,14 @@ if(NOT ANTLR_TOOL OR NOT ANTLR_INCLUDE_DIR OR NOT ANTLR_LIBRARY)
   gai_reject_antlr("GAI needs ANTLR 4's tool and C++ runtime, which scripts/setup installs on Debian and Ubuntu.")
 endif()
 
-# The tool is a Java program, and a private prefix brings its own Java.
-get_filename_component(antlr_bin "${ANTLR_TOOL}" DIRECTORY)
 set(antlr_command "${ANTLR_TOOL}")
-if(EXISTS "${antlr_bin}/../conda-meta")
-  set(antlr_command "${CMAKE_COMMAND}" -E env "PATH=${antlr_bin}:$ENV{PATH}" "${ANTLR_TOOL}")
+get_filename_component(antlr_home "${ANTLR_TOOL}/../.." ABSOLUTE)
+if(EXISTS "${antlr_home}/conda-meta")
+  # conda's ANTLR brings the Java that its tool needs.
+  set(antlr_command "${CMAKE_COMMAND}" -E env "PATH=${antlr_home}/bin:$ENV{PATH}" "${ANTLR_TOOL}")
+  # It also brings a libedit and half a GoogleTest, which must not hide the system's.
+  list(REMOVE_ITEM CMAKE_PREFIX_PATH "${antlr_home}" "${antlr_home}/")
+  list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${antlr_home}")
 endif()
 
 execute_process(COMMAND ${antlr_command} OUTPUT_VARIABLE antlr_banner ERROR_VARIABLE antlr_banner)

@@ -3,19 +3,14 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
-include("${PROJECT_SOURCE_DIR}/cmake/Antlr.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Llvm.cmake")
 
 gai_add_library(gai_source source)
 target_link_libraries(gai_source PUBLIC fmt::fmt)
 
+gai_add_grammar(gai_grammar)
 gai_add_library(gai_syntax syntax)
-target_link_libraries(gai_syntax PUBLIC gai_source PRIVATE Threads::Threads)
-file(GLOB grammars CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/grammar/*.g4")
-if(grammars)
-  gai_add_grammar(gai_grammar)
-  target_link_libraries(gai_syntax PRIVATE gai_grammar)
-endif()
+target_link_libraries(gai_syntax PUBLIC gai_source PRIVATE gai_grammar Threads::Threads)
 
 file(GLOB standard_modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/stdlib/*.gai")
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/EmbedStandardLibrary.cmake")
