@@ -1,5 +1,6 @@
 #include "compiler/syntax/brackets.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -30,16 +31,20 @@ class BracketBalancer {
       if (is_closer(lexeme.type)) --pair_of(lexeme).missing_closers;
     }
     out_.reserve(lexemes.size());
-    for (const Lexeme& lexeme : lexemes) {
-      if (lexeme.starts_line) start_line(lexeme);
-      if (is_closer(lexeme.type)) {
-        close(lexeme);
-        continue;
+    for (auto at = lexemes.begin(); at != lexemes.end(); ++at) {
+      const Lexeme& lexeme = *at;
+      if (lexeme.starts_line) {
+        start_line(lexeme);
+        const auto next_line = std::ranges::find_if(at + 1, lexemes.end(), &Lexeme::starts_line);
+        next_line_ = next_line == lexemes.end() ? Lexeme{} : *next_line;
+        next_indent_ = indent_of(next_line_);
       }
-      out_.push_back(lexeme);
       if (is_opener(lexeme.type)) {
-        ++pair_of(lexeme).open;
-        stack_.push_back({lexeme, indent_, lexeme.reported});
+        open(lexeme);
+      } else if (is_closer(lexeme.type)) {
+        close(lexeme);
+      } else {
+        out_.push_back(lexeme);
       }
     }
     excuse_brackets_on_bad_line();
@@ -66,8 +71,8 @@ class BracketBalancer {
     if (out_.empty() || out_.back().type != Tok::Invalid) return;
     // An unclosed comment takes the closers of the earlier lines too.
     const std::uint32_t from = input_.spelling(out_.back()).starts_with("/*") ? 0 : line_begin_;
-    for (auto open = stack_.rbegin(); open != stack_.rend() && open->lexeme.begin >= from; ++open)
-      open->excused = true;
+    for (auto opened = stack_.rbegin(); opened != stack_.rend() && opened->lexeme.begin >= from; ++opened)
+      opened->excused = true;
   }
 
   /// A line that is indented no deeper than an opener's lies outside it, if closers are missing.
@@ -83,7 +88,38 @@ class BracketBalancer {
     }
     const bool goes_on =
         resumes_previous_line(first.type) || (!out_.empty() && awaits_next_line(out_.back().type));
-    if (!goes_on) indent_ = indent;
+    if (goes_on) return;
+    if (indent > indent_ && !is_closer(first.type) && lacks_opening_brace()) imply_opening_brace();
+    indent_ = indent;
+  }
+
+  /// Whether a `}` is left over, and the statement so far has no open bracket to indent for.
+  [[nodiscard]] bool lacks_opening_brace() const {
+    if (pairs_[2].missing_closers >= 0 || out_.empty()) return false;
+    return stack_.empty() || (stack_.back().lexeme.type == Tok::OpenBrace && stack_.back().indent < indent_);
+  }
+
+  void imply_opening_brace() {
+    const Lexeme brace{
+        .type = Tok::OpenBrace, .begin = out_.back().end, .end = out_.back().end, .reported = true};
+    if (!out_.back().reported)
+      input_.diagnostics.report(diag::UnexpectedToken, input_.span(brace), "`{`", "the end of the line");
+    ++pair_of(brace).missing_closers;
+    open(brace);
+  }
+
+  void open(const Lexeme& opener) {
+    out_.push_back(opener);
+    ++pair_of(opener).open;
+    stack_.push_back({opener, indent_, opener.reported});
+  }
+
+  /// Whether the layout says that the innermost bracket goes on past this closer.
+  [[nodiscard]] bool comes_too_soon(const Lexeme& closer) const {
+    const OpenBracket& opened = stack_.back();
+    if (closer.starts_line) return indent_of(closer) > opened.indent;
+    if (opened.lexeme.begin >= line_begin_) return false;
+    return next_indent_ > opened.indent || (next_indent_ == opened.indent && is_closer(next_line_.type));
   }
 
   void close(Lexeme closer) {
@@ -93,9 +129,7 @@ class BracketBalancer {
       replace(closer);
       return;
     }
-    const bool indented_too_far =
-        closer.starts_line && !stack_.empty() && indent_of(closer) > stack_.back().indent;
-    if (pair.open == 0 || (pair.missing_closers < 0 && (indented_too_far || &innermost() != &pair))) {
+    if (pair.open == 0 || (pair.missing_closers < 0 && (comes_too_soon(closer) || &innermost() != &pair))) {
       drop(closer);
       return;
     }
@@ -125,13 +159,13 @@ class BracketBalancer {
 
   /// `follower` is the token before which the closer is missing, or null at the file's end.
   void imply_closer(const Lexeme* follower) {
-    const OpenBracket& open = stack_.back();
+    const OpenBracket& opened = stack_.back();
     // Of several that end at one place, the innermost is the one to look at.
     const bool follows_another = out_.back().begin == out_.back().end;
-    if (!open.excused && !follows_another) {
+    if (!opened.excused && !follows_another) {
       const std::string advice = "a `" + std::string(innermost().closer_spelling) + "` is missing before ";
-      auto report = input_.diagnostics.report(diag::UnclosedBracket, input_.span(open.lexeme),
-                                              input_.spelling(open.lexeme));
+      auto report = input_.diagnostics.report(diag::UnclosedBracket, input_.span(opened.lexeme),
+                                              input_.spelling(opened.lexeme));
       if (follower != nullptr) {
         report.label(input_.span(*follower), advice + "this");
       } else {
@@ -154,6 +188,8 @@ class BracketBalancer {
       {{Tok::CloseParen, ")"}, {Tok::CloseSquare, "]"}, {Tok::CloseBrace, "}"}}};
   std::vector<OpenBracket> stack_;
   std::uint32_t indent_ = 0;
+  std::uint32_t next_indent_ = 0;
+  Lexeme next_line_;  // Its first token.
   std::uint32_t line_begin_ = 0;
   Lexemes out_;
 };

@@ -46,7 +46,15 @@ TEST(Recovery, ReportsNothingThatFollowsFromAnotherError) {
   EXPECT_EQ(tree_of("f(“a b”)"), "TypographicQuote@1:3");
   EXPECT_EQ(tree_of("if a {\n/* }"), "UnclosedComment@2:1");
   EXPECT_EQ(tree_of("if a {\n  f(1 +\n}"), "UnclosedBracket@2:4");
-  EXPECT_EQ(tree_of("if a {\n  if b {\n    c }\n    }\n}"), "StrayBracket@4:5");
+  EXPECT_EQ(tree_of("if a {\n  b\n  }\n  c\n}"), "StrayBracket@3:3");
+}
+
+TEST(Recovery, FindsAMissingOpeningBraceByIndentation) {
+  const Parsed parsed = read_file_text("cell A\n  var a = 1\n  var b = 2\n}");
+  EXPECT_EQ(parsed.errors(), "UnexpectedToken@1:7");
+  EXPECT_EQ(parsed.member<ast::Var>(1).name.text, "b");
+  EXPECT_EQ(read_file_text("test \"a {\n  b\n  c\n}").errors(), "UnclosedString@1:6");
+  EXPECT_EQ(read_file_text("cell A {\n  update b }\n  var c = 1\n}").errors(), "StrayBracket@2:12");
 }
 
 TEST(Recovery, SurvivesEveryCutAndGap) {
