@@ -14,6 +14,9 @@
 namespace gai::test {
 namespace {
 
+// Its script would take megabytes, so a unit test makes the text instead.
+constexpr std::string_view kDiagnosticWithoutScript = "SourceTooLarge";
+
 struct DiagnosticEntry {
   std::string name;
   std::string format;
@@ -94,6 +97,7 @@ TEST(Diagnostics, EachHasAScriptThatShowsIt) {
   size_t count = 0;
   for (const std::string& table : find_files(compiler, ".def")) {
     for (const DiagnosticEntry& entry : diagnostic_entries(read_file(compiler + table))) {
+      if (entry.name == kDiagnosticWithoutScript) continue;
       ++count;
       const std::string file = "/" + snake_case(entry.name) + ".gai";
       const bool shown = std::any_of(scripts.begin(), scripts.end(), [&](const std::string& script) {
