@@ -53,6 +53,7 @@ class GraphBuilder {
   [[nodiscard]] GraphError check_size(int32_t width, int32_t height) const;
   GraphError join(int32_t from, int32_t to, std::optional<float> cost, bool both_ways);
   void replace(GraphShape shape);
+  [[nodiscard]] NodeSet merged_nodes() const;
   void merge_additions();
 
   std::pmr::memory_resource* memory_;

@@ -11,6 +11,7 @@ namespace gai::runtime {
 using RouteCost = int64_t;
 
 inline constexpr RouteCost kUnitCost = 1'000'000'000;
+inline constexpr RouteCost kDiagonalCost = 1'414'213'562;
 inline constexpr RouteCost kNoRoute = INT64_MAX;
 inline constexpr float kMaxEdgeCost = 1e9F;
 // Keeps every distance between nodes below kMaxEdgeCost.
@@ -24,5 +25,10 @@ float cost_to_float(RouteCost cost);
 
 // Between whole coordinates, a straight line costs exactly as much as its parts.
 RouteCost cost_of_line(const Position& from, const Position& to);
+
+// The distance, or 1 if either end has no position.
+inline RouteCost default_cost(const std::optional<Position>& from, const std::optional<Position>& to) {
+  return from && to ? cost_of_line(*from, *to) : kUnitCost;
+}
 
 }  // namespace gai::runtime

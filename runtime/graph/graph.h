@@ -102,11 +102,17 @@ class Graph {
     bool joined;
   };
   using Edits = std::pmr::map<IndexPair, Edit>;
+  // A pmr vector cannot hold a bare node handle: it would try to pass it an allocator.
+  struct SpareEdit {
+    Edits::node_type node;
+  };
 
   Graph(GraphShape shape, std::pmr::memory_resource* memory);
 
   [[nodiscard]] bool in_tables(int32_t node) const { return node >= 0 && node < tables_.side; }
   [[nodiscard]] int32_t nearest_corner(const Position& place) const;
+  [[nodiscard]] std::optional<IndexPair> indices_of(int32_t a, int32_t b) const;
+  void undo(Edits::iterator edit);
   void remember(IndexPair pair, Edit edit);
   void set_costs(IndexPair pair, PairCosts costs);
 
@@ -116,7 +122,7 @@ class Graph {
   RouteTables tables_;
   GraphScratch table_scratch_;
   Edits edits_;
-  std::pmr::vector<Edits::node_type> spare_edits_;  // so that a door can open and shut without allocating
+  std::pmr::vector<SpareEdit> spare_edits_;  // so that a door can open and shut without allocating
   uint64_t version_ = 0;
   uint64_t tables_version_ = 0;
 };

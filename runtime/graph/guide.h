@@ -21,6 +21,7 @@ class RouteGuide {
   // Along an arc it never falls by more than the arc's cost, so a search settles each node once.
   [[nodiscard]] RouteCost estimate(const GraphShape& shape, int32_t from, int32_t to) const;
   [[nodiscard]] bool may_reach(int32_t from, int32_t to) const { return island(from) == island(to); }
+  [[nodiscard]] bool can_aim() const { return metric_ != Metric::None && scale_ > 0; }
   [[nodiscard]] bool has_free_arcs() const { return cheapest_arc_ == 0; }
 
  private:

@@ -69,6 +69,7 @@ class GraphRefs {
   [[nodiscard]] uint32_t block_index(int32_t node) const;
   void add_page(int32_t node);
   void make_room(Block& block);
+  void move_to_free_place(Block& block, uint8_t size_class) noexcept;
   void release(const Block& block) noexcept;
   void mark_unsorted(Block& block) noexcept;
 

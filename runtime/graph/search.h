@@ -24,6 +24,7 @@ class GraphScratch {
         open_(memory),
         corridor_(memory),
         goals_(memory),
+        goal_marks_(memory),
         cursors_(memory),
         result_(memory) {}
   GraphScratch(GraphScratch&&) = default;
@@ -64,6 +65,7 @@ class GraphScratch {
   std::pmr::vector<Open> open_;  // a heap
   std::pmr::vector<int32_t> corridor_;
   std::pmr::vector<Open> goals_;
+  std::pmr::vector<uint32_t> goal_marks_;
   std::pmr::vector<uint32_t> cursors_;
   std::pmr::vector<int32_t> result_;
 };
@@ -89,6 +91,7 @@ class RouteSearch {
   void expand(int32_t node);
   void reach(int32_t node, Length length);
   int32_t next_on_route(int32_t node, uint32_t& cursor, Length total);
+  int32_t aim_at_goals(int32_t from);
   int32_t flood_to_goals(int32_t from);
   [[nodiscard]] RouteCost estimate(int32_t node) const;
 

@@ -35,7 +35,6 @@ class NodeSet {
   // NaNs stand for no position.
   [[nodiscard]] std::span<const Position> positions() const { return positions_; }
   [[nodiscard]] std::optional<Position> position(int32_t index) const;
-  // The distance, or 1 if either node has no position.
   [[nodiscard]] RouteCost default_cost(int32_t from, int32_t to) const;
 
  private:
@@ -89,8 +88,9 @@ struct GraphShape {
   explicit GraphShape(std::pmr::memory_resource* memory) : nodes(memory), rows(memory) {}
 
   [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to) const;  // or kNoRoute
-  // kNoRoute removes the arc. In a complement, any other cost stands for the default one.
-  void set_arc(int32_t from, int32_t to, RouteCost cost);
+  // Sets both arcs or, if memory runs out, neither. kNoRoute removes one. In a complement, any other cost
+  // stands for the default one.
+  void set_pair(int32_t a, int32_t b, RouteCost forward, RouteCost back);
 
   // Calls `visit(target)` in ascending order.
   template <typename Visit>

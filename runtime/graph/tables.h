@@ -16,9 +16,15 @@ inline constexpr int32_t kMaxTableSide = 256;
 // Indexed by node number: `[a * side + b]`. These three arrays never move.
 struct RouteTables {
   explicit RouteTables(std::pmr::memory_resource* memory)
-      : adjacent(memory), cost(memory), next(memory), neighbour_starts(memory), neighbours(memory) {}
+      : adjacent(memory),
+        cost(memory),
+        next(memory),
+        neighbour_starts(memory),
+        neighbours(memory),
+        neighbour_costs(memory) {}
 
   void rebuild(const GraphShape& shape, GraphScratch& scratch);
+  [[nodiscard]] size_t at(int32_t from, int32_t to) const { return static_cast<size_t>(from) * side + to; }
 
   int32_t side = 0;  // 0 for a graph without tables
   std::pmr::vector<uint8_t> adjacent;
@@ -27,6 +33,11 @@ struct RouteTables {
   // Node a's neighbours are from `neighbour_starts[a]` up to `neighbour_starts[a + 1]`. Edits may move them.
   std::pmr::vector<int32_t> neighbour_starts;
   std::pmr::vector<int32_t> neighbours;
+  std::pmr::vector<RouteCost> neighbour_costs;
+
+ private:
+  void list_arcs(const GraphShape& shape);
+  void find_routes(int32_t from, GraphScratch& scratch);
 };
 
 }  // namespace gai::runtime

@@ -16,6 +16,14 @@ inline constexpr float kFarthestBinned = 1e18F;
 // Squares of differences below this may vanish.
 inline constexpr float kFinestDifference = 1e-18F;
 
+// A distance in floats is never short of the true one by this factor.
+inline constexpr float kRoundingMargin = 1.000002F;
+
+// Whether a ball is sure to miss the points that are too far out for a grid. False for NaNs.
+inline bool stays_among_bins(const Position& centre, float radius) {
+  return std::abs(centre[0]) + std::abs(centre[1]) + std::abs(centre[2]) + radius < kFarthestBinned / 2;
+}
+
 struct BinAxis {
   float low = 0;  // the least and the greatest coordinate of a point
   float high = 0;

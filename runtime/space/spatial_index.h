@@ -27,6 +27,12 @@ struct PointColumns {
   size_t stride = 1;  // in floats, from one item to the next
 };
 
+inline PointColumns columns_of(std::span<const Position> positions) {
+  if (positions.empty()) return {};
+  const float* first = positions.front().data();
+  return {first, first + 1, first + 2, positions.size(), sizeof(Position) / sizeof(float)};
+}
+
 // Queries allocate nothing and may run on many threads at once. Each leaves out the item `skip`, which may
 // be kNoItem. An item at a NaN distance is never found. In the plane a centre's third coordinate is ignored.
 class SpatialIndex {
@@ -60,6 +66,8 @@ class SpatialIndex {
   class Builder;
   class RangeQuery;
   class NearestQuery;
+
+  [[nodiscard]] Position project(const Position& p) const { return {p[0], p[1], flat_ ? 0 : p[2]}; }
 
   bool flat_ = true;
   // Columns in bin order, padded so that a scan may read whole vectors.
@@ -98,6 +106,7 @@ class Rings {
   int32_t skip_;
   int32_t* buffer_;
   size_t count_ = 0;
+  size_t seen_ = 0;
   float radius_ = -1;
 };
 

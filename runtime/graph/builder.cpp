@@ -1,0 +1,149 @@
+#include "runtime/graph/builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "runtime/graph/derive.h"
+#include "runtime/graph/growth.h"
+
+namespace gai::runtime {
+
+GraphBuilder::GraphBuilder(std::pmr::memory_resource* memory, GraphLimits limits)
+    : memory_(memory), limits_(limits), shape_(memory), added_nodes_(memory), added_arcs_(memory) {}
+
+GraphError GraphBuilder::add_node(int32_t node, const std::optional<Position>& position) {
+  if (shape_.complement) return GraphError::Inverted;
+  if (node < 0) return GraphError::BadNode;
+  if (node >= limits_.nodes) return GraphError::TooLarge;
+  if (has_node(node)) return GraphError::DuplicateNode;
+  if (position &&
+      !std::ranges::all_of(*position, [](float x) { return std::abs(x) <= kMaxNodeCoordinate; })) {
+    return GraphError::BadPosition;
+  }
+  added_nodes_.emplace(node, position);
+  return GraphError::None;
+}
+
+GraphError GraphBuilder::add_edge(int32_t a, int32_t b, std::optional<float> cost) {
+  return join(a, b, cost, /*both_ways=*/true);
+}
+
+GraphError GraphBuilder::add_arc(int32_t from, int32_t to, std::optional<float> cost) {
+  return join(from, to, cost, /*both_ways=*/false);
+}
+
+GraphError GraphBuilder::grid(int32_t width, int32_t height, bool diagonal, bool wrap) {
+  if (const GraphError error = check_size(width, height); error != GraphError::None) return error;
+  replace(lattice_shape({width, height, diagonal, wrap}, {}, memory_));
+  return GraphError::None;
+}
+
+GraphError GraphBuilder::tile_map(int32_t width, int32_t height, std::span<const uint8_t> open) {
+  if (const GraphError error = check_size(width, height); error != GraphError::None) return error;
+  if (open.size() != static_cast<size_t>(width) * height) return GraphError::BadSize;
+  replace(lattice_shape({.width = width, .height = height, .diagonal = true}, open, memory_));
+  return GraphError::None;
+}
+
+void GraphBuilder::copy(const Graph& graph) { replace(shape_without(graph.shape_, kNoNode, memory_)); }
+
+void GraphBuilder::invert() {
+  merge_additions();
+  replace(inverted_shape(shape_, memory_));
+}
+
+GraphError GraphBuilder::without_edge(int32_t a, int32_t b) {
+  if (!has_node(a) || !has_node(b)) return GraphError::UnknownNode;
+  merge_additions();
+  shape_.set_pair(shape_.nodes.index_of(a), shape_.nodes.index_of(b), kNoRoute, kNoRoute);
+  return GraphError::None;
+}
+
+GraphError GraphBuilder::without_node(int32_t node) {
+  if (!has_node(node)) return GraphError::UnknownNode;
+  merge_additions();
+  replace(shape_without(shape_, shape_.nodes.index_of(node), memory_));
+  return GraphError::None;
+}
+
+Graph GraphBuilder::finish() {
+  GraphBuilder taken = std::exchange(*this, GraphBuilder(memory_, limits_));
+  taken.merge_additions();
+  return {std::move(taken.shape_), memory_};
+}
+
+bool GraphBuilder::has_node(int32_t node) const {
+  return shape_.nodes.index_of(node) != kNoNode || added_nodes_.contains(node);
+}
+
+std::optional<Position> GraphBuilder::position_of(int32_t node) const {
+  const int32_t index = shape_.nodes.index_of(node);
+  return index != kNoNode ? shape_.nodes.position(index) : added_nodes_.find(node)->second;
+}
+
+GraphError GraphBuilder::check_size(int32_t width, int32_t height) const {
+  // Floats tell whole coordinates apart only up to here.
+  constexpr int32_t kLongestSide = 1 << 24;
+  if (width < 1 || height < 1) return GraphError::BadSize;
+  if (int64_t{width} * height > limits_.nodes || std::max(width, height) > kLongestSide)
+    return GraphError::TooLarge;
+  return GraphError::None;
+}
+
+GraphError GraphBuilder::join(int32_t from, int32_t to, std::optional<float> cost, bool both_ways) {
+  if (shape_.complement) return GraphError::Inverted;
+  if (!has_node(from) || !has_node(to)) return GraphError::UnknownNode;
+  const auto fixed = cost ? cost_from_float(*cost) : default_cost(position_of(from), position_of(to));
+  if (!fixed) return GraphError::BadCost;
+  reserve_growing(added_arcs_, added_arcs_.size() + 2);
+  added_arcs_.push_back({from, to, *fixed});
+  if (both_ways) added_arcs_.push_back({to, from, *fixed});
+  return GraphError::None;
+}
+
+void GraphBuilder::replace(GraphShape shape) {
+  shape_ = std::move(shape);
+  added_nodes_.clear();
+  added_arcs_.clear();
+}
+
+NodeSet GraphBuilder::merged_nodes() const {
+  const auto old = shape_.nodes.numbers();
+  std::pmr::vector<int32_t> numbers(old.begin(), old.end(), memory_);
+  for (const auto& [node, position] : added_nodes_) numbers.push_back(node);
+  std::ranges::sort(numbers);
+  NodeSet nodes(memory_);
+  nodes.reserve(numbers.size());
+  for (const int32_t node : numbers) nodes.append(node, position_of(node));
+  nodes.seal();
+  return nodes;
+}
+
+void GraphBuilder::merge_additions() {
+  if (added_nodes_.empty() && added_arcs_.empty()) return;
+  GraphShape merged(memory_);
+  merged.nodes = merged_nodes();
+  if (added_nodes_.empty()) merged.lattice = shape_.lattice;
+  merged.rows.reserve(merged.nodes.size(), shape_.rows.pool_size() + added_arcs_.size());
+
+  std::ranges::sort(added_arcs_);
+  auto added = added_arcs_.begin();
+  std::pmr::vector<Arc> row(memory_);
+  for (const int32_t from : merged.nodes.numbers()) {
+    row.clear();
+    if (const int32_t old = shape_.nodes.index_of(from); old != kNoNode) {
+      const RouteCost* cost = shape_.rows.costs(old);
+      for (const int32_t to : shape_.rows.targets(old))
+        row.push_back({from, shape_.nodes.number(to), *cost++});
+    }
+    for (; added != added_arcs_.end() && added->from == from; ++added) row.push_back(*added);
+    std::ranges::sort(row);
+    row.erase(std::ranges::unique(row, {}, &Arc::to).begin(), row.end());
+    merged.rows.start_row();
+    for (const Arc& arc : row) merged.rows.append(merged.nodes.index_of(arc.to), arc.cost);
+  }
+  replace(std::move(merged));
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,80 @@
+#include "runtime/graph/tables.h"
+
+#include <algorithm>
+
+#include "runtime/graph/growth.h"
+
+namespace gai::runtime {
+
+void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
+  const auto numbers = shape.nodes.numbers();
+  if (numbers.empty() || numbers.back() >= kMaxTableSide) return;
+
+  // All memory is taken first, so that running out of it leaves the old tables whole.
+  size_t arcs = 0;
+  for (int32_t node = 0; node < shape.nodes.size(); ++node)
+    shape.for_each_neighbour(node, [&](int32_t) { ++arcs; });
+  reserve_growing(neighbours, arcs);
+  reserve_growing(neighbour_costs, arcs);
+  reserve_growing(scratch.open_, arcs + 1);
+  const size_t rows = static_cast<size_t>(numbers.back()) + 1;
+  neighbour_starts.resize(rows + 1);
+  adjacent.resize(rows * rows);
+  cost.resize(rows * rows);
+  next.resize(rows * rows);
+  side = static_cast<int32_t>(rows);
+
+  list_arcs(shape);
+  std::ranges::fill(cost, kNoRoute);
+  for (size_t from = 0; from < rows; ++from)
+    std::fill_n(&next[from * rows], rows, static_cast<int32_t>(from));
+  for (const int32_t from : numbers) find_routes(from, scratch);
+}
+
+void RouteTables::list_arcs(const GraphShape& shape) {
+  std::ranges::fill(adjacent, 0);
+  neighbours.clear();
+  neighbour_costs.clear();
+  for (int32_t number = 0; number < side; ++number) {
+    if (const int32_t from = shape.nodes.index_of(number); from != kNoNode) {
+      shape.for_each_neighbour(from, [&](int32_t to) {
+        adjacent[at(number, shape.nodes.number(to))] = 1;
+        neighbours.push_back(shape.nodes.number(to));
+        neighbour_costs.push_back(shape.arc_cost(from, to));
+      });
+    }
+    neighbour_starts[number + 1] = static_cast<int32_t>(neighbours.size());
+  }
+}
+
+// Dijkstra's search, in which each node inherits the lowest first step of its shortest routes.
+void RouteTables::find_routes(int32_t from, GraphScratch& scratch) {
+  using Length = GraphScratch::Length;
+  RouteCost* costs = &cost[at(from, 0)];
+  int32_t* first_steps = &next[at(from, 0)];
+  std::array<int32_t, kMaxTableSide> free_arcs{};
+  costs[from] = 0;
+  scratch.push({0, 0, from});
+  while (!scratch.open_.empty()) {
+    const auto [bound, tie, node] = scratch.pop();
+    const Length here = {costs[node], free_arcs[node]};
+    if (here != Length{bound, static_cast<int32_t>(tie)}) continue;
+    for (int32_t arc = neighbour_starts[node]; arc < neighbour_starts[node + 1]; ++arc) {
+      const int32_t target = neighbours[arc];
+      const Length length = here.plus(neighbour_costs[arc]);
+      const Length known = {costs[target], free_arcs[target]};
+      if (length > known || length.cost > kMaxRouteCost) continue;
+      const int32_t first_step = node == from ? target : first_steps[node];
+      if (length == known) {
+        first_steps[target] = std::min(first_steps[target], first_step);
+        continue;
+      }
+      costs[target] = length.cost;
+      free_arcs[target] = length.free_arcs;
+      first_steps[target] = first_step;
+      scratch.push({length.cost, static_cast<uint32_t>(length.free_arcs), target});
+    }
+  }
+}
+
+}  // namespace gai::runtime

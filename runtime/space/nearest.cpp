@@ -1,0 +1,113 @@
+// The nearest point, by branch and bound: go outward from the centre's bin along each axis, and stop where
+// a bin is farther away than the best point so far.
+#include <algorithm>
+
+#include "runtime/space/spatial_index.h"
+
+namespace gai::runtime {
+
+class SpatialIndex::NearestQuery {
+ public:
+  NearestQuery(const SpatialIndex& index, const Position& centre, int32_t skip)
+      : index_(index), centre_(index.project(centre)), skip_(skip) {}
+
+  Nearest run() {
+    if (index_.binned_ > 0 && stays_among_bins(centre_, 0)) visit(index_.grids_.front());
+    if (!stays_among_bins(centre_, best_.distance)) test_points(0, index_.count_);
+    return best_;
+  }
+
+ private:
+  void visit(const BinGrid& grid) {
+    if (grid.is_one_place()) {
+      // They tie, and are in item order. One of the first two is not skipped.
+      test_points(grid.begin, std::min(grid.end, grid.begin + 2));
+      return;
+    }
+    const double x_square = square_to_span(grid, 0);
+    const double y_square = square_to_span(grid, 1);
+    go_outward(grid, 2, x_square + y_square, [&](int32_t z, double z_square) {
+      go_outward(grid, 1, x_square + z_square,
+                 [&](int32_t y, double square) { visit_row(grid, grid.row(y, z), z_square + square); });
+    });
+  }
+
+  [[nodiscard]] double square_to_span(const BinGrid& grid, size_t i) const {
+    const double gap = double{centre_[i]} - std::clamp(centre_[i], grid.axes[i].low, grid.axes[i].high);
+    return gap * gap;
+  }
+
+  // `elsewhere` is the least that the other axes add to a squared distance.
+  template <typename Visit>
+  void go_outward(const BinGrid& grid, size_t i, double elsewhere, Visit visit_bin) {
+    const BinAxis& axis = grid.axes[i];
+    const int32_t home = axis.bin(centre_[i]);
+    const auto try_bin = [&](int32_t bin) {
+      if (bin < 0 || bin >= axis.bins) return false;
+      const double gap = axis.gap(centre_[i], bin);
+      if (gap * gap + elsewhere > horizon_) return false;
+      visit_bin(bin, gap * gap);
+      return true;
+    };
+    bool up = try_bin(home);
+    bool down = up;
+    for (int32_t step = 1; up || down; ++step) {
+      up = up && try_bin(home + step);
+      down = down && try_bin(home - step);
+    }
+  }
+
+  // Goes from point to point, so that empty bins cost nothing.
+  void visit_row(const BinGrid& grid, uint32_t row, double elsewhere) {
+    const BinAxis& axis = grid.axes[0];
+    const uint32_t* starts = index_.starts_.data() + row;
+    const float* xs = index_.coordinates_[0].data();
+    const auto try_bin = [&](int32_t bin) {
+      const double gap = axis.gap(centre_[0], bin);
+      if (gap * gap + elsewhere > horizon_) return false;
+      if (grid.has_subgrids && starts[bin + 1] - starts[bin] > kCrowdedBin) {
+        visit(index_.grids_[index_.subgrids_[row + bin]]);
+      } else {
+        test_points(starts[bin], starts[bin + 1]);
+      }
+      return true;
+    };
+    const uint32_t home = starts[axis.bin(centre_[0])];
+    for (uint32_t at = home; at < starts[axis.bins];) {
+      const int32_t bin = axis.bin(xs[at]);
+      if (!try_bin(bin)) break;
+      at = starts[bin + 1];
+    }
+    for (uint32_t at = home; at > starts[0];) {
+      const int32_t bin = axis.bin(xs[at - 1]);
+      if (!try_bin(bin)) break;
+      at = starts[bin];
+    }
+  }
+
+  void test_points(uint32_t begin, uint32_t end) {
+    for (uint32_t at = begin; at < end; ++at) {
+      const Position point = {index_.coordinates_[0][at], index_.coordinates_[1][at],
+                              index_.flat_ ? 0 : index_.coordinates_[2][at]};
+      const float distance = distance_between(point, centre_);
+      const int32_t item = index_.items_[at];
+      if (!(distance <= best_.distance) || item == skip_) continue;
+      if (distance == best_.distance && best_.item != kNoItem && best_.item < item) continue;
+      best_ = {item, distance};
+      const double reach = double{distance} * kRoundingMargin + kFinestDifference;
+      horizon_ = reach * reach;
+    }
+  }
+
+  const SpatialIndex& index_;
+  Position centre_;
+  int32_t skip_;
+  Nearest best_;
+  double horizon_ = INFINITY;  // no point with a greater squared distance can win
+};
+
+SpatialIndex::Nearest SpatialIndex::nearest(const Position& centre, int32_t skip) const {
+  return NearestQuery(*this, centre, skip).run();
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,108 @@
+#include "runtime/space/scan.h"
+
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define GAI_SCAN_WITH_AVX2
+#include <immintrin.h>
+#endif
+
+namespace gai::runtime {
+namespace {
+
+// The tests of a block are independent, so compilers vectorise them; only the packing is scalar.
+template <bool HasDepth>
+int32_t* scan_blocks(const RingScan scan, std::span<const ScanRun> runs, int32_t* out) {
+  constexpr size_t kBlock = 4;
+  for (const ScanRun run : runs) {
+    for (size_t first = run.begin; first < run.end; first += kBlock) {
+      const auto left = static_cast<int32_t>(run.end - first);
+      std::array<int32_t, kBlock> hits{};
+      for (size_t lane = 0; lane < kBlock; ++lane) {
+        const float dx = scan.coordinates[0][first + lane] - scan.centre[0];
+        const float dy = scan.coordinates[1][first + lane] - scan.centre[1];
+        float square = dx * dx + dy * dy;
+        if constexpr (HasDepth) {
+          const float dz = scan.coordinates[2][first + lane] - scan.centre[2];
+          square += dz * dz;
+        }
+        hits[lane] = int{square <= scan.outer_square} & int{square > scan.inner_square} &
+                     int{scan.items[first + lane] != scan.skip} & int{static_cast<int32_t>(lane) < left};
+      }
+      for (size_t lane = 0; lane < kBlock; ++lane) {
+        *out = scan.items[first + lane];
+        out += hits[lane];
+      }
+    }
+  }
+  return out;
+}
+
+#ifdef GAI_SCAN_WITH_AVX2
+// NOLINTBEGIN(portability-simd-intrinsics): `scan_blocks` serves other CPUs.
+
+// For each mask, the numbers of its set lanes, one in each byte.
+constexpr std::array<uint64_t, 256> kSetLanes = [] {
+  std::array<uint64_t, 256> table{};
+  for (uint32_t mask = 0; mask < table.size(); ++mask) {
+    for (uint32_t lane = kScanLanes; lane-- > 0;) {
+      if ((mask >> lane & 1) != 0) table[mask] = table[mask] << 8 | lane;
+    }
+  }
+  return table;
+}();
+
+template <bool HasDepth>
+[[gnu::target("avx2,popcnt")]] int32_t* scan_avx2(const RingScan& scan, std::span<const ScanRun> runs,
+                                                  int32_t* out) {
+  const auto [xs, ys, zs] = scan.coordinates;
+  const int32_t* all_items = scan.items;
+  const __m256 x = _mm256_set1_ps(scan.centre[0]);
+  const __m256 y = _mm256_set1_ps(scan.centre[1]);
+  const __m256 z = _mm256_set1_ps(scan.centre[2]);
+  const __m256 inner = _mm256_set1_ps(scan.inner_square);
+  const __m256 outer = _mm256_set1_ps(scan.outer_square);
+  const __m256i skip = _mm256_set1_epi32(scan.skip);
+  const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+  for (const ScanRun run : runs) {
+    for (uint32_t first = run.begin; first < run.end; first += kScanLanes) {
+      const __m256 dx = _mm256_loadu_ps(xs + first) - x;
+      const __m256 dy = _mm256_loadu_ps(ys + first) - y;
+      __m256 square = dx * dx + dy * dy;
+      if constexpr (HasDepth) {
+        const __m256 dz = _mm256_loadu_ps(zs + first) - z;
+        square += dz * dz;
+      }
+      const __m256i items = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(all_items + first));
+      const __m256i in_run = _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(run.end - first)), lanes);
+      const __m256i wanted = _mm256_andnot_si256(_mm256_cmpeq_epi32(items, skip), in_run);
+      const __m256 in_ring =
+          _mm256_and_ps(_mm256_cmp_ps(square, outer, _CMP_LE_OQ), _mm256_cmp_ps(square, inner, _CMP_GT_OQ));
+      const auto hits =
+          static_cast<uint32_t>(_mm256_movemask_ps(_mm256_and_ps(in_ring, _mm256_castsi256_ps(wanted))));
+      const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<int64_t>(kSetLanes[hits])));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(out), _mm256_permutevar8x32_epi32(items, order));
+      out += _mm_popcnt_u32(hits);
+    }
+  }
+  return out;
+}
+
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
+}  // namespace
+
+int32_t* RingScan::run(std::span<const ScanRun> runs, int32_t* out) const {
+#ifdef GAI_SCAN_WITH_AVX2
+  if (__builtin_cpu_supports("avx2")) {
+    return coordinates[2] != nullptr ? scan_avx2<true>(*this, runs, out) : scan_avx2<false>(*this, runs, out);
+  }
+#endif
+  return run_portably(runs, out);
+}
+
+int32_t* RingScan::run_portably(std::span<const ScanRun> runs, int32_t* out) const {
+  return coordinates[2] != nullptr ? scan_blocks<true>(*this, runs, out)
+                                   : scan_blocks<false>(*this, runs, out);
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,127 @@
+// Range queries: find the runs of the columns that a ball's box touches, and scan them in column order.
+#include <algorithm>
+
+#include "runtime/space/scan.h"
+#include "runtime/space/spatial_index.h"
+
+namespace gai::runtime {
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `runs_` is filled before it is read.
+class SpatialIndex::RangeQuery {
+ public:
+  RangeQuery(const SpatialIndex& index, const Position& centre, float inner_square, float radius,
+             int32_t skip)
+      : index_(index),
+        scan_{.coordinates = {index.coordinates_[0].data(), index.coordinates_[1].data(),
+                              index.flat_ ? nullptr : index.coordinates_[2].data()},
+              .items = index.items_.data(),
+              .centre = index.project(centre),
+              .inner_square = inner_square,
+              .outer_square = greatest_square_within(radius),
+              .skip = skip},
+        reach_(radius * kRoundingMargin + kFinestDifference) {}
+
+  size_t run(int32_t* out) {
+    if (index_.count_ == 0 || scan_.outer_square < 0) return 0;
+    out_ = out;
+    if (!stays_among_bins(scan_.centre, reach_)) {
+      add_run(0, index_.count_);
+    } else if (index_.binned_ > 0) {
+      visit(index_.grids_.front());
+    }
+    flush();
+    return out_ - out;
+  }
+
+ private:
+  // Scanning a run up to this long is faster than looking for subgrids in it.
+  static constexpr uint32_t kShortRun = 96;
+
+  void visit(const BinGrid& grid) {
+    const auto bins_touched = [&](size_t axis) {
+      return std::pair(grid.axes[axis].bin(scan_.centre[axis] - reach_),
+                       grid.axes[axis].bin(scan_.centre[axis] + reach_));
+    };
+    const auto [x_first, x_last] = bins_touched(0);
+    const auto [y_first, y_last] = bins_touched(1);
+    const auto [z_first, z_last] = grid.axes[2].bins == 1 ? std::pair(0, 0) : bins_touched(2);
+    const uint32_t* starts = index_.starts_.data();
+    for (int32_t z = z_first; z <= z_last; ++z) {
+      for (int32_t y = y_first; y <= y_last; ++y) {
+        const uint32_t first = grid.row(y, z) + x_first;
+        const uint32_t end = grid.row(y, z) + x_last + 1;
+        if (grid.has_subgrids && starts[end] - starts[first] > kShortRun) {
+          visit_crowded(first, end);
+        } else {
+          add_run(starts[first], starts[end]);
+        }
+      }
+    }
+  }
+
+  void visit_crowded(uint32_t first_bin, uint32_t end_bin) {
+    const uint32_t* starts = index_.starts_.data();
+    uint32_t begin = starts[first_bin];
+    for (uint32_t bin = first_bin; bin < end_bin; ++bin) {
+      if (starts[bin + 1] - starts[bin] <= kCrowdedBin) continue;
+      add_run(begin, starts[bin]);
+      begin = starts[bin + 1];
+      const BinGrid& subgrid = index_.grids_[index_.subgrids_[bin]];
+      if (touches(subgrid)) visit(subgrid);
+    }
+    add_run(begin, starts[end_bin]);
+  }
+
+  [[nodiscard]] bool touches(const BinGrid& grid) const {
+    for (size_t i = 0; i < grid.axes.size(); ++i) {
+      const float centre = scan_.centre[i];
+      if (centre + reach_ < grid.axes[i].low || centre - reach_ > grid.axes[i].high) return false;
+    }
+    return true;
+  }
+
+  void add_run(uint32_t begin, uint32_t end) {
+    if (run_count_ == runs_.size()) flush();
+    runs_[run_count_++] = {begin, end};
+  }
+
+  void flush() {
+    out_ = scan_.run({runs_.data(), run_count_}, out_);
+    run_count_ = 0;
+  }
+
+  const SpatialIndex& index_;
+  RingScan scan_;
+  float reach_;
+  int32_t* out_ = nullptr;
+  size_t run_count_ = 0;
+  std::array<ScanRun, 32> runs_;
+};
+
+size_t SpatialIndex::within(const Position& centre, float radius, int32_t skip, int32_t* out) const {
+  return RangeQuery(*this, centre, -1, radius, skip).run(out);
+}
+
+size_t SpatialIndex::between(const Position& centre, float inner, float outer, int32_t skip,
+                             int32_t* out) const {
+  return RangeQuery(*this, centre, greatest_square_within(inner), outer, skip).run(out);
+}
+
+bool Rings::advance(float limit) {
+  count_ = 0;
+  while (count_ == 0 && radius_ < limit) {
+    const float inner = radius_;
+    const float reached = inner < 0 ? index_->nearest(centre_, skip_).distance : inner;
+    radius_ = std::min(limit, std::max(2 * reached, index_->finest_spacing_));
+    count_ = index_->between(centre_, inner, radius_, skip_, buffer_);
+    // With at most one item left, a single last ring will do.
+    seen_ += count_;
+    if (count_ == 0 && seen_ + 1 >= index_->count_) {
+      count_ = index_->between(centre_, radius_, limit, skip_, buffer_);
+      radius_ = limit;
+    }
+  }
+  return count_ > 0;
+}
+
+}  // namespace gai::runtime
