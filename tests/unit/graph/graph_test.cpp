@@ -1,0 +1,176 @@
+// Grids, large graphs, refusals, edits and memory.
+#include <gtest/gtest.h>
+
+#include "runtime/graph/builder.h"
+#include "tests/support/metered_memory.h"
+
+namespace gai::runtime {
+namespace {
+
+using Nodes = std::vector<int32_t>;
+
+Nodes nodes_in(std::span<const int32_t> span) { return {span.begin(), span.end()}; }
+
+struct Graphs : testing::Test {
+  Graph grid(int32_t width, int32_t height, bool diagonal = true, bool wrap = false) {
+    EXPECT_EQ(builder.grid(width, height, diagonal, wrap), GraphError::None);
+    return builder.finish();
+  }
+  Graph inverse(const Graph& graph) {
+    builder.copy(graph);
+    builder.invert();
+    return builder.finish();
+  }
+  static std::vector<EdgeEdit> edits_of(const Graph& graph) {
+    std::vector<EdgeEdit> edits;
+    graph.for_each_edit([&](EdgeEdit edit) { edits.push_back(edit); });
+    return edits;
+  }
+
+  test::MeteredMemory memory;
+  GraphBuilder builder{&memory};
+  GraphScratch scratch{&memory};
+};
+
+TEST(RouteCosts, FollowTheShortestDecimal) {
+  EXPECT_EQ(cost_from_float(0.1F), 100'000'000);
+  EXPECT_EQ(cost_from_float(16.2F), 16'200'000'000);
+  EXPECT_EQ(cost_from_float(1e-12F), 0);
+  EXPECT_EQ(cost_from_float(kMaxEdgeCost), kUnitCost * kUnitCost);
+  for (const float bad : {-0.5F, NAN, INFINITY, 1.1e9F}) EXPECT_EQ(cost_from_float(bad), std::nullopt);
+}
+
+TEST(RouteCosts, ALineCostsAsMuchAsItsParts) {
+  EXPECT_EQ(cost_of_line({}, {7, 7, 0}), 7 * kDiagonalCost);
+  EXPECT_EQ(cost_of_line({}, {1.5, 0, 2}), 2'500'000'000);
+}
+
+TEST_F(Graphs, BadStepsAreRefused) {
+  EXPECT_EQ(builder.add_node(-1), GraphError::BadNode);
+  EXPECT_EQ(builder.add_node(1 << 24), GraphError::TooLarge);
+  EXPECT_EQ(builder.add_node(0, Position{NAN, 0, 0}), GraphError::BadPosition);
+  EXPECT_EQ(builder.add_node((1 << 24) - 1), GraphError::None);
+  EXPECT_EQ(builder.add_node(0), GraphError::None);
+  EXPECT_EQ(builder.add_node(0), GraphError::DuplicateNode);
+  EXPECT_EQ(builder.add_edge(0, 1), GraphError::UnknownNode);
+  EXPECT_EQ(builder.add_edge(0, 0, -1), GraphError::BadCost);
+  EXPECT_EQ(builder.without_node(5), GraphError::UnknownNode);
+  EXPECT_EQ(builder.grid(0, 4, false, false), GraphError::BadSize);
+  EXPECT_EQ(builder.grid(100'000, 100'000, false, false), GraphError::TooLarge);
+  EXPECT_EQ(builder.tile_map(2, 2, {}), GraphError::BadSize);
+  builder.invert();
+  EXPECT_EQ(builder.add_node(3), GraphError::Inverted);
+  const Graph graph = builder.finish();
+  EXPECT_EQ(nodes_in(graph.nodes()), (Nodes{0, (1 << 24) - 1}));
+  EXPECT_LT(memory.bytes_in_use(), 4096U);
+}
+
+TEST_F(Graphs, UnknownNodesAreUnreachable) {
+  for (const Graph& graph : {builder.finish(), grid(3, 3), grid(20, 20)}) {
+    for (const int32_t unknown : {-1, 400, INT32_MAX}) {
+      EXPECT_EQ(graph.distance(unknown, unknown, scratch), kNoRoute);
+      EXPECT_EQ(graph.next_step(unknown, 0, scratch), unknown);
+      EXPECT_TRUE(graph.path(0, unknown, scratch).empty());
+      EXPECT_TRUE(graph.neighbours(unknown, scratch).empty());
+      EXPECT_EQ(graph.closest(Nodes{0}, unknown, scratch), kNoNode);
+    }
+  }
+}
+
+TEST_F(Graphs, RoutesTooDearToAddUpCountAsNone) {
+  for (const int32_t first : {0, 1000}) {
+    for (int32_t node = first; node < first + 12; ++node) {
+      ASSERT_EQ(builder.add_node(node), GraphError::None);
+      if (node == first) continue;
+      ASSERT_EQ(builder.add_edge(node - 1, node, kMaxEdgeCost), GraphError::None);
+    }
+    const Graph graph = builder.finish();
+    EXPECT_EQ(graph.distance(first, first + 8, scratch), kMaxRouteCost);
+    EXPECT_EQ(graph.distance(first, first + 11, scratch), kNoRoute);
+  }
+}
+
+TEST_F(Graphs, NarrowGridsWrapWithoutLoopsOrTwins) {
+  EXPECT_EQ(nodes_in(grid(1, 1, true, true).neighbours(0, scratch)), Nodes{});
+  EXPECT_EQ(nodes_in(grid(2, 2, true, true).neighbours(0, scratch)), (Nodes{1, 2, 3}));
+  EXPECT_EQ(grid(1, 3, true, true).distance(0, 2, scratch), kUnitCost);
+  EXPECT_EQ(nodes_in(grid(4, 4, false, true).neighbours(0, scratch)), (Nodes{1, 3, 4, 12}));
+}
+
+TEST_F(Graphs, SearchMatchesTablesOnGrids) {
+  for (const bool diagonal : {false, true}) {
+    for (const bool wrap : {false, true}) {
+      const Graph small = grid(9, 6, diagonal, wrap);
+      const Graph large = grid(45, 30, diagonal, wrap);
+      builder.copy(small);
+      ASSERT_EQ(builder.add_node(999), GraphError::None);
+      const Graph searched = builder.finish();
+      for (const int32_t to : small.nodes()) {
+        EXPECT_EQ(nodes_in(searched.path(20, to, scratch)), nodes_in(small.path(20, to, scratch)));
+        const int32_t five_times_as_far = to / 9 * 5 * 45 + to % 9 * 5;
+        EXPECT_EQ(large.distance(0, five_times_as_far, scratch), 5 * small.distance(0, to, scratch));
+      }
+    }
+  }
+}
+
+TEST_F(Graphs, ALargeGridInvertsInLinearMemory) {
+  constexpr int32_t kSide = 512;
+  constexpr int32_t kLast = kSide * kSide - 1;
+  const Graph board = grid(kSide, kSide);
+  const size_t plain_bytes = memory.bytes_in_use();
+  Graph inverted = inverse(board);
+  EXPECT_LT(memory.bytes_in_use(), 3 * plain_bytes);
+  EXPECT_EQ(inverted.neighbours(0, scratch).size(), board.nodes().size() - 4);
+  EXPECT_EQ(inverted.distance(0, kLast, scratch), (kSide - 1) * kDiagonalCost);
+  EXPECT_EQ(inverted.next_step(0, kLast, scratch), 2 * kSide + 2);
+  EXPECT_EQ(inverted.path(0, 1, scratch).size(), 3U);
+  EXPECT_EQ(inverted.closest(board.nodes().subspan(1), 0, scratch), 2);
+  ASSERT_EQ(inverted.add_edge(0, 1), GraphError::None);
+  inverted.refresh();
+  EXPECT_EQ(inverted.distance(0, 1, scratch), kUnitCost);
+  EXPECT_EQ(nodes_in(inverse(inverted).neighbours(0, scratch)), (Nodes{kSide, kSide + 1}));
+}
+
+TEST_F(Graphs, EditsAreNetAndOrdered) {
+  Graph graph = grid(3, 3, false);
+  for (const EdgeEdit edit : {EdgeEdit{8, 0, true}, {1, 0, false}, {4, 5, false}, {5, 4, true}}) {
+    ASSERT_EQ(graph.apply(edit), GraphError::None);
+  }
+  const uint64_t version = graph.version();
+  EXPECT_EQ(graph.add_edge(1, 2), GraphError::None);
+  EXPECT_EQ(graph.remove_edge(2, 6), GraphError::None);
+  EXPECT_EQ(graph.add_edge(1, 9), GraphError::UnknownNode);
+  EXPECT_EQ(graph.version(), version);
+  EXPECT_EQ(edits_of(graph), (std::vector<EdgeEdit>{{0, 1, false}, {0, 8, true}}));
+}
+
+TEST_F(Graphs, SteadyEditsAndQueriesAllocateNothing) {
+  for (const int32_t side : {8, 40}) {
+    Graph graph = grid(side, side);
+    const auto swing_a_door = [&] {
+      for (const bool joined : {false, true}) {
+        ASSERT_EQ(graph.apply({0, 1, joined}), GraphError::None);
+        graph.refresh();
+        EXPECT_EQ(graph.path(0, 1, scratch).size(), joined ? 2U : 3U);
+      }
+    };
+    swing_a_door();
+    const size_t warm = memory.allocations();
+    swing_a_door();
+    EXPECT_EQ(memory.allocations(), warm);
+  }
+}
+
+TEST_F(Graphs, AnEditThatRunsOutOfMemoryChangesNothing) {
+  Graph graph = grid(4, 4, false);
+  for (const int32_t node : {15, 14, 13, 12, 11, 10}) {
+    memory.starve([&] { EXPECT_EQ(graph.add_edge(0, node), GraphError::None); },
+                  [&] { EXPECT_EQ(graph.edit_count(), static_cast<size_t>(15 - node)); });
+    memory.starve([&] { graph.refresh(); }, [&] { EXPECT_FALSE(graph.has_edge(0, node)); });
+    EXPECT_TRUE(graph.has_edge(node, 0));
+  }
+}
+
+}  // namespace
+}  // namespace gai::runtime
