@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "runtime/space/position.h"
 
@@ -18,6 +19,9 @@ inline constexpr float kFinestDifference = 1e-18F;
 
 // A distance in floats is never short of the true one by this factor.
 inline constexpr float kRoundingMargin = 1.000002F;
+
+// No coordinate of a point within `radius` differs from the centre's by more than this.
+inline float reach_of(float radius) { return radius * kRoundingMargin + kFinestDifference; }
 
 // Whether a ball is sure to miss the points that are too far out for a grid. False for NaNs.
 inline bool stays_among_bins(const Position& centre, float radius) {
@@ -55,12 +59,26 @@ struct BinGrid {
   uint32_t begin = 0;  // its points, in the index's columns
   uint32_t end = 0;
   uint32_t first_bin = 0;
+  float row_height = 0;  // about three times the distance between neighbouring points
   bool has_subgrids = false;
 
   [[nodiscard]] uint32_t bin_count() const { return axes[0].bins * axes[1].bins * axes[2].bins; }
   // The first bin of a row, among all of the index's bins.
   [[nodiscard]] uint32_t row(int32_t y, int32_t z) const {
     return first_bin + (z * axes[1].bins + y) * axes[0].bins;
+  }
+  // Calls `visit(first_bin, end_bin)` for each row's part of the box round `centre`, in column order.
+  template <typename Visit>
+  void for_each_row_near(const Position& centre, float reach, Visit visit) const {
+    const auto bins_touched = [&](size_t i) {
+      return std::pair(axes[i].bin(centre[i] - reach), axes[i].bin(centre[i] + reach));
+    };
+    const auto [x_first, x_last] = bins_touched(0);
+    const auto [y_first, y_last] = bins_touched(1);
+    const auto [z_first, z_last] = axes[2].bins == 1 ? std::pair(0, 0) : bins_touched(2);
+    for (int32_t z = z_first; z <= z_last; ++z) {
+      for (int32_t y = y_first; y <= y_last; ++y) visit(row(y, z) + x_first, row(y, z) + x_last + 1);
+    }
   }
   [[nodiscard]] bool is_one_place() const {
     return std::ranges::all_of(axes, [](const BinAxis& axis) { return axis.low == axis.high; });

@@ -1,6 +1,7 @@
 // The nearest point, by branch and bound: go outward from the centre's bin along each axis, and stop where
 // a bin is farther away than the best point so far.
 #include <algorithm>
+#include <bit>
 
 #include "runtime/space/spatial_index.h"
 
@@ -24,12 +25,22 @@ class SpatialIndex::NearestQuery {
       test_points(grid.begin, std::min(grid.end, grid.begin + 2));
       return;
     }
+    if (!grid.has_subgrids && settles_nearby(grid)) return;
     const double x_square = square_to_span(grid, 0);
     const double y_square = square_to_span(grid, 1);
     go_outward(grid, 2, x_square + y_square, [&](int32_t z, double z_square) {
       go_outward(grid, 1, x_square + z_square,
                  [&](int32_t y, double square) { visit_row(grid, grid.row(y, z), z_square + square); });
     });
+  }
+
+  // Among evenly spread points a small box nearly always holds the answer, and takes few branches to search.
+  bool settles_nearby(const BinGrid& grid) {
+    const float radius = std::min(best_.distance, grid.row_height * 0.4F);
+    grid.for_each_row_near(centre_, reach_of(radius), [&](uint32_t first, uint32_t end) {
+      test_points(index_.starts_[first], index_.starts_[end]);
+    });
+    return best_.distance <= radius;
   }
 
   [[nodiscard]] double square_to_span(const BinGrid& grid, size_t i) const {
@@ -85,18 +96,21 @@ class SpatialIndex::NearestQuery {
     }
   }
 
+  // Distances order as their bits do, with NaNs last. So one comparison of ints also breaks ties.
   void test_points(uint32_t begin, uint32_t end) {
+    uint64_t best =
+        uint64_t{std::bit_cast<uint32_t>(best_.distance)} << 32 | static_cast<uint32_t>(best_.item);
     for (uint32_t at = begin; at < end; ++at) {
       const Position point = {index_.coordinates_[0][at], index_.coordinates_[1][at],
                               index_.flat_ ? 0 : index_.coordinates_[2][at]};
-      const float distance = distance_between(point, centre_);
       const int32_t item = index_.items_[at];
-      if (!(distance <= best_.distance) || item == skip_) continue;
-      if (distance == best_.distance && best_.item != kNoItem && best_.item < item) continue;
-      best_ = {item, distance};
-      const double reach = double{distance} * kRoundingMargin + kFinestDifference;
-      horizon_ = reach * reach;
+      const uint64_t distance = std::bit_cast<uint32_t>(distance_between(point, centre_));
+      const uint64_t barred = -static_cast<uint64_t>(item == skip_);
+      best = std::min(best, distance << 32 | static_cast<uint32_t>(item) | barred);
     }
+    best_ = {static_cast<int32_t>(best), std::bit_cast<float>(static_cast<uint32_t>(best >> 32))};
+    const double reach = reach_of(best_.distance);
+    horizon_ = reach * reach;
   }
 
   const SpatialIndex& index_;

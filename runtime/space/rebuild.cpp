@@ -158,7 +158,8 @@ class SpatialIndex::Builder {
   // Adds a measured grid, and moves its points from `source` to its part of the columns.
   void sort(const Source& source, BinGrid grid) {
     const uint32_t count = grid.end - grid.begin;
-    index_.finest_spacing_ = std::min(index_.finest_spacing_, divide_into_bins(grid.axes, count));
+    grid.row_height = divide_into_bins(grid.axes, count);
+    index_.finest_spacing_ = std::min(index_.finest_spacing_, grid.row_height);
     grid.first_bin = static_cast<uint32_t>(index_.starts_.size());
     const uint32_t bins = grid.bin_count();
     // The number of bins varies as points move, so leave room for the most that there can be.

@@ -37,13 +37,14 @@ int32_t* scan_blocks(const RingScan scan, std::span<const ScanRun> runs, int32_t
 }
 
 #ifdef GAI_SCAN_WITH_AVX2
-// NOLINTBEGIN(portability-simd-intrinsics): `scan_blocks` serves other CPUs.
+
+constexpr uint32_t kAvxLanes = 8;
 
 // For each mask, the numbers of its set lanes, one in each byte.
 constexpr std::array<uint64_t, 256> kSetLanes = [] {
   std::array<uint64_t, 256> table{};
   for (uint32_t mask = 0; mask < table.size(); ++mask) {
-    for (uint32_t lane = kScanLanes; lane-- > 0;) {
+    for (uint32_t lane = kAvxLanes; lane-- > 0;) {
       if ((mask >> lane & 1) != 0) table[mask] = table[mask] << 8 | lane;
     }
   }
@@ -63,30 +64,35 @@ template <bool HasDepth>
   const __m256i skip = _mm256_set1_epi32(scan.skip);
   const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
   for (const ScanRun run : runs) {
-    for (uint32_t first = run.begin; first < run.end; first += kScanLanes) {
-      const __m256 dx = _mm256_loadu_ps(xs + first) - x;
-      const __m256 dy = _mm256_loadu_ps(ys + first) - y;
-      __m256 square = dx * dx + dy * dy;
-      if constexpr (HasDepth) {
-        const __m256 dz = _mm256_loadu_ps(zs + first) - z;
-        square += dz * dz;
+    // Two vectors a turn cover most runs, so the CPU seldom mispredicts the loop's end.
+    for (uint32_t pair = run.begin; pair < run.end; pair += kScanLanes) {
+#pragma GCC unroll 2
+      for (uint32_t offset = 0; offset < kScanLanes; offset += kAvxLanes) {
+        const uint32_t first = pair + offset;
+        const __m256 dx = _mm256_loadu_ps(xs + first) - x;
+        const __m256 dy = _mm256_loadu_ps(ys + first) - y;
+        __m256 square = dx * dx + dy * dy;
+        if constexpr (HasDepth) {
+          const __m256 dz = _mm256_loadu_ps(zs + first) - z;
+          square += dz * dz;
+        }
+        const __m256i items = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(all_items + first));
+        const __m256i in_run =
+            _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(run.end - first)), lanes);
+        const __m256i wanted = _mm256_andnot_si256(_mm256_cmpeq_epi32(items, skip), in_run);
+        const __m256 in_ring =
+            _mm256_and_ps(_mm256_cmp_ps(square, outer, _CMP_LE_OQ), _mm256_cmp_ps(square, inner, _CMP_GT_OQ));
+        const auto hits =
+            static_cast<uint32_t>(_mm256_movemask_ps(_mm256_and_ps(in_ring, _mm256_castsi256_ps(wanted))));
+        const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<int64_t>(kSetLanes[hits])));
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(out), _mm256_permutevar8x32_epi32(items, order));
+        out += _mm_popcnt_u32(hits);
       }
-      const __m256i items = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(all_items + first));
-      const __m256i in_run = _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(run.end - first)), lanes);
-      const __m256i wanted = _mm256_andnot_si256(_mm256_cmpeq_epi32(items, skip), in_run);
-      const __m256 in_ring =
-          _mm256_and_ps(_mm256_cmp_ps(square, outer, _CMP_LE_OQ), _mm256_cmp_ps(square, inner, _CMP_GT_OQ));
-      const auto hits =
-          static_cast<uint32_t>(_mm256_movemask_ps(_mm256_and_ps(in_ring, _mm256_castsi256_ps(wanted))));
-      const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<int64_t>(kSetLanes[hits])));
-      _mm256_storeu_si256(reinterpret_cast<__m256i*>(out), _mm256_permutevar8x32_epi32(items, order));
-      out += _mm_popcnt_u32(hits);
     }
   }
   return out;
 }
 
-// NOLINTEND(portability-simd-intrinsics)
 #endif
 
 }  // namespace

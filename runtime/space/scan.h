@@ -13,7 +13,7 @@
 namespace gai::runtime {
 
 // A scan may read this many elements past a run, and write as many past its last hit.
-inline constexpr uint32_t kScanLanes = 8;
+inline constexpr uint32_t kScanLanes = 16;
 
 // The greatest square whose root, in floats, is at most `radius`. Negative if there is none.
 inline float greatest_square_within(float radius) {

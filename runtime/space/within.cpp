@@ -6,7 +6,6 @@
 
 namespace gai::runtime {
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `runs_` is filled before it is read.
 class SpatialIndex::RangeQuery {
  public:
   RangeQuery(const SpatialIndex& index, const Position& centre, float inner_square, float radius,
@@ -19,7 +18,7 @@ class SpatialIndex::RangeQuery {
               .inner_square = inner_square,
               .outer_square = greatest_square_within(radius),
               .skip = skip},
-        reach_(radius * kRoundingMargin + kFinestDifference) {}
+        reach_(reach_of(radius)) {}
 
   size_t run(int32_t* out) {
     if (index_.count_ == 0 || scan_.outer_square < 0) return 0;
@@ -38,25 +37,14 @@ class SpatialIndex::RangeQuery {
   static constexpr uint32_t kShortRun = 96;
 
   void visit(const BinGrid& grid) {
-    const auto bins_touched = [&](size_t axis) {
-      return std::pair(grid.axes[axis].bin(scan_.centre[axis] - reach_),
-                       grid.axes[axis].bin(scan_.centre[axis] + reach_));
-    };
-    const auto [x_first, x_last] = bins_touched(0);
-    const auto [y_first, y_last] = bins_touched(1);
-    const auto [z_first, z_last] = grid.axes[2].bins == 1 ? std::pair(0, 0) : bins_touched(2);
     const uint32_t* starts = index_.starts_.data();
-    for (int32_t z = z_first; z <= z_last; ++z) {
-      for (int32_t y = y_first; y <= y_last; ++y) {
-        const uint32_t first = grid.row(y, z) + x_first;
-        const uint32_t end = grid.row(y, z) + x_last + 1;
-        if (grid.has_subgrids && starts[end] - starts[first] > kShortRun) {
-          visit_crowded(first, end);
-        } else {
-          add_run(starts[first], starts[end]);
-        }
+    grid.for_each_row_near(scan_.centre, reach_, [&](uint32_t first, uint32_t end) {
+      if (grid.has_subgrids && starts[end] - starts[first] > kShortRun) {
+        visit_crowded(first, end);
+      } else {
+        add_run(starts[first], starts[end]);
       }
-    }
+    });
   }
 
   void visit_crowded(uint32_t first_bin, uint32_t end_bin) {
@@ -95,7 +83,7 @@ class SpatialIndex::RangeQuery {
   float reach_;
   int32_t* out_ = nullptr;
   size_t run_count_ = 0;
-  std::array<ScanRun, 32> runs_;
+  std::array<ScanRun, 32> runs_;  // not zeroed, which would show in a small query
 };
 
 size_t SpatialIndex::within(const Position& centre, float radius, int32_t skip, int32_t* out) const {

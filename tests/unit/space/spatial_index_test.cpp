@@ -214,7 +214,7 @@ TEST(RingScan, PortableLoopGivesTheSameHits) {
     Items items(points.count);
     std::iota(items.begin(), items.end(), 0);
     const RingScan scan = {{points.x, points.y, points.z}, items.data(), {15, 15, 0}, 9, 300, 20};
-    const std::array<ScanRun, 4> runs = {{{0, 0}, {1, 4}, {9, 130}, {200, 391}}};
+    const std::array<ScanRun, 4> runs = {{{0, 0}, {1, 4}, {9, 130}, {200, 381}}};
     Items fast(points.count);
     Items portable(points.count);
     fast.resize(scan.run(runs, fast.data()) - fast.data());
