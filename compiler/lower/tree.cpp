@@ -1,0 +1,79 @@
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+// What actions and options both have.
+template <typename Declaration>
+std::vector<const Expr*> with_common_clauses(const Declaration& declaration,
+                                             std::vector<const Expr*> clauses) {
+  const Hooks& hooks = declaration.hooks;
+  clauses.insert(clauses.end(), {declaration.when, declaration.until, declaration.retry, hooks.start,
+                                 hooks.tick, hooks.reached, hooks.finish, hooks.cancel});
+  for (const Binding& binding : declaration.bindings) clauses.push_back(binding.values);
+  for (const Claim& claim : declaration.claims)
+    clauses.insert(clauses.end(), {claim.cell, claim.pool, claim.slots});
+  for (const Step& step : declaration.steps) {
+    clauses.insert(clauses.end(), step.arguments.begin(), step.arguments.end());
+  }
+  std::erase(clauses, nullptr);
+  return clauses;
+}
+
+}  // namespace
+
+const Expr& narrowest(const Expr& cell) {
+  return cell.op == Op::Convert && cell[0].type->is_cell() ? narrowest(cell[0]) : cell;
+}
+
+bool is_self(const Expr& cell) { return narrowest(cell).op == Op::Self; }
+
+const Expr& root_of(const Expr& place) {
+  const bool is_part = place.op == Op::Field || place.op == Op::Index || place.op == Op::Lookup;
+  return is_part ? root_of(place[0]) : place;
+}
+
+bool is_derived(const Member& member) {
+  return member.kind == MemberKind::Lazy || member.kind == MemberKind::Result;
+}
+
+std::optional<ClassId> class_of(TypeRef cell) {
+  return cell->is(TypeKind::Class) ? std::optional(cell->class_id()) : std::nullopt;
+}
+
+bool includes(const Program& program, ClassId type, ClassId behaviour) {
+  return type == behaviour || std::ranges::count(program.classes[type].includes, behaviour) > 0;
+}
+
+std::optional<MemberId> position_of(const Program& program, ClassId id) {
+  for (const MemberId candidate : program.classes[id].members) {
+    const Member& member = program.members[candidate];
+    const bool is_point = member.type->is(TypeKind::Point) || member.type->is(TypeKind::Point3);
+    if (member.name == "pos" && member.kind == MemberKind::Var && is_point) return candidate;
+  }
+  return std::nullopt;
+}
+
+std::vector<const Expr*> clauses_of(const Action& action) {
+  std::vector<const Expr*> clauses{action.requirement, action.cost, action.duration};
+  if (action.offer) clauses.push_back(action.offer->slots);
+  clauses.insert(clauses.end(), action.effects.begin(), action.effects.end());
+  clauses.insert(clauses.end(), action.predicts.begin(), action.predicts.end());
+  return with_common_clauses(action, std::move(clauses));
+}
+
+std::vector<const Expr*> clauses_of(const Option& option) {
+  std::vector<const Expr*> clauses{option.weight,  option.inertia,      option.hold,
+                                   option.penalty, option.penalty_time, option.rest,
+                                   option.wants,   option.accepts,      option.range};
+  for (const Consideration& consideration : option.considerations) {
+    clauses.insert(clauses.end(),
+                   {consideration.input, consideration.from, consideration.to, consideration.curve});
+  }
+  return with_common_clauses(option, std::move(clauses));
+}
+
+}  // namespace gai::lower

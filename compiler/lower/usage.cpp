@@ -1,0 +1,100 @@
+#include "compiler/lower/usage.h"
+
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+class UsageWalk {
+ public:
+  UsageWalk(const Program& program, const Analysis& analysis) : program_(program), analysis_(analysis) {}
+
+  Usage run() && {
+    for (const Class& type : program_.classes) {
+      if (!type.is_behaviour) visit_type(type);
+    }
+    for (const Action& action : program_.actions) {
+      for (const Expr* clause : clauses_of(action)) enter(clause, {action.offer.has_value(), true});
+    }
+    for (const Option& option : program_.options) {
+      for (const Expr* clause : clauses_of(option)) enter(clause, {false, true});
+    }
+    return std::move(usage_);
+  }
+
+ private:
+  struct Context {
+    bool self_is_another = false;
+    bool repeats = false;
+  };
+
+  void visit_type(const Class& type) {
+    for (const Update& update : type.updates) {
+      enter(update.every, {});
+      enter(update.body, {});
+    }
+    for (const Handler& handler : type.handlers) enter(handler.body, {});
+    for (const Initialiser& initialiser : type.initialisers) enter(initialiser.default_value, {false, true});
+    enter(type.brain.think_every, {});
+    for (const MemberId id : type.members) {
+      const Member& member = program_.members[id];
+      if (member.kind != MemberKind::Result || !published_.insert(id).second) continue;
+      ++usage_.reads[id];
+      enter(member.value, {});
+    }
+  }
+
+  void enter(const Expr* code, Context context) {
+    if (code != nullptr && seen_.emplace(code, context.self_is_another).second) visit(*code, context);
+  }
+
+  void visit(const Expr& expr, Context context) {
+    const bool has_receiver =
+        expr.op == Op::Member || (expr.op == Op::Call && program_.functions[expr.as<FunctionId>()].owner);
+    const bool of_another = has_receiver && (context.self_is_another || !is_self(expr[0]));
+    if (expr.op == Op::Member) {
+      if (of_another) usage_.shared.insert(expr.as<MemberId>());
+      usage_.reads[expr.as<MemberId>()] += context.repeats ? 2 : 1;
+    } else if (expr.is(Builtin::Within) || expr.is(Builtin::Nearest)) {
+      // The spatial index is built when it is first asked, which may be in the middle of a phase.
+      const std::optional<ClassId> id = queried_class(expr);
+      if (const auto position = id ? position_of(program_, *id) : std::nullopt)
+        usage_.shared.insert(*position);
+    } else if (expr.is(GraphMethod::Around)) {
+      usage_.arounds.emplace(expr.as<GraphCall>().graph, queried_class(expr));
+    }
+    enter(analysis_.definition(expr), {of_another, expr.op == Op::Call});
+
+    context.repeats |= expr.op == Op::Lambda || expr.op == Op::While || expr.op == Op::For;
+    if (expr.op == Op::Write) {
+      visit_place(expr[0], context);
+      visit(expr[1], context);
+    } else {
+      for (const Expr* operand : expr.operands) visit(*operand, context);
+    }
+  }
+
+  // Writing a var does not read it.
+  void visit_place(const Expr& place, Context context) {
+    const bool is_root = &root_of(place) == &place;
+    if (!is_root) visit_place(place[0], context);
+    for (size_t i = is_root ? 0 : 1; i < place.operands.size(); ++i) visit(place[i], context);
+  }
+
+  const Program& program_;
+  const Analysis& analysis_;
+  Usage usage_;
+  std::set<std::pair<const Expr*, bool>> seen_;
+  std::set<MemberId> published_;
+};
+
+}  // namespace
+
+Usage find_usage(const Program& program, const Analysis& analysis) {
+  return UsageWalk(program, analysis).run();
+}
+
+}  // namespace gai::lower

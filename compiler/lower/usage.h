@@ -1,0 +1,23 @@
+// Who reads what while an iteration runs. Host code is left out, so that a snippet changes no layout.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "compiler/lower/traits.h"
+
+namespace gai::lower {
+
+struct Usage {
+  // Vars and lazy vals that some code reads of a cell other than the running one.
+  std::set<check::MemberId> shared;
+  // For each lazy val, how often one turn may read it, where 2 stands for many.
+  std::map<check::MemberId, uint32_t> reads;
+  std::set<std::pair<check::GraphId, std::optional<check::ClassId>>> arounds;
+};
+
+Usage find_usage(const check::Program& program, const Analysis& analysis);
+
+}  // namespace gai::lower
