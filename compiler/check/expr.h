@@ -149,8 +149,8 @@ enum class Builtin : uint8_t {
   Any,
   All,
   Count,
-  Sum,      // ints, floats or arrows
-  Least,    // `xs.min()`; this and the keys of the next four: ints, floats or instants
+  Sum,    // ints, floats or arrows
+  Least,  // `xs.min()`; this and the keys of the next four: ints, floats or instants
   Greatest,
   MinBy,
   MaxBy,
@@ -207,8 +207,9 @@ struct GraphCall {
 };
 
 struct Expr {
-  using Detail = std::variant<std::monostate, bool, int32_t, float, std::string, TypeRef, LocalId, NamedCellId,
-                              GlobalId, MemberId, FunctionId, ClassId, SignalId, Assignment, Builtin, GraphCall>;
+  using Detail =
+      std::variant<std::monostate, bool, int32_t, float, std::string, TypeRef, LocalId, NamedCellId, GlobalId,
+                   MemberId, FunctionId, ClassId, SignalId, Assignment, Builtin, GraphCall>;
 
   Op op = Op::Error;
   TypeRef type = nullptr;

@@ -1,0 +1,187 @@
+// The writer of one function. It knows how control flows, how faults leave and how values lie in memory; what
+// each construct means is in the files that emit.h lists.
+//
+// A fault is a return path. In lanes nothing branches: both sides of a condition are computed, under a mask,
+// and a fault only marks the row as one to run again. The constructs need not know which of the two they are
+// in, as long as they branch through `when`, `choose` and `require`.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "compiler/codegen/generator.h"
+#include "runtime/abi/services.h"
+
+namespace gai::codegen {
+
+// What the optimiser is told about memory: two regions never overlap.
+namespace region {
+inline constexpr Access kTables{1, true};  // the View, the module's data and what else a phase leaves alone
+inline constexpr Access kLists{2};
+inline constexpr Access kFrame{3};
+inline constexpr Access kMemos{4};
+inline constexpr Access kFaults{5};
+inline constexpr Access kTimers{6};
+inline constexpr Access kTurn{7};
+constexpr Access column(check::MemberId id, bool invariant = false) {
+  return {8 + (2 * index_of(id)), invariant};
+}
+constexpr Access next_column(check::MemberId id) { return {9 + (2 * index_of(id))}; }
+}  // namespace region
+
+// A value that changes. The optimiser turns it into registers.
+struct Variable {
+  TypeRef type = nullptr;
+  std::vector<Val> places{};
+};
+
+struct Local {
+  Value value{};
+  std::optional<Variable> variable{};  // instead, for a `var`
+  Val owned{};  // for a `var` that is a list or a map: nothing else sees its block, so it may change in place
+};
+
+struct Loop {
+  Block next;
+  Block end;
+};
+
+// What the names in the code at hand mean. Code that is expanded in place gets a scope of its own.
+struct Scope {
+  Value self{};
+  Val asker{};  // the Ref that `within` and `nearest` leave out
+  Val frame{};
+  std::map<check::LocalId, Local> locals{};
+  std::map<check::MemberId, Value> unborn_vars{};  // what a default reads of the cell that it is for
+  std::vector<Loop> loops{};
+  std::function<void(const Value&)> on_return{};
+};
+
+// A value that lanes computed once, and whether computing it gave up.
+struct LaneValue {
+  Value value;
+  Val gave_up;
+};
+
+struct Lanes {
+  const lower::Kernel* kernel = nullptr;
+  Val active{};  // whether control would have got here
+  Val gave_up{};
+  std::map<check::MemberId, LaneValue> own_lazies{};
+  std::map<check::GlobalId, LaneValue> peeked{};
+};
+
+class Body {
+ public:
+  Body(Generator& owner, Mode chosen);
+
+  Generator& generator;
+  Ir& ir;
+  const lower::Plan& plan;
+  const check::Program& program;
+  const Mode mode;
+  const Val context;
+  Scope scope;
+  Lanes lanes;
+  std::map<check::MemberId, Variable> gathered;  // in a kernel: the running cell's vars as they will be
+  bool in_kernel = false;
+  std::set<const Expr*> shown;  // the parts of the `expect` at hand whose values a failure shows
+  // Is asked about each node before it is emitted, and may give its value instead.
+  std::function<std::optional<Value>(const Expr&)> intercept;
+
+  bool in_lanes() const { return mode == Mode::Lanes; }
+  bool in_host() const { return mode == Mode::Host; }
+  Val parameter(unsigned index) { return ir.parameter(index + 1); }
+
+  // Values
+  Value zero(TypeRef type);
+  Value unit() { return {generator.type(TypeKind::Unit)}; }
+  Value load(TypeRef type, Val address, Access access = {});
+  void store(const Value& value, Val address, Access access = {});
+  Val room_for(TypeRef type) { return ir.stack_bytes(plan.layout(type).size); }
+  Val spill(const Value& value);
+  std::vector<Value> load_record(std::span<const TypeRef> fields, Val address);
+  void store_record(std::span<const Value> fields, Val address);
+  Val spill_record(std::span<const Value> fields);
+  // In lanes, where a read cannot be skipped, it reads zeros unless `valid`.
+  Val guarded(Val valid, Val address, TypeRef type);
+
+  Variable variable(const Value& initial);
+  Value get(const Variable& variable);
+  void set(const Variable& variable, const Value& value);
+
+  // Control
+  void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {});
+  Value choose(Val condition, TypeRef type, const std::function<Value()>& then,
+               const std::function<Value()>& otherwise);
+  // Runs `code` in `inner`, where `return` ends it with a value.
+  Value expand(Scope inner, TypeRef result, const std::function<Value()>& code);
+
+  // Faults
+  void require(Val condition, abi::Problem problem, source::Span span);
+  void raise_if_any(Val fault);
+  // Runs `code`, and goes on with the Fault that ended it, or 0.
+  Val attempt(const std::function<void()>& code);
+  void give_up_if(Val condition) { lanes.gave_up = lanes.gave_up | (lanes.active & condition); }
+  void charge(Val steps, source::Span span);
+
+  // The world
+  Access fixed() const { return in_host() ? Access{} : region::kTables; }
+  template <typename Field>
+  Val view(Field abi::View::* field) {
+    return load_field(view_, field, fixed());
+  }
+  // An element of one of the View's tables.
+  template <typename Element>
+  Val view_entry(Element* abi::View::* table, Val index) {
+    return ir.element(view(table), index, sizeof(Element));
+  }
+  // Host code calls this before it reads what a despawn may have left behind.
+  void settle();
+
+  // Calls a service. The Context is passed for those that take one.
+  template <typename Result, typename First, typename... Rest, typename... Arguments>
+  Val service(Result (*abi::Services::*which)(First, Rest...), Arguments... arguments) {
+    constexpr bool kTakesContext = std::is_same_v<First, abi::Context*>;
+    static_assert(sizeof...(Arguments) + kTakesContext == 1 + sizeof...(Rest));
+    std::vector<Val> all{arguments...};
+    if (kTakesContext) all.insert(all.begin(), context);
+    const Val function = load_field(load_field(context, &abi::Context::services, fixed()), which, fixed());
+    if constexpr (std::is_void_v<Result>) {
+      ir.call_void(function, all);
+      return {};
+    } else {
+      return ir.call(function, scalar_of<Result>(), all);
+    }
+  }
+  // Calls a service that returns a Problem, and faults with it.
+  template <typename Service, typename... Arguments>
+  void request(source::Span span, Service which, Arguments... arguments) {
+    const Val problem = service(which, arguments...);
+    raise_if(problem != ir.i32(0), problem | ir.i32(abi::fault_at(generator.site(span), abi::Problem::None)));
+  }
+  // The same, for one whose last parameter is where it puts a value.
+  template <typename Service, typename... Arguments>
+  Value ask(source::Span span, TypeRef type, Service which, Arguments... arguments) {
+    const Val answer = room_for(type);
+    request(span, which, arguments..., answer);
+    return load(type, answer);
+  }
+  // Calls a function of this module, and gives its Fault.
+  Val call(Function function, std::vector<Val> arguments);
+
+ private:
+  struct Catch {
+    Val fault;
+    Block block;
+  };
+
+  lower::Layout record_layout(std::span<const Value> fields) const;
+  void raise_if(Val condition, Val fault);
+
+  Val view_;
+  std::vector<Catch> catches_;
+};
+
+}  // namespace gai::codegen

@@ -1,0 +1,153 @@
+// References to cells, and the members behind them. A reference that came from `self` or from a query knows
+// its row; any other asks its slot, which also says whether the cell is gone.
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+namespace {
+
+// A constant int32_t for each cell type, looked up by the type of the cell in a slot.
+Val by_cell_type(Body& body, Val slot, const std::string& name,
+                 const std::function<uint32_t(const lower::CellType&)>& entry) {
+  Ir& ir = body.ir;
+  const Val table = body.generator.shared_data(name, [&] {
+    std::vector<Val> entries;
+    for (const lower::CellType& type : body.plan.cell_types) entries.push_back(ir.i32(entry(type)));
+    entries.push_back(ir.i32(0));
+    return constant_table(ir, name, entries).data;
+  });
+  // A free slot may name any type, or none.
+  const Val type = load_field(slot, &abi::Slot::cell_type, body.fixed());
+  const Val count = ir.i32(std::ssize(body.plan.cell_types));
+  return ir.load(Scalar::I32, ir.element(table, ir.select(ir.below(type, count), type, count), 4),
+                 body.fixed());
+}
+
+Val column_start(Body& body, Val column) {
+  return body.ir.load(Scalar::Pointer, body.view_entry(&abi::View::columns, column), body.fixed());
+}
+
+// Where a cell is, but for its type.
+Location locate_row(Body& body, const Value& cell, source::Span span) {
+  const Val alive = is_alive(body, *cell);
+  body.require(alive, abi::Problem::CellGone, span);
+  return {.row = load_field(slot_of(body, *cell), &abi::Slot::row, body.fixed()),
+          .present = body.in_lanes() ? alive : Val{}};
+}
+
+}  // namespace
+
+Val slot_of(Body& body, Val ref) {
+  return body.view_entry(&abi::View::slots, ref & body.ir.i64(0xffff'ffff));
+}
+
+Val is_alive(Body& body, Val ref) {
+  return load_field(slot_of(body, ref), &abi::Slot::generation, body.fixed()) ==
+         body.ir.convert(ref >> 32, Scalar::I32);
+}
+
+Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id) {
+  Ir& ir = body.ir;
+  const auto fits = [&](const lower::CellType& type) {
+    return !id || lower::includes(body.program, type.id, *id);
+  };
+  if (cell.location) return ir.boolean(fits(*cell.location->type));
+  const Val ref = cell.type->is_cell() || cell.type->element->is_cell() ? *cell : ir.i64(0);
+  const Val alive = is_alive(body, ref);
+  if (!id) return alive;
+  const Val slot = slot_of(body, ref);
+  if (!body.program.classes[*id].is_behaviour) {
+    return alive &
+           (load_field(slot, &abi::Slot::cell_type, body.fixed()) == ir.i32(body.plan.cell_type(*id).index));
+  }
+  return alive & (by_cell_type(body, slot, "is." + std::to_string(index_of(*id)), fits) != ir.i32(0));
+}
+
+Val column_entry(Body& body, uint32_t column, const Location& location, uint32_t size) {
+  const Val entry = body.ir.element(column_start(body, body.ir.i32(column)), location.row, size);
+  return location.present.raw == nullptr
+             ? entry
+             : body.ir.select(location.present, entry, body.generator.zeros(size));
+}
+
+Value cell_at(Body& body, const Location& location) {
+  const Val entry = column_entry(body, location.type->self_column(), location, sizeof(abi::Ref));
+  return {
+      body.program.types.of(location.type->id), {body.ir.load(Scalar::I64, entry, body.fixed())}, location};
+}
+
+Val column_of(Body& body, const Value& cell, check::MemberId member) {
+  const auto column_in = [&](const lower::CellType& type) {
+    const auto found = type.value_columns.find(member);
+    return found == type.value_columns.end() ? 0 : found->second;
+  };
+  if (cell.location) return body.ir.i32(column_in(*cell.location->type));
+  const auto types = body.plan.types_in(lower::class_of(cell.type));
+  if (types.size() == 1) return body.ir.i32(column_in(*types.front()));
+  return by_cell_type(body, slot_of(body, *cell), "columns." + std::to_string(index_of(member)), column_in);
+}
+
+Value with_location(Body& body, const Value& cell, TypeRef result, source::Span span,
+                    const std::function<Value(const Location&)>& use) {
+  if (cell.location) return use(*cell.location);
+  Location location = locate_row(body, cell, span);
+  const auto types = body.plan.types_in(lower::class_of(cell.type));
+  const Val actual = load_field(slot_of(body, *cell), &abi::Slot::cell_type, body.fixed());
+  const std::function<Value(size_t, size_t)> among = [&](size_t first, size_t end) {
+    if (end - first == 1) {
+      location.type = types[first];
+      return use(location);
+    }
+    const size_t middle = (first + end) / 2;
+    return body.choose(
+        actual < body.ir.i32(types[middle]->index), result, [&] { return among(first, middle); },
+        [&] { return among(middle, end); });
+  };
+  return types.empty() ? body.zero(result) : among(0, types.size());
+}
+
+Value emit_receiver(Body& body, const Expr& cell) { return emit(body, lower::narrowest(cell)); }
+
+Value read_stored(Body& body, const Value& cell, check::MemberId member, source::Span span) {
+  const TypeRef type = body.program.members[member].type;
+  if (body.plan.layouts->holds_cells(type)) body.settle();
+  const Location location = cell.location ? *cell.location : locate_row(body, cell, span);
+  const Val entry = body.ir.element(column_start(body, column_of(body, cell, member)), location.row,
+                                    body.plan.layout(type).size);
+  const Access access =
+      body.in_host() ? Access{} : region::column(member, !body.plan.changed_in_place.contains(member));
+  return body.load(type, body.guarded(location.present, entry, type), access);
+}
+
+Value emit_member(Body& body, const Expr& expr) {
+  const auto id = expr.as<check::MemberId>();
+  if (const auto unborn = body.scope.unborn_vars.find(id); unborn != body.scope.unborn_vars.end()) {
+    if (lower::is_self(expr[0])) return unborn->second;
+  }
+  const Value cell = emit_receiver(body, expr[0]);
+  if (expr.op == Op::Published || !lower::is_derived(body.program.members[id])) {
+    return read_stored(body, cell, id, expr.span);
+  }
+  body.settle();
+  return with_location(body, cell, expr.type, expr.span,
+                       [&](const Location& location) { return read_lazy(body, location, id); });
+}
+
+Value scrubbed(Body& body, const Value& value) {
+  const TypeRef type = value.type;
+  if (type->is_cell() || !body.plan.layouts->holds_cells(type)) return value;
+  if (type->is(TypeKind::Optional)) {
+    if (type->element->is_cell()) return select(is_alive(body, *value), value, body.zero(type));
+    Value inner = scrubbed(body, payload(value));
+    inner.parts.push_back(value.parts.back());
+    return {type, inner.parts};
+  }
+  Shapes& shapes = body.generator.shapes;
+  Value whole = value;
+  for (size_t i = 0; i < body.plan.layout(type).fields.size(); ++i) {
+    whole = shapes.with_field(whole, i, scrubbed(body, shapes.field(value, i)));
+  }
+  return whole;
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,71 @@
+// Random numbers, and the Frames that hold their streams.
+#include "compiler/codegen/emit.h"
+#include "runtime/abi/random.h"
+
+namespace gai::codegen {
+
+namespace {
+
+Val draw_bits(Body& body) {
+  Ir& ir = body.ir;
+  const Val frame = body.scope.frame;
+  const Val draws = load_field(frame, &abi::Frame::draws, region::kFrame);
+  const Val drawn = body.in_lanes() ? ir.convert(body.lanes.active, Scalar::I32) : ir.i32(1);
+  store_field(frame, &abi::Frame::draws, draws + drawn, region::kFrame);
+  return abi::random_bits(load_field(frame, &abi::Frame::random_key, region::kFrame),
+                          ir.widen_unsigned(draws), [&](uint64_t word) { return ir.i64(word); });
+}
+
+Val draw_fraction(Body& body) {
+  Ir& ir = body.ir;
+  return ir.convert(ir.convert(draw_bits(body) >> 40, Scalar::I32), Scalar::F32) * ir.f32(0x1p-24F);
+}
+
+// An empty span gives `low`.
+Val draw_between(Body& body, Val low, Val high) {
+  Ir& ir = body.ir;
+  if (low.type() == Scalar::F32) {
+    const Val drawn = low + (draw_fraction(body) * (high - low));
+    return ir.select(drawn < high, drawn, low);  // rounding may reach `high`
+  }
+  const Val count = ir.widen_unsigned(larger(low, high) - low);
+  return low + ir.convert(((draw_bits(body) >> 32) * count) >> 32, Scalar::I32);
+}
+
+Val random_key(Body& body, uint64_t stream, const std::optional<Location>& cell) {
+  Ir& ir = body.ir;
+  const std::optional<int32_t> own_seed = cell ? body.program.classes[cell->type->id].seed : std::nullopt;
+  const Val seed = own_seed ? ir.i64(static_cast<uint32_t>(*own_seed)) : body.view(&abi::View::seed);
+  const Val serial =
+      cell ? ir.load(Scalar::I64, column_entry(body, cell->type->serial_column(), *cell, sizeof(uint64_t)),
+                     body.fixed())
+           : ir.i64(0);
+  return abi::random_key(seed, ir.i64(stream), ir.widen_unsigned(body.view(&abi::View::iteration)), serial,
+                         [&](uint64_t word) { return ir.i64(word); });
+}
+
+}  // namespace
+
+Value emit_chance_builtin(Body& body, const Expr& expr) {
+  if (expr.is(Builtin::Random)) return {expr.type, {draw_fraction(body)}};
+  if (expr.is(Builtin::Pick)) {
+    const Value list = borrow(body, expr[0]);
+    return element_if_any(body, list, draw_between(body, body.ir.i32(0), list.length()), expr.type);
+  }
+  const std::vector<Value> bounds = emit_operands(body, expr);
+  return {expr.type, {draw_between(body, *bounds[0], *bounds[1])}};
+}
+
+Val new_frame(Body& body, uint64_t stream, const std::optional<Location>& cell, bool draws) {
+  const Val frame = body.ir.stack_bytes(sizeof(abi::Frame));
+  if (draws) {
+    store_field(frame, &abi::Frame::random_key, random_key(body, stream, cell), region::kFrame);
+    store_field(frame, &abi::Frame::draws, body.ir.i32(0), region::kFrame);
+  }
+  store_field(frame, &abi::Frame::steps_left, body.view(&abi::View::step_limit), region::kFrame);
+  store_field(frame, &abi::Frame::depth_left, body.view(&abi::View::depth_limit), region::kFrame);
+  store_field(frame, &abi::Frame::dt, body.view(&abi::View::dt), region::kFrame);
+  return frame;
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,261 @@
+// The module's table. Asking for a function's address here is what causes it, and all that it calls, to be
+// written.
+#include "compiler/codegen/generate.h"
+
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+namespace {
+
+class ModuleTable {
+ public:
+  explicit ModuleTable(Generator& generator)
+      : generator_(generator),
+        ir_(generator.ir),
+        plan_(generator.plan),
+        program_(generator.program),
+        has_code_(generator.options.contents == Contents::Everything) {}
+
+  void emit() {
+    Record<abi::Module> module(ir_);
+    std::vector<Val> graph_order;
+    for (const check::GraphId id : program_.graph_order) graph_order.push_back(ir_.i32(index_of(id)));
+    module.set(&abi::Module::version, abi::kVersion)
+        .set(&abi::Module::globals_size, plan_.globals_size)
+        .set(&abi::Module::memos_size, plan_.memos_size)
+        .set(&abi::Module::turn_memos_size, plan_.turn_memos_size)
+        .set(&abi::Module::cell_types, each(plan_.cell_types, &ModuleTable::cell_type))
+        .set(&abi::Module::globals, each(program_.global_order, &ModuleTable::global))
+        .set(&abi::Module::lazies, lazies())
+        .set(&abi::Module::signals, each(program_.signals, &ModuleTable::signal))
+        .set(&abi::Module::externs, externs())
+        .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
+        .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
+        .set(&abi::Module::graph_order, constant_table(ir_, "graph_order", graph_order))
+        .set(&abi::Module::cell_sets, cell_sets())
+        .set(&abi::Module::arounds, each(plan_.arounds, &ModuleTable::around))
+        .set(&abi::Module::entries, entries());
+    generator_.write_functions();
+    module.set(&abi::Module::sites, generator_.sites())
+        .set(&abi::Module::literals, constant_table(ir_, "literals", generator_.literals()));
+    ir_.export_data(module.emit(generator_.options.symbol));
+  }
+
+ private:
+  template <typename Items, typename Struct, typename Item>
+  std::vector<Record<Struct>> each(const Items& items, Record<Struct> (ModuleTable::*describe)(Item)) {
+    std::vector<Record<Struct>> records;
+    records.reserve(items.size());
+    for (const auto& item : items) records.push_back((this->*describe)(item));
+    return records;
+  }
+
+  Record<abi::Column> column(const lower::CellType& type, const lower::Column& column) {
+    const check::Class& declared = program_.classes[type.id];
+    Record<abi::Column> record(ir_);
+    record.set(&abi::Column::name, column.name)
+        .set(&abi::Column::role, column.role)
+        .set(&abi::Column::size, column.size)
+        .set(&abi::Column::flags, column.flags)
+        .set(&abi::Column::tracks, -1)
+        .set(&abi::Column::site,
+             generator_.site(column.member ? program_.members[*column.member].span : declared.span));
+    if (!column.member || column.role == abi::Role::Memo) return record;
+    const check::Member& member = program_.members[*column.member];
+    const auto field = std::ranges::find(declared.initialisers, *column.member, &check::Initialiser::var);
+    record.set(&abi::Column::type, generator_.descriptor(member.type))
+        .set(&abi::Column::field, field - declared.initialisers.begin());
+    if (member.tracks) record.set(&abi::Column::tracks, index_of(*member.tracks));
+    return record;
+  }
+
+  Record<abi::CellType> cell_type(const lower::CellType& type) {
+    const check::Class& declared = program_.classes[type.id];
+    std::vector<Val> behaviours;
+    for (const check::ClassId id : declared.includes)
+      behaviours.push_back(ir_.text(program_.classes[id].name));
+    std::vector<Record<abi::Column>> columns;
+    for (const lower::Column& one : type.columns) columns.push_back(column(type, one));
+    std::vector<Record<abi::Handler>> handlers;
+    for (size_t i = 0; i < declared.handlers.size(); ++i) {
+      handlers.emplace_back(ir_)
+          .set(&abi::Handler::signal, declared.handlers[i].signal)
+          .set(&abi::Handler::site, generator_.site(declared.handlers[i].span));
+      if (has_code_) handlers.back().set(&abi::Handler::run, handler_function(generator_, type, i));
+    }
+    Record<abi::CellType> record(ir_);
+    record.set(&abi::CellType::name, declared.name)
+        .set(&abi::CellType::behaviours, constant_table(ir_, "behaviours", behaviours))
+        .set(&abi::CellType::record, cell_record_descriptor(generator_, type.id))
+        .set(&abi::CellType::columns, columns)
+        .set(&abi::CellType::first_column, type.first_column)
+        .set(&abi::CellType::site, generator_.site(declared.span))
+        .set(&abi::CellType::has_seed, declared.seed.has_value())
+        .set(&abi::CellType::seed, declared.seed.value_or(0))
+        .set(&abi::CellType::handlers, handlers);
+    if (has_code_ && !(declared.updates.empty() && type.results.empty())) {
+      record.set(&abi::CellType::kernel, kernel_function(generator_, type));
+    }
+    return record;
+  }
+
+  Record<abi::Global> global(check::GlobalId id) {
+    const check::Global& global = program_.globals[id];
+    Record<abi::Global> record(ir_);
+    record.set(&abi::Global::name, global.name)
+        .set(&abi::Global::was, global.was)
+        .set(&abi::Global::type, generator_.descriptor(global.type))
+        .set(&abi::Global::offset, plan_.global_offsets[plan_.global_indices.at(id)])
+        .set(&abi::Global::is_const, global.kind == check::GlobalKind::Const);
+    if (!has_code_) return record;
+    const Signature signature{"global." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};
+    return record.set(&abi::Global::initial, generator_.function(signature, [&global](Body& body) {
+      body.store(emit_returnable(body, *global.value, global.type), body.parameter(0));
+    }));
+  }
+
+  std::vector<Record<abi::Lazy>> lazies() {
+    std::vector<Record<abi::Lazy>> records;
+    const auto add = [&](const auto& lazy, int64_t cell_type, const std::function<Function()>& function) {
+      records.emplace_back(ir_)
+          .set(&abi::Lazy::name, lazy.name)
+          .set(&abi::Lazy::type, generator_.descriptor(lazy.type))
+          .set(&abi::Lazy::cell_type, cell_type)
+          .set(&abi::Lazy::site, generator_.site(lazy.span));
+      if (has_code_) records.back().set(&abi::Lazy::read, function());
+    };
+    for (const auto& memo : plan_.global_memos) {
+      add(program_.globals[memo.first], -1, [&] { return lazy_function(generator_, memo.first); });
+    }
+    for (const lower::CellType& type : plan_.cell_types) {
+      for (const check::MemberId id : program_.classes[type.id].members) {
+        if (program_.members[id].kind != check::MemberKind::Lazy) continue;
+        add(program_.members[id], type.index, [&] { return lazy_function(generator_, type, id); });
+      }
+    }
+    return records;
+  }
+
+  Record<abi::Signal> signal(const check::Signal& signal) {
+    return Record<abi::Signal>(ir_)
+        .set(&abi::Signal::name, signal.name)
+        .set(&abi::Signal::arguments,
+             generator_.describe_record(signal.name, field_infos(signal.parameters)).emit("signal"));
+  }
+
+  Val locals_descriptor(const std::vector<check::LocalId>& locals) {
+    std::vector<FieldInfo> fields;
+    fields.reserve(locals.size());
+    for (const check::LocalId id : locals)
+      fields.push_back({program_.locals[id].name, program_.locals[id].type});
+    return generator_.record_descriptor(fields);
+  }
+
+  Val result_descriptor(TypeRef type) {
+    return type->is(TypeKind::Unit) || type->is(TypeKind::Never) ? ir_.zero(Scalar::Pointer)
+                                                                 : generator_.descriptor(type);
+  }
+
+  std::vector<Record<abi::Extern>> externs() {
+    std::vector<Record<abi::Extern>> records;
+    for (const check::Function& function : program_.functions) {
+      if (!function.is_extern) continue;
+      records.emplace_back(ir_)
+          .set(&abi::Extern::name, function.name)
+          .set(&abi::Extern::arguments, locals_descriptor(function.parameters))
+          .set(&abi::Extern::result, result_descriptor(function.result))
+          .set(&abi::Extern::has_body, function.body != nullptr)
+          .set(&abi::Extern::site, generator_.site(function.span));
+    }
+    return records;
+  }
+
+  Record<abi::NamedCell> named_cell(check::NamedCellId id) {
+    const check::NamedCell& cell = program_.named_cells[id];
+    Record<abi::NamedCell> record(ir_);
+    record.set(&abi::NamedCell::name, cell.name)
+        .set(&abi::NamedCell::cell_type, plan_.cell_type(cell.type).index)
+        .set(&abi::NamedCell::site, generator_.site(cell.span));
+    if (!has_code_) return record;
+    const Signature signature{"named." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};
+    return record.set(&abi::NamedCell::fill, generator_.function(signature, [&cell](Body& body) {
+      body.store_record(emit_cell_record(body, *cell.spawn), body.parameter(0));
+    }));
+  }
+
+  Record<abi::Graph> graph(check::GraphId id) {
+    const check::Graph& graph = program_.graphs[id];
+    Record<abi::Graph> record(ir_);
+    record.set(&abi::Graph::name, graph.name)
+        .set(&abi::Graph::dimensions, plan_.layout(graph.position).fields.size())
+        .set(&abi::Graph::site, generator_.site(graph.span));
+    if (has_code_ && !graph.is_extern) record.set(&abi::Graph::build, graph_builder_function(generator_, id));
+    return record;
+  }
+
+  Record<abi::CellSet> cell_set(std::optional<check::ClassId> id) {
+    Record<abi::CellSet> record(ir_);
+    record.set(&abi::CellSet::cell_types, generator_.type_numbers(id))
+        .set(&abi::CellSet::by_row, id && !program_.classes[*id].is_behaviour);
+    const std::optional<check::MemberId> position = id ? lower::position_of(program_, *id) : std::nullopt;
+    if (!position) return record;
+    std::vector<Val> columns;
+    for (const lower::CellType* type : plan_.types_in(id))
+      columns.push_back(ir_.i32(type->value_columns.at(*position)));
+    return record.set(&abi::CellSet::position_columns, constant_table(ir_, "positions", columns))
+        .set(&abi::CellSet::dimensions, plan_.layout(program_.members[*position].type).fields.size());
+  }
+
+  std::vector<Record<abi::CellSet>> cell_sets() {
+    std::vector<Record<abi::CellSet>> records = each(program_.classes.ids(), &ModuleTable::cell_set);
+    records.push_back(cell_set(std::nullopt));
+    return records;
+  }
+
+  Record<abi::Around> around(abi::Around around) {
+    return Record<abi::Around>(ir_)
+        .set(&abi::Around::graph, around.graph)
+        .set(&abi::Around::cell_set, around.cell_set);
+  }
+
+  std::vector<Record<abi::Entry>> entries() {
+    static_assert(static_cast<int>(check::EntryKind::Snippet) == static_cast<int>(abi::EntryKind::Snippet));
+    std::vector<Record<abi::Entry>> records;
+    for (const check::Entry& entry : program_.entries) {
+      const bool is_snippet = entry.kind == check::EntryKind::Snippet;
+      const Signature signature{
+          "entry." + std::to_string(records.size()), {Scalar::Pointer, Scalar::Pointer}, Mode::Host};
+      Record<abi::Entry>& record = records.emplace_back(ir_);
+      record.set(&abi::Entry::name, entry.name)
+          .set(&abi::Entry::kind, entry.kind)
+          .set(&abi::Entry::site, generator_.site(entry.span))
+          .set(&abi::Entry::variables, locals_descriptor(entry.variables));
+      if (is_snippet) record.set(&abi::Entry::result, result_descriptor(entry.body->type));
+      if (has_code_ || is_snippet) {
+        record.set(&abi::Entry::run,
+                   generator_.function(signature, [&entry](Body& body) { write_entry(body, entry); }));
+      }
+    }
+    return records;
+  }
+
+  Generator& generator_;
+  Ir& ir_;
+  const lower::Plan& plan_;
+  const check::Program& program_;
+  bool has_code_;
+};
+
+}  // namespace
+
+Unit generate(const lower::Plan& plan, const source::Sources& sources, const Options& options) {
+  Unit unit;
+  {
+    Generator generator(unit, plan, sources, options);
+    ModuleTable(generator).emit();
+  }
+  return unit;
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,27 @@
+// The stage's entry point: a lowered program becomes an LLVM module that exports one abi::Module.
+#pragma once
+
+#include <string>
+
+#include "compiler/codegen/ir.h"
+#include "compiler/lower/lower.h"
+#include "compiler/source/sources.h"
+
+namespace gai::codegen {
+
+enum class Contents : uint8_t {
+  Everything,
+  // The same schema, but code only for the snippets and what they reach: every other function pointer is
+  // null. Its entries run on a world of the same script.
+  SnippetsOnly,
+};
+
+struct Options {
+  std::string symbol;  // of the table
+  Contents contents = Contents::Everything;
+  bool lanes = true;  // code that will not be optimised gains nothing from a second version of each kernel
+};
+
+Unit generate(const lower::Plan& plan, const source::Sources& sources, const Options& options);
+
+}  // namespace gai::codegen

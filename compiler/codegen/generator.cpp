@@ -1,0 +1,71 @@
+#include "compiler/codegen/generator.h"
+
+#include "compiler/codegen/body.h"
+
+namespace gai::codegen {
+
+Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sources& files, Options chosen)
+    : ir(unit),
+      plan(lowered),
+      program(lowered.program),
+      sources(files),
+      options(std::move(chosen)),
+      shapes(lowered) {}
+
+Function Generator::function(const Signature& signature, std::function<void(Body&)> write) {
+  const auto [found, is_new] = functions_.try_emplace(signature.name);
+  if (!is_new) return found->second;
+
+  std::vector<Scalar> parameters{Scalar::Pointer};
+  parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
+  Optimise optimise = signature.always_inline ? Optimise::Inline : Optimise::Normally;
+  if (signature.mode == Mode::Host) optimise = Optimise::Never;
+  // The prefix keeps a script's `fn memcpy` apart from the C library's.
+  const Function declared = ir.declare("gai." + signature.name, parameters, optimise);
+  unwritten_.emplace_back([this, declared, mode = signature.mode, write = std::move(write)] {
+    ir.begin(declared);
+    Body body(*this, mode);
+    write(body);
+    ir.ret(ir.i32(0));
+    ir.finish();
+  });
+  return found->second = declared;
+}
+
+void Generator::write_functions() {
+  for (; !unwritten_.empty(); unwritten_.pop_front()) unwritten_.front()();
+}
+
+uint32_t Generator::site(source::Span span) {
+  const auto [found, is_new] = site_numbers_.try_emplace({span.file, span.begin, span.end}, sites_.size());
+  if (is_new) {
+    const source::Position position = sources.position(span);
+    sites_.emplace_back(ir)
+        .set(&abi::Site::file, std::string(sources.path(span.file)))
+        .set(&abi::Site::line, position.line)
+        .set(&abi::Site::column, position.column)
+        .set(&abi::Site::begin, span.begin)
+        .set(&abi::Site::end, span.end);
+  }
+  return found->second;
+}
+
+uint32_t Generator::literal(const std::string& text) {
+  const auto [found, is_new] = literal_numbers_.try_emplace(text, literals_.size());
+  if (is_new) literals_.push_back(ir.text(text));
+  return found->second;
+}
+
+Val Generator::shared_data(const std::string& name, const std::function<Val()>& make) {
+  const auto [found, is_new] = data_.try_emplace(name);
+  if (is_new) found->second = make();
+  return found->second;
+}
+
+Val Generator::zeros(uint32_t size) {
+  const uint32_t rounded = lower::align_up(size + 1, 64);
+  return shared_data("zeros." + std::to_string(rounded),
+                     [&] { return constant_bytes(ir, "zeros", {}, rounded); });
+}
+
+}  // namespace gai::codegen

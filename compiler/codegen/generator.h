@@ -1,0 +1,86 @@
+// What the functions of one module share: its constants, and the queue of functions still to be written.
+// A function exists only once something asks for it.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "compiler/codegen/generate.h"
+#include "compiler/codegen/tables.h"
+#include "compiler/codegen/value.h"
+
+namespace gai::codegen {
+
+class Body;
+
+enum class Mode : uint8_t {
+  Cell,   // during a phase, or pure: the world stands still, and effects are logged
+  Lanes,  // the same, but without a branch: see lower::Kernel::has_lanes
+  Host,   // effects land at once, so rows and lists may move after each
+};
+
+struct Signature {
+  std::string name;                  // unique in the module, and shown by `--emit llvm`
+  std::vector<Scalar> parameters{};  // after the Context
+  Mode mode = Mode::Cell;
+  bool always_inline = false;
+};
+
+// A field of a struct that only the ABI knows.
+struct FieldInfo {
+  std::string name;
+  TypeRef type = nullptr;
+  bool has_default = false;
+  std::string was{};
+};
+
+class Generator {
+ public:
+  Generator(Unit& unit, const lower::Plan& lowered, const source::Sources& files, Options chosen);
+
+  // The function of that name. `write` is called once, later; the function returns 0 where it ends.
+  Function function(const Signature& signature, std::function<void(Body&)> write);
+  void write_functions();
+
+  uint32_t site(source::Span span);
+  uint32_t literal(const std::string& text);
+  // Constant data that is made the first time its name is asked for.
+  Val shared_data(const std::string& name, const std::function<Val()>& make);
+  Val zeros(uint32_t size);
+
+  // The abi::Type of a script's type, or of a struct with these fields.
+  Val descriptor(TypeRef type);
+  Record<abi::Type> describe_record(const std::string& name, const std::vector<FieldInfo>& fields);
+  Val record_descriptor(const std::vector<FieldInfo>& fields);
+  Table type_numbers(std::optional<check::ClassId> cells);
+
+  // Complete once every function is written.
+  const std::vector<Record<abi::Site>>& sites() const { return sites_; }
+  const std::vector<Val>& literals() const { return literals_; }
+
+  TypeRef type(TypeKind kind) const { return program.types.basic(kind); }
+
+  Ir ir;
+  const lower::Plan& plan;
+  const check::Program& program;
+  const source::Sources& sources;
+  const Options options;
+  Shapes shapes;
+
+ private:
+  Record<abi::Type> describe(TypeRef type);
+
+  std::map<std::string, Function> functions_;
+  std::deque<std::function<void()>> unwritten_;
+  std::map<std::string, Val> data_;
+  std::map<TypeRef, Val> descriptors_;
+  std::map<std::tuple<source::FileId, uint32_t, uint32_t>, uint32_t> site_numbers_;
+  std::vector<Record<abi::Site>> sites_;
+  std::map<std::string, uint32_t> literal_numbers_;
+  std::vector<Val> literals_;
+};
+
+}  // namespace gai::codegen

@@ -1,0 +1,61 @@
+// Maps are lists of entries. Generated code walks them itself, and leaves keys and their index to the
+// runtime.
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+Val find_in_map(Body& body, const Value& map, const Value& key) {
+  return body.service(&abi::Services::map_find, body.generator.descriptor(map.type), body.spill(map),
+                      body.spill(key));
+}
+
+Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::Span span) {
+  Ir& ir = body.ir;
+  const Val address = body.spill(map);
+  const Val slot = ir.stack(Scalar::Pointer);
+  body.charge(ir.select(owned, ir.i32(0), map.length()), span);
+  body.request(span, &abi::Services::map_slot, body.generator.descriptor(map.type), address,
+               ir.convert(owned, Scalar::I32), body.spill(key), slot);
+  map = body.load(map.type, address);
+  return ir.load(Scalar::Pointer, slot);
+}
+
+Value map_without(Body& body, const Value& map, const Value& key, source::Span span) {
+  const Val address = body.spill(map);
+  body.charge(map.length(), span);
+  body.request(span, &abi::Services::map_without, body.generator.descriptor(map.type), address,
+               body.spill(key));
+  return body.load(map.type, address);
+}
+
+void for_each_entry(Body& body, const Value& map, Walk walk, source::Span span,
+                    const std::function<void(const Value&, const Value&)>& visit) {
+  if (map.type->element->is(TypeKind::Never)) return;
+  const lower::Layout layout = body.plan.layouts->entry(map.type);
+  count_up(body, body.ir.i32(0), map.length(), walk, span, [&](Val index) {
+    const Val entry = body.ir.element(map.data(), index, layout.size);
+    const Value key = body.load(map.type->key, entry, region::kLists);
+    visit(key, body.load(map.type->element, body.ir.offset(entry, layout.offsets[1]), region::kLists));
+  });
+}
+
+Value emit_map_literal(Body& body, const Expr& expr) {
+  const std::vector<Value> in = emit_operands(body, expr);
+  Value map = body.zero(expr.type);
+  for (size_t i = 0; i < in.size(); i += 2) {
+    body.store(in[i + 1], make_map_slot(body, map, body.ir.boolean(i > 0), in[i], expr.span), region::kLists);
+  }
+  return map;
+}
+
+Value emit_lookup(Body& body, const Expr& expr) {
+  const Value map = borrow_receiver(body, expr);
+  const Val found = find_in_map(body, map, emit(body, expr[1]));
+  const auto value = [&] {
+    return some(body.ir, expr.type, body.load(map.type->element, found, region::kLists));
+  };
+  return body.choose(found != body.ir.zero(Scalar::Pointer), expr.type, value,
+                     [&] { return body.zero(expr.type); });
+}
+
+}  // namespace gai::codegen

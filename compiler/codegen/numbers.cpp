@@ -1,0 +1,48 @@
+// The built-in functions on numbers.
+#include "compiler/codegen/emit.h"
+#include "compiler/codegen/math.h"
+
+namespace gai::codegen {
+
+namespace {
+
+Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
+  Ir& ir = body.ir;
+  const Val x = *in[0];
+  switch (builtin) {
+    case Builtin::Abs: return x.type() == Scalar::F32 ? ir.abs(x) : ir.select(x < ir.i32(0), -x, x);
+    case Builtin::Min: return smaller(x, *in[1]);
+    case Builtin::Max: return larger(x, *in[1]);
+    case Builtin::Clamp: return smaller(larger(x, *in[1]), *in[2]);
+    case Builtin::Floor: return ir.floor(x);
+    case Builtin::Ceil: return ir.ceil(x);
+    case Builtin::Round: return ir.round(x);
+    case Builtin::Sqrt: return ir.sqrt(x);
+    case Builtin::Pow: return emit_pow(x, *in[1]);
+    case Builtin::Exp: return emit_exp(x);
+    case Builtin::Log: return emit_log(x);
+    case Builtin::Sin: return emit_sin(x);
+    case Builtin::Cos: return emit_cos(x);
+    case Builtin::Atan2: return emit_atan2(x, *in[1]);
+    case Builtin::Near:
+      return (in[0].parts.size() == 1 ? ir.abs(x - *in[1]) : distance_between(in[0], in[1])) <= *in[2];
+    case Builtin::ToInt: return ir.convert(x, Scalar::I32);
+    default:
+      return x.type() == Scalar::F32 ? to_microseconds(body, x)
+                                     : ir.convert(x, Scalar::I64) * ir.i64(1'000'000);
+  }
+}
+
+}  // namespace
+
+Value emit_number_builtin(Body& body, const Expr& expr) {
+  const std::vector<Value> in = emit_operands(body, expr);
+  if (!expr.is(Builtin::Lerp)) return {expr.type, {number_builtin(body, expr.as<Builtin>(), in)}};
+  Value between{expr.type};
+  for (size_t i = 0; i < in[0].parts.size(); ++i) {
+    between.parts.push_back(in[0].parts[i] + ((in[1].parts[i] - in[0].parts[i]) * *in[2]));
+  }
+  return between;
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,141 @@
+// Arithmetic, comparisons and the operators on optionals and references.
+#include <llvm-c/Core.h>
+
+#include "compiler/codegen/emit.h"
+#include "runtime/abi/clock.h"
+
+namespace gai::codegen {
+
+namespace {
+
+// The one quotient that overflows, of the least int by -1, wraps.
+Val divide_ints(Body& body, Op op, Val a, Val b, source::Span span) {
+  Ir& ir = body.ir;
+  body.require(b != ir.i32(0), abi::Problem::DivisionByZero, span);
+  const Val negates = b == ir.i32(-1);
+  const Val divisor = ir.select(negates | (b == ir.i32(0)), ir.i32(1), b);
+  // No CPU divides vectors of ints, but doubles give the same quotients.
+  const bool through_doubles = body.in_lanes() && LLVMIsConstant(divisor.raw) == 0;
+  const Val quotient =
+      through_doubles ? ir.convert(ir.convert(a, Scalar::F64) / ir.convert(divisor, Scalar::F64), Scalar::I32)
+                      : a / divisor;
+  return op == Op::Divide ? ir.select(negates, -a, quotient) : a - (quotient * divisor);
+}
+
+// Exact while the quotient is below 2^29, and always smaller than the divisor. It calls no `fmod`.
+Val float_remainder(Ir& ir, Val a, Val b) {
+  const Val wide_a = ir.convert(a, Scalar::F64);
+  const Val wide_b = ir.convert(b, Scalar::F64);
+  const Val whole = ir.convert(ir.convert(wide_a / wide_b, Scalar::I64), Scalar::F64);
+  const Val rest = ir.convert(wide_a - (whole * wide_b), Scalar::F32);
+  const Val bounded = ir.select(ir.abs(rest) >= ir.abs(b), (a - a) / b, rest);
+  return ir.select(ir.abs(a) < ir.abs(b), a, bounded);
+}
+
+Val scalar_arithmetic(Body& body, Op op, Val a, Val b, source::Span span) {
+  if (op == Op::Add) return a + b;
+  if (op == Op::Subtract) return a - b;
+  if (op == Op::Multiply) return a * b;
+  if (a.type() == Scalar::I32) return divide_ints(body, op, a, b, span);
+  return op == Op::Divide ? a / b : float_remainder(body.ir, a, b);
+}
+
+Val instant_arithmetic(Body& body, Op op, Val a, Val b, source::Span span) {
+  Ir& ir = body.ir;
+  if (a.type() == b.type()) return ir.convert(ir.convert(a - b, Scalar::F64) / ir.f64(1e6), Scalar::F32);
+  const auto in_microseconds = [&](Val side) {
+    return side.type() == Scalar::F32 ? to_microseconds(body, side) : side;
+  };
+  return scalar_arithmetic(body, op, in_microseconds(a), in_microseconds(b), span);
+}
+
+Val compare(Op op, Val a, Val b) {
+  switch (op) {
+    case Op::Less: return a < b;
+    case Op::LessEqual: return a <= b;
+    case Op::Greater: return a > b;
+    default: return a >= b;
+  }
+}
+
+Value emit_logic(Body& body, const Expr& expr) {
+  const Val first = emit_condition(body, expr[0]);
+  const std::function<Value()> second = [&] { return Value{expr.type, {emit_condition(body, expr[1])}}; };
+  const std::function<Value()> decided = [&] {
+    return Value{expr.type, {body.ir.boolean(expr.op == Op::Or)}};
+  };
+  return expr.op == Op::And ? body.choose(first, expr.type, second, decided)
+                            : body.choose(first, expr.type, decided, second);
+}
+
+Value emit_unary(Body& body, const Expr& expr) {
+  Value operand = emit(body, expr[0]);
+  switch (expr.op) {
+    case Op::Negate:
+      for (Val& part : operand.parts) part = -part;
+      return {expr.type, operand.parts};
+    case Op::Not: return {expr.type, {!*operand}};
+    case Op::Convert: return convert(body, operand, expr.type, expr.span);
+    case Op::Unwrap:
+      body.require(is_some(operand), abi::Problem::UnwrappedNone, expr.span);
+      return payload(operand);
+    case Op::Is: return {expr.type, {is_of(body, operand, lower::class_of(expr.as<TypeRef>()))}};
+    default:
+      return select(is_of(body, operand, lower::queried_class(expr)), {expr.type, operand.parts},
+                    body.zero(expr.type));
+  }
+}
+
+}  // namespace
+
+Val to_microseconds(Body& body, Val seconds) {
+  if (LLVMIsAConstantFP(seconds.raw) == nullptr) return body.service(&abi::Services::microseconds, seconds);
+  LLVMBool is_rounded = 0;
+  return body.ir.i64(abi::microseconds(static_cast<float>(LLVMConstRealGetDouble(seconds.raw, &is_rounded))));
+}
+
+Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeRef result,
+                 source::Span span) {
+  if (result->is(TypeKind::List)) {
+    ListBuilder joined(body, body.zero(result), span);
+    joined.reserve(left.length() + right.length());
+    joined.add_all(left);
+    joined.add_all(right);
+    return joined.finish();
+  }
+  if (left.type->is(TypeKind::Instant) || right.type->is(TypeKind::Instant)) {
+    return {result, {instant_arithmetic(body, op, *left, *right, span)}};
+  }
+  // Coordinate by coordinate; a single float stands for each.
+  Value value{result};
+  for (size_t i = 0; i < std::max(left.parts.size(), right.parts.size()); ++i) {
+    value.parts.push_back(scalar_arithmetic(body, op, left.parts[i % left.parts.size()],
+                                            right.parts[i % right.parts.size()], span));
+  }
+  return value;
+}
+
+Val equals(Body& body, const Value& left, const Value& right) {
+  Ir& ir = body.ir;
+  if (body.plan.layout(left.type).holds_lists) {
+    const Val type = body.generator.descriptor(left.type);
+    return body.service(&abi::Services::equal, type, body.spill(left), body.spill(right)) != ir.i32(0);
+  }
+  if (left.parts.empty() || right.parts.empty()) return ir.boolean(true);
+  Val same = left.parts[0] == right.parts[0];
+  for (size_t i = 1; i < left.parts.size(); ++i) same = same & (left.parts[i] == right.parts[i]);
+  return same;
+}
+
+Value emit_operator(Body& body, const Expr& expr) {
+  if (expr.op == Op::And || expr.op == Op::Or) return emit_logic(body, expr);
+  if (expr.operands.size() == 1) return emit_unary(body, expr);
+  const Value left = emit(body, expr[0]);
+  const Value right = emit(body, expr[1]);
+  if (expr.op <= Op::Remainder) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
+  if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right)}};
+  if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right)}};
+  return {expr.type, {compare(expr.op, *left, *right)}};
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,118 @@
+// A chain such as `within(...).filter(f).map(g)` is one loop: each stage wraps the code that visits an
+// element and hands it to the stage before, until a source is reached that counts.
+#include <limits>
+
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+namespace {
+
+void for_each_taken(Body& body, const Expr& take, const Visit& visit) {
+  Ir& ir = body.ir;
+  const Variable left = body.variable(emit(body, take[1]));
+  const Block end = ir.block("taken");
+  const auto stop_if_none_left = [&] { ir.when(*body.get(left) <= ir.i32(0), [&] { ir.jump(end); }); };
+  stop_if_none_left();
+  for_each(body, take[0], Walk::MayStop, [&](const Value& element) {
+    body.set(left, {left.type, {*body.get(left) - ir.i32(1)}});
+    visit(element);
+    stop_if_none_left();
+  });
+  ir.jump(end);
+  ir.enter(end);
+}
+
+// Whether the node is a stage, and so was emitted.
+bool for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (list.op == Op::Convert && list[0].type->is(TypeKind::List)) {
+    for_each(body, list[0], walk,
+             [&](const Value& element) { visit(convert(body, element, list.type->element, list.span)); });
+  } else if (list.is(Builtin::Filter)) {
+    for_each(body, list[0], walk, [&](const Value& element) {
+      const Value passes = apply_lambda(body, list[1], element);
+      if (!passes.parts.empty()) body.when(*passes, [&] { visit(element); });
+    });
+  } else if (list.is(Builtin::Map)) {
+    for_each(body, list[0], walk, [&](const Value& element) { visit(apply_lambda(body, list[1], element)); });
+  } else if (list.is(Builtin::Without)) {
+    const Value unwanted = emit(body, list[1]);
+    for_each(body, list[0], walk, [&](const Value& element) {
+      body.when(!equals(body, element, unwanted), [&] { visit(element); });
+    });
+  } else if (list.is(Builtin::Take)) {
+    for_each_taken(body, list, visit);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Whether the node is a source that needs no list, and so was emitted.
+bool for_each_from_source(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (list.op == Op::Range) {
+    const std::vector<Value> ends = emit_operands(body, list);
+    count_up(body, *ends[0], *ends[1], walk, list.span,
+             [&](Val number) { visit({list.type->element, {number}}); });
+  } else if (list.is(Builtin::Keys) || list.is(Builtin::Values)) {
+    for_each_entry(body, emit(body, list[0]), walk, list.span, [&](const Value& key, const Value& value) {
+      visit(list.is(Builtin::Keys) ? key : value);
+    });
+  } else if (is_cell_query(list)) {
+    for_each_found(body, list, walk, visit);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool for_each_without_list(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  return for_each_through_stage(body, list, walk, visit) || for_each_from_source(body, list, walk, visit);
+}
+
+}  // namespace
+
+// A loop that runs to its end pays for all its steps at once, which leaves it free to vectorise.
+void count_up(Body& body, Val from, Val to, Walk walk, source::Span span,
+              const std::function<void(Val)>& visit) {
+  Ir& ir = body.ir;
+  if (walk == Walk::Whole) {
+    const Val steps = larger(from, to) - from;
+    body.charge(ir.select(steps < ir.i32(0), ir.i32(std::numeric_limits<int32_t>::max()), steps), span);
+  }
+  ir.count(from, to, [&](Val index, Block /*next*/) {
+    if (walk == Walk::MayStop) body.charge(ir.i32(1), span);
+    visit(index);
+  });
+}
+
+void for_each(Body& body, const Value& list, Walk walk, source::Span span, const Visit& visit) {
+  if (list.type->element->is(TypeKind::Never)) return;
+  count_up(body, body.ir.i32(0), list.length(), walk, span, [&](Val index) {
+    visit(body.load(list.type->element, element_address(body, list, index), region::kLists));
+  });
+}
+
+void for_each(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  const bool leaves = std::ranges::any_of(list.operands, [](const Expr* operand) {
+    return operand->op != Op::Lambda && operand->type->is(TypeKind::Never);
+  });
+  if (leaves || body.shown.contains(&list) || !for_each_without_list(body, list, walk, visit)) {
+    for_each(body, emit(body, list), walk, list.span, visit);
+  }
+}
+
+Value collect(Body& body, const Expr& list) {
+  ListBuilder builder(body, body.zero(list.type), list.span);
+  for_each_without_list(body, list, Walk::Whole, [&](const Value& element) { builder.add(element); });
+  return builder.finish();
+}
+
+Value apply_lambda(Body& body, const Expr& lambda, const Value& argument) {
+  const auto parameter = lambda.as<check::LocalId>();
+  const TypeRef wanted = body.program.locals[parameter].type;
+  bind(body, parameter, convert(body, argument, wanted, lambda.span));
+  return emit(body, lambda[0]);
+}
+
+}  // namespace gai::codegen

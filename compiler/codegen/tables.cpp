@@ -1,0 +1,57 @@
+#include "compiler/codegen/tables.h"
+
+namespace gai::codegen {
+
+namespace {
+
+size_t bytes_in(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::Bool:
+    case Scalar::I8: return 1;
+    case Scalar::I32:
+    case Scalar::F32: return 4;
+    default: return 8;
+  }
+}
+
+}  // namespace
+
+void define_bytes(Ir& ir, Val address, const Bytes& bytes, size_t size) {
+  std::vector<Val> scalars;
+  size_t end = 0;
+  const auto append = [&](Val value) {
+    scalars.push_back(value.type() == Scalar::Bool ? ir.convert(value, Scalar::I8) : value);
+    end += bytes_in(value.type());
+  };
+  const auto pad_to = [&](size_t offset) {
+    while (end < offset) {
+      const auto fits = [&](size_t width) { return end % width == 0 && end + width <= offset; };
+      if (fits(8)) {
+        append(ir.i64(0));
+      } else {
+        append(fits(4) ? ir.i32(0) : ir.i8(0));
+      }
+    }
+  };
+  for (const auto& [offset, value] : bytes) {
+    pad_to(offset);
+    append(value);
+  }
+  pad_to(size);
+  ir.define_data(address, scalars);
+}
+
+Val constant_bytes(Ir& ir, const std::string& name, const Bytes& bytes, size_t size) {
+  const Val address = ir.reserve_data(name);
+  define_bytes(ir, address, bytes, size);
+  return address;
+}
+
+Table constant_table(Ir& ir, const std::string& name, std::span<const Val> scalars) {
+  if (scalars.empty()) return {ir.zero(Scalar::Pointer), 0};
+  const Val address = ir.reserve_data(name);
+  ir.define_data(address, scalars);
+  return {address, scalars.size()};
+}
+
+}  // namespace gai::codegen
