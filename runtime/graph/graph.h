@@ -43,7 +43,7 @@ struct EdgeEdit {
 class Graph {
  public:
   Graph(Graph&&) = default;
-  Graph& operator=(Graph&&) = default;
+  Graph& operator=(Graph&&) noexcept = default;  // both must use one memory resource
 
   [[nodiscard]] std::span<const int32_t> nodes() const { return shape_.nodes.numbers(); }  // ascending
   [[nodiscard]] bool has_node(int32_t node) const { return shape_.nodes.index_of(node) != kNoNode; }

@@ -23,7 +23,7 @@ class GraphRefs {
  public:
   explicit GraphRefs(std::pmr::memory_resource* memory);
   GraphRefs(GraphRefs&&) = default;
-  GraphRefs& operator=(GraphRefs&&) = default;
+  GraphRefs& operator=(GraphRefs&&) noexcept = default;  // both must use one memory resource
 
   // For snapshots. It keeps this object's memory resource, and its version moves on, never back.
   void copy_from(const GraphRefs& other);
