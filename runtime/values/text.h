@@ -1,6 +1,7 @@
 // Values as text, for people and for programs. All of these append to `out`, and may throw std::bad_alloc.
 #pragma once
 
+#include <memory_resource>
 #include <string>
 #include <string_view>
 

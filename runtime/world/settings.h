@@ -16,8 +16,8 @@ struct Limits {
   size_t stack_bytes = size_t{192} * 1024;  // that recursion may use below the call into the world
   int32_t cells = 16'000'000;
   int32_t list_length = 32'000'000;
-  int32_t effects = 1'000'000;   // of one cell in one iteration
-  int32_t signals = 16'000'000;  // on their way at once
+  int32_t effects = 1'000'000;  // of one handler, or of one cell's `update` blocks
+  int32_t signals = 4'000'000;  // on their way at once
 };
 
 // The host's job system.

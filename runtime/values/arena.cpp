@@ -1,0 +1,43 @@
+#include "runtime/values/arena.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+namespace gai::runtime {
+
+void* Arena::copy(const void* bytes, size_t size) {
+  void* block = take(size);
+  if (size != 0) std::memcpy(block, bytes, size);
+  return block;
+}
+
+std::string_view Arena::copy_text(std::string_view text) {
+  char* block = take_array<char>(text.size() + 1);
+  *std::copy(text.begin(), text.end(), block) = '\0';
+  return {block, text.size()};
+}
+
+void Arena::enter_chunk_for(size_t size) {
+  constexpr size_t kFirstChunk = 4096;
+  constexpr size_t kMostDoublings = 12;
+
+  const size_t next = chunks_.empty() ? 0 : chunk_ + 1;
+  if (next == chunks_.size() || chunks_[next].size() <= size) {
+    // A chunk only ever grows, and by a margin, so that work which repeats soon finds all the room it needs.
+    const size_t usual = kFirstChunk << std::min(next, kMostDoublings);
+    Buffer chunk(*chunks_.get_allocator().resource(), std::max(usual, size + (size / 4)));
+    if (next == chunks_.size()) chunks_.emplace_back();
+    chunks_[next] = std::move(chunk);
+  }
+  release(uint64_t{next} << kOffsetBits);
+}
+
+void* Arena::do_allocate(size_t size, size_t alignment) {
+  if (alignment <= kAlignment) return take(size);
+  size_t room = size + alignment;
+  void* block = take(room);
+  return std::align(alignment, size, block, room);
+}
+
+}  // namespace gai::runtime

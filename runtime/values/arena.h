@@ -1,0 +1,57 @@
+// Memory for what dies together. Taking a block moves a cursor, and releasing moves it back. The chunks stay,
+// so that the same work again allocates nothing.
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <string_view>
+#include <vector>
+
+#include "runtime/values/buffer.h"
+
+namespace gai::runtime {
+
+class Arena final : public std::pmr::memory_resource {
+ public:
+  explicit Arena(std::pmr::memory_resource& memory) : chunks_(&memory) {}
+
+  // Aligned for any value.
+  void* take(size_t size) {
+    size = (size + kAlignment - 1) & ~(kAlignment - 1);
+    if (used_ + size >= room_) enter_chunk_for(size);
+    used_ += size;
+    return chunks_[chunk_].data() + used_ - size;
+  }
+
+  template <typename T>
+  T* take_array(size_t count) {
+    return static_cast<T*>(take(count * sizeof(T)));
+  }
+
+  void* copy(const void* bytes, size_t size);
+  std::string_view copy_text(std::string_view text);  // adds a NUL
+
+  uint64_t mark() const { return uint64_t{chunk_} << kOffsetBits | used_; }
+  void release(uint64_t mark) {
+    chunk_ = mark >> kOffsetBits;
+    used_ = mark & ((uint64_t{1} << kOffsetBits) - 1);
+    room_ = chunks_.empty() ? 0 : chunks_[chunk_].size();
+  }
+  void reset() { release(0); }
+
+ private:
+  static constexpr size_t kAlignment = 8;
+  static constexpr int kOffsetBits = 44;
+
+  void enter_chunk_for(size_t size);
+  void* do_allocate(size_t size, size_t alignment) override;
+  void do_deallocate(void* /*block*/, size_t /*size*/, size_t /*alignment*/) override {}
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  std::pmr::vector<Buffer> chunks_;
+  size_t chunk_ = 0;
+  size_t used_ = 0;
+  size_t room_ = 0;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,120 @@
+// The JSON half of text.h.
+#include <cmath>
+
+#include "runtime/values/layout.h"
+#include "runtime/values/number_text.h"
+#include "runtime/values/text.h"
+
+namespace gai::runtime {
+namespace {
+
+void append_json_float(std::pmr::string& out, float value) {
+  if (std::isfinite(value)) {
+    append_float(out, value);
+  } else {
+    out += "null";
+  }
+}
+
+void append_as_json_string(std::pmr::string& out, const abi::Type& type, const void* value,
+                           const Names& names) {
+  std::pmr::string text(out.get_allocator());
+  if (type.kind == abi::Kind::Enum) {
+    text = type.cases[load<uint32_t>(value)];
+  } else {
+    append_text(text, type, value, names);
+  }
+  append_json_string(out, text);
+}
+
+void append_json_struct(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
+  out += '{';
+  for (const abi::Field& field : type.fields) {
+    if (&field != type.fields.begin()) out += ',';
+    append_json_string(out, field.name);
+    out += ':';
+    append_json(out, *field.type, offset_by(value, field.offset), names);
+  }
+  out += '}';
+}
+
+void append_json_elements(std::pmr::string& out, const abi::Type& type, const abi::List& list,
+                          const Names& names) {
+  const bool is_map = type.kind == abi::Kind::Map;
+  out += is_map ? '{' : '[';
+  for (int32_t i = 0; i < list.length; ++i) {
+    if (i != 0) out += ',';
+    const void* element = element_at(type, list, i);
+    if (!is_map) {
+      append_json(out, *type.element, element, names);
+      continue;
+    }
+    append_as_json_string(out, *key_field(type).type, offset_by(element, key_field(type).offset), names);
+    out += ':';
+    append_json(out, *value_field(type).type, offset_by(element, value_field(type).offset), names);
+  }
+  out += is_map ? '}' : ']';
+}
+
+}  // namespace
+
+void append_json(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
+  using enum abi::Kind;
+  switch (type.kind) {
+    case Bool:
+    case Int: append_source(out, type, value, names); break;
+    case Float:
+    case Percent: append_json_float(out, load<float>(value)); break;
+    case Instant: append_seconds(out, load<int64_t>(value)); break;
+    case String:
+    case Tag:
+    case Enum: append_as_json_string(out, type, value, names); break;
+    case Point:
+    case Arrow:
+    case Point3:
+    case Arrow3:
+      for (size_t i = 0; i < float_count(type); ++i) {
+        out += i == 0 ? '[' : ',';
+        append_json_float(out, float_at(value, i));
+      }
+      out += ']';
+      break;
+    case Struct: append_json_struct(out, type, value, names); break;
+    case Optional:
+      if (is_present(type, value)) {
+        append_json(out, *type.element, value, names);
+      } else {
+        out += "null";
+      }
+      break;
+    case List:
+    case Map: append_json_elements(out, type, as_list(value), names); break;
+    case Cell:
+      if (names.identify(load<abi::Ref>(value)).serial != 0) {
+        append_as_json_string(out, type, value, names);
+      } else {
+        out += "null";
+      }
+      break;
+  }
+}
+
+void append_json_string(std::pmr::string& out, std::string_view text) {
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  out += '"';
+  for (const char letter : text) {
+    const auto code = static_cast<uint8_t>(letter);
+    if (letter == '"' || letter == '\\') {
+      out += {'\\', letter};
+    } else if (letter == '\n') {
+      out += "\\n";
+    } else if (code < ' ') {
+      out += {'\\', 'u', '0', '0', kHexDigits[code / 16], kHexDigits[code % 16]};
+    } else {
+      out += letter;
+    }
+  }
+  out += '"';
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,31 @@
+#include "runtime/values/memory.h"
+
+#include <new>
+
+namespace gai::runtime {
+
+void* Memory::do_allocate(size_t size, size_t alignment) {
+  if (size > limit_) throw std::bad_alloc();
+  void* block = nullptr;
+  if (in_use_.fetch_add(size, std::memory_order_relaxed) <= limit_ - size) {
+    block = allocator_.allocate != nullptr ? allocator_.allocate(allocator_.user, size, alignment)
+                                           : ::operator new(size, std::align_val_t{alignment}, std::nothrow);
+  }
+  if (block == nullptr) {
+    in_use_.fetch_sub(size, std::memory_order_relaxed);
+    throw std::bad_alloc();
+  }
+  allocations_.fetch_add(1, std::memory_order_relaxed);
+  return block;
+}
+
+void Memory::do_deallocate(void* block, size_t size, size_t alignment) {
+  in_use_.fetch_sub(size, std::memory_order_relaxed);
+  if (allocator_.allocate == nullptr) {
+    ::operator delete(block, std::align_val_t{alignment});
+  } else if (allocator_.deallocate != nullptr) {
+    allocator_.deallocate(allocator_.user, block, size, alignment);
+  }
+}
+
+}  // namespace gai::runtime

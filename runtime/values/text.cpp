@@ -1,0 +1,117 @@
+#include "runtime/values/text.h"
+
+#include "runtime/values/layout.h"
+#include "runtime/values/number_text.h"
+
+namespace gai::runtime {
+namespace {
+
+void append_quoted(std::pmr::string& out, std::string_view text) {
+  out += '"';
+  for (const char letter : text) {
+    switch (letter) {
+      case '"': out += "\\\""; break;
+      case '\\': out += "\\\\"; break;
+      case '\n': out += "\\n"; break;
+      case '\t': out += "\\t"; break;
+      default: out += letter;
+    }
+  }
+  out += '"';
+}
+
+void append_coordinates(std::pmr::string& out, const abi::Type& type, const void* value) {
+  out += type.name;
+  for (size_t i = 0; i < float_count(type); ++i) {
+    out += i == 0 ? "(" : ", ";
+    append_float(out, float_at(value, i));
+  }
+  out += ')';
+}
+
+void append_struct(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
+  out += type.name;
+  out += " {";
+  for (const abi::Field& field : type.fields) {
+    out += &field == type.fields.begin() ? " " : ", ";
+    out += field.name;
+    out += ": ";
+    append_source(out, *field.type, offset_by(value, field.offset), names);
+  }
+  out += " }";
+}
+
+void append_elements(std::pmr::string& out, const abi::Type& type, const abi::List& list,
+                     const Names& names) {
+  out += '[';
+  for (int32_t i = 0; i < list.length; ++i) {
+    if (i != 0) out += ", ";
+    const void* element = element_at(type, list, i);
+    if (type.kind == abi::Kind::List) {
+      append_source(out, *type.element, element, names);
+      continue;
+    }
+    append_source(out, *key_field(type).type, offset_by(element, key_field(type).offset), names);
+    out += ": ";
+    append_source(out, *value_field(type).type, offset_by(element, value_field(type).offset), names);
+  }
+  out += type.kind == abi::Kind::Map && list.length == 0 ? ":]" : "]";
+}
+
+}  // namespace
+
+void append_text(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
+  if (type.kind == abi::Kind::String) {
+    out += names.text_of(load<abi::Symbol>(value));
+  } else if (type.kind == abi::Kind::Optional && is_present(type, value)) {
+    append_text(out, *type.element, value, names);
+  } else {
+    append_source(out, type, value, names);
+  }
+}
+
+void append_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
+  using enum abi::Kind;
+  switch (type.kind) {
+    case Bool: out += load<uint8_t>(value) != 0 ? "true" : "false"; break;
+    case Int: append_integer(out, load<int32_t>(value)); break;
+    case Float:
+    case Percent: append_float(out, load<float>(value)); break;
+    case Instant:
+      out += "instant(";
+      append_seconds(out, load<int64_t>(value));
+      out += ')';
+      break;
+    case String: append_quoted(out, names.text_of(load<abi::Symbol>(value))); break;
+    case Tag: out.append("#").append(names.text_of(load<abi::Symbol>(value))); break;
+    case Point:
+    case Arrow:
+    case Point3:
+    case Arrow3: append_coordinates(out, type, value); break;
+    case Enum: out.append(type.name).append(".").append(type.cases[load<uint32_t>(value)]); break;
+    case Struct: append_struct(out, type, value, names); break;
+    case Optional:
+      if (is_present(type, value)) {
+        append_source(out, *type.element, value, names);
+      } else {
+        out += "none";
+      }
+      break;
+    case List:
+    case Map: append_elements(out, type, as_list(value), names); break;
+    case Cell: append_cell(out, names.identify(load<abi::Ref>(value))); break;
+  }
+}
+
+void append_cell(std::pmr::string& out, const CellIdentity& cell) {
+  if (cell.serial == 0) {
+    out += "<gone>";
+  } else if (!cell.name.empty()) {
+    out += cell.name;
+  } else {
+    out.append(cell.type).append("#");
+    append_integer(out, cell.serial);
+  }
+}
+
+}  // namespace gai::runtime

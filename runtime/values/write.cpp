@@ -1,0 +1,172 @@
+#include "runtime/values/write.h"
+
+#include <algorithm>
+#include <new>
+
+#include "runtime/abi/clock.h"
+#include "runtime/values/layout.h"
+#include "runtime/values/map.h"
+#include "runtime/values/ownership.h"
+#include "runtime/values/scrub.h"
+
+namespace gai::runtime {
+namespace {
+
+void clamp_percents(const abi::Type& type, void* value);
+
+void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first) {
+  const abi::Type& element = *type.element;
+  if (element.kind != abi::Kind::Percent && element.kind != abi::Kind::Struct && element.element == nullptr) {
+    return;
+  }
+  for (int32_t i = first; i < list.length; ++i) {
+    void* at = element_at(type, list, i);
+    if (type.kind == abi::Kind::List) {
+      clamp_percents(element, at);
+    } else {  // keys stay as the index knows them
+      clamp_percents(*value_field(type).type, offset_by(at, value_field(type).offset));
+    }
+  }
+}
+
+void clamp_percents(const abi::Type& type, void* value) {
+  switch (type.kind) {
+    case abi::Kind::Percent:
+      store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
+      break;
+    case abi::Kind::Struct:
+      for (const abi::Field& field : type.fields) clamp_percents(*field.type, offset_by(value, field.offset));
+      break;
+    case abi::Kind::Optional: clamp_percents(*type.element, value); break;
+    case abi::Kind::List:
+    case abi::Kind::Map: clamp_elements(type, as_list(value), 0); break;
+    default: break;
+  }
+}
+
+template <typename Number>
+Number combine(abi::Operation operation, Number a, Number b) {
+  switch (operation) {
+    case abi::Operation::Add: return a + b;
+    case abi::Operation::Subtract: return a - b;
+    case abi::Operation::Multiply: return a * b;
+    default: return a / b;
+  }
+}
+
+// One write, on its way down its path.
+class PathWalk {
+ public:
+  PathWalk(const abi::Write& write, const void* operands, const Store& store)
+      : write_(write), operands_(operands), store_(store) {}
+
+  abi::Problem descend(const abi::Type& type, void* place, size_t depth) const {
+    const bool arrived = depth == write_.path.size;
+    if (type.kind == abi::Kind::Optional && !(arrived && write_.operation == abi::Operation::Set)) {
+      return is_present(type, place) ? descend(*type.element, place, depth) : abi::Problem::UnwrappedNone;
+    }
+    if (arrived) return operate(type, place);
+
+    const uint32_t index = write_.path[depth].index;
+    if (type.kind == abi::Kind::Map) return descend_into_map(type, as_list(place), operand(index), depth + 1);
+    if (type.kind == abi::Kind::List) {
+      const auto at = load<int32_t>(operand(index));
+      if (at < 0 || at >= as_list(place).length) return abi::Problem::IndexOutOfRange;
+      return descend(*type.element, element_at(type, as_list(place), at), depth + 1);
+    }
+    return descend(*type.fields[index].type, offset_by(place, type.fields[index].offset), depth + 1);
+  }
+
+ private:
+  const void* operand(size_t index) const {
+    return offset_by(operands_, write_.operands->fields[index].offset);
+  }
+
+  abi::Problem descend_into_map(const abi::Type& type, abi::List& map, const void* key, size_t depth) const {
+    const abi::Type& value_type = *value_field(type).type;
+    if (void* value = find_value(type, map, key)) return descend(value_type, value, depth);
+    if (depth != write_.path.size && write_.operation == abi::Operation::Set &&
+        value_type.kind != abi::Kind::Map) {
+      return abi::Problem::MissingKey;
+    }
+    if (map.length >= store_.longest_list) return abi::Problem::OutOfMemory;
+
+    // The entry is made whole on the side, so that a failure leaves the map as it was.
+    const abi::Type& entry_type = *type.element;
+    void* entry = store_.blocks.allocate(entry_type.size, entry_type.alignment);
+    std::memset(entry, 0, entry_type.size);
+    void* new_key = offset_by(entry, key_field(type).offset);
+    void* new_value = offset_by(entry, value_field(type).offset);
+    abi::Problem problem = abi::Problem::None;
+    try {
+      assign(*key_field(type).type, new_key, key, store_.blocks);
+      problem = descend(value_type, new_value, depth);
+      if (problem == abi::Problem::None) {
+        copy_bytes(add_entry(type, map, new_key, store_.blocks), new_value, value_type.size);
+      }
+    } catch (const std::bad_alloc&) {
+      problem = abi::Problem::OutOfMemory;
+    }
+    if (problem != abi::Problem::None) free_lists(entry_type, entry, store_.blocks);
+    store_.blocks.deallocate(entry, entry_type.size, entry_type.alignment);
+    return problem;
+  }
+
+  abi::Problem operate(const abi::Type& type, void* place) const {
+    const size_t last = write_.operands->fields.size - 1;
+    const void* value = operand(last);
+    const abi::Operation operation = write_.operation;
+    if (operation == abi::Operation::Set) {
+      assign(type, place, value, store_.blocks);
+    } else if (type.kind == abi::Kind::List) {
+      return extend(type, as_list(place), as_list(value));
+    } else if (type.kind == abi::Kind::Int) {
+      if (operation == abi::Operation::Divide && load<int32_t>(value) == 0)
+        return abi::Problem::DivisionByZero;
+      store(place,
+            static_cast<int32_t>(combine<int64_t>(operation, load<int32_t>(place), load<int32_t>(value))));
+    } else if (type.kind == abi::Kind::Instant) {
+      const auto span = static_cast<uint64_t>(abi::microseconds(load<float>(value)));
+      store(place, combine(operation, load<uint64_t>(place), span));
+    } else {
+      const bool scales = float_count(*write_.operands->fields[last].type) == 1;
+      for (size_t i = 0; i < float_count(type); ++i) {
+        store(offset_by(place, i * sizeof(float)),
+              combine(operation, float_at(place, i), float_at(value, scales ? 0 : i)));
+      }
+    }
+    clamp_percents(type, place);
+    return abi::Problem::None;
+  }
+
+  abi::Problem extend(const abi::Type& type, abi::List& list, const abi::List& more) const {
+    const int32_t old_length = list.length;
+    if (more.length > store_.longest_list - old_length) return abi::Problem::OutOfMemory;
+    append(type, list, more, store_.blocks);
+    clamp_elements(type, list, old_length);
+    return abi::Problem::None;
+  }
+
+  const abi::Write& write_;
+  const void* operands_;
+  const Store& store_;
+};
+
+}  // namespace
+
+void store_value(const abi::Type& type, void* place, const void* value, const Store& store) {
+  assign(type, place, value, store.blocks);
+  clamp_percents(type, place);
+  if (holds_cells(type)) scrub(type, place, store.slots, store.blocks);
+}
+
+abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,
+                         const Store& store) {
+  // Asked first, as the operands may be views of what the write replaces.
+  const bool brings_gone = holds_cells(type) && refers_to_gone(*write.operands, operands, store.slots);
+  const abi::Problem problem = PathWalk(write, operands, store).descend(type, place, 0);
+  if (brings_gone) scrub(type, place, store.slots, store.blocks);
+  return problem;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,56 @@
+// The cells of a type, a behaviour or `Cell`, as a list and as a spatial index. Each is made by the first
+// thread that asks for it after a change, so a script pays only for the queries that it reaches.
+#pragma once
+
+#include <atomic>
+#include <memory_resource>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "runtime/space/spatial_index.h"
+#include "runtime/world/cells.h"
+
+namespace gai::runtime {
+
+class CellSet {
+ public:
+  CellSet(const abi::CellSet& schema, const Cells& cells, const abi::View& view,
+          std::pmr::memory_resource& memory);
+
+  bool by_row() const { return schema_.by_row != 0; }
+  bool includes(uint32_t cell_type) const { return includes_[cell_type] != 0; }
+  int64_t count() const;
+  uint64_t rows_version() const;
+
+  std::span<const abi::Ref> members();  // in spawn order
+  const SpatialIndex& index();          // its items are places in `members`
+  int32_t item_of(abi::Ref cell);       // or kNoItem
+
+ private:
+  struct Freshness {
+    std::atomic<uint64_t> epoch = 0;  // in which it was last found fresh
+    uint64_t version = UINT64_MAX;
+    std::mutex mutex;
+  };
+
+  template <typename Version, typename Rebuild>
+  void freshen(Freshness& freshness, Version version, Rebuild rebuild);
+  bool is_one_table() const { return schema_.cell_types.size == 1; }
+  uint64_t positions_version() const;
+  void merge_members();
+  void rebuild_index();
+
+  const abi::CellSet& schema_;
+  const Cells& cells_;
+  const abi::View& view_;
+  std::pmr::vector<uint8_t> includes_;
+  Freshness members_freshness_;
+  std::pmr::vector<abi::Ref> members_;
+  std::pmr::vector<abi::Ref> spare_;
+  Freshness index_freshness_;
+  std::pmr::vector<float> positions_;
+  SpatialIndex index_;
+};
+
+}  // namespace gai::runtime

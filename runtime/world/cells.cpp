@@ -1,0 +1,209 @@
+#include "runtime/world/cells.h"
+
+#include <algorithm>
+#include <limits>
+#include <new>
+
+#include "runtime/values/ownership.h"
+
+namespace gai::runtime {
+namespace {
+
+constexpr int32_t kFirstRows = 8;
+
+// The gap keeps columns from lying a power of two apart, where they would fight for the same cache sets.
+size_t column_extent(const abi::Column& column, int32_t capacity) {
+  const size_t lines = ((static_cast<size_t>(capacity) * column.size) / Buffer::kAlignment) + 1;
+  return (lines | 1) * Buffer::kAlignment;
+}
+
+bool is_buffered(const abi::Column& column) { return (column.flags & abi::Column::kBuffered) != 0; }
+
+}  // namespace
+
+Cells::Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resource& memory)
+    : module_(module),
+      view_(view),
+      memory_(memory),
+      tables_(&memory),
+      counts_(module.cell_types.size, &memory),
+      schemas_(&memory),
+      columns_(&memory),
+      next_columns_(&memory),
+      versions_(&memory),
+      // Slot 0 is never used, so that `none` has a slot that says it is not alive.
+      slots_(1, abi::Slot{.generation = 1, .row = 0, .cell_type = 0}, &memory),
+      free_slots_(&memory),
+      named_(module.named_cells.size, &memory),
+      name_of_slot_(&memory) {
+  for (const abi::CellType& type : module.cell_types) {
+    tables_.push_back({.gone_rows = std::pmr::vector<int32_t>(&memory)});
+    for (const abi::Column& column : type.columns) schemas_.push_back(&column);
+  }
+  columns_.resize(schemas_.size());
+  next_columns_.resize(schemas_.size());
+  versions_.resize(schemas_.size());
+  for (uint32_t type = 0; type < tables_.size(); ++type) move_table(type, kFirstRows);
+
+  view.slots = slots_.data();
+  view.counts = counts_.data();
+  view.columns = columns_.data();
+  view.next_columns = next_columns_.data();
+  view.named_cells = named_.data();
+}
+
+bool Cells::exists(abi::Ref cell) const {
+  if (slot_of(cell) == 0 || slot_of(cell) >= slots_.size() || !is_alive(cell)) return false;
+  const abi::Slot& place = slot(cell);
+  return place.row < count(place.cell_type) && refs(place.cell_type)[place.row] == cell;
+}
+
+CellIdentity Cells::identity_of(abi::Ref cell) const {
+  CellIdentity identity{.serial = serial_of(cell), .type = module_.cell_types[slot(cell).cell_type].name};
+  if (slot_of(cell) < name_of_slot_.size()) {
+    const uint32_t named = name_of_slot_[slot_of(cell)];
+    if (named_[named] == cell) identity.name = module_.named_cells[named].name;
+  }
+  return identity;
+}
+
+void Cells::reserve_rows(uint32_t type, int32_t more) {
+  const int64_t needed = int64_t{count(type)} + more;
+  int64_t capacity = tables_[type].capacity;
+  if (needed <= capacity) return;
+  while (capacity < needed) capacity *= 2;
+  if (capacity > std::numeric_limits<int32_t>::max()) throw std::bad_alloc();
+  move_table(type, static_cast<int32_t>(capacity));
+}
+
+void Cells::move_table(uint32_t type, int32_t capacity) {
+  size_t size = 0;
+  for (const abi::Column& column : module_.cell_types[type].columns) {
+    size += column_extent(column, capacity) * (is_buffered(column) ? 2 : 1);
+  }
+  Table& table = tables_[type];
+  table.gone_rows.reserve(capacity);
+  Buffer storage = Buffer::zeros(memory_, size);
+
+  std::byte* next = storage.data();
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    copy_bytes(next, columns_[column], static_cast<size_t>(count(type)) * schema(column).size);
+    columns_[column] = next;
+    if (is_buffered(schema(column))) next += column_extent(schema(column), capacity);
+    next_columns_[column] = next;
+    next += column_extent(schema(column), capacity);
+  }
+  table.storage = std::move(storage);
+  table.capacity = capacity;
+}
+
+void Cells::reserve_slot() {
+  if (!free_slots_.empty() || slots_.size() < slots_.capacity()) return;
+  const size_t capacity = std::max<size_t>(kFirstRows, slots_.size() * 2);
+  free_slots_.reserve(capacity);
+  slots_.reserve(capacity);
+  view_.slots = slots_.data();
+}
+
+abi::Ref Cells::spawn(uint32_t type, const void* record, const Store& store) {
+  const int32_t row = count(type);
+  for (uint32_t column = first_column(type) + 2; column < end_column(type); ++column) {
+    std::memset(at(column, row), 0, schema(column).size);
+  }
+  try {
+    if (record != nullptr) set_vars(type, row, record, store);
+  } catch (const std::bad_alloc&) {
+    free_row(type, row, store.blocks);
+    throw;
+  }
+
+  if (free_slots_.empty()) {
+    free_slots_.push_back(static_cast<uint32_t>(slots_.size()));
+    slots_.push_back({.generation = 1});
+  }
+  const uint32_t index = free_slots_.back();
+  free_slots_.pop_back();
+  slots_[index].row = row;
+  slots_[index].cell_type = type;
+  const abi::Ref cell = abi::Ref{slots_[index].generation} << 32 | index;
+  runtime::store(at(first_column(type), row), cell);
+  runtime::store(at(first_column(type) + 1, row), ++spawns_);
+  ++counts_[type];
+  ++living_;
+  ++tables_[type].version;
+  return cell;
+}
+
+void Cells::set_vars(uint32_t type, int32_t row, const void* record, const Store& store) {
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    const abi::Column& var = schema(column);
+    if (var.role != abi::Role::Var) continue;
+    const uint32_t offset = module_.cell_types[type].record->fields[var.field].offset;
+    store_value(*var.type, at(column, row), offset_by(record, offset), store);
+    touch(column);
+  }
+}
+
+void Cells::set_name(uint32_t named_cell, abi::Ref cell) {
+  if (name_of_slot_.size() <= slot_of(cell)) name_of_slot_.resize(size_t{slot_of(cell)} + 1);
+  name_of_slot_[slot_of(cell)] = named_cell;
+  named_[named_cell] = cell;
+}
+
+void Cells::commit_kernel(uint32_t type) {
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    if (is_buffered(schema(column))) std::swap(columns_[column], next_columns_[column]);
+    if ((schema(column).flags & (abi::Column::kBuffered | abi::Column::kInPlace)) != 0) touch(column);
+  }
+}
+
+void Cells::mark_gone(abi::Ref cell) {
+  abi::Slot& place = slots_[slot_of(cell)];
+  if (++place.generation == 0) place.generation = 1;
+  tables_[place.cell_type].gone_rows.push_back(place.row);
+  --living_;
+  view_.unsettled = 1;
+}
+
+void Cells::compact(std::pmr::memory_resource& blocks) {
+  for (uint32_t type = 0; type < tables_.size(); ++type) {
+    if (has_gone(type)) compact_table(type, blocks);
+  }
+  view_.unsettled = 0;
+}
+
+void Cells::free_row(uint32_t type, int32_t row, std::pmr::memory_resource& blocks) const {
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    if (holds_value(schema(column))) free_lists(*schema(column).type, at(column, row), blocks);
+  }
+}
+
+void Cells::compact_table(uint32_t type, std::pmr::memory_resource& blocks) {
+  std::pmr::vector<int32_t>& gone = tables_[type].gone_rows;
+  std::sort(gone.begin(), gone.end());
+  for (const int32_t row : gone) {
+    free_row(type, row, blocks);
+    const uint32_t index = slot_of(refs(type)[row]);
+    slots_[index].row = 0;  // a row that every table has, for code that reads before it checks
+    free_slots_.push_back(index);
+  }
+
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    if (schema(column).role == abi::Role::Memo) continue;
+    int32_t to = gone.front();
+    for (size_t i = 0; i < gone.size(); ++i) {
+      const int32_t from = gone[i] + 1;
+      const int32_t rows = (i + 1 < gone.size() ? gone[i + 1] : count(type)) - from;
+      copy_bytes(at(column, to), at(column, from), static_cast<size_t>(rows) * schema(column).size);
+      to += rows;
+    }
+  }
+
+  counts_[type] -= static_cast<int32_t>(gone.size());
+  const std::span<const abi::Ref> cells = refs(type);
+  for (int32_t row = gone.front(); row < count(type); ++row) slots_[slot_of(cells[row])].row = row;
+  gone.clear();
+  ++tables_[type].version;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,108 @@
+// The cells of a world: a table of columns for each type, whose rows are dense and in spawn order, and the
+// slots through which a Ref finds its row. A despawn only marks its cell, and `compact` later closes all gaps
+// at once. Keeps the View's slots, counts, columns and named cells current.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "runtime/abi/context.h"
+#include "runtime/abi/module.h"
+#include "runtime/values/buffer.h"
+#include "runtime/values/layout.h"
+#include "runtime/values/names.h"
+#include "runtime/values/scrub.h"
+#include "runtime/values/write.h"
+
+namespace gai::runtime {
+
+// Columns are numbered through the whole module.
+class Cells {
+ public:
+  Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resource& memory);
+
+  bool is_alive(abi::Ref cell) const { return runtime::is_alive(cell, slots_.data()); }
+  bool exists(abi::Ref cell) const;  // also of a Ref that this world never gave out
+  const abi::Slot& slot(abi::Ref cell) const { return slots_[slot_of(cell)]; }
+  size_t slot_capacity() const { return slots_.capacity(); }
+  int32_t living() const { return living_; }
+  uint64_t spawns() const { return spawns_; }
+
+  // These two also know a cell that is marked as gone, until `compact`.
+  uint64_t serial_of(abi::Ref cell) const { return serials(slot(cell).cell_type)[slot(cell).row]; }
+  CellIdentity identity_of(abi::Ref cell) const;
+
+  uint32_t type_count() const { return static_cast<uint32_t>(tables_.size()); }
+  int32_t count(uint32_t type) const { return counts_[type]; }
+  std::span<const abi::Ref> refs(uint32_t type) const {
+    return {static_cast<const abi::Ref*>(columns_[first_column(type)]), static_cast<size_t>(count(type))};
+  }
+  const uint64_t* serials(uint32_t type) const {
+    return static_cast<const uint64_t*>(columns_[first_column(type) + 1]);
+  }
+
+  uint32_t first_column(uint32_t type) const { return module_.cell_types[type].first_column; }
+  uint32_t end_column(uint32_t type) const {
+    return first_column(type) + static_cast<uint32_t>(module_.cell_types[type].columns.size);
+  }
+  uint32_t column_count() const { return static_cast<uint32_t>(columns_.size()); }
+  const abi::Column& schema(uint32_t column) const { return *schemas_[column]; }
+  void* at(uint32_t column, int32_t row) const {
+    return offset_by(columns_[column], static_cast<size_t>(row) * schema(column).size);
+  }
+
+  // Versions only grow, so their sum tells a cache whether anything that it was made from has changed.
+  uint64_t rows_version(uint32_t type) const { return tables_[type].version; }
+  uint64_t column_version(uint32_t column) const { return versions_[column]; }
+  void touch(uint32_t column) { ++versions_[column]; }
+
+  // Room for so many rows past the count. Columns may move.
+  void reserve_rows(uint32_t type, int32_t more);
+  void reserve_slot();
+  // After those two. Without a record, the cell is all zeros.
+  abi::Ref spawn(uint32_t type, const void* record, const Store& store);
+  void set_vars(uint32_t type, int32_t row, const void* record, const Store& store);
+  void set_name(uint32_t named_cell, abi::Ref cell);
+
+  // What a kernel has written becomes the table's state.
+  void commit_kernel(uint32_t type);
+
+  void mark_gone(abi::Ref cell);
+  bool has_gone(uint32_t type) const { return !tables_[type].gone_rows.empty(); }
+  void compact(std::pmr::memory_resource& blocks);
+
+ private:
+  struct Table {
+    Buffer storage;
+    int32_t capacity = 0;
+    uint64_t version = 0;
+    std::pmr::vector<int32_t> gone_rows;  // has room for every row, so that a despawn cannot fail
+  };
+
+  void move_table(uint32_t type, int32_t capacity);
+  void free_row(uint32_t type, int32_t row, std::pmr::memory_resource& blocks) const;
+  void compact_table(uint32_t type, std::pmr::memory_resource& blocks);
+
+  const abi::Module& module_;
+  abi::View& view_;
+  std::pmr::memory_resource& memory_;
+  std::pmr::vector<Table> tables_;
+  std::pmr::vector<int32_t> counts_;
+  std::pmr::vector<const abi::Column*> schemas_;
+  std::pmr::vector<void*> columns_;
+  std::pmr::vector<void*> next_columns_;
+  std::pmr::vector<uint64_t> versions_;
+  std::pmr::vector<abi::Slot> slots_;
+  std::pmr::vector<uint32_t> free_slots_;  // has room for every slot
+  std::pmr::vector<abi::Ref> named_;
+  std::pmr::vector<uint32_t> name_of_slot_;  // an index in `named_`, which tells if it still holds
+  int32_t living_ = 0;
+  uint64_t spawns_ = 0;
+};
+
+inline bool holds_value(const abi::Column& column) {
+  return column.role == abi::Role::Var || column.role == abi::Role::Result;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,58 @@
+#include "runtime/world/crew.h"
+
+#include <algorithm>
+
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+Crew::Crew(State& state, const Jobs& jobs) : state_(state), workers_(&state.memory) { set_jobs(jobs); }
+
+void Crew::set_jobs(const Jobs& jobs) {
+  const size_t wanted = jobs.parallel_for != nullptr ? std::max(jobs.workers, 1) : 1;
+  while (workers_.size() < wanted)
+    workers_.push_back(make_owned<Worker>(state_.memory, state_, Phase::Updates));
+  jobs_ = jobs;
+}
+
+void Crew::dismiss() {
+  for (const Owned<Worker>& worker : at_work()) {
+    worker->log.truncate({});
+    worker->turn_start = {};
+    worker->faults.clear();
+    worker->faults_lost = 0;
+  }
+  at_work_ = 1;
+}
+
+bool Crew::uses_threads(int64_t cells) const {
+  return cells >= int64_t{2} * kRangeSize && jobs_.parallel_for != nullptr && jobs_.workers > 1 &&
+         !state_.externs.need_stepping_thread();
+}
+
+Worker& Crew::enlist_first(Phase phase) {
+  first().phase = phase;
+  first().stack_floor = state_.host.stack_floor;
+  return first();
+}
+
+void Crew::run_on_threads(Phase phase, int32_t count, const void* data, Call call) {
+  struct Job {
+    Crew& crew;
+    Phase phase;
+    const void* data;
+    Call call;
+  };
+  Job job{*this, phase, data, call};
+  at_work_ = static_cast<size_t>(jobs_.workers);
+  const Jobs::Task task = [](void* opaque, int32_t index, int32_t thread) {
+    const Job& shared = *static_cast<const Job*>(opaque);
+    Worker& worker = *shared.crew.workers_[thread];
+    worker.phase = shared.phase;
+    worker.stack_floor = stack_floor_below(shared.crew.state_.limits.stack_bytes);
+    shared.call(shared.data, worker, index);
+  };
+  jobs_.parallel_for(jobs_.user, count, task, &job);
+}
+
+}  // namespace gai::runtime

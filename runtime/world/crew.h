@@ -1,0 +1,57 @@
+// The workers that run cell code, and the way to the host's threads. Nothing that a task does may depend on
+// which worker runs it, or on the order of tasks.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "runtime/values/memory.h"
+#include "runtime/world/settings.h"
+#include "runtime/world/worker.h"
+
+namespace gai::runtime {
+
+// The cells of one task.
+inline constexpr int32_t kRangeSize = 512;
+
+class Crew {
+ public:
+  Crew(State& state, const Jobs& jobs);
+
+  void set_jobs(const Jobs& jobs);
+
+  // Those that may hold effects or faults of this iteration. The first also serves the stepping thread.
+  std::span<const Owned<Worker>> at_work() const { return {workers_.data(), at_work_}; }
+  Worker& first() const { return *workers_.front(); }
+  // Forgets all effects and faults.
+  void dismiss();
+
+  // Calls `task(worker, index)`, which must not throw, for each index below `count`. Threads are used only if
+  // there are enough `cells` to pay for them.
+  template <typename Task>
+  void run(Phase phase, int32_t count, int64_t cells, const Task& task) {
+    if (uses_threads(cells)) {
+      run_on_threads(phase, count, &task, [](const void* data, Worker& worker, int32_t index) {
+        (*static_cast<const Task*>(data))(worker, index);
+      });
+      return;
+    }
+    Worker& worker = enlist_first(phase);
+    for (int32_t index = 0; index < count; ++index) task(worker, index);
+  }
+
+ private:
+  using Call = void (*)(const void* data, Worker& worker, int32_t index);
+
+  bool uses_threads(int64_t cells) const;
+  Worker& enlist_first(Phase phase);
+  void run_on_threads(Phase phase, int32_t count, const void* data, Call call);
+
+  State& state_;
+  Jobs jobs_;
+  std::pmr::vector<Owned<Worker>> workers_;
+  size_t at_work_ = 1;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,53 @@
+// A change that code asks for. The host's land at once; a cell's wait in its thread's log.
+#pragma once
+
+#include <memory_resource>
+#include <vector>
+
+#include "runtime/abi/services.h"
+#include "runtime/values/arena.h"
+
+namespace gai::runtime {
+
+struct Effect {
+  enum class Kind : uint8_t { WriteCell, WriteGlobal, Spawn, Despawn, Send, Emit, Print, EditGraph };
+
+  Kind kind;
+  abi::GraphEdit edit{};
+  uint32_t index = 0;  // the column, global, cell type, signal or graph
+  uint32_t site = 0;
+  int32_t a = 0;  // a node, or how many `receivers` there are
+  int32_t b = 0;
+  abi::Ref target = 0;
+  union {
+    const abi::Write* write = nullptr;  // or null, to replace the whole value
+    const abi::Type* printed;
+    const abi::Ref* receivers;
+  };
+  const void* payload = nullptr;  // the operands, record, arguments or values
+  abi::Ref writer = 0;
+  uint64_t rank = 0;  // the writer's serial, then the phase: the order in which effects land
+};
+
+struct EffectLog {
+  struct Mark {
+    size_t own = 0;
+    size_t others = 0;
+    uint64_t payloads = 0;
+  };
+
+  explicit EffectLog(std::pmr::memory_resource& memory) : own(&memory), others(&memory), payloads(memory) {}
+
+  Mark mark() const { return {own.size(), others.size(), payloads.mark()}; }
+  void truncate(const Mark& mark) {
+    own.erase(own.begin() + static_cast<ptrdiff_t>(mark.own), own.end());
+    others.erase(others.begin() + static_cast<ptrdiff_t>(mark.others), others.end());
+    payloads.release(mark.payloads);
+  }
+
+  std::pmr::vector<Effect> own;  // cells' writes to themselves
+  std::pmr::vector<Effect> others;
+  Arena payloads;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,175 @@
+// The services that change the world. Each describes its effect, which then lands at once or is logged.
+#include <algorithm>
+
+#include "runtime/values/ownership.h"
+#include "runtime/world/guard.h"
+#include "runtime/world/services.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+namespace {
+
+// In loop steps, so that host code which does these without end is stopped within seconds.
+constexpr int64_t kStepsPerHostEffect = 8;
+constexpr int64_t kStepsPerHostSpawn = 20;
+constexpr int64_t kStepsPerHostPrint = 200;
+
+abi::Problem land_for_host(Worker& host, const Effect& effect) {
+  if (const abi::Problem problem = host.charge(kStepsPerHostEffect); problem != abi::Problem::None)
+    return problem;
+  const abi::Problem problem = land(host.state, effect);
+  host.state.begin_epoch();
+  return problem;
+}
+
+// Logs the effect with copies of all that it points to.
+abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log, Effect effect,
+                        const abi::Type* payload) {
+  const bool sends = effect.kind == Effect::Kind::Send;
+  worker.turn_effects += 1;
+  if (worker.turn_effects > worker.state.limits.effects) return abi::Problem::TooManyEffects;
+  const Cells& cells = worker.state.cells;
+  effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
+  effect.rank = (cells.serials(worker.cell_type)[worker.row] * 2) + static_cast<uint64_t>(worker.phase);
+  if (&log == &worker.log.own) effect.target = effect.writer;
+  return guarded([&] {
+    Arena& payloads = worker.log.payloads;
+    if (payload != nullptr) {
+      void* copy = payloads.copy(effect.payload, payload->size);
+      if (holds_lists(*payload)) own_lists(*payload, copy, payloads);
+      effect.payload = copy;
+    }
+    if (sends) {
+      effect.receivers = static_cast<abi::Ref*>(payloads.copy(effect.receivers, effect.a * sizeof(abi::Ref)));
+    }
+    log.push_back(effect);
+  });
+}
+
+abi::Problem submit(abi::Context* context, const Effect& effect, const abi::Type* payload) {
+  Worker& worker = Worker::of(context);
+  return worker.is_host() ? land_for_host(worker, effect)
+                          : log_effect(worker, worker.log.others, effect, payload);
+}
+
+const abi::Module& module_of(abi::Context* context) { return Worker::of(context).state.module; }
+
+// For an effect that has no site of its own.
+uint32_t site_of_writer(abi::Context* context) {
+  const Worker& worker = Worker::of(context);
+  return worker.is_host() ? 0 : module_of(context).cell_types[worker.cell_type].site;
+}
+
+Effect write_effect(Effect::Kind kind, const abi::Write* write, uint32_t index, abi::Ref cell,
+                    const void* operands) {
+  return {
+      .kind = kind, .index = index, .site = write->site, .target = cell, .write = write, .payload = operands};
+}
+
+abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uint32_t column,
+                             const void* operands) {
+  Worker& worker = Worker::of(context);
+  return log_effect(worker, worker.log.own, write_effect(Effect::Kind::WriteCell, write, column, 0, operands),
+                    write->operands);
+}
+
+abi::Problem serve_write_cell(abi::Context* context, const abi::Write* write, abi::Ref cell, uint32_t column,
+                              const void* operands) {
+  return submit(context, write_effect(Effect::Kind::WriteCell, write, column, cell, operands),
+                write->operands);
+}
+
+abi::Problem serve_write_global(abi::Context* context, const abi::Write* write, uint32_t global,
+                                const void* operands) {
+  return submit(context, write_effect(Effect::Kind::WriteGlobal, write, global, 0, operands),
+                write->operands);
+}
+
+abi::Problem serve_publish(abi::Context* context, uint32_t column, const void* value) {
+  Worker& worker = Worker::of(context);
+  const abi::Column& result = worker.state.cells.schema(column);
+  return log_effect(worker, worker.log.own,
+                    {.kind = Effect::Kind::WriteCell, .index = column, .site = result.site, .payload = value},
+                    result.type);
+}
+
+abi::Problem serve_spawn(abi::Context* context, uint32_t cell_type, const void* record, uint32_t site,
+                         abi::Ref* spawned) {
+  Worker& worker = Worker::of(context);
+  if (!worker.is_host()) {
+    return submit(context, {.kind = Effect::Kind::Spawn, .index = cell_type, .site = site, .payload = record},
+                  module_of(context).cell_types[cell_type].record);
+  }
+  if (const abi::Problem problem = worker.charge(kStepsPerHostSpawn); problem != abi::Problem::None)
+    return problem;
+  worker.state.begin_epoch();
+  return guarded([&] { return worker.state.spawn(cell_type, record, spawned); });
+}
+
+abi::Problem serve_despawn(abi::Context* context, abi::Ref cell) {
+  return submit(context, {.kind = Effect::Kind::Despawn, .target = cell}, nullptr);
+}
+
+abi::Problem serve_send(abi::Context* context, uint32_t signal, const void* arguments, const abi::Ref* cells,
+                        int32_t count) {
+  if (count == 0) return abi::Problem::None;
+  return submit(context,
+                {.kind = Effect::Kind::Send,
+                 .index = signal,
+                 .site = site_of_writer(context),
+                 .a = count,
+                 .receivers = cells,
+                 .payload = arguments},
+                module_of(context).signals[signal].arguments);
+}
+
+abi::Problem serve_emit(abi::Context* context, uint32_t signal, const void* arguments) {
+  return submit(
+      context,
+      {.kind = Effect::Kind::Emit, .index = signal, .site = site_of_writer(context), .payload = arguments},
+      module_of(context).signals[signal].arguments);
+}
+
+abi::Problem serve_print(abi::Context* context, const abi::Type* type, const void* values) {
+  Worker& worker = Worker::of(context);
+  if (!worker.is_host()) {
+    return submit(
+        context,
+        {.kind = Effect::Kind::Print, .site = site_of_writer(context), .printed = type, .payload = values},
+        type);
+  }
+  return guarded([&] {
+    const size_t length = worker.state.output.print(*type, values, 0, worker.view->iteration);
+    return worker.charge(kStepsPerHostPrint + static_cast<int64_t>(length));
+  });
+}
+
+abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphEdit edit, abi::Ref cell,
+                              int32_t a, int32_t b, uint32_t site) {
+  return submit(context,
+                {.kind = Effect::Kind::EditGraph,
+                 .edit = edit,
+                 .index = graph,
+                 .site = site,
+                 .a = a,
+                 .b = b,
+                 .target = cell},
+                nullptr);
+}
+
+}  // namespace
+
+void add_effect_services(abi::Services& services) {
+  services.write_own = serve_write_own;
+  services.write_cell = serve_write_cell;
+  services.write_global = serve_write_global;
+  services.publish = serve_publish;
+  services.spawn = serve_spawn;
+  services.despawn = serve_despawn;
+  services.send = serve_send;
+  services.emit = serve_emit;
+  services.print = serve_print;
+  services.edit_graph = serve_edit_graph;
+}
+
+}  // namespace gai::runtime

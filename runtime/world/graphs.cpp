@@ -1,0 +1,193 @@
+#include "runtime/world/graphs.h"
+
+#include <algorithm>
+
+namespace gai::runtime {
+namespace {
+
+abi::Problem problem_from(GraphError error) {
+  switch (error) {
+    case GraphError::None: return abi::Problem::None;
+    case GraphError::UnknownNode: return abi::Problem::UnknownNode;
+    case GraphError::BadCost: return abi::Problem::BadCost;
+    default: return abi::Problem::BadGraph;
+  }
+}
+
+GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, const Graphs& graphs) {
+  using enum abi::GraphStep::Kind;
+  std::optional<float> cost;
+  std::optional<Position> position;
+  if (step.has_numbers != 0) {
+    cost = step.numbers[0];
+    position = Position{step.numbers[0], step.numbers[1], step.numbers[2]};
+  }
+  switch (step.kind) {
+    case Node: return builder.add_node(step.a, position);
+    case Edge: return builder.add_edge(step.a, step.b, cost);
+    case Arc: return builder.add_arc(step.a, step.b, cost);
+    case Grid: return builder.grid(step.a, step.b, step.diagonal != 0, step.wrap != 0);
+    case Map: {
+      const size_t tiles =
+          static_cast<size_t>(std::max(step.a, 0)) * static_cast<size_t>(std::max(step.b, 0));
+      return builder.tile_map(step.a, step.b, {reinterpret_cast<const uint8_t*>(step.open), tiles});
+    }
+    case Copy: builder.copy(graphs.graph(step.a)); break;
+    case Invert: builder.invert(); break;
+    case WithoutEdge: return builder.without_edge(step.a, step.b);
+    case WithoutNode: return builder.without_node(step.a);
+  }
+  return GraphError::None;
+}
+
+int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value) {
+  if (type.kind == abi::Kind::Optional) {
+    return is_present(type, value) ? tracked_node(graph, *type.element, value) : kNoNode;
+  }
+  if (type.kind == abi::Kind::Int)
+    return graph.has_node(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
+  Position position{};
+  copy_bytes(position.data(), value, type.size);
+  return graph.nearest(position);
+}
+
+}  // namespace
+
+Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
+               std::pmr::memory_resource& memory)
+    : cells_(cells),
+      memory_(memory),
+      entries_(&memory),
+      views_(module.graphs.size, &memory),
+      trackers_(&memory) {
+  entries_.reserve(module.graphs.size);
+  for (uint32_t index = 0; index < module.graphs.size; ++index) {
+    entries_.push_back({GraphBuilder(&memory).finish(), GraphRefs(&memory)});
+    publish(index);
+  }
+  cover_slots();
+  view.graphs = views_.data();
+
+  for (uint32_t type = 0; type < module.cell_types.size; ++type) {
+    for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
+      const abi::Column& var = cells.schema(column);
+      if (var.role != abi::Role::Var || var.tracks < 0) continue;
+      trackers_.push_back({type, column, static_cast<uint32_t>(var.tracks), 0});
+    }
+  }
+}
+
+uint64_t Graphs::version(uint32_t index) const {
+  const Entry& entry = entries_[index];
+  return entry.builds + entry.graph.version() + entry.refs.version();
+}
+
+abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
+  Entry& entry = entries_[index];
+  if (!entry.builder) {
+    Owned<GraphBuilder> builder = make_owned<GraphBuilder>(memory_, &memory_);
+    if (!entry.graph.nodes().empty()) builder->copy(entry.graph);
+    entry.builder = std::move(builder);
+    stale_ = true;
+  }
+  return problem_from(take_graph_step(*entry.builder, step, *this));
+}
+
+abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b) {
+  using enum abi::GraphEdit;
+  if (entries_[index].builder) refresh();
+  stale_ = true;
+  if (edit == AddEdge || edit == RemoveEdge) return edit_edge(index, edit == AddEdge, a, b);
+
+  Entry& entry = entries_[index];
+  if (!cells_.is_alive(cell)) return abi::Problem::None;
+  if (edit == ClearRef) {
+    entry.refs.clear(slot_of(cell));
+  } else if (entry.graph.has_node(a) && edit == AddRef) {
+    entry.refs.place(graph_cell(cell), a);
+  } else if (entry.graph.has_node(a)) {
+    entry.refs.claim(graph_cell(cell), a);
+  }
+  return abi::Problem::None;
+}
+
+abi::Problem Graphs::edit_edge(uint32_t index, bool joined, int32_t a, int32_t b) {
+  views_[index].side = 0;
+  Graph& graph = entries_[index].graph;
+  return problem_from(joined ? graph.add_edge(a, b) : graph.remove_edge(a, b));
+}
+
+void Graphs::remove_cell(abi::Ref cell) {
+  for (Entry& entry : entries_) {
+    entry.refs.clear(slot_of(cell));
+    stale_ = true;
+  }
+}
+
+void Graphs::cover_slots() {
+  if (slots_covered_ == cells_.slot_capacity()) return;
+  for (uint32_t index = 0; index < size(); ++index) {
+    entries_[index].refs.reserve_slots(cells_.slot_capacity());
+    views_[index].node_of = entries_[index].refs.node_of_slots();
+  }
+  slots_covered_ = cells_.slot_capacity();
+}
+
+uint64_t Graphs::version_of(const Tracker& tracker) const {
+  return cells_.rows_version(tracker.cell_type) + cells_.column_version(tracker.column) +
+         version(tracker.graph);
+}
+
+void Graphs::track() {
+  refresh();
+  for (const Tracker& tracker : trackers_) {
+    if (tracker.version != version_of(tracker)) place_cells(tracker);
+  }
+  // Only now, as one tracker's moves are no reason for another to run again.
+  for (Tracker& tracker : trackers_) tracker.version = version_of(tracker);
+  refresh();
+}
+
+void Graphs::place_cells(const Tracker& tracker) {
+  stale_ = true;
+  Entry& entry = entries_[tracker.graph];
+  const abi::Type& type = *cells_.schema(tracker.column).type;
+  int32_t row = 0;
+  for (const abi::Ref cell : cells_.refs(tracker.cell_type)) {
+    const int32_t node = tracked_node(entry.graph, type, cells_.at(tracker.column, row++));
+    if (node == entry.refs.node_of(slot_of(cell))) continue;
+    if (node == kNoNode) {
+      entry.refs.clear(slot_of(cell));
+    } else {
+      entry.refs.place(graph_cell(cell), node);
+    }
+  }
+}
+
+void Graphs::refresh_all() {
+  for (uint32_t index = 0; index < size(); ++index) {
+    Entry& entry = entries_[index];
+    if (const Owned<GraphBuilder> builder = std::move(entry.builder)) {
+      entry.builds += entry.graph.version() + 1;
+      entry.graph = builder->finish();
+    } else {
+      entry.graph.refresh();
+    }
+    entry.refs.refresh();
+    publish(index);
+  }
+  stale_ = false;
+}
+
+void Graphs::publish(uint32_t index) {
+  const Entry& entry = entries_[index];
+  const RouteTables& tables = entry.graph.tables();
+  views_[index] = {.nodes = view_of(entry.graph.nodes()),
+                   .node_of = entry.refs.node_of_slots(),
+                   .side = tables.side,
+                   .adjacent = tables.adjacent.data(),
+                   .cost = tables.cost.data(),
+                   .next = tables.next.data()};
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,70 @@
+// A world's graphs, each with the cells that stand on it. Edits leave work for `refresh`, so that many cost
+// no more than one; until then the View offers no route tables, and compiled code asks the services.
+#pragma once
+
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+#include "runtime/abi/services.h"
+#include "runtime/graph/builder.h"
+#include "runtime/graph/refs.h"
+#include "runtime/values/memory.h"
+#include "runtime/world/cells.h"
+
+namespace gai::runtime {
+
+class Graphs {
+ public:
+  Graphs(const abi::Module& module, abi::View& view, const Cells& cells, std::pmr::memory_resource& memory);
+
+  uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+  const Graph& graph(uint32_t index) const { return entries_[index].graph; }
+  const GraphRefs& refs(uint32_t index) const { return entries_[index].refs; }
+  // Grows whenever a node, an edge or a ref changes.
+  uint64_t version(uint32_t index) const;
+
+  // Adds to what the graph is now. The result takes its place at the next `refresh`.
+  abi::Problem build(uint32_t index, const abi::GraphStep& step);
+  abi::Problem edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b);
+  void remove_cell(abi::Ref cell);
+  // Before a spawn, so that the View has a node for every slot.
+  void cover_slots();
+  // Places the cells whose vars track a graph.
+  void track();
+
+  void refresh() {
+    if (stale_) refresh_all();
+  }
+
+ private:
+  struct Entry {
+    Graph graph;
+    GraphRefs refs;
+    Owned<GraphBuilder> builder;  // while there is something to finish
+    uint64_t builds = 0;          // more than the versions that earlier graphs reached
+  };
+  struct Tracker {
+    uint32_t cell_type;
+    uint32_t column;
+    uint32_t graph;
+    uint64_t version;  // of all that it depends on, when it last ran
+  };
+
+  abi::Problem edit_edge(uint32_t index, bool joined, int32_t a, int32_t b);
+  GraphCell graph_cell(abi::Ref cell) const { return {slot_of(cell), cell, cells_.serial_of(cell)}; }
+  uint64_t version_of(const Tracker& tracker) const;
+  void place_cells(const Tracker& tracker);
+  void refresh_all();
+  void publish(uint32_t index);
+
+  const Cells& cells_;
+  std::pmr::memory_resource& memory_;
+  std::pmr::vector<Entry> entries_;
+  std::pmr::vector<abi::GraphView> views_;
+  std::pmr::vector<Tracker> trackers_;
+  size_t slots_covered_ = 0;
+  bool stale_ = false;
+};
+
+}  // namespace gai::runtime

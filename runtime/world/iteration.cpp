@@ -1,0 +1,96 @@
+#include "runtime/world/iteration.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/abi/clock.h"
+#include "runtime/world/guard.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+namespace {
+
+int32_t ranges_of(const State& state, uint32_t type) {
+  if (state.module.cell_types[type].kernel == nullptr) return 0;
+  return (state.cells.count(type) + kRangeSize - 1) / kRangeSize;
+}
+
+void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
+  const State& state = worker.state;
+  std::array<abi::Fault, kRangeSize> faults;  // NOLINT(*-member-init): the kernel fills what is read
+  worker.cell_type = type;
+  worker.begin_turn(begin);
+  if (state.module.cell_types[type].kernel(&worker, begin, end, faults.data()) == 0) return;
+  for (int32_t row = begin; row < end; ++row) {
+    if (faults[row - begin] != 0) worker.report(state.cells.refs(type)[row], faults[row - begin]);
+  }
+}
+
+// The ranges of all types are one batch of tasks, so that threads wait for each other only once.
+void run_updates(State& state) {
+  int32_t ranges = 0;
+  int64_t rows = 0;
+  for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
+    ranges += ranges_of(state, type);
+    if (ranges_of(state, type) != 0) rows += state.cells.count(type);
+  }
+  state.crew.run(Phase::Updates, ranges, rows, [&](Worker& worker, int32_t range) {
+    uint32_t type = 0;
+    for (; range >= ranges_of(state, type); ++type) range -= ranges_of(state, type);
+    const int32_t begin = range * kRangeSize;
+    update_range(worker, type, begin, std::min(begin + kRangeSize, state.cells.count(type)));
+  });
+  for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
+    if (ranges_of(state, type) != 0) state.cells.commit_kernel(type);
+  }
+}
+
+void run_phases(State& state) {
+  state.settle();
+  state.graphs.track();
+  Linkage& linkage = state.linkage;
+  for (size_t index = 0; index < linkage.arounds.size(); ++index) {
+    linkage.around_views[index] = linkage.arounds[index].view(state.crew.first().routes);
+  }
+  state.begin_epoch();
+
+  state.delivery.run();
+  run_updates(state);
+  state.landing.land_own_writes();
+  state.landing.finish();
+
+  state.view.time += state.view.dt_microseconds;
+  state.view.iteration = static_cast<int32_t>(static_cast<uint32_t>(state.view.iteration) + 1);
+}
+
+}  // namespace
+
+abi::Problem prepare_step(State& state, int32_t count, float dt) {
+  if (count < 0 || !(dt >= 0)) return abi::Problem::BadTime;
+  if (count == 0) return abi::Problem::None;
+  abi::View& view = state.view;
+  const int64_t microseconds = dt == view.dt ? view.dt_microseconds : abi::microseconds(dt);
+  if (microseconds >= (abi::kLongestTime - view.time) / count) return abi::Problem::BadTime;
+  view.dt = dt;
+  view.dt_microseconds = microseconds;
+  state.host.frame.dt = dt;
+  state.begin_epoch();
+  return abi::Problem::None;
+}
+
+abi::Problem run_iteration(State& state) noexcept {
+  if (state.interrupted.load(std::memory_order_relaxed) && state.interrupted.exchange(false)) {
+    return abi::Problem::Interrupted;
+  }
+  state.linkage.show_in(state.view);
+  const abi::Problem problem = guarded([&] { run_phases(state); });
+
+  state.crew.dismiss();
+  state.settle();
+  std::ranges::fill(state.linkage.around_views, abi::AroundView{});
+  state.host.linkage->show_in(state.view);
+  state.begin_epoch();
+  return problem;
+}
+
+}  // namespace gai::runtime

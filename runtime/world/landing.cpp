@@ -1,0 +1,130 @@
+#include "runtime/world/landing.h"
+
+#include "runtime/values/sort.h"
+#include "runtime/world/guard.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+namespace {
+
+abi::Problem write_into(State& state, const abi::Type& type, void* place, const Effect& effect) {
+  if (effect.write == nullptr) {
+    store_value(type, place, effect.payload, state.store());
+    return abi::Problem::None;
+  }
+  // An index counts the elements that are left.
+  if (state.view.unsettled != 0 && effect.write->path.size != 0)
+    scrub(type, place, state.view.slots, state.pool);
+  return apply_write(type, place, *effect.write, effect.payload, state.store());
+}
+
+abi::Problem write_member(State& state, const Effect& effect) {
+  Cells& cells = state.cells;
+  if (!cells.is_alive(effect.target)) return abi::Problem::None;
+  cells.touch(effect.index);
+  return write_into(state, *cells.schema(effect.index).type,
+                    cells.at(effect.index, cells.slot(effect.target).row), effect);
+}
+
+abi::Problem post_signal(State& state, const Effect& effect) {
+  if (std::ssize(state.mail.letters()) + effect.a > state.limits.signals) return abi::Problem::TooManyEffects;
+  state.mail.send(effect.index, effect.payload, {effect.receivers, static_cast<size_t>(effect.a)});
+  return abi::Problem::None;
+}
+
+}  // namespace
+
+abi::Problem land(State& state, const Effect& effect) noexcept {
+  return guarded([&] {
+    using enum Effect::Kind;
+    switch (effect.kind) {
+      case WriteCell: return write_member(state, effect);
+      case WriteGlobal:
+        return write_into(state, *state.module.globals[effect.index].type, state.global(effect.index),
+                          effect);
+      case Spawn: return state.spawn(effect.index, effect.payload, nullptr);
+      case Despawn: state.despawn(effect.target); break;
+      case Send: return post_signal(state, effect);
+      case Emit:
+        state.output.emit({effect.index, effect.payload, effect.writer, state.view.iteration},
+                          *state.module.signals[effect.index].arguments);
+        break;
+      case Print:
+        state.output.print(*effect.printed, effect.payload, effect.writer, state.view.iteration);
+        break;
+      case EditGraph: return state.graphs.edit(effect.index, effect.edit, effect.target, effect.a, effect.b);
+    }
+    return abi::Problem::None;
+  });
+}
+
+Landing::Landing(State& state)
+    : state_(state), order_(&state.memory), spare_order_(&state.memory), spare_faults_(&state.memory) {}
+
+void Landing::land_or_report(const Effect& effect) {
+  const abi::Problem problem = land(state_, effect);
+  if (problem != abi::Problem::None)
+    state_.crew.first().report(effect.writer, abi::fault_at(effect.site, problem));
+}
+
+// Into the first worker's list, after each phase, so that a cell's faults stand there in the order they
+// happened.
+void Landing::gather_faults() {
+  for (const Owned<Worker>& worker : state_.crew.at_work().subspan(1)) {
+    for (const CellFault& fault : worker->faults) state_.crew.first().report(fault.cell, fault.fault);
+    worker->faults.clear();
+  }
+}
+
+void Landing::land_own_writes() {
+  gather_faults();
+  // One cell's are all in one log, and those of different cells cannot meet.
+  for (const Owned<Worker>& worker : state_.crew.at_work()) {
+    for (const Effect& effect : worker->log.own) land_or_report(effect);
+    worker->log.own.clear();
+    worker->turn_start = worker->log.mark();
+  }
+}
+
+void Landing::finish() {
+  land_others();
+  report_faults();
+}
+
+void Landing::land_others() {
+  order_.clear();
+  for (const Owned<Worker>& worker : state_.crew.at_work()) {
+    for (const Effect& effect : worker->log.others) order_.push_back(&effect);
+  }
+  merge_sort(order_, spare_order_, [](const Effect* a, const Effect* b) { return a->rank < b->rank; });
+
+  size_t deferred = 0;
+  for (const Effect* effect : order_) {
+    if (effect->kind == Effect::Kind::Despawn || effect->kind == Effect::Kind::Spawn) {
+      order_[deferred++] = effect;
+    } else {
+      land_or_report(*effect);
+    }
+  }
+  for (const Effect::Kind kind : {Effect::Kind::Despawn, Effect::Kind::Spawn}) {
+    for (const Effect* effect : std::span(order_).first(deferred)) {
+      if (effect->kind == kind) land_or_report(*effect);
+    }
+  }
+}
+
+void Landing::report_faults() {
+  for (const Owned<Worker>& worker : state_.crew.at_work()) state_.output.count_faults(worker->faults_lost);
+  std::pmr::vector<CellFault>& faults = state_.crew.first().faults;
+  merge_sort(faults, spare_faults_,
+             [](const CellFault& a, const CellFault& b) { return a.serial < b.serial; });
+  abi::Ref previous = 0;
+  for (const CellFault& fault : faults) {
+    if (fault.cell == previous) continue;
+    previous = fault.cell;
+    state_.output.report(
+        {fault.fault, fault.cell, state_.cells.identity_of(fault.cell), state_.view.iteration});
+  }
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,56 @@
+// Gathers what a world has to tell its host: prints, events, faults, and the values in a failed `expect`.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/values/arena.h"
+#include "runtime/world/reports.h"
+
+namespace gai::runtime {
+
+class Output {
+ public:
+  Output(const Names& names, std::pmr::memory_resource& memory);
+
+  std::span<const Print> prints() const { return prints_; }
+  std::span<const Event> events() const { return events_; }
+  std::span<const FaultReport> faults() const { return faults_; }
+  std::span<const FaultReport> unread_faults() const { return unread_faults_; }
+  std::span<const NotedValue> notes() const { return notes_; }
+
+  void set_print_handler(const PrintHandler& handler) { handler_ = handler; }
+  // `values` is a Struct. Gives the length of the line.
+  size_t print(const abi::Type& type, const void* values, abi::Ref cell, int32_t iteration);
+  void emit(Event event, const abi::Type& arguments_type);
+
+  // A fault is always counted, and listed while the lists are short and there is memory.
+  void report(const FaultReport& fault) noexcept;
+  void count_faults(int64_t count) { unread_count_ += count; }
+  int64_t take_faults();
+
+  void begin_expect();
+  void note(std::string_view source, const abi::Type& type, const void* value);
+
+  // Of prints, events and faults.
+  void clear();
+  // For host code that steps on and on while nobody reads.
+  void clear_if_long();
+
+ private:
+  const Names& names_;
+  PrintHandler handler_;
+  std::pmr::string line_;
+  Arena contents_;
+  std::pmr::vector<Print> prints_;
+  std::pmr::vector<Event> events_;
+  std::pmr::vector<FaultReport> faults_;
+  std::pmr::vector<FaultReport> unread_faults_;
+  int64_t unread_count_ = 0;
+  Arena note_texts_;
+  std::pmr::vector<NotedValue> notes_;
+};
+
+}  // namespace gai::runtime

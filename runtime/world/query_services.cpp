@@ -1,0 +1,168 @@
+// The services that find cells, and those that read graphs.
+#include <algorithm>
+
+#include "runtime/world/guard.h"
+#include "runtime/world/services.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+namespace {
+
+Position position_at(const float* coordinates) { return {coordinates[0], coordinates[1], coordinates[2]}; }
+
+template <typename T>
+abi::List scratch_list(Worker& worker, std::span<const T> elements) {
+  if (elements.empty()) return {};
+  return {worker.scratch.copy(elements.data(), elements.size_bytes()), static_cast<int32_t>(elements.size()),
+          0};
+}
+
+// What the world holds stands still for a cell's turn, but not for the host's.
+abi::List lasting_list(Worker& worker, std::span<const abi::Ref> cells) {
+  return worker.is_host() ? scratch_list(worker, cells) : view_of(cells);
+}
+
+CellSet& cell_set_of(abi::Context* context, uint32_t index) {
+  return *Worker::of(context).linkage->cell_sets[index];
+}
+
+// Only the host can meet edits that have not been followed up yet.
+const Graphs& current_graphs(abi::Context* context) {
+  Worker& worker = Worker::of(context);
+  if (worker.is_host()) worker.state.graphs.refresh();
+  return worker.state.graphs;
+}
+
+template <typename Query>
+abi::Problem ask_graph(abi::Context* context, uint32_t index, const Query& query) {
+  return guarded([&] { return query(current_graphs(context).graph(index), Worker::of(context)); });
+}
+
+abi::Problem serve_all_cells(abi::Context* context, uint32_t set, abi::List* cells) {
+  return guarded([&] { *cells = lasting_list(Worker::of(context), cell_set_of(context, set).members()); });
+}
+
+abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float* centre, float radius,
+                          abi::Ref asker, abi::List* cells) {
+  return guarded([&] {
+    Worker& worker = Worker::of(context);
+    CellSet& set = cell_set_of(context, set_index);
+    const SpatialIndex& index = set.index();
+    if (worker.found.size() < index.buffer_size()) worker.found.resize(index.buffer_size());
+    const size_t count = index.within(position_at(centre), radius, set.item_of(asker), worker.found.data());
+    const std::span<const int32_t> items(worker.found.data(), count);
+    if (set.by_row()) {
+      *cells = scratch_list(worker, items);
+      return;
+    }
+    const std::span<const abi::Ref> members = set.members();
+    auto* refs = worker.scratch.take_array<abi::Ref>(count);
+    std::ranges::transform(items, refs, [&](int32_t item) { return members[item]; });
+    *cells = view_of<abi::Ref>({refs, count});
+  });
+}
+
+abi::Problem serve_nearest(abi::Context* context, uint32_t set_index, const float* centre, abi::Ref asker,
+                           abi::Ref* cell) {
+  return guarded([&] {
+    CellSet& set = cell_set_of(context, set_index);
+    const int32_t item = set.index().nearest(position_at(centre), set.item_of(asker)).item;
+    *cell = item == kNoItem ? 0 : set.members()[item];
+  });
+}
+
+abi::Problem serve_build_graph(abi::Context* context, uint32_t index, const abi::GraphStep* step) {
+  return guarded([&] { return Worker::of(context).state.graphs.build(index, *step); });
+}
+
+abi::Problem serve_neighbours(abi::Context* context, uint32_t index, int32_t node, abi::List* nodes) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    *nodes = scratch_list(worker, graph.neighbours(node, worker.routes));
+  });
+}
+
+uint32_t serve_has_edge(abi::Context* context, uint32_t index, int32_t a, int32_t b) {
+  bool joined = false;
+  ask_graph(context, index, [&](const Graph& graph, Worker& /*worker*/) { joined = graph.has_edge(a, b); });
+  return joined ? 1 : 0;
+}
+
+abi::Problem serve_position(abi::Context* context, uint32_t index, int32_t node, float* coordinates) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& /*worker*/) {
+    const std::optional<Position> position = graph.position(node);
+    if (!position) return graph.has_node(node) ? abi::Problem::NoPosition : abi::Problem::UnknownNode;
+    std::ranges::copy(*position, coordinates);
+    return abi::Problem::None;
+  });
+}
+
+abi::Problem serve_nearest_node(abi::Context* context, uint32_t index, const float* position, int32_t* node) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& /*worker*/) {
+    *node = graph.nearest(position_at(position));
+    return *node == kNoNode ? abi::Problem::NoPosition : abi::Problem::None;
+  });
+}
+
+abi::Problem serve_distance(abi::Context* context, uint32_t index, int32_t a, int32_t b, float* cost) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    const RouteCost route = graph.distance(a, b, worker.routes);
+    *cost = route == kNoRoute ? -1 : cost_to_float(route);
+  });
+}
+
+abi::Problem serve_path(abi::Context* context, uint32_t index, int32_t a, int32_t b, abi::List* nodes) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    *nodes = scratch_list(worker, graph.path(a, b, worker.routes));
+  });
+}
+
+abi::Problem serve_next_step(abi::Context* context, uint32_t index, int32_t a, int32_t b, int32_t* node) {
+  return ask_graph(context, index,
+                   [&](const Graph& graph, Worker& worker) { *node = graph.next_step(a, b, worker.routes); });
+}
+
+abi::Problem serve_closest(abi::Context* context, uint32_t index, const int32_t* nodes, int32_t count,
+                           int32_t from, int32_t* node) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    *node = graph.closest({nodes, static_cast<size_t>(count)}, from, worker.routes);
+  });
+}
+
+abi::Problem serve_cells_at(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
+  return guarded([&] {
+    *cells = lasting_list(Worker::of(context), current_graphs(context).refs(index).cells_at(node));
+  });
+}
+
+abi::Problem serve_around(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
+  return guarded([&] {
+    current_graphs(context);
+    Worker& worker = Worker::of(context);
+    const Around& around = worker.linkage->arounds[index];
+    worker.gathered.clear();
+    around.collect(node, worker.routes, worker.gathered);
+    *cells = scratch_list<int32_t>(worker, worker.gathered);
+    cells->length /= static_cast<int32_t>(around.words_per_cell());
+  });
+}
+
+}  // namespace
+
+void add_query_services(abi::Services& services) {
+  services.all_cells = serve_all_cells;
+  services.within = serve_within;
+  services.nearest = serve_nearest;
+  services.build_graph = serve_build_graph;
+  services.neighbours = serve_neighbours;
+  services.has_edge = serve_has_edge;
+  services.position = serve_position;
+  services.nearest_node = serve_nearest_node;
+  services.distance = serve_distance;
+  services.path = serve_path;
+  services.next_step = serve_next_step;
+  services.closest = serve_closest;
+  services.cells_at = serve_cells_at;
+  services.around = serve_around;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,32 @@
+#include "runtime/world/reports.h"
+
+namespace gai::runtime {
+
+const char* describe(abi::Problem problem) {
+  using enum abi::Problem;
+  switch (problem) {
+    case None: return "no problem";
+    case DivisionByZero: return "division by zero";
+    case IndexOutOfRange: return "index out of range";
+    case CellGone: return "the cell is gone";
+    case UnwrappedNone: return "unwrapped `none`";
+    case TooDeep: return "recursion is too deep";
+    case TooManySteps: return "too many loop steps";
+    case OutOfMemory: return "out of memory";
+    case UnknownNode: return "the graph has no such node";
+    case NoPosition: return "the node has no position";
+    case MissingKey: return "the map has no such key";
+    case UnboundExtern: return "the extern fn has no body, and the host has not bound it";
+    case ExpectFailed: return "expectation failed";
+    case BadGraph: return "the graph has a bad size, node or position";
+    case BadTime: return "a step's count or dt is negative, not a number or too large";
+    case TooManyCells: return "too many cells";
+    case TooManyEffects: return "too many effects or signals in one iteration";
+    case Interrupted: return "interrupted";
+    case BadCost: return "a cost is negative, not a number or too large";
+    case BadScore: return "a score is not a number";
+  }
+  return "unknown problem";
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,78 @@
+// All the parts of a world, and the few changes that concern several of them. Each part depends only on those
+// that are declared before it; the workers and the phases reach them all.
+#pragma once
+
+#include <atomic>
+
+#include "runtime/values/pool.h"
+#include "runtime/values/symbols.h"
+#include "runtime/world/cells.h"
+#include "runtime/world/crew.h"
+#include "runtime/world/delivery.h"
+#include "runtime/world/externs.h"
+#include "runtime/world/graphs.h"
+#include "runtime/world/landing.h"
+#include "runtime/world/linkage.h"
+#include "runtime/world/mail.h"
+#include "runtime/world/output.h"
+#include "runtime/world/settings.h"
+
+namespace gai::runtime {
+
+struct State final : Names {
+  State(const abi::Module& code, Memory& source, const Settings& settings);
+
+  std::string_view text_of(abi::Symbol symbol) const override { return symbols.text_of(symbol); }
+  CellIdentity identify(abi::Ref cell) const override {
+    return cells.exists(cell) ? cells.identity_of(cell) : CellIdentity{};
+  }
+
+  void* global(uint32_t index) const { return globals.data() + module.globals[index].offset; }
+  Store store_in(std::pmr::memory_resource& blocks) const { return {blocks, view.slots, limits.list_length}; }
+  Store store() { return store_in(pool); }
+
+  void set_limits(const Limits& wanted);
+
+  // Follows every change that a lazy val could notice.
+  void begin_epoch() {
+    view.epoch += 2;
+    ++host.turn;
+  }
+
+  // Without a record, the cell is all zeros. `spawned` may be null.
+  abi::Problem spawn(uint32_t cell_type, const void* record, abi::Ref* spawned);
+  // Marks the cell as gone, if it is not. It stays in its table and in stored values until `settle`.
+  void despawn(abi::Ref cell);
+  void settle() {
+    if (view.unsettled != 0) remove_the_gone();
+  }
+
+  const abi::Module& module;
+  Memory& memory;
+  Limits limits;
+  abi::View view;
+  Symbols symbols;
+  Pool pool;
+  Buffer globals;
+  Cells cells;
+  Graphs graphs;
+  Mail mail;
+  Externs externs;
+  Output output;
+  Linkage linkage;
+  Worker host;  // its frame holds the host's random stream
+  Crew crew;
+  Delivery delivery;
+  Landing landing;
+  bool busy = false;
+  std::atomic<bool> interrupted = false;
+
+ private:
+  bool is_scrubbed_now(const abi::Type& type) const;
+  void remove_the_gone();
+};
+
+// Of all that the next iteration depends on.
+uint64_t hash_state(State& state);
+
+}  // namespace gai::runtime

@@ -1,0 +1,35 @@
+// `update every`. A cell's runs are due at fixed points of the clock, so they never drift, and the golden
+// ratio spreads the points of consecutive cells evenly over the interval.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/abi/module.h"
+
+namespace gai::runtime {
+
+// Whether the timer fires in the iteration from `time` to `time + dt`; if so, `since` is the time since it
+// last did. All are microseconds. It fires at most once in an iteration, and in each if `interval` is not
+// above 0.
+inline bool advance_timer(abi::Timer& timer, uint64_t serial, int64_t interval, int64_t time, int64_t dt,
+                          int64_t& since) {
+  if (timer.started == 0) {
+    const uint64_t fraction = (serial * 0x9e3779b97f4a7c15) >> 32;
+    const auto whole = static_cast<uint64_t>(interval > 0 ? interval : 0);
+    const uint64_t offset = ((whole >> 32) * fraction) + (((whole & 0xffffffff) * fraction) >> 32);
+    timer = {.due = time + static_cast<int64_t>(offset), .last_run = time - dt, .started = 1};
+  }
+  const int64_t end = time + dt;
+  if (interval <= 0) {
+    timer.due = end - 1;
+  } else if (timer.due < end) {
+    timer.due += (end - timer.due + interval - 1) / interval * interval;
+  } else {
+    return false;
+  }
+  since = time - timer.last_run;
+  timer.last_run = time;
+  return true;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,56 @@
+#include "runtime/world/worker.h"
+
+#include <new>
+
+#include "runtime/world/services.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+Worker::Worker(State& world, Phase first_phase)
+    : abi::Context{.services = &services_table(), .view = &world.view, .turn = 1},
+      state(world),
+      phase(first_phase),
+      log(world.memory),
+      faults(&world.memory),
+      scratch(world.memory),
+      epoch_blocks(world.memory),
+      own_turn_memos(Buffer::zeros(world.memory, world.module.turn_memos_size)),
+      routes(&world.memory),
+      found(&world.memory),
+      gathered(&world.memory) {
+  link(world.linkage, own_turn_memos);
+}
+
+void Worker::link(Linkage& code, const Buffer& memos) {
+  linkage = &code;
+  literals = code.literals.data();
+  turn_memos = reinterpret_cast<uint8_t*>(memos.data());
+}
+
+abi::Problem Worker::charge(int64_t steps) {
+  if (steps > frame.steps_left) return abi::Problem::TooManySteps;
+  frame.steps_left -= static_cast<int32_t>(steps);
+  return abi::Problem::None;
+}
+
+void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
+  if (!faults.empty() && faults.back().cell == cell) return;
+  try {
+    faults.push_back({state.cells.serial_of(cell), cell, fault});
+  } catch (const std::bad_alloc&) {
+    ++faults_lost;
+  }
+}
+
+uint64_t stack_floor_below(size_t bytes) {
+#if defined(__GNUC__)
+  const void* here = __builtin_frame_address(0);  // a sanitizer may keep locals elsewhere
+#else
+  const void* here = &bytes;
+#endif
+  const auto address = reinterpret_cast<uintptr_t>(here);
+  return address > bytes ? address - bytes : 0;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,80 @@
+// The runtime's side of an abi::Context: all that one thread needs to run script code without a lock.
+#pragma once
+
+#include <memory_resource>
+#include <vector>
+
+#include "runtime/abi/services.h"
+#include "runtime/graph/search.h"
+#include "runtime/world/effect.h"
+
+namespace gai::runtime {
+
+struct Linkage;
+struct State;
+
+struct CellFault {
+  uint64_t serial;
+  abi::Ref cell;
+  abi::Fault fault;
+};
+
+enum class Phase : uint8_t { Handlers, Updates, Host };
+
+struct alignas(Buffer::kAlignment) Worker : abi::Context {
+  Worker(State& world, Phase first_phase);
+
+  static Worker& of(abi::Context* context) { return *static_cast<Worker*>(context); }
+  bool is_host() const { return phase == Phase::Host; }
+
+  void link(Linkage& code, const Buffer& memos);
+
+  void begin_turn(int32_t cell_row) {
+    row = cell_row;
+    scratch.reset();
+    ++turn;
+    turn_start = log.mark();
+    turn_effects = 0;
+  }
+
+  // Emptied when it is first used in an epoch, so that a new epoch costs nothing.
+  Arena& epoch_arena() {
+    if (arena_epoch != view->epoch) epoch_blocks.reset();
+    arena_epoch = view->epoch;
+    return epoch_blocks;
+  }
+
+  // Takes work that is no loop step out of the frame's budget.
+  abi::Problem charge(int64_t steps);
+  void report(abi::Ref cell, abi::Fault fault) noexcept;
+
+  State& state;
+  Linkage* linkage = nullptr;
+  Phase phase;
+  uint32_t cell_type = 0;  // and `row`: whose turn it is
+  int32_t row = 0;
+
+  EffectLog log;
+  EffectLog::Mark turn_start;
+  int64_t turn_effects = 0;
+  std::pmr::vector<CellFault> faults;
+  int64_t faults_lost = 0;  // for want of memory
+
+  Arena scratch;
+  Arena epoch_blocks;
+  uint64_t arena_epoch = 0;
+  Buffer own_turn_memos;
+  GraphScratch routes;
+  // The answers of `within` and of `around`, before it is known how much scratch they need.
+  std::pmr::vector<int32_t> found;
+  std::pmr::vector<int32_t> gathered;
+
+  // The latest interval of an `update every`, as it is slow to convert and seldom differs.
+  float interval = 0;
+  int64_t interval_microseconds = 0;
+};
+
+// For `Context::stack_floor`: so many bytes below the caller.
+uint64_t stack_floor_below(size_t bytes);
+
+}  // namespace gai::runtime
