@@ -52,6 +52,7 @@ enum class Problem : uint32_t {
   Interrupted,
   BadCost,
   BadScore,
+  BadExternResult,
 };
 
 // 0, or a Problem and the index of the Site where it happened.

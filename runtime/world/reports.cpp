@@ -25,6 +25,7 @@ const char* describe(abi::Problem problem) {
     case Interrupted: return "interrupted";
     case BadCost: return "a cost is negative, not a number or too large";
     case BadScore: return "a score is not a number";
+    case BadExternResult: return "the host's extern fn threw, or gave an invalid value";
   }
   return "unknown problem";
 }

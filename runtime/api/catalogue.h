@@ -1,0 +1,87 @@
+// All that the API derives from a compiled table, once: the public schema, and the way from each handle to
+// a column or a function. It never changes afterwards, so all threads read it.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "gai/module.h"
+#include "runtime/abi/module.h"
+#include "runtime/api/types.h"
+
+namespace gai::api {
+
+// Where a member or a global is.
+struct Place {
+  const char* name;
+  const gai_type* type;
+  gai_role role;
+  uint32_t index;  // of a lazy val, in the module's; otherwise its column, or its global
+};
+
+// A cell type, a behaviour or `Cell`.
+struct Family {
+  const char* name;
+  std::pmr::vector<uint32_t> cell_types;
+};
+
+class Catalogue {
+ public:
+  Catalogue(const abi::Module& table, std::pmr::memory_resource& memory);
+
+  const abi::Module& table() const { return table_; }
+  const gai_schema& schema() const { return schema_; }
+  const Types& types() const { return types_; }
+
+  // Each is null for a handle that matches nothing.
+  const Family* find(gai_cell_type handle) const;
+  const Place* find(uint32_t cell_type, gai_member handle) const;
+  const Place* find(gai_global handle) const;
+  const gai_signal_info* find(gai_signal handle) const;
+
+  const Family* family_named(std::string_view name) const;
+  // 0 unless every type of the family has that member, with one type.
+  gai_member member_named(const Family& family, std::string_view name) const;
+
+  const abi::Entry& test(uint32_t index) const { return *tests_[index]; }
+  const abi::Entry& snippet(uint32_t index) const { return *snippets_[index]; }
+  gai_location location_of(uint32_t site) const;
+
+ private:
+  void add_cell_types();
+  void add_members(uint32_t cell_type, gai_cell_type_info& info);
+  void add_to_family(const char* name, uint32_t cell_type);
+  void add_globals();
+  void add_signals();
+  void add_externs();
+  void add_graphs();
+  void add_named_cells();
+  void add_entries();
+  uint64_t shape(const gai_type* type) const;
+
+  template <typename T>
+  using ByHandle = std::pmr::unordered_map<uint64_t, T>;
+
+  const abi::Module& table_;
+  std::pmr::monotonic_buffer_resource arena_;
+  Types types_;
+  gai_schema schema_{};
+  ByHandle<Family> families_;
+  std::pmr::vector<ByHandle<Place>> members_;  // by cell type
+  ByHandle<Place> globals_;
+  ByHandle<const gai_signal_info*> signals_;
+  std::pmr::vector<const abi::Entry*> tests_;
+  std::pmr::vector<const abi::Entry*> snippets_;
+};
+
+// Appends "(point, float) -> bool".
+void append_signature(std::pmr::string& out, const gai_type& arguments, const gai_type* result);
+
+// Refuses unless the two are the same but for spaces. A null `expected` accepts any.
+void expect_type(const char* name, std::string_view declared, const char* expected);
+
+}  // namespace gai::api

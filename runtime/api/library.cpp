@@ -1,0 +1,90 @@
+#include "runtime/api/library.h"
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+#include "runtime/api/errors.h"
+
+#ifdef _WIN32
+#define NOMINMAX
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+namespace gai::api {
+namespace {
+
+constexpr int kLongestLibraryPath = 4096;
+
+}  // namespace
+
+#ifdef _WIN32
+
+Library::Library(const char* path) {
+  if (path == nullptr) return;
+  std::array<wchar_t, kLongestLibraryPath> wide{};
+  if (MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.data(), kLongestLibraryPath) != 0) {
+    handle_ = LoadLibraryW(wide.data());
+  }
+  if (handle_ == nullptr) refuse(GAI_ERROR_FILE, "cannot load `%s`: system error %lu", path, GetLastError());
+}
+
+Library::~Library() {
+  if (handle_ != nullptr) FreeLibrary(static_cast<HMODULE>(handle_));
+}
+
+const void* Library::find(const char* symbol) const {
+  return reinterpret_cast<const void*>(GetProcAddress(static_cast<HMODULE>(handle_), symbol));
+}
+
+#else
+
+namespace {
+
+// dlopen maps a file without looking at its length, and the process dies at the first page that is missing.
+// An ELF file ends with its section headers, so it is whole if they are there.
+bool is_cut_short(const char* path) {
+  struct ElfHeader {
+    char magic[40];
+    uint64_t sections_offset;
+    char other[10];
+    uint16_t section_size;
+    uint16_t section_count;
+  } header{};
+  std::FILE* file = std::fopen(path, "rb");
+  if (file == nullptr) return false;
+  const bool is_elf =
+      std::fread(&header, sizeof header, 1, file) == 1 && std::memcmp(header.magic, "\177ELF\2", 5) == 0;
+  std::fseek(file, 0, SEEK_END);
+  const auto length = static_cast<uint64_t>(std::ftell(file));
+  std::fclose(file);
+  return is_elf && header.sections_offset + (uint64_t{header.section_size} * header.section_count) > length;
+}
+
+}  // namespace
+
+Library::Library(const char* path) {
+  if (path == nullptr) return;
+  // Without a slash, dlopen would search the system's folders rather than the current one.
+  std::array<char, kLongestLibraryPath> file{};
+  const char* prefix = std::strchr(path, '/') != nullptr ? "" : "./";
+  if (std::snprintf(file.data(), file.size(), "%s%s", prefix, path) >= kLongestLibraryPath) {
+    refuse(GAI_ERROR_FILE, "the library's path is too long");
+  }
+  if (is_cut_short(path)) refuse(GAI_ERROR_FILE, "cannot load `%s`: the file is cut short", path);
+  handle_ = dlopen(file.data(), RTLD_NOW | RTLD_LOCAL);
+  if (handle_ == nullptr) refuse(GAI_ERROR_FILE, "cannot load %s", dlerror());
+}
+
+Library::~Library() {
+  if (handle_ != nullptr) dlclose(handle_);
+}
+
+const void* Library::find(const char* symbol) const { return dlsym(handle_, symbol); }
+
+#endif
+
+}  // namespace gai::api

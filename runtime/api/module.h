@@ -1,0 +1,34 @@
+// A module keeps its code loaded for as long as the host or any world uses it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "gai/module.h"
+#include "runtime/api/catalogue.h"
+#include "runtime/api/library.h"
+#include "runtime/values/memory.h"
+
+struct gai_module {
+  explicit gai_module(const gai_module_def& def);
+
+  const gai_allocator allocator;
+  void (*const release)(void* user);
+  void* const user;
+  std::atomic<uint32_t> users = 1;
+  gai::runtime::Memory memory;
+  const gai::api::Library library;
+  const gai::api::Catalogue catalogue;
+};
+
+namespace gai::api {
+
+struct ModuleReleaser {
+  void operator()(gai_module* module) const { gai_module_destroy(module); }
+};
+
+using SharedModule = std::unique_ptr<gai_module, ModuleReleaser>;
+
+SharedModule share(gai_module& module);
+
+}  // namespace gai::api

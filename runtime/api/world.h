@@ -1,0 +1,97 @@
+// A runtime::World trusts its caller. This wraps it in the checks that make every call of a host safe.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+#include "gai/gai.h"
+#include "runtime/api/errors.h"
+#include "runtime/api/module.h"
+#include "runtime/api/output.h"
+#include "runtime/world/world.h"
+
+namespace gai::api {
+
+enum class Stage : uint8_t {
+  Created,
+  Started,
+  Broken,  // its consts, graphs, globals or named cells had a fault
+};
+
+struct BoundExtern {
+  gai_world* world = nullptr;
+  gai_extern_fn* function = nullptr;
+  void* user = nullptr;
+  const abi::Type* result = nullptr;
+};
+
+}  // namespace gai::api
+
+struct gai_world {
+  gai_world(gai_module& shared, const gai_world_def& definition);
+
+  const gai::api::Catalogue& catalogue() const { return module->catalogue; }
+  // Aligned zeros for one value, until the next call of this.
+  std::byte* stage_value(size_t size);
+
+  gai_world_def def;
+  gai::api::SharedModule module;
+  gai::runtime::Memory memory;
+  gai::runtime::World core;
+  gai::api::Output output;
+  gai::api::Stage stage = gai::api::Stage::Created;
+  std::pmr::vector<gai::api::BoundExtern> externs;  // by the module's numbers
+
+  std::pmr::vector<uint64_t> staged;
+  std::pmr::vector<uint64_t> snippet_result;
+  std::pmr::monotonic_buffer_resource lazy_lists;  // of the latest read of lazy vals
+  std::pmr::string formatted;
+
+  // An extern fn that calls in is refused on whichever thread it runs, so it must not touch `error`.
+  std::atomic<bool> busy = false;
+  std::atomic<bool> refused_as_busy = false;
+  gai_error error{};
+};
+
+namespace gai::api {
+
+// The border of a call on a world: one at a time, and the message kept in the world.
+template <typename Body>
+gai_status with_world(gai_world* world, Body body) noexcept {
+  if (world == nullptr) return GAI_ERROR_ARGUMENT;
+  if (world->busy.load(std::memory_order_acquire)) {
+    world->refused_as_busy = true;
+    return GAI_ERROR_BUSY;
+  }
+  world->busy.store(true, std::memory_order_relaxed);
+  gai_status status = GAI_OK;
+  try {
+    body();
+  } catch (...) {
+    status = report_exception(&world->error);
+    world->refused_as_busy = false;
+    if (status != GAI_ERROR_FAULT) world->output.clear_failure();
+  }
+  world->busy.store(false, std::memory_order_release);
+  return status;
+}
+
+[[noreturn]] void refuse_stage(Stage stage);
+
+template <typename Body>
+gai_status with_started_world(gai_world* world, Body body) noexcept {
+  return with_world(world, [&] {
+    if (world->stage != Stage::Started) refuse_stage(world->stage);
+    body();
+  });
+}
+
+// Refuses if the runtime could not do what the host asked.
+void expect_done(abi::Problem problem);
+// Refuses if script code that ran for the host, on `cell` or on none, had a fault.
+void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell = 0);
+
+}  // namespace gai::api

@@ -1,0 +1,219 @@
+// The C API for C++17: owners that clean up, errors as exceptions, and accessors that know their type. Each
+// class gives its C handle through `get`, so the two styles mix.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "gai/gai.h"
+
+namespace gai {
+
+class Error : public std::runtime_error {
+ public:
+  Error(gai_status status, const char* message) : std::runtime_error(message), status_(status) {}
+  gai_status status() const { return status_; }
+
+ private:
+  gai_status status_;
+};
+
+// The kind that a C++ type stands for. Specialise it for a type of your own, such as a vector of two floats.
+template <typename T>
+inline constexpr gai_kind kKindOf = std::is_enum_v<T> ? GAI_ENUM : GAI_STRUCT;
+template <>
+inline constexpr gai_kind kKindOf<bool> = GAI_BOOL;
+template <>
+inline constexpr gai_kind kKindOf<int32_t> = GAI_INT;
+template <>
+inline constexpr gai_kind kKindOf<float> = GAI_FLOAT;
+template <>
+inline constexpr gai_kind kKindOf<int64_t> = GAI_INSTANT;
+template <>
+inline constexpr gai_kind kKindOf<gai_string> = GAI_STRING;
+template <>
+inline constexpr gai_kind kKindOf<gai_vec2> = GAI_VEC2;
+template <>
+inline constexpr gai_kind kKindOf<gai_vec3> = GAI_VEC3;
+template <>
+inline constexpr gai_kind kKindOf<gai_cell> = GAI_CELL;
+template <>
+inline constexpr gai_kind kKindOf<gai_list> = GAI_LIST;
+
+// A pointer and a count, for a range-based `for`.
+template <typename T>
+class Items {
+ public:
+  Items(const T* data, size_t size) : data_(data), size_(size) {}
+
+  const T* begin() const { return data_; }
+  const T* end() const { return data_ + size_; }
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  const T& operator[](size_t index) const { return data_[index]; }
+
+ private:
+  const T* data_;
+  size_t size_;
+};
+
+// A var's value for World::spawn. It points at `value`.
+template <typename T>
+gai_init init(gai_member member, const T& value) {
+  return {member, kKindOf<T>, &value, sizeof(T)};
+}
+
+namespace detail {
+
+template <auto Destroy>
+struct Deleter {
+  template <typename T>
+  void operator()(T* object) const {
+    Destroy(object);
+  }
+};
+
+// Calls a function whose last two parameters are its result and a gai_error.
+template <typename Result, typename Function, typename... Arguments>
+Result checked(Function function, Arguments... arguments) {
+  Result result{};
+  gai_error error;
+  if (function(arguments..., &result, &error) != GAI_OK) throw Error(error.status, error.message);
+  return result;
+}
+
+}  // namespace detail
+
+class Module {
+ public:
+  explicit Module(gai_module* owned) : module_(owned) {}
+  explicit Module(const gai_module_def& def)
+      : Module(detail::checked<gai_module*>(gai_module_create, &def)) {}
+
+  static Module from_table(const gai_table& table) {
+    gai_module_def def = gai_default_module_def();
+    def.table = &table;
+    return Module(def);
+  }
+  static Module from_library(const char* path, const char* symbol = nullptr) {
+    gai_module_def def = gai_default_module_def();
+    def.library = path;
+    def.symbol = symbol;
+    return Module(def);
+  }
+
+  gai_module* get() const { return module_.get(); }
+  const gai_schema& schema() const { return *gai_module_schema(get()); }
+
+  gai_cell_type cell_type(const char* name) const {
+    return detail::checked<gai_cell_type>(gai_find_cell_type, get(), name);
+  }
+  gai_member member(const char* owner, const char* name, const char* type = nullptr) const {
+    return detail::checked<gai_member>(gai_find_member, get(), owner, name, type);
+  }
+  gai_global global(const char* name, const char* type = nullptr) const {
+    return detail::checked<gai_global>(gai_find_global, get(), name, type);
+  }
+  gai_signal signal(const char* name, const char* type = nullptr) const {
+    return detail::checked<gai_signal>(gai_find_signal, get(), name, type);
+  }
+
+ private:
+  std::unique_ptr<gai_module, detail::Deleter<gai_module_destroy>> module_;
+};
+
+class World {
+ public:
+  explicit World(const Module& module, const gai_world_def& def = gai_default_world_def())
+      : world_(detail::checked<gai_world*>(gai_world_create, module.get(), &def)) {}
+
+  gai_world* get() const { return world_.get(); }
+  const gai_schema& schema() const { return *gai_module_schema(gai_world_module(get())); }
+  // Throws unless a C call on this world succeeded.
+  void check(gai_status status) const {
+    if (status != GAI_OK) throw Error(status, gai_world_error(get()));
+  }
+
+  void bind(const gai_extern& binding) { check(gai_bind_extern(get(), &binding)); }
+  void start() { check(gai_world_start(get())); }
+  void step(float dt) { check(gai_step(get(), dt)); }
+
+  int32_t iteration() const { return gai_world_iteration(get()); }
+  int64_t time() const { return gai_world_time(get()); }
+  uint64_t hash() { return result_of<uint64_t>(gai_world_hash); }
+
+  gai_cell spawn(gai_cell_type type, std::initializer_list<gai_init> vars = {}) {
+    return result_of<gai_cell>(gai_spawn, type, vars.begin(), vars.size());
+  }
+  void despawn(gai_cell cell) { check(gai_despawn(get(), cell)); }
+  bool exists(gai_cell cell) const { return gai_cell_exists(get(), cell); }
+  gai_cell cell(const char* name) { return result_of<gai_cell>(gai_named_cell, name); }
+  std::vector<gai_cell> cells(gai_cell_type type) {
+    std::vector<gai_cell> all(result_of<size_t>(gai_list_cells, type, nullptr, size_t{0}));
+    result_of<size_t>(gai_list_cells, type, all.data(), all.size());
+    return all;
+  }
+  std::vector<gai_cell> cells() {
+    return cells(detail::checked<gai_cell_type>(gai_find_cell_type, gai_world_module(get()), "Cell"));
+  }
+
+  template <typename T>
+  T read(gai_cell cell, gai_member member) {
+    T value{};
+    check(gai_get(get(), cell, member, kKindOf<T>, &value, sizeof(T)));
+    return value;
+  }
+  template <typename T>
+  T read(gai_global global) {
+    T value{};
+    check(gai_get_global(get(), global, kKindOf<T>, &value, sizeof(T)));
+    return value;
+  }
+  template <typename T>
+  void write(gai_cell cell, gai_member member, const T& value) {
+    check(gai_set(get(), cell, member, kKindOf<T>, &value, sizeof(T)));
+  }
+  template <typename T>
+  void write(gai_global global, const T& value) {
+    check(gai_set_global(get(), global, kKindOf<T>, &value, sizeof(T)));
+  }
+
+  void send(gai_cell cell, gai_signal signal) { check(gai_send(get(), &cell, 1, signal, nullptr, 0)); }
+  template <typename Arguments>
+  void send(gai_cell cell, gai_signal signal, const Arguments& arguments) {
+    check(gai_send(get(), &cell, 1, signal, &arguments, sizeof(Arguments)));
+  }
+
+  Items<gai_event> events() const { return items_of(gai_world_events(get())); }
+  Items<gai_print> prints() const { return items_of(gai_world_prints(get())); }
+  Items<gai_fault> faults() const { return items_of(gai_world_faults(get())); }
+
+  gai_string intern(const char* text) { return result_of<gai_string>(gai_intern, text); }
+  const char* text(gai_string string) const { return gai_string_text(get(), string); }
+  std::string format(gai_cell cell) { return result_of<const char*>(gai_format_cell, cell); }
+  std::string format(gai_value value, gai_format style = GAI_FORMAT_TEXT) {
+    return result_of<const char*>(gai_format_value, value, style);
+  }
+
+ private:
+  template <typename Result, typename Function, typename... Arguments>
+  Result result_of(Function function, Arguments... arguments) {
+    Result result{};
+    check(function(get(), arguments..., &result));
+    return result;
+  }
+
+  template <typename Array>
+  static auto items_of(Array array) -> decltype(Items(array.items, array.count)) {
+    return {array.items, array.count};
+  }
+
+  std::unique_ptr<gai_world, detail::Deleter<gai_world_destroy>> world_;
+};
+
+}  // namespace gai
