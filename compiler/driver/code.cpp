@@ -1,0 +1,104 @@
+// The back half of the compiler: from a checked program to a loaded module or to a file's bytes.
+#include <algorithm>
+#include <memory>
+#include <string_view>
+
+#include "compiler/codegen/generate.h"
+#include "compiler/driver/deep_stack.h"
+#include "compiler/driver/program.h"
+#include "compiler/link/emit.h"
+#include "compiler/link/error.h"
+#include "compiler/link/jit.h"
+#include "compiler/link/optimise.h"
+#include "compiler/lower/lower.h"
+#include "runtime/abi/module.h"
+#include "runtime/api/errors.h"
+
+namespace gai::driver {
+namespace {
+
+link::Tier tier_of(gai_tier tier) {
+  return tier == GAI_TIER_UNOPTIMISED ? link::Tier::Unoptimised : link::Tier::Optimised;
+}
+
+codegen::Unit generate_code(gai_program& program, const std::string& symbol, gai_tier tier) {
+  expect_no_errors(program);
+  if (program.plan == nullptr)
+    program.plan = std::make_shared<const lower::Plan>(lower::lower(*program.checked));
+  return codegen::generate(*program.plan, program.sources,
+                           {.symbol = symbol, .lanes = tier != GAI_TIER_UNOPTIMISED});
+}
+
+gai_module* load_code(gai_program& program, gai_tier tier) {
+  const codegen::Unit unit = generate_code(program, abi::kModuleSymbol, tier);
+  auto code =
+      std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
+
+  gai_module_def def = gai_default_module_def();
+  def.table = static_cast<const gai_table*>(code->symbol());
+  def.release = [](void* user) { delete static_cast<link::LoadedModule*>(user); };
+  def.user = code.release();
+  gai_module* module = nullptr;
+  api::Refusal refusal{};
+  if (gai_module_create(&def, &module, &refusal.error) != GAI_OK) throw api::Refusal(refusal);
+  return module;
+}
+
+std::string symbol_of(const gai_emit_def& def) {
+  if (def.symbol == nullptr) return abi::kModuleSymbol;
+  const std::string_view symbol = def.symbol;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_allowed = [&](char c) {
+    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+  };
+  if (symbol.empty() || is_digit(symbol.front()) || !std::ranges::all_of(symbol, is_allowed)) {
+    api::refuse(GAI_ERROR_ARGUMENT, "the symbol `%s` is not a C identifier", def.symbol);
+  }
+  return def.symbol;
+}
+
+link::Target target_of(const gai_emit_def& def) {
+  try {
+    return link::Target::named(def.target != nullptr ? def.target : "", def.cpu != nullptr ? def.cpu : "",
+                               tier_of(def.tier));
+  } catch (const link::Error& error) {
+    api::refuse(GAI_ERROR_ARGUMENT, "%s", error.what());
+  }
+}
+
+std::string emit_code(gai_program& program, const gai_emit_def& def) {
+  const link::Target target = target_of(def);
+  const std::string symbol = symbol_of(def);
+  const codegen::Unit unit = generate_code(program, symbol, def.tier);
+  link::optimise(unit.module(), target, symbol);
+  switch (def.artifact) {
+    case GAI_ARTIFACT_OBJECT: return link::emit_object(unit.module(), target);
+    case GAI_ARTIFACT_ASSEMBLY: return link::emit_assembly(unit.module(), target);
+    case GAI_ARTIFACT_LLVM: return link::emit_ir(unit.module());
+  }
+  api::refuse(GAI_ERROR_ARGUMENT, "there is no artifact %d", def.artifact);
+}
+
+}  // namespace
+}  // namespace gai::driver
+
+gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module, gai_error* error) {
+  return gai::api::at_border(error, [&] {
+    *gai::api::required(module, "module") = nullptr;
+    gai::api::required(program, "program");
+    gai::driver::on_deep_stack([&] { *module = gai::driver::load_code(*program, tier); });
+  });
+}
+
+gai_emit_def gai_default_emit_def() { return {.internal = gai::api::kDefMark<gai_emit_def>}; }
+
+gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,
+                            gai_error* error) {
+  return gai::api::at_border(error, [&] {
+    *gai::api::required(bytes, "bytes") = {};
+    gai::api::required(program, "program");
+    gai::api::checked_def(def, "gai_default_emit_def");
+    gai::driver::on_deep_stack([&] { program->emitted = gai::driver::emit_code(*program, *def); });
+    *bytes = {program->emitted.data(), program->emitted.size()};
+  });
+}

@@ -1,0 +1,60 @@
+// A job system on oneTBB.
+#include <algorithm>
+#include <optional>
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "gai/jit.h"
+#include "runtime/api/errors.h"
+
+namespace gai::driver {
+namespace {
+
+constexpr size_t kWorkerStackBytes = size_t{16} << 20;
+
+class ThreadPool {
+ public:
+  explicit ThreadPool(int threads)
+      : stacks_(tbb::global_control::thread_stack_size, kWorkerStackBytes), arena_(threads) {
+    // oneTBB stops at the number of cores unless it is told otherwise. The setting is the whole process's, so
+    // it is only ever raised.
+    if (threads > tbb::info::default_concurrency()) {
+      parallelism_.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
+  }
+
+  static void run(void* pool, uint32_t count, gai_task* task, void* context) {
+    static_cast<ThreadPool*>(pool)->arena_.execute([&] {
+      tbb::parallel_for(0U, count, [&](uint32_t index) { task(context, index); }, tbb::simple_partitioner());
+    });
+  }
+
+ private:
+  tbb::global_control stacks_;
+  std::optional<tbb::global_control> parallelism_;
+  tbb::task_arena arena_;
+};
+
+}  // namespace
+}  // namespace gai::driver
+
+gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error) {
+  using gai::driver::ThreadPool;
+  return gai::api::at_border(error, [&] {
+    *gai::api::required(jobs, "jobs") = {.thread_count = 1};
+    if (threads > GAI_MAX_THREADS) {
+      gai::api::refuse(GAI_ERROR_ARGUMENT, "there can be %d threads at most", GAI_MAX_THREADS);
+    }
+    if (threads == 0) threads = std::min(tbb::info::default_concurrency(), GAI_MAX_THREADS);
+    if (threads > 1) *jobs = {ThreadPool::run, new ThreadPool(static_cast<int>(threads)), threads};
+  });
+}
+
+void gai_jobs_destroy(gai_jobs* jobs) {
+  if (jobs == nullptr) return;
+  delete static_cast<gai::driver::ThreadPool*>(jobs->user);
+  *jobs = {};
+}

@@ -1,0 +1,79 @@
+// The front half of the compiler: from text to a checked program.
+#include "compiler/driver/program.h"
+
+#include <span>
+
+#include "compiler/check/check.h"
+#include "compiler/driver/deep_stack.h"
+#include "runtime/api/errors.h"
+
+namespace gai::driver {
+namespace {
+
+source::Loader loader_of(const gai_loader& loader) {
+  if (loader.load == nullptr) return source::read_file;
+  return [loader](const std::string& path) -> source::LoadResult {
+    const gai_file file = loader.load(loader.user, path.c_str());
+    if (file.error != nullptr) return {.error = file.error};
+    if (file.size > source::kMaxFileBytes) return {.error = "the file is too large"};
+    if (file.size == 0) return {.bytes = ""};
+    if (file.bytes == nullptr) return {.error = "the loader gave no bytes"};
+    return {.bytes = std::string(static_cast<const char*>(file.bytes), file.size)};
+  };
+}
+
+source::FileId add_script(source::Sources& sources, const gai_program_def& def,
+                          const source::Loader& loader) {
+  if (def.text != nullptr) return sources.add(def.path != nullptr ? def.path : "<script>", def.text);
+  const source::LoadResult file = loader(api::required(def.path, "path"));
+  if (!file.bytes) api::refuse(GAI_ERROR_FILE, "cannot read `%s`: %s", def.path, file.error.c_str());
+  return sources.add(def.path, *file.bytes);
+}
+
+void read_and_check(gai_program& program, const gai_program_def& def) {
+  const source::Loader loader = loader_of(def.loader);
+  check::Request request{.root = add_script(program.sources, def, loader), .with_tests = def.tests};
+  if (def.snippet_count > 0) api::required(def.snippets, "snippets");
+  for (const gai_snippet& snippet : std::span(def.snippets, def.snippet_count)) {
+    const char* name = snippet.name != nullptr ? snippet.name : "<snippet>";
+    request.snippets.push_back({program.sources.add(name, api::required(snippet.text, "text"))});
+  }
+  program.checked = check::check(program.sources, loader, request, program.diagnostics);
+  program.diagnostics.sort();
+  program.shown = PublicDiagnostics(program.diagnostics, program.sources);
+}
+
+}  // namespace
+
+void expect_no_errors(const gai_program& program) {
+  if (program.checked != nullptr) return;
+  api::refuse(GAI_ERROR_SCRIPT, "%s", source::render(program.diagnostics, program.sources).c_str());
+}
+
+}  // namespace gai::driver
+
+gai_program_def gai_default_program_def() { return {.internal = gai::api::kDefMark<gai_program_def>}; }
+
+gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error* error) {
+  return gai::api::at_border(error, [&] {
+    *gai::api::required(program, "program") = nullptr;
+    gai::api::checked_def(def, "gai_default_program_def");
+    auto made = std::make_unique<gai_program>();
+    gai::driver::on_deep_stack([&] { gai::driver::read_and_check(*made, *def); });
+    *program = made.release();
+    gai::driver::expect_no_errors(**program);
+  });
+}
+
+void gai_program_destroy(gai_program* program) { delete program; }
+
+gai_status gai_compile_file(const char* path, gai_module** module, gai_error* error) {
+  if (module != nullptr) *module = nullptr;
+  gai_program_def def = gai_default_program_def();
+  def.path = path;
+  gai_program* program = nullptr;
+  gai_status status = gai_program_create(&def, &program, error);
+  if (status == GAI_OK) status = gai_program_jit(program, GAI_TIER_OPTIMISED, module, error);
+  gai_program_destroy(program);
+  return status;
+}
