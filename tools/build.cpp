@@ -1,0 +1,64 @@
+// `gai build`: compiles a script ahead of time, for a game that ships only the runtime.
+#include <filesystem>
+
+#include "tools/commands.h"
+#include "tools/files.h"
+#include "tools/header/header.h"
+#include "tools/linker.h"
+#include "tools/script.h"
+#include "tools/terminal.h"
+#include "tools/trial.h"
+
+namespace gai::tools {
+namespace {
+
+std::string_view object_of(Program& program, const BuildOptions& options) {
+  gai_emit_def def = gai_default_emit_def();
+  def.tier = options.tier;
+  def.target = options.target.c_str();
+  def.cpu = options.cpu.c_str();
+  def.symbol = options.symbol.c_str();
+  try {
+    return program.emit(def);
+  } catch (const Error& error) {
+    if (error.status() == GAI_ERROR_ARGUMENT) throw UsageError(error.what());
+    throw;
+  }
+}
+
+void write_header(const Module& module, const BuildOptions& options) {
+  namespace fs = std::filesystem;
+  const std::string path =
+      options.header->empty() ? fs::path(options.output).replace_extension(".h").string() : *options.header;
+  const std::string prefix =
+      options.symbol != GAI_DEFAULT_SYMBOL ? options.symbol : fs::path(options.file).stem().string();
+  write_file(path, c_header(module, prefix, options.symbol));
+}
+
+}  // namespace
+
+Exit build_command(const BuildOptions& options) {
+  const std::string extension = extension_of(options.output);
+  if (!is_library(options.output) && extension != ".o" && extension != ".obj") {
+    throw UsageError(
+        "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
+  }
+  Program program = read_script(options.file, Tests::LeaveOut);
+  if (!report_diagnostics(program)) return Exit::Failed;
+  const Trial trial(program);
+  if (trial.fault() != nullptr) {
+    write_err(render_fault(*trial.fault(), &program, has_colour(Stream::Err)));
+    return Exit::Failed;
+  }
+
+  const std::string_view object = object_of(program, options);
+  if (is_library(options.output)) {
+    link_library(object, options.symbol, options.output);
+  } else {
+    write_file(options.output, object);
+  }
+  if (options.header) write_header(trial.module(), options);
+  return Exit::Fine;
+}
+
+}  // namespace gai::tools

@@ -1,0 +1,75 @@
+// `gai check`: reports errors and warnings, and shows the generated code on request.
+#include "tools/commands.h"
+#include "tools/files.h"
+#include "tools/json.h"
+#include "tools/script.h"
+#include "tools/terminal.h"
+#include "tools/trial.h"
+
+namespace gai::tools {
+namespace {
+
+class Check {
+ public:
+  explicit Check(const CheckOptions& options) : options_(options) {}
+
+  Exit all() {
+    bool is_fine = true;
+    for (const std::string& file : find_scripts(options_.paths)) is_fine = one(file) && is_fine;
+    if (options_.json) write_out(json_array(json_, 0) + "\n");
+    return is_fine ? Exit::Fine : Exit::Failed;
+  }
+
+ private:
+  bool one(const std::string& file) {
+    try {
+      Program program = read_script(file, options_.emit ? Tests::LeaveOut : Tests::Compile);
+      if (options_.json) {
+        for (const gai_diagnostic& diagnostic : program.diagnostics()) json_.push_back(json_of(diagnostic));
+      } else {
+        report_diagnostics(program);
+      }
+      if (program.has_errors() || !loads(program)) return false;
+      if (options_.emit) emit(program);
+      return true;
+    } catch (const Error& error) {
+      if (options_.json) {
+        json_.push_back(json_of(
+            gai_diagnostic{.name = "Unreadable", .message = error.what(), .location = {file.c_str()}}));
+      } else {
+        report_error(error.what());
+      }
+      return false;
+    }
+  }
+
+  bool loads(Program& program) {
+    const Trial trial(program);
+    const gai_fault* fault = trial.fault();
+    if (fault == nullptr) return true;
+    if (options_.json) {
+      json_.push_back(
+          json_of(gai_diagnostic{.name = "Fault", .message = fault->message, .location = fault->location}));
+    } else {
+      write_err(render_fault(*fault, &program, has_colour(Stream::Err)));
+    }
+    return false;
+  }
+
+  void emit(Program& program) const {
+    gai_emit_def def = gai_default_emit_def();
+    def.artifact = *options_.emit;
+    def.tier = options_.tier;
+    def.cpu = "native";
+    write_out(program.emit(def));
+  }
+
+  const CheckOptions& options_;
+  std::vector<std::string> json_;
+};
+
+}  // namespace
+
+Exit check_command(const CheckOptions& options) { return Check(options).all(); }
+
+}  // namespace gai::tools

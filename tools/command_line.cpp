@@ -1,0 +1,183 @@
+// Turns arguments into a subcommand's options, and its outcome into an exit code. CLI11 is slow to compile,
+// so no other file includes it.
+#include "tools/command_line.h"
+
+#include <charconv>
+#include <cstdio>
+#include <functional>
+#include <limits>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "tools/commands.h"
+#include "tools/terminal.h"
+
+namespace gai::tools {
+namespace {
+
+using Action = std::function<Exit()>;
+
+// CLI11 reads 010 as eight, wraps a negative unsigned and lets a NaN through its ranges, so this is stricter.
+template <typename Number>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Number& value, Number low, Number high,
+                        const std::string& wanted, const std::string& help) {
+  const auto read = [=, &value](const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto [stop, failure] = std::from_chars(text.data(), end, value);
+    if (failure != std::errc() || stop != end || !(value >= low && value <= high)) {
+      throw CLI::ValidationError(name + " takes " + wanted + ", not `" + text + "`");
+    }
+  };
+  return command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_tier(CLI::App& command, gai_tier& tier) {
+  const auto read = [&tier](const std::string& level) {
+    tier = level == "0" ? GAI_TIER_UNOPTIMISED : GAI_TIER_OPTIMISED;
+  };
+  command
+      .add_option_function<std::string>("-O", read,
+                                        "-O0 compiles quickly and runs slowly, to the same result")
+      ->check(CLI::IsMember({"0", "1", "2", "3"}).description(""))
+      ->type_name("LEVEL");
+}
+
+void add_world_options(CLI::App& command, WorldOptions& options) {
+  add_number<uint64_t>(command, "--seed", options.seed, 0, std::numeric_limits<uint64_t>::max(),
+                       "a whole number from 0 up", "The seed of all random numbers (default: 0)");
+  add_number<uint32_t>(command, "--threads", options.threads, 1, GAI_MAX_THREADS,
+                       "a number from 1 to " + std::to_string(GAI_MAX_THREADS),
+                       "Threads that run cells (default: one for each core)");
+  add_tier(command, options.tier);
+}
+
+void add_paths(CLI::App& command, std::vector<std::string>& paths) {
+  command.add_option("PATH", paths, "Scripts, or folders to search for them")->required()->type_name("");
+}
+
+Action describe_run(CLI::App& command) {
+  const auto options = std::make_shared<RunOptions>();
+  command.add_option("FILE", options->file, "A script, or a library from `gai build`")
+      ->required()
+      ->type_name("");
+  add_number<int32_t>(command, "--steps", options->steps, 0, std::numeric_limits<int32_t>::max(),
+                      "a number from 0 to 2147483647", "Iterations to run; 0 only sets up (default: 100)");
+  add_number<float>(command, "--dt", options->dt, 1e-6F, 1e9F, "seconds from 0.000001 to 1000000000",
+                    "The length of an iteration (default: 0.1)")
+      ->type_name("SECONDS");
+  add_world_options(command, options->world);
+  command.add_option("--eval", options->evals, "Print this expression at the end, not the world; may repeat")
+      ->allow_extra_args(false)
+      ->type_name("EXPR");
+  command.add_flag("--hash", options->hash, "Print a digest of the whole state, not the world");
+  command.add_flag("--events", options->events, "Print each event that the script emits");
+  command.add_flag("--json", options->json, "Print everything as one JSON object");
+  command.add_option("--symbol", options->symbol, "The name that the library was built with")
+      ->type_name("NAME");
+  return [options] { return run_command(*options); };
+}
+
+Action describe_test(CLI::App& command) {
+  const auto options = std::make_shared<TestOptions>();
+  add_paths(command, options->paths);
+  add_world_options(command, options->world);
+  command.add_option("--filter", options->filter, "Run only the tests whose name contains this");
+  command.add_option("--junit", options->junit, "Also write the results as JUnit XML")->type_name("FILE");
+  return [options] { return test_command(*options); };
+}
+
+Action describe_check(CLI::App& command) {
+  const auto options = std::make_shared<CheckOptions>();
+  add_paths(command, options->paths);
+  const auto read_emit = [options](const std::string& form) {
+    options->emit = form == "llvm" ? GAI_ARTIFACT_LLVM : GAI_ARTIFACT_ASSEMBLY;
+  };
+  CLI::Option* emit =
+      command.add_option_function<std::string>("--emit", read_emit, "Print the code for this CPU")
+          ->check(CLI::IsMember({"llvm", "asm"}).description(""))
+          ->type_name("llvm|asm");
+  add_tier(command, options->tier);
+  command.add_flag("--json", options->json, "Print the diagnostics as a JSON array")->excludes(emit);
+  return [options] { return check_command(*options); };
+}
+
+Action describe_build(CLI::App& command) {
+  const auto options = std::make_shared<BuildOptions>();
+  command.add_option("FILE", options->file, "A script")->required()->type_name("");
+  command.add_option("-o,--output", options->output, "An object (.o, .obj) or a library (.so, .dylib, .dll)")
+      ->required()
+      ->type_name("OUT");
+  const auto read_header = [options](const std::string& path) { options->header = path; };
+  command
+      .add_option_function<std::string>("--header", read_header,
+                                        "Also write a typed C header (default: beside OUT)")
+      ->expected(0, 1)
+      ->type_name("[FILE]");
+  command.add_option("--target", options->target, "Such as aarch64-linux-gnu (default: this system)")
+      ->type_name("TRIPLE");
+  command.add_option("--cpu", options->cpu, "Such as x86-64-v3 or native (default: a portable one)")
+      ->type_name("NAME");
+  command.add_option("--symbol", options->symbol, "The exported name, and the header's prefix")
+      ->type_name("NAME");
+  add_tier(command, options->tier);
+  return [options] { return build_command(*options); };
+}
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  Action (*describe)(CLI::App& command);
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {"run", "Run a script and show its world", describe_run},
+    {"test", "Run the tests in scripts", describe_test},
+    {"check", "Report the errors in scripts", describe_check},
+    {"build", "Compile a script ahead of time, for a game to ship", describe_build},
+};
+
+Exit parse_and_run(int argc, const char* const* argv) {
+  CLI::App app("GAI, a declarative language for game AI", "gai");
+  app.set_version_flag("--version", "gai " GAI_VERSION);
+  app.require_subcommand(0, 1);
+  Action chosen;
+  for (const Subcommand& subcommand : kSubcommands) {
+    CLI::App& command = *app.add_subcommand(subcommand.name, subcommand.summary);
+    command.callback([&chosen, action = subcommand.describe(command)] { chosen = action; });
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::Fine;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  if (chosen) return chosen();
+  write_err(app.help());
+  return Exit::WrongUsage;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  Exit exit = Exit::Failed;
+  try {
+    exit = parse_and_run(argc, argv);
+    finish_output();
+  } catch (const UsageError& error) {
+    report_error(error.what());
+    write_err("`gai --help` and `gai COMMAND --help` show the usage.\n");
+    exit = Exit::WrongUsage;
+  } catch (const std::bad_alloc&) {
+    report_error("out of memory");
+    exit = Exit::Failed;
+  } catch (const std::exception& error) {
+    report_error(error.what());
+    exit = Exit::Failed;
+  }
+  return static_cast<int>(exit);
+}
+
+}  // namespace gai::tools

@@ -1,0 +1,70 @@
+// The subcommands, each a function of its options. They use only the public API, as a game does. A failure
+// that ends one is an exception, whose message is shown to the user.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "gai/jit.h"
+
+namespace gai::tools {
+
+enum class Exit : uint8_t { Fine = 0, Failed = 1, WrongUsage = 2 };
+
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// How a subcommand that steps worlds runs them.
+struct WorldOptions {
+  uint64_t seed = 0;
+  uint32_t threads = 0;  // one for each core
+  gai_tier tier = GAI_TIER_OPTIMISED;
+};
+
+struct RunOptions {
+  std::string file;
+  std::string symbol = GAI_DEFAULT_SYMBOL;
+  WorldOptions world;
+  int32_t steps = 100;
+  float dt = 0.1F;
+  std::vector<std::string> evals;
+  bool events = false;
+  bool hash = false;
+  bool json = false;
+};
+
+struct TestOptions {
+  std::vector<std::string> paths;
+  WorldOptions world;
+  std::string filter;
+  std::string junit;
+};
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::optional<gai_artifact> emit;
+  gai_tier tier = GAI_TIER_OPTIMISED;
+  bool json = false;
+};
+
+struct BuildOptions {
+  std::string file;
+  std::string output;
+  std::optional<std::string> header;  // empty for one beside the output
+  std::string target;
+  std::string cpu;
+  std::string symbol = GAI_DEFAULT_SYMBOL;
+  gai_tier tier = GAI_TIER_OPTIMISED;
+};
+
+Exit run_command(const RunOptions& options);
+Exit test_command(const TestOptions& options);
+Exit check_command(const CheckOptions& options);
+Exit build_command(const BuildOptions& options);
+
+}  // namespace gai::tools

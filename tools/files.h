@@ -1,0 +1,20 @@
+// The files that the command finds and writes. A failure throws.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gai::tools {
+
+// Each folder gives its `.gai` files at any depth, sorted, without hidden ones. Any other path stands for
+// itself, even if there is no such file.
+std::vector<std::string> find_scripts(const std::vector<std::string>& paths);
+
+// With its dot, or empty.
+std::string extension_of(const std::string& path);
+bool is_library(const std::string& path);
+
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace gai::tools

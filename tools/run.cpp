@@ -1,0 +1,164 @@
+// `gai run`: steps one world, and shows what became of it.
+#include <fmt/core.h>
+
+#include "tools/commands.h"
+#include "tools/files.h"
+#include "tools/json.h"
+#include "tools/script.h"
+#include "tools/terminal.h"
+#include "tools/world_view.h"
+
+namespace gai::tools {
+namespace {
+
+class Run {
+ public:
+  // `program` is null for a built library.
+  Run(const RunOptions& options, const Module& module, Program* program)
+      : options_(options),
+        program_(program),
+        jobs_(options.world.threads),
+        world_(module, printing_def()),
+        progress_(options.steps) {}
+
+  Exit to_end() {
+    const bool is_whole = settle(gai_world_start(world_.get())) && take_steps() && evaluate();
+    progress_.clear();
+    if (is_whole) show_world();
+    write_err(tally_.summary());
+    return is_whole && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
+  }
+
+ private:
+  gai_world_def printing_def() {
+    gai_world_def def = world_def(options_.world, jobs_);
+    def.on_print = [](void* run, const gai_print* print) { static_cast<Run*>(run)->show_print(print->text); };
+    def.user = this;
+    return def;
+  }
+
+  void show_line(const std::string& line) {
+    progress_.clear();
+    write_out(line + "\n");
+  }
+
+  void show_print(const char* text) {
+    if (!options_.json) return show_line(text);
+    prints_.push_back(json_string(text));
+  }
+
+  void show_event(const gai_event& event) {
+    const bool has_cell = world_.exists(event.cell);
+    if (options_.json) {
+      events_.push_back(json_object({{"iteration", std::to_string(event.iteration)},
+                                     {"cell", has_cell ? json_string(world_.format(event.cell)) : "null"},
+                                     {"signal", json_string(event.name)},
+                                     {"arguments", world_.format(event.arguments, GAI_FORMAT_JSON)}}));
+      return;
+    }
+    std::string arguments;
+    for (const gai_field& field :
+         std::span(event.arguments.type->fields, event.arguments.type->field_count)) {
+      const gai_value value{field.type, static_cast<const char*>(event.arguments.data) + field.offset};
+      arguments += fmt::format("{}{}: {}", arguments.empty() ? "" : ", ", field.name,
+                               world_.format(value, GAI_FORMAT_CODE));
+    }
+    show_line(fmt::format("iteration {}: {}({}){}", event.iteration, event.name, arguments,
+                          has_cell ? " from " + world_.format(event.cell) : ""));
+  }
+
+  // Shows what came of a call that ran script code, and tells whether the run can go on.
+  bool settle(gai_status status) {
+    if (options_.events) {
+      for (const gai_event& event : world_.events()) show_event(event);
+    }
+    for (const gai_fault& fault : tally_.add(gai_world_faults(world_.get()))) {
+      progress_.clear();
+      write_err(render_fault(fault, program_, has_colour(Stream::Err)));
+      faults_.push_back(json_of(fault));
+    }
+    if (status == GAI_OK) return true;
+    progress_.clear();
+    write_err(render_failure(world_, program_, has_colour(Stream::Err)));
+    return false;
+  }
+
+  bool take_steps() {
+    for (int32_t done = 0; done < options_.steps;) {
+      if (!settle(gai_step(world_.get(), options_.dt))) return false;
+      progress_.update(++done);
+    }
+    return true;
+  }
+
+  bool evaluate() {
+    for (uint32_t index = 0; index < options_.evals.size(); ++index) {
+      gai_value value{};
+      if (!settle(gai_run_snippet(world_.get(), index, &value))) return false;
+      if (options_.json) {
+        values_.push_back(value.type != nullptr ? world_.format(value, GAI_FORMAT_JSON) : "null");
+      } else if (value.type != nullptr) {
+        show_line(world_.format(value));
+      }
+    }
+    return true;
+  }
+
+  std::string hash_text() { return fmt::format("{:016x}", world_.hash()); }
+
+  void show_world() {
+    if (options_.json) {
+      show_json();
+    } else if (options_.hash) {
+      show_line("hash " + hash_text());
+    } else if (options_.evals.empty()) {
+      write_out(world_table(world_));
+    }
+  }
+
+  void show_json() {
+    JsonFields fields = world_json(world_);
+    fields.emplace_back("prints", json_array(prints_, 1));
+    if (options_.events) fields.emplace_back("events", json_array(events_, 1));
+    fields.emplace_back("faults", json_array(faults_, 1));
+    fields.emplace_back("fault_count", std::to_string(tally_.total()));
+    if (!options_.evals.empty()) fields.emplace_back("eval", json_array(values_, 1));
+    if (options_.hash) fields.emplace_back("hash", json_string(hash_text()));
+    show_line(json_object(fields, 0));
+  }
+
+  const RunOptions& options_;
+  Program* program_;
+  Jobs jobs_;
+  World world_;
+  Progress progress_;
+  FaultTally tally_;
+  // As JSON, which is printed at the end.
+  std::vector<std::string> prints_;
+  std::vector<std::string> events_;
+  std::vector<std::string> faults_;
+  std::vector<std::string> values_;
+};
+
+Exit run_library(const RunOptions& options) {
+  if (!options.evals.empty()) throw UsageError("--eval needs the script, as a built library has no source");
+  return Run(options, Module::from_library(options.file.c_str(), options.symbol.c_str()), nullptr).to_end();
+}
+
+}  // namespace
+
+Exit run_command(const RunOptions& options) {
+  if (is_library(options.file)) return run_library(options);
+
+  std::vector<std::string> names(options.evals.size());
+  std::vector<gai_snippet> snippets;
+  for (size_t index = 0; index < names.size(); ++index) {
+    names[index] = names.size() == 1 ? "<eval>" : fmt::format("<eval {}>", index + 1);
+    snippets.push_back({names[index].c_str(), options.evals[index].c_str()});
+  }
+  Program program = read_script(options.file, Tests::LeaveOut, snippets);
+  if (!report_diagnostics(program)) return Exit::Failed;
+  return Run(options, program.jit(options.world.tier), &program).to_end();
+}
+
+}  // namespace gai::tools

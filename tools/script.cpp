@@ -1,0 +1,70 @@
+#include "tools/script.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "tools/terminal.h"
+
+namespace gai::tools {
+namespace {
+
+// Both the main thread and the job system's have several times as much.
+constexpr size_t kWorldStackBytes = size_t{2} << 20;
+constexpr size_t kFaultsShown = 5;
+
+}  // namespace
+
+Program read_script(const std::string& path, Tests tests, std::span<const gai_snippet> snippets) {
+  gai_program_def def = gai_default_program_def();
+  def.path = path.c_str();
+  def.tests = tests == Tests::Compile;
+  def.snippets = snippets.data();
+  def.snippet_count = static_cast<uint32_t>(snippets.size());
+  return Program(def);
+}
+
+bool report_diagnostics(Program& program) {
+  write_err(program.report(has_colour(Stream::Err)));
+  return !program.has_errors();
+}
+
+gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
+  gai_world_def def = gai_default_world_def();
+  def.seed = options.seed;
+  def.jobs = jobs.get();
+  def.limits.stack_bytes = kWorldStackBytes;
+  return def;
+}
+
+std::string render_fault(const gai_fault& fault, Program* program, bool colour) {
+  std::string message = fault.message;
+  if (fault.cell.id != 0) message += fmt::format(" (in {}, iteration {})", fault.cell_name, fault.iteration);
+  const gai_location& at = fault.location;
+  std::string text = program != nullptr
+                         ? program->render({.message = message.c_str(), .location = at}, colour)
+                         : fmt::format("{}:{}:{}: error: {}\n", at.file, at.line, at.column, message);
+  for (const gai_note& note : std::span(fault.notes, fault.note_count)) {
+    text += fmt::format("  {} is {}\n", note.source, note.value);
+  }
+  return text;
+}
+
+std::string render_failure(const World& world, Program* program, bool colour) {
+  if (const gai_fault* fault = gai_world_failure(world.get())) return render_fault(*fault, program, colour);
+  return fmt::format("error: {}\n", gai_world_error(world.get()));
+}
+
+std::span<const gai_fault> FaultTally::add(const gai_faults& faults) {
+  const size_t count = std::min(faults.count, kFaultsShown - shown_);
+  shown_ += count;
+  total_ += faults.total;
+  return {faults.items, count};
+}
+
+std::string FaultTally::summary() const {
+  if (total_ == shown_) return "";
+  return fmt::format("and {}, {} in all\n", counted(total_ - shown_, "more fault"), total_);
+}
+
+}  // namespace gai::tools

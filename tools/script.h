@@ -1,0 +1,41 @@
+// What the subcommands do alike with a script: read it, make worlds of it, and show its faults.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "gai/jit.hpp"
+#include "tools/commands.h"
+
+namespace gai::tools {
+
+enum class Tests : uint8_t { LeaveOut, Compile };
+
+// Throws if the file cannot be read.
+Program read_script(const std::string& path, Tests tests, std::span<const gai_snippet> snippets = {});
+
+// Writes its errors and warnings to stderr, and tells whether it can run.
+bool report_diagnostics(Program& program);
+
+gai_world_def world_def(const WorldOptions& options, const Jobs& jobs);
+
+// Like a diagnostic, with the values of a failed `expect`. `program` is null for a built library.
+std::string render_fault(const gai_fault& fault, Program* program, bool colour);
+// The same for whatever made the world's latest call fail.
+std::string render_failure(const World& world, Program* program, bool colour);
+
+// Shows the first few faults of a run, and counts the rest.
+class FaultTally {
+ public:
+  // Gives those of `faults` that are to be shown.
+  std::span<const gai_fault> add(const gai_faults& faults);
+  size_t total() const { return total_; }
+  // A line on those that were not, or nothing.
+  std::string summary() const;
+
+ private:
+  size_t shown_ = 0;
+  size_t total_ = 0;
+};
+
+}  // namespace gai::tools
