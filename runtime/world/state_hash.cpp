@@ -1,6 +1,7 @@
 // The digest of a world. Cells count by their serials and strings by their text, so two worlds that will
 // behave alike have one hash, however they came by their slots, symbols and addresses.
 #include "runtime/values/hash.h"
+#include "runtime/world/guard.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -42,6 +43,7 @@ void hash_graph(Hasher& hasher, const State& state, uint32_t index) {
 
 uint64_t hash_state(State& state) {
   state.settle();
+  guarded([&] { state.graphs.refresh(); });  // what the host has added counts, queried or not
   state.mail.prune(state.view.slots);
   const abi::View& view = state.view;
   const Cells& cells = state.cells;

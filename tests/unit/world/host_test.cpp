@@ -48,6 +48,13 @@ TEST_F(Host, TheHashDoesNotDependOnSlots) {
   EXPECT_NE(world->hash(), hash);
 }
 
+TEST_F(Host, AQueryDoesNotChangeTheHash) {
+  world->add_node(1, 0, nullptr);
+  const uint64_t hash = world->hash();
+  run([](abi::Context* context) { return context->services->has_edge(context, 1, 0, 0); });
+  EXPECT_EQ(world->hash(), hash);
+}
+
 TEST_F(Host, LimitsHoldOnBothSides) {
   start({.limits = {.cells = 2, .effects = 3, .signals = 1}});
   const abi::Ref ant = spawn(kAnt);
