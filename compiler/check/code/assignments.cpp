@@ -1,0 +1,191 @@
+// `x = e`, `next x = e` and planned effects. The target is checked as a read, and then made a place.
+#include "compiler/check/code/code.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/typing/conversions.h"
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+// A `?.` in a target: the write is skipped if `optional` is none.
+struct Guard {
+  LocalId present;
+  ExprRef optional;
+};
+
+ExprRef check_target(Context& cx, const ast::Expr& target, std::vector<Guard>& guards);
+
+ExprRef check_target_object(Context& cx, const ast::Expr& written, bool is_optional,
+                            std::vector<Guard>& guards) {
+  const ExprRef object = check_target(cx, written, guards);
+  if (!object->type->is(TypeKind::Optional))
+    return is_optional ? report_never_none(cx, object, "`?.`") : object;
+  const TypeRef present = object->type->element;
+  if (is_optional) {
+    guards.push_back({temporary(cx, present, object->span), object});
+    return read_local(cx, guards.back().present, object->span);
+  }
+  // `m[k].x` is a part of the map's value.
+  return object->op == Op::Lookup && !present->is_cell()
+             ? cx.make(Op::Unwrap, present, object->span, {object})
+             : object;
+}
+
+ExprRef check_target(Context& cx, const ast::Expr& target, std::vector<Guard>& guards) {
+  ExprRef read = nullptr;
+  const auto* field = std::get_if<ast::Field>(&target.node);
+  if (field != nullptr && !named(cx, *field->object, NameKind::Enum)) {
+    read = field_of(cx, check_target_object(cx, *field->object, field->optional, guards), field->name,
+                    target.span);
+  } else if (const auto* index = std::get_if<ast::Index>(&target.node)) {
+    read = element_of(cx, check_target_object(cx, *index->object, false, guards), *index->index, target.span);
+  } else {
+    // Expecting a percent keeps a read of one as it is.
+    return check_value(cx, target, cx.types.basic(TypeKind::Percent));
+  }
+  if (cx.index != nullptr && !failed(read)) cx.index->expressions.push_back({target.span, read->type});
+  return read;
+}
+
+bool is_part(ExprRef place) {
+  return place->op == Op::Field || place->op == Op::Index || place->op == Op::Lookup;
+}
+
+ExprRef as_place(Context& cx, ExprRef read) {
+  if (read->op == Op::Unwrap && (*read)[0].op == Op::Lookup) read = read->operands[0];
+  if (!is_part(read)) return read;
+  Expr* place = cx.make(read->op, read->op == Op::Lookup ? read->type->element : read->type, read->span,
+                        read->operands, read->detail);
+  place->operands[0] = as_place(cx, read->operands[0]);
+  return place;
+}
+
+bool refuse(Context& cx, ExprRef root, std::string_view kind, const std::string& name, Span declared,
+            std::string hint) {
+  cx.report(diag::NotAssignable, root->span, std::string(kind) + " " + ticked(name))
+      .label(declared, "declared here")
+      .hint(std::move(hint));
+  return false;
+}
+
+bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
+  const std::string derived = "it is derived from other values: change those";
+  if (root->op == Op::Global) {
+    const Global& global = cx.program.globals[root->as<GlobalId>()];
+    if (global.kind == GlobalKind::Const) {
+      return refuse(cx, root, "the const", global.name, global.span, "declare it with `global`");
+    }
+    return global.kind == GlobalKind::Var || allows_lazy ||
+           refuse(cx, root, "the lazy val", global.name, global.span, derived);
+  }
+  if (root->op == Op::Member || root->op == Op::Published) {
+    const Member& member = cx.program.members[root->as<MemberId>()];
+    if (member.kind == MemberKind::Var || member.kind == MemberKind::Fact || allows_lazy) return true;
+    return refuse(cx, root, member.kind == MemberKind::Lazy ? "the lazy val" : "the result", member.name,
+                  member.span, derived);
+  }
+  Report report = cx.report(diag::NotAssignable, root->span, ticked(excerpt(cx, root->span, "this value")));
+  const bool is_inside_optional = root->op == Op::Unwrap;
+  report.hint(is_inside_optional ? "give the whole optional a new value"
+                                 : "only vars, globals and their parts can");
+  return false;
+}
+
+bool is_assignable_local(Context& cx, ExprRef root, bool is_next) {
+  const auto id = root->as<LocalId>();
+  const Local& local = cx.program.locals[id];
+  if (local.name == "it" && local.span.begin == local.span.end && !local.is_mutable)
+    return is_writable(cx, root, false);
+  if (is_next) {
+    cx.report(diag::NextOnLocal, root->span, local.name)
+        .label(local.span, "declared here")
+        .hint("leave out `next`");
+    return false;
+  }
+  if (!local.is_mutable) {
+    return refuse(cx, root, "the local", local.name, local.span,
+                  "only a local that is declared with `var` can");
+  }
+  if (index_of(id) >= cx.frame->lambda_start.value_or(0)) return true;
+  cx.report(diag::LambdaChangesLocal, root->span, local.name).hint("use a `for` loop");
+  return false;
+}
+
+std::pair<Assignment, Op> meaning_of(ast::AssignOp op) {
+  switch (op) {
+    case ast::AssignOp::Add: return {Assignment::Add, Op::Add};
+    case ast::AssignOp::Subtract: return {Assignment::Subtract, Op::Subtract};
+    case ast::AssignOp::Multiply: return {Assignment::Multiply, Op::Multiply};
+    case ast::AssignOp::Divide: return {Assignment::Divide, Op::Divide};
+    case ast::AssignOp::Set: break;
+  }
+  return {Assignment::Set, Op::Error};
+}
+
+ExprRef check_assigned_value(Context& cx, ExprRef place, Op op, Span op_span, const ast::Expr& written) {
+  const TypeRef type = place->type;
+  if (op == Op::Error || (op == Op::Add && type->is(TypeKind::List))) return check_as(cx, written, type);
+  const ExprRef value = check_value(cx, written);
+  const ExprRef outcome = apply_operator(cx, op, decay(cx, place), value, op_span, value->span);
+  return failed(coerce(cx, outcome, type)) ? cx.error(written.span) : outcome->operands[1];
+}
+
+// Cell code has to write `next`, and host code must not.
+bool has_right_timing(Context& cx, const ast::Assign& node, Span span) {
+  const std::string rest = excerpt(cx, join(node.target->span, node.value->span), "x = ...");
+  if (node.is_next && cx.frame->code == Code::Host) {
+    cx.report(diag::NextInHostCode, span).hint("write " + ticked(rest) + ", which lands at once");
+    return false;
+  }
+  if (!node.is_next && cx.frame->code == Code::Cell) {
+    cx.report(diag::AssignNeedsNext, span, excerpt(cx, node.target->span))
+        .hint("write " + ticked("next " + rest));
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+ExprRef root_of(ExprRef place) {
+  while (is_part(place)) place = place->operands[0];
+  return place;
+}
+
+ExprRef check_node(Context& cx, const ast::Assign& node, Span span, TypeRef /*expected*/) {
+  std::vector<Guard> guards;
+  const ExprRef place = as_place(cx, check_target(cx, *node.target, guards));
+  const ExprRef root = root_of(place);
+  const bool is_local = root->op == Op::Local;
+  const bool is_valid =
+      !failed(place) && (is_local ? is_assignable_local(cx, root, node.is_next)
+                                  : is_writable(cx, root, false) && has_right_timing(cx, node, span));
+  const auto [assignment, op] = meaning_of(node.op);
+  const ExprRef value = check_assigned_value(cx, place, op, node.op_span, *node.value);
+  if (!is_valid) return cx.error(span);
+
+  ExprRef write = cx.make(is_local ? Op::Assign : Op::Write, cx.unit_type, span, {place, value}, assignment);
+  if (!is_local && !node.is_next) cx.immediate_writes.insert(write);
+  for (auto guard = guards.rbegin(); guard != guards.rend(); ++guard) {
+    write = cx.make(Op::IfLet, cx.unit_type, span, {guard->optional, write}, guard->present);
+  }
+  return write;
+}
+
+ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_prediction) {
+  std::vector<Guard> guards;
+  const ExprRef place = as_place(cx, check_target(cx, *effect.target, guards));
+  const bool is_valid = !failed(place) && is_writable(cx, root_of(place), is_prediction);
+  const auto [assignment, op] = meaning_of(effect.op);
+  // The sign stands between the target and the value.
+  const Span between{effect.span.file, effect.target->span.end, effect.value->span.begin};
+  const auto sign = static_cast<uint32_t>(between.begin + cx.sources.text(between).find('='));
+  const ExprRef value =
+      check_assigned_value(cx, place, op, {between.file, sign - 1, sign + 1}, *effect.value);
+  if (is_valid && !guards.empty()) report_may_be_none(cx, guards[0].optional);
+  if (!is_valid || !guards.empty()) return cx.error(effect.span);
+  for (const ExprRef part : {place, value}) limited(cx, part, Limit::Pure, "a planned value");
+  return cx.make(Op::Write, cx.unit_type, effect.span, {place, value}, assignment);
+}
+
+}  // namespace gai::check

@@ -1,0 +1,112 @@
+// `doing(c)` and its kin. They speak of actions and options by name, so a literal that they are given or
+// compared with has to name one that the cell could have.
+#include <algorithm>
+
+#include "compiler/check/code/builtins.h"
+#include "compiler/check/code/code.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/typing/conversions.h"
+
+namespace gai::check {
+namespace {
+
+enum class Names : uint8_t { Actions, Options, Goals };
+
+// Any cell may come to run any offer.
+bool could_have(const Context& cx, TypeRef cell, ClassId owner, Symbol symbol, Names names) {
+  if (names == Names::Actions && cx.program.actions[symbol.as<ActionId>()].offer) return true;
+  if (names == Names::Goals && cx.program.options[symbol.as<OptionId>()].kind != OptionKind::Goal)
+    return false;
+  return widens(cx, cx.types.of(owner), cell);
+}
+
+void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
+  if (literal->op != Op::Literal || literal->type != cx.string_type || failed(cell) || cx.is_incomplete)
+    return;
+  const auto& name = literal->as<std::string>();
+  const auto declared_in = [&](ClassId id) -> const Namespace& {
+    return names == Names::Actions ? cx.classes[id].actions : cx.classes[id].options;
+  };
+  const std::vector<ClassId> classes = cx.classes.ids();
+  for (const ClassId id : classes) {
+    if (cx.classes[id].is_incomplete) return;
+    const auto found = declared_in(id).find(name);
+    if (found != declared_in(id).end() && could_have(cx, cell, id, found->second, names)) {
+      note_use(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1}, found->second.span);
+      return;
+    }
+  }
+  std::vector<std::string> candidates;
+  for (const ClassId id : classes) {
+    for (const auto& [known, symbol] : declared_in(id)) {
+      if (could_have(cx, cell, id, symbol, names)) candidates.push_back(known);
+    }
+  }
+  const char* noun = names == Names::Actions ? "action" : names == Names::Options ? "option" : "goal";
+  cx.report(diag::UnknownMember, literal->span, cx.name_of(cell), noun, name).suggest(name, candidates);
+}
+
+void check_names_in(Context& cx, TypeRef cell, Names names, ExprRef value) {
+  if (value->op == Op::MakeList || value->op == Op::Some) {
+    for (const ExprRef part : value->operands) check_names_in(cx, cell, names, part);
+  } else if (value->op == Op::Literal && value->type == cx.string_type && !value->as<std::string>().empty()) {
+    check_name(cx, cell, names, value);
+  }
+}
+
+using ResultType = TypeRef (*)(const Context&);
+
+BuiltinCheck query_of(Builtin query, ResultType result, std::optional<Names> takes = std::nullopt) {
+  return [=](Context& cx, const CallSite& site) -> ExprRef {
+    const auto bound =
+        bind_arguments(cx, site, takes ? Slots{"c", *takes == Names::Goals ? "goal" : "option"} : Slots{"c"});
+    if (!bound) return cx.error(site.span);
+    ExprRef cell = check_value(cx, *bound->front());
+    if (!cell->type->is_cell()) cell = coerce(cx, cell, cx.cell_type);
+    Expr* call = cx.make(Op::Builtin, result(cx), site.span, {cell}, query);
+    if (takes) {
+      call->operands.push_back(check_as(cx, *bound->back(), cx.string_type));
+      check_name(cx, cell->type, *takes, call->operands.back());
+    }
+    return call;
+  };
+}
+
+}  // namespace
+
+void add_brain_queries(BuiltinTable& table) {
+  const ResultType name = [](const Context& cx) { return cx.string_type; };
+  table["doing"] = query_of(Builtin::Doing, name);
+  table["pursuing"] = query_of(Builtin::Pursuing, name);
+  table["last_action"] = query_of(Builtin::LastAction, name);
+  table["plan"] = query_of(Builtin::Plan, [](const Context& cx) { return cx.types.list(cx.string_type); });
+  table["plan_for"] = query_of(
+      Builtin::PlanFor, [](const Context& cx) { return cx.types.optional(cx.types.list(cx.string_type)); },
+      Names::Goals);
+  table["cost_for"] = query_of(
+      Builtin::CostFor, [](const Context& cx) { return cx.types.optional(cx.float_type); }, Names::Goals);
+  table["score"] = query_of(Builtin::Score, [](const Context& cx) { return cx.float_type; }, Names::Options);
+  table["explain"] = query_of(Builtin::Explain, [](const Context& cx) { return cx.unit_type; });
+}
+
+void check_brain_names(Context& cx, ExprRef query, ExprRef other) {
+  if (query->op == Op::Previous) {
+    // A behaviour's action may interrupt one of any cell type that includes it, and an offer one of any
+    // worker.
+    const Class& owner = cx.program.classes[*cx.frame->owner];
+    check_names_in(cx, owner.brain.offers.empty() ? cx.types.of(*cx.frame->owner) : cx.cell_type,
+                   Names::Actions, other);
+  } else if (query->is(Builtin::Pursuing)) {
+    check_names_in(cx, (*query)[0].type, Names::Options, other);
+  } else if (query->is(Builtin::Doing) || query->is(Builtin::LastAction) || query->is(Builtin::Plan) ||
+             query->is(Builtin::PlanFor)) {
+    check_names_in(cx, (*query)[0].type, Names::Actions, other);
+  } else if (query->is(Builtin::Map)) {
+    check_brain_names(cx, query->operands[1], other);
+  } else if (query->op == Op::Lambda || query->op == Op::Unwrap || query->op == Op::Index ||
+             query->is(Builtin::First) || query->is(Builtin::Last)) {
+    check_brain_names(cx, query->operands[0], other);
+  }
+}
+
+}  // namespace gai::check

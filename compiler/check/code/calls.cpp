@@ -1,0 +1,99 @@
+// Finds what a call calls: a function of the script, a built-in one, or a method of a cell, a collection or
+// a graph.
+#include "compiler/check/code/builtins.h"
+#include "compiler/check/code/code.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/typing/conversions.h"
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+const BuiltinTable& built_in_functions() {
+  static const BuiltinTable kTable = [] {
+    BuiltinTable table;
+    add_math_functions(table);
+    add_world_functions(table);
+    add_brain_queries(table);
+    return table;
+  }();
+  return kTable;
+}
+
+// `cell` is null for a function at the top level.
+ExprRef call_function(Context& cx, FunctionId id, ExprRef cell, CallSite site) {
+  const Function& function = cx.program.functions[id];
+  site.declaration = function.span;
+  std::vector<ExprRef> operands = check_arguments(cx, site, cx.functions[id].signature);
+  if (cell != nullptr) operands.insert(operands.begin(), cell);
+  const TypeRef result = demand_type(cx, function.result, cx.functions[id].task, site.span);
+  return failed(result) ? cx.error(site.span) : cx.make(Op::Call, result, site.span, std::move(operands), id);
+}
+
+ExprRef call_by_name(Context& cx, const ast::Name& name, const CallSite& site) {
+  if (const auto symbol = lookup(cx, name, {NameKind::Function})) {
+    if (symbol->kind == NameKind::Broken) return abandon(cx, site);
+    note_use(cx, name.span, symbol->span);
+    const auto id = symbol->as<FunctionId>();
+    const ExprRef self = cx.program.functions[id].owner ? self_for(cx, name.text, name.span) : nullptr;
+    return self != nullptr && failed(self) ? abandon(cx, site) : call_function(cx, id, self, site);
+  }
+  const BuiltinTable& built_in = built_in_functions();
+  if (const auto found = built_in.find(name.text); found != built_in.end()) return found->second(cx, site);
+  Wanted wanted{{NameKind::Function}, "function"};
+  for (const auto& entry : built_in) wanted.built_in.push_back(entry.first);
+  report_unresolved(cx, name, wanted);
+  return abandon(cx, site);
+}
+
+ExprRef call_method(Context& cx, ExprRef object, const ast::Name& name, const CallSite& site) {
+  const TypeRef type = object->type;
+  if (failed(type) || name.text.empty()) return abandon(cx, site);
+  switch (type->kind) {
+    case TypeKind::List:
+    case TypeKind::Map: return call_collection_method(cx, object, site);
+    case TypeKind::Optional: report_may_be_none(cx, object); return abandon(cx, site);
+    case TypeKind::Class: {
+      const ClassId owner = type->class_id();
+      const auto symbol =
+          resolve_member(cx, owner, cx.classes[owner].names, name, {{NameKind::Function}, "function"});
+      return symbol ? call_function(cx, symbol->as<FunctionId>(), object, site) : abandon(cx, site);
+    }
+    default: return unknown_method(cx, cx.name_of(type), site, {});
+  }
+}
+
+}  // namespace
+
+ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site,
+                       const std::vector<std::string>& known) {
+  Report report = cx.report(diag::UnknownMember, site.name_span, owner, "method", site.name);
+  if (known.empty() && built_in_functions().contains(site.name)) {
+    report.hint("it is a plain function: " + ticked(std::string(site.name) + "(x)"));
+  } else if (!source::nearest_name(site.name, known) && !known.empty()) {
+    std::string all;
+    for (const std::string& name : known) all += (all.empty() ? "" : ", ") + name;
+    report.hint("it has " + all);
+  }
+  report.suggest(site.name, known);
+  return abandon(cx, site);
+}
+
+ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef /*expected*/) {
+  if (const auto* function = std::get_if<ast::Identifier>(&node.callee->node)) {
+    return call_by_name(cx, function->name, call_site(function->name, node.arguments, span));
+  }
+  const auto* method = std::get_if<ast::Field>(&node.callee->node);
+  if (method == nullptr) {
+    if (!failed(check_expr(cx, *node.callee))) cx.report(diag::NotCallable, node.callee->span);
+    return cx.error(span);
+  }
+  const CallSite site = call_site(method->name, node.arguments, span);
+  if (const auto graph = named(cx, *method->object, NameKind::Graph)) {
+    return call_graph_method(cx, graph->as<GraphId>(), site);
+  }
+  return access_object(cx, *method->object, method->optional, span,
+                       [&](ExprRef object) { return call_method(cx, object, method->name, site); });
+}
+
+}  // namespace gai::check

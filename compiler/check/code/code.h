@@ -1,0 +1,114 @@
+// Checks expressions and statements. Each construct has a `check_node`, in the file named above it.
+//
+// `expected` is a hint that flows into literals and branches, and may be null. The unit type says that the
+// value is dropped. A node whose type is Error has been reported, and what holds it stays silent.
+#pragma once
+
+#include "compiler/check/context.h"
+
+namespace gai::check {
+
+// expressions.cpp
+ExprRef check_expr(Context& cx, const ast::Expr& expr, TypeRef expected = nullptr);
+// One that has to have a value.
+ExprRef check_value(Context& cx, const ast::Expr& expr, TypeRef expected = nullptr);
+// One that has to have this type.
+ExprRef check_as(Context& cx, const ast::Expr& expr, TypeRef type);
+// A cell, or an optional one.
+ExprRef check_cell(Context& cx, const ast::Expr& expr, std::string_view who);
+// Has the code held to its limit once all functions are known, and gives it back.
+ExprRef limited(Context& cx, ExprRef code, Limit limit, std::string_view what);
+// Null for a clause that was left out.
+ExprRef check_pure(Context& cx, const ast::ExprPtr& expr, TypeRef type, std::string_view what);
+
+// literals.cpp
+ExprRef check_node(Context& cx, const ast::BoolLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::IntLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::FloatLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::StringLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::TagLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::NoneLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::ListLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::MapLiteral& node, Span span, TypeRef expected);
+
+// records.cpp
+ExprRef check_node(Context& cx, const ast::StructLiteral& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Spawn& node, Span span, TypeRef expected);
+// It has the unit type, and is an error if the class is.
+Expr* check_spawn(Context& cx, std::optional<ClassId> type, const std::vector<ast::FieldValue>& values,
+                  Span span);
+
+// names.cpp
+ExprRef check_node(Context& cx, const ast::Self& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef expected);
+// The running cell, for the sake of `word`.
+ExprRef self_for(Context& cx, std::string_view word, Span span);
+ExprRef read_member(Context& cx, ExprRef cell, MemberId member, Span span);
+// The type of a class's var `pos`, or an error that gives the reason for needing one.
+TypeRef position_type(Context& cx, ClassId type, Span span, std::string_view reason);
+
+// operators.cpp
+ExprRef check_node(Context& cx, const ast::Unary& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Binary& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Is& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::As& node, Span span, TypeRef expected);
+ExprRef apply_operator(Context& cx, Op op, ExprRef left, ExprRef right, Span op_span, Span span);
+
+// access.cpp
+ExprRef check_node(Context& cx, const ast::Field& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Index& node, Span span, TypeRef expected);
+ExprRef field_of(Context& cx, ExprRef object, const ast::Name& name, Span span);
+ExprRef element_of(Context& cx, ExprRef object, const ast::Expr& index, Span span);
+// Whether `?.` stands anywhere in a chain of fields, indices and calls.
+bool has_optional_link(const ast::Expr& chain);
+// Applies `access` to the object, or to what it holds if `?.` stands here or earlier in its chain.
+ExprRef access_object(Context& cx, const ast::Expr& object, bool is_optional, Span span,
+                      const std::function<ExprRef(ExprRef)>& access);
+ExprRef report_never_none(Context& cx, ExprRef value, std::string_view who);
+
+// calls.cpp
+ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef expected);
+
+// branches.cpp
+ExprRef check_node(Context& cx, const ast::If& node, Span span, TypeRef expected);
+// Brings the branches of an `if` or a `match` to one type, and gives it.
+TypeRef join_branches(Context& cx, std::vector<ExprRef>& branches, TypeRef expected);
+
+// match.cpp
+ExprRef check_node(Context& cx, const ast::Match& node, Span span, TypeRef expected);
+
+// statements.cpp
+ExprRef check_node(Context& cx, const ast::Block& node, Span span, TypeRef expected);
+// The value that `name` is declared with. A null `type` is inferred from it.
+ExprRef check_initial_value(Context& cx, const ast::Name& name, TypeRef& type, const ast::Expr& value);
+// The list of a `for`, and the type of its elements.
+std::pair<ExprRef, TypeRef> check_sequence(Context& cx, const ast::Expr& sequence);
+
+// jumps.cpp
+ExprRef check_node(Context& cx, const ast::Break& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Continue& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Return& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Done& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Fail& node, Span span, TypeRef expected);
+// Code that `return` may leave. A null `result` is inferred.
+ExprRef check_body(Context& cx, const ast::Expr& body, TypeRef& result);
+// The same for code without a value.
+ExprRef check_procedure(Context& cx, const ast::Block& body, Code code);
+
+// assignments.cpp
+ExprRef check_node(Context& cx, const ast::Assign& node, Span span, TypeRef expected);
+ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_prediction);
+// The local, global or member that a place starts from.
+ExprRef root_of(ExprRef place);
+
+// effects.cpp
+ExprRef check_node(Context& cx, const ast::Despawn& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Send& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Emit& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Expect& node, Span span, TypeRef expected);
+
+// brain_queries.cpp
+// If `query` gives names of actions or options, reports those in the literal `other` that it never could.
+void check_brain_names(Context& cx, ExprRef query, ExprRef other);
+
+}  // namespace gai::check

@@ -1,0 +1,211 @@
+// What the checker knows while it works. It declares every name first, leaving a task for each piece of
+// code. A task runs in its turn, or earlier if another needs the type that it infers. Rules about the whole
+// program come last.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/check/diagnostics.h"
+#include "compiler/check/index.h"
+#include "compiler/check/program.h"
+#include "compiler/source/sources.h"
+#include "compiler/syntax/ast.h"
+
+namespace gai::check {
+
+namespace ast = syntax::ast;
+using source::Span;
+using ExprRef = const Expr*;
+using Report = source::Diagnostics::Builder;
+
+// What a name stands for. Its kind says which table the id is for.
+struct Symbol {
+  NameKind kind = NameKind::Broken;
+  uint32_t id = 0;
+  Span span{};
+
+  template <typename Id>
+  Id as() const {
+    return static_cast<Id>(id);
+  }
+};
+using Namespace = std::map<std::string, Symbol, std::less<>>;
+
+// Who runs a piece of code, which decides how it writes and what it sees.
+enum class Code : uint8_t {
+  Pure,
+  Default,   // a var's, which runs before its cell exists
+  Cell,      // updates, handlers, hooks and a cell's functions
+  Function,  // at the top level, where the body decides who may call it
+  Host,
+};
+
+// The words that mean something in some of a brain's clauses only.
+struct BrainWords {
+  bool done = false;
+  bool fail = false;
+  bool progress = false;  // `elapsed` and `previous`
+  bool running = false;
+  bool site = false;
+  bool facts = false;
+  std::string_view without_bindings{};  // the clause's name, if it may not use them
+};
+
+// The surroundings of the code that is being checked. Each task has its own.
+struct Frame {
+  Code code = Code::Pure;
+  std::optional<ClassId> owner{};
+  BrainWords words{};
+
+  std::unordered_map<std::string, std::vector<LocalId>> locals{};  // the last of each name is visible
+  std::vector<LocalId> declared{};
+  std::vector<LocalId> bindings{};
+  std::optional<size_t> lambda_start{};  // locals with smaller ids are outside the innermost lambda
+  bool* loop_breaks = nullptr;           // of the innermost loop
+
+  bool can_return = false;
+  TypeRef result = nullptr;  // null while it is being inferred from `returns`
+  std::vector<Expr*> returns{};
+  std::vector<Expr*> result_reads{};
+};
+
+enum class TaskId : uint32_t {};
+
+struct Task {
+  enum class State : uint8_t { Waiting, Running, Done };
+  std::string name{};
+  NameKind kind = NameKind::Broken;
+  Code code = Code::Pure;
+  std::optional<ClassId> owner{};
+  std::function<void()> run;
+  State state = State::Waiting;
+};
+
+// A parameter or a struct's field. Its task checks the default, and so gives a type that was left out.
+struct Parameter {
+  Field field;
+  std::optional<TaskId> task{};
+};
+using Signature = std::vector<Parameter>;
+
+struct FunctionInfo {
+  Signature signature{};
+  TaskId task{};
+  std::vector<Expr*> result_reads{};  // they read what was published if this turns out to be host code
+};
+
+struct ClassInfo {
+  const ast::Cell* syntax = nullptr;
+  // With those of its behaviours.
+  Namespace names{};
+  Namespace actions{};
+  Namespace options{};
+  std::set<MemberId> defaulted{};
+  bool is_incomplete = false;  // a part could not be read, so a missing member is no news
+  Class own{};                 // without its behaviours
+  Span think{};
+};
+
+struct GraphInfo {
+  TaskId task{};
+  std::vector<MemberId> trackers{};
+  bool has_positions = true;
+};
+
+enum class Limit : uint8_t { Constant, Pure, Cell, None };
+
+// A piece of code, and the most that it may do.
+struct Root {
+  ExprRef code = nullptr;
+  Limit limit = Limit::None;
+  std::string_view what{};  // "a lazy val"
+};
+
+struct Context {
+  Program& program;
+  source::Sources& sources;
+  const source::Loader& loader;
+  source::Diagnostics& diagnostics;
+  Index* index = nullptr;
+
+  const Types& types = program.types;
+  TypeRef error_type = types.basic(TypeKind::Error);
+  TypeRef never_type = types.basic(TypeKind::Never);
+  TypeRef unit_type = types.basic(TypeKind::Unit);
+  TypeRef bool_type = types.basic(TypeKind::Bool);
+  TypeRef int_type = types.basic(TypeKind::Int);
+  TypeRef float_type = types.basic(TypeKind::Float);
+  TypeRef string_type = types.basic(TypeKind::String);
+  TypeRef tag_type = types.basic(TypeKind::Tag);
+  TypeRef cell_type = types.basic(TypeKind::AnyCell);
+
+  Namespace script_names{};
+  Namespace standard_names{};
+  std::set<source::FileId> standard_files{};
+  bool is_incomplete = false;  // a file or a declaration could not be read, so an unknown name is no news
+
+  // These grow in step with the program's tables.
+  Table<EnumId, Namespace> cases{};
+  Table<StructId, Signature> struct_fields{};
+  Table<SignalId, Signature> signal_parameters{};
+  Table<ActionId, Signature> action_parameters{};
+  Table<FunctionId, FunctionInfo> functions{};
+  Table<ClassId, ClassInfo> classes{};
+  Table<GraphId, GraphInfo> graphs{};
+  Table<GlobalId, TaskId> global_tasks{};
+  Table<MemberId, TaskId> member_tasks{};
+
+  struct Demand {
+    TaskId task;
+    Span use;
+  };
+  Table<TaskId, Task> tasks{};
+  std::vector<Demand> running{};
+  Frame* frame = nullptr;
+  size_t depth = 0;  // of the expressions that are open, in all running tasks
+
+  std::vector<Root> roots{};
+  std::set<ExprRef> immediate_writes{};  // those written without `next`
+  std::map<GlobalId, std::optional<double>> folded{};
+
+  Expr* make(Op op, TypeRef type, Span span, std::vector<ExprRef> operands = {}, Expr::Detail detail = {});
+  ExprRef error(Span span) { return make(Op::Error, error_type, span); }
+  std::string name_of(TypeRef type) const { return type_name(program, type); }
+
+  template <typename... Args>
+  Report report(const source::DiagnosticKind& kind, Span span, const Args&... args) {
+    return diagnostics.report(kind, span, args...);
+  }
+};
+
+inline bool failed(TypeRef type) { return type->is(TypeKind::Error); }
+inline bool failed(ExprRef expr) { return failed(expr->type); }
+
+// Sets a variable for the length of a scope.
+template <typename T>
+class Override {
+ public:
+  Override(T& variable, std::type_identity_t<T> value)
+      : variable_(variable), old_(std::exchange(variable, std::move(value))) {}
+  ~Override() { variable_ = std::move(old_); }
+  Override(const Override&) = delete;
+  Override& operator=(const Override&) = delete;
+
+ private:
+  T& variable_;
+  T old_;
+};
+
+// Runs the task unless it has run. False, with an error at `use`, if that would go round in a circle.
+bool demand(Context& cx, TaskId task, Span use);
+// `type`, after running the task that infers it if it is still null.
+TypeRef demand_type(Context& cx, const TypeRef& type, TaskId task, Span use);
+void run_tasks(Context& cx);
+
+}  // namespace gai::check

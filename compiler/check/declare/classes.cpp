@@ -1,0 +1,170 @@
+// Cell types and behaviours: what each includes, and how the members of all its parts come together.
+#include <algorithm>
+
+#include "compiler/check/code/code.h"
+#include "compiler/check/declare/declare.h"
+#include "compiler/check/digraph.h"
+#include "compiler/check/limits.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+template <typename T>
+void append(std::vector<T>& all, const std::vector<T>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+// What it includes, then itself.
+std::vector<ClassId> parts_of(const Context& cx, ClassId id) {
+  std::vector<ClassId> parts = cx.program.classes[id].includes;
+  parts.push_back(id);
+  return parts;
+}
+
+Digraph resolve_includes(Context& cx) {
+  Digraph includes(cx.classes.size());
+  for (const ClassId id : cx.classes.ids()) {
+    for (const ast::Name& name : cx.classes[id].syntax->behaviours) {
+      const auto symbol = resolve(cx, name, {{NameKind::Behaviour}, "behaviour"});
+      if (symbol) includes[index_of(id)].push_back({symbol->id, name.span});
+      cx.classes[id].is_incomplete |= !symbol;
+    }
+  }
+  return includes;
+}
+
+void inherit_names(Context& cx, ClassId id, Namespace& names, const Namespace& inherited, Span use) {
+  for (const auto& [name, symbol] : inherited) {
+    const Symbol existing = names.try_emplace(name, symbol).first->second;
+    if (existing.span == symbol.span || existing.kind == NameKind::Broken || symbol.kind == NameKind::Broken)
+      continue;
+    cx.report(diag::MemberClash, use, cx.program.classes[id].name, name)
+        .label(existing.span, "one is here")
+        .label(symbol.span, "the other is here")
+        .hint("rename one, or move it to a behaviour that both include");
+  }
+}
+
+bool include(Context& cx, ClassId id, ClassId behaviour, Span use) {
+  std::vector<ClassId> all = cx.program.classes[id].includes;
+  for (const ClassId part : parts_of(cx, behaviour)) {
+    if (std::ranges::find(all, part) == all.end()) all.push_back(part);
+  }
+  ClassInfo& info = cx.classes[id];
+  const ClassInfo& other = cx.classes[behaviour];
+  if (all.size() > kMaxBehaviours) {
+    if (!info.is_incomplete) cx.report(diag::TooMany, use, kMaxBehaviours, "behaviours in one type");
+    return false;
+  }
+  cx.program.classes[id].includes = std::move(all);
+  inherit_names(cx, id, info.names, other.names, use);
+  inherit_names(cx, id, info.actions, other.actions, use);
+  inherit_names(cx, id, info.options, other.options, use);
+  info.defaulted.insert(other.defaulted.begin(), other.defaulted.end());
+  return !other.is_incomplete;
+}
+
+void gather_declarations(Context& cx, ClassId id) {
+  Class& type = cx.program.classes[id];
+  for (const ClassId part : parts_of(cx, id)) {
+    const Class& own = cx.classes[part].own;
+    append(type.members, own.members);
+    append(type.functions, own.functions);
+    append(type.brain.actions, own.brain.actions);
+    append(type.brain.offers, own.brain.offers);
+    append(type.brain.options, own.brain.options);
+  }
+}
+
+void add_pick(Context& cx, Brain& brain, const Pick& pick) {
+  const auto earlier = std::ranges::find(brain.picks, pick.group, &Pick::group);
+  if (earlier == brain.picks.end()) {
+    brain.picks.push_back(pick);
+    return;
+  }
+  const std::string what = pick.group ? "a `pick` for group " + std::to_string(*pick.group) : "a `pick`";
+  cx.report(diag::Repeated, pick.span, what).label(earlier->span, "it is here");
+}
+
+void gather_code(Context& cx, ClassId id) {
+  Class& type = cx.program.classes[id];
+  Span think{};
+  for (const ClassId part : parts_of(cx, id)) {
+    const Class& own = cx.classes[part].own;
+    append(type.updates, own.updates);
+    append(type.handlers, own.handlers);
+    for (const Pick& pick : own.brain.picks) add_pick(cx, type.brain, pick);
+    if (own.brain.think_every == nullptr) continue;
+    if (type.brain.think_every != nullptr) {
+      cx.report(diag::Repeated, cx.classes[part].think, "a `think every`").label(think, "it is here");
+    }
+    type.brain.think_every = own.brain.think_every;
+    think = cx.classes[part].think;
+  }
+}
+
+void order_initialisers(Context& cx, ClassId id) {
+  std::vector<Initialiser> all;
+  std::map<MemberId, size_t> position;
+  for (const ClassId part : parts_of(cx, id)) {
+    for (const Initialiser& initialiser : cx.classes[part].own.initialisers) {
+      const auto [at, is_new] = position.try_emplace(initialiser.var, all.size());
+      if (is_new) all.emplace_back();
+      all[at->second] = initialiser;
+    }
+  }
+  Digraph reads(all.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    for_each_node(all[i].default_value, [&](const Expr& node) {
+      if (node.op != Op::Member || node[0].op != Op::Self) return;
+      const auto read = position.find(node.as<MemberId>());
+      if (read != position.end()) reads[i].push_back({read->second, node.span});
+    });
+  }
+  const CycleRule rule{[](size_t) { return &diag::ValueCycle; },
+                       [&](size_t i) { return cx.program.members[all[i].var].name; }};
+  for (const size_t i : dependency_order(cx, reads, rule))
+    cx.program.classes[id].initialisers.push_back(all[i]);
+}
+
+// A behaviour may leave `pos` to the types that include it.
+void check_placement(Context& cx, ClassId id) {
+  const Class& type = cx.program.classes[id];
+  if (type.is_behaviour) return;
+  if (!type.brain.offers.empty()) position_type(cx, id, type.span, "workers find its offers by it");
+  for (const OptionId option : type.brain.options) {
+    if (cx.program.options[option].range != nullptr)
+      position_type(cx, id, type.span, "its work has a `range`");
+  }
+}
+
+}  // namespace
+
+void declare_classes(Context& cx) {
+  const Digraph includes = resolve_includes(cx);
+  const CycleRule rule{[](size_t) { return &diag::BehaviourCycle; },
+                       [&](size_t i) { return cx.program.classes[static_cast<ClassId>(i)].name; }};
+  std::vector<bool> is_declared(includes.size());
+  for (const size_t i : dependency_order(cx, includes, rule)) {
+    const auto id = static_cast<ClassId>(i);
+    for (const auto& [behaviour, use] : includes[i]) {
+      if (!is_declared[behaviour] || !include(cx, id, static_cast<ClassId>(behaviour), use))
+        cx.classes[id].is_incomplete = true;
+    }
+    declare_members(cx, id);
+    gather_declarations(cx, id);
+    is_declared[i] = true;
+  }
+}
+
+void complete_classes(Context& cx) {
+  for (const ClassId id : cx.classes.ids()) {
+    gather_code(cx, id);
+    order_initialisers(cx, id);
+    check_placement(cx, id);
+  }
+}
+
+}  // namespace gai::check

@@ -1,0 +1,151 @@
+#include "compiler/check/declare/clauses.h"
+
+#include <algorithm>
+
+#include "compiler/check/code/arguments.h"
+#include "compiler/check/code/code.h"
+#include "compiler/check/limits.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/typing/conversions.h"
+#include "compiler/check/typing/fold.h"
+#include "compiler/check/typing/written_types.h"
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+// The class whose action a step names.
+std::optional<ClassId> step_runner(Context& cx, const ast::Step& step, std::optional<LocalId> worker) {
+  if (!worker) {
+    if (!step.receiver) return cx.frame->owner;
+    cx.report(diag::BadStepReceiver, step.receiver->span, "a cell", "only its own")
+        .hint("write " + ticked(step.action.text + "(...)") + ", or send the other cell a signal");
+    return std::nullopt;
+  }
+  const Local& local = cx.program.locals[*worker];
+  if (failed(local.type)) return std::nullopt;
+  if (!step.receiver || step.receiver->text != local.name) {
+    cx.report(diag::BadStepReceiver, step.span, "an offer", "its worker's")
+        .hint("write " + ticked(local.name + "." + step.action.text + "(...)"));
+    return std::nullopt;
+  }
+  note_use(cx, step.receiver->span, local.span);
+  if (local.type->is(TypeKind::Class)) return local.type->class_id();
+  if (local.type->is_cell())
+    cx.report(diag::UnknownMember, step.action.span, "Cell", "action", step.action.text);
+  return std::nullopt;
+}
+
+std::optional<ActionId> step_action(Context& cx, const ast::Step& step, std::optional<LocalId> worker) {
+  const auto runner = step.action.text.empty() ? std::nullopt : step_runner(cx, step, worker);
+  if (!runner) return std::nullopt;
+  const auto symbol =
+      resolve_member(cx, *runner, cx.classes[*runner].actions, step.action, {{NameKind::Action}, "action"});
+  if (!symbol) return std::nullopt;
+  if (!cx.program.actions[symbol->as<ActionId>()].offer) return symbol->as<ActionId>();
+  cx.report(diag::WrongKind, step.action.span, step.action.text, "an offer", "an action")
+      .label(symbol->span, "declared here")
+      .hint("a cell takes offers through `work`");
+  return std::nullopt;
+}
+
+}  // namespace
+
+Span extent_of(const Context& cx, ClassId owner, Span name) {
+  const auto& members = cx.classes[owner].syntax->members;
+  const auto member =
+      std::ranges::partition_point(members, [&](const ast::Member& one) { return one.span.end < name.end; });
+  return member == members.end() ? name : join(name, member->span);
+}
+
+std::vector<Binding> check_bindings(Context& cx, const ast::Clauses& clauses) {
+  std::vector<Binding> bindings;
+  if (clauses.bindings.size() > kMaxParameters) {
+    cx.report(diag::TooMany, clauses.bindings[kMaxParameters].name.span, kMaxParameters, "bindings");
+  }
+  for (const auto& [name, sequence] : clauses.bindings) {
+    const auto [values, element] = check_sequence(cx, *sequence);
+    if (const auto earlier = lookup(cx, name, {NameKind::Local});
+        earlier && earlier->kind == NameKind::Local) {
+      cx.report(diag::Duplicate, name.span, name.text).label(earlier->span, "first declared here");
+    }
+    const TypeRef type = element == cx.never_type ? inferred_type(cx, name, values) : element;
+    bindings.push_back({declare_local(cx, name, type), limited(cx, values, Limit::Pure, "a `for` clause")});
+    cx.frame->bindings.push_back(bindings.back().local);
+  }
+  return bindings;
+}
+
+std::vector<Claim> check_claims(Context& cx, const ast::Clauses& clauses) {
+  constexpr std::string_view kWhat = "a claim";
+  std::vector<Claim> claims;
+  for (const ast::Claim& claim : clauses.claims) {
+    ExprRef cell = check_value(cx, *claim.cell);
+    if (!cell->type->is_cell()) cell = coerce(cx, cell, cx.cell_type);
+    claims.push_back({claim.span, limited(cx, cell, Limit::Pure, kWhat),
+                      check_pure(cx, claim.pool, cx.tag_type, kWhat),
+                      not_negative(cx, check_pure(cx, claim.slots, cx.int_type, kWhat), "`slots`")});
+  }
+  return claims;
+}
+
+ExprRef check_conditions(Context& cx, const std::vector<ast::ExprPtr>& conditions, std::string_view what) {
+  ExprRef all = nullptr;
+  for (const ast::ExprPtr& written : conditions) {
+    const ExprRef one = check_pure(cx, written, cx.bool_type, what);
+    all = all == nullptr
+              ? one
+              : cx.make(Op::And, cx.bool_type, join(conditions[0]->span, written->span), {all, one});
+  }
+  return all;
+}
+
+ExprRef check_seconds(Context& cx, const ast::ExprPtr& clause, std::string_view what) {
+  return not_negative(cx, check_pure(cx, clause, cx.float_type, what), what);
+}
+
+ExprRef check_unbound(Context& cx, const ast::ExprPtr& clause, std::string_view word) {
+  const Override unbound(cx.frame->words, {.without_bindings = word});
+  return not_negative(cx, check_pure(cx, clause, cx.float_type, "a clause"), ticked(word));
+}
+
+std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses, std::optional<LocalId> worker) {
+  std::vector<Step> steps;
+  for (const ast::Step& step : clauses.steps) {
+    CallSite site = call_site(step.action, step.arguments, step.span);
+    const auto action = step_action(cx, step, worker);
+    if (!action) {
+      abandon(cx, site);
+      continue;
+    }
+    site.declaration = cx.program.actions[*action].span;
+    steps.push_back({step.span, *action, check_arguments(cx, site, cx.action_parameters[*action])});
+    for (const ExprRef argument : steps.back().arguments)
+      limited(cx, argument, Limit::Pure, "a step's argument");
+  }
+  return steps;
+}
+
+std::vector<std::string> layer_names(const ast::Clauses& clauses) {
+  std::vector<std::string> names;
+  for (const ast::Name& layer : clauses.layers) names.push_back(layer.text);
+  return names;
+}
+
+ExprRef check_hook(Context& cx, const std::optional<ast::Block>& hook) {
+  return hook ? check_procedure(cx, *hook, Code::Cell) : nullptr;
+}
+
+ExprRef check_cancel(Context& cx, const ast::Clauses& clauses, std::vector<LocalId>& locals,
+                     std::optional<LocalId> worker) {
+  const LocalScope scope(cx, clauses.cancel ? clauses.cancel->span : Span{});
+  for (const LocalId bound : cx.frame->bindings) {
+    const Local& local = cx.program.locals[bound];
+    const bool may_be_gone = local.type->is_cell() && bound != worker;
+    locals.push_back(declare_local(cx, {local.name, local.span},
+                                   may_be_gone ? cx.types.optional(local.type) : local.type));
+  }
+  return check_hook(cx, clauses.cancel);
+}
+
+}  // namespace gai::check

@@ -1,0 +1,219 @@
+// The declarations of a file, in two rounds: every name first, then whatever mentions other names.
+#include "compiler/check/code/code.h"
+#include "compiler/check/declare/declare.h"
+#include "compiler/check/limits.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/typing/conversions.h"
+#include "compiler/check/typing/written_types.h"
+
+namespace gai::check {
+namespace {
+
+const ast::Name* declared_name(const ast::Decl& declaration) {
+  const auto name_of = []<typename Node>(const Node& node) -> const ast::Name* {
+    if constexpr (std::is_same_v<Node, ast::Error>) {
+      return node.name ? &*node.name : nullptr;
+    } else if constexpr (requires { node.name; }) {
+      return &node.name;
+    } else {
+      return nullptr;
+    }
+  };
+  return std::visit(name_of, declaration.node);
+}
+
+// Each `enter` adds a declaration to its table, and queues what has to wait for the second round.
+class TopLevel {
+ public:
+  explicit TopLevel(Context& cx) : cx_(cx) {}
+
+  void add(const ast::Decl& declaration) {
+    const Symbol symbol = std::visit([&](const auto& node) { return enter(node); }, declaration.node);
+    const ast::Name* name = declared_name(declaration);
+    if (name == nullptr) return;
+    Namespace& names = cx_.standard_files.contains(name->span.file) ? cx_.standard_names : cx_.script_names;
+    declare(cx_, names, *name, symbol, declaration.doc);
+  }
+
+  void second_round() {
+    for (const auto& work : later_) work();
+  }
+
+ private:
+  template <typename Other>
+  Symbol enter(const Other& /*node*/) {
+    return {};
+  }
+
+  Symbol enter(const ast::Error& node) {
+    cx_.is_incomplete |= !node.name;
+    return {};
+  }
+
+  Symbol enter(const ast::Const& node) { return enter_stored(node, GlobalKind::Const, NameKind::Const); }
+
+  Symbol enter(const ast::Global& node) {
+    const Symbol symbol = enter_stored(node, GlobalKind::Var, NameKind::Global);
+    if (node.was) cx_.program.globals[symbol.as<GlobalId>()].was = node.was->text;
+    return symbol;
+  }
+
+  Symbol enter(const ast::Lazy& node) {
+    const GlobalId id = add_global(node.name, GlobalKind::Lazy, node.type);
+    Global& global = cx_.program.globals[id];
+    cx_.global_tasks.add(lazy_task(cx_, node, std::nullopt, global.type, global.value));
+    return {NameKind::Lazy, index_of(id)};
+  }
+
+  Symbol enter(const ast::Signal& node) {
+    const SignalId id = cx_.program.signals.add({node.name.text, node.name.span});
+    cx_.signal_parameters.add({});
+    later_.emplace_back([this, id, &node] {
+      declare_signature(cx_, cx_.signal_parameters[id], node.parameters, kMaxParameters, "parameters");
+    });
+    return {NameKind::Signal, index_of(id)};
+  }
+
+  Symbol enter(const ast::Function& node) {
+    const FunctionId id = add_function(cx_, node, std::nullopt);
+    later_.emplace_back([this, id, &node] { declare_function(cx_, id, node); });
+    return {NameKind::Function, index_of(id)};
+  }
+
+  Symbol enter(const ast::Enum& node) {
+    const EnumId id = cx_.program.enums.add({node.name.text, node.name.span});
+    std::vector<std::string>& cases = cx_.program.enums[id].cases;
+    Namespace& names = cx_.cases[cx_.cases.add({})];
+    for (const ast::Name& name : node.cases) {
+      if (declare(cx_, names, name, {NameKind::Case, static_cast<uint32_t>(cases.size())}))
+        cases.push_back(name.text);
+    }
+    if (cases.empty())
+      cx_.report(diag::OutOfRange, node.name.span, "the number of an enum's cases", "at least 1");
+    return {NameKind::Enum, index_of(id)};
+  }
+
+  Symbol enter(const ast::Struct& node) {
+    const StructId id = cx_.program.structs.add({node.name.text, node.name.span});
+    cx_.struct_fields.add({});
+    later_.emplace_back([this, id, &node] {
+      declare_signature(cx_, cx_.struct_fields[id], node.fields, kMaxStructScalars, "fields");
+    });
+    return {NameKind::Struct, index_of(id)};
+  }
+
+  Symbol enter(const ast::Cell& node) {
+    const ClassId id = cx_.program.classes.add({node.name.text, node.name.span, node.is_behaviour});
+    cx_.classes.add({.syntax = &node});
+    return {node.is_behaviour ? NameKind::Behaviour : NameKind::Cell, index_of(id)};
+  }
+
+  Symbol enter(const ast::Graph& node) { return {NameKind::Graph, index_of(declare_graph(cx_, node))}; }
+
+  Symbol enter(const ast::NamedSpawn& node) {
+    const NamedCellId id = cx_.program.named_cells.add({node.name.text, node.name.span});
+    later_.emplace_back([this, id, &node] { declare_named_cell(cx_.program.named_cells[id], node); });
+    return {NameKind::NamedCell, index_of(id)};
+  }
+
+  void declare_named_cell(NamedCell& cell, const ast::NamedSpawn& node) {
+    std::optional<ClassId> type;
+    if (const auto symbol = resolve(cx_, node.type, {{NameKind::Cell}, "cell type"})) {
+      type = cell.type = symbol->as<ClassId>();
+    } else if (const auto own = cx_.script_names.find(cell.name);
+               own != cx_.script_names.end() && own->second.span == cell.span) {
+      own->second.kind = NameKind::Broken;
+    }
+    cx_.tasks.add({.run = [&cx = cx_, &cell, &node, type] {
+      cell.spawn = check_spawn(cx, type, node.fields, join(node.type.span, node.name.span));
+      for (const ExprRef given : cell.spawn->operands)
+        limited(cx, given, Limit::Pure, "a named cell's value");
+    }});
+  }
+
+  GlobalId add_global(const ast::Name& name, GlobalKind kind, const ast::TypePtr& type) {
+    const GlobalId id = cx_.program.globals.add({name.text, name.span, kind});
+    later_.emplace_back(
+        [this, id, &type] { cx_.program.globals[id].type = resolve_optional_type(cx_, type); });
+    return id;
+  }
+
+  template <typename Node>
+  Symbol enter_stored(const Node& node, GlobalKind kind, NameKind name_kind) {
+    const GlobalId id = add_global(node.name, kind, node.type);
+    const auto check = [&cx = cx_, &global = cx_.program.globals[id], &node] {
+      global.value = check_initial_value(cx, node.name, global.type, *node.value);
+      const bool is_const = global.kind == GlobalKind::Const;
+      limited(cx, global.value, is_const ? Limit::Constant : Limit::Pure,
+              is_const ? "a const" : "a global's first value");
+    };
+    cx_.global_tasks.add(cx_.tasks.add({.name = node.name.text, .kind = name_kind, .run = check}));
+    return {name_kind, index_of(id)};
+  }
+
+  Context& cx_;
+  std::vector<std::function<void()>> later_;
+};
+
+// Saves and hosts go by name, so what the script hides of the standard library needs another one.
+void rename_hidden_standard_names(Context& cx) {
+  Program& program = cx.program;
+  for (const auto& [name, symbol] : cx.standard_names) {
+    if (!cx.script_names.contains(name)) continue;
+    const std::string qualified = "std." + name;
+    switch (symbol.kind) {
+      case NameKind::Const:
+      case NameKind::Global:
+      case NameKind::Lazy: program.globals[symbol.as<GlobalId>()].name = qualified; break;
+      case NameKind::Function: program.functions[symbol.as<FunctionId>()].name = qualified; break;
+      case NameKind::Signal: program.signals[symbol.as<SignalId>()].name = qualified; break;
+      case NameKind::Enum: program.enums[symbol.as<EnumId>()].name = qualified; break;
+      case NameKind::Struct: program.structs[symbol.as<StructId>()].name = qualified; break;
+      case NameKind::Cell:
+      case NameKind::Behaviour: program.classes[symbol.as<ClassId>()].name = qualified; break;
+      default: break;
+    }
+  }
+}
+
+}  // namespace
+
+void amend(Context& cx, std::vector<const ast::Decl*>& declarations, const ast::File& amendments) {
+  std::map<std::string_view, const ast::Decl*> replacements;
+  for (const ast::Decl& amendment : amendments.declarations) {
+    if (const ast::Name* name = declared_name(amendment)) replacements.try_emplace(name->text, &amendment);
+  }
+  // A replacement takes the place of the old one, which keeps named cells in their order.
+  std::set<const ast::Decl*> placed;
+  for (const ast::Decl*& old : declarations) {
+    const ast::Name* name = declared_name(*old);
+    if (name == nullptr || cx.standard_files.contains(name->span.file)) continue;
+    const auto found = replacements.find(name->text);
+    if (found != replacements.end() && placed.insert(found->second).second) old = found->second;
+  }
+  for (const ast::Decl& amendment : amendments.declarations) {
+    if (!placed.contains(&amendment)) declarations.push_back(&amendment);
+  }
+}
+
+TaskId lazy_task(Context& cx, const ast::Lazy& lazy, std::optional<ClassId> owner, TypeRef& type,
+                 ExprRef& value) {
+  const auto check = [&cx, &lazy, &type, &value] {
+    const bool is_inferred = type == nullptr;
+    value = check_body(cx, *lazy.value, type);
+    if (is_inferred)
+      type = inferred_type(cx, lazy.name, type == cx.unit_type ? report_no_value(cx, value) : value);
+    limited(cx, value, Limit::Pure, lazy.is_result ? "a result" : "a lazy val");
+  };
+  return cx.tasks.add({.name = lazy.name.text, .kind = NameKind::Lazy, .owner = owner, .run = check});
+}
+
+void declare_all(Context& cx, const std::vector<const ast::Decl*>& declarations) {
+  TopLevel top_level(cx);
+  for (const ast::Decl* declaration : declarations) top_level.add(*declaration);
+  rename_hidden_standard_names(cx);
+  top_level.second_round();
+  declare_classes(cx);
+}
+
+}  // namespace gai::check

@@ -1,0 +1,59 @@
+#include "compiler/check/indexing.h"
+
+namespace gai::check {
+namespace {
+
+using Start = std::pair<source::FileId, uint32_t>;
+
+Start start_of(Span span) { return {span.file, span.begin}; }
+
+void fill_in_types(const Context& cx, std::map<Start, Index::Name>& declarations) {
+  const auto set_type = [&](Span name, TypeRef type) {
+    const auto found = name.begin == name.end ? declarations.end() : declarations.find(start_of(name));
+    if (found != declarations.end() && found->second.type == nullptr) found->second.type = type;
+  };
+  const auto set_types = [&](const auto& table) {
+    for (const auto& item : table) set_type(item.span, item.type);
+  };
+  const Program& program = cx.program;
+  set_types(program.locals);
+  set_types(program.globals);
+  set_types(program.members);
+  for (const Signal& signal : program.signals) set_types(signal.parameters);
+  for (const Function& function : program.functions) set_type(function.span, function.result);
+  for (const ClassId id : program.classes.ids()) set_type(program.classes[id].span, cx.types.of(id));
+  for (const StructId id : program.structs.ids()) {
+    set_type(program.structs[id].span, cx.types.of(id));
+    set_types(program.structs[id].fields);
+  }
+  for (const EnumId id : program.enums.ids()) {
+    set_type(program.enums[id].span, cx.types.of(id));
+    for (const auto& entry : cx.cases[id]) set_type(entry.second.span, cx.types.of(id));
+  }
+  for (const NamedCell& cell : program.named_cells) {
+    if (!failed(cell.spawn)) set_type(cell.span, cx.types.of(cell.type));
+  }
+}
+
+}  // namespace
+
+void complete_index(const Context& cx, Index& index) {
+  // A parameter is noted as a field first, and then as a local.
+  std::map<Start, Index::Name> declarations;
+  std::map<Start, Index::Name> uses;
+  for (const Index::Name& name : index.names) {
+    auto& names = name.span == name.declaration ? declarations : uses;
+    names.try_emplace(start_of(name.span), name).first->second.kind = name.kind;
+  }
+  fill_in_types(cx, declarations);
+
+  index.names.clear();
+  for (const auto& entry : declarations) index.names.push_back(entry.second);
+  for (const auto& [start, use] : uses) {
+    const auto declared = declarations.find(start_of(use.declaration));
+    if (declared != declarations.end())
+      index.names.push_back({use.span, use.declaration, declared->second.kind, declared->second.type});
+  }
+}
+
+}  // namespace gai::check

@@ -1,0 +1,25 @@
+// Bounds on what a script may ask of the compiler, set far above real use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gai::check {
+
+inline constexpr size_t kMaxImportDepth = 64;
+inline constexpr size_t kMaxImportedFiles = 4096;
+// The parts of one type: `[string: int?]` has four.
+inline constexpr size_t kMaxTypeParts = 32;
+inline constexpr size_t kMaxStructScalars = 1024;
+inline constexpr size_t kMaxStructDepth = 64;
+inline constexpr size_t kMaxParameters = 256;
+inline constexpr size_t kMaxBehaviours = 256;
+inline constexpr size_t kMaxMatchPatterns = 2000;
+// The expressions that are open at once while one declaration waits for the type of the next.
+inline constexpr size_t kMaxInferenceDepth = 4000;
+// The nodes of a default value with the defaults that it uses written out, as each use will have them.
+inline constexpr size_t kMaxDefaultSize = 10'000;
+// Node numbers stay below this, which also bounds the area of a grid or a map.
+inline constexpr int32_t kMaxNodes = 1 << 24;
+
+}  // namespace gai::check

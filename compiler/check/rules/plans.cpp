@@ -1,0 +1,139 @@
+// What has to hold among a brain's actions, and warnings of goals that none of them serves.
+#include <algorithm>
+
+#include "compiler/check/code/code.h"
+#include "compiler/check/rules/dependencies.h"
+#include "compiler/check/rules/rules.h"
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+// The vars, globals and facts that its `effects` and `predicts` name.
+std::vector<ExprRef> planned_targets(const Action& action) {
+  std::vector<ExprRef> targets;
+  for (const auto* writes : {&action.effects, &action.predicts}) {
+    for (const ExprRef write : *writes) {
+      if (!failed(write)) targets.push_back(root_of(write->operands[0]));
+    }
+  }
+  return targets;
+}
+
+bool is_plannable(const Action& action) {
+  return action.parameters.empty() && (!action.effects.empty() || !action.predicts.empty());
+}
+
+void check_action_cycles(Context& cx) {
+  Digraph steps;
+  for (const Action& action : cx.program.actions) {
+    steps.emplace_back();
+    for (const Step& step : action.steps) steps.back().push_back({index_of(step.action), step.span});
+  }
+  const CycleRule rule{[](size_t) { return &diag::ActionCycle; },
+                       [&](size_t i) { return cx.program.actions[static_cast<ActionId>(i)].name; }};
+  dependency_order(cx, steps, rule);
+}
+
+void check_target_cell(Context& cx, ExprRef cell, const std::map<MemberId, Span>& planned) {
+  if (cell->op == Op::Unwrap) cell = cell->operands[0];
+  if (cell->op == Op::Self || cell->op == Op::Local || cell->op == Op::NamedCell) return;
+  const bool is_own_var = cell->op == Op::Member && (*cell)[0].op == Op::Self &&
+                          cx.program.members[cell->as<MemberId>()].kind == MemberKind::Var;
+  const auto change = is_own_var ? planned.find(cell->as<MemberId>()) : planned.end();
+  if (is_own_var && change == planned.end()) return;
+  Report report = cx.report(diag::BadEffectTarget, cell->span);
+  if (change != planned.end()) report.label(change->second, "a plan may change it here");
+  report.hint("use a binding, a named cell, or a var that no plan changes");
+}
+
+void check_target_cells(Context& cx, const Class& type) {
+  std::vector<ExprRef> members;
+  std::map<MemberId, Span> planned;
+  for (const ActionId id : type.brain.actions) {
+    const Action& action = cx.program.actions[id];
+    for (const ExprRef target : planned_targets(action)) {
+      if (target->op != Op::Member) continue;
+      members.push_back(target);
+      if (is_plannable(action) && (*target)[0].op == Op::Self)
+        planned.try_emplace(target->as<MemberId>(), target->span);
+    }
+  }
+  for (const ExprRef member : members) check_target_cell(cx, member->operands[0], planned);
+}
+
+// All that `wants` reads, also through lazy vals and functions.
+std::set<size_t> things_read(const Dependencies& dependencies, ExprRef wants) {
+  std::set<size_t> seen;
+  std::vector<Dependency> open = dependencies.uses_in(wants);
+  while (!open.empty()) {
+    const size_t thing = open.back().on;
+    open.pop_back();
+    const Global* global = dependencies.global(thing);
+    if (!seen.insert(thing).second || (global != nullptr && global->kind != GlobalKind::Lazy)) continue;
+    const auto& further = dependencies.graph()[thing];
+    open.insert(open.end(), further.begin(), further.end());
+  }
+  return seen;
+}
+
+// What the plannable actions of one cell type change, by layer. The empty name stands for all layers.
+using Changes = std::map<std::string, std::set<size_t>>;
+
+Changes changes_by_layer(const Context& cx, const Class& type, const Dependencies& dependencies) {
+  Changes changes{{"", {}}};
+  for (const ActionId id : type.brain.actions) {
+    const Action& action = cx.program.actions[id];
+    for (const std::string& layer : action.layers) changes.try_emplace(layer);
+    if (!is_plannable(action)) continue;
+    for (const ExprRef target : planned_targets(action)) {
+      const size_t thing = dependencies.thing_used_by(*target).value_or(0);
+      changes[""].insert(thing);
+      for (const std::string& layer : action.layers) changes[layer].insert(thing);
+    }
+  }
+  return changes;
+}
+
+void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Changes& changes,
+                  const Dependencies& dependencies) {
+  const std::set<size_t> read = things_read(dependencies, goal.wants);
+  bool is_explained = false;
+  for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {
+    if (const auto changed = changes.find(layer); changed != changes.end()) {
+      is_explained |=
+          std::ranges::any_of(read, [&](size_t thing) { return changed->second.contains(thing); });
+      continue;
+    }
+    std::vector<std::string> known;
+    for (const auto& entry : changes) known.push_back(entry.first);
+    cx.report(diag::EmptyLayer, goal.span, layer, type.name).suggest(layer, std::span(known).subspan(1));
+    is_explained = true;
+  }
+  if (is_explained) return;
+  cx.report(diag::GoalOutOfReach, goal.span, type.name, goal.name)
+      .label(goal.wants->span, "no `effects` or `predicts` change what this reads")
+      .hint(goal.layers.empty() ? "a plan uses only actions without parameters"
+                                : "a plan uses only actions without parameters that are in the goal's layer");
+}
+
+}  // namespace
+
+void check_actions(Context& cx) {
+  check_action_cycles(cx);
+  for (const Class& type : cx.program.classes) check_target_cells(cx, type);
+}
+
+void warn_of_idle_goals(Context& cx) {
+  const Dependencies dependencies(cx.program);
+  for (const Class& type : cx.program.classes) {
+    if (type.is_behaviour) continue;
+    const Changes changes = changes_by_layer(cx, type, dependencies);
+    for (const OptionId id : type.brain.options) {
+      const Option& option = cx.program.options[id];
+      if (option.kind == OptionKind::Goal) warn_of_goal(cx, type, option, changes, dependencies);
+    }
+  }
+}
+
+}  // namespace gai::check

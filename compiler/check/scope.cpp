@@ -1,0 +1,198 @@
+#include "compiler/check/scope.h"
+
+#include <algorithm>
+
+#include "compiler/check/wording.h"
+
+namespace gai::check {
+namespace {
+
+// From the innermost out.
+std::vector<const Namespace*> namespaces_at(const Context& cx, Span span) {
+  std::vector<const Namespace*> all;
+  if (cx.frame->owner) all.push_back(&cx.classes[*cx.frame->owner].names);
+  if (!cx.standard_files.contains(span.file)) all.push_back(&cx.script_names);
+  all.push_back(&cx.standard_names);
+  return all;
+}
+
+// Errors that will not be shown get no suggestions, which keeps a file full of them fast.
+bool is_worth_suggesting(const Context& cx) {
+  return cx.diagnostics.error_count() <= source::Diagnostics::kMaxKept;
+}
+
+void add_names(const Namespace& names, Kinds kinds, std::vector<std::string>& candidates) {
+  for (const auto& [name, symbol] : names) {
+    if (kinds.has(symbol.kind)) candidates.push_back(name);
+  }
+}
+
+std::string with_article(std::string_view noun) {
+  return (std::string_view("aeiou").find(noun[0]) == std::string_view::npos ? "a " : "an ") +
+         std::string(noun);
+}
+
+std::string usage_hint(const std::string& name, NameKind found, Kinds wanted) {
+  if (found == NameKind::Signal) return "write `send " + name + "(...) to cell` or `emit " + name + "(...)`";
+  if (found == NameKind::Function && wanted.has(NameKind::Var)) return "call it: " + ticked(name + "(...)");
+  if (wanted.has(NameKind::Function) && Kinds{NameKind::Var, NameKind::Lazy, NameKind::Result}.has(found)) {
+    return "leave out the parentheses";
+  }
+  if (wanted.has(NameKind::Behaviour)) return {};
+  if (found == NameKind::Cell)
+    return "`spawn " + name + " { ... }` makes one, and `all(" + name + ")` lists them";
+  if (found == NameKind::Behaviour)
+    return "spawn a cell type that includes it; `all(" + name + ")` lists such cells";
+  if (found == NameKind::Struct) return "make one with " + ticked(name + " { ... }");
+  if (found == NameKind::Graph) return "ask it something, as in " + ticked(name + ".nodes()");
+  return {};
+}
+
+void report_wrong_kind(Context& cx, const ast::Name& name, Symbol found, const Wanted& wanted) {
+  Report report =
+      cx.report(diag::WrongKind, name.span, name.text, describe(found.kind), with_article(wanted.noun));
+  report.label(found.span, "declared here");
+  if (std::string hint = usage_hint(name.text, found.kind, wanted.kinds); !hint.empty()) report.hint(hint);
+}
+
+// Where a name that is out of sight does live.
+std::string whereabouts(const Context& cx, const std::string& name) {
+  for (const EnumId id : cx.cases.ids()) {
+    if (cx.cases[id].contains(name))
+      return "a case is written " + ticked(cx.program.enums[id].name + "." + name);
+  }
+  if (cx.frame->owner && cx.classes[*cx.frame->owner].actions.contains(name)) {
+    return ticked(name) + " is an action, which a `do` clause or a plan runs";
+  }
+  for (const ClassId id : cx.classes.ids()) {
+    if (cx.classes[id].names.contains(name)) {
+      return ticked(name) + " is a member of " + ticked(cx.program.classes[id].name) +
+             ": reach it through such a cell";
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<Symbol> lookup(const Context& cx, const ast::Name& name, Kinds kinds) {
+  if (kinds.has(NameKind::Local)) {
+    const auto found = cx.frame->locals.find(name.text);
+    if (found != cx.frame->locals.end() && !found->second.empty()) {
+      const LocalId local = found->second.back();
+      return Symbol{NameKind::Local, index_of(local), cx.program.locals[local].span};
+    }
+  }
+  for (const Namespace* names : namespaces_at(cx, name.span)) {
+    const auto found = names->find(name.text);
+    if (found == names->end()) continue;
+    if (kinds.has(found->second.kind) || found->second.kind == NameKind::Broken) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::optional<Symbol> named(Context& cx, const ast::Expr& expr, NameKind kind) {
+  const auto* identifier = std::get_if<ast::Identifier>(&expr.node);
+  if (identifier == nullptr) return std::nullopt;
+  const auto symbol = lookup(cx, identifier->name, Kinds::all());
+  if (!symbol || symbol->kind != kind) return std::nullopt;
+  note_use(cx, expr.span, symbol->span);
+  return symbol;
+}
+
+std::optional<Symbol> resolve(Context& cx, const ast::Name& name, const Wanted& wanted) {
+  const auto symbol = lookup(cx, name, wanted.kinds);
+  if (!symbol) report_unresolved(cx, name, wanted);
+  if (!symbol || symbol->kind == NameKind::Broken) return std::nullopt;
+  note_use(cx, name.span, symbol->span);
+  return symbol;
+}
+
+void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted) {
+  if (const auto other = lookup(cx, name, Kinds::all())) {
+    report_wrong_kind(cx, name, *other, wanted);
+    return;
+  }
+  if (cx.is_incomplete || (cx.frame->owner && cx.classes[*cx.frame->owner].is_incomplete)) return;
+  Report report = cx.report(diag::UnknownName, name.span, wanted.noun, name.text);
+  if (!is_worth_suggesting(cx)) return;
+  if (std::string hint = whereabouts(cx, name.text); !hint.empty()) {
+    report.hint(hint);
+    return;
+  }
+  std::vector<std::string> candidates;
+  if (wanted.kinds.has(NameKind::Local)) {
+    for (const LocalId local : cx.frame->declared) candidates.push_back(cx.program.locals[local].name);
+  }
+  for (const Namespace* names : namespaces_at(cx, name.span)) add_names(*names, wanted.kinds, candidates);
+  candidates.insert(candidates.end(), wanted.built_in.begin(), wanted.built_in.end());
+  report.suggest(name.text, candidates);
+}
+
+std::optional<Symbol> resolve_member(Context& cx, ClassId owner, const Namespace& names,
+                                     const ast::Name& name, const Wanted& wanted) {
+  if (const auto found = names.find(name.text); found != names.end()) {
+    const Symbol symbol = found->second;
+    if (symbol.kind == NameKind::Broken) return std::nullopt;
+    note_use(cx, name.span, symbol.span);
+    if (wanted.kinds.has(symbol.kind)) return symbol;
+    report_wrong_kind(cx, name, symbol, wanted);
+  } else if (!cx.classes[owner].is_incomplete) {
+    const Class& type = cx.program.classes[owner];
+    Report report = cx.report(diag::UnknownMember, name.span, type.name, wanted.noun, name.text);
+    std::vector<std::string> candidates;
+    if (is_worth_suggesting(cx)) add_names(names, wanted.kinds, candidates);
+    report.suggest(name.text, candidates);
+  }
+  return std::nullopt;
+}
+
+bool declare(Context& cx, Namespace& names, const ast::Name& name, Symbol symbol, const std::string& doc) {
+  symbol.span = name.span;
+  note_declaration(cx, name.span, symbol.kind, doc);
+  const auto [existing, is_new] = names.try_emplace(name.text, symbol);
+  if (is_new) return true;
+  if (existing->second.kind != NameKind::Broken && symbol.kind != NameKind::Broken) {
+    cx.report(diag::Duplicate, name.span, name.text).label(existing->second.span, "first declared here");
+  }
+  return false;
+}
+
+void note_declaration(Context& cx, Span name, NameKind kind, const std::string& doc) {
+  if (cx.index == nullptr || name.begin == name.end || kind == NameKind::Broken) return;
+  cx.index->names.push_back({.span = name, .declaration = name, .kind = kind, .doc = doc});
+}
+
+void note_use(Context& cx, Span use, Span declaration) {
+  if (cx.index == nullptr || declaration.begin == declaration.end || use == declaration) return;
+  cx.index->names.push_back({.span = use, .declaration = declaration});
+}
+
+LocalId temporary(Context& cx, TypeRef type, Span span) {
+  return cx.program.locals.add({"it", {span.file, span.begin, span.begin}, type});
+}
+
+ExprRef read_local(Context& cx, LocalId local, Span span) {
+  return cx.make(Op::Local, cx.program.locals[local].type, span, {}, local);
+}
+
+LocalScope::~LocalScope() {
+  Frame& frame = *cx_.frame;
+  for (; frame.declared.size() > outer_count_; frame.declared.pop_back()) {
+    const Local& local = cx_.program.locals[frame.declared.back()];
+    frame.locals[local.name].pop_back();
+    if (cx_.index == nullptr) continue;
+    const Span visible{extent_.file, std::max(extent_.begin, local.span.end), extent_.end};
+    cx_.index->scopes.push_back({frame.declared.back(), visible});
+  }
+}
+
+LocalId declare_local(Context& cx, const ast::Name& name, TypeRef type, bool is_mutable) {
+  const LocalId local = cx.program.locals.add({name.text, name.span, type, is_mutable});
+  cx.frame->locals[name.text].push_back(local);
+  cx.frame->declared.push_back(local);
+  note_declaration(cx, name.span, NameKind::Local);
+  return local;
+}
+
+}  // namespace gai::check

@@ -1,0 +1,66 @@
+// Finds what a name stands for: a local, then a member, then the script's own, then the standard library's.
+// A search is for some kinds of name, so a var `distance` does not hide the function.
+#pragma once
+
+#include "compiler/check/context.h"
+
+namespace gai::check {
+
+class Kinds {
+ public:
+  constexpr Kinds(std::initializer_list<NameKind> kinds) {
+    for (const NameKind kind : kinds) bits_ |= 1U << static_cast<unsigned>(kind);
+  }
+  static constexpr Kinds all() { return Kinds(~0U); }
+  constexpr bool has(NameKind kind) const { return (bits_ >> static_cast<unsigned>(kind) & 1U) != 0; }
+
+ private:
+  explicit constexpr Kinds(uint32_t bits) : bits_(bits) {}
+  uint32_t bits_ = 0;
+};
+
+// What a place in the script takes, and how to say so.
+struct Wanted {
+  Kinds kinds;
+  std::string_view noun;
+  std::vector<std::string> built_in{};
+};
+
+// A broken declaration is of every kind. This leaves no trace in the index.
+std::optional<Symbol> lookup(const Context& cx, const ast::Name& name, Kinds kinds);
+// The symbol of an expression that is a bare name of this kind.
+std::optional<Symbol> named(Context& cx, const ast::Expr& expr, NameKind kind);
+// Reports a name that is unknown or of another kind.
+std::optional<Symbol> resolve(Context& cx, const ast::Name& name, const Wanted& wanted);
+void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted);
+// The same in one of a class's namespaces.
+std::optional<Symbol> resolve_member(Context& cx, ClassId owner, const Namespace& names,
+                                     const ast::Name& name, const Wanted& wanted);
+
+// False, with an error, if the name is taken.
+bool declare(Context& cx, Namespace& names, const ast::Name& name, Symbol symbol,
+             const std::string& doc = {});
+void note_declaration(Context& cx, Span name, NameKind kind, const std::string& doc = {});
+void note_use(Context& cx, Span use, Span declaration);
+
+// A local that no name reaches.
+LocalId temporary(Context& cx, TypeRef type, Span span);
+ExprRef read_local(Context& cx, LocalId local, Span span);
+
+// The locals declared while it lives go out of sight with it.
+class LocalScope {
+ public:
+  LocalScope(Context& cx, Span extent) : cx_(cx), extent_(extent), outer_count_(cx.frame->declared.size()) {}
+  ~LocalScope();
+  LocalScope(const LocalScope&) = delete;
+  LocalScope& operator=(const LocalScope&) = delete;
+
+ private:
+  Context& cx_;
+  Span extent_;
+  size_t outer_count_;
+};
+
+LocalId declare_local(Context& cx, const ast::Name& name, TypeRef type, bool is_mutable = false);
+
+}  // namespace gai::check
