@@ -64,6 +64,8 @@ enum class Op : uint8_t {
   Is,       // <TypeRef> (cell or optional cell)
   As,       // (cell or optional cell) to the node's optional type
 
+  Attempt,  // (value) none if it faults; only lowering makes one
+
   // Control
   Block,     // (statement...) of the last one's value, unless its type is Unit
   Let,       // <LocalId> (value)

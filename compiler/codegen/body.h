@@ -42,6 +42,12 @@ struct Local {
   Val owned{};  // for a `var` that is a list or a map: nothing else sees its block, so it may change in place
 };
 
+// A lazy val that the code at hand reads more than once.
+struct Remembered {
+  Val is_known;
+  Variable value;
+};
+
 struct Loop {
   Block next;
   Block end;
@@ -54,6 +60,8 @@ struct Scope {
   Val frame{};
   std::map<check::LocalId, Local> locals{};
   std::map<check::MemberId, Value> unborn_vars{};  // what a default reads of the cell that it is for
+  std::map<const Expr*, Remembered> remembered{};  // by definition
+  std::map<const Expr*, Value> premises{};         // nodes that were computed ahead of a loop
   std::vector<Loop> loops{};
   std::function<void(const Value&)> on_return{};
 };

@@ -25,6 +25,7 @@ Value run_body(Body& body, const check::Function& function, Scope scope,
                const std::vector<Value>& arguments) {
   return body.expand(std::move(scope), function.result, [&] {
     for (size_t i = 0; i < arguments.size(); ++i) bind(body, function.parameters[i], arguments[i]);
+    remember_lazies(body, {function.body});
     return emit(body, *function.body);
   });
 }

@@ -129,6 +129,7 @@ Value emit_member(Body& body, const Expr& expr) {
     return read_stored(body, cell, id, expr.span);
   }
   body.settle();
+  if (lower::is_self(expr[0])) return read_own_lazy(body, id);
   return with_location(body, cell, expr.type, expr.span,
                        [&](const Location& location) { return read_lazy(body, location, id); });
 }

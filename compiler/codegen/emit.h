@@ -124,6 +124,10 @@ Function graph_builder_function(Generator& generator, check::GraphId id);
 Function lazy_function(Generator& generator, const lower::CellType& type, check::MemberId id);
 Function lazy_function(Generator& generator, check::GlobalId id);
 Value read_lazy(Body& body, const Location& cell, check::MemberId id);
+// Keeps in registers the lazy vals, of `self` or top-level, that this code may read again.
+void remember_lazies(Body& body, const std::vector<const Expr*>& code,
+                     const std::vector<check::MemberId>& read_later = {});
+Value read_own_lazy(Body& body, check::MemberId id);
 Value emit_global(Body& body, const Expr& expr);
 LaneValue peek_lazy(Body& body, check::GlobalId id);
 

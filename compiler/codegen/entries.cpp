@@ -36,6 +36,7 @@ Function handler_function(Generator& generator, const lower::CellType& type, siz
       const check::LocalId id = handler.parameters[i];
       bind(body, id, convert(body, arguments[i], body.program.locals[id].type, handler.span));
     }
+    remember_lazies(body, {handler.body});
     emit_returnable(body, *handler.body, body.unit().type);
   });
 }

@@ -5,15 +5,8 @@ namespace gai::codegen {
 
 namespace {
 
-// Its value is plain from its text.
-bool is_spelled_out(const Expr& expr) {
-  return !lower::any_node(expr, [](const Expr& node) {
-    return node.op > Op::Range && node.op != Op::Negate && node.op != Op::Convert;
-  });
-}
-
 void choose_shown(const Expr& expr, bool is_whole, std::set<const Expr*>& shown) {
-  if (expr.op == Op::Lambda || is_spelled_out(expr)) return;
+  if (expr.op == Op::Lambda || lower::is_spelled_out(expr)) return;
   const bool is_wrapper = expr.op == Op::Convert || expr.op == Op::Some;
   const bool is_operator = expr.op >= Op::Add && expr.op <= Op::GreaterEqual;
   const bool is_test = expr.type->is(TypeKind::Bool) &&

@@ -21,6 +21,12 @@ Value emit_construct(Body& body, const Expr& expr) {
   return whole;
 }
 
+Value emit_attempt(Body& body, const Expr& expr) {
+  const Variable outcome = body.variable(body.zero(expr.type));
+  body.attempt([&] { body.set(outcome, some(body.ir, expr.type, emit(body, expr[0]))); });
+  return body.get(outcome);
+}
+
 Value emit_builtin(Body& body, const Expr& expr) {
   const Builtin builtin = expr.as<Builtin>();
   if (builtin <= Builtin::ToInstant) return emit_number_builtin(body, expr);
@@ -59,6 +65,7 @@ Value emit_node(Body& body, const Expr& expr) {
     case Op::Dt:
       if (body.in_host()) return {expr.type, {body.view(&abi::View::dt)}};
       return {expr.type, {load_field(body.scope.frame, &abi::Frame::dt, region::kFrame)}};
+    case Op::Attempt: return emit_attempt(body, expr);
     case Op::Call: return emit_call(body, expr);
     case Op::Builtin: return emit_builtin(body, expr);
     case Op::Graph: return emit_graph_call(body, expr);
@@ -129,6 +136,8 @@ Value borrow(Body& body, const Expr& expr) {
   if (body.intercept) {
     if (std::optional<Value> given = body.intercept(expr)) return *std::move(given);
   }
+  if (const auto known = body.scope.premises.find(&expr); known != body.scope.premises.end())
+    return known->second;
   if (body.in_lanes() && !body.plan.fits_lane(expr, *body.lanes.kernel)) {
     body.give_up_if(body.ir.boolean(true));
     return body.zero(expr.type);

@@ -123,9 +123,10 @@ class ModuleTable {
           .set(&abi::Lazy::type, generator_.descriptor(lazy.type))
           .set(&abi::Lazy::cell_type, cell_type)
           .set(&abi::Lazy::site, generator_.site(lazy.span));
-      if (has_code_) records.back().set(&abi::Lazy::read, function());
+      if (has_code_) records.back().set(&abi::Lazy::read, generator_.cold(function));
     };
     for (const auto& memo : plan_.global_memos) {
+      if (program_.globals[memo.first].name.empty()) continue;  // lowering made it
       add(program_.globals[memo.first], -1, [&] { return lazy_function(generator_, memo.first); });
     }
     for (const lower::CellType& type : plan_.cell_types) {

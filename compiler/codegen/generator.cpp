@@ -1,5 +1,7 @@
 #include "compiler/codegen/generator.h"
 
+#include <utility>
+
 #include "compiler/codegen/body.h"
 
 namespace gai::codegen {
@@ -13,16 +15,18 @@ Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sourc
       shapes(lowered) {}
 
 Function Generator::function(const Signature& signature, std::function<void(Body&)> write) {
-  const auto [found, is_new] = functions_.try_emplace(signature.name);
+  const bool is_cold = is_cold_ && signature.mode == Mode::Cell;
+  const std::string name = is_cold ? signature.name + ".cold" : signature.name;
+  const auto [found, is_new] = functions_.try_emplace(name);
   if (!is_new) return found->second;
 
   std::vector<Scalar> parameters{Scalar::Pointer};
   parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
   Optimise optimise = signature.always_inline ? Optimise::Inline : Optimise::Normally;
-  if (signature.mode == Mode::Host) optimise = Optimise::Never;
-  // The prefix keeps a script's `fn memcpy` apart from the C library's.
-  const Function declared = ir.declare("gai." + signature.name, parameters, optimise);
-  unwritten_.emplace_back([this, declared, mode = signature.mode, write = std::move(write)] {
+  if (signature.mode == Mode::Host || is_cold) optimise = Optimise::Never;
+  const Function declared = ir.declare(name, parameters, optimise);
+  unwritten_.emplace_back([this, declared, is_cold, mode = signature.mode, write = std::move(write)] {
+    is_cold_ = is_cold;
     ir.begin(declared);
     Body body(*this, mode);
     write(body);
@@ -30,6 +34,13 @@ Function Generator::function(const Signature& signature, std::function<void(Body
     ir.finish();
   });
   return found->second = declared;
+}
+
+Function Generator::cold(const std::function<Function()>& ask_for) {
+  const bool was_cold = std::exchange(is_cold_, options.lanes);
+  const Function function = ask_for();
+  is_cold_ = was_cold;
+  return function;
 }
 
 void Generator::write_functions() {

@@ -43,6 +43,9 @@ class Generator {
 
   // The function of that name. `write` is called once, later; the function returns 0 where it ends.
   Function function(const Signature& signature, std::function<void(Body&)> write);
+  // A version of the function, and of all that it calls, that is not worth optimising. Having its own copies
+  // also leaves the optimiser free to inline the others into their only caller.
+  Function cold(const std::function<Function()>& ask_for);
   void write_functions();
 
   uint32_t site(source::Span span);
@@ -75,6 +78,7 @@ class Generator {
 
   std::map<std::string, Function> functions_;
   std::deque<std::function<void()>> unwritten_;
+  bool is_cold_ = false;
   std::map<std::string, Val> data_;
   std::map<TypeRef, Val> descriptors_;
   std::map<std::tuple<source::FileId, uint32_t, uint32_t>, uint32_t> site_numbers_;

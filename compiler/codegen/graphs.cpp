@@ -1,6 +1,9 @@
 // The methods of graphs, and the functions that build them. A small graph's routes are read from its tables
 // in place; a large one's are searched for by the runtime.
+#include <limits>
+
 #include "compiler/codegen/emit.h"
+#include "compiler/lower/searches.h"
 
 namespace gai::codegen {
 
@@ -10,11 +13,11 @@ namespace {
 
 class GraphCall {
  public:
-  GraphCall(Body& body, const Expr& expr)
+  GraphCall(Body& body, const Expr& expr, check::GraphId graph)
       : body_(body),
         ir_(body.ir),
         expr_(expr),
-        graph_(ir_.i32(index_of(expr.as<check::GraphCall>().graph))),
+        graph_(ir_.i32(index_of(graph))),
         int_(body.generator.type(TypeKind::Int)) {}
 
   Value emit() {
@@ -28,7 +31,7 @@ class GraphCall {
         return body_.load(expr_.type, address_of(view(), &abi::GraphView::nodes), body_.fixed());
       case GraphMethod::Neighbours: return ask(expr_.type, &abi::Services::neighbours, *in_[0]);
       case GraphMethod::HasEdge: return has_edge(*in_[0], *in_[1]);
-      case GraphMethod::Position: return position();
+      case GraphMethod::Position: return position(*in_[0]);
       case GraphMethod::Nearest:
         return ask(int_, &abi::Services::nearest_node, spill_position(body_, in_[0]));
       case GraphMethod::Distance:
@@ -82,16 +85,64 @@ class GraphCall {
         [&] { return ask(int_, &abi::Services::next_step, a, b); });
   }
 
-  Value position() {
-    Value point = ask(body_.generator.type(TypeKind::Point3), &abi::Services::position, *in_[0]);
+  Value position(Val node) {
+    const TypeRef in_space = body_.generator.type(TypeKind::Point3);
+    const auto from_table = [&] {
+      const Val positions = load_field(view(), &abi::GraphView::positions, body_.fixed());
+      return body_.load(in_space, ir_.element(positions, node, body_.plan.layout(in_space).size),
+                        body_.fixed());
+    };
+    const Value missing{in_space, std::vector(3, ir_.f32(std::numeric_limits<float>::quiet_NaN()))};
+    const Value listed = body_.choose(ir_.below(node, side()), in_space, from_table, [&] { return missing; });
+    Value point = body_.choose(
+        *listed == *listed, in_space, [&] { return listed; },
+        [&] { return ask(in_space, &abi::Services::position, node); });
     point.parts.resize(body_.generator.shapes.of(expr_.type).size());
     return {expr_.type, point.parts};
   }
 
   Value closest() {
+    const Variable found = body_.variable({int_, {ir_.i32(-1)}});
+    const Block done = ir_.block("closest");
+    if (const auto search = lower::find_closest_search(body_.plan.analysis, expr_);
+        search && !body_.in_host()) {
+      search_outwards(*search, found, done);
+    }
     in_ = emit_operands(body_, expr_);
     body_.charge(in_[0].length(), expr_.span);
-    return unless_negative(ask(int_, &abi::Services::closest, in_[0].data(), in_[0].length(), *in_[1]));
+    body_.set(found, ask(int_, &abi::Services::closest, in_[0].data(), in_[0].length(), *in_[1]));
+    ir_.jump(done);
+    ir_.enter(done);
+    return unless_negative(body_.get(found));
+  }
+
+  // Jumps to `done`, unless a graph is large or a premise faults.
+  void search_outwards(const lower::ClosestSearch& search, const Variable& found, Block done) {
+    GraphCall source(body_, expr_, search.source);
+    const auto outer_premises = body_.scope.premises;
+    body_.attempt([&] {
+      const Val from = *codegen::emit(body_, expr_[1]);
+      ir_.when(ir_.below(from, side()) & (source.side() > ir_.i32(0)), [&] {
+        for (const Expr* premise : search.premises)
+          body_.scope.premises.emplace(premise, codegen::emit(body_, *premise));
+        const Val table = load_field(view(), &abi::GraphView::by_distance, body_.fixed());
+        const Val row = ir_.element(table, from * (side() + ir_.i32(1)), sizeof(int32_t));
+        ir_.count(ir_.i32(0), side(), [&](Val rank, Block next) {
+          const Value node = body_.load(int_, ir_.element(row, rank, sizeof(int32_t)), body_.fixed());
+          const auto skip_unless = [&](Val passes) { ir_.when(!passes, [&] { ir_.jump(next); }); };
+          ir_.when(*node < ir_.i32(0), [&] { ir_.jump(done); });
+          if (search.source != expr_.as<check::GraphCall>().graph) {
+            skip_unless(*node < source.side());
+            skip_unless(source.table_entry(&abi::GraphView::cost, *node, *node) == ir_.i64(0));
+          }
+          for (const Expr* test : search.tests) skip_unless(*apply_lambda(body_, *test, node));
+          body_.set(found, node);
+          ir_.jump(done);
+        });
+        ir_.jump(done);
+      });
+    });
+    body_.scope.premises = outer_premises;
   }
 
   Val node_of(const Value& cell) {
@@ -150,7 +201,9 @@ void fill_graph_step(Body& body, const check::Graph& graph, const check::GraphSt
 
 }  // namespace
 
-Value emit_graph_call(Body& body, const Expr& expr) { return GraphCall(body, expr).emit(); }
+Value emit_graph_call(Body& body, const Expr& expr) {
+  return GraphCall(body, expr, expr.as<check::GraphCall>().graph).emit();
+}
 
 Function graph_builder_function(Generator& generator, check::GraphId id) {
   return generator.function({"graph." + std::to_string(index_of(id)), {}, Mode::Host}, [id](Body& body) {

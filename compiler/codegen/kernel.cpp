@@ -29,6 +29,12 @@ class Row {
     body.in_kernel = true;
     body.scope = scope_of(body, cell_);
     body.scope.frame = new_frame(body, abi::kUpdateStream, cell_, draws);
+    std::vector<const Expr*> code;
+    for (const check::Update& update : declared_.updates) {
+      code.push_back(update.body);
+      if (update.every != nullptr) code.push_back(update.every);
+    }
+    remember_lazies(body, code, type.results);
     for (const check::MemberId var : type.kernel.gathered) {
       before_[var] = read_stored(body, body.scope.self, var, {});
       body.gathered[var] = body.variable(before_[var]);
@@ -49,7 +55,7 @@ class Row {
   std::vector<Value> compute_results() {
     std::vector<Value> values;
     values.reserve(type_.results.size());
-    for (const check::MemberId result : type_.results) values.push_back(read_lazy(body_, cell_, result));
+    for (const check::MemberId result : type_.results) values.push_back(read_own_lazy(body_, result));
     return values;
   }
 
@@ -113,11 +119,25 @@ class Row {
   std::map<check::MemberId, Value> before_;
 };
 
+// Without effects a new turn only gives back scratch memory, which can wait for a few rows.
+void begin_turn(Body& body, const lower::CellType& type, Val row) {
+  constexpr int kRowsInTurn = 16;
+  if (!type.kernel.needs_turn) return;
+  Ir& ir = body.ir;
+  const auto is_logged = [&](check::MemberId id) {
+    return body.plan.layout(body.program.members[id].type).holds_lists;
+  };
+  const bool every_row =
+      type.kernel.has_effects || type.kernel.has_lanes || std::ranges::any_of(type.results, is_logged);
+  ir.when(every_row ? ir.boolean(true) : (row & ir.i32(kRowsInTurn - 1)) == ir.i32(0),
+          [&] { body.service(&abi::Services::begin_turn, row); });
+}
+
 // Takes a row, and returns its first Fault.
 Function row_function(Generator& generator, const lower::CellType& type) {
   return generator.function({kernel_name(generator, "run_row.", type), {Scalar::I32}}, [&type](Body& body) {
     Ir& ir = body.ir;
-    if (type.kernel.needs_turn) body.service(&abi::Services::begin_turn, body.parameter(0));
+    begin_turn(body, type, body.parameter(0));
     Row row(body, type, body.parameter(0));
     const Val fault = body.attempt([&] { row.run_updates(); });
     const Val faulted = fault != ir.i32(0);

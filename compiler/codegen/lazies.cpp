@@ -38,7 +38,10 @@ uint64_t stream_named(const std::string& name) {
 Value compute(Body& body, const Lazy& lazy) {
   Scope scope = lazy.cell ? scope_of(body, *lazy.cell) : Scope{.asker = body.ir.i64(0)};
   scope.frame = new_frame(body, stream_named(lazy.name), lazy.cell, body.plan.analysis.of(lazy.value).draws);
-  return body.expand(std::move(scope), lazy.type, [&] { return emit(body, lazy.value); });
+  return body.expand(std::move(scope), lazy.type, [&] {
+    remember_lazies(body, {&lazy.value});
+    return emit(body, lazy.value);
+  });
 }
 
 // As if every lane read it, so that the value serves wherever it is read later.
@@ -139,7 +142,60 @@ Value read_global_lazy(Body& body, check::GlobalId id) {
   return body.choose(peeked.gave_up, lazy.type, call, [&] { return peeked.value; });
 }
 
+Value recall(Body& body, const Expr* definition, const std::function<Value()>& read) {
+  const auto found = body.scope.remembered.find(definition);
+  if (found == body.scope.remembered.end()) return read();
+  const Remembered remembered = found->second;
+  body.ir.when(!body.ir.load(Scalar::Bool, remembered.is_known), [&] {
+    body.set(remembered.value, read());
+    body.ir.store(body.ir.boolean(true), remembered.is_known);
+  });
+  return body.get(remembered.value);
+}
+
+struct LazyReads {
+  TypeRef type = nullptr;
+  int count = 0;
+};
+
+void count_reads(const Body& body, const Expr& expr, bool in_loop,
+                 std::vector<std::pair<const Expr*, LazyReads>>& reads) {
+  const bool is_lazy = (expr.op == Op::Member && lower::is_self(expr[0])) ||
+                       (expr.op == Op::Global && body.plan.global_memos.contains(expr.as<check::GlobalId>()));
+  if (const Expr* definition = is_lazy ? body.plan.analysis.definition(expr) : nullptr) {
+    auto found = std::ranges::find(reads, definition, &std::pair<const Expr*, LazyReads>::first);
+    if (found == reads.end()) found = reads.insert(found, {definition, {expr.type}});
+    found->second.count += in_loop ? 2 : 1;
+  }
+  in_loop |= expr.op == Op::Lambda || expr.op == Op::For || expr.op == Op::While;
+  for (const Expr* operand : expr.operands) count_reads(body, *operand, in_loop, reads);
+}
+
 }  // namespace
+
+void remember_lazies(Body& body, const std::vector<const Expr*>& code,
+                     const std::vector<check::MemberId>& read_later) {
+  if (body.mode != Mode::Cell) return;
+  std::vector<std::pair<const Expr*, LazyReads>> reads;
+  for (const check::MemberId id : read_later) {
+    reads.push_back({body.program.members[id].value, {body.program.members[id].type, 1}});
+  }
+  for (const Expr* part : code) count_reads(body, *part, false, reads);
+  for (const auto& [definition, read] : reads) {
+    if (read.count < 2 || body.plan.is_cheap(*definition)) continue;
+    const Val is_known = body.ir.stack(Scalar::Bool);
+    body.ir.store(body.ir.boolean(false), is_known);
+    body.scope.remembered[definition] = {is_known, body.variable(body.zero(read.type))};
+  }
+}
+
+Value read_own_lazy(Body& body, check::MemberId id) {
+  const check::Member& member = body.program.members[id];
+  return recall(body, member.value, [&] {
+    return with_location(body, body.scope.self, member.type, member.span,
+                         [&](const Location& location) { return read_lazy(body, location, id); });
+  });
+}
 
 Function lazy_function(Generator& generator, const lower::CellType& type, check::MemberId id) {
   const std::string name = "lazy." + generator.program.classes[type.id].name + "." +
@@ -195,7 +251,8 @@ LaneValue peek_lazy(Body& body, check::GlobalId id) {
 Value emit_global(Body& body, const Expr& expr) {
   const auto id = expr.as<check::GlobalId>();
   const check::Global& global = body.program.globals[id];
-  if (global.kind == check::GlobalKind::Lazy) return read_global_lazy(body, id);
+  if (global.kind == check::GlobalKind::Lazy)
+    return recall(body, global.value, [&] { return read_global_lazy(body, id); });
   if (body.plan.folded_consts.contains(id)) return emit_returnable(body, *global.value, global.type);
   if (body.plan.layouts->holds_cells(global.type)) body.settle();
   const uint32_t offset = body.plan.global_offsets[body.plan.global_indices.at(id)];

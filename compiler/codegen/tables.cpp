@@ -2,26 +2,12 @@
 
 namespace gai::codegen {
 
-namespace {
-
-size_t bytes_in(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::Bool:
-    case Scalar::I8: return 1;
-    case Scalar::I32:
-    case Scalar::F32: return 4;
-    default: return 8;
-  }
-}
-
-}  // namespace
-
 void define_bytes(Ir& ir, Val address, const Bytes& bytes, size_t size) {
   std::vector<Val> scalars;
   size_t end = 0;
   const auto append = [&](Val value) {
     scalars.push_back(value.type() == Scalar::Bool ? ir.convert(value, Scalar::I8) : value);
-    end += bytes_in(value.type());
+    end += scalar_size(value.type());
   };
   const auto pad_to = [&](size_t offset) {
     while (end < offset) {

@@ -28,6 +28,7 @@ constexpr Scalar scalar_of() {
     return Scalar::F32;
   } else {
     static_assert(std::is_integral_v<T> || std::is_enum_v<T>);
+    static_assert(sizeof(T) != 2);
     if constexpr (sizeof(T) == 1) return Scalar::I8;
     return sizeof(T) == 4 ? Scalar::I32 : Scalar::I64;
   }

@@ -1,6 +1,7 @@
 #include "compiler/lower/lower.h"
 
 #include "compiler/lower/kernel.h"
+#include "compiler/lower/rewrite.h"
 #include "compiler/lower/tree.h"
 #include "compiler/lower/usage.h"
 
@@ -67,7 +68,7 @@ void plan_member_memos(Plan& plan, const Usage& usage) {
     if (plan.is_cheap(*member.value)) continue;
     if (usage.shared.contains(id)) {
       memo.kind = Memo::Kind::Shared;
-    } else if (const auto reads = usage.reads.find(id); reads == usage.reads.end() || reads->second > 1) {
+    } else if (usage.asked_again.contains(id) || !usage.read_sites.contains(id)) {
       memo = place_memo(plan, Memo::Kind::Turn, plan.turn_memos_size, member.type);
     }
   }
@@ -162,6 +163,8 @@ bool Plan::is_cheap(const Expr& value) const {
 }
 
 Plan lower(Program& program) {
+  fuse_chains(program);
+  hoist_uniform_code(program);
   Plan plan(program);
   const Usage usage = find_usage(program, plan.analysis);
   choose_folded_consts(plan);

@@ -27,7 +27,7 @@ struct Column {
 // How a lazy val avoids being computed twice.
 struct Memo {
   enum class Kind : uint8_t {
-    None,   // it is cheap, or read once
+    None,   // it is cheap, or has one reader
     Turn,   // only its own cell reads it, so each thread remembers the latest
     Shared  // a column; for a top-level one, a place in the world
   };

@@ -26,18 +26,12 @@ uint32_t own_size(const Expr& expr) {
   }
 }
 
-bool changes_something(const Expr& expr) {
-  switch (expr.op) {
-    case Op::Assign:
-    case Op::Write:
-    case Op::Spawn:
-    case Op::Despawn:
-    case Op::Send:
-    case Op::Emit:
-    case Op::Print: return true;
-    case Op::Graph: return expr.as<GraphCall>().method >= GraphMethod::AddEdge;
-    default: return expr.is(Builtin::Step) || expr.is(Builtin::Faults) || expr.is(Builtin::Explain);
-  }
+// The host's functions and a cell's own brain may answer differently from one moment to the next.
+bool asks_as_someone(const Program& program, const Expr& expr) {
+  if (expr.op == Op::Call) return program.functions[expr.as<FunctionId>()].is_extern;
+  if (expr.op == Op::Member) return program.members[expr.as<MemberId>()].kind == MemberKind::Fact;
+  if (expr.op != Op::Builtin) return expr.op >= Op::Done;
+  return expr.is(Builtin::Within) || expr.is(Builtin::Nearest) || expr.as<Builtin>() >= Builtin::Doing;
 }
 
 void absorb(Traits& whole, const Traits& part) {
@@ -45,6 +39,10 @@ void absorb(Traits& whole, const Traits& part) {
   whole.is_flat &= part.is_flat;
   whole.draws |= part.draws;
   whole.changes |= part.changes;
+  whole.may_fault |= part.may_fault;
+  whole.does_work |= part.does_work;
+  whole.reads_dt |= part.reads_dt;
+  whole.depends_on_asker |= part.depends_on_asker;
 }
 
 }  // namespace
@@ -82,7 +80,8 @@ Traits Analysis::of_call(FunctionId id) const {
   const bool changes = function.purity != Purity::Pure;
   if (!open_.insert(id).second) {
     closes_cycle_.insert(id);
-    return {.size = Traits::kEndless, .is_flat = false, .draws = true, .changes = changes};
+    // What the rest of the cycle does is not known yet.
+    return {Traits::kEndless, false, true, changes, true, true, true, true};
   }
   Traits traits = function.body == nullptr ? Traits{} : of(*function.body);
   open_.erase(id);
@@ -98,6 +97,10 @@ Traits Analysis::of(const Expr& expr) const {
       .draws = expr.is(Builtin::Random) || expr.is(Builtin::RandomBetween) || expr.is(Builtin::Pick) ||
                expr.op == Op::Spawn,
       .changes = changes_something(expr),
+      .may_fault = faults_by_itself(expr),
+      .does_work = !is_plain(expr),
+      .reads_dt = expr.op == Op::Dt,
+      .depends_on_asker = asks_as_someone(*program_, expr),
   };
   for (const Expr* operand : expr.operands) absorb(traits, of(*operand));
   const bool is_const =
@@ -106,9 +109,48 @@ Traits Analysis::of(const Expr& expr) const {
     absorb(traits, of_call(expr.as<FunctionId>()));
   } else if (const Expr* value = definition(expr); value != nullptr && !is_const) {
     const Traits lazy = of(*value);
-    absorb(traits, {.size = lazy.size, .is_flat = lazy.is_flat});
+    absorb(traits, {.size = lazy.size, .is_flat = lazy.is_flat, .may_fault = lazy.may_fault});
   }
   return known_[&expr] = traits;
+}
+
+bool Analysis::faults_by_itself(const Expr& expr) const {
+  switch (expr.op) {
+    case Op::Divide:
+    case Op::Remainder:
+      return expr.type->is(TypeKind::Int) && (expr[1].op != Op::Literal || expr[1].as<int32_t>() == 0);
+    case Op::Index:
+    case Op::Unwrap:
+    case Op::While: return true;
+    case Op::Member:
+    case Op::Published: return !is_self(expr[0]);
+    case Op::Call: {
+      const Function& function = program_->functions[expr.as<FunctionId>()];
+      return function.is_extern || (function.owner && !is_self(expr[0]));
+    }
+    case Op::Graph: return expr.is(GraphMethod::Position) || expr.is(GraphMethod::Nearest);
+    case Op::Builtin: return expr.as<Builtin>() >= Builtin::Step;
+    default: return changes_something(expr);
+  }
+}
+
+bool Analysis::places_every_node(GraphId graph, GraphId source) const {
+  const auto removes_nodes = [](const GraphStep& step) { return step.kind == GraphStep::Kind::WithoutNode; };
+  const auto lacks_position = [](const GraphStep& step) {
+    return step.kind == GraphStep::Kind::Node && step.operands.size() == 1;
+  };
+  const Graph* wanted = &program_->graphs[graph];
+  while (graph != source && wanted->base && std::ranges::none_of(wanted->steps, removes_nodes)) {
+    graph = *wanted->base;
+    wanted = &program_->graphs[graph];
+  }
+  bool has_nodes = false;
+  for (std::optional<GraphId> next = source; next; next = program_->graphs[*next].base) {
+    const Graph& ancestor = program_->graphs[*next];
+    if (ancestor.is_extern || std::ranges::any_of(ancestor.steps, lacks_position)) return false;
+    has_nodes |= *next == graph;
+  }
+  return has_nodes;
 }
 
 bool Analysis::is_plain(const Expr& expr) const {

@@ -36,6 +36,31 @@ const Expr& root_of(const Expr& place) {
   return is_part ? root_of(place[0]) : place;
 }
 
+bool changes_something(const Expr& expr) {
+  switch (expr.op) {
+    case Op::Assign:
+    case Op::Write:
+    case Op::Spawn:
+    case Op::Despawn:
+    case Op::Send:
+    case Op::Emit:
+    case Op::Print: return true;
+    case Op::Graph: return expr.as<GraphCall>().method >= GraphMethod::AddEdge;
+    default: return expr.is(Builtin::Step) || expr.is(Builtin::Faults) || expr.is(Builtin::Explain);
+  }
+}
+
+bool is_jump(const Expr& expr) {
+  return expr.op == Op::Break || expr.op == Op::Continue || expr.op == Op::Return || expr.op == Op::Done ||
+         expr.op == Op::Fail;
+}
+
+bool is_spelled_out(const Expr& expr) {
+  return !any_node(expr, [](const Expr& node) {
+    return node.op > Op::Range && node.op != Op::Negate && node.op != Op::Convert;
+  });
+}
+
 bool is_derived(const Member& member) {
   return member.kind == MemberKind::Lazy || member.kind == MemberKind::Result;
 }

@@ -24,6 +24,12 @@ bool is_self(const check::Expr& cell);
 // The Local, Global or Member in which a place lies.
 const check::Expr& root_of(const check::Expr& place);
 
+// The node itself changes a local or the world.
+bool changes_something(const check::Expr& expr);
+bool is_jump(const check::Expr& expr);
+// Its value is plain from its text.
+bool is_spelled_out(const check::Expr& expr);
+
 bool is_derived(const check::Member& member);
 // The cell type or behaviour of a reference, and of a query's results; none for `Cell`.
 std::optional<check::ClassId> class_of(check::TypeRef cell);

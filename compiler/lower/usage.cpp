@@ -28,7 +28,9 @@ class UsageWalk {
  private:
   struct Context {
     bool self_is_another = false;
-    bool repeats = false;
+    bool repeats = false;          // the code may be entered many times in a turn
+    const Expr* reader = nullptr;  // the code; null for a kernel
+    bool in_loop = false;
   };
 
   void visit_type(const Class& type) {
@@ -36,15 +38,21 @@ class UsageWalk {
       enter(update.every, {});
       enter(update.body, {});
     }
-    for (const Handler& handler : type.handlers) enter(handler.body, {});
+    for (const Handler& handler : type.handlers) enter(handler.body, {.reader = handler.body});
     for (const Initialiser& initialiser : type.initialisers) enter(initialiser.default_value, {false, true});
-    enter(type.brain.think_every, {});
+    enter(type.brain.think_every, {false, true});
     for (const MemberId id : type.members) {
       const Member& member = program_.members[id];
       if (member.kind != MemberKind::Result || !published_.insert(id).second) continue;
-      ++usage_.reads[id];
-      enter(member.value, {});
+      note_read(id, {});
+      enter(member.value, {.reader = member.value});
     }
+  }
+
+  void note_read(MemberId id, const Context& context) {
+    const Expr* first_reader = readers_.try_emplace(id, context.reader).first->second;
+    if (context.repeats || first_reader != context.reader) usage_.asked_again.insert(id);
+    usage_.read_sites[id] += context.repeats || context.in_loop ? 2 : 1;
   }
 
   void enter(const Expr* code, Context context) {
@@ -57,7 +65,7 @@ class UsageWalk {
     const bool of_another = has_receiver && (context.self_is_another || !is_self(expr[0]));
     if (expr.op == Op::Member) {
       if (of_another) usage_.shared.insert(expr.as<MemberId>());
-      usage_.reads[expr.as<MemberId>()] += context.repeats ? 2 : 1;
+      note_read(expr.as<MemberId>(), context);
     } else if (expr.is(Builtin::Within) || expr.is(Builtin::Nearest)) {
       // The spatial index is built when it is first asked, which may be in the middle of a phase.
       const std::optional<ClassId> id = queried_class(expr);
@@ -66,9 +74,10 @@ class UsageWalk {
     } else if (expr.is(GraphMethod::Around)) {
       usage_.arounds.emplace(expr.as<GraphCall>().graph, queried_class(expr));
     }
-    enter(analysis_.definition(expr), {of_another, expr.op == Op::Call});
+    const Expr* definition = analysis_.definition(expr);
+    enter(definition, {of_another, expr.op == Op::Call, definition});
 
-    context.repeats |= expr.op == Op::Lambda || expr.op == Op::While || expr.op == Op::For;
+    context.in_loop |= expr.op == Op::Lambda || expr.op == Op::While || expr.op == Op::For;
     if (expr.op == Op::Write) {
       visit_place(expr[0], context);
       visit(expr[1], context);
@@ -89,6 +98,7 @@ class UsageWalk {
   Usage usage_;
   std::set<std::pair<const Expr*, bool>> seen_;
   std::set<MemberId> published_;
+  std::map<MemberId, const Expr*> readers_;
 };
 
 }  // namespace

@@ -13,8 +13,9 @@ namespace gai::lower {
 struct Usage {
   // Vars and lazy vals that some code reads of a cell other than the running one.
   std::set<check::MemberId> shared;
-  // For each lazy val, how often one turn may read it, where 2 stands for many.
-  std::map<check::MemberId, uint32_t> reads;
+  // Lazy vals that one turn may ask for more than once. A piece of code asks once, however often it reads.
+  std::set<check::MemberId> asked_again;
+  std::map<check::MemberId, uint32_t> read_sites;  // those that may run many times count as two
   std::set<std::pair<check::GraphId, std::optional<check::ClassId>>> arounds;
 };
 

@@ -22,6 +22,9 @@ struct GraphView {
   const uint8_t* adjacent;
   const int64_t* cost;  // INT64_MAX where there is no route, also from an unknown node to itself
   const int32_t* next;  // as `next_step`
+  // With rows of `side + 1`: the nodes that can be reached from each, the closest first, and then -1.
+  const int32_t* by_distance;
+  const float* positions;  // three for each node number; the first is NaN where there is no position
 };
 
 // The answers of `around` for the nodes below `bound`: node n has `cells[first[n]]` up to `cells[first[n +

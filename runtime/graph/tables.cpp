@@ -22,13 +22,31 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
   adjacent.resize(rows * rows);
   cost.resize(rows * rows);
   next.resize(rows * rows);
+  by_distance.resize(rows * (rows + 1));
+  positions.resize(rows * 3, NAN);
   side = static_cast<int32_t>(rows);
 
+  for (int32_t node = 0; node < shape.nodes.size(); ++node) {
+    if (const auto position = shape.nodes.position(node)) {
+      std::ranges::copy(*position, &positions[size_t{3} * shape.nodes.number(node)]);
+    }
+  }
   list_arcs(shape);
   std::ranges::fill(cost, kNoRoute);
   for (size_t from = 0; from < rows; ++from)
     std::fill_n(&next[from * rows], rows, static_cast<int32_t>(from));
   for (const int32_t from : numbers) find_routes(from, scratch);
+  for (int32_t from = 0; from < side; ++from) sort_by_distance(from);
+}
+
+void RouteTables::sort_by_distance(int32_t from) {
+  int32_t* const first = &by_distance[at(from, from)];
+  int32_t* last = first;
+  for (int32_t to = 0; to < side; ++to) {
+    if (cost[at(from, to)] != kNoRoute) *last++ = to;
+  }
+  std::ranges::sort(first, last, {}, [&](int32_t to) { return std::pair(cost[at(from, to)], to); });
+  *last = -1;
 }
 
 void RouteTables::list_arcs(const GraphShape& shape) {

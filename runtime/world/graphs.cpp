@@ -187,7 +187,9 @@ void Graphs::publish(uint32_t index) {
                    .side = tables.side,
                    .adjacent = tables.adjacent.data(),
                    .cost = tables.cost.data(),
-                   .next = tables.next.data()};
+                   .next = tables.next.data(),
+                   .by_distance = tables.by_distance.data(),
+                   .positions = tables.positions.data()};
 }
 
 }  // namespace gai::runtime

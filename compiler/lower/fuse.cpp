@@ -1,0 +1,120 @@
+// `let spots = nodes.filter(f)` and then `closest(spots, here)` should cost no more than writing it in one
+// line, and likewise for a lazy val that has one reader.
+#include "compiler/lower/rewrite.h"
+#include "compiler/lower/tree.h"
+#include "compiler/lower/usage.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+bool is_chain(const Expr& expr) {
+  return expr.is(Builtin::Filter) || expr.is(Builtin::Map) || expr.is(Builtin::Within) ||
+         expr.is(GraphMethod::Around) || expr.op == Op::Range;
+}
+
+// Whether the node visits every element of its first operand, so that fusing skips no fault.
+bool walks_whole_list(const Expr& expr) {
+  return expr.is(Builtin::Count) || expr.is(Builtin::Sum) || expr.is(Builtin::Len) ||
+         expr.is(Builtin::Least) || expr.is(Builtin::Greatest) || expr.is(Builtin::MinBy) ||
+         expr.is(Builtin::MaxBy) || expr.is(Builtin::SortBy) || expr.is(GraphMethod::Closest);
+}
+
+// The operand that stands at the head of the chain that the node consumes.
+const Expr* chain_source(const Expr& consumer) {
+  const Expr* source = consumer.operands[0];
+  while (source->is(Builtin::Filter) || source->is(Builtin::Map)) source = source->operands[0];
+  return source;
+}
+
+class Fuser {
+ public:
+  explicit Fuser(Program& program)
+      : program_(program),
+        layouts_(program),
+        analysis_(program, layouts_),
+        usage_(find_usage(program, analysis_)),
+        predicted_(predicted_members(program)) {}
+
+  const Expr* rewrite(const Expr* expr) {
+    expr = with_operands(program_, expr, [&](const Expr* operand) { return rewrite(operand); });
+    if (expr->op == Op::Block) return fuse_lets(expr);
+    if (!walks_whole_list(*expr)) return expr;
+    const Expr* source = chain_source(*expr);
+    return is_fusable_lazy(*source) ? substitute(expr, source, analysis_.definition(*source)) : expr;
+  }
+
+ private:
+  bool can_move(const Expr& chain) const {
+    const Traits traits = analysis_.of(chain);
+    return is_chain(chain) && !traits.draws && !traits.changes && !any_node(chain, is_jump);
+  }
+
+  // A lazy val sees the world's `dt`, which its reader may not.
+  bool is_fusable_lazy(const Expr& read) const {
+    if (read.op != Op::Member || !is_self(read[0]) || analysis_.definition(read) == nullptr) return false;
+    const auto id = read.as<MemberId>();
+    const auto sites = usage_.read_sites.find(id);
+    const Expr& value = *analysis_.definition(read);
+    return sites != usage_.read_sites.end() && sites->second == 1 && !usage_.shared.contains(id) &&
+           !predicted_.contains(id) && can_move(value) && !analysis_.of(value).reads_dt;
+  }
+
+  const Expr* substitute(const Expr* expr, const Expr* from, const Expr* to) {
+    if (expr == from) return to;
+    return with_operands(program_, expr, [&](const Expr* operand) { return substitute(operand, from, to); });
+  }
+
+  // A read of the local that is sure to run before the statement changes anything or jumps away.
+  const Expr* first_use(const Expr& expr, LocalId local) const {
+    if (walks_whole_list(expr)) {
+      const Expr* source = chain_source(expr);
+      if (source->op == Op::Local && source->as<LocalId>() == local) return source;
+    }
+    if (expr.op == Op::Lambda || expr.op == Op::While) return nullptr;
+    const bool branches = expr.op == Op::If || expr.op == Op::IfLet || expr.op == Op::And ||
+                          expr.op == Op::Or || expr.op == Op::For;
+    for (const Expr* operand : expr.operands) {
+      if (const Expr* use = first_use(*operand, local)) return use;
+      if (branches || analysis_.of(*operand).changes || any_node(*operand, is_jump)) break;
+    }
+    return nullptr;
+  }
+
+  const Expr* fuse_lets(const Expr* block) {
+    std::vector<const Expr*> statements = block->operands;
+    for (size_t i = statements.size(); i-- > 1;) {
+      const Expr& let = *statements[i - 1];
+      if (let.op != Op::Let || program_.locals[let.as<LocalId>()].is_mutable || !can_move(let[0])) continue;
+      const auto local = let.as<LocalId>();
+      int uses = 0;
+      const auto is_second_use = [&](const Expr& node) {
+        return node.op == Op::Local && node.as<LocalId>() == local && ++uses > 1;
+      };
+      const Expr* use = first_use(*statements[i], local);
+      if (use == nullptr || any_node(*block, is_second_use)) continue;
+      statements[i] = substitute(statements[i], use, &let[0]);
+      statements.erase(statements.begin() + static_cast<std::ptrdiff_t>(i) - 1);
+    }
+    if (statements.size() == block->operands.size()) return block;
+    if (statements.size() == 1 && statements[0]->type == block->type) return statements[0];
+    return program_.add({Op::Block, block->type, block->span, {}, std::move(statements)});
+  }
+
+  Program& program_;
+  Layouts layouts_;
+  Analysis analysis_;
+  Usage usage_;
+  std::set<MemberId> predicted_;
+};
+
+}  // namespace
+
+void fuse_chains(Program& program) {
+  Fuser fuser(program);
+  rewrite_cell_code(program, [&](const Expr* code) { return fuser.rewrite(code); });
+}
+
+}  // namespace gai::lower
