@@ -36,9 +36,7 @@ void add_tier(CLI::App& command, gai_tier& tier) {
   const auto read = [&tier](const std::string& level) {
     tier = level == "0" ? GAI_TIER_UNOPTIMISED : GAI_TIER_OPTIMISED;
   };
-  command
-      .add_option_function<std::string>("-O", read,
-                                        "-O0 compiles quickly and runs slowly, to the same result")
+  command.add_option_function<std::string>("-O", read, "-O0 skips optimisation, which changes no result")
       ->check(CLI::IsMember({"0", "1", "2", "3"}).description(""))
       ->type_name("LEVEL");
 }
@@ -152,6 +150,9 @@ Exit parse_and_run(int argc, const char* const* argv) {
     app.exit(request);
     return Exit::Fine;
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argc > 1 && *argv[1] != '-') {
+      throw UsageError(std::string("there is no command `") + argv[1] + "`");
+    }
     throw UsageError(error.what());
   }
   if (chosen) return chosen();

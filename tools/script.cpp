@@ -3,15 +3,22 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include "tools/terminal.h"
 
 namespace gai::tools {
 namespace {
 
-// Both the main thread and the job system's have several times as much.
 constexpr size_t kWorldStackBytes = size_t{2} << 20;
 constexpr size_t kFaultsShown = 5;
+
+// The job system's threads have ample stacks, but the main thread has what the shell allows.
+size_t world_stack_bytes() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_STACK, &limit) != 0) return kWorldStackBytes;
+  return static_cast<size_t>(std::min<rlim_t>(kWorldStackBytes, limit.rlim_cur / 2));
+}
 
 }  // namespace
 
@@ -33,7 +40,7 @@ gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
   gai_world_def def = gai_default_world_def();
   def.seed = options.seed;
   def.jobs = jobs.get();
-  def.limits.stack_bytes = kWorldStackBytes;
+  def.limits.stack_bytes = world_stack_bytes();
   return def;
 }
 

@@ -13,7 +13,7 @@
 namespace gai::driver {
 namespace {
 
-constexpr size_t kWorkerStackBytes = size_t{16} << 20;
+constexpr size_t kWorkerStackBytes = size_t{8} << 20;
 
 class ThreadPool {
  public:

@@ -58,7 +58,11 @@ runtime::Settings to_settings(gai_world_def& def) {
 void forward_print(void* user, const runtime::Print& print) noexcept {
   const gai_world_def& def = *static_cast<const gai_world_def*>(user);
   const gai_print shown = to_public(print);
-  def.on_print(def.user, &shown);
+  try {
+    def.on_print(def.user, &shown);
+  } catch (...) {
+    return;  // It cannot unwind through compiled code, and a lost print must not change the world.
+  }
 }
 
 void gather_output(gai_world& world) {

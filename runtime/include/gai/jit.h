@@ -113,7 +113,7 @@ GAI_API gai_status gai_program_emit(gai_program* program, const gai_emit_def* de
                                     gai_error* error);
 
 // A job system on oneTBB, for a host that has none. `threads` is honoured even above the number of cores; 0
-// is one for each core. Threads start only once there is work, each with a stack of 16 MB.
+// is one for each core. Threads start only once there is work, each with a stack of 8 MB.
 GAI_API gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error);
 // Destroy its worlds first.
 GAI_API void gai_jobs_destroy(gai_jobs* jobs);

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "tests/support/paths.h"
 #include "tests/unit/cli/command.h"
 
 namespace gai::test {
@@ -126,6 +127,28 @@ TEST_F(RunCommand, WrongUsageExitsWithTwo) {
     EXPECT_EQ(result.output, "") << arguments;
     EXPECT_NE(result.errors, "") << arguments;
   }
+}
+
+TEST_F(RunCommand, OnlyATerminalGetsColour) {
+  folder.write("bad.gai", "const a = b");
+  const auto on_terminal = [&](const char* no_color) {
+    return run_process(
+               {"script", "-qec", "\"$GAI\" run bad.gai", "/dev/null"},
+               {.folder = folder.path(), .environment = {"GAI=" + gai_executable(), "TERM=xterm", no_color}})
+        .output;
+  };
+  EXPECT_TRUE(contains(on_terminal("NO_COLOR="), "\033["));
+  EXPECT_TRUE(on_terminal("NO_COLOR=1").starts_with("bad.gai:1:11: error: "));
+  EXPECT_FALSE(contains(gai("run bad.gai").errors, "\033["));
+}
+
+TEST_F(RunCommand, DeepRecursionIsAFaultOnASmallStackToo) {
+  folder.write("deep.gai",
+               "fn down(n: int) -> int = 1 + down(n + 1) * down(n + 2)\nsetup { print(down(0)) }");
+  const ProcessResult result = run_process(
+      {"sh", "-c", "ulimit -s 128 && \"$0\" run deep.gai -O0", gai_executable()}, {.folder = folder.path()});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_TRUE(contains(result.errors, "recursion is too deep"));
 }
 
 TEST_F(RunCommand, HelpAndVersionSucceed) {
