@@ -1,0 +1,56 @@
+// No optimisation may change a bit. GAI_SEEDS=N tries more scripts than the default.
+#include <cstdlib>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/process.h"
+#include "tests/support/temp_folder.h"
+#include "tests/unit/equivalence/script_generator.h"
+
+namespace gai::test {
+namespace {
+
+uint32_t seed_count() {
+  const char* wanted = std::getenv("GAI_SEEDS");
+  return wanted == nullptr ? 16 : static_cast<uint32_t>(std::stoul(wanted));
+}
+
+class RandomScript : public testing::TestWithParam<uint32_t> {
+ protected:
+  // The prints, the hash and how many faults there were.
+  std::string outcome(const std::string& file, std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), {"run", file, "--steps", "8", "--hash"});
+    const ProcessResult result = run_gai(flags, {.folder = folder_.path()});
+    const size_t last_line = result.errors.rfind('\n', result.errors.size() - 2);
+    const bool ran = result.output.find("hash ") != std::string::npos;
+    return result.output +
+           (ran && last_line != std::string::npos ? result.errors.substr(last_line) : result.errors);
+  }
+
+  TempFolder folder_;
+};
+
+TEST_P(RandomScript, GivesTheSameBitsOnEveryTierAndThreadCount) {
+  const std::string script = random_world(GetParam());
+  SCOPED_TRACE(script);
+  folder_.write("world.gai", script);
+  const std::string unoptimised = outcome("world.gai", {"-O0", "--threads", "1"});
+  ASSERT_THAT(unoptimised, testing::HasSubstr("hash "));
+  EXPECT_EQ(outcome("world.gai", {"--threads", "2"}), unoptimised);
+
+  ASSERT_EQ(run_gai({"build", "world.gai", "-o", "world.so"}, {.folder = folder_.path()}).exit_code, 0);
+  EXPECT_EQ(outcome("world.so", {"--threads", "1"}), unoptimised);
+  EXPECT_EQ(outcome("world.so", {"--threads", "8"}), unoptimised);
+}
+
+TEST_P(RandomScript, CellCodeAgreesWithHostCode) {
+  const std::string script = random_twins(GetParam());
+  const ProcessResult result = run_gai({"test", folder_.write("twins.gai", script)});
+  EXPECT_EQ(result.exit_code, 0) << result.output << result.errors << script;
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomScript, testing::Range(0U, seed_count()));
+
+}  // namespace
+}  // namespace gai::test

@@ -1,0 +1,278 @@
+#include "tests/unit/equivalence/script_generator.h"
+
+#include <map>
+#include <random>
+#include <string_view>
+#include <vector>
+
+namespace gai::test {
+namespace {
+
+// A form is text in which `$X` stands for something of sort X, `$n` for a fresh name, `$+X` brings that name
+// into scope, `@` is the way to the cell's members and `~` the cell. A leading `?` marks a form that may
+// fault or draw, or that cares who asks; a leading `*` one that loops or has an effect.
+struct Sort {
+  std::vector<std::string_view> leaves;
+  std::vector<std::string_view> forms;
+};
+
+const std::map<char, Sort>& sorts() {
+  static const std::map<char, Sort> all{
+      {'I',
+       {{"@a", "@b", "@at", "3", "(-7)", "2147483647", "pot", "boss.a", "iteration", "STRIDE", "@crop.stage"},
+        {"($I + $I)",
+         "($I - $I)",
+         "($I * $I)",
+         "($I / 3)",
+         "($I % 5)",
+         "?($I / $I)",
+         "?($I % $I)",
+         "int($F)",
+         "abs($I)",
+         "min($I, $I)",
+         "clamp($I, -4, 9)",
+         "(if $B { $I } else { $I })",
+         "($O ?? $I)",
+         "?$O!",
+         "(match @mood { Mood.calm => $I; Mood.wary => $I; _ => $I })",
+         "?random(0, 9)",
+         "$L.len()",
+         "?$L[$N]",
+         "(if let $n = $C { $+C$n.a + $I } else { 1 })",
+         "fold($I, $I)",
+         "*$L.sum()",
+         "*$L.count($n => $+I$B)",
+         "(if true { let $n = $I; $+I$I } else { 0 })",
+         "*town.next_step($N, $N)",
+         "*?within(Unit, $P, 4).len()",
+         "*town.around($N, Unit).count($n => $n.on)",
+         "*steps($N)",
+         "?@boss_of_mine.b"}}},
+      {'N', {{"@at", "5", "(boss.at)"}, {"abs($I % 36)"}}},
+      {'F',
+       {{"@x", "@y", "0.5", "(-2.25)", "0.0", "@pos.x", "boss.x", "heat", "float(@health)", "?dt"},
+        {"($F + $F)",
+         "($F - $F)",
+         "($F * $F)",
+         "($F / $F)",
+         "($F % 3.5)",
+         "float($I)",
+         "sqrt($F)",
+         "abs($F)",
+         "floor($F)",
+         "round($F)",
+         "sin($F)",
+         "cos($F)",
+         "exp($F)",
+         "log($F)",
+         "pow($F, $F)",
+         "atan2($F, $F)",
+         "max($F, $F)",
+         "lerp($F, $F, 0.25)",
+         "distance($P, $P)",
+         "dot($A, $A)",
+         "angle($A, $A)",
+         "?random()",
+         "(if $B { $F } else { $F })",
+         "($C?.x ?? $F)",
+         "*($L.map($n => $+I$F).max() ?? 1.0)",
+         "*(town.distance($N, $N) ?? 9.0)",
+         "*all(Post).map($n => $n.weight * $F).sum()"}}},
+      {'B',
+       {{"@on", "true", "boss.on", "(@mood == Mood.calm)", "(leader != none)"},
+        {"($I < $I)", "($I == $I)", "($F <= $F)", "($F != $F)", "($B && $B)", "($B || $B)", "(!$B)",
+         "($O == none)", "($C == ~)", "near($P, $P, 3)", "*$L.contains($I)", "*$L.any($n => $+I$B)",
+         "*($L == $L)", "*town.has_edge($N, $N)", "*blind.has_edge($N, $N)",
+         "*town.cells_at($N).is_empty()"}}},
+      {'P',
+       {{"@pos", "boss.pos", "point(2, 3)"},
+        {"point($F, $F)", "($P + $A)", "move_towards($P, $P, $F)", "*town.position($N)",
+         "(if $B { $P } else { $P })"}}},
+      {'A', {{"arrow(1, 0)"}, {"($P - $P)", "($A * $F)", "normalize($A)", "rotate($A, $F)"}}},
+      {'O',
+       {{"@maybe", "town.node_of(~)"},
+        {"$L.first()", "$L.last()", "$C?.b", "*$L.min()", "*$L.min_by($n => $+I$F)", "*?$L.pick()",
+         "*@counts[$N]", "*town.closest(town.nodes().filter($n => $+I$B && $B), $N)",
+         "*town.closest(rim.nodes().filter($n => blind.has_edge($n, boss.at) && $n != $N), $N)",
+         "*(if true { let $n = rim.nodes().filter(k => k % 3 == pot % 3 && k != $N); town.closest($n, $N) } "
+         "else { none })"}}},
+      {'L',
+       {{"@bag", "TABLE", "town.nodes()"},
+        {"*[$I, $I]", "*(0..$N)", "*($L + $L)", "*$L.filter($n => $+I$B)", "*$L.filter($n => $+I$B && $B)",
+         "*TABLE.filter($n => $n > pot % 7 && $+I$B)", "*$L.map($n => $+I$I)", "*$L.take($N)",
+         "*$L.without($I)", "*$L.sort_by($n => $+I$F)", "*town.path($N, $N)", "*@counts.keys()"}}},
+      {'C', {{"@pal", "leader"}, {"*?nearest(Unit, $P)", "(if $B { $C } else { $C })", "(~ as Unit)"}}},
+      {'S',
+       {{"next a = $I", "next b += $I", "next x = $F", "next y *= 0.5", "next on = $B", "next health -= $F",
+         "next maybe = $O", "next pos = move_towards(pos, $P, 1)", "next pos.x += 0.25", "next at = $N",
+         "next pal = $C", "next crop.stage += 1", "next mood = if $B { Mood.wary } else { Mood.calm }",
+         "drift($F)"},
+        {"if $B { $S }", "if $B { $S } else { $S }", "if $B { return }", "if a % 7 == 0 { $E }", "*$E",
+         "if $B { var $n = $I; if $B { $n += $I }; $+I$S }", "*for $n in $L.take(3) { $+I$S }"}}},
+      {'E',
+       {{"next pot += $I", "next heat = $F", "next bag = $L.take(4)", "next counts[$N] += 1",
+         "send poke($I) to boss", "if let $n = $C { next $n.b -= 1; send poke($N) to $n }", "town.claim($N)",
+         "if b % 41 == 3 { despawn self }", "if b % 43 == 5 { spawn Unit { a: $I, pos: pos } }",
+         "if a % 499 == 1 { print(self, $F) }"},
+        {}}},
+  };
+  return all;
+}
+
+constexpr std::string_view kPrelude = R"(
+const STRIDE = 6
+const TABLE = [4, 8, 15, 16, 23, 42]
+enum Mood { calm, wary, angry }
+struct Crop { stage: int = 1, ripe: bool = false }
+global pot = 11
+global heat = 1.5
+signal poke(force: int)
+graph town = grid(STRIDE, STRIDE, diagonal: true)
+graph blind = town.invert()
+graph rim = town.without_node(14).without_node(21)
+lazy leader = all(Unit).filter(u => u.on && u.a > 30).first()
+fn fold(p: int, q: int) -> int { if p > q { return p - q }; p * 2 + q }
+fn steps(n: int) -> int = if n <= 1 { 0 } else { 1 + steps(n / 2) }
+cell Post { var weight: float }
+spawn Unit boss { a: 9, pos: point(1, 1), at: 8, on: true }
+behaviour Body {
+  var a: int
+  var b = a * 7 % 23 - 5
+  var at = abs(a * 5 % 36)
+  var x = a / 8.0
+  var y = -1.5
+  var on = a % 3 == 0
+  var health: percent = 60
+  var pos: point tracks town
+  var mood = if a % 4 == 0 { Mood.wary } else { Mood.calm }
+  var maybe: int? = if a % 2 == 0 { a } else { none }
+  var crop = Crop { }
+  var bag = [a, 2]
+  var counts = [5: 1]
+  var pal: Unit? = none
+  var boss_of_mine: Unit = boss
+}
+)";
+
+class Writer {
+ public:
+  Writer(uint32_t seed, bool in_host) : random_(seed), in_host_(in_host) {}
+
+  bool is_safe = false;  // leaves out the forms marked `?`
+  bool is_flat = false;  // and those marked `*`
+
+  void add_name(char sort, const std::string& name) { names_.emplace_back(sort, name); }
+  uint32_t below(size_t count) { return random_() % count; }
+
+  std::string write(char sort, int depth) {
+    const Sort& choices = sorts().at(sort);
+    const bool is_leaf = depth <= 0 || choices.forms.empty() || below(4) == 0;
+    if (is_leaf && !names_.empty() && below(3) != 0) {
+      const auto& [named_sort, name] = names_[names_.size() - 1 - below(below(names_.size()) + 1)];
+      if (named_sort == sort) return expand(name, 0);
+    }
+    const std::vector<std::string_view>& forms = is_leaf ? choices.leaves : choices.forms;
+    std::string_view form = forms[below(forms.size())];
+    const std::string_view marks = form.substr(0, form.find_first_not_of("*?"));
+    const auto has = [&](char mark) { return marks.find(mark) != std::string_view::npos; };
+    if ((is_flat && has('*')) || (has('?') && (is_safe || below(3) != 0))) return write(sort, depth);
+    form.remove_prefix(marks.size());
+    return expand(form, sort == 'S' || sort == 'E' ? 2 : depth - 1);
+  }
+
+ private:
+  std::string expand(std::string_view form, int depth) {
+    const std::string fresh = "v" + std::to_string(++fresh_names_);
+    const size_t outer_names = names_.size();
+    std::string text;
+    for (size_t i = 0; i < form.size(); ++i) {
+      if (form[i] == '@') {
+        text += in_host_ ? "c." : "";
+      } else if (form[i] == '~') {
+        text += in_host_ ? "c" : "self";
+      } else if (form[i] != '$') {
+        text += form[i];
+      } else if (form[++i] == 'n') {
+        text += fresh;
+      } else if (form[i] == '+') {
+        add_name(form[++i] == 'C' ? 'c' : form[i], fresh);
+      } else {
+        text += write(form[i], form[i] == 'S' ? static_cast<int>(below(2)) : depth);
+      }
+    }
+    names_.resize(outer_names);
+    return text;
+  }
+
+  std::mt19937 random_;
+  bool in_host_;
+  std::vector<std::pair<char, std::string>> names_;
+  int fresh_names_ = 0;
+};
+
+constexpr std::string_view kValueSorts = "IFBIFPOL";
+
+std::string type_of(char sort) {
+  static const std::map<char, std::string> types{{'I', "int"},   {'F', "float"}, {'B', "bool"},
+                                                 {'P', "point"}, {'O', "int?"},  {'L', "[int]"}};
+  return types.at(sort);
+}
+
+std::string lazy_vals(Writer& writer, int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) {
+    const char sort = kValueSorts[writer.below(kValueSorts.size())];
+    const std::string name = "lazy" + std::to_string(i);
+    text += "  lazy " + name + ": " + type_of(sort) + " = " + writer.write(sort, 3) + "\n";
+    writer.add_name(sort, "@" + name);
+  }
+  return text;
+}
+
+std::string setup(int cells) {
+  return "setup {\n  for i in 0..3 { spawn Post { weight: i + 0.5 } }\n  for i in 0.." +
+         std::to_string(cells) +
+         " {\n    let pal = if i % 3 == 0 { none } else { all(Unit)[i / 2] }\n"
+         "    spawn Unit { a: i - 4, pos: point(i % 37, i % 41), pal: pal }\n  }\n}\n";
+}
+
+}  // namespace
+
+std::string random_world(uint32_t seed) {
+  Writer writer(seed, false);
+  writer.is_flat = seed % 2 == 0;
+  std::string text = std::string(kPrelude) + "cell Unit: Body {\n" + lazy_vals(writer, 6);
+  text += "  fn drift(by: float) { if on { return }; next y += by }\n";
+  text += "  result seen: int = " + writer.write('I', 3) + "\n";
+  text += "  on poke(force) { next b += force; " + writer.write('S', 1) + " }\n";
+  for (const char* head : {"update", "update", "update every 0.4s"}) {
+    text += std::string("  ") + head + " {\n";
+    for (int i = 0; i < 3; ++i) text += "    " + writer.write('S', 1) + "\n";
+    text += "  }\n";
+  }
+  return text + "}\n" + setup(1300);
+}
+
+std::string random_twins(uint32_t seed) {
+  Writer in_cell(seed, false);
+  Writer in_host(seed, true);
+  for (Writer* writer : {&in_cell, &in_host}) {
+    writer->is_safe = true;
+    writer->is_flat = seed % 3 == 0;
+  }
+  std::string members = lazy_vals(in_cell, 4);
+  lazy_vals(in_host, 4);
+  std::string tests;
+  for (size_t i = 0; i < (in_cell.is_flat ? 7 : 12); ++i) {
+    const char sort = kValueSorts[i % kValueSorts.size()];
+    const std::string name = "out" + std::to_string(i);
+    members += "  result " + name + ": " + type_of(sort) + " = " + in_cell.write(sort, 4) + "\n";
+    // A NaN is the one value that differs from itself.
+    tests += "test \"" + name + "\" {\n  step(2)\n  let want: [" + type_of(sort) + "] = all(Unit).map(c => " +
+             in_host.write(sort, 4) + ")\n  step()\n  for i in 0..want.len() {\n    let got = all(Unit)[i]." +
+             name + "\n    expect got == want[i] || (got != got && want[i] != want[i])\n  }\n}\n";
+  }
+  return std::string(kPrelude) + "cell Unit: Body {\n" + members + "}\n" + setup(150) + tests;
+}
+
+}  // namespace gai::test

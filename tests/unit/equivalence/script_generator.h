@@ -1,0 +1,16 @@
+// Random, well-typed scripts. The same seed gives the same script on every platform.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gai::test {
+
+// A world of some thousand cells whose code draws, faults, loops and has every kind of effect.
+std::string random_world(uint32_t seed);
+
+// A script whose tests pass if cell code, which lowering rewrites and vectorises, gives the values that the
+// same expressions have in host code, which it leaves alone.
+std::string random_twins(uint32_t seed);
+
+}  // namespace gai::test
