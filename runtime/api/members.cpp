@@ -1,37 +1,86 @@
 // Reads and writes of members and globals.
 #include <cstring>
+#include <span>
 
 #include "runtime/api/values.h"
 #include "runtime/values/ownership.h"
+#include "runtime/world/state.h"
 
 namespace gai::api {
 namespace {
 
-// Finds one member in cell after cell. Cells mostly come in runs of one type, so it remembers the last.
-class MemberFinder {
+// Follows one member from cell to cell. A game does this for every actor in every frame, and cells mostly
+// come in runs of one type. So it keeps that type's column at hand, and a cell costs one look at its slot.
+class MemberCursor {
  public:
-  MemberFinder(const gai_world& world, gai_member member, gai_kind kind, size_t size)
-      : world_(world), member_(member), kind_(kind), size_(size) {}
+  MemberCursor(gai_world& world, gai_member member, gai_kind kind, size_t size)
+      : world_(world),
+        cells_(world.core.state().cells),
+        slots_(cells_.slots()),
+        member_(member),
+        kind_(kind),
+        size_(size) {}
 
-  const Place& in(gai_cell cell) {
-    expect_cell(world_, cell);
-    const uint32_t cell_type = world_.core.type_of(cell.id);
-    if (place_ == nullptr || cell_type != cell_type_) {
-      place_ = &member_of(world_.catalogue(), cell_type, member_);
-      cell_type_ = cell_type;
-      expect_layout(place_->name, *place_->type, kind_, size_);
+  // Whether the cell's type differs from the last one's.
+  bool move_to(gai_cell cell) {
+    if (runtime::slot_of(cell.id) < slots_.size() && runtime::is_alive(cell.id, slots_.data())) {
+      row_ = static_cast<size_t>(slots_[runtime::slot_of(cell.id)].row);
+      if (row_ < refs_.size() && refs_[row_] == cell.id) return false;
     }
-    return *place_;
+    enter_type_of(cell);
+    return true;
   }
 
+  const Place& place() const { return *place_; }
+  // These two are not for a lazy val.
+  uint32_t column() const { return cells_.first_column(cell_type_) + place_->index; }
+  void* value() const { return runtime::offset_by(values_, row_ * size_); }
+
  private:
+  void enter_type_of(gai_cell cell) {
+    expect_cell(world_, cell);
+    const uint32_t cell_type = cells_.slot(cell.id).cell_type;
+    row_ = static_cast<size_t>(cells_.slot(cell.id).row);
+    refs_ = cells_.refs(cell_type);
+    place_ = &member_of(world_.catalogue(), cell_type, member_);
+    expect_layout(place_->name, *place_->type, kind_, size_);
+    cell_type_ = cell_type;
+    if (place_->role != GAI_ROLE_LAZY) values_ = cells_.at(column(), 0);
+  }
+
   const gai_world& world_;
+  const runtime::Cells& cells_;
+  std::span<const abi::Slot> slots_;
   gai_member member_;
   gai_kind kind_;
   size_t size_;
   const Place* place_ = nullptr;
   uint32_t cell_type_ = 0;
+  std::span<const abi::Ref> refs_;
+  size_t row_ = 0;
+  void* values_ = nullptr;
 };
+
+// Whether any bytes are a value of the type, and are stored as they are.
+bool is_raw(const abi::Type& type) {
+  using enum abi::Kind;
+  const abi::Kind kind = type.kind;
+  return kind == Int || kind == Float || kind == Instant || kind == Point || kind == Arrow ||
+         kind == Point3 || kind == Arrow3;
+}
+
+// Checks and copies all values before the first is written, which might free a list that a later one shares.
+const std::byte* admitted_copies(gai_world& world, const abi::Type& type, const std::byte* values,
+                                 size_t count, size_t stride, std::pmr::memory_resource& lists) {
+  std::byte* copies = world.stage_value(count * type.size);
+  for (size_t index = 0; index < count; ++index) {
+    std::byte* copy = copies + (index * type.size);
+    runtime::copy_bytes(copy, values + (index * stride), type.size);
+    admit(world, type, copy);
+    if (count > 1 && runtime::holds_lists(type)) runtime::own_lists(type, copy, lists);
+  }
+  return copies;
+}
 
 const Place& global_of(const gai_world& world, gai_global global, gai_kind kind, size_t size) {
   const Place* place = world.catalogue().find(global);
@@ -52,6 +101,7 @@ const void* read_lazy(gai_world& world, const Place& place, abi::Ref cell) {
 }  // namespace gai::api
 
 using namespace gai::api;
+using gai::runtime::copy_bytes;
 
 gai_status gai_get(gai_world* world, gai_cell cell, gai_member member, gai_kind kind, void* value,
                    size_t size) {
@@ -70,14 +120,19 @@ gai_status gai_get_many(gai_world* world, const gai_cell* cells, size_t count, g
     required(cells, "cells");
     auto* out = static_cast<std::byte*>(required(values, "value"));
     if (stride < size) refuse(GAI_ERROR_ARGUMENT, "a stride of %zu is below the size, %zu", stride, size);
-    MemberFinder finder(*world, member, kind, size);
-    if (finder.in(cells[0]).role == GAI_ROLE_LAZY) world->lazy_lists.release();
-    for (size_t index = 0; index < count; ++index) {
-      const gai_cell cell = cells[index];
-      const Place& place = finder.in(cell);
-      const void* value = place.role == GAI_ROLE_LAZY ? read_lazy(*world, place, cell.id)
-                                                      : world->core.member(cell.id, place.index);
-      if (size != 0) std::memcpy(out + (index * stride), value, size);
+    MemberCursor cursor(*world, member, kind, size);
+    for (size_t index = 0; index < count; ++index, out += stride) {
+      cursor.move_to(cells[index]);
+      const Place& place = cursor.place();
+      if (place.role == GAI_ROLE_LAZY) {
+        if (index == 0) world->lazy_lists.release();
+        copy_bytes(out, read_lazy(*world, place, cells[index].id), size);
+      } else if (gai::runtime::holds_cells(layout_of(*place.type))) {
+        // The world first clears references to cells that are gone, which may move rows but no column.
+        copy_bytes(out, world->core.member(cells[index].id, place.index), size);
+      } else {
+        copy_bytes(out, cursor.value(), size);
+      }
     }
   });
 }
@@ -88,21 +143,27 @@ gai_status gai_set_many(gai_world* world, const gai_cell* cells, size_t count, g
     if (count == 0) return;
     required(cells, "cells");
     const auto* in = static_cast<const std::byte*>(required(values, "value"));
-    MemberFinder finder(*world, member, kind, size);
-    // All is checked and copied before the first write, which might free a list that a later value shares.
-    const gai::abi::Type& type = layout_of(*finder.in(cells[0]).type);
-    std::byte* copies = world->stage_value(count * size);
-    std::pmr::monotonic_buffer_resource lists(&world->memory);
-    for (size_t index = 0; index < count; ++index) {
-      expect_writable(finder.in(cells[index]));
-      std::byte* copy = copies + (index * size);
-      std::memcpy(copy, in + (index * stride), size);
-      admit(*world, type, copy);
-      if (count > 1) gai::runtime::own_lists(type, copy, lists);
+    MemberCursor cursor(*world, member, kind, size);
+    gai::runtime::State& state = world->core.state();
+    for (const gai_cell cell : std::span(cells, count)) {
+      if (!cursor.move_to(cell)) continue;
+      expect_writable(cursor.place());
+      state.cells.touch(cursor.column());
     }
+    const gai::abi::Type& type = layout_of(*cursor.place().type);
+    state.begin_epoch();
+    if (is_raw(type)) {
+      for (size_t index = 0; index < count; ++index) {
+        cursor.move_to(cells[index]);
+        copy_bytes(cursor.value(), in + (index * stride), size);
+      }
+      return;
+    }
+    std::pmr::monotonic_buffer_resource lists(&world->memory);
+    const std::byte* copies = admitted_copies(*world, type, in, count, stride, lists);
     for (size_t index = 0; index < count; ++index) {
-      const gai_cell cell = cells[index];
-      expect_done(world->core.set_member(cell.id, finder.in(cell).index, copies + (index * size)));
+      cursor.move_to(cells[index]);
+      store_value(type, cursor.value(), copies + (index * size), state.store());
     }
   });
 }

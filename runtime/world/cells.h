@@ -25,6 +25,7 @@ class Cells {
   bool is_alive(abi::Ref cell) const { return runtime::is_alive(cell, slots_.data()); }
   bool exists(abi::Ref cell) const;  // also of a Ref that this world never gave out
   const abi::Slot& slot(abi::Ref cell) const { return slots_[slot_of(cell)]; }
+  std::span<const abi::Slot> slots() const { return slots_; }
   size_t slot_capacity() const { return slots_.capacity(); }
   int32_t living() const { return living_; }
   uint64_t spawns() const { return spawns_; }

@@ -193,6 +193,34 @@ TEST_F(State, ABulkReadKeepsTheListsOfEveryLazyVal) {
   EXPECT_EQ(static_cast<const int32_t*>(lists[1].data)[49], 98);
 }
 
+TEST_F(State, BulkAccessFindsRowsThatADespawnHasMoved) {
+  const std::array<gai_cell, 3> cells = {spawn_guard(1), spawn_guard(2), spawn_guard(3)};
+  const std::array<gai_cell, 3> bosses = {gate, cells[2], cells[0]};
+  world.check(gai_set_many(world.get(), cells.data(), 3, of_guard("boss"), GAI_CELL, bosses.data(), 8, 8));
+  world.despawn(gate);
+  const int32_t rank = 6;
+  world.check(gai_set_many(world.get(), cells.data(), 2, of_guard("rank"), GAI_INT, &rank, sizeof rank, 0));
+  std::array<gai_cell, 3> read{};
+  world.check(gai_get_many(world.get(), cells.data(), 3, of_guard("boss"), GAI_CELL, read.data(), 8, 8));
+  EXPECT_EQ(read[0].id, 0U);
+  EXPECT_EQ(read[1].id, cells[2].id);
+  EXPECT_EQ(read[2].id, cells[0].id);
+  EXPECT_EQ(world.read<int32_t>(cells[1], of_guard("share")), 2);
+  EXPECT_EQ(world.read<int32_t>(cells[2], of_guard("share")), 4);
+}
+
+TEST(Queries, SeeWhatTheHostWrote) {
+  const Module module = module_of(R"(
+    cell Tree { var pos = point(50, 50) }
+    spawn Tree oak { }
+    setup { for i in 0..200 { spawn Tree { pos: point(100 + i, 0) } } }
+    lazy near_home = within(Tree, point(0, 0), 5).len())");
+  World world = started(module);
+  EXPECT_EQ(world.read<int32_t>(module.global("near_home")), 0);
+  world.write(world.cell("oak"), module.member("Tree", "pos"), gai_vec2{1, 1});
+  EXPECT_EQ(world.read<int32_t>(module.global("near_home")), 1);
+}
+
 TEST_F(State, OnlyAGlobalCanBeWritten) {
   world.write(module().global("wood", "int"), 9);
   EXPECT_EQ(world.read<int32_t>(module().global("wood")), 9);
