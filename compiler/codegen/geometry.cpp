@@ -57,6 +57,13 @@ Coordinates move_towards(Ir& ir, const Coordinates& from, const Coordinates& to,
   return moved;
 }
 
+Val comparable_length(Body& body, const Coordinates& a) {
+  const Val square = dot(a, a);
+  const Val root = body.ir.sqrt(square);
+  body.squares[root.raw] = square;
+  return root;
+}
+
 }  // namespace
 
 Val distance_between(const Value& a, const Value& b) { return length(difference(a.parts, b.parts)); }
@@ -65,8 +72,8 @@ Value emit_geometry_builtin(Body& body, const Expr& expr) {
   const std::vector<Value> in = emit_operands(body, expr);
   const Coordinates& a = in[0].parts;
   switch (expr.as<Builtin>()) {
-    case Builtin::Distance: return {expr.type, {distance_between(in[0], in[1])}};
-    case Builtin::Length: return {expr.type, {length(a)}};
+    case Builtin::Distance: return {expr.type, {comparable_length(body, difference(a, in[1].parts))}};
+    case Builtin::Length: return {expr.type, {comparable_length(body, a)}};
     case Builtin::Normalize: return {expr.type, normalize(body.ir, a)};
     case Builtin::Dot: return {expr.type, {dot(a, in[1].parts)}};
     case Builtin::Cross: return {expr.type, cross(a, in[1].parts)};

@@ -1,8 +1,11 @@
 // Arithmetic, comparisons and the operators on optionals and references.
+#include <cmath>
+
 #include <llvm-c/Core.h>
 
 #include "compiler/codegen/emit.h"
 #include "runtime/abi/clock.h"
+#include "runtime/abi/squares.h"
 
 namespace gai::codegen {
 
@@ -58,6 +61,23 @@ Val compare(Op op, Val a, Val b) {
   }
 }
 
+std::optional<float> constant_float(Val value) {
+  if (LLVMIsAConstantFP(value.raw) == nullptr) return std::nullopt;
+  LLVMBool is_rounded = 0;
+  return static_cast<float>(LLVMConstRealGetDouble(value.raw, &is_rounded));
+}
+
+// Against a constant, a length needs no square root.
+Val compare_numbers(Body& body, Op op, Val a, Val b) {
+  const auto square = body.squares.find(a.raw);
+  const std::optional<float> bound = constant_float(b);
+  if (square == body.squares.end() || !bound || !(*bound > 0) || std::isinf(*bound)) return compare(op, a, b);
+  const bool splits_below = op == Op::Less || op == Op::GreaterEqual;
+  const Val greatest =
+      body.ir.f32(abi::greatest_square_within(splits_below ? std::nextafter(*bound, 0.0F) : *bound));
+  return op == Op::Less || op == Op::LessEqual ? square->second <= greatest : square->second > greatest;
+}
+
 Value emit_logic(Body& body, const Expr& expr) {
   const Val first = emit_condition(body, expr[0]);
   const std::function<Value()> second = [&] { return Value{expr.type, {emit_condition(body, expr[1])}}; };
@@ -89,9 +109,8 @@ Value emit_unary(Body& body, const Expr& expr) {
 }  // namespace
 
 Val to_microseconds(Body& body, Val seconds) {
-  if (LLVMIsAConstantFP(seconds.raw) == nullptr) return body.service(&abi::Services::microseconds, seconds);
-  LLVMBool is_rounded = 0;
-  return body.ir.i64(abi::microseconds(static_cast<float>(LLVMConstRealGetDouble(seconds.raw, &is_rounded))));
+  const std::optional<float> known = constant_float(seconds);
+  return known ? body.ir.i64(abi::microseconds(*known)) : body.service(&abi::Services::microseconds, seconds);
 }
 
 Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeRef result,
@@ -135,7 +154,7 @@ Value emit_operator(Body& body, const Expr& expr) {
   if (expr.op <= Op::Remainder) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
   if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right)}};
   if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right)}};
-  return {expr.type, {compare(expr.op, *left, *right)}};
+  return {expr.type, {compare_numbers(body, expr.op, *left, *right)}};
 }
 
 }  // namespace gai::codegen

@@ -1,6 +1,7 @@
 #include "runtime/graph/graph.h"
 
 #include <algorithm>
+#include <cfloat>
 
 #include "runtime/graph/growth.h"
 
@@ -47,6 +48,44 @@ int32_t Graph::nearest(const Position& place) const {
   if (const int32_t corner = nearest_corner(place); corner != kNoNode) return corner;
   const int32_t index = places_.nearest(place, kNoItem).item;
   return index == kNoItem ? kNoNode : shape_.nodes.number(index);
+}
+
+// Tries each node against all places at once, in loops that compilers vectorise. It compares squares, so
+// where two come so close that their roots might tie, it asks again with care.
+void Graph::nearest(const PointColumns& places, int32_t* nodes) const {
+  constexpr int32_t kFewNodes = 128;
+  constexpr float kSurelyFarther = 1.000001F;
+  std::array<std::array<float, kNearestBatch>, 3> at{};
+  for (size_t i = 0; i < places.count; ++i) {
+    at[0][i] = places.x[i * places.stride];
+    at[1][i] = places.y[i * places.stride];
+    if (places.z != nullptr) at[2][i] = places.z[i * places.stride];
+  }
+  std::array<float, kNearestBatch> least{};
+  least.fill(INFINITY);
+  std::array<float, kNearestBatch> second = least;
+  std::array<int32_t, kNearestBatch> best{};
+  const bool is_worth_it = shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4;
+  for (int32_t index = 0; is_worth_it && index < shape_.nodes.size(); ++index) {
+    const auto [x, y, z] = shape_.nodes.positions()[index];
+    if (std::isnan(x)) continue;
+    const int32_t number = shape_.nodes.number(index);
+    for (size_t i = 0; i < kNearestBatch; ++i) {
+      const float dx = x - at[0][i];
+      const float dy = y - at[1][i];
+      const float dz = z - at[2][i];
+      const float square = dx * dx + dy * dy + dz * dz;
+      const float loser = square < least[i] ? least[i] : square;
+      const int32_t wins = -static_cast<int32_t>(square < least[i]);
+      second[i] = loser < second[i] ? loser : second[i];
+      best[i] = (number & wins) | (best[i] & ~wins);
+      least[i] = square < least[i] ? square : least[i];
+    }
+  }
+  for (size_t i = 0; i < places.count; ++i) {
+    const bool is_clear = second[i] > (least[i] * kSurelyFarther) + FLT_MIN;
+    nodes[i] = is_clear ? best[i] : nearest({at[0][i], at[1][i], at[2][i]});
+  }
 }
 
 // On a lattice only the four nodes round a place can be less than 1 away from it.

@@ -40,6 +40,8 @@ struct EdgeEdit {
   bool operator==(const EdgeEdit&) const = default;
 };
 
+inline constexpr size_t kNearestBatch = 64;
+
 class Graph {
  public:
   Graph(Graph&&) = default;
@@ -52,6 +54,9 @@ class Graph {
   [[nodiscard]] std::optional<Position> position(int32_t node) const;
   // kNoNode if no node has a position, or `place` is NaN. The lowest node wins a tie, here and below.
   [[nodiscard]] int32_t nearest(const Position& place) const;
+
+  // The same for each of up to kNearestBatch places, and for a graph of few nodes many times as fast.
+  void nearest(const PointColumns& places, int32_t* nodes) const;
 
   // kNoRoute if there is none. See `cost_to_float`.
   [[nodiscard]] RouteCost distance(int32_t from, int32_t to, GraphScratch& scratch) const;

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
-#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,19 +12,6 @@ namespace gai::runtime {
 
 // A scan may read this many elements past a run, and write as many past its last hit.
 inline constexpr uint32_t kScanLanes = 16;
-
-// The greatest square whose root, in floats, is at most `radius`. Negative if there is none.
-inline float greatest_square_within(float radius) {
-  if (!(radius >= 0)) return -1;
-  if (radius == 0 || radius > FLT_MAX) return radius;
-  // Roots round down to `radius` until halfway to the next float. That point's square is exact in a double.
-  const float next = std::bit_cast<float>(std::bit_cast<uint32_t>(radius) + 1);
-  const double halfway = (double{radius} + next) / 2;
-  const double bound = halfway * halfway;
-  if (bound > FLT_MAX) return FLT_MAX;
-  const auto square = static_cast<float>(bound);
-  return square < bound ? square : std::bit_cast<float>(std::bit_cast<uint32_t>(square) - 1);
-}
 
 struct ScanRun {
   uint32_t begin;

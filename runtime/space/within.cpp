@@ -1,6 +1,7 @@
 // Range queries: find the runs of the columns that a ball's box touches, and scan them in column order.
 #include <algorithm>
 
+#include "runtime/abi/squares.h"
 #include "runtime/space/scan.h"
 #include "runtime/space/spatial_index.h"
 
@@ -16,7 +17,7 @@ class SpatialIndex::RangeQuery {
               .items = index.items_.data(),
               .centre = index.project(centre),
               .inner_square = inner_square,
-              .outer_square = greatest_square_within(radius),
+              .outer_square = abi::greatest_square_within(radius),
               .skip = skip},
         reach_(reach_of(radius)) {}
 
@@ -92,7 +93,7 @@ size_t SpatialIndex::within(const Position& centre, float radius, int32_t skip, 
 
 size_t SpatialIndex::between(const Position& centre, float inner, float outer, int32_t skip,
                              int32_t* out) const {
-  return RangeQuery(*this, centre, greatest_square_within(inner), outer, skip).run(out);
+  return RangeQuery(*this, centre, abi::greatest_square_within(inner), outer, skip).run(out);
 }
 
 bool Rings::advance(float limit) {

@@ -51,6 +51,18 @@ int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* valu
   return graph.nearest(position);
 }
 
+void find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* values,
+                        std::span<int32_t> nodes) {
+  if (type.kind == abi::Kind::Point || type.kind == abi::Kind::Point3) {
+    const auto* x = static_cast<const float*>(values);
+    const float* z = type.kind == abi::Kind::Point3 ? x + 2 : nullptr;
+    graph.nearest({x, x + 1, z, nodes.size(), type.size / sizeof(float)}, nodes.data());
+    return;
+  }
+  for (size_t i = 0; i < nodes.size(); ++i)
+    nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size));
+}
+
 }  // namespace
 
 Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
@@ -152,14 +164,20 @@ void Graphs::place_cells(const Tracker& tracker) {
   stale_ = true;
   Entry& entry = entries_[tracker.graph];
   const abi::Type& type = *cells_.schema(tracker.column).type;
-  int32_t row = 0;
-  for (const abi::Ref cell : cells_.refs(tracker.cell_type)) {
-    const int32_t node = tracked_node(entry.graph, type, cells_.at(tracker.column, row++));
-    if (node == entry.refs.node_of(slot_of(cell))) continue;
-    if (node == kNoNode) {
-      entry.refs.clear(slot_of(cell));
-    } else {
-      entry.refs.place(graph_cell(cell), node);
+  const std::span<const abi::Ref> cells = cells_.refs(tracker.cell_type);
+  std::array<int32_t, kNearestBatch> nodes{};
+  for (size_t first = 0; first < cells.size(); first += nodes.size()) {
+    const size_t count = std::min(nodes.size(), cells.size() - first);
+    find_tracked_nodes(entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)),
+                       {nodes.data(), count});
+    for (size_t i = 0; i < count; ++i) {
+      const abi::Ref cell = cells[first + i];
+      if (nodes[i] == entry.refs.node_of(slot_of(cell))) continue;
+      if (nodes[i] == kNoNode) {
+        entry.refs.clear(slot_of(cell));
+      } else {
+        entry.refs.place(graph_cell(cell), nodes[i]);
+      }
     }
   }
 }

@@ -186,6 +186,9 @@ class RandomGraph : public testing::Test {
     ASSERT_EQ(listed(graph.neighbours(from, scratch_)), neighbours);
     ASSERT_EQ(graph.closest(goals, from, scratch_), closest.second);
     ASSERT_EQ(graph.nearest(place), nearest.second);
+    std::array<int32_t, 9> batch{};
+    graph.nearest(columns_of(std::vector(batch.size(), place)), batch.data());
+    ASSERT_EQ(batch.back(), nearest.second);
     ASSERT_EQ(graph.position(from), model_.positions[a]);
   }
 

@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include "runtime/abi/squares.h"
 #include "runtime/space/scan.h"
 #include "tests/support/metered_memory.h"
 
@@ -201,7 +202,7 @@ TEST(SpatialIndex, IsEmptyAfterRunningOutOfMemory) {
 TEST(RingScan, ThresholdIsTheLastSquareWhoseRootFits) {
   for (uint32_t bits = 0; bits < std::bit_cast<uint32_t>(INFINITY); bits += 9973) {
     const auto radius = std::bit_cast<float>(bits);
-    const float square = greatest_square_within(radius);
+    const float square = abi::greatest_square_within(radius);
     ASSERT_LE(std::sqrt(square), radius);
     ASSERT_GT(std::sqrt(std::nextafter(square, INFINITY)), radius);
   }
