@@ -1,0 +1,19 @@
+# gai_bench: workloads/ holds each workload in GAI, C++ and Lua, and harness/ runs and compares them.
+
+find_package(fmt REQUIRED)
+
+gai_add_library(gai_bench_peers workloads)
+# The peers are at their fastest in every kind of build. The last two flags change no value, but without them
+# loops with a square root or a comparison are not vectorised.
+target_compile_options(gai_bench_peers PRIVATE -O3 -march=native -fno-math-errno -fno-trapping-math)
+# They join conditions with & on purpose, to save branches.
+target_compile_options(gai_bench_peers PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
+add_executable(gai_bench ${sources})
+gai_configure_target(gai_bench)
+set_source_files_properties(harness/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "GAI_BENCH_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\";GAI_EXECUTABLE=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai\"")
+target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit fmt::fmt)
+
+add_test(NAME bench COMMAND gai_bench --check)

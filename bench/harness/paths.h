@@ -1,0 +1,11 @@
+// Where the build left the things that gai_bench needs.
+#pragma once
+
+#include <string>
+
+namespace gai::bench {
+
+std::string bench_folder();
+std::string gai_command();
+
+}  // namespace gai::bench

@@ -1,0 +1,45 @@
+// The GAI side: a script of bench/workloads, compiled and run through the public API as a game would.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <utility>
+
+#include "bench/workloads/workload.h"
+#include "gai/jit.hpp"
+
+namespace gai::bench {
+
+// Other values for a script's consts.
+using Consts = std::initializer_list<std::pair<const char*, int>>;
+
+std::string script_text(const std::string& stem, Consts consts);
+Module compile_script(const std::string& stem, Consts consts, const char* snippet = nullptr);
+
+// A started world. A fault throws, as it would make a step look cheap.
+class Simulation {
+ public:
+  explicit Simulation(const Module& module, const gai_jobs& jobs = {});
+
+  void step();
+  size_t bytes() const { return gai_world_memory(world_.get()); }
+  World& world() { return world_; }
+
+ private:
+  World world_;
+};
+
+class ScriptSide final : public Side {
+ public:
+  ScriptSide(const Workload& workload, int size);
+
+  void step() override { simulation_.step(); }
+  State state() override;
+
+ private:
+  const Workload& workload_;
+  Module module_;
+  Simulation simulation_;
+};
+
+}  // namespace gai::bench
