@@ -68,6 +68,7 @@ struct Frame {
   std::vector<LocalId> bindings{};
   std::optional<size_t> lambda_start{};  // locals with smaller ids are outside the innermost lambda
   bool* loop_breaks = nullptr;           // of the innermost loop
+  size_t open_patterns = 0;              // of the matches around here
 
   bool can_return = false;
   TypeRef result = nullptr;  // null while it is being inferred from `returns`

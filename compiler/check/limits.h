@@ -14,9 +14,10 @@ inline constexpr size_t kMaxStructScalars = 1024;
 inline constexpr size_t kMaxStructDepth = 64;
 inline constexpr size_t kMaxParameters = 256;
 inline constexpr size_t kMaxBehaviours = 256;
+// With those of the matches that it stands in.
 inline constexpr size_t kMaxMatchPatterns = 2000;
 // The expressions that are open at once while one declaration waits for the type of the next.
-inline constexpr size_t kMaxInferenceDepth = 4000;
+inline constexpr size_t kMaxInferenceDepth = 20'000;
 // The nodes of a default value with the defaults that it uses written out, as each use will have them.
 inline constexpr size_t kMaxDefaultSize = 10'000;
 // Node numbers stay below this, which also bounds the area of a grid or a map.

@@ -49,8 +49,8 @@ std::string usage_hint(const std::string& name, NameKind found, Kinds wanted) {
 }
 
 void report_wrong_kind(Context& cx, const ast::Name& name, Symbol found, const Wanted& wanted) {
-  Report report =
-      cx.report(diag::WrongKind, name.span, name.text, describe(found.kind), with_article(wanted.noun));
+  Report report = cx.report(diag::WrongKind, name.span, name.text, describe(found.kind),
+                            wanted.noun == "member" ? "a value" : with_article(wanted.noun));
   report.label(found.span, "declared here");
   if (std::string hint = usage_hint(name.text, found.kind, wanted.kinds); !hint.empty()) report.hint(hint);
 }
@@ -114,7 +114,8 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
     return;
   }
   if (cx.is_incomplete || (cx.frame->owner && cx.classes[*cx.frame->owner].is_incomplete)) return;
-  Report report = cx.report(diag::UnknownName, name.span, wanted.noun, name.text);
+  Report report =
+      cx.report(diag::UnknownName, name.span, wanted.noun == "value" ? "name" : wanted.noun, name.text);
   if (!is_worth_suggesting(cx)) return;
   if (std::string hint = whereabouts(cx, name.text); !hint.empty()) {
     report.hint(hint);

@@ -68,9 +68,12 @@ ExprRef field_of(Context& cx, ExprRef object, const ast::Name& name, Span span) 
   if (const auto axis = std::ranges::find(names, name.text); axis != names.end()) {
     return cx.make(Op::Field, cx.float_type, span, {object}, static_cast<int32_t>(axis - names.begin()));
   }
-  Report report = cx.report(diag::UnknownMember, name.span, cx.name_of(type), "field", name.text);
+  Report report = cx.report(diag::UnknownMember, name.span, cx.name_of(type),
+                            type->is_cell() ? "member" : "field", name.text);
   report.suggest(name.text, names);
-  if (type->is_cell()) report.hint("narrow it first, as in `if let g = c as Guard { ... }`");
+  if (type->is_cell())
+    report.hint("say what type it is first, as in " +
+                ticked("if let it = " + excerpt(cx, object->span, "c") + " as Type { ... }"));
   if (type->element != nullptr) report.hint("it has methods only, such as `len()`");
   return cx.error(span);
 }

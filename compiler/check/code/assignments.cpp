@@ -32,6 +32,7 @@ ExprRef check_target_object(Context& cx, const ast::Expr& written, bool is_optio
 }
 
 ExprRef check_target(Context& cx, const ast::Expr& target, std::vector<Guard>& guards) {
+  const Override deeper(cx.depth, cx.depth + 1);
   ExprRef read = nullptr;
   const auto* field = std::get_if<ast::Field>(&target.node);
   if (field != nullptr && !named(cx, *field->object, NameKind::Enum)) {
@@ -87,7 +88,7 @@ bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
   Report report = cx.report(diag::NotAssignable, root->span, ticked(excerpt(cx, root->span, "this value")));
   const bool is_inside_optional = root->op == Op::Unwrap;
   report.hint(is_inside_optional ? "give the whole optional a new value"
-                                 : "only vars, globals and their parts can");
+                                 : "only vars, globals and their parts can change");
   return false;
 }
 
@@ -104,7 +105,7 @@ bool is_assignable_local(Context& cx, ExprRef root, bool is_next) {
   }
   if (!local.is_mutable) {
     return refuse(cx, root, "the local", local.name, local.span,
-                  "only a local that is declared with `var` can");
+                  "only a local that is declared with `var` can change");
   }
   if (index_of(id) >= cx.frame->lambda_start.value_or(0)) return true;
   cx.report(diag::LambdaChangesLocal, root->span, local.name).hint("use a `for` loop");
@@ -132,7 +133,7 @@ ExprRef check_assigned_value(Context& cx, ExprRef place, Op op, Span op_span, co
 
 // Cell code has to write `next`, and host code must not.
 bool has_right_timing(Context& cx, const ast::Assign& node, Span span) {
-  const std::string rest = excerpt(cx, join(node.target->span, node.value->span), "x = ...");
+  const std::string rest = excerpt(cx, join(node.target->span, span), "x = ...");
   if (node.is_next && cx.frame->code == Code::Host) {
     cx.report(diag::NextInHostCode, span).hint("write " + ticked(rest) + ", which lands at once");
     return false;
@@ -177,11 +178,7 @@ ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_pred
   const ExprRef place = as_place(cx, check_target(cx, *effect.target, guards));
   const bool is_valid = !failed(place) && is_writable(cx, root_of(place), is_prediction);
   const auto [assignment, op] = meaning_of(effect.op);
-  // The sign stands between the target and the value.
-  const Span between{effect.span.file, effect.target->span.end, effect.value->span.begin};
-  const auto sign = static_cast<uint32_t>(between.begin + cx.sources.text(between).find('='));
-  const ExprRef value =
-      check_assigned_value(cx, place, op, {between.file, sign - 1, sign + 1}, *effect.value);
+  const ExprRef value = check_assigned_value(cx, place, op, effect.span, *effect.value);
   if (is_valid && !guards.empty()) report_may_be_none(cx, guards[0].optional);
   if (!is_valid || !guards.empty()) return cx.error(effect.span);
   for (const ExprRef part : {place, value}) limited(cx, part, Limit::Pure, "a planned value");

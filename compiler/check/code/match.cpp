@@ -76,7 +76,8 @@ size_t pattern_count(const ast::Match& match) {
 }  // namespace
 
 ExprRef check_node(Context& cx, const ast::Match& node, Span span, TypeRef expected) {
-  if (pattern_count(node) > kMaxMatchPatterns) {
+  const Override nested(cx.frame->open_patterns, cx.frame->open_patterns + pattern_count(node));
+  if (cx.frame->open_patterns > kMaxMatchPatterns) {
     cx.report(diag::TooMany, node.subject->span, kMaxMatchPatterns, "patterns in a `match`");
     return cx.error(span);
   }

@@ -59,6 +59,22 @@ Op binary_op(ast::BinaryOp op) {
   return Op::Error;
 }
 
+std::string_view sign_of(Op op) {
+  switch (op) {
+    case Op::Add: return "+";
+    case Op::Subtract: return "-";
+    case Op::Multiply: return "*";
+    case Op::Divide: return "/";
+    case Op::Remainder: return "%";
+    case Op::Less: return "<";
+    case Op::LessEqual: return "<=";
+    case Op::Greater: return ">";
+    case Op::GreaterEqual: return ">=";
+    case Op::Equal: return "==";
+    default: return "!=";
+  }
+}
+
 std::string operand_hint(const Context& cx, Op op, ExprRef left, ExprRef right) {
   const auto either = [&](TypeKind kind) { return left->type->is(kind) || right->type->is(kind); };
   if (op == Op::Add && is_point(left->type) && is_point(right->type)) {
@@ -82,8 +98,8 @@ ExprRef report_operands(Context& cx, Op op, ExprRef left, ExprRef right, Span op
     if (!is_equality && side->type->is(TypeKind::Optional) && side->op != Op::None)
       return report_may_be_none(cx, side);
   }
-  Report report = cx.report(diag::BadOperands, op_span, cx.sources.text(op_span), cx.name_of(left->type),
-                            cx.name_of(right->type));
+  Report report =
+      cx.report(diag::BadOperands, op_span, sign_of(op), cx.name_of(left->type), cx.name_of(right->type));
   if (std::string hint = operand_hint(cx, op, left, right); !hint.empty()) report.hint(hint);
   return cx.error(op_span);
 }

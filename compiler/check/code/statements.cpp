@@ -8,13 +8,25 @@
 namespace gai::check {
 namespace {
 
+// Some expressions look as if they changed something.
+void warn_if_meant_as_change(Context& cx, const Expr& dropped) {
+  if (dropped.op == Op::Equal) {
+    cx.report(diag::UnusedValue, dropped.span).hint("`==` compares; `=` assigns, and `expect` checks");
+  } else if (dropped.is(Builtin::Without) || dropped.is(Builtin::SortBy) || dropped.is(Builtin::Filter)) {
+    cx.report(diag::UnusedValue, dropped.span)
+        .hint("the method gives a new value, and leaves the old one as it is");
+  }
+}
+
 ExprRef check_statement(Context& cx, const ast::Error& node, Span span, TypeRef /*expected*/) {
   if (node.name) declare_local(cx, *node.name, cx.error_type, true);
   return cx.error(span);
 }
 
 ExprRef check_statement(Context& cx, const ast::ExprStmt& node, Span /*span*/, TypeRef expected) {
-  return check_expr(cx, *node.value, expected);
+  const ExprRef value = check_expr(cx, *node.value, expected);
+  if (expected == cx.unit_type) warn_if_meant_as_change(cx, *value);
+  return value;
 }
 
 ExprRef check_statement(Context& cx, const ast::Local& node, Span span, TypeRef /*expected*/) {
@@ -75,6 +87,7 @@ std::pair<ExprRef, TypeRef> check_sequence(Context& cx, const ast::Expr& written
 }
 
 ExprRef check_node(Context& cx, const ast::Block& node, Span span, TypeRef expected) {
+  const Override deeper(cx.depth, cx.depth + 1);
   const LocalScope scope(cx, span);
   Expr* block = cx.make(Op::Block, cx.unit_type, span);
   for (const ast::Stmt& statement : node.statements) {

@@ -49,6 +49,15 @@ std::optional<ActionId> step_action(Context& cx, const ast::Step& step, std::opt
   return std::nullopt;
 }
 
+// Halving keeps the tree shallow, however many there are.
+ExprRef conjunction_of(Context& cx, std::span<const ast::ExprPtr> conditions, std::string_view what) {
+  if (conditions.size() == 1) return check_pure(cx, conditions[0], cx.bool_type, what);
+  const size_t half = (conditions.size() + 1) / 2;
+  return cx.make(
+      Op::And, cx.bool_type, join(conditions.front()->span, conditions.back()->span),
+      {conjunction_of(cx, conditions.first(half), what), conjunction_of(cx, conditions.subspan(half), what)});
+}
+
 }  // namespace
 
 Span extent_of(const Context& cx, ClassId owner, Span name) {
@@ -90,14 +99,7 @@ std::vector<Claim> check_claims(Context& cx, const ast::Clauses& clauses) {
 }
 
 ExprRef check_conditions(Context& cx, const std::vector<ast::ExprPtr>& conditions, std::string_view what) {
-  ExprRef all = nullptr;
-  for (const ast::ExprPtr& written : conditions) {
-    const ExprRef one = check_pure(cx, written, cx.bool_type, what);
-    all = all == nullptr
-              ? one
-              : cx.make(Op::And, cx.bool_type, join(conditions[0]->span, written->span), {all, one});
-  }
-  return all;
+  return conditions.empty() ? nullptr : conjunction_of(cx, conditions, what);
 }
 
 ExprRef check_seconds(Context& cx, const ast::ExprPtr& clause, std::string_view what) {
