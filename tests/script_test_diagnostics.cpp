@@ -14,8 +14,8 @@
 namespace gai::test {
 namespace {
 
-// Its script would take megabytes, so a unit test makes the text instead.
-constexpr std::string_view kDiagnosticWithoutScript = "SourceTooLarge";
+// Their scripts would be huge or many, so unit tests make the text instead.
+constexpr std::string_view kWithoutScript[] = {"SourceTooLarge", "TooManyImports", "InferenceTooDeep"};
 
 struct DiagnosticEntry {
   std::string name;
@@ -97,7 +97,7 @@ TEST(Diagnostics, EachHasAScriptThatShowsIt) {
   size_t count = 0;
   for (const std::string& table : find_files(compiler, ".def")) {
     for (const DiagnosticEntry& entry : diagnostic_entries(read_file(compiler + table))) {
-      if (entry.name == kDiagnosticWithoutScript) continue;
+      if (std::ranges::count(kWithoutScript, entry.name) != 0) continue;
       ++count;
       const std::string file = "/" + snake_case(entry.name) + ".gai";
       const bool shown = std::any_of(scripts.begin(), scripts.end(), [&](const std::string& script) {
