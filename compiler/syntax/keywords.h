@@ -8,23 +8,6 @@
 
 namespace gai::syntax {
 
-/// What a pair of brackets, or the file, holds.
-enum class Scope : std::uint8_t {
-  // Items, which end at a line end.
-  File,
-  Members,
-  Clauses,
-  Graph,
-  Code,
-  Arms,
-  // Lists in which a line end stands for a comma.
-  Fields,
-  Cases,
-  // Lists in which line ends do not count.
-  Round,
-  Square,
-};
-
 struct Keyword {
   std::string_view spelling;
   TokenType type;

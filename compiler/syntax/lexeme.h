@@ -9,6 +9,7 @@
 
 #include "compiler/source/span.h"
 #include "compiler/syntax/diagnostics.h"
+#include "compiler/syntax/scope.h"
 #include "grammar/GaiLexer.h"
 
 namespace gai::syntax {
@@ -24,7 +25,8 @@ struct Lexeme {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;  // Equal to `begin` in a token that is implied, not written.
   bool starts_line = false;
-  bool reported = false;  // An error here has been reported, so its item raises no other.
+  bool reported = false;      // An error here has been reported, so its item raises no other.
+  Scope scope = Scope::File;  // What holds it; set by the token filter.
 };
 using Lexemes = std::vector<Lexeme>;
 

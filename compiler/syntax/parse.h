@@ -10,6 +10,7 @@
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/sources.h"
 #include "compiler/syntax/ast.h"
+#include "compiler/syntax/scope.h"
 
 namespace gai::syntax {
 
@@ -46,9 +47,15 @@ enum class TokenKind : std::uint8_t {
 struct Token {
   TokenKind kind{};
   source::Span span;
+  Scope scope = Scope::File;  // What holds it. A bracket lies outside what it encloses.
+  bool begins_item = false;   // Or an element of a list in brackets.
+  bool is_directive = false;  // A name that is a keyword here, or the label of a `consider`.
 };
 
 /// Everything in the file but spaces and tabs, in order.
 std::vector<Token> tokenize(const source::Sources& sources, source::FileId file);
+
+/// The words, reserved or not, that can begin an item in the scope.
+std::vector<std::string_view> leading_words(Scope scope);
 
 }  // namespace gai::syntax

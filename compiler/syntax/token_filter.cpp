@@ -8,8 +8,6 @@
 namespace gai::syntax {
 namespace {
 
-constexpr bool holds_items(Scope scope) { return scope <= Scope::Arms; }
-
 constexpr bool is_value(TokenType type) {
   return is_one_of(type, Tok::Name, Tok::Number, Tok::String, Tok::Tag, Tok::True, Tok::False, Tok::None,
                    Tok::Self);
@@ -74,6 +72,7 @@ class TokenFilter {
                      is_one_of(lexeme.type, Tok::Question, Tok::Invalid) ||
                      (lexeme.type == Tok::Bang && after_operand_);
     out_.push_back(lexeme);
+    out_.back().scope = frame().scope;
   }
   void imply(TokenType type) { push({type, out_.back().end, out_.back().end}); }
 

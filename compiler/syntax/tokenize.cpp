@@ -1,5 +1,6 @@
 // What tools ask about a text without parsing it: its tokens, and whether it has ended.
 #include "compiler/syntax/brackets.h"
+#include "compiler/syntax/keywords.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/parse.h"
 #include "compiler/syntax/token_filter.h"
@@ -23,6 +24,11 @@ TokenKind kind_of_token(TokenType type) {
   }
 }
 
+bool precedes_item(const Lexeme& previous, Scope scope) {
+  if (holds_items(scope)) return is_one_of(previous.type, Tok::Item, Tok::TopItem);
+  return is_one_of(previous.type, Tok::Comma, Tok::OpenFields, Tok::OpenParen, Tok::OpenSquare);
+}
+
 }  // namespace
 
 std::vector<Token> tokenize(const source::Sources& sources, source::FileId file) {
@@ -42,15 +48,25 @@ std::vector<Token> tokenize(const source::Sources& sources, source::FileId file)
   auto next = filtered.begin();
   bool item_has_ended = false;
   for (const Lexeme& lexeme : written) {
-    TokenKind kind = kind_of_token(lexeme.type);
+    Token token{kind_of_token(lexeme.type), input.span(lexeme)};
     for (; next != filtered.end() && next->begin <= lexeme.begin; ++next) {
       item_has_ended = next->type == Tok::End || (next->type == Tok::Comma && next->begin == next->end);
-      if (next->type == Tok::Name && next->end == lexeme.end) kind = TokenKind::Name;
+      if (next->begin == next->end || next->begin != lexeme.begin) continue;
+      if (next->type == Tok::Name) token.kind = TokenKind::Name;
+      token.scope = next->scope;
+      token.begins_item = next != filtered.begin() && precedes_item(next[-1], next->scope);
+      token.is_directive = next->type == Tok::Label || (lexeme.type == Tok::Name && next->type != Tok::Name);
     }
-    if (lexeme.type == Tok::Newline && std::exchange(item_has_ended, false)) kind = TokenKind::LineEnd;
-    tokens.push_back({kind, input.span(lexeme)});
+    if (lexeme.type == Tok::Newline && std::exchange(item_has_ended, false)) token.kind = TokenKind::LineEnd;
+    tokens.push_back(token);
   }
   return tokens;
+}
+
+std::vector<std::string_view> leading_words(Scope scope) {
+  std::vector<std::string_view> words;
+  for (const Keyword& keyword : leading_keywords(scope)) words.push_back(keyword.spelling);
+  return words;
 }
 
 bool is_incomplete(std::string_view text) {
