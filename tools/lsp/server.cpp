@@ -1,0 +1,129 @@
+#include "tools/lsp/server.h"
+
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "compiler/driver/deep_stack.h"
+
+namespace gai::tools::lsp {
+namespace {
+
+// Copying JSON recurses, so what nests deeper than any real message is left out as it is read.
+Json parse_message(const std::string& body) {
+  constexpr int kMaxJsonDepth = 64;
+  return Json::parse(
+      body, [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxJsonDepth; }, false);
+}
+
+}  // namespace
+
+std::string Server::receive(std::string_view bytes) {
+  reader_.add(bytes);
+  driver::on_deep_stack([&] {
+    while (!has_exited_) {
+      const std::optional<std::string> body = reader_.next();
+      if (!body) break;
+      handle(*body);
+    }
+    publish_problems();
+  });
+  return std::exchange(output_, {});
+}
+
+void Server::handle(const std::string& body) {
+  Json message = parse_message(body);
+  if (message.is_discarded()) return send_error(nullptr, ErrorCode::ParseError, "the message is not JSON");
+  if (!message.is_object())
+    return send_error(nullptr, ErrorCode::InvalidRequest, "a message is a JSON object");
+  if (!message.contains("method") && (message.contains("result") || message.contains("error"))) return;
+
+  const bool is_request = message.contains("id");
+  const bool has_valid_id = message["id"].is_string() || message["id"].is_number();
+  const Json id = has_valid_id ? message["id"] : Json();
+  if (!message["method"].is_string() || is_request != has_valid_id) {
+    return send_error(id, ErrorCode::InvalidRequest,
+                      "a request has a `method`, and a number or a string as its `id`");
+  }
+
+  const std::string method = message["method"];
+  const auto fail = [&](ErrorCode code, const std::string& reason) {
+    is_request ? send_error(id, code, reason) : log(method + ": " + reason);
+  };
+  try {
+    if (is_request) {
+      send({{"id", id}, {"result", answer(method, message["params"])}});
+    } else {
+      take_note(method, message["params"]);
+    }
+  } catch (const Refusal& refusal) {
+    fail(refusal.code(), refusal.what());
+  } catch (const Json::exception& error) {
+    fail(ErrorCode::InvalidParams, error.what());
+  } catch (const std::exception& error) {
+    fail(ErrorCode::InternalError, error.what());
+  }
+}
+
+Json Server::answer(const std::string& method, const Json& params) {
+  if (stage_ == Stage::ShutDown) throw Refusal("the server has been shut down", ErrorCode::InvalidRequest);
+  if (method == "initialize") {
+    if (stage_ != Stage::New) throw Refusal("the server is initialised already", ErrorCode::InvalidRequest);
+    Json result = initialize(session_, params);
+    stage_ = Stage::Serving;
+    return result;
+  }
+  if (stage_ == Stage::New) throw Refusal("`initialize` comes first", ErrorCode::ServerNotInitialized);
+
+  publish_problems();
+  if (method == "shutdown") {
+    stage_ = Stage::ShutDown;
+    return nullptr;
+  }
+  std::optional<Json> result = answer_request(session_, method, params);
+  if (!result) throw Refusal("there is no method `" + method + "`", ErrorCode::MethodNotFound);
+  return std::move(*result);
+}
+
+void Server::take_note(const std::string& method, const Json& params) {
+  if (method == "exit") {
+    has_exited_ = true;
+  } else if (stage_ == Stage::Serving && !method.starts_with("$/")) {
+    has_news_ = true;  // A save or a change on the disk needs no more than this.
+    take_notification(session_, method, params);
+  }
+}
+
+void Server::publish_problems() {
+  if (!std::exchange(has_news_, false)) return;
+  try {
+    ProblemsByPath current = find_problems(session_.workspace);
+    for (const auto& earlier : published_) current.try_emplace(earlier.first);
+    for (const auto& [path, problems] : current) {
+      if (!session_.edited.contains(path) && problems == published_[path]) continue;
+      send({{"method", "textDocument/publishDiagnostics"},
+            {"params", problems_message(session_, path, problems)}});
+    }
+    std::erase_if(current, [](const auto& file) { return file.second.empty(); });
+    published_ = std::move(current);
+    session_.edited.clear();
+  } catch (const std::exception& error) {
+    log(std::string("checking failed: ") + error.what());
+  }
+}
+
+void Server::send(Json message) {
+  message["jsonrpc"] = "2.0";
+  // A file on the disk may hold bytes that are not UTF-8, and a message may quote them.
+  output_ += framed(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void Server::send_error(const Json& id, ErrorCode code, const std::string& message) {
+  send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
+}
+
+void Server::log(const std::string& message) {
+  send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", message}}}});
+}
+
+}  // namespace gai::tools::lsp

@@ -1,0 +1,44 @@
+// The language server, as a function from the bytes that an editor sends to the bytes that it gets back.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/lsp/framing.h"
+#include "tools/lsp/problems.h"
+#include "tools/lsp/session.h"
+
+namespace gai::tools::lsp {
+
+class Server {
+ public:
+  explicit Server(Disk disk) : session_{Workspace(std::move(disk))} {}
+
+  // Takes any bytes, cut anywhere. Edits that arrive together are checked once.
+  std::string receive(std::string_view bytes);
+
+  bool has_exited() const { return has_exited_; }
+  // Whether the editor announced the end, as it should.
+  bool is_shut_down() const { return stage_ == Stage::ShutDown; }
+
+ private:
+  enum class Stage : uint8_t { New, Serving, ShutDown };
+
+  void handle(const std::string& body);
+  Json answer(const std::string& method, const Json& params);
+  void take_note(const std::string& method, const Json& params);
+  void publish_problems();
+  void send(Json message);
+  void send_error(const Json& id, ErrorCode code, const std::string& message);
+  void log(const std::string& message);
+
+  Session session_;
+  MessageReader reader_;
+  std::string output_;
+  Stage stage_ = Stage::New;
+  bool has_exited_ = false;
+  bool has_news_ = false;
+  ProblemsByPath published_;
+};
+
+}  // namespace gai::tools::lsp

@@ -1,0 +1,214 @@
+#include "tools/lsp/vocabulary.h"
+
+namespace gai::tools::lsp {
+namespace {
+
+constexpr Term kValueTerms[] = {
+    {"time: instant", "The clock as this iteration began."},
+    {"iteration: int", "How many iterations came before this one."},
+    {"dt: float",
+     "The length of this iteration in seconds; in `update every`, the time since the block last ran."},
+    {"elapsed: float", "Seconds since this action started."},
+    {"previous: string", "The action that this one interrupted, or an empty string."},
+    {"running: bool", "Whether the combination being judged is the one that runs now."},
+    {"site: point", "In `work`, the position of the object that made the offer."},
+};
+
+constexpr Term kFunctionTerms[] = {
+    {"abs(x)", "`x` without its sign."},
+    {"min(a, b)", "The smaller of the two."},
+    {"max(a, b)", "The larger of the two."},
+    {"clamp(x, lo, hi)", "`x`, kept within `lo` and `hi`."},
+    {"lerp(a, b, t: float)",
+     "`a` at 0, `b` at 1, and a straight line through them. Also for points and arrows."},
+    {"floor(x: float) -> float", "Rounds down."},
+    {"ceil(x: float) -> float", "Rounds up."},
+    {"round(x: float) -> float", "The nearest whole number; a half goes away from zero."},
+    {"sqrt(x: float) -> float", "The square root."},
+    {"pow(x: float, y: float) -> float", "`x` to the power `y`."},
+    {"exp(x: float) -> float", "e to the power `x`."},
+    {"log(x: float) -> float", "The natural logarithm."},
+    {"sin(x: float) -> float", "The sine of an angle in radians."},
+    {"cos(x: float) -> float", "The cosine of an angle in radians."},
+    {"atan2(y: float, x: float) -> float", "The direction of `arrow(x, y)` in radians."},
+    {"near(a, b, tolerance: float = 0.001) -> bool", "Whether two numbers, points or arrows are that close."},
+    {"int(x) -> int", "Drops the fraction, and stops at the ends of the range."},
+    {"float(x) -> float", "The number as a float."},
+    {"instant(seconds) -> instant", "The moment so long after the world began."},
+    {"point(x: float, y: float) -> point", "A place on a plane."},
+    {"arrow(x: float, y: float) -> arrow", "A direction and length on a plane."},
+    {"point3(x: float, y: float, z: float) -> point3", "A place in space."},
+    {"arrow3(x: float, y: float, z: float) -> arrow3", "A direction and length in space."},
+    {"distance(p, q) -> float", "How far apart two points are."},
+    {"length(a) -> float", "How long an arrow is."},
+    {"normalize(a)", "The arrow at length 1; a zero arrow stays zero."},
+    {"dot(a, b) -> float", "The dot product."},
+    {"cross(a, b)", "The cross product: a float on a plane, an arrow in space."},
+    {"angle(a, b) -> float", "The angle between two arrows, from 0 to pi."},
+    {"rotate(a: arrow, r: float) -> arrow", "The arrow turned by `r` radians."},
+    {"move_towards(p, q, step: float)", "The point `step` further from `p` to `q`, and never past it."},
+    {"random(lo, hi)",
+     "An int or float from `lo` to just below `hi`. Without arguments, a float from 0 to just below 1."},
+    {"all(T) -> [T]", "Every cell of a type or behaviour, oldest first."},
+    {"within(T, p, radius: float) -> [T]",
+     "The other cells of `T` whose `pos` is at most `radius` from `p`."},
+    {"nearest(T, p) -> T?", "The other cell of `T` whose `pos` is closest to `p`."},
+    {"exists(c) -> bool", "Whether the cell is still in the world."},
+    {"print(values...)", "Writes a line for the host."},
+    {"doing(c) -> string", "The innermost action that the cell runs, or an empty string."},
+    {"pursuing(c) -> string", "The goal, choice or work that the cell runs, or an empty string."},
+    {"step(n: int = 1, dt: float = 0.1s)", "Host code: advances the world."},
+    {"faults() -> int", "Host code: how many faults there were since it last asked."},
+    {"last_action(c) -> string", "Host code: the action that the cell started most recently."},
+    {"plan(c) -> [string]", "Host code: what is left of the cell's plan."},
+    {"plan_for(c, goal: string) -> [string]?", "Host code: searches for a plan now, and gives its actions."},
+    {"cost_for(c, goal: string) -> float?", "Host code: searches for a plan now, and gives its cost."},
+    {"score(c, option: string) -> float", "Host code: what the option scored when the cell last decided."},
+    {"explain(c)", "Host code: prints the reasons for the cell's decision."},
+};
+
+constexpr Term kTypeTerms[] = {
+    {"bool", "`true` or `false`."},
+    {"int", "A whole number of 32 bits, which wraps."},
+    {"float", "A number in single precision. Times are seconds and angles radians."},
+    {"percent", "A float that is kept within 0 and 100 when stored."},
+    {"instant", "A moment on the clock, in whole microseconds."},
+    {"string", "Text that does not change."},
+    {"tag", "A dotted name, such as `#state.stunned`."},
+    {"point", "A place on a plane."},
+    {"arrow", "A direction and length on a plane."},
+    {"point3", "A place in space."},
+    {"arrow3", "A direction and length in space."},
+    {"Cell", "A reference to a cell of any type."},
+};
+
+constexpr Term kListMethodTerms[] = {
+    {"len() -> int", "How many elements there are."},
+    {"is_empty() -> bool", "Whether there are none."},
+    {"contains(x: T) -> bool", "Whether an element equals `x`."},
+    {"first() -> T?", "The first element."},
+    {"last() -> T?", "The last element."},
+    {"pick() -> T?", "An element at random."},
+    {"filter(f) -> [T]", "The elements for which `f` holds."},
+    {"map(f) -> [U]", "What `f` makes of each element."},
+    {"any(f) -> bool", "Whether `f` holds for some element."},
+    {"all(f) -> bool", "Whether `f` holds for every element."},
+    {"count(f) -> int", "For how many elements `f` holds."},
+    {"sum() -> T", "The elements added up."},
+    {"min() -> T?", "The smallest element."},
+    {"max() -> T?", "The largest element."},
+    {"min_by(f) -> T?", "The first element with the smallest `f`."},
+    {"max_by(f) -> T?", "The first element with the largest `f`."},
+    {"sort_by(f) -> [T]", "The elements in rising order of `f`."},
+    {"take(n: int) -> [T]", "At most `n` elements from the front."},
+    {"without(x: T) -> [T]", "The elements other than `x`."},
+};
+
+constexpr Term kTagsMethodTerms[] = {
+    {"has(t: tag) -> bool", "Whether the list holds `t` or a tag below it."},
+    {"has_all(ts: [tag]) -> bool", "Whether it has each of the tags."},
+    {"has_any(ts: [tag]) -> bool", "Whether it has one of the tags."},
+};
+
+constexpr Term kMapMethodTerms[] = {
+    {"len() -> int", "How many entries there are."},
+    {"is_empty() -> bool", "Whether there are none."},
+    {"contains(k: K) -> bool", "Whether `k` is a key."},
+    {"keys() -> [K]", "The keys, in the order they were added."},
+    {"values() -> [V]", "The values, in the order of their keys."},
+    {"without(k: K) -> [K: V]", "The entries other than that of `k`."},
+};
+
+constexpr Term kGraphMethodTerms[] = {
+    {"nodes() -> [int]", "Every node, lowest first."},
+    {"neighbours(n: int) -> [int]", "The nodes one edge from `n`, lowest first."},
+    {"has_edge(a: int, b: int) -> bool", "Whether an edge leads from `a` to `b`."},
+    {"position(n: int) -> point", "Where the node lies."},
+    {"nearest(p: point) -> int", "The node closest to a place."},
+    {"distance(a: int, b: int) -> float?", "What the cheapest route costs."},
+    {"path(a: int, b: int) -> [int]", "The cheapest route with both its ends, or an empty list."},
+    {"next_step(a: int, b: int) -> int",
+     "Where to go from `a` to get to `b`; `a` itself if there or if no route exists."},
+    {"closest(nodes: [int], from: int) -> int?", "Which of the nodes is cheapest to reach."},
+    {"node_of(c) -> int?", "The node that the cell's ref is on."},
+    {"contains(c) -> bool", "Whether the cell has a ref in this graph."},
+    {"cells_at(n: int) -> [Cell]", "The cells on a node, oldest first."},
+    {"around(n: int, T) -> [T]", "The cells of `T` on the neighbours of a node."},
+    {"add_edge(a: int, b: int)", "Joins two nodes both ways."},
+    {"remove_edge(a: int, b: int)", "Parts two nodes both ways."},
+    {"add_ref(n: int)", "Moves this cell's ref to a node."},
+    {"claim(n: int)", "Moves this cell's ref to a node, unless another cell is there first."},
+    {"clear_ref()", "Takes this cell's ref off the graph."},
+};
+
+struct ClauseTerm {
+  std::string_view owners;
+  Term term;
+};
+
+constexpr ClauseTerm kClauseTerms[] = {
+    {"action offer goal choice work", {"for x in xs", "Makes one variant for each element."}},
+    {"action offer goal choice work",
+     {"claims cell",
+      "Keeps other cells from holding it meanwhile. `for #pool slots n` takes one place of several."}},
+    {"action offer goal choice work", {"when condition", "What must hold in the real world."}},
+    {"goal choice work", {"group n", "A candidate in a smaller group shuts out all larger ones."}},
+    {"goal choice work",
+     {"consider x from a to b curve f()",
+      "Multiplies the score by `x`, mapped onto 0..1 and shaped by the curve."}},
+    {"goal choice work", {"inertia bonus", "Added to the score while the option runs."}},
+    {"goal choice work", {"hold seconds", "How long a winning score takes to fade."}},
+    {"goal choice work",
+     {"penalty amount for seconds", "Taken off the score once the option ends, fading over that time."}},
+    {"goal choice work", {"rest seconds", "How long the option sits out after a success."}},
+    {"choice work", {"weight factor", "The score before considerations; 1 by default."}},
+    {"goal", {"priority factor", "The score before considerations; 1 by default."}},
+    {"goal", {"wants condition", "What a plan must bring about."}},
+    {"goal", {"limit states", "How many states one search may expand."}},
+    {"action offer goal", {"layer name", "A goal with layers plans only with the actions in them."}},
+    {"action offer", {"requires condition", "What must hold in the state that the plan imagines."}},
+    {"action offer", {"effects x = value", "Assumed by the plan, and written when the action finishes."}},
+    {"action offer", {"predicts x = value", "Assumed by the plan, but left for other code to bring about."}},
+    {"action offer", {"cost amount", "What the step adds to a plan; 1 by default."}},
+    {"action offer", {"duration seconds", "How long the action goes on once it is reached."}},
+    {"action offer",
+     {"interruptible always",
+      "Whether another option may take over: `always`, `never`, or `higher` for a smaller group."}},
+    {"action offer work", {"until condition", "Ticks until this holds."}},
+    {"action offer work", {"retry seconds", "How long to wait after a failure."}},
+    {"action offer choice work", {"do action()", "Runs actions in turn."}},
+    {"offer", {"tag #name", "What `accepts` is matched against."}},
+    {"offer", {"slots n", "How many workers can take the offer at once; 1 by default."}},
+    {"work", {"accepts tags", "Which offers to take; all by default."}},
+    {"work", {"range distance", "How far to look for offers."}},
+    {"action offer goal", {"start { }", "Runs once, at the beginning."}},
+    {"action offer goal work", {"tick { }", "Runs in each iteration until the end."}},
+    {"action offer", {"reached { }", "Runs once, when `until` first holds."}},
+    {"action offer goal", {"finish { }", "Runs after a success."}},
+    {"action offer goal", {"cancel { }", "Runs after a failure or an interruption."}},
+};
+
+}  // namespace
+
+std::span<const Term> built_in_terms(Family family) {
+  switch (family) {
+    case Family::Value: return kValueTerms;
+    case Family::Function: return kFunctionTerms;
+    case Family::Type: return kTypeTerms;
+    case Family::ListMethod: return kListMethodTerms;
+    case Family::TagsMethod: return kTagsMethodTerms;
+    case Family::MapMethod: return kMapMethodTerms;
+    case Family::GraphMethod: return kGraphMethodTerms;
+  }
+  return {};
+}
+
+std::vector<Term> clauses_for(std::string_view owner) {
+  std::vector<Term> terms;
+  for (const ClauseTerm& clause : kClauseTerms) {
+    if (clause.owners.find(owner) != std::string_view::npos) terms.push_back(clause.term);
+  }
+  return terms;
+}
+
+}  // namespace gai::tools::lsp

@@ -1,0 +1,69 @@
+#include "tools/lsp/workspace.h"
+
+#include "tools/lsp/uri.h"
+
+namespace gai::tools::lsp {
+
+source::LoadResult Workspace::read(const std::string& path) const {
+  const auto open = documents_.find(path);
+  return open == documents_.end() ? disk_.read(path) : source::LoadResult{open->second.text, {}};
+}
+
+source::Loader Workspace::loader() const {
+  return [this](const std::string& path) { return read(path); };
+}
+
+AnalysisPtr Workspace::analyse(const std::string& path) {
+  const auto open = documents_.find(path);
+  if (open == documents_.end()) return std::make_shared<Analysis>(path, loader());
+  AnalysisPtr& analysis = open->second.analysis;
+  if (!analysis || !analysis->is_current(loader())) analysis = std::make_shared<Analysis>(path, loader());
+  return analysis;
+}
+
+std::set<std::string> Workspace::scripts_near(const std::string& path) const {
+  std::set<std::string> paths;
+  const auto add = [&](const std::vector<std::string>& found) { paths.insert(found.begin(), found.end()); };
+  for (const auto& document : documents_) paths.insert(document.first);
+  for (const std::string& folder : folders_) add(disk_.find_scripts(folder, true));
+  if (path.starts_with('/')) add(disk_.find_scripts(folder_of(path), false));
+  return paths;
+}
+
+std::vector<AnalysisPtr> Workspace::scripts_that_see(const Analysis& analysis, const Name& name) {
+  const std::string root = analysis.path(Analysis::kRoot);
+  const std::string home = analysis.path(name.declaration.file);
+  const std::string_view spelling = analysis.sources().text(name.declaration);
+  const bool is_carried = analysis.standard_module(name.declaration.file).has_value();
+
+  std::set<std::string> paths = scripts_near(is_carried ? root : home);
+  paths.insert({root, is_carried ? root : home});
+  std::vector<AnalysisPtr> found;
+  for (const std::string& path : paths) {
+    const std::string text = source::normalize_text(read(path).bytes.value_or(""));
+    if (path != root && path != home && text.find(is_carried ? spelling : "import") == std::string::npos)
+      continue;
+    if (AnalysisPtr script = analyse(path); script->file(home)) found.push_back(std::move(script));
+  }
+  return found;
+}
+
+Location Workspace::locate(const Analysis& analysis, source::Span span) {
+  Location location = analysis.location(span);
+  if (const auto module = analysis.standard_module(span.file)) {
+    location.path = disk_.unpack(*module);
+    unpacked_.insert(location.path);
+  }
+  return location;
+}
+
+bool Workspace::is_standard(const Analysis& analysis, source::FileId file) const {
+  return analysis.standard_module(file) || unpacked_.contains(analysis.path(file));
+}
+
+std::string Workspace::uri(const std::string& path) const {
+  const auto open = documents_.find(path);
+  return open == documents_.end() ? uri_of_path(path) : open->second.uri;
+}
+
+}  // namespace gai::tools::lsp
