@@ -122,6 +122,29 @@ Action describe_build(CLI::App& command) {
   return [options] { return build_command(*options); };
 }
 
+Action describe_fmt(CLI::App& command) {
+  const auto options = std::make_shared<FmtOptions>();
+  add_paths(command, options->paths);
+  command.add_flag("--check", options->check,
+                   "Change nothing; list the files that would change, and fail if any");
+  command.footer("The path `-` reads stdin and writes stdout.");
+  return [options] { return fmt_command(*options); };
+}
+
+Action describe_graph(CLI::App& command) {
+  const auto options = std::make_shared<GraphOptions>();
+  command.add_option("FILE", options->file, "A script")->required()->type_name("");
+  command.add_flag("--lazy", options->lazy, "Draw only what lazy vals and results depend on");
+  command.add_flag("--brain", options->brain, "Draw only goals, choices, work and actions");
+  command.add_option("--cell", options->cell, "Keep to one cell type or behaviour")->type_name("TYPE");
+  return [options] { return graph_command(*options); };
+}
+
+Action describe_lsp(CLI::App& command) {
+  command.add_flag("--stdio")->description("Changes nothing; some editors pass it");
+  return lsp_command;
+}
+
 struct Subcommand {
   const char* name;
   const char* summary;
@@ -133,6 +156,9 @@ constexpr Subcommand kSubcommands[] = {
     {"test", "Run the tests in scripts", describe_test},
     {"check", "Report the errors in scripts", describe_check},
     {"build", "Compile a script ahead of time, for a game to ship", describe_build},
+    {"fmt", "Rewrite scripts in the one style", describe_fmt},
+    {"graph", "Write Graphviz for a script's lazy vals and brains", describe_graph},
+    {"lsp", "Serve an editor over stdin and stdout", describe_lsp},
 };
 
 Exit parse_and_run(int argc, const char* const* argv) {

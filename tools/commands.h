@@ -62,9 +62,26 @@ struct BuildOptions {
   gai_tier tier = GAI_TIER_OPTIMISED;
 };
 
+struct FmtOptions {
+  std::vector<std::string> paths;
+  bool check = false;
+};
+
+// With neither flag, both pictures are drawn.
+struct GraphOptions {
+  std::string file;
+  std::string cell;
+  bool lazy = false;
+  bool brain = false;
+};
+
 Exit run_command(const RunOptions& options);
 Exit test_command(const TestOptions& options);
 Exit check_command(const CheckOptions& options);
 Exit build_command(const BuildOptions& options);
+// These three work on a script's text, and call the compiler's stages themselves.
+Exit fmt_command(const FmtOptions& options);
+Exit graph_command(const GraphOptions& options);
+Exit lsp_command();
 
 }  // namespace gai::tools
