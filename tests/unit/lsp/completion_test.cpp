@@ -1,0 +1,147 @@
+// Completion, mostly in text that does not parse. `$` is the cursor.
+#include "tools/lsp/completion.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/files.h"
+#include "tests/support/paths.h"
+#include "tests/unit/lsp/project.h"
+#include "tools/lsp/outline.h"
+
+namespace gai::tools::lsp {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::IsSupersetOf;
+using testing::Not;
+
+std::vector<std::string> offered(const std::string& text) {
+  const Project project(R"(enum Mood { calm, angry }
+struct Crop { stages: int }
+signal ping()
+graph room { node 1 }
+behaviour Mortal { var hp = 1 }
+cell Foe: Mortal { var pos: point; lazy hurt = hp < 1; fn greet() { } }
+)" + text);
+  std::vector<std::string> labels;
+  for (const Completion& item : complete(project.workspace, *project.analysis, project.cursor))
+    labels.push_back(item.label);
+  return labels;
+}
+
+std::vector<std::string> offered_in_update(const std::string& line) {
+  return offered("cell C {\n  var foe: Foe?\n  update {\n    let foes = all(Foe)\n    " + line +
+                 "\n  }\n}\n");
+}
+
+TEST(LspCompletion, MembersOfACell) {
+  for (const char* line :
+       {"foe?.$", "foe!.h$", "foes[0].in$", "next foe!.$", "next self.foe!.$ +=", "if foes.first()!.$",
+        "if let f = foe { f.$ }", "print(foes.map(f => f.$))", "print(1 + foes[0].$", "(foe ?? foes[0]).$",
+        "for f in foes.filter(f => f.$)", "send ping() to foes.min_by(f => f.$)", "foes\n.first()!\n.$"}) {
+    EXPECT_THAT(offered_in_update(line), ElementsAre("hp", "pos", "hurt", "greet")) << line;
+  }
+}
+
+TEST(LspCompletion, MembersOfOtherThings) {
+  EXPECT_THAT(offered_in_update("let m = Mood.$"), ElementsAre("calm", "angry"));
+  EXPECT_THAT(offered_in_update("match Mood.calm { Mood.$ }"), ElementsAre("calm", "angry"));
+  EXPECT_THAT(offered_in_update("foe!.pos.$"), ElementsAre("x", "y"));
+  EXPECT_THAT(offered_in_update("Crop { stages: 1 }.$"), ElementsAre("stages"));
+  EXPECT_THAT(offered_in_update("room.$"), Contains("next_step"));
+  EXPECT_THAT(offered_in_update("foes.$"), AllOf(Contains("filter"), Not(Contains("has"))));
+  EXPECT_THAT(offered_in_update("[#a].$"), Contains("has"));
+  EXPECT_THAT(offered_in_update("[1: 2].$"), Contains("keys"));
+  EXPECT_THAT(offered("cell C {\n  var foe: Foe\n  update {\n    foe.$"), Contains("hurt"));
+}
+
+TEST(LspCompletion, NamesInScope) {
+  const std::vector<std::string> labels = offered_in_update("{ let gone = 1 }\n$\nlet later = 1");
+  EXPECT_THAT(labels,
+              IsSupersetOf({"foes", "foe", "room", "Mood", "linear", "distance", "dt", "next", "self"}));
+  EXPECT_EQ(labels.front(), "foes");
+  for (const char* absent : {"gone", "later", "hurt", "goal"}) EXPECT_THAT(labels, Not(Contains(absent)));
+  EXPECT_THAT(offered("fn f(amount: int) {\n  let x = am$"), Contains("amount"));
+  EXPECT_THAT(offered("cell C { choice c { for foe in all(Foe)\n when $ } }"), Contains("foe"));
+}
+
+TEST(LspCompletion, WhatThePlaceTakes) {
+  EXPECT_THAT(offered("$"), IsSupersetOf({"cell", "import", "test"}));
+  EXPECT_THAT(offered("cell C {\n  go$\n}"), IsSupersetOf({"goal", "var", "update"}));
+  EXPECT_THAT(offered("cell C { goal g { $ } }"), AllOf(Contains("wants"), Not(Contains("effects"))));
+  EXPECT_THAT(offered("cell C { action go { }; choice c { do $ } }"), ElementsAre("go"));
+  EXPECT_THAT(offered("cell C: $"), ElementsAre("Mortal"));
+  EXPECT_THAT(offered("cell C { on $ }"), ElementsAre("ping"));
+  EXPECT_THAT(offered("cell C { var a: [int: $] }"),
+              AllOf(IsSupersetOf({"percent", "Foe", "Crop"}), Not(Contains("room"))));
+  EXPECT_THAT(offered("cell C { var a: int tracks $ }"), ElementsAre("room"));
+  EXPECT_THAT(offered("spawn Foe f { hp: 1, $ }"), ElementsAre("hp", "pos"));
+  EXPECT_THAT(offered("import std.$"), Contains("opinion"));
+  EXPECT_THAT(offered_in_update("send ping() $"), Contains("to"));
+}
+
+TEST(LspCompletion, NothingWhereNoKnownNameFits) {
+  for (const char* line : {"// foe.$", "print(\"a.$\")", "let $", "print(1.5$)", "print(#a.$)"}) {
+    EXPECT_THAT(offered_in_update(line), IsEmpty()) << line;
+  }
+}
+
+TEST(LspTyping, EveryFeatureAnswersAsAScriptIsTyped) {
+  const std::string text = test::read_file(test::source_dir() + "/tests/acceptance/soldiers.gai");
+  size_t offers = 0;
+  for (size_t typed = 0; typed < text.find("\ntest"); typed += 13) {
+    const Project project(text.substr(0, typed) + "$");
+    offers += complete(project.workspace, *project.analysis, project.cursor).size();
+    if (const auto found = hover(*project.analysis, project.cursor)) {
+      EXPECT_NE(found->description.signature, "");
+    }
+    for (const Symbol& symbol : outline(*project.analysis))
+      EXPECT_LE(symbol.name_range.end, symbol.range.end);
+  }
+  EXPECT_GT(offers, 0);
+}
+
+bool reports(const std::string& text, std::string_view diagnostic) {
+  const Project project(text);
+  return std::ranges::count(project.analysis->diagnostics().all(), diagnostic, &source::Diagnostic::name) > 0;
+}
+
+TEST(LspVocabulary, HoldsOnlyWhatTheCheckerKnows) {
+  const auto check_family = [](Family family, const std::string& before, const std::string& after) {
+    const auto is_unknown = [&](std::string_view name) {
+      const std::string text = "graph g { }\nsetup { " + before + std::string(name) + after + " }";
+      return reports(text, "UnknownName") || reports(text, "UnknownMember");
+    };
+    EXPECT_TRUE(is_unknown("unheard_of"));
+    for (const Term& term : built_in_terms(family)) EXPECT_FALSE(is_unknown(term.name())) << term.name();
+  };
+  check_family(Family::Value, "let a = ", "");
+  check_family(Family::Function, "", "()");
+  check_family(Family::Type, "let a: [", "] = []");
+  check_family(Family::ListMethod, "[1].", "()");
+  check_family(Family::TagsMethod, "[#a].", "()");
+  check_family(Family::MapMethod, "[1: 2].", "()");
+  check_family(Family::GraphMethod, "g.", "()");
+}
+
+TEST(LspVocabulary, HoldsExactlyTheClausesThatEachOwnerTakes) {
+  const std::vector<std::string> owners = {"action", "offer", "goal", "choice", "work"};
+  std::map<std::string_view, std::string> examples;
+  for (const std::string& owner : owners) {
+    for (const Term& term : clauses_for(owner)) examples[term.name()] = term.signature;
+  }
+  for (const std::string& owner : owners) {
+    for (const std::string_view clause : syntax::leading_words(syntax::Scope::Clauses)) {
+      const bool is_offered = std::ranges::count(clauses_for(owner), clause, &Term::name) > 0;
+      EXPECT_NE(is_offered,
+                reports("cell C { " + owner + " a { " + examples.at(clause) + " } }", "MisplacedClause"))
+          << clause << " in " << owner;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gai::tools::lsp

@@ -1,0 +1,157 @@
+// Hover, definition, references and rename. `$` is the cursor.
+#include <gmock/gmock.h>
+
+#include "tests/support/files.h"
+#include "tests/support/paths.h"
+#include "tests/unit/lsp/project.h"
+#include "tools/lsp/hover.h"
+#include "tools/lsp/navigation.h"
+#include "tools/lsp/positions.h"
+#include "tools/lsp/rename.h"
+
+namespace gai::tools::lsp {
+namespace {
+
+using testing::HasSubstr;
+
+std::string hovered(const std::string& text) {
+  const Project project(text);
+  const auto found = hover(*project.analysis, project.cursor);
+  if (!found) return "nothing";
+  return found->description.signature +
+         (found->description.doc.empty() ? "" : " // " + found->description.doc);
+}
+
+std::string place(const Location& location) {
+  return location.path + ":" + std::to_string(location.range.start.line) + ":" +
+         std::to_string(location.range.start.character);
+}
+
+std::string defined(const std::string& text, const Files& others = {}) {
+  Project project(text, others);
+  const auto found = find_definition(project.workspace, *project.analysis, project.cursor);
+  return found ? place(*found) : "nowhere";
+}
+
+// All files afterwards, in the order of their names; or the refusal.
+std::string renamed(const std::string& text, const std::string& new_name, const Files& others = {}) {
+  Project project(text, others);
+  try {
+    for (const auto& [path, edits] : rename(project.workspace, *project.analysis, project.cursor, new_name)) {
+      source::Sources sources;
+      const source::FileId file = sources.add(path, project.files[path]);
+      for (size_t at = edits.size(); at-- > 0;) {
+        const uint32_t begin = offset_of(sources, file, edits[at].range.start);
+        project.files[path].replace(begin, offset_of(sources, file, edits[at].range.end) - begin,
+                                    edits[at].text);
+      }
+    }
+  } catch (const Refusal& refusal) {
+    return std::string("refused: ") + refusal.what();
+  }
+  std::string all;
+  for (const auto& file : project.files) all += (all.empty() ? "" : "|") + file.second;
+  return all;
+}
+
+TEST(LspHover, ShowsDeclarationsWithTypesAndComments) {
+  EXPECT_EQ(hovered("cell C {\n  // Left.\n  var hp = 1.5\n  lazy a = h$p }"), "var hp: float // Left.");
+  EXPECT_EQ(hovered("// Fast.\nconst V = 2 * 3\nconst W = V$"), "const V: int = 2 * 3 // Fast.");
+  EXPECT_EQ(hovered("fn f(\n  a: int,\n  b = 2,\n) = [a]\nlazy x = $f(1)"), "fn f(a: int, b = 2) -> [int]");
+  EXPECT_EQ(hovered("setup { let a = [1.0].map($x => x) }"), "x: float");
+  EXPECT_EQ(hovered("setup { let a = [1].first(); print($a) }"), "let a: int?");
+  EXPECT_EQ(hovered("enum E {\n a\n b }\nconst X = $E.a"), "enum E { a, b }");
+  EXPECT_EQ(hovered("enum E { a }\nconst X = E.$a"), "E.a");
+  EXPECT_EQ(hovered("struct S {\n // How many.\n n: int }\nconst X = S { $n: 1 }"), "n: int // How many.");
+  EXPECT_EQ(hovered("behaviour B { }\ncell C: B { }\nlazy x = all($C)"), "cell C: B");
+  EXPECT_EQ(hovered("cell C { action go(n: int) { }; choice c { do $go(1) } }"), "action go(n: int)");
+}
+
+TEST(LspHover, ShowsWhatIsBuiltIn) {
+  EXPECT_THAT(hovered("const A = $sqrt(2)"), HasSubstr("sqrt(x: float) -> float // "));
+  EXPECT_THAT(hovered("const A = [1].$min()"), HasSubstr("min() -> T?"));
+  EXPECT_THAT(hovered("cell C { goal g { $wants true } }"), HasSubstr("wants condition"));
+  EXPECT_THAT(hovered("const A = $logistic(1)"), HasSubstr("fn logistic(x: float"));
+  EXPECT_EQ(hovered("const A = point(1, 2).$x"), "x: float");
+  EXPECT_EQ(hovered("const A = $2s"), "float");
+  EXPECT_EQ(hovered("// $sqrt"), "nothing");
+}
+
+TEST(LspHover, WorksInABrokenStatement) {
+  EXPECT_EQ(hovered("cell C {\n  var hp = 1\n  update {\n    next $hp +=\n"), "var hp: int");
+}
+
+TEST(LspDefinition, CrossesFiles) {
+  const Files lib{{"lib.gai", "\nconst A = 1"}};
+  EXPECT_EQ(defined("import \"./lib.gai\"\nconst B = $A", lib), "/w/lib.gai:1:6");
+  EXPECT_EQ(defined("import \"l$ib.gai\"", lib), "/w/lib.gai:0:0");
+  EXPECT_EQ(defined("import std.opi$nion"), "/std/opinion.gai:0:0");
+  EXPECT_THAT(defined("const A = $linear(1)"), HasSubstr("/std/curves.gai:"));
+  EXPECT_EQ(defined("const A = $abs(1)"), "nowhere");
+}
+
+TEST(LspReferences, ReachImportersThatAreNotOpen) {
+  Project project("const $A = 1\nfn f(A: int) = A",
+                  {{"user.gai", "import \"main.gai\"\nconst B = A"}, {"other.gai", "const A = 2"}});
+  std::vector<std::string> places;
+  for (const Location& found : find_references(project.workspace, *project.analysis, project.cursor, true))
+    places.push_back(place(found));
+  EXPECT_THAT(places, testing::ElementsAre("/w/main.gai:0:6", "/w/user.gai:1:10"));
+  EXPECT_EQ(find_references(project.workspace, *project.analysis, project.cursor, false).size(), 1);
+}
+
+TEST(LspRename, CrossesFilesAndTheirTests) {
+  EXPECT_EQ(renamed("import \"a.gai\"\nconst B = $A", "Z",
+                    {{"a.gai", "const A = 1\ntest \"t\" { expect A == 1 }"},
+                     {"z.gai", "import \"main.gai\"\nconst C = A"}}),
+            "const Z = 1\ntest \"t\" { expect Z == 1 }|import \"a.gai\"\nconst B = Z|import "
+            "\"main.gai\"\nconst C = Z");
+}
+
+TEST(LspRename, FollowsEveryWayOfUsingAName) {
+  EXPECT_EQ(renamed("fn f($k: int) = k\nconst A = f(k: 1)", "n"), "fn f(n: int) = n\nconst A = f(n: 1)");
+  EXPECT_EQ(renamed("behaviour B { var a = 1 }\ncell C: B { var $a = 2; lazy x = a }", "b"),
+            "behaviour B { var b = 1 }\ncell C: B { var b = 2; lazy x = b }");
+  EXPECT_EQ(renamed("cell C { action $go { }; lazy x = doing(self) == \"go\" }", "run"),
+            "cell C { action run { }; lazy x = doing(self) == \"run\" }");
+  EXPECT_EQ(renamed("cell C { action go($c: C) { start { print(c) }; cancel { print(c) } } }", "d"),
+            "cell C { action go(d: C) { start { print(d) }; cancel { print(d) } } }");
+  EXPECT_EQ(renamed("enum E { $a }\nconst X = E.a", "done"), "enum E { done }\nconst X = E.done");
+}
+
+TEST(LspRename, Refuses) {
+  EXPECT_THAT(renamed("const A = $abs(1)", "b"), HasSubstr("only a name that a script declares"));
+  EXPECT_THAT(renamed("const A = $linear(1)", "b"), HasSubstr("standard library"));
+  EXPECT_THAT(renamed("const $A = 1", "next"), HasSubstr("reserved"));
+  for (const char* name : {"", "1a", "a b", " a", "é", "a//"})
+    EXPECT_THAT(renamed("const $A = 1", name), HasSubstr("is not a name"));
+  EXPECT_THAT(renamed("const $A = 1", "B", {{"user.gai", "import \"main.gai\"\nconst B = 2"}}),
+              HasSubstr("would break"));
+  EXPECT_THAT(renamed("const A = 1\nfn f($x: int) = x + A", "A"), HasSubstr("already means something else"));
+  EXPECT_THAT(renamed("fn $f(x: int) = x\nconst A = abs(1)", "abs"),
+              HasSubstr("already means something else"));
+  EXPECT_THAT(renamed("cell C { var $pos: point }\nlazy a = nearest(C, point(0, 0))", "p"),
+              HasSubstr("would break"));
+}
+
+// A use that the index lacked would be left behind, and the rename would be refused.
+TEST(LspRename, WorksOnEveryDeclarationOfTheAcceptanceScripts) {
+  const std::string folder = test::source_dir() + "/tests/acceptance/";
+  for (const std::string& file : test::find_files(folder, ".gai")) {
+    Project project(test::read_file(folder + file));
+    for (const Name& name : project.analysis->names()) {
+      const std::string_view text = project.analysis->sources().text(name.span);
+      if (name.span != name.declaration || name.span.file != Analysis::kRoot ||
+          name.kind == check::NameKind::Local || text == "pos")
+        continue;
+      try {
+        EXPECT_FALSE(rename(project.workspace, *project.analysis, name.span.begin, "fresh").empty());
+      } catch (const Refusal& refusal) {
+        ADD_FAILURE() << file << ": " << text << ": " << refusal.what();
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gai::tools::lsp
