@@ -40,16 +40,21 @@ void fill_in_types(const Context& cx, std::map<Start, Index::Name>& declarations
 void complete_index(const Context& cx, Index& index) {
   // A parameter is noted as a field first, and then as a local.
   std::map<Start, Index::Name> declarations;
-  std::map<Start, Index::Name> uses;
+  // One word can be two uses: in `Crop { stages }` it is a field, and then a value.
+  std::vector<Index::Name> uses;
+  std::set<std::pair<Start, Start>> seen;
   for (const Index::Name& name : index.names) {
-    auto& names = name.span == name.declaration ? declarations : uses;
-    names.try_emplace(start_of(name.span), name).first->second.kind = name.kind;
+    if (name.span == name.declaration) {
+      declarations.try_emplace(start_of(name.span), name).first->second.kind = name.kind;
+    } else if (seen.emplace(start_of(name.span), start_of(name.declaration)).second) {
+      uses.push_back(name);
+    }
   }
   fill_in_types(cx, declarations);
 
   index.names.clear();
   for (const auto& entry : declarations) index.names.push_back(entry.second);
-  for (const auto& [start, use] : uses) {
+  for (const Index::Name& use : uses) {
     const auto declared = declarations.find(start_of(use.declaration));
     if (declared != declarations.end())
       index.names.push_back({use.span, use.declaration, declared->second.kind, declared->second.type});

@@ -36,12 +36,14 @@ class GraphChecker {
   ExprRef constant(ExprRef value) { return limited(cx_, value, Limit::Constant, "a part of a graph"); }
   ExprRef constant(const ast::Expr& written, TypeRef type) { return constant(check_as(cx_, written, type)); }
 
-  // As a literal, or an error.
-  ExprRef known(const ast::Expr& written, std::string_view what, int32_t low, int32_t high) {
-    const auto number = known_int(cx_, check_as(cx_, written, cx_.int_type), what, low, high);
+  // As a literal if it can be worked out here. Otherwise it is checked when the graph is built.
+  ExprRef whole_number(const ast::Expr& written, std::string_view what, int32_t low, int32_t high) {
+    const ExprRef value = constant(written, cx_.int_type);
+    if (!fold(cx_, value)) return value;
+    const auto number = known_int(cx_, value, what, low, high);
     return number ? cx_.make(Op::Literal, cx_.int_type, written.span, {}, *number) : cx_.error(written.span);
   }
-  ExprRef node(const ast::Expr& written) { return known(written, "a node", 0, kMaxNodes - 1); }
+  ExprRef node(const ast::Expr& written) { return whole_number(written, "a node", 0, kMaxNodes - 1); }
 
   void take_position_from_trackers() {
     for (const MemberId id : info_.trackers) {
@@ -129,14 +131,15 @@ class GraphChecker {
   bool make_grid(const CallSite& site) {
     const auto bound = bind_arguments(cx_, site, {"width", "height", {"diagonal", true}, {"wrap", true}});
     if (!bound) return false;
-    const ExprRef width = known(*(*bound)[0], "a grid's width", 1, INT32_MAX);
-    const ExprRef height = known(*(*bound)[1], "a grid's height", 1, INT32_MAX);
+    const ExprRef width = whole_number(*(*bound)[0], "a grid's width", 1, INT32_MAX);
+    const ExprRef height = whole_number(*(*bound)[1], "a grid's height", 1, INT32_MAX);
     const auto flag = [&](const ast::Expr* given) -> ExprRef {
       return given != nullptr ? constant(*given, cx_.bool_type)
                               : cx_.make(Op::Literal, cx_.bool_type, site.span, {}, false);
     };
     graph_.steps.push_back({Kind::Grid, site.span, {width, height, flag((*bound)[2]), flag((*bound)[3])}});
     if (failed(width) || failed(height)) return false;
+    if (width->op != Op::Literal || height->op != Op::Literal) return true;
     if (int64_t{width->as<int32_t>()} * height->as<int32_t>() <= kMaxNodes) return true;
     cx_.report(diag::TooMany, site.span, kMaxNodes, "nodes in a graph");
     return false;

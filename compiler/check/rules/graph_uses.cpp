@@ -18,7 +18,10 @@ class NodeSet {
     const auto& operands = step.operands;
     switch (step.kind) {
       case Kind::Node: add(cx, operands[0]); break;
-      case Kind::Grid: grid_area_ = operands[0]->as<int32_t>() * operands[1]->as<int32_t>(); break;
+      case Kind::Grid:
+        is_unsure_ = !is_known(operands[0]) || !is_known(operands[1]);
+        if (!is_unsure_) grid_area_ = operands[0]->as<int32_t>() * operands[1]->as<int32_t>();
+        break;
       case Kind::Edge:
       case Kind::Arc:
       case Kind::WithoutEdge:
@@ -33,6 +36,8 @@ class NodeSet {
   }
 
  private:
+  static bool is_known(ExprRef number) { return number->op == Op::Literal; }
+
   bool has(int32_t node) const {
     const NodeSet* set = this;
     while (!set->removed_.contains(node) && set->base_ != nullptr) set = set->base_;
@@ -43,8 +48,8 @@ class NodeSet {
   }
 
   void add(Context& cx, ExprRef node) {
-    is_unsure_ |= failed(node);
-    if (failed(node)) return;
+    is_unsure_ |= !is_known(node);
+    if (!is_known(node)) return;
     if (const auto [first, is_new] = listed_.try_emplace(node->as<int32_t>(), node->span); !is_new) {
       cx.report(diag::Duplicate, node->span, "node " + std::to_string(first->first))
           .label(first->second, "first declared here");
@@ -52,7 +57,7 @@ class NodeSet {
   }
 
   bool require(Context& cx, ExprRef node) const {
-    if (failed(node) || is_unsure_) return false;
+    if (!is_known(node) || is_unsure_) return false;
     const int32_t number = node->as<int32_t>();
     if (has(number)) return true;
     Report report = cx.report(diag::UnknownNode, node->span,
@@ -69,7 +74,7 @@ class NodeSet {
 
   const Graph* graph_ = nullptr;
   const NodeSet* base_ = nullptr;
-  bool is_unsure_ = false;  // a node's number was in error
+  bool is_unsure_ = false;  // some number could not be worked out
   int32_t grid_area_ = 0;
   std::map<int32_t, Span> listed_;
   std::map<int32_t, Span> removed_;

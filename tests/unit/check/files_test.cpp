@@ -98,6 +98,17 @@ Index::Name name_at(const Checked& checked, std::string_view text) {
   throw std::out_of_range("no name starts at " + std::string(text));
 }
 
+TEST(Index, ALoneFieldIsAUseOfTheFieldAndOfTheValue) {
+  const std::string script = "struct Crop { stages: int }; fn f(stages: int) = Crop { stages }";
+  const Checked checked(script);
+  std::vector<NameKind> kinds;
+  for (const Index::Name& name : checked.index.names) {
+    if (name.span.file == source::FileId{} && name.span.begin == script.rfind("stages"))
+      kinds.push_back(name.kind);
+  }
+  EXPECT_EQ(kinds, (std::vector{NameKind::Field, NameKind::Local}));
+}
+
 TEST(Index, LeadsFromAUseToItsDeclarationInBrokenCodeToo) {
   const Checked checked(
       "cell A {\n  // How well it is.\n  var health = 1.5\n}\nfn f(a: A) {\n  let h = a.health * 2\n  a.\n}");

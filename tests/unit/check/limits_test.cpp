@@ -79,10 +79,15 @@ TEST(Limits, DoublingDoesNotExplode) {
 }
 
 TEST(Limits, ConstantsThatCannotBeWorkedOutAreErrors) {
-  EXPECT_EQ(problems_of("graph g = grid(1 / 0, 1)"), "NotFoldable");
+  EXPECT_EQ(problems_of("cell A { seed 1 / 0 }"), "NotFoldable");
   EXPECT_EQ(problems_of("graph g = grid(-2147483648 / -1, 1)"), "OutOfRange");
-  EXPECT_NE(problems_of("const A: int = B; const B: int = A; graph g = grid(A, 1)").find("ValueCycle"),
-            std::string::npos);
+  EXPECT_EQ(problems_of("const A: int = B; const B: int = A; graph g = grid(A, 1)"), "ValueCycle");
+}
+
+TEST(Limits, AGraphTakesAnyConstant) {
+  EXPECT_EQ(problems_of("fn side() = 4; graph g = grid(side(), [2][0]).without_node(7)"), "");
+  EXPECT_EQ(problems_of("fn door() = 4; graph g { node door(); node 1; edge 4 -- 1 }"), "");
+  EXPECT_EQ(problems_of("graph g = grid(iteration, 1)"), "NotConstant");
 }
 
 }  // namespace
