@@ -80,6 +80,13 @@ struct Lanes {
   std::map<check::GlobalId, LaneValue> peeked{};
 };
 
+// Makes the functions that some code calls see the world as that code does, through copies of their own.
+struct Overlay {
+  std::string name;
+  std::function<bool(const Expr& code)> covers;  // whether the code could tell the difference
+  std::function<void(Body& callee)> install;
+};
+
 class Body {
  public:
   Body(Generator& owner, Mode chosen);
@@ -98,6 +105,7 @@ class Body {
   std::set<const Expr*> shown;          // the parts of the `expect` at hand whose values a failure shows
   // Is asked about each node before it is emitted, and may give its value instead.
   std::function<std::optional<Value>(const Expr&)> intercept;
+  std::optional<Overlay> overlay;
 
   bool in_lanes() const { return mode == Mode::Lanes; }
   bool in_host() const { return mode == Mode::Host; }

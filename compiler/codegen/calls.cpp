@@ -105,8 +105,14 @@ Value call_instance(Body& body, const Instance& instance, Val cell, const std::v
     parts.insert(parts.end(), argument.parts.begin(), argument.parts.end());
   Signature signature{name_of(body.program, instance), {}, instance.in_host ? Mode::Host : Mode::Cell};
   for (const Val part : parts) signature.parameters.push_back(part.type());
-  const Function function =
-      body.generator.function(signature, [instance](Body& callee) { write_function(callee, instance); });
+  const Expr* code = body.program.functions[instance.id].body;
+  const std::optional<Overlay> overlay =
+      body.overlay && code != nullptr && body.overlay->covers(*code) ? body.overlay : std::nullopt;
+  if (overlay) signature.name += "." + overlay->name;
+  const Function function = body.generator.function(signature, [instance, overlay](Body& callee) {
+    if (overlay) overlay->install(callee);
+    write_function(callee, instance);
+  });
   body.raise_if_any(body.call(function, parts));
   return body.load(result, out);
 }

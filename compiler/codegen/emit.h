@@ -123,6 +123,7 @@ Function graph_builder_function(Generator& generator, check::GraphId id);
 // lazies.cpp: each function takes a row and the address for the value
 Function lazy_function(Generator& generator, const lower::CellType& type, check::MemberId id);
 Function lazy_function(Generator& generator, check::GlobalId id);
+Val lazy_frame(Body& body, const std::string& name, const Expr& value, const std::optional<Location>& cell);
 Value read_lazy(Body& body, const Location& cell, check::MemberId id);
 // Keeps in registers the lazy vals, of `self` or top-level, that this code may read again.
 void remember_lazies(Body& body, const std::vector<const Expr*>& code,

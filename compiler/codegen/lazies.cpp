@@ -37,7 +37,7 @@ uint64_t stream_named(const std::string& name) {
 
 Value compute(Body& body, const Lazy& lazy) {
   Scope scope = lazy.cell ? scope_of(body, *lazy.cell) : Scope{.asker = body.ir.i64(0)};
-  scope.frame = new_frame(body, stream_named(lazy.name), lazy.cell, body.plan.analysis.of(lazy.value).draws);
+  scope.frame = lazy_frame(body, lazy.name, lazy.value, lazy.cell);
   return body.expand(std::move(scope), lazy.type, [&] {
     remember_lazies(body, {&lazy.value});
     return emit(body, lazy.value);
@@ -172,6 +172,10 @@ void count_reads(const Body& body, const Expr& expr, bool in_loop,
 }
 
 }  // namespace
+
+Val lazy_frame(Body& body, const std::string& name, const Expr& value, const std::optional<Location>& cell) {
+  return new_frame(body, stream_named(name), cell, body.plan.analysis.of(value).draws);
+}
 
 void remember_lazies(Body& body, const std::vector<const Expr*>& code,
                      const std::vector<check::MemberId>& read_later) {

@@ -94,6 +94,10 @@ void for_each(Body& body, const Value& list, Walk walk, source::Span span, const
 }
 
 void for_each(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (const std::optional<Value> given = body.intercept ? body.intercept(list) : std::nullopt) {
+    for_each(body, *given, walk, list.span, visit);
+    return;
+  }
   const bool leaves = std::ranges::any_of(list.operands, [](const Expr* operand) {
     return operand->op != Op::Lambda && operand->type->is(TypeKind::Never);
   });

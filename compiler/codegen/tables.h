@@ -85,6 +85,11 @@ class Record {
   Record& set(Field Struct::* field, Function function) {
     return set(field, ir_->address(function));
   }
+  template <typename Inner>
+  Record& set(Inner Struct::* field, const Record<Inner>& inner) {
+    for (const auto& [offset, value] : inner.bytes()) bytes_[offset_of(field) + offset] = value;
+    return *this;
+  }
   template <typename Element>
   Record& set(abi::Array<Element> Struct::* field, Table table) {
     bytes_[offset_of(field) + offsetof(abi::Array<Element>, size)] = ir_->i64(table.size);

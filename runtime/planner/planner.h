@@ -41,6 +41,7 @@ struct PlanRequest {
   int32_t row = 0;
   const void* bindings = nullptr;   // a struct of the goal's
   const uint64_t* facts = nullptr;  // null if all are false
+  bool running = false;             // what `running` says in `wants`
   VariantFilter* filter = nullptr;  // null is faster, if nothing is left out
   SearchLog* log = nullptr;
 };

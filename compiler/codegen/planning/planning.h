@@ -6,6 +6,8 @@
 namespace gai::codegen {
 
 uint32_t fact_count(const check::Program& program, check::ClassId type);
+// How many of the type's facts come before this one.
+uint32_t fact_number(const check::Program& program, check::ClassId type, std::optional<check::MemberId> fact);
 
 // The address of the goal's abi::Domain. It may be asked for while a function is being written, or not.
 Val domain_table(Generator& generator, const lower::CellType& type, check::OptionId goal);

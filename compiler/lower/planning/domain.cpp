@@ -1,0 +1,220 @@
+// Finds the actions that can matter to a goal, and splits their clauses into masks and code.
+#include "compiler/lower/planning/domain.h"
+
+#include "compiler/lower/planning/costs.h"
+#include "compiler/lower/planning/survey.h"
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+// An action that may be a step, with those of its writes that the goal can depend on.
+struct Candidate {
+  uint32_t index = 0;
+  const Action* action = nullptr;
+  std::vector<const Expr*> writes{};
+  std::set<const Expr*> relevant{};
+};
+
+bool writes_own_cell(const Expr* write) {
+  const Expr& root = root_of((*write)[0]);
+  return root.op == Op::Member && is_self(root[0]);
+}
+
+std::vector<Candidate> find_candidates(const Program& program, ClassId type, const Option& goal) {
+  std::vector<Candidate> candidates;
+  const std::vector<ActionId>& actions = program.classes[type].brain.actions;
+  for (uint32_t i = 0; i < actions.size(); ++i) {
+    const Action& action = program.actions[actions[i]];
+    const bool in_layer =
+        goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
+    if (!in_layer || !action.parameters.empty()) continue;
+    // As in the real world, a cell's own writes land first, which shows where `other` is that cell.
+    std::vector<const Expr*> writes;
+    std::ranges::copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
+    std::ranges::remove_copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
+    writes.insert(writes.end(), action.predicts.begin(), action.predicts.end());
+    candidates.push_back({i, &action, std::move(writes)});
+  }
+  return candidates;
+}
+
+// Works back from the goal, breadth first, and gives all that it can depend on, nearest first. Since no cost
+// is negative, a cheapest plan needs no step that writes none of that.
+std::vector<Subject> mark_relevant(const Plan& plan, const Option& goal, std::vector<Candidate>& candidates) {
+  std::multimap<Subject, std::pair<Candidate*, const Expr*>> writers;
+  for (Candidate& candidate : candidates) {
+    for (const Expr* write : candidate.writes)
+      writers.insert({target_of(plan.program, *write), {&candidate, write}});
+  }
+  std::vector<Subject> needed;
+  Subjects seen;
+  const auto need = [&](const Expr* code) {
+    if (code == nullptr) return;
+    for (const Subject subject : subjects_in(plan, *code)) {
+      if (seen.insert(subject).second) needed.push_back(subject);
+    }
+  };
+  need(goal.wants);
+  for (size_t next = 0; next < needed.size(); ++next) {
+    for (auto [writer, end] = writers.equal_range(needed[next]); writer != end; ++writer) {
+      const auto [candidate, write] = writer->second;
+      if (candidate->relevant.empty()) {
+        need(candidate->action->requirement);
+        need(candidate->action->cost);
+      }
+      candidate->relevant.insert(write);
+      need(write);
+    }
+  }
+  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.relevant.empty(); });
+  return needed;
+}
+
+// Facts count too, since only the planner can read them.
+Subjects planned_subjects(const Program& program, const std::vector<Subject>& needed,
+                          const std::vector<Candidate>& candidates) {
+  Subjects planned;
+  for (const Subject subject : needed) {
+    if (is_fact(program, subject)) planned.insert(subject);
+  }
+  for (const Candidate& candidate : candidates) {
+    for (const Expr* write : candidate.relevant) planned.insert(target_of(program, *write));
+  }
+  return planned;
+}
+
+bool is_stored_bool(const Program& program, Subject subject) {
+  return type_of(program, subject)->is(TypeKind::Bool) && definition_of(program, subject) == nullptr;
+}
+
+class RuleSplitter {
+ public:
+  RuleSplitter(const Plan& plan, const Influence& influence, Domain& domain)
+      : program_(plan.program), influence_(influence), survey_(plan, influence, domain) {}
+
+  void add_conditions(PlannedRule& rule, const Expr* condition) {
+    if (condition == nullptr) return;
+    if (condition->op == Op::And) {
+      for (const Expr* part : condition->operands) add_conditions(rule, part);
+      return;
+    }
+    std::vector<PlannedLiteral> tests = rule.tests;
+    if (add_tests(tests, *condition, {.value = true, .origin = condition}, 0)) {
+      rule.tests = std::move(tests);
+      for (const PlannedLiteral& test : rule.tests) survey_.note(test.subject, {});
+    } else {
+      rule.conditions.push_back(survey_.value(rule, *condition));
+    }
+  }
+
+  PlannedRule split(const Candidate& candidate) {
+    const Action& action = *candidate.action;
+    PlannedRule rule{
+        .action = &action, .index = candidate.index, .bindings = action.bindings, .least_cost = 1};
+    add_conditions(rule, action.requirement);
+    for (const Expr* write : candidate.writes) {
+      if (candidate.relevant.contains(write)) add_effect(rule, *write);
+    }
+    if (action.cost != nullptr) {
+      rule.least_cost = least_cost(program_, *action.cost);
+      if (!constant_cost(program_, *action.cost)) rule.cost = survey_.value(rule, *action.cost);
+    }
+    return rule;
+  }
+
+ private:
+  std::optional<Subject> own_subject(const Expr& expr) const {
+    const bool is_own = expr.op == Op::Global || (expr.op == Op::Member && is_self(expr[0]));
+    return is_own ? subject_of(program_, expr) : std::nullopt;
+  }
+
+  // Whether `expr == wanted.value` says no more than that some bits have some values.
+  bool add_tests(std::vector<PlannedLiteral>& tests, const Expr& expr, PlannedLiteral wanted,
+                 int lazies) const {
+    constexpr int kDeepestLazy = 4;
+    if (expr.op == Op::Not) {
+      wanted.value = !wanted.value;
+      return add_tests(tests, expr[0], wanted, lazies);
+    }
+    if (expr.op == (wanted.value ? Op::And : Op::Or)) {
+      return add_tests(tests, expr[0], wanted, lazies) && add_tests(tests, expr[1], wanted, lazies);
+    }
+    if ((expr.op == Op::Equal || expr.op == Op::NotEqual) && is_bool_literal(expr[1])) {
+      wanted.value = wanted.value == (expr[1].as<bool>() == (expr.op == Op::Equal));
+      return add_tests(tests, expr[0], wanted, lazies);
+    }
+    const std::optional<Subject> subject = own_subject(expr);
+    if (!subject) return false;
+    if (const Expr* definition = definition_of(program_, *subject)) {
+      return lazies < kDeepestLazy && !influence_.changes(*subject) &&
+             add_tests(tests, *definition, wanted, lazies + 1);
+    }
+    const auto same = std::ranges::find(tests, *subject, &PlannedLiteral::subject);
+    if (same != tests.end()) return same->value == wanted.value;
+    wanted.subject = *subject;
+    tests.push_back(wanted);
+    return true;
+  }
+
+  static bool is_bool_literal(const Expr& expr) {
+    return expr.op == Op::Literal && expr.type->is(TypeKind::Bool);
+  }
+
+  void add_effect(PlannedRule& rule, const Expr& write) {
+    const std::optional<Subject> subject = own_subject(write[0]);
+    // Flips land first, so one may not overtake an effect on the same variable.
+    const bool is_flip = subject && is_stored_bool(program_, *subject) && is_bool_literal(write[1]) &&
+                         std::ranges::none_of(rule.effects, [&](const PlannedClause& earlier) {
+                           return earlier.target.subject == *subject;
+                         });
+    if (!is_flip) {
+      rule.effects.push_back(survey_.effect(rule, write));
+      return;
+    }
+    survey_.note(*subject, {});
+    std::erase_if(rule.flips, [&](const PlannedLiteral& earlier) { return earlier.subject == *subject; });
+    rule.flips.push_back({*subject, write[1].as<bool>(), &write});
+  }
+
+  const Program& program_;
+  const Influence& influence_;
+  Survey survey_;
+};
+
+// The bits come first, and those nearest the goal first among them, since the estimate looks at the lowest.
+void order_variables(const Program& program, const std::vector<Subject>& needed, Domain& domain) {
+  std::vector<PlannedVariable> bits;
+  std::vector<PlannedVariable> others;
+  for (const Subject subject : needed) {
+    const auto found = domain.numbers.find(subject);
+    if (found == domain.numbers.end()) continue;
+    const PlannedVariable& variable = domain.variables[found->second];
+    (variable.is_own && is_stored_bool(program, subject) ? bits : others).push_back(variable);
+  }
+  domain.bits = static_cast<uint32_t>(bits.size());
+  domain.variables = std::move(bits);
+  domain.variables.insert(domain.variables.end(), others.begin(), others.end());
+  for (uint32_t i = 0; i < domain.variables.size(); ++i) domain.numbers[domain.variables[i].subject] = i;
+}
+
+}  // namespace
+
+Domain plan_domain(const Plan& plan, ClassId type, const Option& goal) {
+  std::vector<Candidate> candidates = find_candidates(plan.program, type, goal);
+  const std::vector<Subject> needed = mark_relevant(plan, goal, candidates);
+  const Influence influence(plan, planned_subjects(plan.program, needed, candidates));
+
+  Domain domain;
+  RuleSplitter splitter(plan, influence, domain);
+  domain.goal.bindings = goal.bindings;
+  splitter.add_conditions(domain.goal, goal.wants);
+  for (const Candidate& candidate : candidates) domain.actions.push_back(splitter.split(candidate));
+  order_variables(plan.program, needed, domain);
+  return domain;
+}
+
+}  // namespace gai::lower

@@ -1,0 +1,51 @@
+// What planned code reads and writes, by name: a member stands for itself in every cell.
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "compiler/lower/lower.h"
+
+namespace gai::lower {
+
+// A member, a global or a top-level lazy val.
+struct Subject {
+  bool is_global = false;
+  uint32_t id = 0;
+
+  check::MemberId member() const { return static_cast<check::MemberId>(id); }
+  check::GlobalId global() const { return static_cast<check::GlobalId>(id); }
+  friend auto operator<=>(const Subject&, const Subject&) = default;
+};
+using Subjects = std::set<Subject>;
+
+// What the node itself reads. For `within` and `nearest` that is the `pos` of what they look for.
+std::optional<Subject> subject_of(const check::Program& program, const check::Expr& node);
+Subject target_of(const check::Program& program, const check::Expr& write);
+check::TypeRef type_of(const check::Program& program, Subject subject);
+// Of a lazy val; else null.
+const check::Expr* definition_of(const check::Program& program, Subject subject);
+bool is_fact(const check::Program& program, Subject subject);
+
+// All that the code reads, through any calls and lazy vals.
+Subjects subjects_in(const Plan& plan, const check::Expr& code);
+
+// Tells which code can see a change to some subjects.
+class Influence {
+ public:
+  Influence(const Plan& plan, Subjects changed) : plan_(&plan), changed_(std::move(changed)) {}
+
+  bool changes(Subject subject) const { return changed_.contains(subject); }
+  bool reaches(const check::Expr& code) const;
+
+ private:
+  bool reaches_definition(const check::Expr& definition) const;
+
+  const Plan* plan_;
+  Subjects changed_;
+  mutable std::map<const check::Expr*, bool> definitions_;
+};
+
+}  // namespace gai::lower

@@ -1,0 +1,189 @@
+#include "compiler/lower/planning/survey.h"
+
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+constexpr Whose kAnyCell{Whose::Kind::Any};
+
+// Whether the node is the same for all that ask, throughout an iteration.
+bool is_common_knowledge(const Expr& node) {
+  return node.op == Op::Time || node.op == Op::Iteration || node.op == Op::NamedCell ||
+         node.is(Builtin::AllCells);
+}
+
+// Whether the node's value depends on more than its operands, members and globals.
+bool asks_world(const Program& program, const Expr& node) {
+  switch (node.op) {
+    case Op::Dt:
+    case Op::Is:
+    case Op::As:
+    case Op::Graph:
+    case Op::Running: return true;
+    case Op::Call: return program.functions[node.as<FunctionId>()].is_extern;
+    case Op::Builtin: {
+      const Builtin builtin = node.as<Builtin>();
+      return (builtin >= Builtin::Random && builtin <= Builtin::Pick) || builtin >= Builtin::AllCells;
+    }
+    default: return is_common_knowledge(node);
+  }
+}
+
+bool is_constant_code(const Program& program, const Expr& code) {
+  return !any_node(code, [&](const Expr& node) {
+    return asks_world(program, node) || subject_of(program, node) || node.op == Op::Local ||
+           node.op == Op::Self || node.op == Op::Call;
+  });
+}
+
+size_t add_input(PlannedRule& rule, const Expr& expr) {
+  const auto found = std::ranges::find_if(rule.inputs, [&](const Expr* input) {
+    if (input == &expr) return true;
+    if (!is_common_knowledge(*input) || input->op != expr.op || input->type != expr.type) return false;
+    return expr.op == Op::NamedCell ? input->as<NamedCellId>() == expr.as<NamedCellId>()
+                                    : is_common_knowledge(expr);
+  });
+  if (found != rule.inputs.end()) return static_cast<size_t>(found - rule.inputs.begin());
+  rule.inputs.push_back(&expr);
+  return rule.inputs.size() - 1;
+}
+
+}  // namespace
+
+PlannedClause Survey::value(PlannedRule& rule, const Expr& code) {
+  begin(rule, code);
+  if (influence_.reaches(code)) {
+    visit(code, {.has_inputs = true});
+  } else {
+    clause_.input = rule.inputs.size();
+    rule.inputs.push_back(&code);
+  }
+  return finish();
+}
+
+PlannedClause Survey::effect(PlannedRule& rule, const Expr& write) {
+  begin(rule, write);
+  const Expr& root = root_of(write[0]);
+  Whose cell;
+  if (root.op == Op::Member && !is_self(root[0])) {
+    const std::optional<size_t> binding = binding_of(narrowest(root[0]));
+    cell =
+        binding ? Whose{Whose::Kind::Binding, *binding} : Whose{Whose::Kind::Input, add_input(rule, root[0])};
+  }
+  clause_.target = {target_of(program_, write), cell};
+  visit_read(clause_.target.subject, cell);
+  visit_keys(write[0]);
+  visit(write[1], {.has_inputs = true});
+  return finish();
+}
+
+void Survey::note(Subject subject, Whose cell) {
+  const auto [number, is_new] = domain_.numbers.try_emplace(subject, domain_.variables.size());
+  if (is_new) {
+    const Expr* definition = definition_of(program_, subject);
+    domain_.variables.push_back({.subject = subject,
+                                 .is_planned = influence_.changes(subject),
+                                 .is_derived = definition != nullptr && influence_.reaches(*definition)});
+  }
+  PlannedVariable& variable = domain_.variables[number->second];
+  (cell.kind == Whose::Kind::Own ? variable.is_own : variable.is_foreign) = true;
+  // The reference may be to the planning cell.
+  domain_.knows_self |= variable.is_own && variable.is_foreign;
+}
+
+void Survey::begin(PlannedRule& rule, const Expr& code) {
+  rule_ = &rule;
+  clause_ = {.code = &code};
+  entered_.clear();
+}
+
+PlannedClause Survey::finish() {
+  while (!open_.empty()) {
+    const auto [definition, self] = open_.back();
+    open_.pop_back();
+    visit(*definition, {.self = self});
+  }
+  return std::move(clause_);
+}
+
+std::optional<size_t> Survey::binding_of(const Expr& expr) const {
+  if (expr.op != Op::Local) return std::nullopt;
+  const auto found = std::ranges::find(rule_->bindings, expr.as<LocalId>(), &Binding::local);
+  if (found == rule_->bindings.end()) return std::nullopt;
+  return found - rule_->bindings.begin();
+}
+
+bool Survey::is_input(const Expr& expr) const {
+  if (expr.op == Op::Lambda || expr.op == Op::Local || expr.type->is(TypeKind::Unit) ||
+      expr.type->is(TypeKind::Never) || influence_.reaches(expr) || is_constant_code(program_, expr)) {
+    return false;
+  }
+  // A local is declared before it is used, in the order of this walk.
+  std::set<LocalId> declared;
+  return !any_node(expr, [&](const Expr& node) {
+    if (node.op == Op::Local) return !binding_of(node) && !declared.contains(node.as<LocalId>());
+    if (const auto* local = std::get_if<LocalId>(&node.detail)) declared.insert(*local);
+    return node.op == Op::Break || node.op == Op::Continue || node.op == Op::Return;
+  });
+}
+
+Whose Survey::receiver(const Expr& cell, Setting setting) {
+  const Expr& reference = narrowest(cell);
+  if (reference.op == Op::Self) return setting.self;
+  if (setting.has_inputs) {
+    if (const auto binding = binding_of(reference)) return {Whose::Kind::Binding, *binding};
+    if (is_input(reference)) return {Whose::Kind::Input, add_input(*rule_, reference)};
+  }
+  visit(reference, setting);
+  return kAnyCell;
+}
+
+void Survey::visit(const Expr& expr, Setting setting) {
+  if (setting.has_inputs && is_input(expr)) {
+    add_input(*rule_, expr);
+    return;
+  }
+  const bool has_receiver =
+      expr.op == Op::Member || (expr.op == Op::Call && program_.functions[expr.as<FunctionId>()].owner);
+  const Whose cell = has_receiver ? receiver(expr[0], setting) : Whose{};
+  if (const auto subject = subject_of(program_, expr)) {
+    visit_read(*subject, expr.op == Op::Builtin ? kAnyCell : cell);
+  }
+  if (expr.op == Op::Call) enter(plan_.analysis.definition(expr), cell);
+  visit_world(expr, setting);
+  for (size_t i = has_receiver ? 1 : 0; i < expr.operands.size(); ++i) visit(expr[i], setting);
+}
+
+void Survey::visit_keys(const Expr& place) {
+  if (&root_of(place) == &place) return;
+  visit_keys(place[0]);
+  if (place.op != Op::Field) visit(place[1], {.has_inputs = true});
+}
+
+void Survey::visit_read(Subject subject, Whose cell) {
+  note(subject, cell);
+  const PlannedVariable& variable = domain_.variables[domain_.numbers.at(subject)];
+  if (variable.is_planned) clause_.reads.insert({subject, cell});
+  if (variable.is_derived) enter(definition_of(program_, subject), cell);
+}
+
+void Survey::visit_world(const Expr& expr, Setting setting) {
+  if (expr.op == Op::Self) {
+    domain_.knows_self |= setting.self.kind == Whose::Kind::Own;
+  } else if (is_common_knowledge(expr)) {
+    add_input(domain_.goal, expr);
+  } else {
+    domain_.is_opaque |= asks_world(program_, expr);
+  }
+}
+
+void Survey::enter(const Expr* definition, Whose self) {
+  if (definition != nullptr && entered_.emplace(definition, self).second)
+    open_.emplace_back(definition, self);
+}
+
+}  // namespace gai::lower

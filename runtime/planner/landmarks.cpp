@@ -1,0 +1,215 @@
+#include "runtime/planner/landmarks.h"
+
+#include <utility>
+
+namespace gai::runtime::planning {
+
+namespace {
+
+// In visits to operators. With unknown values the estimate is often too weak to repay much work.
+constexpr int64_t kLandmarkWork = 1'000'000'000;
+constexpr int64_t kLandmarkWorkWithUnknowns = 60'000'000;
+constexpr size_t kMostDescriptionWords = size_t{1} << 20;
+
+}  // namespace
+
+template <typename Pairs>
+void Landmarks::Lists::fill(size_t items, const Pairs& pairs) {
+  starts.assign(items + 2, 0);
+  pairs([&](uint32_t item, uint32_t /*number*/) { ++starts[item + 2]; });
+  for (size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
+  entries.resize(starts.back());
+  pairs([&](uint32_t item, uint32_t number) { entries[starts[item + 1]++] = number; });
+}
+
+Landmarks::Landmarks(std::pmr::memory_resource& memory)
+    : abstraction_(memory),
+      needs_(memory),
+      adds_(memory),
+      needed_by_(memory),
+      added_by_(memory),
+      fresh_(&memory),
+      holding_(&memory),
+      operators_(&memory),
+      costs_(&memory),
+      zones_(&memory),
+      stack_(&memory),
+      cut_(&memory),
+      queue_(memory),
+      description_(&memory),
+      descriptions_(memory),
+      estimates_(&memory) {}
+
+bool Landmarks::build(Problem& problem, const Reach& reach) {
+  if (!abstraction_.build(problem, reach)) return false;
+  index_useful_operators();
+  work_left_ = abstraction_.has_unknowns() ? kLandmarkWorkWithUnknowns : kLandmarkWork;
+  descriptions_.clear();
+  estimates_.clear();
+  return true;
+}
+
+// Leaves out the operators and the propositions from which no way leads to the goal.
+void Landmarks::index_useful_operators() {
+  const std::span<const Operator> all = abstraction_.operators();
+  const uint32_t propositions = abstraction_.proposition_count();
+  added_by_.fill(propositions, [&](const auto& pair) {
+    for (uint32_t op = 0; op < all.size(); ++op) {
+      for (const uint32_t added : abstraction_.adds(all[op])) pair(added, op);
+    }
+  });
+  zones_.assign(propositions, Zone::Unseen);
+  zones_[Abstraction::kGoal] = Zone::Goal;
+  for (stack_.assign(1, Abstraction::kGoal); !stack_.empty();) {
+    const uint32_t useful = stack_.back();
+    stack_.pop_back();
+    for (const uint32_t op : added_by_[useful]) {
+      for (const uint32_t needed : abstraction_.needs(all[op])) {
+        if (std::exchange(zones_[needed], Zone::Goal) == Zone::Unseen) stack_.push_back(needed);
+      }
+    }
+  }
+
+  const auto is_useful = [&](uint32_t proposition) { return zones_[proposition] == Zone::Goal; };
+  const auto for_each_need = [&](const auto& visit) {
+    for (uint32_t op = 0; op < all.size(); ++op) {
+      if (std::ranges::none_of(abstraction_.adds(all[op]), is_useful)) continue;
+      for (const uint32_t needed : abstraction_.needs(all[op])) visit(op, needed);
+    }
+  };
+  needs_.fill(all.size(), for_each_need);
+  needed_by_.fill(propositions, [&](const auto& pair) {
+    for_each_need([&](uint32_t op, uint32_t needed) { pair(needed, op); });
+  });
+  adds_.fill(all.size(), [&](const auto& pair) {
+    for (uint32_t op = 0; op < all.size(); ++op) {
+      for (const uint32_t added : abstraction_.adds(all[op])) {
+        if (is_useful(added)) pair(op, added);
+      }
+    }
+  });
+  fresh_.clear();
+  for (uint32_t op = 0; op < all.size(); ++op)
+    fresh_.push_back({all[op].cost, static_cast<uint32_t>(needs_[op].size()), kNone});
+}
+
+void Landmarks::offer(uint32_t op, double base) {
+  const double cost = base + operators_[op].cost;
+  for (const uint32_t added : adds_[op]) {
+    if (cost >= costs_[added]) continue;
+    costs_[added] = cost;
+    queue_.push(cost, added);
+  }
+}
+
+void Landmarks::find_costs() {
+  operators_.assign(fresh_.begin(), fresh_.end());
+  costs_.assign(abstraction_.proposition_count(), kUnreachable);
+  work_left_ -= std::ssize(operators_) + std::ssize(needs_.entries) + std::ssize(costs_);
+  queue_.clear();
+  const auto settle = [&](uint32_t proposition) {
+    for (const uint32_t op : needed_by_[proposition]) {
+      if (--operators_[op].missing != 0) continue;
+      operators_[op].dearest = proposition;
+      offer(op, costs_[proposition]);
+    }
+  };
+  for (const uint32_t proposition : holding_) costs_[proposition] = 0;
+  for (const uint32_t proposition : holding_) settle(proposition);
+  while (!queue_.empty()) {
+    const CostQueue::Entry next = queue_.pop();
+    if (next.cost == costs_[next.item()]) settle(next.item());
+  }
+}
+
+// After the operators of the cut have become cheaper.
+void Landmarks::lower_costs() {
+  const auto reconsider = [&](uint32_t op) {
+    uint32_t& dearest = operators_[op].dearest;
+    for (const uint32_t needed : needs_[op]) {
+      if (costs_[needed] > costs_[dearest]) dearest = needed;
+    }
+    offer(op, costs_[dearest]);
+  };
+  for (const uint32_t op : cut_) reconsider(op);
+  while (!queue_.empty()) {
+    const CostQueue::Entry next = queue_.pop();
+    if (next.cost != costs_[next.item()]) continue;
+    work_left_ -= std::ssize(needed_by_[next.item()]);
+    for (const uint32_t op : needed_by_[next.item()]) {
+      if (operators_[op].dearest == next.item()) reconsider(op);
+    }
+  }
+}
+
+// The propositions from which the goal follows for nothing.
+void Landmarks::mark_goal_zone() {
+  zones_.assign(zones_.size(), Zone::Unseen);
+  zones_[Abstraction::kGoal] = Zone::Goal;
+  for (stack_.assign(1, Abstraction::kGoal); !stack_.empty();) {
+    const uint32_t proposition = stack_.back();
+    stack_.pop_back();
+    work_left_ -= std::ssize(added_by_[proposition]);
+    for (const uint32_t op : added_by_[proposition]) {
+      const OperatorState& state = operators_[op];
+      if (state.cost != 0 || state.dearest == kNone) continue;
+      if (std::exchange(zones_[state.dearest], Zone::Goal) == Zone::Unseen) stack_.push_back(state.dearest);
+    }
+  }
+}
+
+// The operators by which a way from the state first enters that zone.
+void Landmarks::find_cut() {
+  cut_.clear();
+  stack_.assign(holding_.begin(), holding_.end());
+  for (const uint32_t proposition : holding_) zones_[proposition] = Zone::Start;
+  while (!stack_.empty()) {
+    const uint32_t proposition = stack_.back();
+    stack_.pop_back();
+    work_left_ -= std::ssize(needed_by_[proposition]) + 1;
+    for (const uint32_t op : needed_by_[proposition]) {
+      if (operators_[op].dearest != proposition) continue;
+      if (std::ranges::any_of(adds_[op], [&](uint32_t added) { return zones_[added] == Zone::Goal; })) {
+        cut_.push_back(op);
+        continue;
+      }
+      for (const uint32_t added : adds_[op]) {
+        if (std::exchange(zones_[added], Zone::Start) == Zone::Unseen) stack_.push_back(added);
+      }
+    }
+  }
+}
+
+double Landmarks::sum_cuts() {
+  find_costs();
+  if (costs_[Abstraction::kGoal] == kUnreachable) return kUnreachable;
+  double sum = 0;
+  while (costs_[Abstraction::kGoal] > 0 && work_left_ > 0) {
+    mark_goal_zone();
+    find_cut();
+    double cheapest = kUnreachable;
+    for (const uint32_t op : cut_) cheapest = std::min(cheapest, operators_[op].cost);
+    if (cut_.empty() || cheapest == 0) break;  // only where rounding has swallowed a cost
+    for (const uint32_t op : cut_) operators_[op].cost -= cheapest;
+    sum += cheapest;
+    lower_costs();
+  }
+  return sum;
+}
+
+double Landmarks::estimate(const uint64_t* state) {
+  if (work_left_ <= 0) return 0;
+  abstraction_.describe(state, holding_);
+  if (!abstraction_.has_unknowns()) return sum_cuts();
+
+  description_.assign(holding_.begin(), holding_.end());
+  if (const uint32_t known = descriptions_.find(description_); known != kNone) return estimates_[known];
+  const double sum = sum_cuts();
+  if (descriptions_.words() < kMostDescriptionWords) {
+    descriptions_.add(description_);
+    estimates_.push_back(sum);
+  }
+  return sum;
+}
+
+}  // namespace gai::runtime::planning

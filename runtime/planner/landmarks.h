@@ -1,0 +1,74 @@
+// The landmark-cut estimate (Helmert and Domshlak, 2009) over an Abstraction, where nothing is ever undone.
+//
+// It finds a set of operators of which every plan needs one, counts the cheapest, takes that much off them
+// all, and repeats until the goal is free. No cost is counted twice, so the sum is a lower bound.
+#pragma once
+
+#include "runtime/planner/abstraction.h"
+
+namespace gai::runtime::planning {
+
+class Landmarks {
+ public:
+  explicit Landmarks(std::pmr::memory_resource& memory);
+
+  // False if the problem is too large to abstract.
+  bool build(Problem& problem, const Reach& reach);
+  // 0, once it has done all the work that one search may spend on it.
+  double estimate(const uint64_t* state);
+
+ private:
+  // A list of numbers for each of some items.
+  struct Lists {
+    explicit Lists(std::pmr::memory_resource& memory) : starts(&memory), entries(&memory) {}
+
+    std::span<const uint32_t> operator[](uint32_t item) const {
+      return {entries.data() + starts[item], starts[item + 1] - starts[item]};
+    }
+    // `pairs` calls its argument with each item and one of its numbers, and is run twice.
+    template <typename Pairs>
+    void fill(size_t items, const Pairs& pairs);
+
+    Vector<uint32_t> starts;
+    Vector<uint32_t> entries;
+  };
+
+  enum class Zone : uint8_t { Unseen, Goal, Start };
+
+  struct OperatorState {
+    double cost;
+    uint32_t missing;
+    uint32_t dearest;  // of what it needs; kNone while something is missing
+  };
+
+  void index_useful_operators();
+  void offer(uint32_t op, double base);
+  void find_costs();
+  void lower_costs();
+  void mark_goal_zone();
+  void find_cut();
+  double sum_cuts();
+
+  Abstraction abstraction_;
+  Lists needs_;
+  Lists adds_;
+  Lists needed_by_;
+  Lists added_by_;
+  Vector<OperatorState> fresh_;
+  int64_t work_left_ = 0;
+
+  Vector<uint32_t> holding_;
+  Vector<OperatorState> operators_;
+  Vector<double> costs_;  // of each proposition: that of its dearest need, plus the operator's
+  Vector<Zone> zones_;
+  Vector<uint32_t> stack_;
+  Vector<uint32_t> cut_;
+  CostQueue queue_;
+
+  // Where values are unknown, many states look alike.
+  Words description_;
+  WordTable descriptions_;
+  Vector<double> estimates_;
+};
+
+}  // namespace gai::runtime::planning

@@ -1,0 +1,134 @@
+// What A* knows: the states that it has met, the cheapest way to each, and which are still open.
+#pragma once
+
+#include "runtime/planner/cost_queue.h"
+#include "runtime/planner/problem.h"
+
+namespace gai::runtime::planning {
+
+struct Step {
+  uint32_t variant = kNone;
+  float cost = 0;
+};
+
+struct Node {
+  double cost = kUnreachable;
+  double estimate = 0;  // never more than what is left
+  uint32_t parent = kNone;
+  Step step{};
+  uint32_t expansion = kNone;  // its number, or kNone while it is open
+  bool is_goal = false;
+  bool is_estimated = false;  // by landmarks
+};
+
+// A search that needs more counts as having reached its limit.
+inline constexpr size_t kMostSearchBytes = size_t{256} << 20;
+
+// How a stretch of search ended.
+enum class Progress : uint8_t { Found, Exhausted, Paused, OutOfRoom, Faulted };
+
+class Tree {
+ public:
+  explicit Tree(std::pmr::memory_resource& memory)
+      : nodes_(&memory), states_(&memory), index_(memory), open_(memory) {
+    constexpr size_t kUsualNodes = 1024;
+    nodes_.reserve(kUsualNodes);
+    states_.reserve(kUsualNodes);
+    open_.reserve(kUsualNodes);
+  }
+
+  void begin(const Problem& problem, SearchLog* log) {
+    problem_ = &problem;
+    log_ = log;
+    width_ = problem.start().size();
+    expanded_ = 0;
+    clear();
+  }
+
+  // Forgets the states, but not how many were expanded.
+  void clear() {
+    nodes_.clear();
+    states_.clear();
+    index_.clear();
+    open_.clear();
+  }
+
+  Node& operator[](uint32_t node) { return nodes_[node]; }
+  WordSpan state(uint32_t node) const { return {states_.data() + (node * width_), width_}; }
+  size_t size() const { return nodes_.size(); }
+  size_t open_size() const { return open_.size(); }
+  uint32_t expanded() const { return expanded_; }
+  size_t bytes() const { return size() * (sizeof(Node) + ((width_ + 4) * sizeof(uint64_t))); }
+
+  // A new node has no way to it yet.
+  template <size_t kWidth>
+  uint32_t node_of(std::span<const uint64_t, kWidth> words) {
+    const uint32_t node = index_.find_or_add(hash_words(words), size(), [&](uint32_t known) {
+      return std::equal(words.begin(), words.end(), states_.data() + (known * words.size()));
+    });
+    if (node == size()) {
+      nodes_.emplace_back();
+      for (const uint64_t word : words) states_.push_back(word);
+    }
+    return node;
+  }
+
+  // Whether this way is the cheapest so far. If so, the node must be opened, even if it has been expanded.
+  bool improve(uint32_t index, uint32_t parent, Step step) {
+    Node& node = nodes_[index];
+    const double cost = parent == kNone ? 0 : nodes_[parent].cost + step.cost;
+    if (cost >= node.cost) return false;
+    node.cost = cost;
+    node.parent = parent;
+    node.step = step;
+    node.expansion = kNone;
+    return true;
+  }
+
+  // Of equal totals, a goal comes first, then the nearest to one, then the oldest. So steps that cost nothing
+  // are tried breadth first, and cannot lead the search away for ever.
+  void open(uint32_t index) {
+    const Node& node = nodes_[index];
+    if (node.estimate == kUnreachable) return;
+    const uint32_t rank = node.is_goal ? 0 : std::bit_cast<uint32_t>(static_cast<float>(node.estimate)) + 1;
+    open_.push(node.cost + node.estimate, index, rank);
+  }
+
+  // The cost plus the estimate of the best open node.
+  double least_total() {
+    for (; !open_.empty(); open_.pop()) {
+      const Node& node = nodes_[open_.first_item()];
+      if (node.expansion == kNone && open_.least_cost() == node.cost + node.estimate) break;
+    }
+    return open_.least_cost();
+  }
+
+  // kNone once there is none.
+  uint32_t take_best() { return least_total() == kUnreachable ? kNone : open_.pop().item(); }
+
+  void expand(uint32_t index) {
+    nodes_[index].expansion = expanded_++;
+    if (log_ != nullptr) log(nodes_[index]);
+  }
+
+  void steps_to(uint32_t index, Vector<Step>& steps) const;
+
+ private:
+  void log(const Node& node) const;
+
+  const Problem* problem_ = nullptr;
+  SearchLog* log_ = nullptr;
+  size_t width_ = 0;
+  uint32_t expanded_ = 0;
+  Vector<Node> nodes_;
+  Words states_;
+  HashIndex index_;
+  CostQueue open_;
+};
+
+inline PlanStep plan_step(const Problem& problem, Step step) {
+  const Variant& variant = problem.variants()[step.variant];
+  return {variant.rule->action, variant.record != nullptr ? variant.record : variant.rule, step.cost};
+}
+
+}  // namespace gai::runtime::planning

@@ -1,0 +1,84 @@
+#include "runtime/planner/words.h"
+
+#include <cstring>
+
+namespace gai::runtime::planning {
+
+namespace {
+
+bool has_presence_byte(const abi::Type& type) {
+  return type.kind == abi::Kind::Optional && type.element->kind != abi::Kind::Cell;
+}
+
+}  // namespace
+
+void append_bytes(Words& words, const void* bytes, size_t size) {
+  const auto* next = static_cast<const uint8_t*>(bytes);
+  for (; size >= 8; size -= 8, next += 8) std::memcpy(&words.emplace_back(), next, 8);
+  if (size != 0) std::memcpy(&words.emplace_back(), next, size);
+}
+
+void append_value(Words& words, const abi::Type& type, const void* value) {
+  const auto* bytes = static_cast<const uint8_t*>(value);
+  if (type.kind == abi::Kind::Struct) {
+    for (const abi::Field& field : type.fields) append_value(words, *field.type, bytes + field.offset);
+  } else if (has_presence_byte(type)) {
+    words.push_back(bytes[type.element->size]);
+    append_value(words, *type.element, bytes);
+  } else if (type.kind == abi::Kind::List || type.kind == abi::Kind::Map) {
+    const auto& list = *static_cast<const abi::List*>(value);
+    words.push_back(static_cast<uint64_t>(list.length));
+    for (size_t i = 0; i < static_cast<size_t>(list.length); ++i) {
+      append_value(words, *type.element, static_cast<const uint8_t*>(list.data) + (i * type.element->size));
+    }
+  } else {
+    append_bytes(words, value, type.size);
+  }
+}
+
+void copy_without_padding(const abi::Type& type, const void* from, void* to) {
+  const auto* source = static_cast<const uint8_t*>(from);
+  auto* target = static_cast<uint8_t*>(to);
+  if (type.kind == abi::Kind::Struct) {
+    for (const abi::Field& field : type.fields) {
+      copy_without_padding(*field.type, source + field.offset, target + field.offset);
+    }
+  } else if (has_presence_byte(type)) {
+    copy_without_padding(*type.element, from, to);
+    target[type.element->size] = source[type.element->size];
+  } else {
+    std::memcpy(to, from, type.size);
+  }
+}
+
+void WordTable::clear() {
+  if (ends_.empty()) return;
+  words_.clear();
+  ends_.clear();
+  index_.clear();
+}
+
+void WordTable::clear_with_room(size_t sequences, size_t words) {
+  clear();
+  words_.reserve(words);
+  ends_.reserve(sequences);
+  index_.clear(2 * sequences);
+}
+
+uint32_t WordTable::find(WordSpan sequence) const {
+  return index_.find(hash_words(sequence),
+                     [&](uint32_t number) { return std::ranges::equal((*this)[number], sequence); });
+}
+
+uint32_t WordTable::add(WordSpan sequence) {
+  const uint32_t number = index_.find_or_add(hash_words(sequence), size(), [&](uint32_t known) {
+    return std::ranges::equal((*this)[known], sequence);
+  });
+  if (number == size()) {
+    words_.insert(words_.end(), sequence.begin(), sequence.end());
+    ends_.push_back(words_.size());
+  }
+  return number;
+}
+
+}  // namespace gai::runtime::planning
