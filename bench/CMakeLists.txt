@@ -8,6 +8,8 @@ gai_add_library(gai_bench_peers workloads)
 target_compile_options(gai_bench_peers PRIVATE -O3 -march=native -fno-math-errno -fno-trapping-math)
 # They join conditions with & on purpose, to save branches.
 target_compile_options(gai_bench_peers PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
+# Neighbour lists are too short for vectors to pay.
+set_source_files_properties(workloads/life.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
 add_executable(gai_bench ${sources})
@@ -15,5 +17,6 @@ gai_configure_target(gai_bench)
 set_source_files_properties(harness/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "GAI_BENCH_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\";GAI_EXECUTABLE=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai\"")
 target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit fmt::fmt)
+add_dependencies(gai_bench gai)
 
-add_test(NAME bench COMMAND gai_bench --check)
+add_test(NAME bench COMMAND gai_bench --check cells routes routes-hoisted life flock soldiers)

@@ -6,8 +6,7 @@
 -- steps, and is answered with their CPU time in seconds; 0 asks for the columns.
 
 ---@alias Column number[]
---- Takes the columns, and gives the function that advances them by one iteration.
----@alias Peer fun(columns: Column[], dt: number): fun(iteration: integer)
+---@alias Step fun(iteration: integer)
 
 package.path = arg[1] .. "/?.lua"
 -- Branchy loops need more traces than LuaJIT allows by default.
@@ -23,12 +22,16 @@ for c = 1, column_count do
   for i = 1, cell_count do columns[c][i] = read_number() end
 end
 
-local peer = require("workloads." .. arg[2]) ---@type Peer
-local step = peer(columns, dt)
+-- A peer takes the columns. It gives the function that advances them, and perhaps one to call before they are
+-- read.
+---@type fun(columns: Column[], dt: number): Step, function?
+local peer = require("workloads." .. arg[2])
+local step, before_reading = peer(columns, dt)
 local iteration = 0
 
 for steps in io.stdin:lines("*n") do
   if steps == 0 then
+    if before_reading then before_reading() end
     for _, column in ipairs(columns) do io.write(table.concat(column, " "), "\n") end
   else
     local start = os.clock()

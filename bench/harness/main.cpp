@@ -8,37 +8,55 @@
 #include <fmt/core.h>
 #include <getopt.h>
 
+#include "bench/harness/figures.h"
+#include "bench/harness/generator.h"
 #include "bench/harness/race.h"
 
 namespace gai::bench {
 namespace {
 
 constexpr const char* kUsage = R"(usage: gai_bench [--check] [--only gai|cpp|lua [--seconds N]] [NAME...]
+       gai_bench --generate LINES
 
 Prints the named figures, or all of them, as Markdown tables.
 
   --check       run everything tiny, to see that it works and that the sides agree
   --only SIDE   run one side of the workloads, for a profiler
   --seconds N   for so long (default: 2)
+  --generate    print the generated script of about so many lines
 )";
 
 struct Options {
   bool tiny = false;
   std::string only;
   double seconds = 2;
+  int lines = 0;
   std::vector<std::string> names;
 
   bool wants(const char* name) const { return names.empty() || std::ranges::count(names, name) > 0; }
 };
 
 std::vector<Workload> all_workloads() {
-  return {cells_workload(), routes_workload(), hoisted_routes_workload(),
-          life_workload(),  flock_workload(),  soldiers_workload()};
+  return {cells_workload(), routes_workload(),   hoisted_routes_workload(), life_workload(),
+          flock_workload(), soldiers_workload(), scoring_workload(),        planning_workload()};
 }
+
+struct Figure {
+  const char* name;
+  void (*report)(bool tiny);
+};
+
+constexpr Figure kFigures[] = {
+    {"scaling", report_scaling},
+    {"threads", report_threads},
+    {"frames", report_frames},
+    {"startup", report_startup},
+};
 
 std::vector<std::string> all_names() {
   std::vector<std::string> names;
   for (const Workload& workload : all_workloads()) names.emplace_back(workload.name);
+  for (const Figure& figure : kFigures) names.emplace_back(figure.name);
   return names;
 }
 
@@ -50,17 +68,20 @@ std::vector<std::string> all_names() {
 }
 
 Options parse_options(int count, char** words) {
-  const option known[] = {{"check", no_argument, nullptr, 'c'},
-                          {"only", required_argument, nullptr, 'o'},
-                          {"seconds", required_argument, nullptr, 's'},
-                          {"help", no_argument, nullptr, 'h'},
-                          {}};
+  const option known[] = {
+      {"check", no_argument, nullptr, 'c'},         {"only", required_argument, nullptr, 'o'},
+      {"seconds", required_argument, nullptr, 's'}, {"generate", required_argument, nullptr, 'g'},
+      {"help", no_argument, nullptr, 'h'},          {}};
   Options options;
   for (int letter = 0; (letter = getopt_long(count, words, "h", known, nullptr)) != -1;) {
     switch (letter) {
       case 'c': options.tiny = true; break;
       case 'o': options.only = optarg; break;
       case 's': options.seconds = std::atof(optarg); break;
+      case 'g':
+        options.lines = std::atoi(optarg);
+        if (options.lines <= 0) exit_with_usage(2);
+        break;
       default: exit_with_usage(letter == 'h' ? 0 : 2);
     }
   }
@@ -87,6 +108,10 @@ int run(const Options& options) {
     }
   };
 
+  if (options.lines > 0) {
+    attempt("--generate", [&] { fmt::print("{}", generate_script(options.lines)); });
+    return status;
+  }
   std::vector<Workload> workloads = all_workloads();
   std::erase_if(workloads, [&](const Workload& workload) { return !options.wants(workload.name); });
   if (!options.only.empty()) {
@@ -97,6 +122,9 @@ int run(const Options& options) {
   }
   if (!workloads.empty()) print_race_heading();
   for (const Workload& workload : workloads) attempt(workload.name, [&] { race(workload, options.tiny); });
+  for (const Figure& figure : kFigures) {
+    if (options.wants(figure.name)) attempt(figure.name, [&] { figure.report(options.tiny); });
+  }
   return status;
 }
 

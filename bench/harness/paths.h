@@ -8,4 +8,6 @@ namespace gai::bench {
 std::string bench_folder();
 std::string gai_command();
 
+std::string read_text(const std::string& path);
+
 }  // namespace gai::bench

@@ -38,12 +38,6 @@ void expect_agreement(const Workload& workload, const char* side, const State& a
       fmt::format("{} differs from GAI in {} of {} cells: {}", side, strays, cell_count, example));
 }
 
-// Rounds differ in their work, so each is compared with its own counterpart.
-double median_ratio(Samples times, const Samples& others) {
-  for (size_t round = 0; round < times.size(); ++round) times[round] /= others[round];
-  return median(times);
-}
-
 }  // namespace
 
 void print_race_heading() {
@@ -76,7 +70,7 @@ void race(const Workload& workload, bool tiny) {
   expect_agreement(workload, "Lua", lua.state(), early);
 
   script_times = cpp_times = lua_times = {};  // That was the warm-up.
-  for (int round = 0; round < (tiny ? 3 : 9); ++round) run_round();
+  for (int round = 0; round < (tiny ? 3 : kRounds); ++round) run_round();
   const State late = script.state();
   if (workload.agreement != Agreement::Chaotic) expect_agreement(workload, "C++", cpp->state(), late);
   if (workload.agreement == Agreement::Exact) expect_agreement(workload, "Lua", lua.state(), late);
@@ -97,6 +91,7 @@ void run_alone(const Workload& workload, std::string_view side, double seconds) 
 
   Samples times;
   for (double spent = 0; spent < seconds; spent += times.back() * workload.steps) {
+    if (workload.repeats && times.size() % (kRounds + 1) == kRounds) script.restart();
     times.push_back(lua ? lua->seconds_per_step(workload.steps)
                         : seconds_per_step(Clock::Cpu, cpp ? *cpp : script, workload.steps));
   }

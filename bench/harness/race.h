@@ -7,6 +7,8 @@
 
 namespace gai::bench {
 
+inline constexpr int kRounds = 9;  // after one to warm up
+
 void print_race_heading();
 // Throws if the sides disagree.
 void race(const Workload& workload, bool tiny);

@@ -1,8 +1,5 @@
 #include "bench/harness/script.h"
 
-#include <fstream>
-#include <iterator>
-
 #include <fmt/core.h>
 
 #include "bench/harness/paths.h"
@@ -18,26 +15,20 @@ gai_world_def world_def(const gai_jobs& jobs) {
   return def;
 }
 
-}  // namespace
-
-std::string script_text(const std::string& stem, Consts consts) {
-  std::ifstream file(script_path(stem));
-  if (!file) throw std::runtime_error("cannot read " + script_path(stem));
-  std::string text(std::istreambuf_iterator<char>(file), {});
-  for (const auto& [name, value] : consts) {
-    const std::string head = fmt::format("\nconst {} = ", name);
-    const size_t line = text.find(head);
-    if (line == std::string::npos)
-      throw std::runtime_error(fmt::format("{}.gai has no const {}", stem, name));
-    const size_t begin = line + head.size();
-    text.replace(begin, text.find('\n', begin) - begin, std::to_string(value));
-  }
-  return text;
+std::string sized_text(const std::string& stem, int size) {
+  constexpr std::string_view kHead = "\nconst SIZE = ";
+  std::string text = read_text(script_path(stem));
+  const size_t line = text.find(kHead);
+  if (line == std::string::npos) throw std::runtime_error(stem + ".gai has no const SIZE");
+  const size_t begin = line + kHead.size();
+  return text.replace(begin, text.find('\n', begin) - begin, std::to_string(size));
 }
 
-Module compile_script(const std::string& stem, Consts consts, const char* snippet) {
+}  // namespace
+
+Module compile_script(const std::string& stem, int size, const char* snippet) {
   const std::string path = script_path(stem);
-  const std::string text = script_text(stem, consts);
+  const std::string text = sized_text(stem, size);
   const gai_snippet host_code{"host code", snippet};
   gai_program_def def = gai_default_program_def();
   def.path = path.c_str();
@@ -62,7 +53,7 @@ void Simulation::step() {
 
 ScriptSide::ScriptSide(const Workload& workload, int size)
     : workload_(workload),
-      module_(compile_script(workload.script, {{"SIZE", size}}, workload.before_reading)),
+      module_(compile_script(workload.script, size, workload.before_reading)),
       simulation_(module_) {}
 
 State ScriptSide::state() {

@@ -1,20 +1,15 @@
 // The GAI side: a script of bench/workloads, compiled and run through the public API as a game would.
 #pragma once
 
-#include <initializer_list>
 #include <string>
-#include <utility>
 
 #include "bench/workloads/workload.h"
 #include "gai/jit.hpp"
 
 namespace gai::bench {
 
-// Other values for a script's consts.
-using Consts = std::initializer_list<std::pair<const char*, int>>;
-
-std::string script_text(const std::string& stem, Consts consts);
-Module compile_script(const std::string& stem, Consts consts, const char* snippet = nullptr);
+// `size` replaces the value of its const SIZE.
+Module compile_script(const std::string& stem, int size, const char* snippet = nullptr);
 
 // A started world. A fault throws, as it would make a step look cheap.
 class Simulation {
@@ -35,6 +30,7 @@ class ScriptSide final : public Side {
 
   void step() override { simulation_.step(); }
   State state() override;
+  void restart() { simulation_ = Simulation(module_); }
 
  private:
   const Workload& workload_;

@@ -38,4 +38,10 @@ inline double percentile(Samples samples, size_t percent) {
 inline double median(const Samples& samples) { return percentile(samples, 50); }
 inline double least(const Samples& samples) { return percentile(samples, 0); }
 
+// Rounds differ in their work, so each is compared with its own counterpart.
+inline double median_ratio(Samples times, const Samples& others) {
+  for (size_t round = 0; round < times.size(); ++round) times[round] /= others[round];
+  return median(times);
+}
+
 }  // namespace gai::bench

@@ -3,10 +3,14 @@
 local move_towards = require("workloads.geometry").move_towards
 local abs, max, min, sqrt = math.abs, math.max, math.min, math.sqrt
 
----@type Peer
+---@param columns Column[]
+---@param dt number
+---@return Step
 return function(columns, dt)
-  local xs, ys, home_xs, home_ys, healths, hungers, energies = unpack(columns)
+  local xs, ys, home_xs, home_ys = columns[1], columns[2], columns[3], columns[4]
+  local healths, hungers, energies = columns[5], columns[6], columns[7]
 
+  ---@param iteration integer
   return function(iteration)
     local wolf_x, wolf_y = abs(iteration % 200 - 100), 40
     for i = 1, #xs do

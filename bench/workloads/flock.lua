@@ -5,9 +5,11 @@ local max, min, sqrt = math.max, math.min, math.sqrt
 
 local SIGHT, SPEED = 2, 3
 
----@type Peer
+---@param columns Column[]
+---@param dt number
+---@return Step
 return function(columns, dt)
-  local xs, ys, heading_xs, heading_ys = unpack(columns)
+  local xs, ys, heading_xs, heading_ys = columns[1], columns[2], columns[3], columns[4]
   local width = sqrt(#xs)
   local grid = Grid.new(#xs, width, SIGHT)
   local cell, grid_x, grid_y, found = grid.cell, grid.x, grid.y, grid.found

@@ -1,6 +1,7 @@
 -- life.gai in Lua, over a graph's neighbour lists.
 
----@type Peer
+---@param columns Column[]
+---@return Step
 return function(columns)
   local count = #columns[1]
   local side = math.sqrt(count)

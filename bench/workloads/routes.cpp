@@ -1,6 +1,7 @@
-// routes.gai by hand, over tables of distances, first steps and sight. It comes in two forms: one tests the
-// whole filter for each scout, as the script has it; in the other, the conditions that are the same for all
-// scouts were moved out of the loop by hand.
+// routes.gai by hand, over tables of distances, first steps and sight. It comes in two forms. One tests the
+// whole filter for each scout, as the script has it. The other takes the conditions that all scouts share out
+// of the loop, and lays out the rest so that it vectorises across the nodes.
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -34,40 +35,18 @@ class Peer final : public Side {
         last_stop_(converted<int>(start[1])),
         wanted_cover_(converted<int>(start[2])),
         safe_distance_(start[3]) {
-    Town::each_pair(
-        [&](int a, int b) { exposed_[a][b] = columns_apart(a, b) <= 1 && rows_apart(a, b) <= 1; });
+    Town::each_pair([&](int a, int b) {
+      exposed_[a][b] = columns_apart(a, b) <= 1 && rows_apart(a, b) <= 1;
+      rank_[a][b] = static_cast<uint16_t>(town_.distance[a][b] * kNodeCount + b);
+    });
   }
 
   void step() override {
     const int sniper = iteration_++ / 3 * 11 % kNodeCount;
-    const auto is_hidden = [&](int n) { return kCover[n] > 0 && !exposed_[sniper][n]; };
-    int hidden[kNodeCount];
-    int hidden_count = 0;
     if constexpr (Hoisted) {
-      for (int n = 0; n < kNodeCount; ++n) {
-        if (is_hidden(n)) hidden[hidden_count++] = n;
-      }
-    }
-
-    for (size_t i = 0; i < at_.size(); ++i) {
-      const int at = at_[i];
-      // The distance above the node, so that one minimum finds the closest and breaks ties.
-      int best = INT32_MAX;
-      const auto consider = [&](int n) {
-        const bool suits = (n != last_stop_[i]) & (kCover[n] >= wanted_cover_[i]) &
-                           (static_cast<float>(town_.distance[sniper][n]) >= safe_distance_[i]);
-        best = std::min(best, suits ? town_.distance[at][n] * kNodeCount + n : INT32_MAX);
-      };
-      if constexpr (Hoisted) {
-        for (int k = 0; k < hidden_count; ++k) consider(hidden[k]);
-      } else {
-        for (int n = 0; n < kNodeCount; ++n) {
-          if (is_hidden(n)) consider(n);
-        }
-      }
-      const int destination = best == INT32_MAX ? at : best % kNodeCount;
-      at_[i] = town_.next_step[at][destination];
-      last_stop_[i] = at == destination ? at : last_stop_[i];
+      step_hoisted(sniper);
+    } else {
+      step_plainly(sniper);
     }
   }
 
@@ -79,8 +58,52 @@ class Peer final : public Side {
  private:
   using Town = RouteTable<kNodeCount>;
 
+  void step_plainly(int sniper) {
+    for (size_t i = 0; i < at_.size(); ++i) {
+      uint16_t best = kNoRank;
+      for (int n = 0; n < kNodeCount; ++n) {
+        if (kCover[n] > 0 && !exposed_[sniper][n] && n != last_stop_[i] && kCover[n] >= wanted_cover_[i] &&
+            static_cast<float>(town_.distance[sniper][n]) >= safe_distance_[i])
+          best = std::min(best, rank_[at_[i]][n]);
+      }
+      advance(i, best);
+    }
+  }
+
+  void step_hoisted(int sniper) {
+    int16_t cover[kNodeCount];
+    int16_t range[kNodeCount];
+    for (int n = 0; n < kNodeCount; ++n) {
+      cover[n] = static_cast<int16_t>(kCover[n] > 0 && !exposed_[sniper][n] ? kCover[n] : INT16_MIN);
+      range[n] = static_cast<int16_t>(town_.distance[sniper][n]);
+    }
+    for (size_t i = 0; i < at_.size(); ++i) {
+      const auto last_stop = static_cast<int16_t>(last_stop_[i]);
+      const auto wanted_cover = static_cast<int16_t>(wanted_cover_[i]);
+      const auto safe_distance = static_cast<int16_t>(std::ceil(safe_distance_[i]));
+      const auto& ranks = rank_[at_[i]];
+      uint16_t best = kNoRank;
+      for (int16_t n = 0; n < kNodeCount; ++n) {
+        const bool unfit = (n == last_stop) | (cover[n] < wanted_cover) | (range[n] < safe_distance);
+        const auto rank = static_cast<uint16_t>(ranks[n] | (unfit ? kNoRank : 0));
+        best = rank < best ? rank : best;
+      }
+      advance(i, best);
+    }
+  }
+
+  void advance(size_t i, uint16_t best) {
+    const int at = at_[i];
+    const int destination = best == kNoRank ? at : best % kNodeCount;
+    at_[i] = town_.next_step[at][destination];
+    last_stop_[i] = at == destination ? at : last_stop_[i];
+  }
+
+  static constexpr uint16_t kNoRank = UINT16_MAX;
+
   Town town_{street_cost};
   Town::Matrix<bool> exposed_;
+  Town::Matrix<uint16_t> rank_;  // the distance above the node, so that one minimum also breaks ties
   std::vector<int> at_;
   std::vector<int> last_stop_;
   std::vector<int> wanted_cover_;

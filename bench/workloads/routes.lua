@@ -30,15 +30,18 @@ for a = 0, 63 do
   for b = 0, 63 do exposed[a][b] = math.max(apart(a, b)) <= 1 end
 end
 
----@type Peer
+---@param columns Column[]
+---@return Step
 return function(columns)
-  local ats, last_stops, wanted_covers, safe_distances = unpack(columns)
+  local ats, last_stops, wanted_covers, safe_distances = columns[1], columns[2], columns[3], columns[4]
 
+  ---@param iteration integer
   return function(iteration)
     local sniper = floor(iteration / 3) * 11 % 64
     local seen, from_sniper = exposed[sniper], distance[sniper]
     for i = 1, #ats do
-      local at, last_stop, wanted_cover, safe_distance = ats[i], last_stops[i], wanted_covers[i], safe_distances[i]
+      local at, last_stop = ats[i], last_stops[i]
+      local wanted_cover, safe_distance = wanted_covers[i], safe_distances[i]
       local from_here = distance[at]
       local destination, best = at, math.huge
       for n = 0, 63 do

@@ -27,9 +27,10 @@ int edge_cost(int a, int b) {
   return static_cast<int>(length(kPositions[a] - kPositions[b]) * 1e6F);
 }
 
-int nearest_node(Vec pos) {
+inline int nearest_node(Vec pos) {
   int nearest = 0;
   float best = INFINITY;
+#pragma GCC unroll 9
   for (int n = 1; n < kNodeCount; ++n) {
     const float square = dot(kPositions[n] - pos, kPositions[n] - pos);
     nearest = square < best ? n : nearest;

@@ -39,9 +39,12 @@ local function nearest_node(x, y)
   return nearest
 end
 
----@type Peer
+---@param columns Column[]
+---@param dt number
+---@return Step
 return function(columns, dt)
-  local xs, ys, rot_xs, rot_ys, healths, ammos, posts, shoots = unpack(columns)
+  local xs, ys, rot_xs, rot_ys = columns[1], columns[2], columns[3], columns[4]
+  local healths, ammos, posts, shoots = columns[5], columns[6], columns[7], columns[8]
   local player_x, player_y = NODE_X[1], NODE_Y[1] ---@type number, number
   local holder = { -1, 0, 0, 0, 0, 0, 0, 0, 0 } -- 0 where a node is free; the door cannot be held
   local tags = {} ---@type table<integer, number>
@@ -65,6 +68,7 @@ return function(columns, dt)
     return found
   end
 
+  ---@param iteration integer
   return function(iteration)
     local player_node = nearest_node(player_x, player_y)
     for i = 1, #xs do

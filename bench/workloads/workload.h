@@ -44,6 +44,7 @@ struct Workload {
   Agreement agreement;
   std::unique_ptr<Side> (*make_peer)(const State& start);
   const char* before_reading = nullptr;  // host code that fills in members
+  bool repeats = false;                  // after ten rounds a world meets states that a cache may hold
 };
 
 template <typename Peer>
@@ -62,5 +63,7 @@ Workload hoisted_routes_workload();
 Workload life_workload();
 Workload flock_workload();
 Workload soldiers_workload();
+Workload scoring_workload();
+Workload planning_workload();
 
 }  // namespace gai::bench

@@ -1,0 +1,15 @@
+// The figures that have no peers. Each prints a table; with `tiny` it only shows that it works.
+#pragma once
+
+namespace gai::bench {
+
+// Time and memory of a world against those of one a tenth of its size.
+void report_scaling(bool tiny);
+// Two threads against one.
+void report_threads(bool tiny);
+// The median and the slowest steps, and the bytes for each cell.
+void report_frames(bool tiny);
+// From the command to the first optimised iteration.
+void report_startup(bool tiny);
+
+}  // namespace gai::bench
