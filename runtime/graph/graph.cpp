@@ -175,7 +175,7 @@ GraphError Graph::apply(EdgeEdit edit) {
 }
 
 void Graph::undo_edits() {
-  while (!edits_.empty()) undo(edits_.begin());
+  while (!edits_.empty()) undo(std::prev(edits_.end()));
 }
 
 void Graph::refresh() {

@@ -58,6 +58,29 @@ void index_map(const abi::Type& type, const abi::List& map) {
   for (int32_t entry = 0; entry < map.length; ++entry) index_entry(type, map, buckets, entry);
 }
 
+bool index_foreign_map(const abi::Type& type, const abi::List& map) {
+  const abi::Type& key_type = *key_field(type).type;
+  const std::span<int32_t> buckets = buckets_of(type, map);
+  std::fill(buckets.begin(), buckets.end(), -1);
+  // Honest keys take less than one each.
+  int64_t probes_left = 1024 + (int64_t{16} * map.length);
+  for (int32_t entry = 0; entry < map.length; ++entry) {
+    const void* key = key_at(type, map, entry);
+    if (!equal(key_type, key, key)) continue;
+    if (buckets.empty()) {
+      if (find_entry(type, map, key) != entry) return false;
+      continue;
+    }
+    const size_t mask = buckets.size() - 1;
+    size_t bucket = hash_key(key_type, key) & mask;
+    for (; buckets[bucket] >= 0; bucket = (bucket + 1) & mask) {
+      if (--probes_left < 0 || equal(key_type, key_at(type, map, buckets[bucket]), key)) return false;
+    }
+    buckets[bucket] = entry;
+  }
+  return true;
+}
+
 int32_t find_entry(const abi::Type& type, const abi::List& map, const void* key) {
   const abi::Type& key_type = *key_field(type).type;
   const std::span<int32_t> buckets = buckets_of(type, map);

@@ -14,6 +14,10 @@ size_t map_block_size(const abi::Type& type, int32_t capacity);
 // Rebuilds the index, after entries have moved.
 void index_map(const abi::Type& type, const abi::List& map);
 
+// The same for keys that come from outside. False if one is there twice, or if they were chosen to crowd the
+// index; the map is then of no use.
+bool index_foreign_map(const abi::Type& type, const abi::List& map);
+
 int32_t find_entry(const abi::Type& type, const abi::List& map, const void* key);  // or -1
 void* find_value(const abi::Type& type, const abi::List& map, const void* key);    // or null
 

@@ -9,6 +9,29 @@ namespace gai::runtime {
 
 size_t Pool::class_of(size_t size) { return std::bit_width(std::max(size, kSmallestBlock) - 1); }
 
+size_t Pool::used_of(size_t chunk) const {
+  return chunk + 1 == books_.chunks_begun ? books_.used : chunks_[chunk].size();
+}
+
+void Pool::copy_to(Books& books, std::pmr::vector<std::byte>& bytes) const {
+  size_t size = 0;
+  for (size_t chunk = 0; chunk < books_.chunks_begun; ++chunk) size += used_of(chunk);
+  if (bytes.size() < size) bytes.resize(size);
+  books = books_;
+  std::byte* to = bytes.data();
+  for (size_t chunk = 0; chunk < books_.chunks_begun; to += used_of(chunk++)) {
+    copy_bytes(to, chunks_[chunk].data(), used_of(chunk));
+  }
+}
+
+void Pool::go_back_to(const Books& books, const std::pmr::vector<std::byte>& bytes) noexcept {
+  books_ = books;
+  const std::byte* from = bytes.data();
+  for (size_t chunk = 0; chunk < books_.chunks_begun; from += used_of(chunk++)) {
+    copy_bytes(chunks_[chunk].data(), from, used_of(chunk));
+  }
+}
+
 size_t Pool::room() const {
   return books_.chunks_begun == 0 ? 0 : chunks_[books_.chunks_begun - 1].size() - books_.used;
 }

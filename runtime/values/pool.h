@@ -15,15 +15,20 @@ class Pool final : public std::pmr::memory_resource {
  public:
   explicit Pool(std::pmr::memory_resource& memory) : chunks_(&memory) {}
 
- private:
-  static constexpr size_t kSmallestBlock = 16;  // and the alignment of all
-
   struct Books {
     std::array<void*, 64> free{};  // by the logarithm of their size
     size_t chunks_begun = 0;
     size_t used = 0;  // of the last of those
   };
 
+  // A copy of the whole state, which only the pool that made it can go back to.
+  void copy_to(Books& books, std::pmr::vector<std::byte>& bytes) const;
+  void go_back_to(const Books& books, const std::pmr::vector<std::byte>& bytes) noexcept;
+
+ private:
+  static constexpr size_t kSmallestBlock = 16;  // and the alignment of all
+
+  size_t used_of(size_t chunk) const;
   static size_t class_of(size_t size);
   size_t room() const;
   void* cut(size_t size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <new>
+#include <numeric>
 
 #include "runtime/values/ownership.h"
 
@@ -146,8 +147,22 @@ void Cells::set_vars(uint32_t type, int32_t row, const void* record, const Store
 
 void Cells::set_name(uint32_t named_cell, abi::Ref cell) {
   if (name_of_slot_.size() <= slot_of(cell)) name_of_slot_.resize(size_t{slot_of(cell)} + 1);
-  name_of_slot_[slot_of(cell)] = named_cell;
+  if (is_alive(cell)) name_of_slot_[slot_of(cell)] = named_cell;
   named_[named_cell] = cell;
+}
+
+void Cells::replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
+                    std::span<const int32_t> counts, uint64_t spawns) {
+  for (uint32_t type = 0; type < type_count(); ++type) reserve_rows(type, counts[type] - count(type));
+  free_slots_.reserve(slots.size());
+  slots_.assign(slots.begin(), slots.end());
+  view_.slots = slots_.data();
+  free_slots_.assign(free_slots.begin(), free_slots.end());
+  std::ranges::copy(counts, counts_.begin());
+  living_ = std::accumulate(counts.begin(), counts.end(), 0);
+  spawns_ = spawns;
+  for (Table& table : tables_) ++table.version;
+  for (uint64_t& version : versions_) ++version;
 }
 
 void Cells::commit_kernel(uint32_t type) {
@@ -159,7 +174,7 @@ void Cells::commit_kernel(uint32_t type) {
 
 void Cells::mark_gone(abi::Ref cell) {
   abi::Slot& place = slots_[slot_of(cell)];
-  if (++place.generation == 0) place.generation = 1;
+  ++place.generation;
   tables_[place.cell_type].gone_rows.push_back(place.row);
   --living_;
   view_.unsettled = 1;
@@ -185,7 +200,7 @@ void Cells::compact_table(uint32_t type, std::pmr::memory_resource& blocks) {
     free_row(type, row, blocks);
     const uint32_t index = slot_of(refs(type)[row]);
     slots_[index].row = 0;  // a row that every table has, for code that reads before it checks
-    free_slots_.push_back(index);
+    if (slots_[index].generation != kRetiredGeneration) free_slots_.push_back(index);
   }
 
   for (uint32_t column = first_column(type); column < end_column(type); ++column) {

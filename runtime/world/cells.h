@@ -26,6 +26,7 @@ class Cells {
   bool exists(abi::Ref cell) const;  // also of a Ref that this world never gave out
   const abi::Slot& slot(abi::Ref cell) const { return slots_[slot_of(cell)]; }
   std::span<const abi::Slot> slots() const { return slots_; }
+  std::span<const uint32_t> free_slots() const { return free_slots_; }  // the last is taken first
   size_t slot_capacity() const { return slots_.capacity(); }
   int32_t living() const { return living_; }
   uint64_t spawns() const { return spawns_; }
@@ -66,6 +67,10 @@ class Cells {
   void set_vars(uint32_t type, int32_t row, const void* record, const Store& store);
   void set_name(uint32_t named_cell, abi::Ref cell);
 
+  // Makes these the world's cells, after `compact`. The caller fills their rows.
+  void replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
+               std::span<const int32_t> counts, uint64_t spawns);
+
   // What a kernel has written becomes the table's state.
   void commit_kernel(uint32_t type);
 
@@ -101,6 +106,9 @@ class Cells {
   int32_t living_ = 0;
   uint64_t spawns_ = 0;
 };
+
+// A slot that reaches this generation is never used again, so that no Ref can come back to life.
+inline constexpr uint32_t kRetiredGeneration = UINT32_MAX;
 
 inline bool holds_value(const abi::Column& column) {
   return column.role == abi::Role::Var || column.role == abi::Role::Result;

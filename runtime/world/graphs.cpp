@@ -136,6 +136,35 @@ void Graphs::remove_cell(abi::Ref cell) {
   }
 }
 
+void Graphs::trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept {
+  Entry& mine = entries_[index];
+  Entry& theirs = other.entries_[other_index];
+  mine.builds += mine.graph.version() + 1;
+  theirs.builds += theirs.graph.version() + 1;
+  std::swap(mine.graph, theirs.graph);
+  publish(index);
+  other.publish(other_index);
+  stale_ = other.stale_ = true;
+}
+
+size_t Graphs::set_edits(uint32_t index, std::span<const EdgeEdit> edits) {
+  Graph& graph = entries_[index].graph;
+  bool is_same = graph.edit_count() == edits.size();
+  size_t seen = 0;
+  graph.for_each_edit([&](const EdgeEdit& edit) { is_same = is_same && edit == edits[seen++]; });
+  if (is_same) return 0;
+  stale_ = true;
+  views_[index].side = 0;
+  graph.undo_edits();
+  return std::ranges::count_if(edits, [&](EdgeEdit edit) { return graph.apply(edit) != GraphError::None; });
+}
+
+void Graphs::set_refs(uint32_t index, const GraphRefs& refs) {
+  entries_[index].refs.copy_from(refs);
+  views_[index].node_of = entries_[index].refs.node_of_slots();
+  stale_ = true;
+}
+
 void Graphs::cover_slots() {
   if (slots_covered_ == cells_.slot_capacity()) return;
   for (uint32_t index = 0; index < size(); ++index) {

@@ -33,6 +33,12 @@ class Graphs {
   // Places the cells whose vars track a graph.
   void track();
 
+  // For migrations and snapshots. A trade leaves the refs where they are.
+  void trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept;
+  // Makes these the graph's only edits, and counts those that name an unknown node.
+  size_t set_edits(uint32_t index, std::span<const EdgeEdit> edits);
+  void set_refs(uint32_t index, const GraphRefs& refs);
+
   void refresh() {
     if (stale_) refresh_all();
   }

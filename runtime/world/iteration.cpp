@@ -79,7 +79,8 @@ abi::Problem prepare_step(State& state, int32_t count, float dt) {
 }
 
 abi::Problem run_iteration(State& state) noexcept {
-  if (state.interrupted.load(std::memory_order_relaxed) && state.interrupted.exchange(false)) {
+  std::atomic<bool>& interrupted = state.lasting.interrupted;
+  if (interrupted.load(std::memory_order_relaxed) && interrupted.exchange(false)) {
     return abi::Problem::Interrupted;
   }
   state.linkage.show_in(state.view);

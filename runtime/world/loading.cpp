@@ -1,5 +1,8 @@
 #include "runtime/world/loading.h"
 
+#include <algorithm>
+
+#include "runtime/values/hash.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/host_call.h"
 
@@ -12,15 +15,77 @@ void* scratch_zeros(State& state, const abi::Type& type) {
 
 abi::Fault compute_globals(State& state, bool consts) {
   for (uint32_t index = 0; index < state.module.globals.size; ++index) {
-    const abi::Global& global = state.module.globals[index];
-    if ((global.is_const != 0) != consts || global.initial == nullptr) continue;
-    const HostCall call(state);
-    void* value = scratch_zeros(state, *global.type);
-    if (const abi::Fault fault = global.initial(&state.host, value)) return fault;
-    store_value(*global.type, state.global(index), value, state.store());
-    state.begin_epoch();
+    if ((state.module.globals[index].is_const != 0) != consts) continue;
+    if (const abi::Fault fault = compute_global(state, index)) return fault;
   }
   return 0;
+}
+
+abi::Fault for_each_named_cell(State& state, abi::Fault (*step)(State&, uint32_t)) {
+  for (uint32_t index = 0; index < state.module.named_cells.size; ++index) {
+    if (const abi::Fault fault = step(state, index)) return fault;
+  }
+  return 0;
+}
+
+// Services that note a graph's steps and take none.
+struct RecipeTaker : abi::Services {
+  Hasher* hasher;
+};
+
+abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const abi::GraphStep* step) {
+  using enum abi::GraphStep::Kind;
+  const State& state = Worker::of(context).state;
+  Hasher& hasher = *static_cast<const RecipeTaker*>(context->services)->hasher;
+  for (const int32_t word : {static_cast<int32_t>(step->kind), step->a, step->b, int32_t{step->diagonal},
+                             int32_t{step->wrap}, static_cast<int32_t>(step->has_numbers)}) {
+    hasher.add(word);
+  }
+  if (step->has_numbers != 0) {
+    for (const float number : step->numbers) hasher.add_float(number);
+  }
+  if (step->kind == Map) {
+    hasher.add_text({step->open, static_cast<size_t>(std::max(step->a, 0)) * std::max(step->b, 0)});
+  } else if (step->kind == Copy && state.module.graphs[step->a].build == nullptr) {
+    hasher.add(state.graphs.graph(step->a).nodes().size());
+  }
+  return abi::Problem::None;
+}
+
+}  // namespace
+
+abi::Fault compute_consts(State& state) { return compute_globals(state, true); }
+
+abi::Fault compute_global(State& state, uint32_t index) {
+  const abi::Global& global = state.module.globals[index];
+  if (global.initial == nullptr) return 0;
+  const HostCall call(state);
+  void* value = scratch_zeros(state, *global.type);
+  if (const abi::Fault fault = global.initial(&state.host, value)) return fault;
+  store_value(*global.type, state.global(index), value, state.store());
+  state.begin_epoch();
+  return 0;
+}
+
+uint64_t recipe_of_graphs(State& state) {
+  const HostCall call(state);
+  Worker& host = state.host;
+  Hasher hasher;
+  RecipeTaker taker{*host.services, &hasher};
+  taker.build_graph = note_graph_step;
+  const abi::Services* services = std::exchange(host.services, &taker);
+  const abi::Frame frame = host.frame;
+  for (const uint32_t index : state.module.graph_order) {
+    const abi::Graph& graph = state.module.graphs[index];
+    if (graph.build == nullptr) continue;
+    hasher.add(index);
+    hasher.add_text(graph.name);
+    hasher.add(graph.build(&host));
+  }
+  host.services = services;
+  host.frame = frame;
+  state.begin_epoch();
+  return hasher.digest();
 }
 
 abi::Fault build_graphs(State& state) {
@@ -36,39 +101,34 @@ abi::Fault build_graphs(State& state) {
   return 0;
 }
 
-abi::Fault create_named_cells(State& state) {
-  for (uint32_t index = 0; index < state.module.named_cells.size; ++index) {
-    const abi::NamedCell& named = state.module.named_cells[index];
-    abi::Ref cell = 0;
-    const abi::Problem problem = state.spawn(named.cell_type, nullptr, &cell);
-    if (problem != abi::Problem::None) return abi::fault_at(named.site, problem);
-    state.cells.set_name(index, cell);
-    state.begin_epoch();
-  }
+abi::Fault create_named_cell(State& state, uint32_t index) {
+  const abi::NamedCell& named = state.module.named_cells[index];
+  abi::Ref cell = 0;
+  const abi::Problem problem = state.spawn(named.cell_type, nullptr, &cell);
+  if (problem != abi::Problem::None) return abi::fault_at(named.site, problem);
+  state.cells.set_name(index, cell);
+  state.begin_epoch();
   return 0;
 }
 
-abi::Fault fill_named_cells(State& state) {
-  for (uint32_t index = 0; index < state.module.named_cells.size; ++index) {
-    const abi::NamedCell& named = state.module.named_cells[index];
-    const HostCall call(state);
-    void* record = scratch_zeros(state, *state.module.cell_types[named.cell_type].record);
-    if (const abi::Fault fault = named.fill(&state.host, record)) return fault;
-    state.cells.set_vars(named.cell_type, state.cells.slot(state.view.named_cells[index]).row, record,
-                         state.store());
-    state.begin_epoch();
-  }
+abi::Fault fill_named_cell(State& state, uint32_t index) {
+  const abi::NamedCell& named = state.module.named_cells[index];
+  const HostCall call(state);
+  void* record = scratch_zeros(state, *state.module.cell_types[named.cell_type].record);
+  if (const abi::Fault fault = named.fill(&state.host, record)) return fault;
+  state.cells.set_vars(named.cell_type, state.cells.slot(state.view.named_cells[index]).row, record,
+                       state.store());
+  state.begin_epoch();
   return 0;
 }
-
-}  // namespace
 
 abi::Fault load_module(State& state) {
-  abi::Fault fault = compute_globals(state, true);
+  abi::Fault fault = compute_consts(state);
+  if (fault == 0) state.lasting.graph_recipe = recipe_of_graphs(state);
   if (fault == 0) fault = build_graphs(state);
-  if (fault == 0) fault = create_named_cells(state);
+  if (fault == 0) fault = for_each_named_cell(state, create_named_cell);
   if (fault == 0) fault = compute_globals(state, false);
-  if (fault == 0) fault = fill_named_cells(state);
+  if (fault == 0) fault = for_each_named_cell(state, fill_named_cell);
   return fault;
 }
 

@@ -2,11 +2,12 @@
 
 namespace gai::runtime {
 
-State::State(const abi::Module& code, Memory& source, const Settings& settings)
+State::State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings)
     : module(code),
       memory(source),
       view{.dt = 0.1F, .dt_microseconds = 100'000, .seed = settings.seed, .epoch = 2},
-      symbols(memory),
+      lasting(kept),
+      symbols(kept.symbols),
       pool(memory),
       globals(Buffer::zeros(memory, code.globals_size)),
       cells(code, view, memory),

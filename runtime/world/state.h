@@ -2,8 +2,6 @@
 // that are declared before it; the workers and the phases reach them all.
 #pragma once
 
-#include <atomic>
-
 #include "runtime/values/pool.h"
 #include "runtime/values/symbols.h"
 #include "runtime/world/cells.h"
@@ -12,6 +10,7 @@
 #include "runtime/world/externs.h"
 #include "runtime/world/graphs.h"
 #include "runtime/world/landing.h"
+#include "runtime/world/lasting.h"
 #include "runtime/world/linkage.h"
 #include "runtime/world/mail.h"
 #include "runtime/world/output.h"
@@ -20,7 +19,7 @@
 namespace gai::runtime {
 
 struct State final : Names {
-  State(const abi::Module& code, Memory& source, const Settings& settings);
+  State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings);
 
   std::string_view text_of(abi::Symbol symbol) const override { return symbols.text_of(symbol); }
   CellIdentity identify(abi::Ref cell) const override {
@@ -51,7 +50,8 @@ struct State final : Names {
   Memory& memory;
   Limits limits;
   abi::View view;
-  Symbols symbols;
+  Lasting& lasting;
+  Symbols& symbols;
   Pool pool;
   Buffer globals;
   Cells cells;
@@ -65,7 +65,6 @@ struct State final : Names {
   Delivery delivery;
   Landing landing;
   bool busy = false;
-  std::atomic<bool> interrupted = false;
 
  private:
   bool is_scrubbed_now(const abi::Type& type) const;

@@ -35,7 +35,8 @@ abi::Problem extend_graph(State& state, uint32_t graph, const abi::GraphStep& st
 }  // namespace
 
 World::World(const abi::Module& module, Memory& memory, const Settings& settings)
-    : state_(make_owned<State>(memory, module, memory, settings)) {}
+    : lasting_(make_owned<Lasting>(memory, memory)),
+      state_(make_owned<State>(memory, module, memory, *lasting_, settings)) {}
 
 World::~World() = default;
 
@@ -84,7 +85,7 @@ abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* v
 
 std::span<const NotedValue> World::noted_values() const { return state_->output.notes(); }
 bool World::busy() const { return state_->busy; }
-void World::interrupt(bool wanted) { state_->interrupted.store(wanted); }
+void World::interrupt(bool wanted) { lasting_->interrupted.store(wanted); }
 
 int32_t World::iteration() const { return state_->view.iteration; }
 int64_t World::time() const { return state_->view.time; }

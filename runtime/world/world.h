@@ -20,6 +20,7 @@
 
 namespace gai::runtime {
 
+struct Lasting;
 struct State;
 
 class World {
@@ -33,6 +34,9 @@ class World {
   const abi::Module& module() const;
   const Names& names() const;  // for runtime/values/text.h
   State& state() { return *state_; }
+  Lasting& lasting() { return *lasting_; }
+  // For a migration: puts another State in the place of the present one.
+  void swap_state(Owned<State>& other) noexcept { state_.swap(other); }
 
   void bind_extern(uint32_t index, const ExternBinding& binding);
   void set_print_handler(const PrintHandler& handler);  // with one, `prints` stays empty
@@ -104,6 +108,7 @@ class World {
   abi::Problem remove_edge(uint32_t graph, int32_t a, int32_t b);  // both ways
 
  private:
+  Owned<Lasting> lasting_;
   Owned<State> state_;
 };
 
