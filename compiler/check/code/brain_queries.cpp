@@ -27,15 +27,16 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
   const auto declared_in = [&](ClassId id) -> const Namespace& {
     return names == Names::Actions ? cx.classes[id].actions : cx.classes[id].options;
   };
-  const std::vector<ClassId> classes = cx.classes.ids();
-  for (const ClassId id : classes) {
-    if (cx.classes[id].is_incomplete) return;
+  const auto may_declare_it = [&](ClassId id) {
     const auto found = declared_in(id).find(name);
-    if (found != declared_in(id).end() && could_have(cx, cell, id, found->second, names)) {
-      note_use(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1}, found->second.span);
-      return;
-    }
-  }
+    if (found == declared_in(id).end() || !could_have(cx, cell, id, found->second, names))
+      return cx.classes[id].is_incomplete;
+    note_use(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1}, found->second.span);
+    return true;
+  };
+  if (cell->is(TypeKind::Class) && may_declare_it(cell->class_id())) return;
+  const std::vector<ClassId> classes = cx.classes.ids();
+  if (std::ranges::any_of(classes, may_declare_it)) return;
   std::vector<std::string> candidates;
   for (const ClassId id : classes) {
     for (const auto& [known, symbol] : declared_in(id)) {
