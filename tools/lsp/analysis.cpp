@@ -40,8 +40,12 @@ Analysis::Analysis(const std::string& path, const source::Loader& loader) {
       if (sources_.text(file) == text && !inputs_.contains(this->path(file))) standard_modules_[file] = name;
     }
   }
+}
+
+const syntax::ast::File& Analysis::tree() const {
   source::Diagnostics repeated;
-  tree_ = syntax::parse_file(sources_, kRoot, repeated);
+  if (!tree_) tree_ = syntax::parse_file(sources_, kRoot, repeated);
+  return *tree_;
 }
 
 bool Analysis::is_current(const source::Loader& loader) const {

@@ -32,7 +32,7 @@ class Analysis {
   const source::Diagnostics& diagnostics() const { return diagnostics_; }
   const check::Program& program() const { return *program_; }
   const check::Index& index() const { return index_; }
-  const syntax::ast::File& tree() const { return tree_; }
+  const syntax::ast::File& tree() const;
   const Words& words(source::FileId file) const;
 
   std::string path(source::FileId file) const;
@@ -55,9 +55,10 @@ class Analysis {
   source::Diagnostics diagnostics_;
   check::Index index_;
   std::unique_ptr<check::Program> program_;
-  syntax::ast::File tree_;
   std::map<std::string, std::optional<std::string>> inputs_;
   std::map<source::FileId, std::string_view> standard_modules_;
+  // Both are made on first use.
+  mutable std::optional<syntax::ast::File> tree_;
   mutable std::map<source::FileId, Words> words_;
 };
 

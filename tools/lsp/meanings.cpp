@@ -55,6 +55,10 @@ const check::Class* Surroundings::class_round(size_t at) const {
   return words_[start].is("cell", "behaviour", "behavior") ? class_named(words_[start + 1].text) : nullptr;
 }
 
+bool Surroundings::makes_graph(size_t at) const {
+  return words_[at].scope == syntax::Scope::File && words_[words_.item_start(at)].is("graph");
+}
+
 Meanings Surroundings::in_scope(size_t at) const {
   const check::Program& program = analysis_.program();
   const uint32_t offset = words_[at].span.begin;
@@ -91,6 +95,7 @@ Meanings Surroundings::in_scope(size_t at) const {
     return std::pair(is_standard(meaning), std::string_view(meaning.name));
   });
   append(meanings, top);
+  if (makes_graph(at)) append(meanings, built_in_meanings(Family::GraphMaker));
   for (const Family family : {Family::Value, Family::Function, Family::Type})
     append(meanings, built_in_meanings(family));
   return meanings;
@@ -126,6 +131,7 @@ Meanings Surroundings::members_of(check::TypeRef type) const {
 Meanings Surroundings::members_before(size_t at) const { return members_before(at, 0); }
 
 Meanings Surroundings::members_before(size_t at, int depth) const {
+  if (makes_graph(at)) return built_in_meanings(Family::GraphChange);
   const std::optional<Meaning> object =
       words_[at - 3].is(".", "?.") ? std::nullopt : meaning_of(at - 2, depth);
   if (object && object->kind == NameKind::Graph) return built_in_meanings(Family::GraphMethod);

@@ -42,6 +42,7 @@ class Surroundings {
   void add_members(Meanings& meanings, const check::Class& type) const;
   const check::Class* class_named(std::string_view name) const;
   const check::Class* class_round(size_t at) const;
+  bool makes_graph(size_t at) const;
   Meanings members_of(check::TypeRef type) const;
   Meanings members_before(size_t at, int depth) const;
   std::optional<Meaning> meaning_of(size_t at, int depth) const;

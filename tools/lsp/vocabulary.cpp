@@ -141,6 +141,18 @@ constexpr Term kGraphMethodTerms[] = {
     {"clear_ref()", "Takes this cell's ref off the graph."},
 };
 
+constexpr Term kGraphMakerTerms[] = {
+    {"grid(width: int, height: int, diagonal = false, wrap = false)", "Squares numbered row by row."},
+    {"load_map(path: string)", "The open squares of a map in the Moving AI format."},
+};
+
+constexpr Term kGraphChangeTerms[] = {
+    {"copy()", "The same nodes and edges, with refs of its own."},
+    {"invert()", "Has an edge just where the graph has none either way."},
+    {"without_edge(a: int, b: int)", "A copy that lacks the edge."},
+    {"without_node(n: int)", "A copy that lacks the node and its edges."},
+};
+
 struct ClauseTerm {
   std::string_view owners;
   Term term;
@@ -199,6 +211,8 @@ std::span<const Term> built_in_terms(Family family) {
     case Family::TagsMethod: return kTagsMethodTerms;
     case Family::MapMethod: return kMapMethodTerms;
     case Family::GraphMethod: return kGraphMethodTerms;
+    case Family::GraphMaker: return kGraphMakerTerms;
+    case Family::GraphChange: return kGraphChangeTerms;
   }
   return {};
 }

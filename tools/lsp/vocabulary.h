@@ -9,7 +9,17 @@
 
 namespace gai::tools::lsp {
 
-enum class Family : uint8_t { Value, Function, Type, ListMethod, TagsMethod, MapMethod, GraphMethod };
+enum class Family : uint8_t {
+  Value,
+  Function,
+  Type,
+  ListMethod,
+  TagsMethod,
+  MapMethod,
+  GraphMethod,
+  GraphMaker,  // Only in `graph name = ...`, as is the next.
+  GraphChange,
+};
 
 struct Term {
   std::string_view signature;  // Begins with the name.

@@ -79,6 +79,8 @@ TEST(LspCompletion, WhatThePlaceTakes) {
               AllOf(IsSupersetOf({"percent", "Foe", "Crop"}), Not(Contains("room"))));
   EXPECT_THAT(offered("cell C { var a: int tracks $ }"), ElementsAre("room"));
   EXPECT_THAT(offered("spawn Foe f { hp: 1, $ }"), ElementsAre("hp", "pos"));
+  EXPECT_THAT(offered("graph g = $"), IsSupersetOf({"grid", "load_map", "room"}));
+  EXPECT_THAT(offered("graph g = room.invert().$"), AllOf(Contains("without_node"), Not(Contains("path"))));
   EXPECT_THAT(offered("import std.$"), Contains("opinion"));
   EXPECT_THAT(offered_in_update("send ping() $"), Contains("to"));
 }

@@ -74,6 +74,7 @@ TEST(LspHover, ShowsWhatIsBuiltIn) {
   EXPECT_THAT(hovered("const A = $logistic(1)"), HasSubstr("fn logistic(x: float"));
   EXPECT_EQ(hovered("const A = point(1, 2).$x"), "x: float");
   EXPECT_EQ(hovered("const A = $2s"), "float");
+  EXPECT_EQ(hovered("global wood = 0\ncell C { action a { layer $wood } }"), "nothing");
   EXPECT_EQ(hovered("// $sqrt"), "nothing");
 }
 
@@ -110,6 +111,14 @@ TEST(LspRename, CrossesFilesAndTheirTests) {
 
 TEST(LspRename, FollowsEveryWayOfUsingAName) {
   EXPECT_EQ(renamed("fn f($k: int) = k\nconst A = f(k: 1)", "n"), "fn f(n: int) = n\nconst A = f(n: 1)");
+  EXPECT_EQ(renamed("struct S { $a: int }\nfn f(a: int) = S { a }", "b"),
+            "struct S { b: int }\nfn f(a: int) = S { b: a }");
+  EXPECT_EQ(renamed("struct S { a: int }\nfn f($a: int) = S { a }", "b"),
+            "struct S { a: int }\nfn f(b: int) = S { a: b }");
+  EXPECT_EQ(renamed("cell C { var $a = 1 }\nfn f(a: int) { spawn C { a } }", "b"),
+            "cell C { var b = 1 }\nfn f(a: int) { spawn C { b: a } }");
+  EXPECT_EQ(renamed("cell C { var $a = 1; update { spawn C { a } } }", "b"),
+            "cell C { var b = 1; update { spawn C { b } } }");
   EXPECT_EQ(renamed("behaviour B { var a = 1 }\ncell C: B { var $a = 2; lazy x = a }", "b"),
             "behaviour B { var b = 1 }\ncell C: B { var b = 2; lazy x = b }");
   EXPECT_EQ(renamed("cell C { action $go { }; lazy x = doing(self) == \"go\" }", "run"),
