@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "tools/commands.h"
+#include "tools/depfile.h"
 #include "tools/files.h"
 #include "tools/header/header.h"
 #include "tools/linker.h"
@@ -11,6 +12,13 @@
 
 namespace gai::tools {
 namespace {
+
+Program read_noting_files(const std::string& path, Depfile& depfile) {
+  gai_program_def def = gai_default_program_def();
+  def.path = path.c_str();
+  def.loader = depfile.loader();
+  return Program(def);
+}
 
 std::string_view object_of(Program& program, const BuildOptions& options) {
   gai_emit_def def = gai_default_emit_def();
@@ -43,7 +51,8 @@ Exit build_command(const BuildOptions& options) {
     throw UsageError(
         "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
   }
-  Program program = read_script(options.file, Tests::LeaveOut);
+  Depfile depfile;
+  Program program = read_noting_files(options.file, depfile);
   if (!report_diagnostics(program)) return Exit::Failed;
   const Trial trial(program);
   if (trial.fault() != nullptr) {
@@ -58,6 +67,7 @@ Exit build_command(const BuildOptions& options) {
     write_file(options.output, object);
   }
   if (options.header) write_header(trial.module(), options);
+  if (!options.depfile.empty()) write_file(options.depfile, depfile.rule_for(options.output));
   return Exit::Fine;
 }
 

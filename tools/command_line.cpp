@@ -112,6 +112,9 @@ Action describe_build(CLI::App& command) {
                                         "Also write a typed C header (default: beside OUT)")
       ->expected(0, 1)
       ->type_name("[FILE]");
+  command
+      .add_option("--depfile", options->depfile, "Also write the files that were read, as a rule for Make")
+      ->type_name("FILE");
   command.add_option("--target", options->target, "Such as aarch64-linux-gnu (default: this system)")
       ->type_name("TRIPLE");
   command.add_option("--cpu", options->cpu, "Such as x86-64-v3 or native (default: a portable one)")

@@ -56,6 +56,7 @@ struct BuildOptions {
   std::string file;
   std::string output;
   std::optional<std::string> header;  // empty for one beside the output
+  std::string depfile;
   std::string target;
   std::string cpu;
   std::string symbol = GAI_DEFAULT_SYMBOL;

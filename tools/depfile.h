@@ -1,0 +1,27 @@
+// Notes which files a compilation reads, so that a build system knows when to repeat it.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "compiler/source/sources.h"
+#include "gai/jit.h"
+
+namespace gai::tools {
+
+class Depfile {
+ public:
+  // Reads from the disk, as the compiler's own loader does.
+  gai_loader loader();
+
+  // In the syntax that Make and Ninja share. The files that were read have absolute paths.
+  std::string rule_for(const std::string& output) const;
+
+ private:
+  gai_file load(const char* path);
+
+  std::set<std::string> paths_;
+  source::LoadResult latest_;
+};
+
+}  // namespace gai::tools
