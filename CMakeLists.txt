@@ -3,6 +3,7 @@ project(gai VERSION 0.1.0 DESCRIPTION "A declarative language for game AI" LANGU
 
 option(GAI_BUILD_COMPILER "Build the compiler and the gai command; the runtime alone needs no library" ON)
 option(GAI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GAI_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(GAI_UNITY_BUILD "Compile each library as a few large units, which is faster from scratch" ON)
 option(GAI_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 set(GAI_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
@@ -12,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/Targets.cmake)
+include(cmake/AddBehaviours.cmake)
 
 add_subdirectory(runtime)
 if(GAI_BUILD_COMPILER)
@@ -23,6 +25,10 @@ if(GAI_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-if(GAI_BUILD_COMPILER AND GAI_BUILD_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+if(GAI_BUILD_COMPILER AND GAI_BUILD_TESTS)
   add_subdirectory(bench)
+endif()
+if(GAI_INSTALL)
+  include(cmake/Install.cmake)
+  include(cmake/Packages.cmake)
 endif()

@@ -67,6 +67,9 @@ function(gai_add_grammar target)
   # Older tools write u8"" literals where the runtime takes char.
   target_compile_options(${target} PRIVATE -O2 -w -fno-char8_t)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_include_directories(${target} SYSTEM PUBLIC "${GAI_GENERATED_DIR}" "${folder}" "${ANTLR_INCLUDE_DIR}")
-  target_link_libraries(${target} PUBLIC "${ANTLR_LIBRARY}" Threads::Threads)
+  target_include_directories(${target} SYSTEM PUBLIC
+    "$<BUILD_INTERFACE:${GAI_GENERATED_DIR};${folder};${ANTLR_INCLUDE_DIR}>")
+  target_link_libraries(${target} PUBLIC
+    "$<BUILD_INTERFACE:${ANTLR_LIBRARY}>" $<INSTALL_INTERFACE:gai::system_antlr> Threads::Threads)
+  gai_make_linkable_from_c(${target})
 endfunction()

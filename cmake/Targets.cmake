@@ -12,6 +12,10 @@ if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 endif()
 
+# What a C++ compiler links unasked and a C compiler does not, such as stdc++ and m.
+set(GAI_CXX_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM GAI_CXX_LIBRARIES ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+
 # Depends on every generated header, for tools that read the sources without building them.
 add_custom_target(gai_generated_headers)
 
@@ -21,7 +25,7 @@ if(GAI_SANITIZERS)
 endif()
 
 function(gai_configure_target target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PRIVATE cxx_std_20) # A game may be in C99 or C++17.
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GAI_UNITY_BUILD})
   if(MSVC)
@@ -37,16 +41,20 @@ function(gai_configure_target target)
     $<$<BOOL:${GAI_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
+# Lets a project that has not enabled C++ link a library.
+function(gai_make_linkable_from_c target)
+  foreach(library IN LISTS GAI_CXX_LIBRARIES)
+    target_link_libraries(${target} INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+  endforeach()
+endfunction()
+
 # gai_add_library(<target> <folder> [EXCLUDE <file>...] [SOURCES <file>...])
 # A static library of every .cpp file under the folder.
 function(gai_add_library target folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "EXCLUDE;SOURCES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}/*.cpp")
   list(REMOVE_ITEM sources ${arg_EXCLUDE})
-  if(NOT sources)
-    set(sources "${GAI_GENERATED_DIR}/empty.cpp")
-    file(CONFIGURE OUTPUT "${sources}" CONTENT "")
-  endif()
   add_library(${target} STATIC ${sources} ${arg_SOURCES})
   gai_configure_target(${target})
+  gai_make_linkable_from_c(${target})
 endfunction()

@@ -36,4 +36,4 @@ target_link_libraries(gai_link PUBLIC gai_codegen PRIVATE Threads::Threads)
 
 gai_add_library(gai_jit driver)
 add_library(gai::jit ALIAS gai_jit)
-target_link_libraries(gai_jit PUBLIC gai_link gai_runtime PRIVATE TBB::tbb Threads::Threads)
+target_link_libraries(gai_jit PUBLIC gai_runtime PRIVATE gai_link TBB::tbb Threads::Threads)

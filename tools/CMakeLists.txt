@@ -9,12 +9,10 @@ gai_add_library(gai_tools "${CMAKE_CURRENT_SOURCE_DIR}" EXCLUDE main.cpp)
 target_compile_definitions(gai_tools PRIVATE GAI_VERSION="${PROJECT_VERSION}")
 target_include_directories(gai_tools SYSTEM PRIVATE "${LIBEDIT_INCLUDE_DIR}")
 target_link_libraries(gai_tools
-  PUBLIC gai_jit CLI11::CLI11 nlohmann_json::nlohmann_json
+  PUBLIC gai_jit gai_link CLI11::CLI11 nlohmann_json::nlohmann_json
   PRIVATE "${LIBEDIT_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB main CONFIGURE_DEPENDS main.cpp)
-if(main)
-  add_executable(gai ${main})
-  gai_configure_target(gai)
-  target_link_libraries(gai PRIVATE gai_tools)
-endif()
+add_executable(gai main.cpp)
+add_executable(gai::gai ALIAS gai)
+gai_configure_target(gai)
+target_link_libraries(gai PRIVATE gai_tools)
