@@ -1,0 +1,106 @@
+// Little-endian numbers and counted texts, to and from bytes. The reader never passes its end.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/snapshot/rejection.h"
+
+namespace gai::runtime {
+
+using Bytes = std::pmr::vector<uint8_t>;
+
+class ByteWriter {
+ public:
+  explicit ByteWriter(Bytes& bytes) : bytes_(bytes) {}
+
+  void u8(uint8_t value) { bytes_.push_back(value); }
+  void u32(uint32_t value) { number(value, sizeof value); }
+  void u64(uint64_t value) { number(value, sizeof value); }
+  void count(size_t value) { u32(static_cast<uint32_t>(value)); }
+
+  // A NaN's sign and payload depend on the CPU and on the optimiser.
+  void f32(float value) {
+    constexpr uint32_t kQuietNan = 0x7fc00000;
+    u32(std::isnan(value) ? kQuietNan : std::bit_cast<uint32_t>(value));
+  }
+
+  void text(std::string_view value) {
+    count(value.size());
+    bytes_.insert(bytes_.end(), value.begin(), value.end());
+  }
+
+ private:
+  void number(uint64_t value, size_t size) {
+    for (size_t index = 0; index < size; ++index) u8(static_cast<uint8_t>(value >> (8 * index)));
+  }
+
+  Bytes& bytes_;
+};
+
+class ByteReader {
+ public:
+  explicit ByteReader(std::span<const uint8_t> bytes) : rest_(bytes) {}
+
+  bool at_end() const { return rest_.empty(); }
+
+  uint8_t u8() { return take(1)[0]; }
+  uint32_t u32() { return static_cast<uint32_t>(number(sizeof(uint32_t))); }
+  uint64_t u64() { return number(sizeof(uint64_t)); }
+  float f32() { return std::bit_cast<float>(u32()); }
+
+  bool flag() {
+    const uint8_t value = u8();
+    expect_sound(value <= 1, "a flag is neither 0 nor 1");
+    return value != 0;
+  }
+
+  uint32_t index_below(size_t bound) {
+    const uint32_t value = u32();
+    expect_sound(value < bound, "a number refers to something that is not there");
+    return value;
+  }
+
+  // Asked before memory is taken for items, so that a save cannot ask for much more than its own size.
+  void expect_room(uint64_t items, uint64_t least_bytes_each) const {
+    expect_sound(items <= INT32_MAX && items <= rest_.size() / least_bytes_each,
+                 "it counts more items than it holds");
+  }
+
+  uint32_t count(uint64_t least_bytes_each) {
+    const uint32_t items = u32();
+    expect_room(items, least_bytes_each);
+    return items;
+  }
+
+  std::string_view text() {
+    const std::span bytes = take(u32());
+    const std::string_view value(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    expect_sound(value.find('\0') == std::string_view::npos, "a text holds a NUL");
+    return value;
+  }
+
+ private:
+  std::span<const uint8_t> take(size_t size) {
+    expect_sound(size <= rest_.size(), "it ends too early");
+    const std::span taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+  }
+
+  uint64_t number(size_t size) {
+    const std::span bytes = take(size);
+    uint64_t value = 0;
+    for (size_t index = 0; index < size; ++index) value |= uint64_t{bytes[index]} << (8 * index);
+    return value;
+  }
+
+  std::span<const uint8_t> rest_;
+};
+
+}  // namespace gai::runtime

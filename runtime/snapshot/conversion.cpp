@@ -1,0 +1,106 @@
+#include "runtime/snapshot/conversion.h"
+
+#include "runtime/snapshot/image.h"
+#include "runtime/snapshot/saved_types.h"
+
+namespace gai::runtime {
+namespace {
+
+bool is_real(abi::Kind kind) { return kind == abi::Kind::Float || kind == abi::Kind::Percent; }
+
+int optional_depth(const abi::Type& type) {
+  return type.kind == abi::Kind::Optional ? 1 + optional_depth(*type.element) : 0;
+}
+
+}  // namespace
+
+const Conversion* Conversions::between(const abi::Type& from, const abi::Type& to, int depth) {
+  const auto [entry, is_new] = known_.try_emplace({&from, &to});
+  Conversion& conversion = entry->second;
+  if (!is_new) return &conversion;
+  // Until it is planned it is not Same, so a struct that lists itself is converted part by part.
+  conversion = {.kind = Conversion::Kind::Impossible, .from = &from, .to = &to};
+  if (depth < kDeepestSavedValue / 2) conversion.kind = plan(conversion, depth + 1);
+  return &conversion;
+}
+
+Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
+  using enum Conversion::Kind;
+  const abi::Type& from = *conversion.from;
+  const abi::Type& to = *conversion.to;
+  if (optional_depth(to) > optional_depth(from)) {
+    conversion.element = between(from, *to.element, depth);
+    return Wrap;
+  }
+  if (from.kind == abi::Kind::Int && is_real(to.kind)) return IntToFloat;
+  if (from.kind == abi::Kind::Percent && to.kind == abi::Kind::Float) return Same;
+  if (from.kind == abi::Kind::Float && to.kind == abi::Kind::Percent) return Clamp;
+  if (from.kind != to.kind) return Impossible;
+  switch (to.kind) {
+    case abi::Kind::Enum: return plan_enum(conversion);
+    case abi::Kind::Cell: return plan_cell(conversion);
+    case abi::Kind::Struct: return plan_struct(conversion, depth);
+    case abi::Kind::Optional:
+    case abi::Kind::List:
+    case abi::Kind::Map:
+      conversion.element = between(*from.element, *to.element, depth);
+      if (conversion.element->kind == Same) return Same;
+      return to.kind == abi::Kind::Optional ? Optional : Elements;
+    default: return Same;
+  }
+}
+
+Conversion::Kind Conversions::plan_enum(Conversion& conversion) {
+  const abi::Type& from = *conversion.from;
+  if (!is_same_name(from.name, conversion.to->name)) return Conversion::Kind::Impossible;
+  conversion.parts = match(from.cases, conversion.to->cases, arena_);
+  bool is_same = true;
+  for (int32_t index = 0; index < std::ssize(conversion.parts.new_of); ++index) {
+    is_same = is_same && conversion.parts.new_of[index] == index;
+    if (conversion.parts.new_of[index] != kNoMatch) continue;
+    report_.add(Change::Kind::Dropped, {from.name, from.cases[index]}, "dropped the case `%s`");
+  }
+  return is_same ? Conversion::Kind::Same : Conversion::Kind::Enum;
+}
+
+// A cell whose type is dropped is gone, and a reference to it fits anywhere.
+Conversion::Kind Conversions::plan_cell(const Conversion& conversion) const {
+  const bool all_fit = std::ranges::all_of(conversion.from->cell_types, [&](uint32_t old_type) {
+    const int32_t type = cell_types_.new_of[old_type];
+    return type == kNoMatch ||
+           std::ranges::binary_search(conversion.to->cell_types, static_cast<uint32_t>(type));
+  });
+  return all_fit ? Conversion::Kind::Same : Conversion::Kind::Cell;
+}
+
+Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
+  const abi::Type& from = *conversion.from;
+  const abi::Type& to = *conversion.to;
+  if (!is_same_name(from.name, to.name)) return Conversion::Kind::Impossible;
+  conversion.parts = match(from.fields, to.fields, arena_);
+  conversion.fields = take_zeros<const Conversion*>(arena_, to.fields.size);
+  if (*to.name != '\0') report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
+
+  bool is_same = from.fields.size == to.fields.size && from.size == to.size;
+  for (size_t index = 0; index < to.fields.size; ++index) {
+    const abi::Field* old_field = matched(from.fields, conversion.parts.old_of[index]);
+    if (old_field != nullptr)
+      conversion.fields[index] = between(*old_field->type, *to.fields[index].type, depth);
+    is_same = is_same && old_field == &from.fields[index] && old_field->offset == to.fields[index].offset &&
+              conversion.fields[index]->kind == Conversion::Kind::Same;
+  }
+  return is_same ? Conversion::Kind::Same : Conversion::Kind::Struct;
+}
+
+void report_fields(Report& report, const char* owner, abi::Array<abi::Field> old_fields,
+                   abi::Array<abi::Field> new_fields, const Matching& matching) {
+  for (size_t index = 0; index < old_fields.size; ++index) {
+    report_fate(report, owner, &old_fields[index], matched(new_fields, matching.new_of[index]));
+  }
+  for (size_t index = 0; index < new_fields.size; ++index) {
+    if (matching.old_of[index] == kNoMatch)
+      report_fate<abi::Field>(report, owner, nullptr, &new_fields[index]);
+  }
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,78 @@
+// How a value of an old type becomes one of a new type, as plain data. Whether it can is known only from the
+// value: an enum may have lost a case that nobody has.
+#pragma once
+
+#include <map>
+
+#include "runtime/snapshot/matching.h"
+#include "runtime/snapshot/report.h"
+
+namespace gai::runtime {
+
+struct Conversion {
+  enum class Kind : uint8_t {
+    Impossible,
+    Same,  // the old bytes are a value of the new type
+    IntToFloat,
+    Clamp,  // a float to a percent
+    Enum,
+    Cell,  // some of the old type's cells do not fit the new one
+    Struct,
+    Wrap,  // into an optional
+    Optional,
+    Elements,  // of a list or a map
+  };
+
+  Kind kind;
+  const abi::Type* from;
+  const abi::Type* to;
+  const Conversion* element;
+  Matching parts;                       // cases or fields
+  std::span<const Conversion*> fields;  // by new field; null for one that takes its default
+};
+
+// Plans each pair of types once, and reports what becomes of fields and cases.
+class Conversions {
+ public:
+  Conversions(Matching cell_types, Report& report, Arena& arena)
+      : cell_types_(cell_types), report_(report), arena_(arena), known_(&arena) {}
+
+  const Conversion* between(const abi::Type& from, const abi::Type& to, int depth = 0);
+
+ private:
+  Conversion::Kind plan(Conversion& conversion, int depth);
+  Conversion::Kind plan_enum(Conversion& conversion);
+  Conversion::Kind plan_cell(const Conversion& conversion) const;
+  Conversion::Kind plan_struct(Conversion& conversion, int depth);
+
+  Matching cell_types_;
+  Report& report_;
+  Arena& arena_;
+  std::pmr::map<std::pair<const abi::Type*, const abi::Type*>, Conversion> known_;
+};
+
+// Tells what becomes of a var, a field or a global. Either side may be null.
+template <typename Declaration>
+void report_fate(Report& report, const char* owner, const Declaration* was, const Declaration* now) {
+  using enum Change::Kind;
+  const char* name = (now != nullptr ? now : was)->name;
+  const Subject subject = owner != nullptr ? Subject(owner, name) : Subject(name);
+  if (now == nullptr) return report.add(Dropped, subject, "dropped `%s`");
+  if (was == nullptr) return report.add(Added, subject, "added `%s`");
+  if (!is_same_name(was->name, name)) report.add(Renamed, subject, "`%s` was `%.200s`", was->name);
+  if (!is_same_name(was->type->name, now->type->name)) {
+    report.add(Converted, subject, "converted `%s` from `%.200s` to `%.200s`", was->type->name,
+               now->type->name);
+  }
+}
+
+template <typename Declaration>
+const Declaration* matched(abi::Array<Declaration> items, int32_t index) {
+  return index != kNoMatch ? &items[index] : nullptr;
+}
+
+// The same for all fields of a struct or vars of a cell type.
+void report_fields(Report& report, const char* owner, abi::Array<abi::Field> old_fields,
+                   abi::Array<abi::Field> new_fields, const Matching& matching);
+
+}  // namespace gai::runtime

@@ -1,0 +1,21 @@
+// What surrounds a save's contents in every version: a signature, the version, the length and a checksum.
+#pragma once
+
+#include "runtime/snapshot/bytes.h"
+
+namespace gai::runtime {
+
+inline constexpr uint32_t kSaveVersion = 1;
+inline constexpr size_t kSaveHeaderSize = 20;
+
+// Replaces `bytes` with a header, after which the caller writes the contents and then calls `seal`.
+void begin_envelope(Bytes& bytes);
+// Sets the header's length and appends the checksum.
+void seal(Bytes& bytes);
+
+// The size of the whole save that starts with these bytes, of which `kSaveHeaderSize` are enough.
+uint64_t announced_size(std::span<const uint8_t> start);
+// The contents. These two reject what is not a whole save of a known version.
+std::span<const uint8_t> open_envelope(std::span<const uint8_t> save);
+
+}  // namespace gai::runtime

@@ -1,0 +1,70 @@
+#include "runtime/snapshot/graph_loan.h"
+
+#include "runtime/snapshot/converter.h"
+#include "runtime/world/guard.h"
+#include "runtime/world/loading.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Lasting& lasting, uint64_t seed) {
+  Owned<State> holder = make_owned<State>(memory, module, memory, lasting, Settings{.seed = seed});
+  if (compute_consts(*holder) != 0) return {};
+  const uint64_t recipe = recipe_of_graphs(*holder);
+  if (recipe == lasting.graph_recipe || build_graphs(*holder) != 0) return {};
+  return {std::move(holder), recipe};
+}
+
+GraphLoan::GraphLoan(State& old, State& state, Arena& arena)
+    : old_(old),
+      state_(state),
+      as_lent_(image_of(old, arena).graphs),
+      graphs_(match(old.module.graphs, state.module.graphs, arena)),
+      borrowed_(take_zeros<bool>(arena, state.module.graphs.size)) {}
+
+GraphLoan::~GraphLoan() {
+  for (uint32_t index = 0; index < borrowed_.size(); ++index) {
+    if (!borrowed_[index]) continue;
+    const int32_t old_index = graphs_.old_of[index];
+    state_.graphs.trade(index, old_.graphs, old_index);
+    // The graph has had these edits before, and kept their memory.
+    guarded([&] { old_.graphs.set_edits(old_index, as_lent_[old_index].edits); });
+  }
+}
+
+void GraphLoan::provide(const ReadyGraphs* ready) {
+  borrow(/*is_extern=*/true);
+  recipe_ = recipe_of_graphs(state_);
+  if (recipe_ == state_.lasting.graph_recipe) return borrow(/*is_extern=*/false);
+
+  const bool is_ready = ready != nullptr && ready->recipe == recipe_;
+  for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
+    if (state_.module.graphs[index].build == nullptr) {
+      // A derived graph starts from what the host built.
+      if (!is_ready) state_.graphs.set_edits(index, {});
+    } else if (is_ready) {
+      state_.graphs.trade(index, ready->holder->graphs, index);
+    }
+  }
+  if (!is_ready) expect_faultless(state_.module, build_graphs(state_));
+}
+
+void GraphLoan::keep() noexcept {
+  borrowed_ = {};
+  state_.lasting.graph_recipe = recipe_;
+}
+
+void GraphLoan::borrow(bool is_extern) {
+  for (uint32_t index = 0; index < borrowed_.size(); ++index) {
+    const int32_t old_index = graphs_.old_of[index];
+    if (old_index == kNoMatch || (state_.module.graphs[index].build == nullptr) != is_extern ||
+        (old_.module.graphs[old_index].build == nullptr) != is_extern) {
+      continue;
+    }
+    state_.graphs.trade(index, old_.graphs, old_index);
+    borrowed_[index] = true;
+  }
+  state_.begin_epoch();
+}
+
+}  // namespace gai::runtime

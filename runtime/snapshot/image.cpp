@@ -1,0 +1,54 @@
+#include "runtime/snapshot/image.h"
+
+#include "runtime/abi/clock.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+void tidy(State& state) {
+  state.settle();
+  state.graphs.refresh();
+  state.mail.prune(state.view.slots);
+}
+
+Counters counters_of(const State& state) {
+  return {.time = state.view.time,
+          .iteration = state.view.iteration,
+          .dt = state.view.dt,
+          .seed = state.view.seed,
+          .host_draws = state.host.frame.draws,
+          .spawns = state.cells.spawns()};
+}
+
+void set_counters(State& state, const Counters& counters) {
+  state.view.time = counters.time;
+  state.view.iteration = counters.iteration;
+  state.view.dt = counters.dt;
+  state.view.dt_microseconds = abi::microseconds(counters.dt);
+  state.view.seed = counters.seed;
+  state.host.frame.draws = counters.host_draws;
+  state.begin_epoch();
+}
+
+Image image_of(State& state, Arena& arena) {
+  tidy(state);
+  const std::span graphs = take_zeros<GraphImage>(arena, state.graphs.size());
+  for (uint32_t index = 0; index < graphs.size(); ++index) {
+    const Graph& graph = state.graphs.graph(index);
+    auto* edit = arena.take_array<EdgeEdit>(graph.edit_count());
+    graphs[index] = {{edit, graph.edit_count()}, state.graphs.refs(index).node_of_slots()};
+    graph.for_each_edit([&](const EdgeEdit& one) { *edit++ = one; });
+  }
+  return {.schema = &state.module,
+          .counters = counters_of(state),
+          .slots = state.cells.slots(),
+          .free_slots = state.cells.free_slots(),
+          .counts = state.view.counts,
+          .columns = state.view.columns,
+          .named_cells = state.view.named_cells,
+          .globals = state.view.globals,
+          .graphs = graphs,
+          .letters = state.mail.letters()};
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,83 @@
+// All that the next iteration depends on, as a schema and views of the data that it describes. A running
+// world and a save both give one, so that one migration serves reloads and loads. An Image keeps every rule
+// that a running world keeps: whoever makes one from outside bytes checks them.
+#pragma once
+
+#include <span>
+
+#include "runtime/abi/context.h"
+#include "runtime/abi/module.h"
+#include "runtime/graph/graph.h"
+#include "runtime/values/arena.h"
+#include "runtime/world/mail.h"
+
+namespace gai::runtime {
+
+struct State;
+
+struct Counters {
+  int64_t time = 0;
+  int32_t iteration = 0;
+  float dt = 0;
+  uint64_t seed = 0;
+  uint32_t host_draws = 0;
+  uint64_t spawns = 0;
+};
+
+struct GraphImage {
+  std::span<const EdgeEdit> edits;
+  const int32_t* node_of;  // by slot
+};
+
+struct Image {
+  const abi::Module* schema;  // a save's has no code, consts or sites
+  Counters counters;
+  std::span<const abi::Slot> slots;
+  std::span<const uint32_t> free_slots;
+  const int32_t* counts;  // by cell type
+  void* const* columns;   // numbered through the whole schema
+  const abi::Ref* named_cells;
+  const void* globals;
+  std::span<const GraphImage> graphs;
+  std::span<const Letter> letters;
+
+  std::span<const abi::Ref> refs(uint32_t cell_type) const {
+    return {static_cast<const abi::Ref*>(columns[schema->cell_types[cell_type].first_column]),
+            static_cast<size_t>(counts[cell_type])};
+  }
+};
+
+// Does the work that a world puts off, none of which it could notice.
+void tidy(State& state);
+
+Counters counters_of(const State& state);
+void set_counters(State& state, const Counters& counters);  // but for `spawns`, which belongs to the cells
+
+// Valid while the state and the arena stay as they are.
+Image image_of(State& state, Arena& arena);
+
+// Calls `visit(letters)` for each run of letters that one `send` made.
+template <typename Visit>
+void for_each_send(std::span<const Letter> letters, Visit visit) {
+  while (!letters.empty()) {
+    size_t count = 1;
+    while (count < letters.size() && letters[count].arguments == letters[0].arguments &&
+           letters[count].signal == letters[0].signal) {
+      ++count;
+    }
+    visit(letters.first(count));
+    letters = letters.subspan(count);
+  }
+}
+
+// Of plain data.
+template <typename T>
+std::span<T> take_zeros(Arena& arena, size_t count) {
+  T* items = arena.take_array<T>(count);
+  std::memset(static_cast<void*>(items), 0, count * sizeof(T));
+  return {items, count};
+}
+
+inline void* take_zeros(Arena& arena, size_t size) { return take_zeros<std::byte>(arena, size).data(); }
+
+}  // namespace gai::runtime

@@ -1,0 +1,25 @@
+#include "runtime/snapshot/migration.h"
+
+#include "runtime/snapshot/converter.h"
+#include "runtime/snapshot/transfer.h"
+#include "runtime/world/loading.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+void Migration::run(const ReadyGraphs* ready) {
+  const MigrationPlan plan = plan_migration(image_, state_.module, report_, arena_);
+
+  // Consts and graphs come out as they do when a world starts.
+  state_.view.seed = image_.counters.seed;
+  expect_faultless(state_.module, compute_consts(state_));
+  graphs_.provide(ready);
+  for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
+    if (plan.graphs.old_of[index] == kNoMatch) state_.graphs.set_edits(index, {});
+  }
+
+  transfer(image_, plan, state_, report_, arena_);
+  tidy(state_);
+}
+
+}  // namespace gai::runtime

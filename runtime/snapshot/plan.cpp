@@ -1,0 +1,163 @@
+#include "runtime/snapshot/plan.h"
+
+#include "runtime/snapshot/rejection.h"
+
+namespace gai::runtime {
+namespace {
+
+class MigrationPlanner {
+ public:
+  MigrationPlanner(const Image& old, const abi::Module& module, Report& report, Arena& arena)
+      : image_(old), old_(*old.schema), new_(module), report_(report), arena_(arena) {}
+
+  MigrationPlan plan() {
+    plan_.cell_types = match(old_.cell_types, new_.cell_types, arena_);
+    plan_.graphs = match(old_.graphs, new_.graphs, arena_);
+    plan_.conversions =
+        std::pmr::polymorphic_allocator<>(&arena_).new_object<Conversions>(plan_.cell_types, report_, arena_);
+    plan_cell_types();
+    plan_globals();
+    plan_named_cells();
+    plan_signals();
+    return plan_;
+  }
+
+ private:
+  std::span<Origin> origins(size_t count) {
+    const std::span all(arena_.take_array<Origin>(count), count);
+    std::ranges::fill(all, Origin{});
+    return all;
+  }
+
+  void plan_cell_types() {
+    size_t column_count = 0;
+    for (const abi::CellType& type : new_.cell_types) column_count += type.columns.size;
+    plan_.columns = origins(column_count);
+    for (uint32_t index = 0; index < old_.cell_types.size; ++index) {
+      const abi::CellType& was = old_.cell_types[index];
+      const int32_t cells = image_.counts[index];
+      if (const abi::CellType* now = matched(new_.cell_types, plan_.cell_types.new_of[index])) {
+        plan_columns(was, *now, cells);
+      } else {
+        report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the type `%s`, with %d cell%s", cells,
+                    plural_s(cells));
+      }
+    }
+  }
+
+  void plan_columns(const abi::CellType& was, const abi::CellType& now, int32_t cells) {
+    const auto take = [&](uint32_t old_column, uint32_t column) {
+      Origin& origin = plan_.columns[now.first_column + column];
+      origin.index = static_cast<int32_t>(was.first_column + old_column);
+      if (!holds_value(now.columns[column])) return;
+      origin.conversion =
+          plan_.conversions->between(*was.columns[old_column].type, *now.columns[column].type);
+    };
+    take(0, 0);
+    take(1, 1);
+    for (const abi::Role role : {abi::Role::Result, abi::Role::Timer}) {
+      const Matching columns = match(was.columns, now.columns, arena_, [&](const abi::Column& column) {
+        return Naming{column.role == role ? column.name : nullptr};
+      });
+      for (uint32_t column = 0; column < now.columns.size; ++column) {
+        if (columns.old_of[column] != kNoMatch) take(columns.old_of[column], column);
+      }
+    }
+
+    const Matching vars = match(was.record->fields, now.record->fields, arena_);
+    report_fields(report_, now.name, was.record->fields, now.record->fields, vars);
+    const std::span old_columns = columns_of_vars(was);
+    const std::span columns = columns_of_vars(now);
+    for (size_t var = 0; var < columns.size(); ++var) {
+      const abi::Field& field = now.record->fields[var];
+      if (vars.old_of[var] != kNoMatch) {
+        take(old_columns[vars.old_of[var]], columns[var]);
+      } else if (field.has_default == 0 && cells > 0) {
+        reject(Rejection::Reason::Mismatch,
+               "`%s` is new and has no default, but the world has %d such cell%s",
+               Subject(now.name, field.name).text(), cells, plural_s(cells));
+      }
+    }
+  }
+
+  std::span<uint32_t> columns_of_vars(const abi::CellType& type) {
+    const std::span columns = take_zeros<uint32_t>(arena_, type.record->fields.size);
+    for (uint32_t column = 0; column < type.columns.size; ++column) {
+      if (type.columns[column].role == abi::Role::Var) columns[type.columns[column].field] = column;
+    }
+    return columns;
+  }
+
+  void plan_globals() {
+    const Matching globals = match(old_.globals, new_.globals, arena_, [](const abi::Global& global) {
+      return Naming{global.is_const == 0 ? global.name : nullptr, global.was};
+    });
+    for (size_t index = 0; index < old_.globals.size; ++index) {
+      if (old_.globals[index].is_const != 0 || globals.new_of[index] != kNoMatch) continue;
+      report_fate<abi::Global>(report_, nullptr, &old_.globals[index], nullptr);
+    }
+    plan_.globals = origins(new_.globals.size);
+    for (size_t index = 0; index < new_.globals.size; ++index) {
+      const abi::Global& now = new_.globals[index];
+      if (now.is_const != 0) continue;
+      const abi::Global* was = matched(old_.globals, globals.old_of[index]);
+      report_fate(report_, nullptr, was, &now);
+      if (was == nullptr) continue;
+      plan_.globals[index] = {globals.old_of[index], plan_.conversions->between(*was->type, *now.type)};
+    }
+  }
+
+  void plan_named_cells() {
+    const Matching named = plan_.named_cells = match(old_.named_cells, new_.named_cells, arena_);
+    for (size_t index = 0; index < old_.named_cells.size; ++index) {
+      const abi::NamedCell& was = old_.named_cells[index];
+      const int32_t type = plan_.cell_types.new_of[was.cell_type];
+      if (const abi::NamedCell* now = matched(new_.named_cells, named.new_of[index])) {
+        if (static_cast<int32_t>(now->cell_type) == type) continue;
+        named.old_of[std::exchange(named.new_of[index], kNoMatch)] = kNoMatch;
+      }
+      const bool lives_on = type != kNoMatch && is_alive(image_.named_cells[index], image_.slots.data());
+      report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the name `%s`%s",
+                  lives_on ? "; its cell lives on" : "");
+    }
+    for (size_t index = 0; index < new_.named_cells.size; ++index) {
+      if (named.old_of[index] != kNoMatch) continue;
+      report_.add(Change::Kind::Added, Subject(new_.named_cells[index].name), "spawned `%s`");
+    }
+  }
+
+  // Only a signal that is on its way is state.
+  void plan_signals() {
+    plan_.signals = match(old_.signals, new_.signals, arena_);
+    plan_.signal_arguments = origins(new_.signals.size);
+    const std::span letters = take_zeros<size_t>(arena_, old_.signals.size);
+    for (const Letter& letter : image_.letters) ++letters[letter.signal];
+    for (int32_t index = 0; index < std::ssize(letters); ++index) {
+      if (letters[index] == 0) continue;
+      const abi::Signal& was = old_.signals[index];
+      if (const abi::Signal* now = matched(new_.signals, plan_.signals.new_of[index])) {
+        plan_.signal_arguments[plan_.signals.new_of[index]] = {
+            index, plan_.conversions->between(*was.arguments, *now->arguments)};
+      } else {
+        report_.add(Change::Kind::Dropped, Subject(was.name),
+                    "dropped the signal `%s`, on its way to %zu cell%s", letters[index],
+                    plural_s(letters[index]));
+      }
+    }
+  }
+
+  const Image& image_;
+  const abi::Module& old_;
+  const abi::Module& new_;
+  Report& report_;
+  Arena& arena_;
+  MigrationPlan plan_{};
+};
+
+}  // namespace
+
+MigrationPlan plan_migration(const Image& old, const abi::Module& module, Report& report, Arena& arena) {
+  return MigrationPlanner(old, module, report, arena).plan();
+}
+
+}  // namespace gai::runtime

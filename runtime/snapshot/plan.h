@@ -1,0 +1,30 @@
+// The first half of a migration: compares an old schema with a new module by name, and says as plain data
+// where each part of the new state comes from. It runs no code and changes nothing.
+#pragma once
+
+#include "runtime/snapshot/conversion.h"
+#include "runtime/snapshot/image.h"
+
+namespace gai::runtime {
+
+struct Origin {
+  int32_t index = kNoMatch;                // of the old column, global or signal
+  const Conversion* conversion = nullptr;  // null for what holds no script value
+};
+
+// All of it lies in the arena. The origins go by the new module's numbers.
+struct MigrationPlan {
+  Matching cell_types;
+  Matching named_cells;  // one that has changed its type is a new one
+  Matching graphs;
+  Matching signals;
+  std::span<Origin> columns;
+  std::span<Origin> globals;
+  std::span<Origin> signal_arguments;
+  Conversions* conversions;
+};
+
+// Rejects a new var without a default on a type that has cells.
+MigrationPlan plan_migration(const Image& old, const abi::Module& module, Report& report, Arena& arena);
+
+}  // namespace gai::runtime

@@ -1,0 +1,58 @@
+// What a migration tells the host: each difference between the two scripts that touches the world's state.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+namespace gai::runtime {
+
+struct Change {
+  enum class Kind : uint8_t { Added, Renamed, Converted, Dropped };
+
+  Kind kind;
+  std::pmr::string name;  // such as "Guard.health"
+  std::pmr::string message;
+};
+
+// A declaration's name, with its owner's. It is cut short, as a hostile save's may be of any length.
+class Subject {
+ public:
+  explicit Subject(const char* name) { std::snprintf(text_.data(), text_.size(), "%.200s", name); }
+  Subject(const char* owner, const char* name) {
+    std::snprintf(text_.data(), text_.size(), "%.100s.%.100s", owner, name);
+  }
+
+  const char* text() const { return text_.data(); }
+
+ private:
+  std::array<char, 202> text_{};
+};
+
+class Report {
+ public:
+  explicit Report(std::pmr::memory_resource& memory) : changes_(&memory) {}
+
+  const std::pmr::vector<Change>& changes() const { return changes_; }
+
+  // `format` is as for printf, and its first argument is the subject.
+  template <typename... Arguments>
+  void add(Change::Kind kind, const Subject& subject, const char* format, Arguments... arguments) {
+    constexpr size_t kMostChanges = 10'000;
+    if (changes_.size() == kMostChanges) return;
+    std::array<char, 1024> message{};
+    std::snprintf(message.data(), message.size(), format, subject.text(), arguments...);
+    std::pmr::memory_resource* memory = changes_.get_allocator().resource();
+    changes_.push_back({kind, {subject.text(), memory}, {message.data(), memory}});
+  }
+
+ private:
+  std::pmr::vector<Change> changes_;
+};
+
+inline const char* plural_s(size_t count) { return count == 1 ? "" : "s"; }
+
+}  // namespace gai::runtime

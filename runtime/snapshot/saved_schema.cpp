@@ -1,0 +1,150 @@
+#include "runtime/snapshot/saved_schema.h"
+
+#include <algorithm>
+
+#include "runtime/snapshot/image.h"
+#include "runtime/snapshot/saved_types.h"
+
+namespace gai::runtime {
+namespace {
+
+// A role's number in a save is its place here. Only ever append.
+constexpr std::array kSavedRoles = {abi::Role::Var, abi::Role::Result, abi::Role::Timer};
+
+class SchemaWriter {
+ public:
+  SchemaWriter(ByteWriter& out, TypeTableWriter& types) : out_(out), types_(types) {}
+
+  void write(const abi::Module& module) {
+    out_.count(module.cell_types.size);
+    for (const abi::CellType& type : module.cell_types) write_cell_type(type);
+    out_.count(std::ranges::count(module.globals, 0U, &abi::Global::is_const));
+    for (const abi::Global& global : module.globals) {
+      if (global.is_const != 0) continue;
+      out_.text(global.name);
+      out_.text(global.was);
+      write_type(*global.type);
+    }
+    out_.count(module.signals.size);
+    for (const abi::Signal& signal : module.signals) {
+      out_.text(signal.name);
+      write_type(*signal.arguments);
+    }
+    out_.count(module.named_cells.size);
+    for (const abi::NamedCell& named : module.named_cells) {
+      out_.text(named.name);
+      out_.u32(named.cell_type);
+    }
+    out_.count(module.graphs.size);
+    for (const abi::Graph& graph : module.graphs) out_.text(graph.name);
+  }
+
+ private:
+  void write_type(const abi::Type& type) { out_.u32(types_.number_of(type)); }
+
+  void write_cell_type(const abi::CellType& type) {
+    out_.text(type.name);
+    out_.count(std::ranges::count_if(type.columns, is_saved));
+    for (const abi::Column& column : type.columns) {
+      if (!is_saved(column)) continue;
+      out_.u8(static_cast<uint8_t>(std::ranges::find(kSavedRoles, column.role) - kSavedRoles.begin()));
+      out_.text(column.name);
+      if (column.role == abi::Role::Var) out_.text(type.record->fields[column.field].was);
+      if (column.role != abi::Role::Timer) write_type(*column.type);
+    }
+  }
+
+  ByteWriter& out_;
+  TypeTableWriter& types_;
+};
+
+class SchemaReader {
+ public:
+  SchemaReader(ByteReader& in, Arena& arena) : in_(in), arena_(arena), types_(read_type_table(in, arena)) {}
+
+  const abi::Module& read() {
+    abi::Module& module = take_zeros<abi::Module>(arena_, 1).front();
+    module.cell_types = each<abi::CellType>([&] { return read_cell_type(); });
+    module.globals = each<abi::Global>([&] { return read_global(module.globals_size); });
+    module.signals = each<abi::Signal>([&] { return abi::Signal{name(), type()}; });
+    module.named_cells = each<abi::NamedCell>(
+        [&] { return abi::NamedCell{.name = name(), .cell_type = in_.index_below(module.cell_types.size)}; });
+    module.graphs = each<abi::Graph>([&] { return abi::Graph{.name = name()}; });
+    for (const SavedType& saved : types_) {
+      expect_sound(saved.cell_types.size == 0 || *(saved.cell_types.end() - 1) < module.cell_types.size,
+                   "a reference is to an unknown cell type");
+    }
+    return module;
+  }
+
+ private:
+  const char* name() { return read_name(in_, arena_); }
+  const abi::Type* type() { return &types_[in_.index_below(types_.size())]; }
+
+  template <typename T, typename Read>
+  abi::Array<T> each(Read read_one) {
+    const std::span items = take_zeros<T>(arena_, read_declaration_count(in_));
+    for (T& item : items) item = read_one();
+    return as_array(items);
+  }
+
+  abi::CellType read_cell_type() {
+    abi::CellType cell_type{.name = name(), .first_column = column_count_};
+    const uint32_t count = read_declaration_count(in_);
+    const std::span columns = take_zeros<abi::Column>(arena_, count + 2);
+    const std::span vars = take_zeros<abi::Field>(arena_, count);  // only their names and types
+    columns[0] = {.name = "", .role = abi::Role::Self, .size = sizeof(abi::Ref)};
+    columns[1] = {.name = "", .role = abi::Role::Serial, .size = sizeof(uint64_t)};
+    uint32_t var_count = 0;
+    for (abi::Column& column : columns.subspan(2)) {
+      const uint8_t role = in_.u8();
+      expect_sound(role < kSavedRoles.size(), "a member is of no known kind");
+      column = {.name = name(), .role = kSavedRoles[role], .size = sizeof(abi::Timer)};
+      if (column.role == abi::Role::Timer) continue;
+      const char* was = column.role == abi::Role::Var ? name() : "";
+      column.type = type();
+      column.size = column.type->size;
+      if (column.role != abi::Role::Var) continue;
+      column.field = var_count;
+      vars[var_count++] = {.name = column.name, .was = was, .type = column.type};
+    }
+    abi::Type& record = take_zeros<abi::Type>(arena_, 1).front();
+    record.fields = as_array(vars.first(var_count));
+    cell_type.record = &record;
+    cell_type.columns = as_array(columns);
+    column_count_ += count + 2;
+    expect_sound(column_count_ <= INT32_MAX, "it declares too much");
+    return cell_type;
+  }
+
+  abi::Global read_global(uint32_t& size_of_all) {
+    const abi::Global global{.name = name(), .was = name(), .type = type(), .offset = size_of_all};
+    size_of_all += (global.type->size + 7) & ~7U;
+    least_global_bytes_ += least_bytes_of(*global.type);
+    in_.expect_room(least_global_bytes_, 1);
+    expect_sound(size_of_all <= INT32_MAX, "its globals are too large");
+    return global;
+  }
+
+  ByteReader& in_;
+  Arena& arena_;
+  std::span<const SavedType> types_;
+  uint32_t column_count_ = 0;
+  uint64_t least_global_bytes_ = 0;
+};
+
+}  // namespace
+
+void write_schema(ByteWriter& out, const abi::Module& module, std::pmr::memory_resource& memory) {
+  // The table comes first in a save, but the declarations tell what is in it.
+  TypeTableWriter types(memory);
+  Bytes unused(&memory);
+  ByteWriter rehearsal(unused);
+  SchemaWriter(rehearsal, types).write(module);
+  types.write(out);
+  SchemaWriter(out, types).write(module);
+}
+
+const abi::Module& read_schema(ByteReader& in, Arena& arena) { return SchemaReader(in, arena).read(); }
+
+}  // namespace gai::runtime

@@ -1,0 +1,189 @@
+#include "runtime/snapshot/saved_types.h"
+
+#include <algorithm>
+
+#include "runtime/snapshot/image.h"
+
+namespace gai::runtime {
+namespace {
+
+struct SavedKind {
+  abi::Kind kind;
+  uint32_t size;  // or 0 if it depends on its parts
+  uint32_t alignment;
+  uint32_t least_bytes;  // without its parts
+};
+
+// A kind's number in a save is its place here, whatever becomes of abi::Kind. Only ever append.
+constexpr std::array<SavedKind, 17> kSavedKinds = {{
+    {abi::Kind::Bool, 1, 1, 1},
+    {abi::Kind::Int, 4, 4, 4},
+    {abi::Kind::Float, 4, 4, 4},
+    {abi::Kind::Percent, 4, 4, 4},
+    {abi::Kind::Instant, 8, 8, 8},
+    {abi::Kind::String, 4, 4, 4},
+    {abi::Kind::Tag, 4, 4, 4},
+    {abi::Kind::Point, 8, 4, 8},
+    {abi::Kind::Arrow, 8, 4, 8},
+    {abi::Kind::Point3, 12, 4, 12},
+    {abi::Kind::Arrow3, 12, 4, 12},
+    {abi::Kind::Enum, 4, 4, 4},
+    {abi::Kind::Struct, 0, 1, 1},
+    {abi::Kind::Optional, 0, 1, 1},
+    {abi::Kind::List, sizeof(abi::List), alignof(abi::List), 4},
+    {abi::Kind::Map, sizeof(abi::List), alignof(abi::List), 4},
+    {abi::Kind::Cell, 8, 8, 8},
+}};
+
+uint32_t rounded_up(uint32_t size, uint32_t alignment) { return (size + alignment - 1) & ~(alignment - 1); }
+
+class TypeTableReader {
+ public:
+  TypeTableReader(ByteReader& in, Arena& arena)
+      : in_(in), arena_(arena), types_(take_zeros<SavedType>(arena, read_declaration_count(in))) {}
+
+  std::span<const SavedType> read() {
+    for (SavedType& type : types_) read_type(type);
+    for (SavedType& type : types_) lay_out(type, 0);
+    return types_;
+  }
+
+ private:
+  const abi::Type* read_part() { return &types_[in_.index_below(types_.size())]; }
+  SavedType& own(const abi::Type* part) {
+    return types_[static_cast<const SavedType*>(part) - types_.data()];
+  }
+
+  void read_type(SavedType& type) {
+    const uint8_t number = in_.u8();
+    expect_sound(number < kSavedKinds.size(), "a type is of no known kind");
+    const SavedKind& kind = kSavedKinds[number];
+    type.kind = kind.kind;
+    type.size = kind.size;
+    type.alignment = kind.alignment;
+    type.least_bytes = kind.least_bytes;
+    type.name = read_name(in_, arena_);
+    switch (type.kind) {
+      case abi::Kind::Enum: read_cases(type); break;
+      case abi::Kind::Struct: read_fields(type); break;
+      case abi::Kind::Cell: read_cell_types(type); break;
+      case abi::Kind::List:
+      case abi::Kind::Map:
+        // That it may hold cells is the safe answer, and needs no walk round a struct that lists itself.
+        type.flags = abi::Type::kHoldsLists | abi::Type::kHoldsCells;
+        [[fallthrough]];
+      case abi::Kind::Optional: type.element = read_part(); break;
+      default: break;
+    }
+  }
+
+  void read_cases(SavedType& type) {
+    const std::span cases = take_zeros<const char*>(arena_, read_declaration_count(in_));
+    for (const char*& name : cases) name = read_name(in_, arena_);
+    type.cases = as_array(cases);
+  }
+
+  void read_fields(SavedType& type) {
+    const std::span fields = take_zeros<abi::Field>(arena_, read_declaration_count(in_));
+    for (abi::Field& field : fields) {
+      field = {.name = read_name(in_, arena_), .was = read_name(in_, arena_), .type = read_part()};
+    }
+    type.fields = as_array(fields);
+  }
+
+  void read_cell_types(SavedType& type) {
+    const std::span numbers = take_zeros<uint32_t>(arena_, read_declaration_count(in_));
+    for (uint32_t& number : numbers) number = in_.u32();
+    expect_sound(std::ranges::is_sorted(numbers), "a list of cell types is out of order");
+    type.cell_types = as_array(numbers);
+    type.flags = abi::Type::kHoldsCells;
+  }
+
+  // A type that holds itself ends at the limit of depth too.
+  void lay_out(SavedType& type, int depth) {
+    if (type.height != 0) return;
+    expect_sound(depth < kDeepestSavedValue, "a type is nested too deeply");
+    int height = 1;
+    // Gives the part's offset.
+    const auto add_part = [&](SavedType& part) {
+      constexpr uint64_t kLargestValue = uint64_t{1} << 26;
+      lay_out(part, depth + 1);
+      height = std::max(height, part.height + 1);
+      type.least_bytes += part.least_bytes;
+      expect_sound(height <= kDeepestSavedValue && type.least_bytes <= kLargestValue, "a type is too large");
+      type.flags |= part.flags;
+      type.alignment = std::max(type.alignment, part.alignment);
+      type.size = rounded_up(type.size, part.alignment) + part.size;
+      return type.size - part.size;
+    };
+    for (const abi::Field& field : type.fields) {
+      const_cast<abi::Field&>(field).offset = add_part(own(field.type));  // it lies in `arena_`
+    }
+    if (type.kind == abi::Kind::Optional) {
+      add_part(own(type.element));
+      if (type.element->kind != abi::Kind::Cell) ++type.size;
+    } else if (type.kind == abi::Kind::Map) {
+      expect_sound(type.element->fields.size == 2, "a map's entry is not a key and a value");
+    }
+    type.size = rounded_up(type.size, type.alignment);
+    type.height = height;
+  }
+
+  ByteReader& in_;
+  Arena& arena_;
+  std::span<SavedType> types_;
+};
+
+}  // namespace
+
+uint32_t TypeTableWriter::number_of(const abi::Type& type) {
+  const auto [entry, is_new] = numbers_.try_emplace(&type, static_cast<uint32_t>(types_.size()));
+  if (is_new) types_.push_back(&type);
+  return entry->second;
+}
+
+void TypeTableWriter::write(ByteWriter& out) {
+  for (size_t done = 0; done < types_.size(); ++done) {  // NOLINT(modernize-loop-convert): it grows
+    const abi::Type& type = *types_[done];
+    if (type.element != nullptr) number_of(*type.element);
+    if (type.kind != abi::Kind::Struct) continue;
+    for (const abi::Field& field : type.fields) number_of(*field.type);
+  }
+  out.count(types_.size());
+  for (const abi::Type* type : types_) write_type(out, *type);
+}
+
+void TypeTableWriter::write_type(ByteWriter& out, const abi::Type& type) {
+  out.u8(static_cast<uint8_t>(std::ranges::find(kSavedKinds, type.kind, &SavedKind::kind) -
+                              kSavedKinds.begin()));
+  out.text(type.name);
+  if (type.kind == abi::Kind::Enum) {
+    out.count(type.cases.size);
+    for (const char* name : type.cases) out.text(name);
+  } else if (type.kind == abi::Kind::Struct) {
+    out.count(type.fields.size);
+    for (const abi::Field& field : type.fields) {
+      out.text(field.name);
+      out.text(field.was);
+      out.u32(number_of(*field.type));
+    }
+  } else if (type.kind == abi::Kind::Cell) {
+    out.count(type.cell_types.size);
+    for (const uint32_t cell_type : type.cell_types) out.u32(cell_type);
+  } else if (type.element != nullptr) {
+    out.u32(number_of(*type.element));
+  }
+}
+
+std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena) {
+  return TypeTableReader(in, arena).read();
+}
+
+uint32_t read_declaration_count(ByteReader& in) {
+  constexpr uint32_t kMostDeclarations = 1 << 20;
+  const uint32_t count = in.count(sizeof(uint32_t));
+  expect_sound(count <= kMostDeclarations, "it declares too much");
+  return count;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,53 @@
+// The table of types by which a save describes its values. It holds names and parts but no layout, which the
+// reader makes up for itself.
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/abi/values.h"
+#include "runtime/snapshot/bytes.h"
+#include "runtime/values/arena.h"
+
+namespace gai::runtime {
+
+// How many structs, optionals, lists and maps may lie within each other. It bounds every walk's stack.
+inline constexpr int kDeepestSavedValue = 1024;
+
+class TypeTableWriter {
+ public:
+  explicit TypeTableWriter(std::pmr::memory_resource& memory) : numbers_(&memory), types_(&memory) {}
+
+  // A type's number in the table, to which it is added if it is new.
+  uint32_t number_of(const abi::Type& type);
+  // The types that were added, and their parts.
+  void write(ByteWriter& out);
+
+ private:
+  void write_type(ByteWriter& out, const abi::Type& type);
+
+  std::pmr::unordered_map<const abi::Type*, uint32_t> numbers_;
+  std::pmr::vector<const abi::Type*> types_;
+};
+
+struct SavedType : abi::Type {
+  uint64_t least_bytes;  // that a value takes in a save; never 0, and never less than a 16th of `size`
+  int height;            // of its parts that are not in lists; 0 until it is laid out
+};
+
+inline uint64_t least_bytes_of(const abi::Type& saved) {
+  return static_cast<const SavedType&>(saved).least_bytes;
+}
+
+std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena);
+
+// The count of some kind of declaration. Its bound keeps the comparison of two schemas quick.
+uint32_t read_declaration_count(ByteReader& in);
+
+inline const char* read_name(ByteReader& in, Arena& arena) { return arena.copy_text(in.text()).data(); }
+
+template <typename T>
+abi::Array<T> as_array(std::span<T> items) {
+  return {items.data(), items.size()};
+}
+
+}  // namespace gai::runtime

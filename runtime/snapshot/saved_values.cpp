@@ -1,0 +1,137 @@
+#include "runtime/snapshot/saved_values.h"
+
+#include <algorithm>
+
+#include "runtime/snapshot/image.h"
+#include "runtime/snapshot/saved_types.h"
+#include "runtime/values/map.h"
+#include "runtime/values/ownership.h"
+
+namespace gai::runtime {
+
+// Every struct and every absent optional takes bytes, so a reader's work is bounded by the save's size.
+void ValueWriter::write(const abi::Type& type, const void* value, int depth) {
+  if (depth == kDeepestSavedValue) {
+    reject(Rejection::Reason::Limit, "a `%.200s` is nested too deeply to be saved", type.name);
+  }
+  using enum abi::Kind;
+  switch (type.kind) {
+    case Bool: out_.u8(load<uint8_t>(value)); break;
+    case Int:
+    case Enum: out_.u32(load<uint32_t>(value)); break;
+    case Instant:
+    case Cell: out_.u64(load<uint64_t>(value)); break;
+    case String:
+    case Tag: write_symbol(load<abi::Symbol>(value)); break;
+    case Float:
+    case Percent:
+    case Point:
+    case Arrow:
+    case Point3:
+    case Arrow3:
+      for (size_t index = 0; index < float_count(type); ++index) out_.f32(float_at(value, index));
+      break;
+    case Struct:
+      out_.u8(0);
+      for (const abi::Field& field : type.fields)
+        write(*field.type, offset_by(value, field.offset), depth + 1);
+      break;
+    case Optional:
+      out_.u8(is_present(type, value) ? 1 : 0);
+      write(*type.element, value, depth + 1);
+      break;
+    case List:
+    case Map:
+      out_.count(as_list(value).length);
+      for (int32_t index = 0; index < as_list(value).length; ++index) {
+        write(*type.element, element_at(type, as_list(value), index), depth + 1);
+      }
+      break;
+  }
+}
+
+void ValueWriter::write_symbol(abi::Symbol symbol) {
+  const bool is_new = symbol != 0 && numbers_[symbol] == 0;
+  if (is_new) numbers_[symbol] = texts_++;
+  out_.u32(numbers_[symbol]);
+  if (is_new) out_.text(symbols_.text_of(symbol));
+}
+
+void ValueReader::read(const abi::Type& type, void* value, int depth) {
+  expect_sound(depth < kDeepestSavedValue, "a value is nested too deeply");
+  using enum abi::Kind;
+  switch (type.kind) {
+    case Bool: store(value, in_.flag()); break;
+    case Int: store(value, in_.u32()); break;
+    case Enum: store(value, in_.index_below(std::max<size_t>(type.cases.size, 1))); break;
+    case Instant: store(value, in_.u64()); break;
+    case Cell: store(value, read_ref(type.cell_types)); break;
+    case String:
+    case Tag: store(value, read_symbol()); break;
+    case Float:
+    case Percent:
+    case Point:
+    case Arrow:
+    case Point3:
+    case Arrow3:
+      for (size_t index = 0; index < float_count(type); ++index) {
+        store(offset_by(value, index * sizeof(float)), in_.f32());
+      }
+      break;
+    case Struct:
+      expect_sound(in_.u8() == 0, "a struct does not start with 0");
+      for (const abi::Field& field : type.fields)
+        read(*field.type, offset_by(value, field.offset), depth + 1);
+      break;
+    case Optional: read_optional(type, value, depth); break;
+    case List:
+    case Map: as_list(value) = read_list(type, depth); break;
+  }
+}
+
+abi::Ref ValueReader::read_ref(abi::Array<uint32_t> cell_types) {
+  const abi::Ref cell = in_.u64();
+  if (cell == 0) return 0;
+  expect_sound(slot_of(cell) != 0 && slot_of(cell) < slots_.size(), "a reference is to an unknown slot");
+  const abi::Slot& slot = slots_[slot_of(cell)];
+  if (generation_of(cell) < slot.generation) return cell;
+  expect_sound(generation_of(cell) == slot.generation && slot.row >= 0, "a reference is to a future cell");
+  expect_sound(std::binary_search(cell_types.begin(), cell_types.end(), slot.cell_type),
+               "a reference is to a cell of the wrong type");
+  return cell;
+}
+
+abi::Symbol ValueReader::read_symbol() {
+  const uint32_t number = in_.index_below(texts_.size() + 1);
+  if (number == texts_.size()) texts_.push_back(symbols_.intern(in_.text()));
+  return texts_[number];
+}
+
+void ValueReader::read_optional(const abi::Type& type, void* value, int depth) {
+  const bool is_there = in_.flag();
+  read(*type.element, value, depth + 1);
+  if (!is_there) {
+    std::memset(value, 0, type.size);
+  } else if (type.element->kind != abi::Kind::Cell) {
+    store(offset_by(value, type.element->size), true);
+  }
+}
+
+abi::List ValueReader::read_list(const abi::Type& type, int depth) {
+  const auto length = static_cast<int32_t>(in_.count(least_bytes_of(*type.element)));
+  if (length == 0) return {};
+  // Its first element may be a list that claims the same bytes again, so room is taken as they are read.
+  abi::List list{};
+  while (list.length < length) {
+    if (list.length == list.capacity) {
+      const int64_t capacity = holds_lists(*type.element) ? (int64_t{list.capacity} * 2) + 1 : length;
+      list = moved_to_block(type, list, static_cast<int32_t>(std::min<int64_t>(capacity, length)), arena_);
+    }
+    void* element = element_at(type, list, list.length++);
+    read(*type.element, std::memset(element, 0, type.element->size), depth + 1);
+  }
+  expect_sound(type.kind != abi::Kind::Map || index_foreign_map(type, list), "a map's keys clash");
+  return list;
+}
+
+}  // namespace gai::runtime

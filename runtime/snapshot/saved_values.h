@@ -1,0 +1,52 @@
+// Values in a save: part by part, without padding or addresses. A string's text stands where it is first
+// used, and its number everywhere after, so the bytes do not depend on what else the world has interned.
+#pragma once
+
+#include "runtime/abi/context.h"
+#include "runtime/snapshot/bytes.h"
+#include "runtime/values/arena.h"
+#include "runtime/values/symbols.h"
+
+namespace gai::runtime {
+
+class ValueWriter {
+ public:
+  ValueWriter(ByteWriter& out, const Symbols& symbols, std::pmr::memory_resource& memory)
+      : out_(out), symbols_(symbols), numbers_(symbols.size(), 0, &memory) {}
+
+  void write(const abi::Type& type, const void* value, int depth = 0);
+
+ private:
+  void write_symbol(abi::Symbol symbol);
+
+  ByteWriter& out_;
+  const Symbols& symbols_;
+  std::pmr::vector<uint32_t> numbers_;  // by symbol; 0 until it is written
+  uint32_t texts_ = 1;                  // the first is the empty one
+};
+
+// Admits only what a running world could hold. Its types are SavedTypes.
+class ValueReader {
+ public:
+  // A slot that holds no cell has a negative row.
+  ValueReader(ByteReader& in, Symbols& symbols, std::span<const abi::Slot> slots, Arena& arena)
+      : in_(in), symbols_(symbols), slots_(slots), arena_(arena), texts_(1, 0, &arena) {}
+
+  // `value` starts as zeros.
+  void read(const abi::Type& type, void* value, int depth = 0);
+  // None, a cell that is gone, or a cell of one of these types.
+  abi::Ref read_ref(abi::Array<uint32_t> cell_types);
+
+ private:
+  abi::Symbol read_symbol();
+  void read_optional(const abi::Type& type, void* value, int depth);
+  abi::List read_list(const abi::Type& type, int depth);
+
+  ByteReader& in_;
+  Symbols& symbols_;
+  std::span<const abi::Slot> slots_;
+  Arena& arena_;
+  std::pmr::vector<abi::Symbol> texts_;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,115 @@
+#include "runtime/snapshot/snapshot.h"
+
+#include "runtime/values/ownership.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+namespace {
+
+// Calls `visit(bytes, size)` for all that lies in columns or among the globals.
+template <typename Visit>
+void for_each_block(const State& state, Visit visit) {
+  const Cells& cells = state.cells;
+  for (uint32_t type = 0; type < cells.type_count(); ++type) {
+    for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
+      const abi::Column& schema = cells.schema(column);
+      if (schema.role == abi::Role::Memo) continue;
+      visit(cells.at(column, 0), static_cast<size_t>(cells.count(type)) * schema.size);
+    }
+  }
+  visit(state.globals.data(), state.globals.size());
+}
+
+// Leaves a margin, so that a world that grows slowly does not allocate at every snapshot.
+template <typename T>
+void copy_items(std::pmr::vector<T>& copy, std::span<const T> items) {
+  if (items.size() > copy.capacity()) copy.reserve(std::max(items.size(), copy.capacity() * 2));
+  copy.assign(items.begin(), items.end());
+}
+
+}  // namespace
+
+Snapshot::Snapshot(std::pmr::memory_resource& memory)
+    : memory_(memory),
+      slots_(&memory),
+      free_slots_(&memory),
+      counts_(&memory),
+      rows_(&memory),
+      pool_bytes_(&memory),
+      graphs_(&memory),
+      letters_(&memory),
+      receivers_(&memory),
+      arguments_(memory) {}
+
+void Snapshot::take(State& state) {
+  tidy(state);
+  counters_ = counters_of(state);
+  copy_items(slots_, state.cells.slots());
+  copy_items(free_slots_, state.cells.free_slots());
+  counts_.assign(state.view.counts, state.view.counts + state.cells.type_count());
+  take_rows(state);
+  state.pool.copy_to(pool_books_, pool_bytes_);
+  take_graphs(state);
+  take_letters(state);
+}
+
+void Snapshot::take_rows(const State& state) {
+  size_t total = 0;
+  for_each_block(state, [&](const void*, size_t size) { total += size; });
+  if (rows_.size() < total) rows_.resize(total);
+  std::byte* copy = rows_.data();
+  for_each_block(state, [&](const void* bytes, size_t size) {
+    copy_bytes(copy, bytes, size);
+    copy += size;
+  });
+}
+
+void Snapshot::take_graphs(const State& state) {
+  for (uint32_t index = 0; index < state.graphs.size(); ++index) {
+    if (index == graphs_.size())
+      graphs_.push_back({std::pmr::vector<EdgeEdit>(&memory_), GraphRefs(&memory_)});
+    GraphCopy& copy = graphs_[index];
+    copy.edits.clear();
+    state.graphs.graph(index).for_each_edit([&](const EdgeEdit& edit) { copy.edits.push_back(edit); });
+    copy.refs.copy_from(state.graphs.refs(index));
+  }
+}
+
+void Snapshot::take_letters(const State& state) {
+  letters_.clear();
+  receivers_.clear();
+  arguments_.reset();
+  for_each_send(state.mail.letters(), [&](std::span<const Letter> letters) {
+    const uint32_t signal = letters[0].signal;
+    void* arguments = clone(*state.module.signals[signal].arguments, letters[0].arguments, arguments_);
+    for (const Letter& letter : letters) {
+      letters_.push_back({letter.receiver, arguments, signal});
+      receivers_.push_back(letter.receiver);
+    }
+  });
+}
+
+void Snapshot::restore(State& state) const {
+  state.settle();
+  state.graphs.refresh();
+  state.cells.replace(slots_, free_slots_, counts_, counters_.spawns);
+  const std::byte* copy = rows_.data();
+  for_each_block(state, [&](void* bytes, size_t size) {
+    copy_bytes(bytes, copy, size);
+    copy += size;
+  });
+  state.pool.go_back_to(pool_books_, pool_bytes_);
+  set_counters(state, counters_);
+  state.mail.clear();
+  for (uint32_t index = 0; index < state.graphs.size(); ++index)
+    state.graphs.set_refs(index, graphs_[index].refs);
+
+  for (uint32_t index = 0; index < state.graphs.size(); ++index)
+    state.graphs.set_edits(index, graphs_[index].edits);
+  for_each_send(letters_, [&](std::span<const Letter> letters) {
+    state.mail.send(letters[0].signal, letters[0].arguments,
+                    std::span(receivers_).subspan(letters.data() - letters_.data(), letters.size()));
+  });
+}
+
+}  // namespace gai::runtime

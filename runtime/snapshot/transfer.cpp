@@ -1,0 +1,253 @@
+// What is kept moves first, and the new script's code runs only after, so that a default sees the world that
+// it joins: new globals, then new fields of structs, new vars, and new named cells.
+#include "runtime/snapshot/transfer.h"
+
+#include "runtime/snapshot/converter.h"
+#include "runtime/values/ownership.h"
+#include "runtime/world/host_call.h"
+#include "runtime/world/loading.h"
+
+namespace gai::runtime {
+namespace {
+
+class Transfer {
+ public:
+  Transfer(const Image& old, const MigrationPlan& plan, State& state, Report& report, Arena& arena)
+      : old_(old),
+        plan_(plan),
+        state_(state),
+        module_(state.module),
+        cells_(state.cells),
+        report_(report),
+        arena_(arena),
+        converter_(state),
+        unfinished_columns_(take_zeros<bool>(arena, plan.columns.size())),
+        unfinished_globals_(take_zeros<bool>(arena, plan.globals.size())) {}
+
+  void run() {
+    move_slots();
+    for_each_column([&](uint32_t type, uint32_t column) { move_column(type, column, Defaults::LeaveZero); });
+    for (uint32_t index = 0; index < module_.globals.size; ++index) move_global(index, Defaults::LeaveZero);
+    for (uint32_t index = 0; index < old_.graphs.size(); ++index) move_graph(index);
+    name_cells();
+    set_counters(state_, old_.counters);
+
+    finish_globals();
+    for_each_column([&](uint32_t type, uint32_t column) {
+      if (unfinished_columns_[column]) move_column(type, column, Defaults::Compute);
+    });
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_new_vars(type);
+    for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
+      if (plan_.named_cells.old_of[index] == kNoMatch)
+        expect_faultless(module_, fill_named_cell(state_, index));
+    }
+    for_each_send(old_.letters, [&](std::span<const Letter> letters) { move_letters(letters); });
+    if (std::ssize(state_.mail.letters()) > state_.limits.signals) {
+      reject(Rejection::Reason::Limit, "more signals are on their way than the limit of %d",
+             state_.limits.signals);
+    }
+  }
+
+ private:
+  template <typename Visit>
+  void for_each_column(Visit visit) {
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) {
+      for (uint32_t column = cells_.first_column(type); column < cells_.end_column(type); ++column) {
+        visit(type, column);
+      }
+    }
+  }
+
+  // New named cells come after these rows.
+  int32_t kept_rows(uint32_t type) const {
+    return plan_.cell_types.old_of[type] != kNoMatch ? old_.counts[plan_.cell_types.old_of[type]] : 0;
+  }
+
+  // Every cell keeps its slot and its row, and so its Ref.
+  void move_slots() {
+    std::pmr::vector<abi::Slot> slots(old_.slots.size(), &arena_);
+    std::ranges::transform(old_.slots, slots.begin(),
+                           [](abi::Slot slot) { return abi::Slot{slot.generation}; });
+    std::pmr::vector<uint32_t> free_slots(old_.free_slots.begin(), old_.free_slots.end(), &arena_);
+    const std::span counts = take_zeros<int32_t>(arena_, cells_.type_count());
+    int64_t living = 0;
+    for (uint32_t old_type = 0; old_type < old_.schema->cell_types.size; ++old_type) {
+      const int32_t type = plan_.cell_types.new_of[old_type];
+      for (const abi::Ref cell : old_.refs(old_type)) {
+        abi::Slot& slot = slots[slot_of(cell)];
+        if (type != kNoMatch) {
+          slot = {slot.generation, counts[type]++, static_cast<uint32_t>(type)};
+          ++living;
+        } else if (++slot.generation != kRetiredGeneration) {
+          free_slots.push_back(slot_of(cell));
+        }
+      }
+    }
+    if (living > state_.limits.cells) {
+      reject(Rejection::Reason::Limit, "there are more cells than the limit of %d", state_.limits.cells);
+    }
+    cells_.replace(slots, free_slots, counts, old_.counters.spawns);
+    state_.graphs.cover_slots();
+  }
+
+  void move_column(uint32_t type, uint32_t column, Defaults defaults) {
+    const Origin& origin = plan_.columns[column];
+    if (origin.index == kNoMatch) return;
+    const abi::Column& schema = cells_.schema(column);
+    const int32_t rows = kept_rows(type);
+    if (origin.conversion != nullptr &&
+        (origin.conversion->kind != Conversion::Kind::Same || holds_lists(*schema.type))) {
+      convert_column(type, column, defaults);
+    } else {
+      copy_bytes(cells_.at(column, 0), old_.columns[origin.index], static_cast<size_t>(rows) * schema.size);
+      if (origin.conversion != nullptr && holds_cells(*schema.type)) {
+        for (int32_t row = 0; row < rows; ++row) {
+          scrub(*schema.type, cells_.at(column, row), state_.view.slots, state_.pool);
+        }
+      }
+    }
+    cells_.touch(column);
+    state_.begin_epoch();
+  }
+
+  void convert_column(uint32_t type, uint32_t column, Defaults defaults) {
+    const auto [old_column, conversion] = plan_.columns[column];
+    const abi::Column& schema = cells_.schema(column);
+    const Subject subject(module_.cell_types[type].name, schema.name);
+    const int32_t rows = kept_rows(type);
+    try {
+      const void* value = old_.columns[old_column];
+      for (int32_t row = 0; row < rows; ++row, value = offset_by(value, conversion->from->size)) {
+        store_value(*schema.type, cells_.at(column, row),
+                    converter_.convert(*conversion, value, subject, defaults), state_.store());
+      }
+      unfinished_columns_[column] = converter_.take_left_out();
+    } catch (const Rejection&) {
+      // A result is derived, and the next iteration publishes it anew.
+      if (schema.role != abi::Role::Result) throw;
+      converter_.take_left_out();
+      for (int32_t row = 0; row < rows; ++row) free_lists(*schema.type, cells_.at(column, row), state_.pool);
+      std::memset(cells_.at(column, 0), 0, static_cast<size_t>(rows) * schema.size);
+      report_.add(Change::Kind::Dropped, subject, "dropped the last values of the result `%s`");
+    }
+  }
+
+  void move_global(uint32_t index, Defaults defaults) {
+    const auto [old_index, conversion] = plan_.globals[index];
+    if (old_index == kNoMatch) return;
+    const abi::Global& global = module_.globals[index];
+    const void* value = offset_by(old_.globals, old_.schema->globals[old_index].offset);
+    store_value(*global.type, state_.global(index),
+                converter_.convert(*conversion, value, Subject(global.name), defaults), state_.store());
+    unfinished_globals_[index] = converter_.take_left_out();
+    state_.begin_epoch();
+  }
+
+  void finish_globals() {
+    for (uint32_t index = 0; index < module_.globals.size; ++index) {
+      if (unfinished_globals_[index]) {
+        move_global(index, Defaults::Compute);
+      } else if (plan_.globals[index].index == kNoMatch && module_.globals[index].is_const == 0) {
+        expect_faultless(module_, compute_global(state_, index));
+      }
+    }
+  }
+
+  void move_graph(uint32_t old_index) {
+    const GraphImage& graph = old_.graphs[old_index];
+    const int32_t index = plan_.graphs.new_of[old_index];
+    const size_t lost_edits =
+        index != kNoMatch ? state_.graphs.set_edits(index, graph.edits) : graph.edits.size();
+    size_t lost_refs = 0;
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) {
+      for (const abi::Ref cell : cells_.refs(type)) {
+        const int32_t node = graph.node_of[slot_of(cell)];
+        if (node == kNoNode) continue;
+        if (index != kNoMatch && state_.graphs.graph(index).has_node(node)) {
+          state_.graphs.edit(index, abi::GraphEdit::AddRef, cell, node, 0);
+        } else {
+          ++lost_refs;
+        }
+      }
+    }
+    if (lost_edits + lost_refs == 0) return;
+    report_.add(Change::Kind::Dropped, Subject(old_.schema->graphs[old_index].name),
+                "the graph `%s` no longer has the nodes of %zu edit%s and %zu ref%s", lost_edits,
+                plural_s(lost_edits), lost_refs, plural_s(lost_refs));
+  }
+
+  void name_cells() {
+    for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
+      if (plan_.named_cells.old_of[index] != kNoMatch) {
+        cells_.set_name(index, old_.named_cells[plan_.named_cells.old_of[index]]);
+      } else {
+        expect_faultless(module_, create_named_cell(state_, index));
+      }
+    }
+  }
+
+  void fill_new_vars(uint32_t type) {
+    const abi::Type& record_type = *module_.cell_types[type].record;
+    const std::span given = take_zeros<uint8_t>(arena_, record_type.fields.size);
+    const std::span columns = take_zeros<uint32_t>(arena_, given.size());
+    for (uint32_t column = cells_.first_column(type); column < cells_.end_column(type); ++column) {
+      const abi::Column& var = cells_.schema(column);
+      if (var.role != abi::Role::Var) continue;
+      columns[var.field] = column;
+      given[var.field] = plan_.columns[column].index != kNoMatch ? 1 : 0;
+    }
+    if (std::ranges::count(given, 0) == 0) return;
+
+    void* record = take_zeros(arena_, record_type.size);
+    for (int32_t row = 0; row < kept_rows(type); ++row) {
+      for (size_t var = 0; var < given.size(); ++var) {
+        const abi::Field& field = record_type.fields[var];
+        copy_bytes(offset_by(record, field.offset), cells_.at(columns[var], row), field.type->size);
+      }
+      const HostCall call(state_);
+      expect_faultless(module_, record_type.fill_defaults(&state_.host, record, given.data()));
+      for (size_t var = 0; var < given.size(); ++var) {
+        const abi::Field& field = record_type.fields[var];
+        if (given[var] != 0) continue;
+        store_value(*field.type, cells_.at(columns[var], row), offset_by(record, field.offset),
+                    state_.store());
+      }
+    }
+    for (const uint32_t column : columns) cells_.touch(column);
+    state_.begin_epoch();
+  }
+
+  void move_letters(std::span<const Letter> letters) {
+    const int32_t signal = plan_.signals.new_of[letters[0].signal];
+    if (signal == kNoMatch) return;
+    const uint64_t mark = arena_.mark();
+    const std::span receivers = take_zeros<abi::Ref>(arena_, letters.size());
+    std::ranges::transform(letters, receivers.begin(), &Letter::receiver);
+    if (std::ranges::any_of(receivers, [&](abi::Ref cell) { return cells_.is_alive(cell); })) {
+      const void* arguments =
+          converter_.convert(*plan_.signal_arguments[signal].conversion, letters[0].arguments,
+                             Subject(module_.signals[signal].name), Defaults::Compute);
+      state_.mail.send(signal, arguments, receivers);
+    }
+    arena_.release(mark);
+  }
+
+  const Image& old_;
+  const MigrationPlan& plan_;
+  State& state_;
+  const abi::Module& module_;
+  Cells& cells_;
+  Report& report_;
+  Arena& arena_;
+  Converter converter_;
+  std::span<bool> unfinished_columns_;  // they lack the defaults of new struct fields
+  std::span<bool> unfinished_globals_;
+};
+
+}  // namespace
+
+void transfer(const Image& old, const MigrationPlan& plan, State& state, Report& report, Arena& arena) {
+  Transfer(old, plan, state, report, arena).run();
+}
+
+}  // namespace gai::runtime
