@@ -73,7 +73,19 @@ Action describe_run(CLI::App& command) {
   command.add_flag("--json", options->json, "Print everything as one JSON object");
   command.add_option("--symbol", options->symbol, "The name that the library was built with")
       ->type_name("NAME");
-  return [options] { return run_command(*options); };
+  command.add_option("--load", options->load, "Go on from this save, in place of the script's setup")
+      ->type_name("FILE");
+  command.add_option("--save", options->save, "Save the world after the last iteration")->type_name("FILE");
+  command.add_flag("--watch", options->watch, "Run in real time until Ctrl-C, and reload at each edit");
+  return [options, &command] {
+    for (const char* name : {"--load", "--save"}) {
+      if (command.count(name) > 0 && command[name]->as<std::string>().empty()) {
+        throw UsageError(std::string(name) + " takes the name of a file");
+      }
+    }
+    if (options->watch && command.count("--steps") == 0) options->steps = std::numeric_limits<int32_t>::max();
+    return run_command(*options);
+  };
 }
 
 Action describe_test(CLI::App& command) {

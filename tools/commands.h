@@ -30,7 +30,10 @@ struct RunOptions {
   std::string file;
   std::string symbol = GAI_DEFAULT_SYMBOL;
   WorldOptions world;
-  int32_t steps = 100;
+  std::string load;
+  std::string save;
+  bool watch = false;
+  int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
   float dt = 0.1F;
   std::vector<std::string> evals;
   bool events = false;

@@ -6,6 +6,7 @@
 #include "tools/json.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
+#include "tools/watch.h"
 #include "tools/world_view.h"
 
 namespace gai::tools {
@@ -13,16 +14,20 @@ namespace {
 
 class Run {
  public:
-  // `program` is null for a built library.
-  Run(const RunOptions& options, const Module& module, Program* program)
+  // `program` is null for a built library and for a script that is watched.
+  Run(const RunOptions& options, gai_module* module, Program* program, std::unique_ptr<Watch> watch = nullptr)
       : options_(options),
         program_(program),
         jobs_(options.world.threads),
         world_(module, printing_def()),
+        watch_(std::move(watch)),
         progress_(options.steps) {}
 
   Exit to_end() {
-    const bool is_whole = settle(gai_world_start(world_.get())) && take_steps() && evaluate();
+    bool is_whole = begin() && take_steps();
+    progress_.clear();
+    if (is_whole && !options_.save.empty()) world_.save_file(options_.save.c_str());
+    is_whole = is_whole && evaluate();
     progress_.clear();
     if (is_whole) show_world();
     write_err(tally_.summary());
@@ -83,10 +88,18 @@ class Run {
     return false;
   }
 
+  bool begin() {
+    if (options_.load.empty()) return settle(gai_world_start(world_.get()));
+    world_.load_file(options_.load.c_str());
+    report_changes(world_);
+    return true;
+  }
+
   bool take_steps() {
-    for (int32_t done = 0; done < options_.steps;) {
+    for (int32_t done = 0; done < options_.steps; ++done) {
+      if (watch_ != nullptr && !watch_->await_iteration(world_, tally_)) break;
       if (!settle(gai_step(world_.get(), options_.dt))) return false;
-      progress_.update(++done);
+      if (watch_ == nullptr) progress_.update(done + 1);
     }
     return true;
   }
@@ -131,6 +144,7 @@ class Run {
   Program* program_;
   Jobs jobs_;
   World world_;
+  std::unique_ptr<Watch> watch_;  // or null; its thread uses the world, so it ends first
   Progress progress_;
   FaultTally tally_;
   // As JSON, which is printed at the end.
@@ -141,24 +155,34 @@ class Run {
 };
 
 Exit run_library(const RunOptions& options) {
-  if (!options.evals.empty()) throw UsageError("--eval needs the script, as a built library has no source");
-  return Run(options, Module::from_library(options.file.c_str(), options.symbol.c_str()), nullptr).to_end();
+  const Module module = Module::from_library(options.file.c_str(), options.symbol.c_str());
+  return Run(options, module.get(), nullptr).to_end();
+}
+
+Exit run_watched(const RunOptions& options, std::span<const gai_snippet> snippets) {
+  auto watch = std::make_unique<Watch>(options, snippets);
+  gai_module* module = watch->first_module();
+  return module != nullptr ? Run(options, module, nullptr, std::move(watch)).to_end() : Exit::Failed;
 }
 
 }  // namespace
 
 Exit run_command(const RunOptions& options) {
-  if (is_library(options.file)) return run_library(options);
-
+  if (is_library(options.file) && !options.evals.empty()) {
+    throw UsageError("--eval needs the script, as a built library has no source");
+  }
   std::vector<std::string> names(options.evals.size());
   std::vector<gai_snippet> snippets;
   for (size_t index = 0; index < names.size(); ++index) {
     names[index] = names.size() == 1 ? "<eval>" : fmt::format("<eval {}>", index + 1);
     snippets.push_back({names[index].c_str(), options.evals[index].c_str()});
   }
+  if (options.watch) return run_watched(options, snippets);
+  if (is_library(options.file)) return run_library(options);
+
   Program program = read_script(options.file, Tests::LeaveOut, snippets);
   if (!report_diagnostics(program)) return Exit::Failed;
-  return Run(options, program.jit(options.world.tier), &program).to_end();
+  return Run(options, program.jit(options.world.tier).get(), &program).to_end();
 }
 
 }  // namespace gai::tools

@@ -63,7 +63,7 @@ std::string render_failure(const World& world, Program* program, bool colour) {
 }
 
 std::span<const gai_fault> FaultTally::add(const gai_faults& faults) {
-  const size_t count = std::min(faults.count, kFaultsShown - shown_);
+  const size_t count = std::min(faults.count, kFaultsShown - (shown_ - shown_before_));
   shown_ += count;
   total_ += faults.total;
   return {faults.items, count};

@@ -29,12 +29,15 @@ class FaultTally {
  public:
   // Gives those of `faults` that are to be shown.
   std::span<const gai_fault> add(const gai_faults& faults);
+  // Lets the next few be shown again, as for new code.
+  void renew() { shown_before_ = shown_; }
   size_t total() const { return total_; }
   // A line on those that were not, or nothing.
   std::string summary() const;
 
  private:
   size_t shown_ = 0;
+  size_t shown_before_ = 0;
   size_t total_ = 0;
 };
 

@@ -10,18 +10,6 @@
 namespace gai::driver {
 namespace {
 
-source::Loader loader_of(const gai_loader& loader) {
-  if (loader.load == nullptr) return source::read_file;
-  return [loader](const std::string& path) -> source::LoadResult {
-    const gai_file file = loader.load(loader.user, path.c_str());
-    if (file.error != nullptr) return {.error = file.error};
-    if (file.size > source::kMaxFileBytes) return {.error = "the file is too large"};
-    if (file.size == 0) return {.bytes = ""};
-    if (file.bytes == nullptr) return {.error = "the loader gave no bytes"};
-    return {.bytes = std::string(static_cast<const char*>(file.bytes), file.size)};
-  };
-}
-
 source::FileId add_script(source::Sources& sources, const gai_program_def& def,
                           const source::Loader& loader) {
   if (def.text != nullptr) return sources.add(def.path != nullptr ? def.path : "<script>", def.text);
@@ -44,6 +32,18 @@ void read_and_check(gai_program& program, const gai_program_def& def) {
 }
 
 }  // namespace
+
+source::Loader loader_of(const gai_loader& loader) {
+  if (loader.load == nullptr) return source::read_file;
+  return [loader](const std::string& path) -> source::LoadResult {
+    const gai_file file = loader.load(loader.user, path.c_str());
+    if (file.error != nullptr) return {.error = file.error};
+    if (file.size > source::kMaxFileBytes) return {.error = "the file is too large"};
+    if (file.size == 0) return {.bytes = ""};
+    if (file.bytes == nullptr) return {.error = "the loader gave no bytes"};
+    return {.bytes = std::string(static_cast<const char*>(file.bytes), file.size)};
+  };
+}
 
 void expect_no_errors(const gai_program& program) {
   if (program.checked != nullptr) return;

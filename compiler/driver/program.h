@@ -26,6 +26,8 @@ struct gai_program {
 
 namespace gai::driver {
 
+source::Loader loader_of(const gai_loader& loader);
+
 // Refuses a program that has errors, with their report as the message.
 void expect_no_errors(const gai_program& program);
 

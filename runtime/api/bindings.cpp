@@ -1,8 +1,10 @@
 // Extern functions and extern graphs.
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
 
+#include "runtime/api/handles.h"
 #include "runtime/api/values.h"
 
 namespace gai::api {
@@ -17,6 +19,23 @@ abi::Problem call_host(void* user, const void* arguments, void* result) noexcept
   } catch (...) {
     return abi::Problem::BadExternResult;
   }
+}
+
+uint64_t key_of(const abi::Extern& declared, std::pmr::memory_resource& memory) {
+  const uint64_t result = declared.result != nullptr ? shape_of(*declared.result, memory) : 0;
+  uint64_t key = handle_of({declared.name}, result);
+  // The names of parameters mean nothing to the host.
+  for (const abi::Field& parameter : declared.arguments->fields) {
+    key = handle_of({","}, key ^ shape_of(*parameter.type, memory));
+  }
+  return key;
+}
+
+void attach(gai_world& world, uint32_t index, const Binding& binding) {
+  if (binding.function == nullptr) return world.core.bind_extern(index, {});
+  BoundExtern& bound = world.externs[index];
+  bound = {&world, binding.function, binding.user, world.catalogue().table().externs[index].result};
+  world.core.bind_extern(index, {call_host, &bound, binding.stepping_thread_only});
 }
 
 template <typename Info>
@@ -43,6 +62,25 @@ void expect_edge_done(abi::Problem problem, const char* graph, int32_t from, int
 }
 
 }  // namespace
+
+void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report) {
+  const auto binding_of = [&](const abi::Extern& declared) {
+    const auto found = std::ranges::find(world.bindings, key_of(declared, world.memory), &Binding::key);
+    return found != world.bindings.end() ? &*found : nullptr;
+  };
+  std::pmr::vector<const Binding*> in_use(&world.memory);
+  for (const abi::Extern& declared : world.catalogue().table().externs) {
+    in_use.push_back(binding_of(declared));
+    if (in_use.back() != nullptr) attach(world, static_cast<uint32_t>(in_use.size() - 1), *in_use.back());
+  }
+  for (const abi::Extern& declared : old.externs) {
+    const Binding* binding = binding_of(declared);
+    if (binding == nullptr || std::ranges::count(in_use, binding) != 0) continue;
+    report.add(runtime::Change::Kind::Dropped, runtime::Subject(declared.name),
+               "the host's `%s` is not bound, as the script has no such extern fn of that type");
+  }
+}
+
 }  // namespace gai::api
 
 using namespace gai::api;
@@ -52,11 +90,14 @@ gai_status gai_bind_extern(gai_world* world, const gai_extern* binding) {
     const char* name = required(required(binding, "binding")->name, "name");
     const gai_schema& schema = world->catalogue().schema();
     const uint32_t index = index_named(std::span(schema.externs, schema.extern_count), name, "extern fn");
-    if (binding->function == nullptr) return world->core.bind_extern(index, {});
-    expect_type(name, schema.externs[index].signature, required(binding->signature, "signature"));
-    BoundExtern& bound = world->externs[index];
-    bound = {world, binding->function, binding->user, world->catalogue().table().externs[index].result};
-    world->core.bind_extern(index, {call_host, &bound, binding->stepping_thread_only});
+    if (binding->function != nullptr) {
+      expect_type(name, schema.externs[index].signature, required(binding->signature, "signature"));
+    }
+    const Binding kept{key_of(world->catalogue().table().externs[index], world->memory), binding->function,
+                       binding->user, binding->stepping_thread_only};
+    std::erase_if(world->bindings, [&](const Binding& earlier) { return earlier.key == kept.key; });
+    if (kept.function != nullptr) world->bindings.push_back(kept);
+    attach(*world, index, kept);
   });
 }
 

@@ -71,6 +71,7 @@ const char* gai_status_name(gai_status status) {
     case GAI_ERROR_VERSION: return "GAI_ERROR_VERSION";
     case GAI_ERROR_INTERRUPTED: return "GAI_ERROR_INTERRUPTED";
     case GAI_ERROR_INTERNAL: return "GAI_ERROR_INTERNAL";
+    case GAI_ERROR_MISMATCH: return "GAI_ERROR_MISMATCH";
   }
   return "an unknown status";
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "runtime/api/errors.h"
@@ -19,16 +20,36 @@ namespace {
 
 constexpr int kLongestLibraryPath = 4096;
 
+const char* temporary_folder() {
+  for (const char* name : {"TMPDIR", "TEMP"}) {
+    if (const char* folder = std::getenv(name)) return folder;  // NOLINT(concurrency-mt-unsafe)
+  }
+  return "/tmp";
+}
+
 }  // namespace
+
+const char* Library::copy(const char* path) {
+  InputFile original(path);
+  std::snprintf(stem_.data(), stem_.size(), "%s/gai-module", temporary_folder());
+  copy_.emplace(stem_.data());
+  std::array<uint8_t, 1 << 14> piece{};
+  while (const size_t count = original.read(piece)) copy_->write(std::span(piece).first(count));
+  copy_->close();
+  return copy_->path();
+}
 
 #ifdef _WIN32
 
-Library::Library(const char* path) {
+Library::Library(const char* path, bool wants_copy) {
   if (path == nullptr) return;
   std::array<wchar_t, kLongestLibraryPath> wide{};
-  if (MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.data(), kLongestLibraryPath) != 0) {
-    handle_ = LoadLibraryW(wide.data());
-  }
+  const auto widen = [&](const char* text) {
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.data(), kLongestLibraryPath - 1);
+  };
+  widen(path);
+  if (wants_copy || GetModuleHandleW(wide.data()) != nullptr) widen(copy(path));
+  handle_ = LoadLibraryW(wide.data());
   if (handle_ == nullptr) refuse(GAI_ERROR_FILE, "cannot load `%s`: system error %lu", path, GetLastError());
 }
 
@@ -66,7 +87,7 @@ bool is_cut_short(const char* path) {
 
 }  // namespace
 
-Library::Library(const char* path) {
+Library::Library(const char* path, bool wants_copy) {
   if (path == nullptr) return;
   // Without a slash, dlopen would search the system's folders rather than the current one.
   std::array<char, kLongestLibraryPath> file{};
@@ -74,9 +95,20 @@ Library::Library(const char* path) {
   if (std::snprintf(file.data(), file.size(), "%s%s", prefix, path) >= kLongestLibraryPath) {
     refuse(GAI_ERROR_FILE, "the library's path is too long");
   }
-  if (is_cut_short(path)) refuse(GAI_ERROR_FILE, "cannot load `%s`: the file is cut short", path);
-  handle_ = dlopen(file.data(), RTLD_NOW | RTLD_LOCAL);
-  if (handle_ == nullptr) refuse(GAI_ERROR_FILE, "cannot load %s", dlerror());
+  void* const loaded = wants_copy ? nullptr : dlopen(file.data(), RTLD_NOW | RTLD_NOLOAD);
+  if (loaded != nullptr) dlclose(loaded);
+  const char* source = wants_copy || loaded != nullptr ? copy(path) : file.data();
+  if (is_cut_short(source)) refuse(GAI_ERROR_FILE, "cannot load `%s`: the file is cut short", path);
+  handle_ = dlopen(source, RTLD_NOW | RTLD_LOCAL);
+  if (handle_ == nullptr) {
+    // The message starts with the file that was tried.
+    const char* why = dlerror();
+    const size_t length = std::strlen(source);
+    if (std::strncmp(why, source, length) == 0)
+      refuse(GAI_ERROR_FILE, "cannot load %s%s", path, why + length);
+    refuse(GAI_ERROR_FILE, "cannot load %s", why);
+  }
+  copy_.reset();  // its pages stay mapped
 }
 
 Library::~Library() {

@@ -1,12 +1,17 @@
-// A shared library that `gai build` wrote, loaded by the system.
+// A shared library that `gai build` wrote, loaded by the system. The system knows a loaded library by its
+// path and would give the old one again, so a new version is loaded from a copy.
 #pragma once
+
+#include <optional>
+
+#include "runtime/api/files.h"
 
 namespace gai::api {
 
 class Library {
  public:
   // A null path loads nothing. Refuses a file that the system cannot load.
-  explicit Library(const char* path);
+  Library(const char* path, bool wants_copy);
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();
@@ -15,6 +20,10 @@ class Library {
   const void* find(const char* symbol) const;
 
  private:
+  const char* copy(const char* path);
+
+  Path stem_{};
+  std::optional<TemporaryFile> copy_;
   void* handle_ = nullptr;
 };
 

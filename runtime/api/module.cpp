@@ -67,7 +67,7 @@ gai_module::gai_module(const gai_module_def& def)
       release(def.release),
       user(def.user),
       memory(to_allocator(def.allocator)),
-      library(def.library),
+      library(def.library, def.copy_library),
       catalogue(table_of(def, library), memory) {}
 
 gai_module_def gai_default_module_def() { return {.internal = kDefMark<gai_module_def>}; }

@@ -44,17 +44,6 @@ runtime::Limits to_limits(const gai_limits& limits) {
           .signals = limits.signals};
 }
 
-runtime::Settings to_settings(gai_world_def& def) {
-  runtime::Settings settings{.seed = def.seed, .limits = to_limits(def.limits)};
-  if (def.jobs.parallel_for == nullptr) return settings;
-  if (def.jobs.thread_count < 1 || def.jobs.thread_count > GAI_MAX_THREADS) {
-    refuse(GAI_ERROR_ARGUMENT, "a job system has from 1 to %d threads, not %u", GAI_MAX_THREADS,
-           def.jobs.thread_count);
-  }
-  settings.jobs = {run_on_host_jobs, &def.jobs, static_cast<int32_t>(def.jobs.thread_count)};
-  return settings;
-}
-
 void forward_print(void* user, const runtime::Print& print) noexcept {
   const gai_world_def& def = *static_cast<const gai_world_def*>(user);
   const gai_print shown = to_public(print);
@@ -83,6 +72,21 @@ abi::Fault run_entry(gai_world& world, const abi::Entry& entry) {
 }
 
 }  // namespace
+
+runtime::Settings to_settings(gai_world_def& def) {
+  runtime::Settings settings{.seed = def.seed, .limits = to_limits(def.limits)};
+  if (def.jobs.parallel_for == nullptr) return settings;
+  if (def.jobs.thread_count < 1 || def.jobs.thread_count > GAI_MAX_THREADS) {
+    refuse(GAI_ERROR_ARGUMENT, "a job system has from 1 to %d threads, not %u", GAI_MAX_THREADS,
+           def.jobs.thread_count);
+  }
+  settings.jobs = {run_on_host_jobs, &def.jobs, static_cast<int32_t>(def.jobs.thread_count)};
+  return settings;
+}
+
+void lend_hooks(gai_world& world) {
+  if (world.def.on_print != nullptr) world.core.set_print_handler({forward_print, &world.def});
+}
 
 void refuse_stage(Stage stage) {
   switch (stage) {
@@ -131,11 +135,13 @@ gai_world::gai_world(gai_module& shared, const gai_world_def& definition)
       core(catalogue().table(), memory, to_settings(def)),
       output(memory),
       externs(catalogue().schema().extern_count, &memory),
+      bindings(&memory),
+      continuity(memory, def.allocator),
       staged(&memory),
       snippet_result(&memory),
       lazy_lists(&memory),
       formatted(&memory) {
-  if (def.on_print != nullptr) core.set_print_handler({forward_print, &def});
+  lend_hooks(*this);
 }
 
 std::byte* gai_world::stage_value(size_t size) { return zeros_in(staged, size); }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gai/gai.h"
+#include "runtime/api/continuity.h"
 #include "runtime/api/errors.h"
 #include "runtime/api/module.h"
 #include "runtime/api/output.h"
@@ -28,6 +29,14 @@ struct BoundExtern {
   const abi::Type* result = nullptr;
 };
 
+// What the host has bound. It waits while the script has no extern fn of that name and type.
+struct Binding {
+  uint64_t key;
+  gai_extern_fn* function;
+  void* user;
+  bool stepping_thread_only;
+};
+
 }  // namespace gai::api
 
 struct gai_world {
@@ -44,6 +53,8 @@ struct gai_world {
   gai::api::Output output;
   gai::api::Stage stage = gai::api::Stage::Created;
   std::pmr::vector<gai::api::BoundExtern> externs;  // by the module's numbers
+  std::pmr::vector<gai::api::Binding> bindings;
+  gai::api::Continuity continuity;
 
   std::pmr::vector<uint64_t> staged;
   std::pmr::vector<uint64_t> snippet_result;
@@ -88,6 +99,12 @@ gai_status with_started_world(gai_world* world, Body body) noexcept {
     body();
   });
 }
+
+// What each new State gets from the host: when it is made, and after.
+runtime::Settings to_settings(gai_world_def& def);
+void lend_hooks(gai_world& world);
+// Reports the bindings that served the `old` script, and fit no longer.
+void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report);
 
 // Refuses if the runtime could not do what the host asked.
 void expect_done(abi::Problem problem);

@@ -30,7 +30,8 @@ typedef enum gai_status {
   GAI_ERROR_FILE = 12,         // a file cannot be read or written, or is not what it should be
   GAI_ERROR_VERSION = 13,      // made by or for another version of GAI
   GAI_ERROR_INTERRUPTED = 14,  // by gai_world_interrupt
-  GAI_ERROR_INTERNAL = 15      // a defect in GAI
+  GAI_ERROR_INTERNAL = 15,     // a defect in GAI
+  GAI_ERROR_MISMATCH = 16      // the state of a save or of a world does not fit the script
 } gai_status;
 
 // The constant's own name, such as "GAI_ERROR_BUSY".
@@ -62,6 +63,11 @@ typedef struct gai_jobs {
 } gai_jobs;
 
 #define GAI_MAX_THREADS 256
+
+typedef struct gai_bytes {
+  const char* data;
+  size_t size;
+} gai_bytes;
 
 // A place in a script.
 typedef struct gai_location {

@@ -10,5 +10,6 @@
 #include "gai/cells.h"
 #include "gai/module.h"
 #include "gai/output.h"
+#include "gai/saves.h"
 #include "gai/values.h"
 #include "gai/world.h"

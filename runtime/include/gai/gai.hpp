@@ -7,6 +7,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -127,10 +128,15 @@ class Module {
   std::unique_ptr<gai_module, detail::Deleter<gai_module_destroy>> module_;
 };
 
+// Made by World::snapshot.
+using Snapshot = std::unique_ptr<gai_snapshot, detail::Deleter<gai_snapshot_destroy>>;
+
 class World {
  public:
   explicit World(const Module& module, const gai_world_def& def = gai_default_world_def())
-      : world_(detail::checked<gai_world*>(gai_world_create, module.get(), &def)) {}
+      : World(module.get(), def) {}
+  explicit World(gai_module* module, const gai_world_def& def = gai_default_world_def())
+      : world_(detail::checked<gai_world*>(gai_world_create, module, &def)) {}
 
   gai_world* get() const { return world_.get(); }
   const gai_schema& schema() const { return *gai_module_schema(gai_world_module(get())); }
@@ -192,6 +198,24 @@ class World {
   Items<gai_event> events() const { return items_of(gai_world_events(get())); }
   Items<gai_print> prints() const { return items_of(gai_world_prints(get())); }
   Items<gai_fault> faults() const { return items_of(gai_world_faults(get())); }
+
+  std::string save() {
+    const auto bytes = result_of<gai_bytes>(gai_world_save);
+    return {bytes.data, bytes.size};
+  }
+  void load(std::string_view bytes) { check(gai_world_load(get(), bytes.data(), bytes.size())); }
+  void save_file(const char* path) { check(gai_world_save_file(get(), path)); }
+  void load_file(const char* path) { check(gai_world_load_file(get(), path)); }
+  void reload(const Module& module) { reload(module.get()); }
+  void reload(gai_module* module) { check(gai_world_reload(get(), module)); }
+  Items<gai_change> changes() const { return items_of(gai_world_changes(get())); }
+
+  // Makes the snapshot if it is null, and otherwise reuses its memory.
+  void snapshot(Snapshot& into) {
+    if (into == nullptr) into.reset(result_of<gai_snapshot*>(gai_snapshot_create));
+    check(gai_world_snapshot(get(), into.get()));
+  }
+  void restore(const Snapshot& snapshot) { check(gai_world_restore(get(), snapshot.get())); }
 
   gai_string intern(const char* text) { return result_of<gai_string>(gai_intern, text); }
   const char* text(gai_string string) const { return gai_string_text(get(), string); }

@@ -102,11 +102,6 @@ typedef struct gai_emit_def {
   uint32_t internal;
 } gai_emit_def;
 
-typedef struct gai_bytes {
-  const char* data;
-  size_t size;
-} gai_bytes;
-
 GAI_API gai_emit_def gai_default_emit_def(void);
 // The bytes are valid until the next call of this function.
 GAI_API gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,

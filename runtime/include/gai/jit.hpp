@@ -5,6 +5,7 @@
 
 #include "gai/gai.hpp"
 #include "gai/jit.h"
+#include "gai/watch.h"
 
 namespace gai {
 
@@ -52,6 +53,23 @@ class Program {
   }
 
   std::unique_ptr<gai_program, detail::Deleter<gai_program_destroy>> program_;
+};
+
+class Watcher {
+ public:
+  explicit Watcher(const gai_watcher_def& def)
+      : watcher_(detail::checked<gai_watcher*>(gai_watcher_create, &def)) {}
+
+  gai_watcher* get() const { return watcher_.get(); }
+
+  // The world must outlive the watcher, or be replaced with null.
+  void prepare_for(const World* world) {
+    gai_watcher_prepare_for(get(), world != nullptr ? world->get() : nullptr);
+  }
+  const gai_update* poll(uint32_t wait_ms = 0) { return gai_watcher_poll(get(), wait_ms); }
+
+ private:
+  std::unique_ptr<gai_watcher, detail::Deleter<gai_watcher_destroy>> watcher_;
 };
 
 // It must outlive the worlds that use it.

@@ -114,6 +114,9 @@ typedef struct gai_module_def {
   const gai_table* table;  // the symbol of an object that is linked into the game
   const char* library;     // the path of a shared library, which is native code: load only what you trust
   const char* symbol;      // in the library; null for GAI_DEFAULT_SYMBOL
+  // Loads a private copy of the library, so that the file may be overwritten. That happens unasked if the
+  // path is loaded already, so each call gives what the file holds now.
+  bool copy_library;
   gai_allocator allocator;
   // If set, it is called once the module and all its worlds are gone, or if no module is made.
   void (*release)(void* user);

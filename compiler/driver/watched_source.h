@@ -1,0 +1,50 @@
+// What a watcher follows, and how one version of it becomes an update.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/watched_files.h"
+#include "gai/watch.h"
+#include "runtime/api/module.h"
+
+namespace gai::driver {
+
+struct ProgramDestroyer {
+  void operator()(gai_program* program) const { gai_program_destroy(program); }
+};
+
+struct Update {
+  gai_update_kind kind = GAI_UPDATE_ERROR;
+  api::SharedModule module;
+  std::unique_ptr<gai_program, ProgramDestroyer> program;
+  std::string message;
+};
+
+// It never changes, so both of the watcher's threads use it.
+class WatchedSource {
+ public:
+  explicit WatchedSource(const gai_watcher_def& def);
+
+  bool wants_optimising() const { return wants_optimising_; }
+  WatchedFiles no_files() const { return WatchedFiles(loader_); }
+
+  // Adds what it reads to `files`, and takes from there what is in it.
+  Update build(WatchedFiles& files, gai_tier tier) const;
+
+ private:
+  Update load_library(WatchedFiles& files) const;
+  Update compile(WatchedFiles& files, gai_tier tier) const;
+
+  bool is_library_;
+  bool wants_optimising_;
+  bool has_tests_;
+  std::string path_;
+  std::string symbol_;
+  source::Loader loader_;
+  std::vector<std::pair<std::string, std::string>> snippets_;  // names and texts
+};
+
+}  // namespace gai::driver

@@ -1,0 +1,62 @@
+// The runtime's few dealings with the file system. Paths are UTF-8, and a failure is a Refusal.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace gai::api {
+
+using Path = std::array<char, 4096>;
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+using OpenFile = std::unique_ptr<std::FILE, FileCloser>;
+
+class InputFile {
+ public:
+  explicit InputFile(const char* path);
+
+  // How many bytes it has read, which is 0 at the end.
+  size_t read(std::span<uint8_t> into);
+  // Up to so many bytes. Memory is taken only for those that are there.
+  void append_to(std::pmr::vector<uint8_t>& bytes, uint64_t most);
+
+ private:
+  const char* path_;
+  OpenFile file_;
+};
+
+// A file that did not exist before, named after another. It is removed at the end, unless it was renamed.
+class TemporaryFile {
+ public:
+  // Its path is `stem` and a suffix.
+  explicit TemporaryFile(const char* stem);
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile();
+
+  const char* path() const { return path_.data(); }
+  void write(std::span<const uint8_t> bytes);
+  void close();
+  // Waits until the bytes are on the disk, and then takes the place of `stem` in one step.
+  void replace_stem();
+
+ private:
+  [[noreturn]] void refuse_write() const;
+
+  const char* stem_;
+  Path path_{};
+  OpenFile file_;
+};
+
+// After a crash at any moment the file is the old one or the new one, and whole.
+void write_atomically(const char* path, std::span<const uint8_t> bytes);
+
+}  // namespace gai::api

@@ -1,0 +1,140 @@
+// Gives a world a new State, and carries over all that the host has lent to the old one.
+#include <limits>
+
+#include "runtime/api/host_memory.h"
+#include "runtime/api/world.h"
+#include "runtime/snapshot/migration.h"
+#include "runtime/world/state.h"
+
+namespace gai::api {
+namespace {
+
+static_assert(static_cast<int>(runtime::Change::Kind::Dropped) == GAI_CHANGE_DROPPED);
+
+// The new script's defaults may call the host's extern fns, which see the world. So the new state stands in
+// the old one's place from the start, and steps down again unless it is kept.
+class Succession {
+ public:
+  Succession(gai_world& world, gai_module& module)
+      : world_(world), module_(share(module)), externs_(&world.memory) {
+    externs_.resize(module.catalogue.schema().extern_count);
+    state_ = runtime::make_owned<runtime::State>(world.memory, module.catalogue.table(), world.memory,
+                                                 world.core.lasting(), to_settings(world.def));
+    change_places();
+  }
+  Succession(const Succession&) = delete;
+  Succession& operator=(const Succession&) = delete;
+  ~Succession() {
+    if (!is_kept_) change_places();
+  }
+
+  runtime::State& old() { return *state_; }
+  void keep() { is_kept_ = true; }
+
+ private:
+  void change_places() noexcept {
+    world_.module.swap(module_);
+    world_.core.swap_state(state_);
+    world_.externs.swap(externs_);
+  }
+
+  gai_world& world_;
+  SharedModule module_;
+  std::pmr::vector<BoundExtern> externs_;
+  runtime::Owned<runtime::State> state_;
+  bool is_kept_ = false;
+};
+
+runtime::Owned<PreparedReload> exchange_prepared(gai_world& world, runtime::Owned<PreparedReload> other) {
+  const std::scoped_lock lock(world.continuity.mutex);
+  world.continuity.prepared.swap(other);
+  return other;
+}
+
+runtime::Owned<PreparedReload> take_prepared(gai_world& world, const gai_module& module) {
+  const std::scoped_lock lock(world.continuity.mutex);
+  runtime::Owned<PreparedReload>& prepared = world.continuity.prepared;
+  return prepared != nullptr && prepared->module.get() == &module ? std::move(prepared) : nullptr;
+}
+
+std::pmr::vector<gai_change> to_public(const runtime::Report& report, std::pmr::memory_resource& memory) {
+  std::pmr::vector<gai_change> changes(&memory);
+  for (const runtime::Change& change : report.changes()) {
+    changes.push_back(
+        {static_cast<gai_change_kind>(change.kind), change.name.c_str(), change.message.c_str()});
+  }
+  return changes;
+}
+
+}  // namespace
+
+Continuity::Continuity(std::pmr::memory_resource& memory, const gai_allocator& allocator)
+    : report(memory),
+      changes(&memory),
+      unlimited(to_allocator(allocator), std::numeric_limits<size_t>::max()),
+      saved(&unlimited) {}
+
+void migrate_world(gai_world& world, gai_module& module, const runtime::Image& image, runtime::Arena& arena) {
+  Continuity& continuity = world.continuity;
+  const runtime::Owned<PreparedReload> prepared = take_prepared(world, module);
+  runtime::Report report(world.memory);
+  Succession succession(world, module);
+  lend_hooks(world);
+  rebind_externs(world, succession.old().module, report);
+
+  runtime::Migration migration(image, succession.old(), world.core.state(), report, arena);
+  migration.run(prepared != nullptr ? &prepared->graphs : nullptr);
+  continuity.changes = to_public(report, world.memory);
+
+  migration.keep();
+  succession.keep();
+  continuity.report = std::move(report);
+  continuity.era.reset();
+  world.stage = Stage::Started;
+  world.output.clear();
+  world.output.clear_failure();
+}
+
+void refuse_for(const runtime::Rejection& rejection, const char* path) {
+  gai_status status = GAI_ERROR_FILE;
+  switch (rejection.reason) {
+    case runtime::Rejection::Reason::Damaged: break;
+    case runtime::Rejection::Reason::Newer: status = GAI_ERROR_VERSION; break;
+    case runtime::Rejection::Reason::Mismatch: status = GAI_ERROR_MISMATCH; break;
+    case runtime::Rejection::Reason::Limit: status = GAI_ERROR_LIMIT; break;
+  }
+  if (path == nullptr) refuse(status, "%s", rejection.message.data());
+  refuse(status, "cannot load `%s`: %s", path, rejection.message.data());
+}
+
+}  // namespace gai::api
+
+using namespace gai::api;
+
+gai_status gai_world_reload(gai_world* world, gai_module* module) {
+  return with_started_world(world, [&] {
+    world->continuity.changes.clear();
+    gai::runtime::Arena arena(world->memory);
+    try {
+      migrate_world(*world, *required(module, "module"), image_of(world->core.state(), arena), arena);
+    } catch (const gai::runtime::Rejection& rejection) {
+      refuse_for(rejection, nullptr);
+    }
+  });
+}
+
+gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error* error) {
+  return at_border(error, [&] {
+    gai::runtime::Memory& memory = required(world, "world")->memory;
+    auto prepared = gai::runtime::make_owned<PreparedReload>(memory);
+    prepared->module = share(*required(module, "module"));
+    prepared->graphs =
+        make_graphs_ready(module->catalogue.table(), memory, world->core.lasting(), world->def.seed);
+    exchange_prepared(*world, prepared->graphs.holder != nullptr ? std::move(prepared) : nullptr);
+  });
+}
+
+gai_changes gai_world_changes(const gai_world* world) {
+  if (world == nullptr) return {};
+  return {world->continuity.changes.data(), world->continuity.changes.size()};
+}

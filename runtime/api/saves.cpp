@@ -1,0 +1,81 @@
+// Saves, to and from memory and files.
+#include <algorithm>
+
+#include "runtime/api/files.h"
+#include "runtime/api/world.h"
+#include "runtime/snapshot/envelope.h"
+#include "runtime/snapshot/save.h"
+
+namespace gai::api {
+namespace {
+
+void save_to(runtime::Bytes& bytes, gai_world& world) {
+  runtime::Arena arena(world.continuity.unlimited);
+  try {
+    write_save(image_of(world.core.state(), arena), world.core.lasting().symbols, bytes);
+  } catch (const runtime::Rejection& rejection) {
+    refuse_for(rejection, nullptr);
+  }
+}
+
+void load_from(std::span<const uint8_t> bytes, gai_world& world) {
+  runtime::Arena arena(world.memory);
+  migrate_world(world, *world.module, read_save(bytes, world.core.lasting().symbols, arena), arena);
+}
+
+// Goes by the header, as the path may lead to something without an end. One byte more shows what follows.
+runtime::Bytes read_save_file(const char* path, std::pmr::memory_resource& memory) {
+  runtime::Bytes bytes(&memory);
+  InputFile file(path);
+  file.append_to(bytes, runtime::kSaveHeaderSize);
+  file.append_to(bytes, runtime::announced_size(bytes) - runtime::kSaveHeaderSize + 1);
+  return bytes;
+}
+
+template <typename Load>
+gai_status try_load(gai_world* world, const char* path, Load load) {
+  return with_world(world, [&] {
+    world->continuity.changes.clear();
+    try {
+      load();
+    } catch (const runtime::Rejection& rejection) {
+      refuse_for(rejection, path);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace gai::api
+
+using namespace gai::api;
+
+gai_status gai_world_save(gai_world* world, gai_bytes* bytes) {
+  if (bytes != nullptr) *bytes = {};
+  return with_started_world(world, [&] {
+    required(bytes, "bytes");
+    gai::runtime::Bytes& saved = world->continuity.saved;
+    save_to(saved, *world);
+    *bytes = {reinterpret_cast<const char*>(saved.data()), saved.size()};
+  });
+}
+
+gai_status gai_world_save_file(gai_world* world, const char* path) {
+  return with_started_world(world, [&] {
+    required(path, "path");
+    gai::runtime::Bytes bytes(&world->continuity.unlimited);
+    save_to(bytes, *world);
+    write_atomically(path, bytes);
+  });
+}
+
+gai_status gai_world_load(gai_world* world, const void* bytes, size_t size) {
+  return try_load(world, nullptr, [&] {
+    if (size > 0) required(bytes, "bytes");
+    load_from({static_cast<const uint8_t*>(bytes), size}, *world);
+  });
+}
+
+gai_status gai_world_load_file(gai_world* world, const char* path) {
+  return try_load(world, path,
+                  [&] { load_from(read_save_file(required(path, "path"), world->memory), *world); });
+}

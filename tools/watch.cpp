@@ -1,0 +1,98 @@
+#include "tools/watch.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "tools/files.h"
+#include "tools/terminal.h"
+
+namespace gai::tools {
+namespace {
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing else
+volatile std::sig_atomic_t is_asked_to_end = 0;
+
+void ask_to_end(int signal) {
+  is_asked_to_end = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+gai_watcher_def watcher_def(const RunOptions& options, std::span<const gai_snippet> snippets) {
+  gai_watcher_def def = gai_default_watcher_def();
+  (is_library(options.file) ? def.library : def.program.path) = options.file.c_str();
+  def.symbol = options.symbol.c_str();
+  def.program.snippets = snippets.data();
+  def.program.snippet_count = static_cast<uint32_t>(snippets.size());
+  def.optimise = options.world.tier == GAI_TIER_OPTIMISED;
+  return def;
+}
+
+void report_update(const gai_update& update) {
+  const bool has_errors = gai_program_diagnostics(update.program).error_count > 0;
+  if (update.kind == GAI_UPDATE_ERROR && !has_errors) return report_error(update.message);
+  if (update.program == nullptr) return;
+  if (const char* report = gai_program_report(update.program, has_colour(Stream::Err))) write_err(report);
+}
+
+}  // namespace
+
+Watch::Watch(const RunOptions& options, std::span<const gai_snippet> snippets)
+    : options_(options), watcher_(watcher_def(options, snippets)) {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, ask_to_end);
+}
+
+Watch::~Watch() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+}
+
+gai_module* Watch::first_module() {
+  const gai_update* update = watcher_.poll(UINT32_MAX);
+  report_update(*update);
+  return update->module;
+}
+
+bool Watch::await_iteration(World& world, FaultTally& tally) {
+  using std::chrono::milliseconds;
+  constexpr milliseconds kLongestWait{50};  // before Ctrl-C is noticed
+  const auto dt = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options_.dt));
+  if (!due_) watcher_.prepare_for(&world);
+  // A world that has fallen behind does not race to catch up.
+  due_ = std::max(due_.value_or(Clock::now()) + dt, Clock::now());
+  finish_output();
+  do {
+    const auto left = std::chrono::ceil<milliseconds>(*due_ - Clock::now());
+    const auto wait = static_cast<uint32_t>(std::clamp(left, milliseconds{0}, kLongestWait).count());
+    if (const gai_update* update = watcher_.poll(wait)) apply(*update, world, tally);
+  } while (is_asked_to_end == 0 && Clock::now() < *due_);
+  return is_asked_to_end == 0;
+}
+
+void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
+  if (update.kind == GAI_UPDATE_OPTIMISED) {
+    // If this fails, the unoptimised code gives the same results.
+    if (!is_refused_) gai_world_reload(world.get(), update.module);
+    return;
+  }
+  report_update(update);
+  if (update.kind == GAI_UPDATE_EDIT) {
+    is_refused_ = gai_world_reload(world.get(), update.module) != GAI_OK;
+    if (!is_refused_) {
+      write_err(fmt::format("reloaded {} before iteration {}\n", options_.file, world.iteration()));
+      tally.renew();
+      return report_changes(world);
+    }
+    report_error(gai_world_error(world.get()));
+  }
+  write_err("the old code keeps running\n");
+}
+
+void report_changes(const World& world) {
+  for (const gai_change& change : world.changes()) {
+    write_err(
+        fmt::format("{}: {}\n", change.kind == GAI_CHANGE_DROPPED ? "warning" : "note", change.message));
+  }
+}
+
+}  // namespace gai::tools

@@ -1,0 +1,42 @@
+// `gai run --watch`: keeps a world in step with the clock on the wall, and with the files of its script.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+
+#include "gai/jit.hpp"
+#include "tools/commands.h"
+#include "tools/script.h"
+
+namespace gai::tools {
+
+class Watch {
+ public:
+  // While one lives, Ctrl-C only asks the run to end. A second one ends the process.
+  Watch(const RunOptions& options, std::span<const gai_snippet> snippets);
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch();
+
+  // The script as it is now, or null after a report of its errors.
+  gai_module* first_module();
+
+  // Reloads the world until its next iteration is due. False if the user wants the run to end.
+  bool await_iteration(World& world, FaultTally& tally);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void apply(const gai_update& update, World& world, FaultTally& tally);
+
+  const RunOptions& options_;
+  Watcher watcher_;
+  std::optional<Clock::time_point> due_;
+  bool is_refused_ = false;  // the latest edit
+};
+
+// Writes to stderr what the latest load or reload did to the world's state.
+void report_changes(const World& world);
+
+}  // namespace gai::tools
