@@ -1,4 +1,5 @@
 // Sends each node to the file that emits it.
+#include "compiler/codegen/brain/brain.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -35,7 +36,7 @@ Value emit_builtin(Body& body, const Expr& expr) {
   if (builtin <= Builtin::HasAny) return emit_list_builtin(body, expr);
   if (builtin <= Builtin::Exists) return emit_cell_builtin(body, expr);
   if (builtin <= Builtin::Faults) return emit_effect(body, expr);
-  return body.zero(expr.type);
+  return emit_brain_query(body, expr);
 }
 
 Value emit_node(Body& body, const Expr& expr) {

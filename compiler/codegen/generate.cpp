@@ -2,6 +2,7 @@
 // written.
 #include "compiler/codegen/generate.h"
 
+#include "compiler/codegen/brain/brain.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -97,6 +98,7 @@ class ModuleTable {
     if (has_code_ && !(declared.updates.empty() && type.results.empty())) {
       record.set(&abi::CellType::kernel, kernel_function(generator_, type));
     }
+    if (has_code_ && type.mind_column) record.set(&abi::CellType::brain, brain_table(generator_, type));
     return record;
   }
 

@@ -4,6 +4,7 @@
 #include "compiler/lower/rewrite.h"
 #include "compiler/lower/tree.h"
 #include "compiler/lower/usage.h"
+#include "runtime/abi/brain.h"
 
 namespace gai::lower {
 
@@ -116,6 +117,16 @@ void plan_timers(const Program& program, CellType& type) {
   }
 }
 
+void plan_mind(const Program& program, CellType& type) {
+  const Class& declared = program.classes[type.id];
+  if (declared.brain.options.empty()) return;
+  const auto facts = std::ranges::count(declared.members, MemberKind::Fact,
+                                        [&](MemberId id) { return program.members[id].kind; });
+  type.mind_column = type.add({"", abi::Role::Mind,
+                               abi::mind_column_size(static_cast<uint32_t>(declared.brain.options.size()),
+                                                     static_cast<uint32_t>(facts))});
+}
+
 void plan_cell_types(Plan& plan, const Usage& usage) {
   uint32_t columns = 0;
   for (const ClassId id : plan.program.classes.ids()) {
@@ -127,6 +138,7 @@ void plan_cell_types(Plan& plan, const Usage& usage) {
     for (const MemberId member : plan.program.classes[id].members)
       plan_member_columns(plan, usage, type, member);
     plan_timers(plan.program, type);
+    plan_mind(plan.program, type);
     columns += static_cast<uint32_t>(type.columns.size());
     plan.type_indices[id] = type.index;
     plan.cell_types.push_back(std::move(type));

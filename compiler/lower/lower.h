@@ -56,6 +56,7 @@ struct CellType {
   std::map<check::MemberId, uint32_t> memo_columns{};
   std::map<size_t, uint32_t> timer_columns{};  // by the number of the `update`
   std::vector<check::MemberId> results{};
+  std::optional<uint32_t> mind_column{};  // if it has options
   Kernel kernel{};
 
   uint32_t self_column() const { return first_column; }

@@ -38,6 +38,7 @@ enum class Role : uint32_t {
   Result,  // as it was last published
   Timer,
   Memo,  // not state: it need not move with its row, but must start as zeros
+  Mind,  // the state of its brain
 };
 
 struct Column {

@@ -50,6 +50,8 @@ struct GraphStep {
   const char* open;  // a byte for each tile of a map
 };
 
+enum class BrainName : uint32_t { Doing, Pursuing, LastAction };
+
 struct Services {
   // Turns. The kernel calls `begin_turn` before a row, if it may use scratch memory, a turn memo or an
   // effect.
@@ -108,7 +110,15 @@ struct Services {
   // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
   Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
 
+  // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.
+  Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol* name);
+
   // Host code only
+  Problem (*running_plan)(Context*, Ref, List* names);
+  // The cost is -1 if there is no plan. A fault that has no site in the caller's module gets `site`.
+  Fault (*plan_for)(Context*, Ref, Symbol goal, uint32_t site, List* names, float* cost);
+  Problem (*last_score)(Context*, Ref, Symbol option, float* score);
+  Problem (*explain)(Context*, Ref);
   void (*settle)(Context*);
   Problem (*step)(Context*, int32_t count, float dt);
   int32_t (*take_faults)(Context*);

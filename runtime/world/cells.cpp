@@ -59,6 +59,11 @@ bool Cells::exists(abi::Ref cell) const {
   return place.row < count(place.cell_type) && refs(place.cell_type)[place.row] == cell;
 }
 
+abi::Ref Cells::in_slot(uint32_t index) const {
+  const abi::Ref cell = index < slots_.size() ? abi::Ref{slots_[index].generation} << 32 | index : 0;
+  return exists(cell) ? cell : 0;
+}
+
 CellIdentity Cells::identity_of(abi::Ref cell) const {
   CellIdentity identity{.serial = serial_of(cell), .type = module_.cell_types[slot(cell).cell_type].name};
   if (slot_of(cell) < name_of_slot_.size()) {

@@ -27,6 +27,7 @@ class Cells {
   const abi::Slot& slot(abi::Ref cell) const { return slots_[slot_of(cell)]; }
   std::span<const abi::Slot> slots() const { return slots_; }
   std::span<const uint32_t> free_slots() const { return free_slots_; }  // the last is taken first
+  abi::Ref in_slot(uint32_t index) const;  // of any number; 0 if no cell is there
   size_t slot_capacity() const { return slots_.capacity(); }
   int32_t living() const { return living_; }
   uint64_t spawns() const { return spawns_; }

@@ -14,7 +14,8 @@ namespace {
 void stage_row(const Cells& cells, const abi::Slot& slot, int32_t staged_row) {
   for (uint32_t column = cells.first_column(slot.cell_type); column < cells.end_column(slot.cell_type);
        ++column) {
-    if (cells.schema(column).role == abi::Role::Memo) continue;
+    const abi::Role role = cells.schema(column).role;
+    if (role == abi::Role::Memo || role == abi::Role::Mind) continue;
     copy_bytes(cells.at(column, staged_row), cells.at(column, slot.row), cells.schema(column).size);
   }
 }

@@ -11,7 +11,8 @@ namespace gai::runtime {
 namespace {
 
 int32_t ranges_of(const State& state, uint32_t type) {
-  if (state.module.cell_types[type].kernel == nullptr) return 0;
+  const abi::CellType& code = state.module.cell_types[type];
+  if (code.kernel == nullptr && code.brain == nullptr) return 0;
   return (state.cells.count(type) + kRangeSize - 1) / kRangeSize;
 }
 
@@ -38,7 +39,9 @@ void run_updates(State& state) {
     uint32_t type = 0;
     for (; range >= ranges_of(state, type); ++type) range -= ranges_of(state, type);
     const int32_t begin = range * kRangeSize;
-    update_range(worker, type, begin, std::min(begin + kRangeSize, state.cells.count(type)));
+    const int32_t end = std::min(begin + kRangeSize, state.cells.count(type));
+    if (state.module.cell_types[type].kernel != nullptr) update_range(worker, type, begin, end);
+    if (state.module.cell_types[type].brain != nullptr) state.brains.think(worker, type, begin, end);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
     if (ranges_of(state, type) != 0) state.cells.commit_kernel(type);
@@ -54,8 +57,10 @@ void run_phases(State& state) {
   }
   state.begin_epoch();
 
+  state.brains.begin_iteration();
   state.delivery.run();
   run_updates(state);
+  state.brains.land();
   state.landing.land_own_writes();
   state.landing.finish();
 
@@ -86,6 +91,7 @@ abi::Problem run_iteration(State& state) noexcept {
   state.linkage.show_in(state.view);
   const abi::Problem problem = guarded([&] { run_phases(state); });
 
+  state.brains.end_iteration();
   state.crew.dismiss();
   state.settle();
   std::ranges::fill(state.linkage.around_views, abi::AroundView{});

@@ -42,12 +42,16 @@ size_t Output::print(const abi::Type& type, const void* values, abi::Ref cell, i
     if (&field != type.fields.begin()) line_ += ' ';
     append_text(line_, *field.type, offset_by(values, field.offset), names_);
   }
-  if (handler_.print != nullptr) {
-    handler_.print(handler_.user, {line_, cell, iteration});
-  } else {
-    prints_.push_back({contents_.copy_text(line_), cell, iteration});
-  }
+  print_line(line_, cell, iteration);
   return line_.size();
+}
+
+void Output::print_line(std::string_view text, abi::Ref cell, int32_t iteration) {
+  if (handler_.print != nullptr) {
+    handler_.print(handler_.user, {text, cell, iteration});
+  } else {
+    prints_.push_back({contents_.copy_text(text), cell, iteration});
+  }
 }
 
 void Output::emit(Event event, const abi::Type& arguments_type) {

@@ -24,6 +24,7 @@ class Output {
   void set_print_handler(const PrintHandler& handler) { handler_ = handler; }
   // `values` is a Struct. Gives the length of the line.
   size_t print(const abi::Type& type, const void* values, abi::Ref cell, int32_t iteration);
+  void print_line(std::string_view text, abi::Ref cell, int32_t iteration);  // `text` is followed by a NUL
   void emit(Event event, const abi::Type& arguments_type);
 
   // A fault is always counted, and listed while the lists are short and there is memory.

@@ -34,6 +34,7 @@ abi::Services all_services() {
   add_query_services(services);
   add_effect_services(services);
   add_host_services(services);
+  add_brain_services(services);
   return services;
 }
 

@@ -11,5 +11,6 @@ void add_value_services(abi::Services& services);
 void add_query_services(abi::Services& services);
 void add_effect_services(abi::Services& services);
 void add_host_services(abi::Services& services);
+void add_brain_services(abi::Services& services);
 
 }  // namespace gai::runtime

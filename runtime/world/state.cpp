@@ -19,7 +19,8 @@ State::State(const abi::Module& code, Memory& source, Lasting& kept, const Setti
       host(*this, Phase::Host),
       crew(*this, settings.jobs),
       delivery(*this),
-      landing(*this) {
+      landing(*this),
+      brains(*this) {
   view.globals = reinterpret_cast<const uint8_t*>(globals.data());
   linkage.show_in(view);
   set_limits(settings.limits);
@@ -45,6 +46,7 @@ abi::Problem State::spawn(uint32_t cell_type, const void* record, abi::Ref* spaw
 void State::despawn(abi::Ref cell) {
   if (!cells.is_alive(cell)) return;
   graphs.remove_cell(cell);
+  brains.remove_cell(cell);
   cells.mark_gone(cell);
 }
 

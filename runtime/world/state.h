@@ -2,6 +2,7 @@
 // that are declared before it; the workers and the phases reach them all.
 #pragma once
 
+#include "runtime/brain/brains.h"
 #include "runtime/values/pool.h"
 #include "runtime/values/symbols.h"
 #include "runtime/world/cells.h"
@@ -64,6 +65,7 @@ struct State final : Names {
   Crew crew;
   Delivery delivery;
   Landing landing;
+  Brains brains;
   bool busy = false;
 
  private:

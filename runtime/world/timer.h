@@ -8,16 +8,20 @@
 
 namespace gai::runtime {
 
+// From 0 up to `interval`, which is left out.
+inline int64_t place_in_interval(uint64_t serial, int64_t interval) {
+  const uint64_t fraction = (serial * 0x9e3779b97f4a7c15) >> 32;
+  const auto whole = static_cast<uint64_t>(interval > 0 ? interval : 0);
+  return static_cast<int64_t>(((whole >> 32) * fraction) + (((whole & 0xffffffff) * fraction) >> 32));
+}
+
 // Whether the timer fires in the iteration from `time` to `time + dt`; if so, `since` is the time since it
 // last did. All are microseconds. It fires at most once in an iteration, and in each if `interval` is not
 // above 0.
 inline bool advance_timer(abi::Timer& timer, uint64_t serial, int64_t interval, int64_t time, int64_t dt,
                           int64_t& since) {
   if (timer.started == 0) {
-    const uint64_t fraction = (serial * 0x9e3779b97f4a7c15) >> 32;
-    const auto whole = static_cast<uint64_t>(interval > 0 ? interval : 0);
-    const uint64_t offset = ((whole >> 32) * fraction) + (((whole & 0xffffffff) * fraction) >> 32);
-    timer = {.due = time + static_cast<int64_t>(offset), .last_run = time - dt, .started = 1};
+    timer = {.due = time + place_in_interval(serial, interval), .last_run = time - dt, .started = 1};
   }
   const int64_t end = time + dt;
   if (interval <= 0) {

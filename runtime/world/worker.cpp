@@ -18,7 +18,8 @@ Worker::Worker(State& world, Phase first_phase)
       own_turn_memos(Buffer::zeros(world.memory, world.module.turn_memos_size)),
       routes(&world.memory),
       found(&world.memory),
-      gathered(&world.memory) {
+      gathered(&world.memory),
+      desk(world.memory) {
   link(world.linkage, own_turn_memos);
 }
 

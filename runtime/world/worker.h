@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/abi/services.h"
+#include "runtime/brain/desk.h"
 #include "runtime/graph/search.h"
 #include "runtime/world/effect.h"
 
@@ -68,6 +69,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   // The answers of `within` and of `around`, before it is known how much scratch they need.
   std::pmr::vector<int32_t> found;
   std::pmr::vector<int32_t> gathered;
+  Desk desk;
 
   // The latest interval of an `update every`, as it is slow to convert and seldom differs.
   float interval = 0;

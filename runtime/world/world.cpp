@@ -69,6 +69,7 @@ abi::Fault World::run_setup() {
 
 abi::Problem World::step(int32_t count, float dt) {
   state_->output.clear();
+  state_->brains.host().clear_events();
   return guarded([&] {
     const HostCall call(*state_);
     abi::Problem problem = prepare_step(*state_, count, dt);
@@ -80,6 +81,7 @@ abi::Problem World::step(int32_t count, float dt) {
 
 abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* variables, void* result) {
   state_->output.clear();
+  state_->brains.host().clear_events();
   return run_entry(*state_, owner, entry, variables, result);
 }
 

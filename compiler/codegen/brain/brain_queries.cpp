@@ -1,0 +1,42 @@
+// Questions about a brain. Its state is the runtime's, so each is a service.
+#include "compiler/codegen/brain/brain.h"
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+namespace {
+
+Value ask_name(Body& body, const Expr& expr, Val cell, abi::BrainName which) {
+  return body.ask(expr.span, expr.type, &abi::Services::brain_name, body.scope.frame, cell,
+                  body.ir.i32(static_cast<int64_t>(which)));
+}
+
+Value ask_search(Body& body, const Expr& expr, Val cell, Val goal) {
+  Ir& ir = body.ir;
+  const TypeRef names_type = body.program.types.list(body.generator.type(TypeKind::String));
+  const Val names = body.room_for(names_type);
+  const Val cost_address = ir.stack(Scalar::F32);
+  const Val site = ir.i32(body.generator.site(expr.span));
+  body.raise_if_any(body.service(&abi::Services::plan_for, cell, goal, site, names, cost_address));
+  const Value cost = body.load(body.generator.type(TypeKind::Float), cost_address);
+  const Value answer = expr.is(Builtin::CostFor) ? cost : body.load(names_type, names);
+  return select(*cost >= ir.f32(0), some(ir, expr.type, answer), body.zero(expr.type));
+}
+
+}  // namespace
+
+Value emit_brain_query(Body& body, const Expr& expr) {
+  const std::vector<Value> in = emit_operands(body, expr);
+  const Val cell = *in[0];
+  switch (expr.as<Builtin>()) {
+    case Builtin::Doing: return ask_name(body, expr, cell, abi::BrainName::Doing);
+    case Builtin::Pursuing: return ask_name(body, expr, cell, abi::BrainName::Pursuing);
+    case Builtin::LastAction: return ask_name(body, expr, cell, abi::BrainName::LastAction);
+    case Builtin::Plan: return body.ask(expr.span, expr.type, &abi::Services::running_plan, cell);
+    case Builtin::Score: return body.ask(expr.span, expr.type, &abi::Services::last_score, cell, *in[1]);
+    case Builtin::Explain: body.request(expr.span, &abi::Services::explain, cell); return body.unit();
+    default: return ask_search(body, expr, cell, *in[1]);
+  }
+}
+
+}  // namespace gai::codegen

@@ -1,0 +1,24 @@
+// Where in an option's nested loops each part of its score is computed. Level 0 is outside all loops, and
+// level n is inside the n-th binding.
+#pragma once
+
+#include <vector>
+
+#include "compiler/lower/lower.h"
+
+namespace gai::codegen {
+
+struct Schedule {
+  size_t depth = 0;
+  std::vector<const check::Expr*> conditions;  // the parts of `when`
+  std::vector<size_t> condition_levels;        // never falling, so that each guards the next
+  size_t weight_level = 0;
+  std::vector<size_t> consideration_levels;
+  // From this level on, nothing further in can fault, draw or give a NaN. So a combination whose score so far
+  // cannot win may be left, and nobody can tell.
+  size_t first_prunable = 0;
+};
+
+Schedule schedule_of(const lower::Plan& plan, const check::Option& option);
+
+}  // namespace gai::codegen

@@ -1,0 +1,254 @@
+// Each part of the score is computed in the outermost loop that has its bindings. A fault there is only
+// noted, and raised by the first combination that would have met it, so hoisting changes no outcome. The
+// factors are always multiplied in source order.
+#include "compiler/codegen/brain/scoring.h"
+
+#include <array>
+#include <limits>
+
+#include "compiler/codegen/brain/schedule.h"
+#include "compiler/codegen/emit.h"
+
+namespace gai::codegen {
+
+namespace {
+
+// A NaN stays one.
+Val clamp_to_unit(Val value) { return smaller(larger(value, value.ir->f32(0)), value.ir->f32(1)); }
+
+class ScoringLoop {
+ public:
+  ScoringLoop(Body& body, const Clauses& clauses, const check::Option& option, Scoring purpose, Val ballot)
+      : body_(body),
+        ir_(body.ir),
+        clauses_(clauses),
+        option_(option),
+        schedule_(schedule_of(body.plan, option)),
+        is_survey_(purpose == Scoring::Survey),
+        ballot_(ballot),
+        record_(load_field(ballot, &abi::Ballot::record)),
+        running_record_(load_field(ballot, &abi::Ballot::running)),
+        penalty_(load_field(ballot, &abi::Ballot::penalty)),
+        bar_(ir_.stack(Scalar::F32)),
+        factors_(option.considerations.size() + 1) {}
+
+  void run() {
+    body_.intercept = [this, words = body_.intercept](const Expr& expr) -> std::optional<Value> {
+      return expr.op == Op::Running ? Value{expr.type, {is_running_}} : words(expr);
+    };
+    reload_bar();
+    condition_fault_ = factor_fault_ = ir_.i32(0);
+    is_running_ = running_record_ != ir_.zero(Scalar::Pointer);
+    // With none running, the comparisons read some record and their outcome is ignored.
+    running_record_ = ir_.select(is_running_, running_record_, record_);
+    write_level(0);
+  }
+
+ private:
+  void reload_bar() { ir_.store(load_field(ballot_, &abi::Ballot::bar), bar_); }
+  Val beats_bar(Val fresh) { return fresh - penalty_ > ir_.load(Scalar::F32, bar_); }
+
+  Val number_or(const Expr* expr, float otherwise) {
+    if (expr == nullptr) return ir_.f32(otherwise);
+    return *emit_returnable(body_, *expr, body_.generator.type(TypeKind::Float));
+  }
+
+  void write_level(size_t level) {
+    const Block next = ir_.block("next_combination");
+    for (size_t i = 0; i < schedule_.conditions.size(); ++i) {
+      if (schedule_.condition_levels[i] == level) test_condition(i, level, next);
+    }
+    if (level == schedule_.depth) {
+      body_.raise_if_any(condition_fault_);
+      body_.raise_if_any(factor_fault_);
+    }
+    compute_factors(level);
+    if (level == schedule_.depth) {
+      hand_in();
+    } else {
+      if (!is_survey_ && level >= schedule_.first_prunable) leave_if_hopeless(next);
+      write_loop(level);
+    }
+    ir_.jump(next);
+    ir_.enter(next);
+  }
+
+  void write_loop(size_t level) {
+    const check::Binding& binding = option_.bindings[level];
+    const TypeRef type = body_.program.locals[binding.local].type;
+    const Value running = body_.load(type, clauses_.field_address(body_, running_record_, level));
+    for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
+      const Value value = convert(body_, element, type, binding.values->span);
+      bind(body_, binding.local, value);
+      bound_.push_back(value);
+      is_running_ = is_running_ & equals(body_, value, running);
+      // A list that is made from a plain var may hold a cell that is gone.
+      const bool may_be_gone = type->is_cell() && !value.location;
+      ir_.when(may_be_gone ? is_alive(body_, *value) : ir_.boolean(true), [&] { write_level(level + 1); });
+    });
+  }
+
+  // Gives `otherwise` after a fault, which goes to `fault` unless that holds an earlier one.
+  Val hoisted(Val& fault, Val otherwise, const std::function<Val()>& compute) {
+    const Val value = ir_.stack(otherwise.type());
+    const Val first_fault = ir_.stack(Scalar::I32);
+    ir_.store(otherwise, value);
+    ir_.store(fault, first_fault);
+    ir_.when(fault == ir_.i32(0),
+             [&] { ir_.store(body_.attempt([&] { ir_.store(compute(), value); }), first_fault); });
+    fault = ir_.load(Scalar::I32, first_fault);
+    return ir_.load(otherwise.type(), value);
+  }
+
+  void test_condition(size_t index, size_t level, Block next) {
+    const auto compute = [&] {
+      return *emit_returnable(body_, *schedule_.conditions[index], body_.generator.type(TypeKind::Bool));
+    };
+    const bool is_innermost = level == schedule_.depth;
+    if (is_innermost) body_.raise_if_any(condition_fault_);
+    const Val holds = is_innermost ? compute() : hoisted(condition_fault_, ir_.boolean(true), compute);
+    ir_.when(!holds, [&] {
+      if (is_survey_) survey(index + 1, ir_.f32(0));
+      ir_.jump(next);
+    });
+  }
+
+  Val consider(size_t index) {
+    const check::Consideration& consideration = option_.considerations[index];
+    const Val input = number_or(consideration.input, 0);
+    const Val from = number_or(consideration.from, 0);
+    const Val to = number_or(consideration.to, 1);
+    const Val step = ir_.select(input >= to, ir_.f32(1), ir_.select(input < to, ir_.f32(0), input));
+    const Val normalised = ir_.select(from == to, step, clamp_to_unit((input - from) / (to - from)));
+    Val output = normalised;
+    if (consideration.curve != nullptr) {
+      bind(body_, consideration.normalised, {body_.generator.type(TypeKind::Float), {normalised}});
+      output = clamp_to_unit(number_or(consideration.curve, 0));
+    }
+    if (is_survey_) {
+      const Val reading = ir_.offset(load_field(ballot_, &abi::Ballot::readings),
+                                     static_cast<int64_t>(index * sizeof(abi::Reading)));
+      store_field(reading, &abi::Reading::input, input);
+      store_field(reading, &abi::Reading::normalised, normalised);
+      store_field(reading, &abi::Reading::output, output);
+    }
+    return output;
+  }
+
+  void compute_factors(size_t level) {
+    const auto at_level = [&](const std::function<Val()>& compute) {
+      return level == schedule_.depth ? compute() : hoisted(factor_fault_, ir_.f32(0), compute);
+    };
+    if (schedule_.weight_level == level) factors_[0] = at_level([&] { return number_or(option_.weight, 1); });
+    for (size_t i = 0; i < option_.considerations.size(); ++i) {
+      if (schedule_.consideration_levels[i] == level) factors_[i + 1] = at_level([&] { return consider(i); });
+    }
+  }
+
+  // Of the factors that are known. The others are at most 1, so the score is at most this.
+  Val product() const {
+    Val score = factors_.front();
+    for (const Val factor : std::span(factors_).subspan(1)) {
+      if (factor.raw != nullptr) score = score * factor;
+    }
+    return score;
+  }
+
+  void leave_if_hopeless(Block next) {
+    const Val ceiling = product();
+    const Val is_finite = ir_.abs(ceiling) < ir_.f32(std::numeric_limits<float>::infinity());
+    const Val has_no_fault = (condition_fault_ | factor_fault_) == ir_.i32(0);
+    const Val cannot_win = !beats_bar(larger(ceiling, ir_.f32(0)));
+    ir_.when(is_finite & has_no_fault & cannot_win & !is_running_, [&] { ir_.jump(next); });
+  }
+
+  void store_bindings() {
+    for (size_t i = 0; i < bound_.size(); ++i)
+      body_.store(bound_[i], clauses_.field_address(body_, record_, i));
+  }
+
+  void propose(Val fresh, Val is_running) {
+    const std::array arguments{body_.context, ballot_, fresh, ir_.convert(is_running, Scalar::I32)};
+    const Val fault = ir_.call(load_field(ballot_, &abi::Ballot::propose), Scalar::I32, arguments);
+    body_.raise_if_any(fault);
+    reload_bar();
+  }
+
+  void survey(size_t failed, Val fresh) {
+    store_bindings();
+    store_field(ballot_, &abi::Ballot::failed, ir_.i32(static_cast<int64_t>(failed)));
+    store_field(ballot_, &abi::Ballot::bound, ir_.i32(std::ssize(bound_)));
+    propose(fresh, is_running_);
+  }
+
+  void store_momentum() {
+    const Val inertia = number_or(option_.inertia, 0);
+    body_.require(inertia == inertia, abi::Problem::BadScore, option_.span);
+    store_field(ballot_, &abi::Ballot::inertia, inertia);
+    store_field(ballot_, &abi::Ballot::hold, number_or(option_.hold, 0));
+  }
+
+  void take_the_lead(Val fresh) {
+    store_bindings();
+    const auto keep = [&] {
+      ir_.store(fresh - penalty_, bar_);
+      store_field(ballot_, &abi::Ballot::bar, fresh - penalty_);
+      store_field(ballot_, &abi::Ballot::leader, fresh);
+    };
+    ir_.when(load_field(ballot_, &abi::Ballot::is_vetted) == ir_.i32(0), keep,
+             [&] { propose(fresh, ir_.boolean(false)); });
+  }
+
+  void hand_in() {
+    const Val fresh = product();
+    if (is_survey_) {
+      store_field(ballot_, &abi::Ballot::weight, factors_.front());
+      ir_.when(is_running_, [&] { store_momentum(); });
+      body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
+      survey(0, fresh);
+      return;
+    }
+    // One test lets most combinations go: a NaN fails it too.
+    const Val loses = fresh - penalty_ <= ir_.load(Scalar::F32, bar_);
+    const auto matters = [&] {
+      body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
+      const auto propose_running = [&] {
+        store_momentum();
+        propose(fresh, ir_.boolean(true));
+      };
+      ir_.when(is_running_, propose_running, [&] { take_the_lead(fresh); });
+    };
+    ir_.when(is_running_ | !loses, matters);
+  }
+
+  Body& body_;
+  Ir& ir_;
+  const Clauses& clauses_;
+  const check::Option& option_;
+  const Schedule schedule_;
+  const bool is_survey_;
+  const Val ballot_;
+  const Val record_;
+  Val running_record_;
+  const Val penalty_;
+  const Val bar_;
+
+  // As of the level that is being written
+  std::vector<Val> factors_;  // the weight, then the considerations
+  std::vector<Value> bound_;
+  Val is_running_;  // the bindings so far are the running combination's
+  Val condition_fault_;
+  Val factor_fault_;
+};
+
+}  // namespace
+
+Val scoring_function(const Clauses& clauses, const check::Option& option, Scoring purpose) {
+  const auto write = [clauses, &option, purpose](Body& body, Val ballot) {
+    ScoringLoop(body, clauses, option, purpose, ballot).run();
+  };
+  if (purpose == Scoring::Survey) return clauses.cold_function("survey", Clauses::Sees::Nothing, write);
+  return clauses.function("score", Clauses::Sees::Nothing, write);
+}
+
+}  // namespace gai::codegen

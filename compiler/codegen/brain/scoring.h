@@ -1,0 +1,12 @@
+// An option's score, as one loop over its combinations: see abi::Ballot.
+#pragma once
+
+#include "compiler/codegen/brain/clauses.h"
+
+namespace gai::codegen {
+
+enum class Scoring : uint8_t { Decision, Survey };
+
+Val scoring_function(const Clauses& clauses, const check::Option& option, Scoring purpose);
+
+}  // namespace gai::codegen

@@ -1,0 +1,193 @@
+// A cell type's brain as tables. Each clause and hook is a small compiled function, and the runtime's one
+// state machine decides when each is called.
+#pragma once
+
+#include "runtime/abi/context.h"
+#include "runtime/abi/planning.h"
+
+namespace gai::abi {
+
+// What a clause reads besides the world.
+struct Activity {
+  int32_t row;       // of the cell whose brain this is
+  uint32_t running;  // the word `running`
+  void* record;      // the parameters and bindings of its action or option
+  uint64_t* facts;
+  int64_t began;  // for `elapsed`
+  Symbol previous;
+  float site[3];
+};
+
+// A clause or a hook. It runs with `Context::frame`, and puts its value in `out`: a uint32_t for a condition,
+// a float for a number, an Outcome for a hook. It is null where the script leaves the clause out.
+using Routine = Fault (*)(Context*, const Activity*, void* out);
+
+// A hook that ends without `done` or `fail` leaves `out` alone.
+enum class Outcome : uint32_t { GoOn, Done, Fail };
+
+struct Claim {
+  Ref cell;
+  Symbol pool;  // empty for the cell as a whole
+  int32_t slots;
+};
+
+// For a clause that puts each combination of bindings in `Activity::record`, until one is accepted.
+struct Sieve {
+  uint32_t (*accept)(Sieve*);
+};
+
+// A piece of the script, for explanations.
+struct Phrase {
+  const char* text;
+  uint32_t site;
+};
+
+// One step of a `do`.
+struct Step {
+  uint32_t action;
+  Routine arguments;  // fills the parameters in the action's record
+};
+
+enum class Interruptible : uint32_t { Always, Higher, Never };
+
+struct Offer {
+  uint32_t object_type;
+  uint32_t number;          // among the offers of that type
+  uint32_t cell_set;        // of that type
+  int32_t position_column;  // the object's `pos`, or -1
+  Array<uint32_t> tags;     // literals
+  Routine slots;            // an int32_t
+};
+
+struct Action {
+  const char* name;
+  uint32_t literal;  // of the name
+  uint32_t site;
+  // A Struct of its parameters, then its bindings. An offer has its object, `self`, in the worker's place.
+  const Type* record;
+  const Type* parameters;  // of an extern action, which the host may take over; else null
+  const Offer* offer;      // or null
+  Interruptible interruptible;
+  uint32_t is_planned;  // it can be a step of a plan
+  uint32_t claim_count;
+  Routine claims;    // so many Claims
+  Routine variants;  // takes a Sieve
+  Routine when;
+  Routine requirement;
+  const Phrase* when_phrase;
+  const Phrase* requirement_phrase;
+  Routine start;
+  Routine tick;
+  Routine until;
+  Routine reached;
+  Routine duration;
+  Routine finish;
+  Routine effects;
+  Routine cancel;
+  Routine retry;
+  Array<Step> steps;
+};
+
+// One consideration of one combination.
+struct Reading {
+  float input;
+  float normalised;
+  float output;
+};
+
+// An option's scoring loop hands in the running combination, and each other one whose score less `penalty`
+// is above `bar`. A survey hands in all, with their details.
+struct Ballot {
+  Fault (*propose)(Context*, Ballot*, float fresh, uint32_t is_running);  // may raise `bar`
+  const void* running;  // the record of the running combination, or null
+  void* record;         // of a proposed combination that is not running
+  float penalty;
+  float bar;
+  // Otherwise nothing can rule out a combination, so the loop just keeps the best in `record` and `leader`.
+  uint32_t is_vetted;
+  float leader;   // its fresh score
+  float inertia;  // and `hold`: of the running combination
+  float hold;
+
+  // A survey's details
+  uint32_t failed;  // 0, or 1 plus the part of `when` that is false
+  uint32_t bound;   // how many bindings there were by then
+  float weight;
+  Reading* readings;
+};
+
+// Which offers a work takes. It comes filled with the defaults.
+struct Terms {
+  List accepts;
+  uint32_t has_accepts;
+  float range;
+};
+
+enum class OptionKind : uint32_t { Goal, Choice, Work };
+
+struct Option {
+  const char* name;
+  uint32_t literal;
+  uint32_t site;
+  OptionKind kind;
+  uint32_t group;      // in `Brain::groups`
+  const Type* record;  // a Struct of its bindings
+  Routine score;       // takes a Ballot
+  Routine survey;      //
+  Array<Phrase> conditions;
+  Array<Phrase> considerations;
+  uint32_t claim_count;
+  Routine claims;
+  Routine penalty;
+  Routine penalty_time;
+  Routine rest;
+  Routine start;
+  Routine tick;
+  Routine finish;
+  Routine cancel;
+  Array<Step> steps;
+
+  // A goal
+  const Domain* domain;
+  Routine wants;
+  Routine variants;
+
+  // Work
+  Routine terms;  // takes Terms
+  Routine until;
+  Routine retry;
+};
+
+enum class Pick : uint32_t { Highest, Weighted, Top, Within };
+
+struct Group {
+  Array<uint32_t> options;  // in source order
+  uint32_t has_number;
+  int32_t number;
+  Pick pick;
+  float amount;  // how many for Top, how many percent for Within
+};
+
+struct Brain {
+  uint32_t fact_words() const { return abi::fact_words(static_cast<uint32_t>(facts.size)); }
+
+  Array<Action> actions;  // its own in source order, then the offers that fit it, by their object's type
+  Array<Option> options;
+  Array<Group> groups;       // each shuts out those after it
+  Array<const char*> facts;  // their names, by their bits
+  Routine think_every;
+  uint32_t first_offer;     // in `actions`
+  uint32_t column;          // of Role::Mind
+  int32_t position_column;  // or -1
+  uint32_t plans_claims;    // some action that can be planned has a claim
+};
+
+// The column of Role::Mind is the runtime's own; the compiler knows only its size.
+inline constexpr uint32_t kMindSize = 184;
+inline constexpr uint32_t kStandingSize = 32;
+
+constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {
+  return kMindSize + (options * kStandingSize) + (fact_words(facts) * 8);
+}
+
+}  // namespace gai::abi

@@ -1,0 +1,94 @@
+// All the brains of a world. In phase 3 each changes only its own Mind, and reads the others' claims and
+// names as the iteration began. What concerns others is settled afterwards, in spawn order.
+#pragma once
+
+#include <memory_resource>
+#include <vector>
+
+#include "runtime/brain/claims.h"
+#include "runtime/brain/desk.h"
+#include "runtime/brain/host_actions.h"
+#include "runtime/values/hash.h"
+
+namespace gai::runtime {
+
+struct State;
+struct Worker;
+
+class Brains {
+ public:
+  explicit Brains(State& state);
+
+  // The phases
+  void begin_iteration();  // before the signals are delivered
+  void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept;
+  void land() noexcept;
+  void end_iteration() { host_.close(); }
+  void remove_cell(abi::Ref cell) noexcept;  // while it is still alive
+
+  // At most so many cells decide in an iteration; 0 for any number.
+  void set_decision_budget(int32_t decisions) { budget_ = decisions; }
+  void set_log_handler(const LogHandler& handler) { log_ = handler; }
+  bool logs(LogChannel channel) const { return (log_.channels & static_cast<uint32_t>(channel)) != 0; }
+
+  // Null if the cell is gone or has no options.
+  Mind* find(abi::Ref cell) const;
+  const abi::Brain& brain_of(abi::Ref cell) const;  // of one that has a mind
+  // Calls `visit(mind, brain, cell)` for each. No despawn may be unsettled.
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (const Crowd& crowd : crowds_) {
+      for (int32_t row = 0; row < count_of(crowd); ++row)
+        visit(mind_at(crowd, row), *crowd.brain, cell_at(crowd, row));
+    }
+  }
+
+  const ClaimCounts& claims() const { return claims_; }
+  // After the minds have been replaced from outside.
+  void recount_claims();
+  HostActions& host() { return host_; }
+  std::pmr::memory_resource& blocks() { return blocks_; }
+
+  void add_to(Hasher& hasher) const;
+
+ private:
+  // What is noted of a row for one iteration.
+  enum Mark : uint8_t { kMustWait = 1, kHasChanged = 2 };
+
+  // The cells of one type.
+  struct Crowd {
+    uint32_t cell_type;
+    const abi::Brain* brain;
+    std::pmr::vector<uint8_t> marks;
+  };
+
+  struct Entry {
+    uint64_t serial;
+    Crowd* crowd;
+    int32_t row;
+    uint64_t urgency;  // in the queue for decisions
+  };
+
+  int32_t count_of(const Crowd& crowd) const;
+  Mind& mind_at(const Crowd& crowd, int32_t row) const;
+  abi::Ref cell_at(const Crowd& crowd, int32_t row) const;
+  Entry entry_of(Crowd& crowd, int32_t row) const;
+
+  void ration_decisions();
+  void release_claims(Mind& mind);
+  void grant_claims(Mind& mind) noexcept;
+  void flush_log();
+
+  State& state_;
+  LockedResource blocks_;
+  std::pmr::vector<Crowd> crowds_;
+  std::pmr::vector<Entry> entries_;  // has room for every mind during an iteration
+  std::pmr::vector<PendingLine> lines_;
+  std::pmr::vector<PendingLine> spare_lines_;
+  ClaimCounts claims_;
+  HostActions host_;
+  LogHandler log_;
+  int32_t budget_ = 0;
+};
+
+}  // namespace gai::runtime

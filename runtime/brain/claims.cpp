@@ -1,0 +1,43 @@
+#include "runtime/brain/claims.h"
+
+#include <bit>
+
+namespace gai::runtime {
+
+void ClaimCounts::reserve(size_t more) {
+  const size_t needed = 2 * (used_ + more);
+  if (needed <= entries_.size()) return;
+  std::pmr::vector<Entry> old(std::bit_ceil(needed), entries_.get_allocator());
+  old.swap(entries_);
+  for (const Entry& entry : old) {
+    if (entry.holders != 0) entries_[find({entry.cell, entry.pool})] = entry;
+  }
+}
+
+void ClaimCounts::add(const ClaimKey& key) {
+  Entry& entry = entries_[find(key)];
+  if (entry.holders == 0) ++used_;
+  entry = {key.cell, key.pool, entry.holders + 1};
+}
+
+void ClaimCounts::remove(const ClaimKey& key) {
+  size_t gap = find(key);
+  if (--entries_[gap].holders != 0) return;
+  --used_;
+  // Entries that had to pass this place move back, so that no search stops short of them.
+  const size_t mask = entries_.size() - 1;
+  for (size_t place = after(gap); entries_[place].holders != 0; place = after(place)) {
+    const size_t home = home_of(entries_[place].cell, entries_[place].pool);
+    if (((place - home) & mask) < ((place - gap) & mask)) continue;
+    entries_[gap] = entries_[place];
+    entries_[place] = {};
+    gap = place;
+  }
+}
+
+void ClaimCounts::clear() {
+  std::ranges::fill(entries_, Entry{});
+  used_ = 0;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,186 @@
+// The second half of a decision: from a group's candidates to a winner.
+#include "runtime/brain/decision.h"
+
+#include <limits>
+#include <tuple>
+
+#include "runtime/brain/log.h"
+#include "runtime/brain/search.h"
+
+namespace gai::runtime {
+
+const Candidate* Decision::make() {
+  const abi::Brain& brain = turn_.brain;
+  if (witness_ == nullptr) {
+    for (size_t option = 0; option < brain.options.size; ++option) mind_.standings()[option].score = 0;
+    if (!mind_.bans.empty()) drop_bans(mind_, brain, turn_.now, turn_.blocks());
+  }
+  const uint32_t open_groups = groups_that_may_interrupt();
+  for (uint32_t index = 0; index < brain.groups.size && turn_.fault == 0; ++index) {
+    const abi::Group& group = brain.groups[index];
+    if (witness_ != nullptr) witness_->opened(index);
+    candidates_.clear();
+    for (const uint32_t option : group.options) score(option, group.pick == abi::Pick::Highest);
+    if (candidates_.empty()) continue;
+    if (candidates_.size() > 1) rank();
+
+    if (index < open_groups) {
+      Candidate* winner = pick(group);
+      if (winner == nullptr) continue;
+      rule(*winner, {Verdict::Chosen});
+      return turn_.fault == 0 ? winner : nullptr;
+    }
+    // Nothing here can take over, so nothing is searched for. Lower groups are scored down to the running
+    // one.
+    is_overruled_ |= !candidates_.front().is_running;
+    for (const Candidate& candidate : candidates_) {
+      if (candidate.is_running) break;
+      rule(candidate, {Verdict::CannotInterrupt});
+    }
+    if (const Candidate* running = running_candidate()) {
+      rule(*running, {Verdict::Chosen});
+      return running;
+    }
+    if (index >= turn_.running_option().group) break;
+  }
+  is_overruled_ = open_groups <= brain.groups.size;
+  return nullptr;
+}
+
+// They are the first so many. More than there are means that the cell may also fall idle.
+uint32_t Decision::groups_that_may_interrupt() const {
+  auto strictest = abi::Interruptible::Always;
+  for (const Task& task : mind_.tasks) {
+    if (task.has_started()) strictest = std::max(strictest, turn_.brain.actions[task.action].interruptible);
+  }
+  if (strictest == abi::Interruptible::Always) return std::numeric_limits<uint32_t>::max();
+  return strictest == abi::Interruptible::Never ? 0 : turn_.running_option().group;
+}
+
+void Decision::rank() {
+  std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
+    if (a.score != b.score) return a.score > b.score;
+    const auto claim_to_tie = [&](const Candidate& one) {
+      return std::tuple(!one.is_running, mind_.option != MaybeIndex(one.option), one.order);
+    };
+    return claim_to_tie(a) < claim_to_tie(b);
+  });
+}
+
+Candidate* Decision::pick(const abi::Group& group) {
+  if (group.pick == abi::Pick::Highest) return pick_highest();
+  return group.pick == abi::Pick::Weighted ? pick_weighted() : pick_among_best(group);
+}
+
+Candidate* Decision::pick_highest() {
+  const auto found = std::ranges::find_if(candidates_, [&](Candidate& one) { return prove_viable(one); });
+  return found == candidates_.end() ? nullptr : &*found;
+}
+
+Candidate* Decision::running_candidate() {
+  const auto found = std::ranges::find(candidates_, true, &Candidate::is_running);
+  return found == candidates_.end() ? nullptr : &*found;
+}
+
+// Among the first `count`, by score.
+size_t Decision::draw(size_t count) {
+  double total = 0;
+  for (size_t index = 0; index < count; ++index) total += candidates_[index].score;
+  double left = turn_.draw_fraction() * total;
+  size_t index = 0;
+  while (index + 1 < count && left >= candidates_[index].score) left -= candidates_[index++].score;
+  return index;
+}
+
+Candidate* Decision::pick_weighted() {
+  for (const Candidate& candidate : candidates_) rule(candidate, {Verdict::NotDrawn});
+  while (!candidates_.empty()) {
+    Candidate* drawn = running_candidate();
+    if (drawn == nullptr) drawn = &candidates_[draw(candidates_.size())];
+    if (prove_viable(*drawn)) return drawn;
+    candidates_.erase(candidates_.begin() + (drawn - candidates_.data()));
+  }
+  return nullptr;
+}
+
+// Only a viable candidate takes one of the places, so they are proved from the best down.
+Candidate* Decision::pick_among_best(const abi::Group& group) {
+  constexpr float kAll = 100;
+  const auto has_place = [&](const Candidate& candidate, size_t ahead) {
+    if (group.pick == abi::Pick::Top) return static_cast<float>(ahead) < group.amount;
+    return ahead == 0 || candidate.score * kAll >= candidates_.front().score * (kAll - group.amount);
+  };
+  Candidate* running = running_candidate();
+  if (running != nullptr && running->is_viable && has_place(*running, running - candidates_.data())) {
+    for (size_t index = 0; witness_ != nullptr && index < candidates_.size(); ++index) {
+      if (has_place(candidates_[index], index)) rule(candidates_[index], {Verdict::NotDrawn});
+    }
+    return running;
+  }
+  size_t placed = 0;
+  for (Candidate& candidate : candidates_) {
+    if (!has_place(candidate, placed)) break;
+    if (!prove_viable(candidate)) continue;
+    if (candidate.is_running) return &candidate;
+    rule(candidate, {Verdict::NotDrawn});
+    candidates_[placed++] = candidate;
+  }
+  return placed == 0 ? nullptr : &candidates_[draw(placed)];
+}
+
+bool Decision::prove_viable(Candidate& candidate) {
+  if (candidate.is_viable) return true;
+  const bool is_goal = turn_.brain.options[candidate.option].kind == abi::OptionKind::Goal;
+  candidate.is_viable = is_goal ? find_plan(candidate) : find_offer(candidate);
+  return candidate.is_viable;
+}
+
+abi::Activity Decision::activity_of(const Candidate& candidate) {
+  return candidate.is_running ? turn_.running_activity() : turn_.trial_activity(candidate.record);
+}
+
+bool Decision::find_plan(Candidate& candidate) {
+  const abi::Option& goal = turn_.brain.options[candidate.option];
+  const bool is_logged = witness_ == nullptr && turn_.state.brains.logs(LogChannel::Planner);
+  const PlanOutcome& outcome = is_logged ? search_plan_aloud(turn_, goal, activity_of(candidate))
+                                         : search_plan(turn_, goal, activity_of(candidate));
+  if (outcome.status == PlanStatus::Found) {
+    // Another search may come before this plan is taken up.
+    auto* steps = turn_.worker.scratch.take_array<PlanStep>(outcome.steps.size());
+    std::ranges::transform(outcome.steps, steps, [&](PlanStep step) {
+      step.bindings = turn_.new_record(*turn_.brain.actions[step.action].record, step.bindings);
+      return step;
+    });
+    candidate.plan = {steps, outcome.steps.size()};
+    return true;
+  }
+  if (outcome.status != PlanStatus::LimitReached) {
+    const bool is_met = outcome.status == PlanStatus::AlreadyMet;
+    rule(candidate,
+         {.verdict = is_met ? Verdict::AlreadyMet : Verdict::NoPlan, .obstacle = outcome.obstacle});
+    return false;
+  }
+  rule(candidate, {Verdict::SearchLimit});
+  if (witness_ == nullptr)
+    turn_.ban_combination(candidate.option, candidate.record, kOneSecond, Wait::SearchLimit);
+  return false;
+}
+
+bool Decision::find_offer(Candidate& candidate) {
+  const abi::Option& work = turn_.brain.options[candidate.option];
+  const abi::Activity activity = activity_of(candidate);
+  candidate.offer = OfferSearch(turn_, work, activity).draw();
+  if (candidate.offer.object != 0) return true;
+  rule(candidate, {Verdict::NoOffer});
+  if (witness_ != nullptr) return false;
+  log_option(turn_, "finds no offer for", work, candidate.record);
+  turn_.ban_combination(candidate.option, candidate.record, turn_.duration(work.retry, activity, kWorkRetry),
+                        Wait::Retry);
+  return false;
+}
+
+void Decision::rule(const Candidate& candidate, const Ruling& ruling) {
+  if (witness_ != nullptr) witness_->ruled(candidate, ruling);
+}
+
+}  // namespace gai::runtime

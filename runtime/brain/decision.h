@@ -1,0 +1,101 @@
+// Chooses what a cell should do: scores the options group by group, and picks among the candidates. Plans and
+// offers are looked for last, and only for a candidate that would win.
+#pragma once
+
+#include "runtime/brain/turn.h"
+
+namespace gai::runtime {
+
+// What became of a combination.
+enum class Verdict : uint8_t {
+  Chosen,
+  Outscored,
+  NotDrawn,
+  CannotInterrupt,
+  NoPlan,
+  SearchLimit,
+  NoOffer,
+  AlreadyMet,
+  ActionBarred,
+  ClaimTaken,
+  Retrying,
+  Resting,
+  ZeroScore,
+  WhenFalse,
+  NoCombination,
+  ShutOut,
+};
+
+struct Ruling {
+  Verdict verdict = Verdict::Outscored;
+  Bar bar = Bar::None;  // of the first action
+  int64_t until = 0;
+  Obstacle obstacle{};
+};
+
+// What is added to a combination's fresh score, or stands in for it.
+struct Momentum {
+  float held = 0;
+  float inertia = 0;
+};
+
+// With a witness a decision is a dry run: it changes no state, and shows every combination.
+class Witness {
+ public:
+  // The candidate's `order` counts these calls.
+  virtual void scored(const Candidate& candidate, const abi::Ballot& ballot, const Momentum& momentum,
+                      const Ruling& ruling) = 0;
+  virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
+  virtual void opened(uint32_t group) = 0;
+
+ protected:
+  ~Witness() = default;
+};
+
+class Decision {
+ public:
+  explicit Decision(Turn& turn, Witness* witness = nullptr)
+      : turn_(turn), mind_(turn.mind), witness_(witness), candidates_(turn.desk.candidates) {}
+
+  // The winner, which lasts until the thread's next decision; null if there is none.
+  const Candidate* make();
+  // The running action may not be interrupted, so it goes on although its option has not won.
+  bool is_overruled() const { return is_overruled_; }
+
+ private:
+  struct OpenBallot : abi::Ballot {
+    Decision* decision;
+    uint32_t option;
+    bool keeps_only_best;
+  };
+
+  static abi::Fault on_proposal(abi::Context* context, abi::Ballot* ballot, float fresh, uint32_t is_running);
+  void score(uint32_t index, bool picks_highest);
+  void take_proposal(OpenBallot& ballot, float fresh, bool is_running);
+  Momentum add_momentum(Candidate& running, const abi::Ballot& ballot);
+  Ruling vet(const Candidate& candidate);
+  void admit(const Candidate& candidate);
+
+  uint32_t groups_that_may_interrupt() const;
+  void rank();
+  Candidate* pick(const abi::Group& group);
+  Candidate* pick_highest();
+  Candidate* pick_weighted();
+  Candidate* pick_among_best(const abi::Group& group);
+  Candidate* running_candidate();
+  size_t draw(size_t count);
+  bool prove_viable(Candidate& candidate);
+  bool find_plan(Candidate& candidate);
+  bool find_offer(Candidate& candidate);
+  abi::Activity activity_of(const Candidate& candidate);
+  void rule(const Candidate& candidate, const Ruling& ruling);
+
+  Turn& turn_;
+  Mind& mind_;
+  Witness* witness_;
+  std::pmr::vector<Candidate>& candidates_;
+  uint32_t scored_ = 0;
+  bool is_overruled_ = false;
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,74 @@
+// What one thread needs to run brains. None of it is state.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "runtime/abi/clock.h"
+#include "runtime/brain/mind.h"
+#include "runtime/brain/reports.h"
+#include "runtime/planner/planner.h"
+#include "runtime/values/arena.h"
+
+namespace gai::runtime {
+
+struct FoundOffer {
+  abi::Ref object = 0;
+  uint32_t action = 0;
+  float distance = 0;
+};
+
+// A combination that has a score above 0. What it points to lasts for the turn.
+struct Candidate {
+  float score = 0;
+  float fresh = 0;
+  uint32_t option = 0;
+  uint32_t order = 0;  // in which the group's combinations were scored
+  void* record = nullptr;
+  bool is_running = false;
+  bool renews_held = false;
+  bool is_viable = false;  // its plan or its offer is found, or it needs none
+  std::span<const PlanStep> plan{};
+  FoundOffer offer{};
+};
+
+struct PendingLine {
+  uint64_t serial;
+  LogLine line;
+};
+
+struct Desk {
+  explicit Desk(std::pmr::memory_resource& memory)
+      : planner(memory),
+        candidates(&memory),
+        offers(&memory),
+        ring(&memory),
+        lines(&memory),
+        line_texts(memory) {}
+
+  // A script has few different durations, and they are slow to convert.
+  int64_t microseconds(float seconds) {
+    Conversion& known = conversions[(std::bit_cast<uint32_t>(seconds) * 0x9e3779b1U) >> 28];
+    if (known.seconds != seconds) known = {seconds, abi::microseconds(seconds)};
+    return known.microseconds;
+  }
+
+  struct Conversion {
+    float seconds = 0;
+    int64_t microseconds = 0;
+  };
+
+  const Mind* thinking = nullptr;  // whose turn it is, if any brain's
+  Planner planner;
+  std::pmr::vector<Candidate> candidates;
+  std::pmr::vector<FoundOffer> offers;
+  std::pmr::vector<int32_t> ring;
+  std::pmr::vector<PendingLine> lines;
+  Arena line_texts;
+  std::array<Conversion, 16> conversions{};
+};
+
+}  // namespace gai::runtime

@@ -1,0 +1,334 @@
+#include "runtime/brain/explanation.h"
+
+#include <cmath>
+#include <memory>
+#include <tuple>
+
+#include "runtime/brain/inquiry.h"
+#include "runtime/brain/log.h"
+#include "runtime/values/number_text.h"
+#include "runtime/values/text.h"
+
+namespace gai::runtime {
+namespace {
+
+constexpr size_t kMostCombinations = 5;
+constexpr size_t kMostOffers = 8;
+
+class Explainer final : public Witness {
+ public:
+  Explainer(Explanation& explanation, Turn& turn)
+      : out_(explanation),
+        turn_(turn),
+        state_(turn.state),
+        brain_(turn.brain),
+        mind_(turn.mind),
+        notes_(&state_.memory),
+        text_(&state_.memory) {}
+
+  void run() {
+    out_.has_brain = true;
+    out_.is_paused = mind_.is_paused;
+    out_.next_decision = mind_.is_due(turn_.now) ? 0 : mind_.next_decision - turn_.now;
+    if (mind_.option) report_running();
+    Decision(turn_, this).make();
+    out_.fault = std::exchange(turn_.fault, 0);
+    report_options();
+  }
+
+  void scored(const Candidate& candidate, const abi::Ballot& ballot, const Momentum& momentum,
+              const Ruling& ruling) override {
+    Note& note = notes_.emplace_back(Note{candidate, ruling, ballot.failed, ballot.bound});
+    note.report = {.is_running = candidate.is_running, .is_scored = ballot.failed == 0};
+    if (ballot.failed != 0) return;
+    note.report.score = candidate.score;
+    note.report.fresh = candidate.fresh;
+    note.report.weight = ballot.weight;
+    note.report.penalty = ballot.penalty;
+    note.report.momentum = momentum;
+    note.report.readings =
+        keep<abi::Reading>({ballot.readings, brain_.options[candidate.option].considerations.size});
+  }
+  void ruled(const Candidate& candidate, const Ruling& ruling) override {
+    notes_[candidate.order].ruling = ruling;
+  }
+  void opened(uint32_t group) override { last_group_ = group; }
+
+ private:
+  struct Note {
+    Candidate candidate;
+    Ruling ruling;
+    uint32_t failed = 0;
+    uint32_t bound = 0;
+    CombinationReport report{};
+  };
+
+  template <typename T>
+  std::span<const T> keep(std::span<const T> items) {
+    T* copy = out_.storage.take_array<T>(items.size());
+    std::uninitialized_copy(items.begin(), items.end(), copy);
+    return {copy, items.size()};
+  }
+  template <typename T>
+  std::pmr::vector<T> new_list() const {
+    return std::pmr::vector<T>(&state_.memory);
+  }
+  std::string_view keep_text() {
+    const std::string_view kept = out_.storage.copy_text(text_);
+    text_.clear();
+    return kept;
+  }
+  template <typename Declared>
+  std::string_view title(const Declared& declared, const void* record, size_t fields = SIZE_MAX) {
+    append_call(text_, declared.name, *declared.record, record, state_, fields);
+    return keep_text();
+  }
+  std::string_view name_of(abi::Ref cell) {
+    append_cell(text_, state_.identify(cell));
+    return keep_text();
+  }
+
+  // What runs
+
+  const char* option_phase() const {
+    if (!mind_.has_begun) return mind_.request == Request::Refused ? "lost its claim" : "about to begin";
+    if (mind_.offer && !mind_.has_arrived) return "on the way";
+    const bool lacks_plan = turn_.running_option().kind == abi::OptionKind::Goal && mind_.plan.empty();
+    return lacks_plan ? "its plan has ended" : "running";
+  }
+
+  const char* task_phase(const Task& task) const {
+    if (!task.has_started()) return mind_.request == Request::Refused ? "lost its claim" : "about to start";
+    if (task.is_hosted)
+      return mind_.call == HostedCall::Open ? "waiting for the host" : "answered by the host";
+    return task.phase == TaskPhase::Reached ? "reached" : "started";
+  }
+
+  void report_running() {
+    out_.running = &turn_.running_option();
+    out_.running_title = title(*out_.running, mind_.records.at(0));
+    out_.running_phase = option_phase();
+    if (mind_.offer) out_.task_title = title(brain_.actions[*mind_.offer], &mind_.object, 1);
+
+    auto steps = new_list<StepReport>();
+    for (const PlannedStep& step : mind_.plan) {
+      const abi::Action& action = brain_.actions[step.action];
+      steps.push_back(
+          {&action, title(action, mind_.records.at(step.record)), step.cost, steps.size() < mind_.step});
+    }
+    out_.plan = keep<StepReport>(steps);
+
+    auto tasks = new_list<TaskReport>();
+    for (const Task& task : mind_.tasks) {
+      const abi::Action& action = brain_.actions[task.action];
+      tasks.push_back({&action, title(action, mind_.records.at(task.record)), task_phase(task),
+                       task.has_started() ? turn_.now - task.began : 0,
+                       std::max<int64_t>(task.finishes - turn_.now, 0)});
+    }
+    out_.tasks = keep<TaskReport>(tasks);
+
+    auto claims = new_list<std::string_view>();
+    for (const Hold& hold : mind_.holds) {
+      const bool is_slot = (hold.key.pool & ClaimKey::kOffer) != 0;
+      if (is_slot) text_ += "a slot of ";
+      append_cell(text_, state_.identify(hold.key.cell));
+      if (!is_slot && hold.key.pool != 0) text_.append(" for #").append(state_.text_of(hold.key.pool));
+      claims.push_back(keep_text());
+    }
+    out_.claims = keep<std::string_view>(claims);
+  }
+
+  // The decision
+
+  void say_quoted(CombinationReport& report, const char* before, const abi::Phrase& phrase) {
+    text_.append(before).append("`").append(phrase.text).append("`");
+    report.reason_site = MaybeIndex(phrase.site);
+  }
+
+  void say_wait(const char* what, int64_t until) {
+    text_ += what;
+    if (until <= turn_.now) return;
+    text_ += " for another ";
+    append_seconds(text_, until - turn_.now);
+    text_ += " s";
+  }
+
+  void say_bar(CombinationReport& report, const abi::Action& action, Bar bar) {
+    text_.append(action.name).append(" cannot start: ");
+    report.reason_site = MaybeIndex(action.site);
+    switch (bar) {
+      case Bar::When: return say_quoted(report, "`when` is false: ", *action.when_phrase);
+      case Bar::Requires: return say_quoted(report, "`requires` is false: ", *action.requirement_phrase);
+      case Bar::Claim: text_ += "its claim is taken"; break;
+      case Bar::CellGone: text_ += "a cell that it needs is gone"; break;
+      default: text_ += "its `for` list is empty";
+    }
+  }
+
+  void say_shut_out() {
+    const abi::Group& group = brain_.groups[last_group_];
+    if (out_.fault != 0 || group.has_number == 0) {
+      text_ += "not scored";
+      return;
+    }
+    text_ += "shut out by group ";
+    append_integer(text_, group.number);
+  }
+
+  void say_reason(CombinationReport& report, const abi::Option& option, const Note& note) {
+    const Ruling& ruling = note.ruling;
+    switch (ruling.verdict) {
+      case Verdict::Chosen: text_ += report.is_running ? "goes on" : "wins"; break;
+      case Verdict::Outscored: text_ += "outscored"; break;
+      case Verdict::NotDrawn: text_ += "not drawn"; break;
+      case Verdict::CannotInterrupt: text_ += "the running action may not be interrupted"; break;
+      case Verdict::NoPlan:
+        text_ += "no plan exists";
+        if (ruling.obstacle.text != nullptr)
+          say_quoted(report, ": nothing achieves ", {ruling.obstacle.text, ruling.obstacle.site});
+        break;
+      case Verdict::SearchLimit:
+        say_wait(ruling.until == 0 ? "search limit reached" : "search limit reached; not tried again",
+                 ruling.until);
+        break;
+      case Verdict::NoOffer: text_ += "no offer is open"; break;
+      case Verdict::AlreadyMet: text_ += "already met"; break;
+      case Verdict::ActionBarred: say_bar(report, brain_.actions[option.steps[0].action], ruling.bar); break;
+      case Verdict::ClaimTaken: text_ += "its claim is taken"; break;
+      case Verdict::Retrying: say_wait("waits to retry", ruling.until); break;
+      case Verdict::Resting: say_wait("rests", ruling.until); break;
+      case Verdict::ZeroScore: text_ += "its score is not above 0"; break;
+      case Verdict::WhenFalse:
+        say_quoted(report, "`when` is false: ", option.conditions[note.failed - 1]);
+        break;
+      case Verdict::NoCombination: text_ += "its `for` list is empty"; break;
+      case Verdict::ShutOut: say_shut_out();
+    }
+  }
+
+  CombinationReport report_combination(const abi::Option& option, const Note& note) {
+    CombinationReport report = note.report;
+    report.title = title(option, note.candidate.record, note.bound);
+    report.verdict = note.ruling.verdict;
+    say_reason(report, option, note);
+    report.reason = keep_text();
+    return report;
+  }
+
+  OptionReport report_option(uint32_t index) {
+    const abi::Option& option = brain_.options[index];
+    OptionReport report{&option, &brain_.groups[option.group], mind_.standings()[index].score};
+    auto notes = new_list<const Note*>();
+    for (const Note& note : notes_) {
+      if (note.candidate.option == index) notes.push_back(&note);
+    }
+    report.combinations = notes.size();
+    const bool is_skipped = option.group > last_group_ || out_.fault != 0;
+    const Note unscored{{}, {is_skipped ? Verdict::ShutOut : Verdict::NoCombination}};
+    if (notes.empty()) notes.push_back(&unscored);
+    std::ranges::sort(notes, {}, [](const Note* note) {
+      return std::tuple(note->ruling.verdict != Verdict::Chosen, !note->report.is_running,
+                        !note->report.is_scored, -note->report.score, note->candidate.order);
+    });
+
+    auto best = new_list<CombinationReport>();
+    for (const Note* note : std::span(notes).first(std::min(notes.size(), kMostCombinations))) {
+      best.push_back(report_combination(option, *note));
+    }
+    report.best = keep<CombinationReport>(best);
+    if (option.kind == abi::OptionKind::Work && best.front().is_scored)
+      report_offers(report, notes.front()->candidate);
+    return report;
+  }
+
+  void report_options() {
+    auto reports = new_list<OptionReport>();
+    for (uint32_t index = 0; index < brain_.options.size; ++index) reports.push_back(report_option(index));
+    std::ranges::sort(reports, {}, [](const OptionReport& report) {
+      return std::tuple(report.option->group, -report.best.front().score, report.option);
+    });
+    out_.options = keep<OptionReport>(reports);
+  }
+
+  std::span<const std::string_view> holders_of(const ClaimKey& key) {
+    auto names = new_list<std::string_view>();
+    if (state_.brains.claims().holders(key) == 0) return {};
+    state_.brains.for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
+      if (std::ranges::count(mind.holds, key, &Hold::key) != 0) names.push_back(name_of(cell));
+    });
+    return keep<std::string_view>(names);
+  }
+
+  void report_offers(OptionReport& report, const Candidate& work) {
+    OfferSearch search(turn_, *report.option,
+                       work.is_running ? turn_.running_activity() : turn_.trial_activity(work.record));
+    auto all = new_list<FoundOffer>();
+    for (uint32_t action = brain_.first_offer; action < brain_.actions.size; ++action) {
+      const abi::Offer& offer = *brain_.actions[action].offer;
+      for (const abi::Ref object : state_.cells.refs(offer.object_type)) {
+        const float distance = search.distance_to(object, offer);
+        if (object != turn_.self() && !std::isnan(distance)) all.push_back({object, action, distance});
+      }
+    }
+    report.offers = all.size();
+    const auto shown = all.begin() + static_cast<ptrdiff_t>(std::min(all.size(), kMostOffers));
+    std::ranges::partial_sort(all, shown, {}, [&](const FoundOffer& found) {
+      return std::tuple(found.distance, state_.cells.serial_of(found.object), found.action);
+    });
+
+    auto nearest = new_list<OfferReport>();
+    for (const FoundOffer& found : std::span(all.begin(), shown)) {
+      const abi::Action& offer = brain_.actions[found.action];
+      const OfferVerdict verdict = search.judge(found.action, found.object);
+      const Demand slot =
+          turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, found.object)));
+      if (turn_.fault != 0) break;
+      nearest.push_back(
+          {&offer, name_of(found.object), found.distance, verdict, slot.slots, holders_of(slot.key)});
+    }
+    turn_.fault = 0;
+    report.nearest_offers = keep<OfferReport>(nearest);
+  }
+
+  Explanation& out_;
+  Turn& turn_;
+  State& state_;
+  const abi::Brain& brain_;
+  Mind& mind_;
+  std::pmr::vector<Note> notes_;
+  std::pmr::string text_;
+  uint32_t last_group_ = 0;
+};
+
+}  // namespace
+
+Explanation::Explanation(State& state, abi::Ref subject)
+    : storage(state.memory), module(state.module), iteration(state.view.iteration) {
+  std::pmr::string name(&state.memory);
+  append_cell(name, state.identify(subject));
+  cell = storage.copy_text(name);
+  if (state.brains.find(subject) == nullptr) return;
+  Inquiry inquiry(state, subject);
+  Explainer(*this, inquiry.turn()).run();
+}
+
+const char* kind_name(abi::OptionKind kind) {
+  if (kind == abi::OptionKind::Goal) return "goal";
+  return kind == abi::OptionKind::Choice ? "choice" : "work";
+}
+
+const char* describe(OfferVerdict verdict) {
+  switch (verdict) {
+    case OfferVerdict::Open: return "open";
+    case OfferVerdict::NotAccepted: return "its tag is not accepted";
+    case OfferVerdict::OutOfRange: return "out of range";
+    case OfferVerdict::WhenFalse: return "`when` is false";
+    case OfferVerdict::RequiresFalse: return "`requires` is false";
+    case OfferVerdict::NoFreeSlot: return "no free slot";
+    case OfferVerdict::ClaimTaken: return "its claim is taken";
+    case OfferVerdict::Retrying: break;
+  }
+  return "waits to retry";
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,97 @@
+// Why a cell does what it does, as data: what runs now, and a dry run of a decision on the world as it
+// stands. Making one changes nothing in the world.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/brain/decision.h"
+#include "runtime/brain/search.h"
+
+namespace gai::runtime {
+
+struct OfferReport {
+  const abi::Action* offer;
+  std::string_view object;
+  float distance;
+  OfferVerdict verdict;
+  int32_t slots;
+  std::span<const std::string_view> holders;
+};
+
+struct CombinationReport {
+  std::string_view title{};  // the option with its bindings
+  Verdict verdict = Verdict::Outscored;
+  std::string_view reason{};  // the verdict in words
+  MaybeIndex reason_site{};
+  bool is_running = false;
+  bool is_scored = false;  // it has passed `when`
+  float score = 0;
+  float fresh = 0;
+  float weight = 0;
+  float penalty = 0;
+  Momentum momentum{};
+  std::span<const abi::Reading> readings{};
+};
+
+struct OptionReport {
+  const abi::Option* option = nullptr;
+  const abi::Group* group = nullptr;
+  float last_score = 0;
+  size_t combinations = 0;
+  // The best first. An option that was not scored has one without bindings that says why.
+  std::span<const CombinationReport> best{};
+  size_t offers = 0;  // for work, how many there are
+  std::span<const OfferReport> nearest_offers{};
+};
+
+struct StepReport {
+  const abi::Action* action;
+  std::string_view title;
+  float cost;
+  bool is_finished;
+};
+
+struct TaskReport {
+  const abi::Action* action;
+  std::string_view title;
+  const char* phase;
+  int64_t elapsed;
+  int64_t remaining;  // of its duration, once it is reached
+};
+
+struct Explanation {
+  // Within a HostCall, for a cell that exists.
+  Explanation(State& state, abi::Ref subject);
+
+  Arena storage;  // of all the texts and lists below
+  const abi::Module& module;
+  std::string_view cell;
+  int32_t iteration = 0;
+  bool has_brain = false;
+  bool is_paused = false;
+  int64_t next_decision = 0;  // microseconds from now
+
+  const abi::Option* running = nullptr;
+  std::string_view running_title;
+  const char* running_phase = "";
+  std::string_view task_title;  // the offer that work has chosen
+  std::span<const StepReport> plan;
+  std::span<const TaskReport> tasks;  // the outermost first
+  std::span<const std::string_view> claims;
+
+  std::span<const OptionReport> options;  // by group, then from the best down
+  abi::Fault fault = 0;                   // that cut the dry run short
+};
+
+// Each line ends with a line end.
+void append_explanation_text(std::pmr::string& out, const Explanation& explanation);
+void append_explanation_json(std::pmr::string& out, const Explanation& explanation);
+
+const char* kind_name(abi::OptionKind kind);
+const char* describe(OfferVerdict verdict);
+
+}  // namespace gai::runtime

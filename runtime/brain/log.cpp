@@ -1,0 +1,147 @@
+#include "runtime/brain/log.h"
+
+#include "runtime/brain/search.h"
+#include "runtime/values/number_text.h"
+#include "runtime/values/text.h"
+
+namespace gai::runtime {
+namespace {
+
+// A line that begins with its cell.
+class Line {
+ public:
+  Line(Turn& turn, LogChannel channel) : turn_(turn), channel_(channel), text_(&turn.state.memory) {
+    append_cell(text_, turn.state.identify(turn.self()));
+    text_ += ' ';
+  }
+
+  Line& words(std::string_view more) {
+    text_ += more;
+    return *this;
+  }
+  Line& number(float value) {
+    append_float(text_, value);
+    return *this;
+  }
+  Line& count(uint32_t value) {
+    append_integer(text_, value);
+    return *this;
+  }
+  Line& call(const char* name, const abi::Type& type, const void* record) {
+    append_call(text_, name, type, record, turn_.state);
+    return *this;
+  }
+  Line& steps(std::span<const PlanStep> plan) {
+    for (const PlanStep& step : plan) {
+      const abi::Action& action = turn_.brain.actions[step.action];
+      words(&step == plan.data() ? "" : ", ").call(action.name, *action.record, step.bindings);
+    }
+    return *this;
+  }
+
+  void post() {
+    Desk& desk = turn_.desk;
+    desk.lines.push_back(
+        {turn_.serial(),
+         {desk.line_texts.copy_text(text_), channel_, turn_.self(), turn_.state.view.iteration}});
+  }
+
+ private:
+  Turn& turn_;
+  LogChannel channel_;
+  std::pmr::string text_;
+};
+
+class ExpansionLog final : public SearchLog {
+ public:
+  // A search may expand many thousands of states.
+  static constexpr uint32_t kMostLines = 200;
+
+  explicit ExpansionLog(Turn& turn) : turn_(turn) {}
+
+  void expanded(uint32_t parent, const PlanStep* step, float cost, float estimate) override {
+    const uint32_t number = count_++;
+    if (number > kMostLines) return;
+    Line line(turn_, LogChannel::Planner);
+    if (number == kMostLines) return line.words("  expands more states, which are not shown").post();
+    line.words("  expands state ").count(number);
+    if (step != nullptr) line.words(" = state ").count(parent).words(" + ").steps({step, 1});
+    line.words(": cost ").number(cost).words(", at least ").number(estimate).words(" to go").post();
+  }
+
+ private:
+  Turn& turn_;
+  uint32_t count_ = 0;
+};
+
+}  // namespace
+
+void append_call(std::pmr::string& out, const char* name, const abi::Type& type, const void* record,
+                 const Names& names, size_t fields) {
+  out += name;
+  fields = std::min<size_t>(fields, type.fields.size);
+  for (size_t index = 0; index < fields; ++index) {
+    const abi::Field& field = type.fields[index];
+    out.append(index == 0 ? "(" : ", ").append(field.name).append(": ");
+    append_source(out, *field.type, offset_by(record, field.offset), names);
+  }
+  if (fields != 0) out += ')';
+}
+
+void write_log_line(Turn& turn, const char* verb, const char* name, const abi::Type& type, const void* record,
+                    const char* why) {
+  Line line(turn, LogChannel::Brain);
+  line.words(verb).words(" ").call(name, type, record);
+  if (why != nullptr) line.words(": ").words(why);
+  line.post();
+}
+
+void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& winner) {
+  Line line(turn, LogChannel::Brain);
+  line.words("pursues ")
+      .call(option.name, *option.record, winner.record)
+      .words(" with score ")
+      .number(winner.score);
+  if (winner.offer.object != 0) {
+    const abi::Action& offer = turn.brain.actions[winner.offer.action];
+    line.words(", for ").call(offer.name, *offer.record, offer_record(turn, offer, winner.offer.object));
+  }
+  line.post();
+}
+
+void write_plan_line(Turn& turn, std::span<const PlanStep> steps) {
+  Line(turn, LogChannel::Brain).words("plans ").steps(steps).post();
+}
+
+void write_fault_line(Turn& turn) {
+  Line(turn, LogChannel::Brain)
+      .words("stops at a fault: ")
+      .words(describe(abi::problem_of(turn.fault)))
+      .post();
+}
+
+const PlanOutcome& search_plan_aloud(Turn& turn, const abi::Option& goal, const abi::Activity& activity) {
+  Line(turn, LogChannel::Planner)
+      .words("searches for ")
+      .call(goal.name, *goal.record, activity.record)
+      .post();
+  ExpansionLog expansions(turn);
+  const PlanOutcome& outcome = search_plan(turn, goal, activity, &expansions);
+  Line line(turn, LogChannel::Planner);
+  switch (outcome.status) {
+    case PlanStatus::Found:
+      line.words("finds ").steps(outcome.steps).words(" at cost ").number(outcome.cost);
+      break;
+    case PlanStatus::AlreadyMet: line.words("finds the goal met"); break;
+    case PlanStatus::LimitReached: line.words("reaches the search's limit"); break;
+    case PlanStatus::Faulted: line.words("meets a fault"); break;
+    case PlanStatus::NoPlan:
+      line.words("finds no plan");
+      if (outcome.obstacle.text != nullptr)
+        line.words(": nothing achieves `").words(outcome.obstacle.text).words("`");
+  }
+  line.post();
+  return outcome;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,46 @@
+// The brain's and the planner's logs. Lines wait on their thread's desk until the iteration's writes land.
+#pragma once
+
+#include <string>
+
+#include "runtime/brain/turn.h"
+
+namespace gai::runtime {
+
+// `name`, or `name(target: Guard#2, force: 4)` with the record's first `fields`.
+void append_call(std::pmr::string& out, const char* name, const abi::Type& type, const void* record,
+                 const Names& names, size_t fields = SIZE_MAX);
+
+void write_log_line(Turn& turn, const char* verb, const char* name, const abi::Type& type, const void* record,
+                    const char* why);
+void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& winner);
+void write_plan_line(Turn& turn, std::span<const PlanStep> steps);
+void write_fault_line(Turn& turn);
+
+inline bool is_logged(const Turn& turn) {
+  return turn.state.brains.logs(LogChannel::Brain) && turn.fault == 0;
+}
+
+inline void log_option(Turn& turn, const char* verb, const abi::Option& option, const void* record,
+                       const char* why = nullptr) {
+  if (is_logged(turn)) write_log_line(turn, verb, option.name, *option.record, record, why);
+}
+
+inline void log_action(Turn& turn, const char* verb, const Task& task, const char* why = nullptr) {
+  if (!is_logged(turn)) return;
+  const abi::Action& action = turn.brain.actions[task.action];
+  write_log_line(turn, verb, action.name, *action.record, turn.mind.records.at(task.record), why);
+}
+
+inline void log_choice(Turn& turn, const abi::Option& option, const Candidate& winner) {
+  if (is_logged(turn)) write_choice_line(turn, option, winner);
+}
+
+inline void log_plan(Turn& turn, std::span<const PlanStep> steps) {
+  if (is_logged(turn)) write_plan_line(turn, steps);
+}
+
+// `search_plan`, with its steps in the planner's log.
+const PlanOutcome& search_plan_aloud(Turn& turn, const abi::Option& goal, const abi::Activity& activity);
+
+}  // namespace gai::runtime

@@ -1,0 +1,76 @@
+#include "runtime/brain/mind.h"
+
+#include <limits>
+
+namespace gai::runtime {
+namespace {
+
+void release_from(Mind& mind, uint32_t depth) {
+  if (mind.holds.empty()) return;
+  mind.holds.erase_if(
+      [&](const Hold& hold) { return hold.depth >= depth && hold.state == HoldState::Asked; });
+  for (Hold& hold : mind.holds) {
+    if (hold.depth >= depth) hold.state = HoldState::Released;
+  }
+}
+
+}  // namespace
+
+void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  const Task& task = mind.tasks.back();
+  if (task.phase == TaskPhase::Claiming) mind.request = Request::None;
+  if (task.is_hosted) {
+    mind.owes_cancel |= mind.call == HostedCall::Open;
+    mind.call = HostedCall::None;
+  }
+  release_from(mind, mind.tasks.size());
+  mind.records.pop(*brain.actions[task.action].record, task.record, blocks);
+  mind.tasks.resize(mind.tasks.size() - 1);
+}
+
+void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  for (; !mind.plan.empty(); mind.plan.resize(mind.plan.size() - 1)) {
+    mind.records.pop(*brain.actions[mind.plan.back().action].record, mind.plan.back().record, blocks);
+  }
+  mind.step = 0;
+  mind.is_prompted = true;
+}
+
+void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  if (!mind.option) return;
+  while (!mind.tasks.empty()) pop_task(mind, brain, blocks);
+  drop_plan(mind, brain, blocks);
+  release_from(mind, 0);
+  mind.records.pop(*brain.options[*mind.option].record, 0, blocks);
+  std::fill_n(mind.facts(brain), brain.fact_words(), 0);
+  mind.option = mind.offer = {};
+  mind.has_begun = mind.has_arrived = false;
+  mind.request = Request::None;
+  mind.object = 0;
+  mind.held = 0;
+  mind.held_since = 0;
+}
+
+void drop_bans(Mind& mind, const abi::Brain& brain, int64_t expired_by, std::pmr::memory_resource& blocks) {
+  uint32_t freed = 0;
+  for (Ban& ban : mind.bans) {
+    ban.record -= freed;
+    if (ban.until > expired_by) continue;
+    mind.banned.erase(record_type(brain, ban), ban.record, blocks);
+    freed += Records::words_in(record_type(brain, ban));
+  }
+  mind.bans.erase_if([&](const Ban& ban) { return ban.until <= expired_by; });
+}
+
+void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  drop_option(mind, brain, blocks);
+  drop_bans(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
+  mind.records.free(blocks);
+  mind.tasks.free(blocks);
+  mind.plan.free(blocks);
+  mind.holds.free(blocks);
+  mind.bans.free(blocks);
+  mind.banned.free(blocks);
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,176 @@
+// All the state of one cell's brain: plain data in a column, which names actions and options by their place
+// in the abi::Brain. All zeros is a brain that has not thought yet. Times are microseconds of the world's
+// clock.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "runtime/abi/brain.h"
+#include "runtime/brain/stash.h"
+
+namespace gai::runtime {
+
+// An index, or none, which is all zeros.
+class MaybeIndex {
+ public:
+  MaybeIndex() = default;
+  explicit MaybeIndex(uint32_t index) : successor_(index + 1) {}
+
+  explicit operator bool() const { return successor_ != 0; }
+  uint32_t operator*() const { return successor_ - 1; }
+  friend bool operator==(MaybeIndex, MaybeIndex) = default;
+
+ private:
+  uint32_t successor_ = 0;
+};
+
+enum class TaskPhase : uint8_t {
+  Due,
+  Claiming,  // it starts once it has its claims
+  Running,
+  Reached,
+  Finished,  // its `finish` has run, so it gets no `cancel`
+};
+
+// An action that is under way.
+struct Task {
+  uint32_t action = 0;
+  uint32_t record = 0;  // in `Mind::records`
+  uint32_t step = 0;    // of its `do`
+  MaybeIndex previous{};
+  int64_t began = 0;
+  int64_t finishes = 0;  // once it is reached
+  TaskPhase phase = TaskPhase::Due;
+  bool is_hosted = false;
+
+  bool has_started() const { return phase >= TaskPhase::Running; }
+};
+
+struct PlannedStep {
+  uint32_t action;
+  uint32_t record;
+  float cost;
+};
+
+// What is claimed: a cell as a whole, a pool on it, or the slots of one of its offers.
+struct ClaimKey {
+  static constexpr uint32_t kOffer = uint32_t{1} << 31;
+
+  abi::Ref cell = 0;
+  uint32_t pool = 0;  // a Symbol, or kOffer plus the offer's number
+
+  friend bool operator==(const ClaimKey&, const ClaimKey&) = default;
+};
+
+// Between iterations every hold is Held.
+enum class HoldState : uint8_t { Asked, Held, Released };
+
+struct Hold {
+  ClaimKey key;
+  int32_t slots;
+  uint32_t depth;  // 0 if it is the option's, else how many tasks there are up to its own
+  HoldState state;
+};
+
+// Why something is left out for a while.
+enum class Wait : uint8_t { Rest, Retry, SearchLimit };
+
+// A variant of an action, or a combination of an option, that is left out.
+struct Ban {
+  int64_t until;
+  uint32_t index;
+  uint32_t record;  // in `Mind::banned`
+  bool is_of_option;
+  Wait why;
+};
+
+// How one option stands.
+struct Standing {
+  int64_t waits_until;
+  int64_t penalty_began;
+  float penalty;
+  float penalty_seconds;
+  float score;  // its best at the last decision
+  Wait why;
+};
+
+enum class Request : uint8_t { None, Pending, Refused };  // for claims
+
+// The conversation with the host about an extern action.
+enum class HostedCall : uint8_t { None, Wanted, Open, Done, Failed };
+
+struct Mind {
+  // What tells that a brain has nothing to do comes first.
+  int64_t next_decision;  // 0 while there is no interval
+  MaybeIndex option;      // the running one; its record is the first in `records`
+  bool has_decided;
+  bool is_prompted;  // a decision is due, whatever the interval
+  bool is_paused;
+  bool has_begun;  // the option has its claims, and a goal has had its `start`
+
+  // As the iteration began, for other cells.
+  MaybeIndex shown_option;
+  MaybeIndex shown_action;
+
+  uint32_t step;  // of the option's plan or `do`
+  float held;
+  int64_t held_since;
+  MaybeIndex previous;  // for the actions that start next
+  MaybeIndex last_action;
+
+  // Work
+  abi::Ref object;
+  MaybeIndex offer;
+  bool has_arrived;
+
+  Request request;
+  HostedCall call;
+  bool owes_cancel;  // to the host, for `token`
+  uint64_t token;
+  uint32_t token_action;
+
+  // In the queue for decisions
+  uint32_t iterations_waited;
+  uint32_t queue_place;
+
+  Records records;    // the option's, the plan's, then the tasks'
+  Stash<Task> tasks;  // each a step of the one before
+  Stash<PlannedStep> plan;
+  Stash<Hold> holds;
+  Stash<Ban> bans;
+  Records banned;
+
+  // The rest of its entry in the column.
+  Standing* standings() { return reinterpret_cast<Standing*>(this + 1); }
+  uint64_t* facts(const abi::Brain& brain) {
+    return reinterpret_cast<uint64_t*>(standings() + brain.options.size);
+  }
+
+  bool is_due(int64_t now) const { return next_decision <= now || is_prompted; }
+
+  // The innermost that has started.
+  MaybeIndex action() const {
+    for (uint32_t level = tasks.size(); level-- > 0;) {
+      if (tasks[level].has_started()) return MaybeIndex(tasks[level].action);
+    }
+    return {};
+  }
+};
+
+static_assert(sizeof(Mind) == abi::kMindSize && sizeof(Standing) == abi::kStandingSize);
+
+inline const abi::Type& record_type(const abi::Brain& brain, const Ban& ban) {
+  return *(ban.is_of_option ? brain.options[ban.index].record : brain.actions[ban.index].record);
+}
+
+// Each of these takes no memory and runs no script code.
+void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);  // with no task left
+// Ends whatever runs. Its claims and its call to the host are settled when the writes land.
+void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+void drop_bans(Mind& mind, const abi::Brain& brain, int64_t expired_by, std::pmr::memory_resource& blocks);
+// Gives back all its memory.
+void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+
+}  // namespace gai::runtime

@@ -1,0 +1,128 @@
+// The first half of a decision: from an option's scoring loop to candidates.
+#include <cmath>
+#include <limits>
+
+#include "runtime/brain/decision.h"
+
+namespace gai::runtime {
+namespace {
+
+bool is_guarded(const abi::Action& action) {
+  return action.when != nullptr || action.requirement != nullptr || action.claims != nullptr ||
+         action.variants != nullptr;
+}
+
+Ruling waiting(Wait why, int64_t until) {
+  if (why == Wait::SearchLimit) return {.verdict = Verdict::SearchLimit, .until = until};
+  return {.verdict = why == Wait::Rest ? Verdict::Resting : Verdict::Retrying, .until = until};
+}
+
+}  // namespace
+
+void Decision::score(uint32_t index, bool picks_highest) {
+  const abi::Option& option = turn_.brain.options[index];
+  if (mind_.standings()[index].waits_until > turn_.now && witness_ == nullptr) return;
+  const bool is_running = mind_.option == MaybeIndex(index);
+
+  OpenBallot ballot{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
+  ballot.propose = on_proposal;
+  ballot.running = is_running ? turn_.new_record(*option.record, mind_.records.at(0)) : nullptr;
+  ballot.record = turn_.new_record(*option.record);
+  ballot.penalty = is_running ? 0 : turn_.penalty_of(index);
+  ballot.is_vetted = !ballot.keeps_only_best || option.claims != nullptr || !mind_.bans.empty() ||
+                     is_guarded(turn_.brain.actions[option.steps[0].action]);
+  ballot.leader = std::numeric_limits<float>::quiet_NaN();
+  if (witness_ != nullptr)
+    ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
+  turn_.run(witness_ != nullptr ? option.survey : option.score, turn_.trial_activity(nullptr),
+            static_cast<abi::Ballot*>(&ballot));
+  if (std::isnan(ballot.leader) || turn_.fault != 0) return;
+  admit({.score = ballot.leader - ballot.penalty,
+         .fresh = ballot.leader,
+         .option = index,
+         .order = scored_++,
+         .record = ballot.record,
+         .is_viable = true});
+}
+
+abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
+                                 uint32_t is_running) {
+  OpenBallot& open = *static_cast<OpenBallot*>(ballot);
+  return guarded([&] {
+    open.decision->take_proposal(open, fresh, is_running != 0);
+    return open.decision->turn_.fault;
+  });
+}
+
+void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
+  const abi::Option& option = turn_.brain.options[ballot.option];
+  Candidate candidate{.score = fresh - ballot.penalty,
+                      .fresh = fresh,
+                      .option = ballot.option,
+                      .order = scored_++,
+                      .record = ballot.record};
+  Momentum momentum;
+  Ruling ruling{Verdict::WhenFalse};
+  if (ballot.failed == 0) {
+    if (is_running) momentum = add_momentum(candidate, ballot);
+    ruling = vet(candidate);
+  }
+  if (!candidate.is_running) candidate.record = turn_.new_record(*option.record, candidate.record);
+  if (witness_ != nullptr) witness_->scored(candidate, ballot, momentum, ruling);
+  if (ruling.verdict != Verdict::Outscored) return;
+
+  const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
+  candidate.is_viable = is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
+  if (ballot.keeps_only_best) ballot.bar = std::max(ballot.bar, candidate.score);
+  admit(candidate);
+}
+
+Momentum Decision::add_momentum(Candidate& running, const abi::Ballot& ballot) {
+  const int64_t hold = ballot.hold > 0 ? turn_.desk.microseconds(ballot.hold) : 0;
+  const float held = decayed(mind_.held, turn_.now - mind_.held_since, hold);
+  const float base = std::max(running.fresh, held);
+  const float inertia = base > 0 ? ballot.inertia : 0;
+  running.is_running = true;
+  running.record = mind_.records.at(0);
+  running.renews_held = running.fresh >= held;
+  running.score = base + inertia;
+  return {held, inertia};
+}
+
+// Outscored stands for a candidate, until it is picked.
+Ruling Decision::vet(const Candidate& candidate) {
+  const abi::Option& option = turn_.brain.options[candidate.option];
+  if (candidate.is_running) {
+    // A dry run comes before the brain has ended what is met.
+    const bool is_met =
+        witness_ != nullptr && option.wants != nullptr && turn_.holds(option.wants, turn_.running_activity());
+    if (is_met) return {Verdict::AlreadyMet};
+    return {candidate.score > 0 ? Verdict::Outscored : Verdict::ZeroScore};
+  }
+  const Standing& standing = mind_.standings()[candidate.option];
+  if (standing.waits_until > turn_.now) return waiting(standing.why, standing.waits_until);
+  if (!(candidate.score > 0)) return {Verdict::ZeroScore};
+  if (const Ban* ban = turn_.find_ban(true, candidate.option, candidate.record))
+    return waiting(ban->why, ban->until);
+
+  const abi::Activity activity = turn_.trial_activity(candidate.record);
+  if (option.wants != nullptr && turn_.holds(option.wants, activity)) return {Verdict::AlreadyMet};
+  if (!turn_.are_free(turn_.claims_of(option, activity))) return {Verdict::ClaimTaken};
+  if (option.kind != abi::OptionKind::Choice) return {};
+
+  const abi::Action& first = turn_.brain.actions[option.steps[0].action];
+  if (!is_guarded(first)) return {};
+  void* arguments = turn_.new_record(*first.record);
+  turn_.run(option.steps[0].arguments, activity, arguments);
+  const Bar bar = turn_.choose_variant(first, with_record(activity, arguments));
+  return bar == Bar::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .bar = bar};
+}
+
+void Decision::admit(const Candidate& candidate) {
+  candidates_.push_back(candidate);
+  if (witness_ != nullptr) return;
+  float& best = mind_.standings()[candidate.option].score;
+  best = std::max(best, candidate.score);
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,137 @@
+#include "runtime/brain/search.h"
+
+#include <limits>
+
+namespace gai::runtime {
+namespace {
+
+class AvailableVariants final : public VariantFilter {
+ public:
+  explicit AvailableVariants(Turn& turn) : turn_(turn) {}
+
+  bool allows(uint32_t action, const void* bindings) override {
+    if (turn_.find_ban(false, action, bindings) != nullptr) return false;
+    const abi::Action& declared = turn_.brain.actions[action];
+    if (declared.claims == nullptr) return true;
+    return turn_.are_free(
+        turn_.claims_of(declared, turn_.trial_activity(turn_.new_record(*declared.record, bindings))));
+  }
+
+ private:
+  Turn& turn_;
+};
+
+abi::Terms terms_of(Turn& turn, const abi::Option& work, const abi::Activity& activity) {
+  return turn.evaluate(work.terms, activity, abi::Terms{{}, 0, std::numeric_limits<float>::infinity()});
+}
+
+}  // namespace
+
+const PlanOutcome& search_plan(Turn& turn, const abi::Option& goal, const abi::Activity& activity,
+                               SearchLog* log) {
+  static constexpr PlanOutcome kFaulted{.status = PlanStatus::Faulted};
+  if (turn.fault != 0) return kFaulted;
+  AvailableVariants available(turn);
+  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.bans.empty();
+  const PlanOutcome& outcome = turn.desk.planner.search(
+      turn.worker, {.domain = goal.domain,
+                    .row = turn.row,
+                    .bindings = activity.record,
+                    .facts = activity.running != 0 && turn.brain.facts.size != 0 ? activity.facts : nullptr,
+                    .filter = filters ? &available : nullptr,
+                    .log = log});
+  if (turn.fault == 0 && outcome.status == PlanStatus::Faulted) turn.fault = outcome.fault;
+  return turn.fault == 0 ? outcome : kFaulted;
+}
+
+OfferSearch::OfferSearch(Turn& turn, const abi::Option& work, const abi::Activity& activity)
+    : turn_(turn),
+      terms_(terms_of(turn, work, activity)),
+      self_(turn.self()),
+      centre_(turn.position_of(self_, turn.brain.position_column)),
+      limit_(terms_.range) {}
+
+bool OfferSearch::accepts(const abi::Offer& offer) const {
+  if (terms_.has_accepts == 0) return true;
+  const std::span rules(static_cast<const abi::Symbol*>(terms_.accepts.data),
+                        static_cast<size_t>(terms_.accepts.length));
+  return std::ranges::any_of(offer.tags, [&](uint32_t tag) {
+    return std::ranges::any_of(rules, [&](abi::Symbol rule) {
+      return turn_.state.symbols.matches(turn_.worker.literals[tag], rule);
+    });
+  });
+}
+
+// What has no position is at hand everywhere.
+float OfferSearch::distance_to(abi::Ref object, const abi::Offer& offer) const {
+  return has_distance(offer) ? distance_between(turn_.position_of(object, offer.position_column), centre_)
+                             : 0;
+}
+
+OfferVerdict OfferSearch::judge(uint32_t action, abi::Ref object) {
+  const abi::Offer& offer = *turn_.brain.actions[action].offer;
+  if (!accepts(offer)) return OfferVerdict::NotAccepted;
+  return distance_to(object, offer) <= terms_.range ? judge_object(action, object) : OfferVerdict::OutOfRange;
+}
+
+OfferVerdict OfferSearch::judge_object(uint32_t action, abi::Ref object) {
+  const abi::Action& offer = turn_.brain.actions[action];
+  const abi::Activity activity =
+      turn_.trial_activity(offer.variants == nullptr ? &object : offer_record(turn_, offer, object));
+  switch (turn_.choose_variant(offer, activity)) {
+    case Bar::None: break;
+    case Bar::Requires: return OfferVerdict::RequiresFalse;
+    case Bar::Claim: return OfferVerdict::ClaimTaken;
+    default: return OfferVerdict::WhenFalse;
+  }
+  if (!turn_.is_free(turn_.slot_of_offer(*offer.offer, activity))) return OfferVerdict::NoFreeSlot;
+  return turn_.find_ban(false, action, activity.record) == nullptr ? OfferVerdict::Open
+                                                                   : OfferVerdict::Retrying;
+}
+
+void OfferSearch::visit(std::span<const uint32_t> actions, abi::Ref object) {
+  const float distance = distance_to(object, *turn_.brain.actions[actions.front()].offer);
+  if (object == self_ || !(distance <= limit_)) return;
+  for (const uint32_t action : actions) {
+    if (judge_object(action, object) != OfferVerdict::Open) continue;
+    turn_.desk.offers.push_back({object, action, distance});
+    limit_ = std::min(limit_, 2 * distance);
+  }
+}
+
+// `actions` are offers of one type of object.
+void OfferSearch::search_type(std::span<const uint32_t> actions) {
+  const abi::Offer& offer = *turn_.brain.actions[actions.front()].offer;
+  const std::span<const abi::Ref> objects = turn_.state.cells.refs(offer.object_type);
+  if (!has_distance(offer)) {
+    for (const abi::Ref object : objects) visit(actions, object);
+    return;
+  }
+  if (objects.empty()) return;
+  const SpatialIndex& index = turn_.worker.linkage->cell_sets[offer.cell_set]->index();
+  std::pmr::vector<int32_t>& buffer = turn_.desk.ring;
+  if (buffer.size() < index.buffer_size()) buffer.resize(index.buffer_size());
+  for (Rings rings(index, centre_, kNoItem, buffer.data()); turn_.fault == 0 && rings.advance(limit_);) {
+    for (const int32_t item : rings.items()) visit(actions, objects[item]);
+  }
+}
+
+FoundOffer OfferSearch::draw() {
+  const abi::Array<abi::Action>& actions = turn_.brain.actions;
+  std::pmr::vector<FoundOffer>& found = turn_.desk.offers;
+  found.clear();
+  auto* accepted = turn_.worker.scratch.take_array<uint32_t>(actions.size);
+  for (uint32_t next = turn_.brain.first_offer; next < actions.size;) {
+    const uint32_t type = actions[next].offer->object_type;
+    size_t count = 0;
+    for (; next < actions.size && actions[next].offer->object_type == type; ++next) {
+      if (accepts(*actions[next].offer)) accepted[count++] = next;
+    }
+    if (count != 0) search_type({accepted, count});
+  }
+  std::erase_if(found, [&](const FoundOffer& offer) { return offer.distance > limit_; });
+  if (found.empty() || turn_.fault != 0) return {};
+  return found[static_cast<size_t>(turn_.draw_fraction() * static_cast<double>(found.size()))];
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,177 @@
+#include "runtime/brain/turn.h"
+
+#include "runtime/values/equal.h"
+
+namespace gai::runtime {
+
+Turn::Turn(Worker& thread, uint32_t cell_type, int32_t cell_row)
+    : worker(thread),
+      desk(thread.desk),
+      state(thread.state),
+      brain(*state.module.cell_types[cell_type].brain),
+      mind(*static_cast<Mind*>(state.cells.at(brain.column, cell_row))),
+      row(cell_row),
+      now(state.view.time) {
+  const abi::CellType& type = state.module.cell_types[cell_type];
+  const abi::View& view = state.view;
+  worker.cell_type = cell_type;
+  worker.begin_turn(row);
+  worker.frame = {.random_key = abi::random_key(type.has_seed != 0 ? type.seed : view.seed, abi::kBrainStream,
+                                                static_cast<uint32_t>(view.iteration), serial()),
+                  .draws = 0,
+                  .steps_left = view.step_limit,
+                  .depth_left = view.depth_limit,
+                  .dt = view.dt};
+  desk.thinking = &mind;
+}
+
+abi::Activity Turn::running_activity() const {
+  abi::Activity activity{.row = row,
+                         .running = 1,
+                         .record = mind.records.at(0),
+                         .facts = mind.facts(brain),
+                         .began = now,
+                         .previous = 0,
+                         .site = {}};
+  if (mind.offer && state.cells.is_alive(mind.object)) {
+    std::ranges::copy(position_of(mind.object, brain.actions[*mind.offer].offer->position_column),
+                      activity.site);
+  }
+  return activity;
+}
+
+abi::Activity Turn::task_activity(const Task& task) const {
+  return {.row = row,
+          .running = 1,
+          .record = mind.records.at(task.record),
+          .facts = mind.facts(brain),
+          .began = task.began,
+          .previous = task.previous ? worker.literals[brain.actions[*task.previous].literal] : 0,
+          .site = {}};
+}
+
+abi::Activity Turn::trial_activity(void* record) {
+  if (no_facts_ == nullptr && brain.facts.size != 0) {
+    no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
+    std::fill_n(no_facts_, brain.fact_words(), 0);
+  }
+  return {.row = row,
+          .running = 0,
+          .record = record,
+          .facts = no_facts_,
+          .began = now,
+          .previous = 0,
+          .site = {}};
+}
+
+int64_t Turn::duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise) {
+  if (seconds == nullptr) return otherwise;
+  return std::max<int64_t>(desk.microseconds(evaluate(seconds, activity, 0.0F)), 0);
+}
+
+double Turn::draw_fraction() {
+  const uint64_t bits =
+      abi::random_bits(worker.frame.random_key, uint64_t{worker.frame.draws++}, abi::as_word);
+  return static_cast<double>(bits >> 11) * 0x1p-53;
+}
+
+void* Turn::new_record(const abi::Type& type, const void* initial) {
+  if (type.size == 0) return &mind;  // any address will do
+  void* record = worker.scratch.take(type.size);
+  if (initial == nullptr) return std::memset(record, 0, type.size);
+  copy_bytes(record, initial, type.size);
+  return record;
+}
+
+bool Turn::has_gone_field(const abi::Type& type, const void* record) const {
+  return std::ranges::any_of(type.fields, [&](const abi::Field& field) {
+    const abi::Type& inner = field.type->kind == abi::Kind::Optional ? *field.type->element : *field.type;
+    if (inner.kind != abi::Kind::Cell) return false;
+    const auto cell = load<abi::Ref>(offset_by(record, field.offset));
+    return cell != 0 && !state.cells.is_alive(cell);
+  });
+}
+
+Position Turn::position_of(abi::Ref cell, int32_t column) const {
+  Position position{};
+  if (column < 0) return position;
+  const auto index = static_cast<uint32_t>(column);
+  copy_bytes(position.data(), state.cells.at(index, state.cells.slot(cell).row),
+             state.cells.schema(index).size);
+  return position;
+}
+
+Demand Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& activity) {
+  return {{load<abi::Ref>(activity.record), ClaimKey::kOffer | offer.number},
+          evaluate(offer.slots, activity, int32_t{1})};
+}
+
+bool Turn::is_free(const Demand& demand) const {
+  if (!state.cells.is_alive(demand.key.cell)) return false;
+  const int32_t holders = state.brains.claims().holders(demand.key);
+  if (holders != demand.slots) return holders < demand.slots;
+  return std::ranges::any_of(
+      mind.holds, [&](const Hold& hold) { return hold.key == demand.key && hold.state != HoldState::Asked; });
+}
+
+bool Turn::are_free(std::span<const abi::Claim> claims) const {
+  return std::ranges::all_of(
+      claims, [&](const abi::Claim& claim) { return is_free({{claim.cell, claim.pool}, claim.slots}); });
+}
+
+Bar Turn::what_bars(const abi::Action& action, const abi::Activity& activity, Claims claims) {
+  if (refers_to_gone(*action.record, activity.record)) return Bar::CellGone;
+  if (!holds(action.when, activity)) return Bar::When;
+  if (!holds(action.requirement, activity)) return Bar::Requires;
+  return claims == Claims::Ignore || are_free(claims_of(action, activity)) ? Bar::None : Bar::Claim;
+}
+
+Bar Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
+  if (action.variants == nullptr) return what_bars(action, activity, claims);
+  if (refers_to_gone(*action.record, activity.record)) return Bar::CellGone;
+  Bar bar = Bar::NoVariant;
+  sift(*this, action.variants, activity, [&] {
+    bar = what_bars(action, activity, claims);
+    return bar == Bar::None;
+  });
+  return bar;
+}
+
+const Ban* Turn::find_ban(bool is_of_option, uint32_t index, const void* record) const {
+  const Ban* found = std::ranges::find_if(mind.bans, [&](const Ban& ban) {
+    return ban.is_of_option == is_of_option && ban.index == index && ban.until > now &&
+           equal(record_type(brain, ban), mind.banned.at(ban.record), record);
+  });
+  return found == mind.bans.end() ? nullptr : found;
+}
+
+void Turn::add_ban(Ban ban, const void* record) {
+  if (fault != 0 || ban.until <= now) return;
+  drop_bans(mind, brain, now, blocks());
+  mind.bans.reserve(1, blocks());
+  ban.record = mind.banned.push(record_type(brain, ban), record, blocks());
+  mind.bans.push(ban);
+}
+
+void Turn::ban_variant(uint32_t action, const void* record, int64_t time) {
+  add_ban({now + time, action, 0, false, Wait::Retry}, record);
+}
+
+void Turn::ban_combination(uint32_t option, const void* record, int64_t time, Wait why) {
+  if (brain.options[option].record->fields.size == 0) return ban_option(option, time, why);
+  add_ban({now + time, option, 0, true, why}, record);
+}
+
+void Turn::ban_option(uint32_t option, int64_t time, Wait why) {
+  if (fault != 0 || time == 0) return;
+  mind.standings()[option].waits_until = now + time;
+  mind.standings()[option].why = why;
+}
+
+float Turn::penalty_of(uint32_t option) const {
+  const Standing& standing = mind.standings()[option];
+  if (standing.penalty == 0) return 0;
+  return decayed(standing.penalty, now - standing.penalty_began, desk.microseconds(standing.penalty_seconds));
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,152 @@
+// One brain's turn: the way to its clauses, and the questions that deciding and acting both ask.
+//
+// The first fault sticks. After it no script code runs, conditions are false and numbers are 0, so the state
+// machine can run on to its end without a check at each call, and is then cleared away as a whole.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "runtime/brain/mind.h"
+#include "runtime/world/guard.h"
+#include "runtime/world/state.h"
+
+namespace gai::runtime {
+
+// What keeps an action from starting.
+enum class Bar : uint8_t { None, CellGone, NoVariant, When, Requires, Claim };
+
+struct Demand {
+  ClaimKey key;
+  int32_t slots;
+};
+
+class Turn {
+ public:
+  // Begins a turn of the worker.
+  Turn(Worker& thread, uint32_t cell_type, int32_t cell_row);
+  ~Turn() { desk.thinking = nullptr; }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+  Worker& worker;
+  Desk& desk;
+  State& state;
+  const abi::Brain& brain;
+  Mind& mind;
+  const int32_t row;
+  const int64_t now;
+  abi::Fault fault = 0;
+
+  abi::Ref self() const { return state.cells.refs(worker.cell_type)[row]; }
+  uint64_t serial() const { return state.cells.serials(worker.cell_type)[row]; }
+  std::pmr::memory_resource& blocks() const { return state.brains.blocks(); }
+  const abi::Option& running_option() const { return brain.options[*mind.option]; }
+
+  // Clauses
+
+  abi::Activity running_activity() const;
+  abi::Activity task_activity(const Task& task) const;
+  // For a combination that is not running, whose facts are all false.
+  abi::Activity trial_activity(void* record);
+
+  void run(abi::Routine clause, const abi::Activity& activity, void* out = nullptr) {
+    if (clause != nullptr && fault == 0) fault = clause(&worker, &activity, out);
+  }
+  template <typename T>
+  T evaluate(abi::Routine clause, const abi::Activity& activity, T otherwise) {
+    run(clause, activity, &otherwise);
+    return fault == 0 ? otherwise : T{};
+  }
+  bool holds(abi::Routine condition, const abi::Activity& activity) {
+    return evaluate(condition, activity, uint32_t{1}) != 0;
+  }
+  abi::Outcome hook(abi::Routine code, const abi::Activity& activity) {
+    return evaluate(code, activity, abi::Outcome::GoOn);
+  }
+  // In microseconds, and not negative.
+  int64_t duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise);
+  double draw_fraction();
+
+  // Zeros, or a shallow copy, for the rest of the turn.
+  void* new_record(const abi::Type& type, const void* initial = nullptr);
+  bool refers_to_gone(const abi::Type& type, const void* record) const {
+    return holds_cells(type) && has_gone_field(type, record);
+  }
+  Position position_of(abi::Ref cell, int32_t column) const;
+
+  // Claims
+
+  template <typename Declared>
+  std::span<const abi::Claim> claims_of(const Declared& declared, const abi::Activity& activity) {
+    if (declared.claims == nullptr) return {};
+    auto* claims = worker.scratch.take_array<abi::Claim>(declared.claim_count);
+    run(declared.claims, activity, claims);
+    return {claims, fault == 0 ? declared.claim_count : 0};
+  }
+  // `activity` has the offer's record.
+  Demand slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
+  // What this cell holds itself counts as free.
+  bool is_free(const Demand& demand) const;
+  bool are_free(std::span<const abi::Claim> claims) const;
+
+  // Actions
+
+  enum class Claims : uint8_t { Count, Ignore };
+  // `activity` has the action's whole record.
+  Bar what_bars(const abi::Action& action, const abi::Activity& activity, Claims claims = Claims::Count);
+  // `activity` has a record with the parameters, which gets the first bindings that nothing bars.
+  Bar choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims = Claims::Count);
+
+  // Waits
+
+  const Ban* find_ban(bool is_of_option, uint32_t index, const void* record) const;
+  void ban_variant(uint32_t action, const void* record, int64_t time);
+  void ban_combination(uint32_t option, const void* record, int64_t time, Wait why);
+  void ban_option(uint32_t option, int64_t time, Wait why);
+  float penalty_of(uint32_t option) const;
+
+ private:
+  bool has_gone_field(const abi::Type& type, const void* record) const;
+  void add_ban(Ban ban, const void* record);
+
+  uint64_t* no_facts_ = nullptr;
+};
+
+inline constexpr int64_t kOneSecond = 1'000'000;
+inline constexpr int64_t kActionRetry = kOneSecond;
+inline constexpr int64_t kWorkRest = 2 * kOneSecond;
+inline constexpr int64_t kWorkRetry = 5 * kOneSecond;
+
+// What is left of `amount`, which falls linearly to 0 over `span` microseconds.
+inline float decayed(float amount, int64_t passed, int64_t span) {
+  if (passed >= span) return 0;
+  return static_cast<float>(amount * (static_cast<double>(span - passed) / static_cast<double>(span)));
+}
+
+inline abi::Activity with_record(abi::Activity activity, void* record) {
+  activity.record = record;
+  return activity;
+}
+
+// Calls `accept` with each combination in the activity's record, until it gives true.
+template <typename Accept>
+void sift(Turn& turn, abi::Routine variants, const abi::Activity& activity, Accept accept) {
+  struct Sieve : abi::Sieve {
+    Turn& turn;
+    Accept& test;
+  };
+  const auto visit = [](abi::Sieve* base) -> uint32_t {
+    const Sieve& sieve = *static_cast<Sieve*>(base);
+    bool is_accepted = false;
+    const abi::Problem problem = guarded([&] { is_accepted = sieve.test(); });
+    if (problem != abi::Problem::None) sieve.turn.fault = abi::fault_at(0, problem);
+    return is_accepted || sieve.turn.fault != 0;
+  };
+  Sieve sieve{{visit}, turn, accept};
+  if (turn.fault != 0) return;
+  if (const abi::Fault fault = variants(&turn.worker, &activity, static_cast<abi::Sieve*>(&sieve)))
+    turn.fault = fault;
+}
+
+}  // namespace gai::runtime
