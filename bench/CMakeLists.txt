@@ -19,4 +19,4 @@ set_source_files_properties(harness/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit fmt::fmt)
 add_dependencies(gai_bench gai)
 
-add_test(NAME bench COMMAND gai_bench --check cells routes routes-hoisted life flock soldiers)
+add_test(NAME bench COMMAND gai_bench --check)
