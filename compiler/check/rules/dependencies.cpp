@@ -18,8 +18,16 @@ std::optional<size_t> Dependencies::thing_used_by(const Expr& node) const {
     case Op::Global: return index_of(node.as<GlobalId>());
     case Op::Member: return first_member_ + index_of(node.as<MemberId>());
     case Op::Call: return first_function_ + index_of(node.as<FunctionId>());
-    default: return std::nullopt;
+    default: break;
   }
+  // These go by the `pos` of what they look for.
+  if (!node.is(Builtin::Within) && !node.is(Builtin::Nearest)) return std::nullopt;
+  const TypeRef found = node.type->element;
+  if (found == nullptr || !found->is(TypeKind::Class)) return std::nullopt;
+  for (const MemberId id : program_.classes[found->class_id()].members) {
+    if (program_.members[id].name == "pos") return first_member_ + index_of(id);
+  }
+  return std::nullopt;
 }
 
 std::vector<Dependency> Dependencies::uses_in(ExprRef code) const {
