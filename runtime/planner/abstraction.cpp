@@ -153,19 +153,21 @@ void Abstraction::begin_operator() {
     propositions_.push_back(features_[choices_[i].feature].values[choices_[i].value].proposition);
   }
   if (chosen_ == 0) propositions_.push_back(kTruth);
-  operators_.push_back({first, static_cast<uint32_t>(propositions_.size()), 0, 0});
+  operators_.push_back({first, static_cast<uint32_t>(propositions_.size()), 0, kNone, 0});
 }
 
-void Abstraction::end_operator(double cost) {
+void Abstraction::end_operator(uint32_t variant, double cost) {
   Operator& op = operators_.back();
   op.end = static_cast<uint32_t>(propositions_.size());
+  op.variant = variant;
   op.cost = cost;
   if (op.end > op.first_added) return;
   propositions_.resize(op.first);
   operators_.pop_back();
 }
 
-void Abstraction::run_variant(const Variant& variant) {
+void Abstraction::run_variant(uint32_t index) {
+  const Variant& variant = problem_->variants()[index];
   const abi::Rule& rule = *variant.rule;
   if (!std::ranges::all_of(rule.tests, [&](const abi::Literal& test) { return passes(test); }) ||
       !std::ranges::all_of(rule.conditions,
@@ -178,15 +180,15 @@ void Abstraction::run_variant(const Variant& variant) {
   run_effects(variant);
 
   begin_operator();
-  for (const uint32_t index : written_) {
-    Feature& feature = features_[index];
+  for (const uint32_t written : written_) {
+    Feature& feature = features_[written];
     const uint32_t added = feature.is_spoilt ? learn_unknown(feature) : learn_value(feature, after_.data());
     if (feature.choice == kNone || feature.values[feature.choice].proposition != added)
       propositions_.push_back(added);
     feature.is_written = feature.is_spoilt = false;
   }
   written_.clear();
-  end_operator(cost);
+  end_operator(index, cost);
 }
 
 // Counts through the ways to fill in what the last run read, the latest read fastest.
@@ -232,7 +234,7 @@ void Abstraction::add_goal() {
       if (!holds()) return;
       begin_operator();
       propositions_.push_back(proposition_count_);
-      end_operator(0);
+      end_operator(kNone, 0);
     });
     ++proposition_count_;
   };
@@ -243,9 +245,9 @@ void Abstraction::add_goal() {
   const auto first = static_cast<uint32_t>(propositions_.size());
   for (uint32_t condition = first_condition; condition < proposition_count_; ++condition)
     propositions_.push_back(condition);
-  operators_.push_back({first, static_cast<uint32_t>(propositions_.size()), 0, 0});
+  operators_.push_back({first, static_cast<uint32_t>(propositions_.size()), 0, kNone, 0});
   propositions_.push_back(kGoal);
-  end_operator(0);
+  end_operator(kNone, 0);
 }
 
 bool Abstraction::build(Problem& problem, const Reach& reach) {
@@ -269,8 +271,8 @@ bool Abstraction::build(Problem& problem, const Reach& reach) {
     operators_.clear();
     propositions_.clear();
     for (Feature& feature : features_) feature.tried = feature.count;
-    for (size_t i = 0; i < problem.variants().size() && is_feasible(); ++i) {
-      if (reach.is_usable(i)) explore(kMostRunsOfVariant, [&] { run_variant(problem.variants()[i]); });
+    for (uint32_t i = 0; i < problem.variants().size() && is_feasible(); ++i) {
+      if (reach.is_usable(i)) explore(kMostRunsOfVariant, [&] { run_variant(i); });
     }
   } while (has_learnt_ && is_feasible());
   add_goal();

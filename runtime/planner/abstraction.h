@@ -20,6 +20,7 @@ struct Operator {
   uint32_t first;
   uint32_t first_added;
   uint32_t end;
+  uint32_t variant;  // kNone for those that lead to the goal
   double cost;
 };
 
@@ -81,9 +82,9 @@ class Abstraction final : ReadWatcher {
   bool passes(const abi::Clause& condition, const void* record);
   Feature& write(uint32_t place);
   void run_effects(const Variant& variant);
-  void run_variant(const Variant& variant);
+  void run_variant(uint32_t index);
   void begin_operator();
-  void end_operator(double cost);
+  void end_operator(uint32_t variant, double cost);
 
   template <typename Run>
   void explore(size_t most_runs, const Run& run);

@@ -29,7 +29,7 @@ class HashIndex {
   explicit HashIndex(std::pmr::memory_resource& memory) : entries_(&memory), moving_(&memory) { clear(); }
 
   // `room` is a power of two. Half as many items fit before it grows.
-  void clear(size_t room = 64) {
+  void clear(size_t room = 128) {
     entries_.assign(room, Entry{});
     count_ = 0;
   }

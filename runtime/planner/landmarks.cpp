@@ -9,6 +9,7 @@ namespace {
 // In visits to operators. With unknown values the estimate is often too weak to repay much work.
 constexpr int64_t kLandmarkWork = 1'000'000'000;
 constexpr int64_t kLandmarkWorkWithUnknowns = 60'000'000;
+constexpr size_t kMostKeptCuts = size_t{8} << 20;
 constexpr size_t kMostDescriptionWords = size_t{1} << 20;
 
 }  // namespace
@@ -36,6 +37,9 @@ Landmarks::Landmarks(std::pmr::memory_resource& memory)
       stack_(&memory),
       cut_(&memory),
       queue_(memory),
+      cuts_(&memory),
+      cut_operators_(&memory),
+      cuts_of_states_(&memory),
       description_(&memory),
       descriptions_(memory),
       estimates_(&memory) {}
@@ -44,6 +48,9 @@ bool Landmarks::build(Problem& problem, const Reach& reach) {
   if (!abstraction_.build(problem, reach)) return false;
   index_useful_operators();
   work_left_ = abstraction_.has_unknowns() ? kLandmarkWorkWithUnknowns : kLandmarkWork;
+  cuts_.clear();
+  cut_operators_.clear();
+  cuts_of_states_.clear();
   descriptions_.clear();
   estimates_.clear();
   return true;
@@ -103,7 +110,6 @@ void Landmarks::offer(uint32_t op, double base) {
 }
 
 void Landmarks::find_costs() {
-  operators_.assign(fresh_.begin(), fresh_.end());
   costs_.assign(abstraction_.proposition_count(), kUnreachable);
   work_left_ -= std::ssize(operators_) + std::ssize(needs_.entries) + std::ssize(costs_);
   queue_.clear();
@@ -180,7 +186,7 @@ void Landmarks::find_cut() {
   }
 }
 
-double Landmarks::sum_cuts() {
+double Landmarks::sum_new_cuts() {
   find_costs();
   if (costs_[Abstraction::kGoal] == kUnreachable) return kUnreachable;
   double sum = 0;
@@ -192,23 +198,70 @@ double Landmarks::sum_cuts() {
     if (cut_.empty() || cheapest == 0) break;  // only where rounding has swallowed a cost
     for (const uint32_t op : cut_) operators_[op].cost -= cheapest;
     sum += cheapest;
+    if (keeps_cuts_) {
+      const auto first = static_cast<uint32_t>(cut_operators_.size());
+      cut_operators_.insert(cut_operators_.end(), cut_.begin(), cut_.end());
+      cuts_of_states_.push_back(static_cast<uint32_t>(cuts_.size()));
+      cuts_.push_back({first, static_cast<uint32_t>(cut_operators_.size()), cheapest});
+    }
     lower_costs();
   }
   return sum;
 }
 
-double Landmarks::estimate(const uint64_t* state) {
-  if (work_left_ <= 0) return 0;
-  abstraction_.describe(state, holding_);
-  if (!abstraction_.has_unknowns()) return sum_cuts();
+bool Landmarks::involves(const Cut& cut, uint32_t variant) const {
+  return std::ranges::any_of(operators_of(cut),
+                             [&](uint32_t op) { return abstraction_.operators()[op].variant == variant; });
+}
 
+double Landmarks::left_after(Cuts cuts, uint32_t variant) const {
+  double sum = 0;
+  for (uint32_t i = cuts.first; i < cuts.end; ++i) {
+    const Cut& cut = cuts_[cuts_of_states_[i]];
+    if (!involves(cut, variant)) sum += cut.cost;
+  }
+  return sum;
+}
+
+double Landmarks::inherit(Cuts cuts, uint32_t variant) {
+  double sum = 0;
+  for (uint32_t i = cuts.first; i < cuts.end; ++i) {
+    const uint32_t number = cuts_of_states_[i];
+    const Cut& cut = cuts_[number];
+    if (involves(cut, variant)) continue;
+    for (const uint32_t op : operators_of(cut)) operators_[op].cost -= cut.cost;
+    sum += cut.cost;
+    if (keeps_cuts_) cuts_of_states_.push_back(number);
+  }
+  return sum;
+}
+
+// With unknown values, one step has other operators from other states, so cuts cannot be inherited.
+double Landmarks::estimate_roughly() {
   description_.assign(holding_.begin(), holding_.end());
   if (const uint32_t known = descriptions_.find(description_); known != kNone) return estimates_[known];
-  const double sum = sum_cuts();
+  operators_.assign(fresh_.begin(), fresh_.end());
+  const double sum = sum_new_cuts();
   if (descriptions_.words() < kMostDescriptionWords) {
     descriptions_.add(description_);
     estimates_.push_back(sum);
   }
+  return sum;
+}
+
+double Landmarks::estimate(const uint64_t* state, uint32_t variant, Cuts& cuts) {
+  const Cuts inherited = std::exchange(cuts, {});
+  if (work_left_ <= 0) return 0;
+  abstraction_.describe(state, holding_);
+  keeps_cuts_ =
+      !abstraction_.has_unknowns() && cuts_of_states_.size() + cut_operators_.size() < kMostKeptCuts;
+  if (abstraction_.has_unknowns()) return estimate_roughly();
+
+  const auto first = static_cast<uint32_t>(cuts_of_states_.size());
+  operators_.assign(fresh_.begin(), fresh_.end());
+  const double known = inherit(inherited, variant);
+  const double sum = known + sum_new_cuts();
+  cuts = {first, static_cast<uint32_t>(cuts_of_states_.size())};
   return sum;
 }
 

@@ -3,7 +3,7 @@
 namespace gai::runtime::planning {
 
 Search::Search(Tree& tree, std::pmr::memory_resource& memory)
-    : tree_(tree), usable_(&memory), before_(&memory), after_(&memory), reached_(&memory) {}
+    : tree_(tree), usable_(&memory), before_(&memory), after_(&memory), reached_(&memory), cuts_(&memory) {}
 
 abi::Fault Search::is_met(Problem& problem, const Masks& masks, const uint64_t* state, bool& met) {
   const Variant& goal = problem.goal();
@@ -40,6 +40,7 @@ void Search::restart() {
 void Search::use_landmarks(Landmarks& landmarks) {
   constexpr size_t kWideFrontier = 256;
   landmarks_ = &landmarks;
+  cuts_.clear();
   if (tree_.open_size() > kWideFrontier) restart();
 }
 
@@ -48,7 +49,9 @@ bool Search::raise_estimate(uint32_t index) {
   Node& node = tree_[index];
   if (landmarks_ == nullptr || node.is_estimated) return false;
   node.is_estimated = true;
-  const double estimate = landmarks_->estimate(tree_.state(index).data());
+  cuts_.resize(tree_.size());
+  if (node.parent != kNone) cuts_[index] = cuts_[node.parent];
+  const double estimate = landmarks_->estimate(tree_.state(index).data(), node.step.variant, cuts_[index]);
   if (estimate <= node.estimate) return false;
   node.estimate = estimate;
   return true;
@@ -111,7 +114,10 @@ abi::Fault Search::expand(uint32_t node) {
       if (problem_->is_exhausted()) return 0;
       if (!child.is_goal) child.estimate = std::max(least_step_, pattern_->estimate(*state));
     }
-    if (!child.is_goal) child.estimate = std::max(child.estimate, tree_[node].estimate - child.step.cost);
+    if (!child.is_goal) {
+      const double left = landmarks_ == nullptr ? 0 : landmarks_->left_after(cuts_[node], child.step.variant);
+      child.estimate = std::max({child.estimate, tree_[node].estimate - child.step.cost, left});
+    }
     tree_.open(reached.node);
   }
   return 0;

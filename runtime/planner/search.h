@@ -43,6 +43,7 @@ class Search {
   Words before_;
   Words after_;
   Vector<Reached> reached_;
+  Vector<Cuts> cuts_;  // by node, once there are landmarks
   uint32_t found_ = kNone;
   abi::Fault fault_ = 0;
 };

@@ -1,7 +1,7 @@
 // Blocks world and logistics as booleans and ground actions, at sizes that a blind search cannot reach.
-#include <gtest/gtest.h>
-
 #include <map>
+
+#include <gtest/gtest.h>
 
 #include "tests/unit/planner_compiled/model.h"
 
@@ -82,7 +82,8 @@ TEST(BlocksWorld, TurnsOverATowerOfTwelve) {
 }
 
 TEST(BlocksWorld, FindsNoWayToPutTwoBlocksOnEachOther) {
-  EXPECT_EQ(blocks_world(5).solve(tower({0, 1, 2, 3, 4}), {atom("on", 0, 1), atom("on", 1, 0)}), std::nullopt);
+  EXPECT_EQ(blocks_world(5).solve(tower({0, 1, 2, 3, 4}), {atom("on", 0, 1), atom("on", 1, 0)}),
+            std::nullopt);
 }
 
 // Each city has an airport, at an even place, and a depot at the next. The last vehicle is the plane.

@@ -30,7 +30,8 @@ bool all_hold(const std::vector<Term>& terms, const ModelState& state) {
 
 ModelState after(const ModelAction& action, const ModelState& state) {
   ModelState next = state;
-  for (const ModelEffect& effect : action.effects) next[effect.variable] = static_cast<int>(effect.value.value(state));
+  for (const ModelEffect& effect : action.effects)
+    next[effect.variable] = static_cast<int>(effect.value.value(state));
   return next;
 }
 
@@ -38,9 +39,11 @@ std::string action_text(const Model& model, size_t index) {
   const ModelAction& action = model.actions[index];
   std::string effects;
   for (const ModelEffect& effect : action.effects) {
-    effects += (effects.empty() ? "" : ", ") + model.variables[effect.variable].name + " = " + effect.value.text;
+    effects +=
+        (effects.empty() ? "" : ", ") + model.variables[effect.variable].name + " = " + effect.value.text;
   }
-  const std::string requirement = action.conditions.empty() ? "" : "requires " + conjunction(action.conditions) + "; ";
+  const std::string requirement =
+      action.conditions.empty() ? "" : "requires " + conjunction(action.conditions) + "; ";
   return "  action a" + std::to_string(index) + " { " + requirement + "effects " + effects + "; cost " +
          action.cost.text + " }\n";
 }
@@ -51,7 +54,8 @@ std::string setup_text(const Model& model) {
     for (size_t i = 0; i < start.size(); ++i) {
       const ModelVariable& variable = model.variables[i];
       if (variable.name[0] == 'f') continue;
-      text += (variable.name[0] == 'v' ? "  c." : "  ") + variable.name + " = " + literal_for(variable, start[i]) + "\n";
+      text += (variable.name[0] == 'v' ? "  c." : "  ") + variable.name + " = " +
+              literal_for(variable, start[i]) + "\n";
     }
     text += "  report(c)\n";
   }
@@ -68,7 +72,8 @@ Term Model::is(size_t variable, int value) const {
 }
 
 ModelEffect Model::set(size_t variable, int value) const {
-  return {variable, {literal_for(variables[variable], value), [=](const ModelState& /*state*/) { return value; }}};
+  return {variable,
+          {literal_for(variables[variable], value), [=](const ModelState& /*state*/) { return value; }}};
 }
 
 std::string script_of(const Model& model) {
@@ -85,7 +90,8 @@ std::string script_of(const Model& model) {
   agent += model.members + "  goal win { wants " + conjunction(model.wants) + " }\n";
   for (size_t i = 0; i < model.actions.size(); ++i) agent += action_text(model, i);
   return globals + "cell Box {\n" + box + "}\nspawn Box box { }\ncell Agent {\n" + agent + "}\n" +
-         "fn report(c: Agent) { print(\"plan\", cost_for(c, \"win\") ?? -1.0, plan_for(c, \"win\") ?? []) }\n" +
+         "fn report(c: Agent) { print(\"plan\", cost_for(c, \"win\") ?? -1.0, plan_for(c, \"win\") ?? []) "
+         "}\n" +
          setup_text(model);
 }
 

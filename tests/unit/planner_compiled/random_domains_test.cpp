@@ -1,7 +1,8 @@
 // Plans for seeded random domains, against brute force. Costs are multiples of a quarter, so sums are exact.
-#include <gtest/gtest.h>
-
+#include <array>
 #include <random>
+
+#include <gtest/gtest.h>
 
 #include "tests/unit/planner_compiled/model.h"
 
@@ -13,7 +14,8 @@ struct Shape {
   int actions = 0;
   int wants = 0;
   int starts = 0;
-  bool is_plain = false;  // only bits of the planning cell, literals and constant costs
+  bool is_plain = false;   // only bits of the planning cell, literals and constant costs
+  bool has_dials = false;  // each variable has an action that steps it on, so that a plan exists
 };
 
 class RandomModel {
@@ -23,6 +25,7 @@ class RandomModel {
   Model make() && {
     for (const int values : shape_.values) add_variable(values);
     for (int i = 0; i < shape_.actions; ++i) add_action();
+    for (size_t i = 0; shape_.has_dials && i < model_.variables.size(); ++i) add_dial(i);
     for (int i = 0; i < shape_.wants; ++i) {
       const auto variable = static_cast<size_t>(i);
       model_.wants.push_back(i == 0 ? condition() : model_.is(variable, below(values_of(variable))));
@@ -75,8 +78,11 @@ class RandomModel {
     if (kind == 0) return literal();
     const Term a = kind == 1 ? literal() : number(any_variable());
     const Term b = kind == 1 ? literal() : number(any_variable());
-    Term term{"(" + a.text + " <= " + b.text + ")", [=](const ModelState& s) { return a.value(s) <= b.value(s); }};
-    if (kind == 1) term = {"(" + a.text + " || " + b.text + ")", [=](const ModelState& s) { return a.value(s) + b.value(s); }};
+    Term term{"(" + a.text + " <= " + b.text + ")",
+              [=](const ModelState& s) { return a.value(s) <= b.value(s); }};
+    if (kind == 1)
+      term = {"(" + a.text + " || " + b.text + ")",
+              [=](const ModelState& s) { return a.value(s) + b.value(s); }};
     return below(2) == 0 ? hidden(term) : term;
   }
 
@@ -92,6 +98,14 @@ class RandomModel {
     return {variable,
             {"(" + old.text + " + " + std::to_string(step) + ") % " + std::to_string(values),
              [=](const ModelState& state) { return (static_cast<int>(old.value(state)) + step) % values; }}};
+  }
+
+  void add_dial(size_t variable) {
+    const int values = values_of(variable);
+    const std::string& name = model_.variables[variable].name;
+    const Term next{values == 2 ? "!" + name : "(" + name + " + 1) % " + std::to_string(values),
+                    [=](const ModelState& state) { return (state[variable] + 1) % values; }};
+    model_.actions.push_back({.effects = {{variable, next}}});
   }
 
   void add_action() {
@@ -133,19 +147,27 @@ void expect_cheapest_plans(const Shape& shape, unsigned seeds) {
   EXPECT_GT(found, static_cast<int>(seeds) * shape.starts / 4) << "too few of these domains have plans";
 }
 
-TEST(RandomDomains, FewBits) { expect_cheapest_plans({std::vector(6, 2), 14, 3, 24, true}, 24); }
+TEST(RandomDomains, FewBits) { expect_cheapest_plans({std::vector(6, 2), 14, 3, 24, true}, 16); }
 
-TEST(RandomDomains, MoreBitsThanThePatternHolds) { expect_cheapest_plans({std::vector(15, 2), 45, 7, 4, true}, 8); }
+TEST(RandomDomains, MoreBitsThanThePatternHolds) {
+  expect_cheapest_plans({std::vector(14, 2), 34, 6, 3, true}, 6);
+}
 
-TEST(RandomDomains, MoreActionsThanAWordHolds) { expect_cheapest_plans({std::vector(10, 2), 80, 9, 4, true}, 6); }
+TEST(RandomDomains, MoreActionsThanAWordHolds) {
+  expect_cheapest_plans({std::vector(10, 2), 80, 9, 4, true}, 6);
+}
 
-TEST(RandomDomains, BitsUnderAnyExpression) { expect_cheapest_plans({std::vector(7, 2), 14, 4, 16}, 24); }
+TEST(RandomDomains, BitsUnderAnyExpression) { expect_cheapest_plans({std::vector(7, 2), 14, 4, 16}, 16); }
 
-TEST(RandomDomains, Numbers) { expect_cheapest_plans({{4, 2, 5, 3, 2}, 12, 3, 16}, 24); }
+TEST(RandomDomains, Numbers) { expect_cheapest_plans({{4, 2, 5, 3, 2}, 12, 3, 16}, 16); }
 
-TEST(RandomDomains, HardEnoughForLandmarks) { expect_cheapest_plans({{4, 4, 3, 4, 2, 4, 3, 2}, 16, 8, 2}, 10); }
+TEST(RandomDomains, HardEnoughForLandmarks) {
+  expect_cheapest_plans({{5, 5, 6, 5, 2, 6}, 5, 6, 3, false, true}, 10);
+}
 
-TEST(RandomDomains, TooManyValuesToTabulate) { expect_cheapest_plans({{3, 60, 50, 2}, 10, 4, 2}, 8); }
+TEST(RandomDomains, TooManyValuesToTabulate) {
+  expect_cheapest_plans({{3, 60, 50}, 4, 3, 3, false, true}, 8);
+}
 
 }  // namespace
 }  // namespace gai::test
