@@ -65,6 +65,15 @@ Action describe_run(CLI::App& command) {
                     "The length of an iteration (default: 0.1)")
       ->type_name("SECONDS");
   add_world_options(command, options->world);
+  add_number<int32_t>(command, "--decisions", options->decisions, 1, std::numeric_limits<int32_t>::max(),
+                      "a number from 1 to 2147483647",
+                      "Cells that may decide in one iteration (default: all)");
+  command
+      .add_option("--log", options->logs, "Log the brains' switches, or the planner's searches; may repeat")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::IsMember({"brain", "planner"}).description(""))
+      ->type_name("brain|planner");
   command.add_option("--eval", options->evals, "Print this expression at the end, not the world; may repeat")
       ->allow_extra_args(false)
       ->type_name("EXPR");

@@ -35,6 +35,8 @@ struct RunOptions {
   bool watch = false;
   int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
   float dt = 0.1F;
+  int32_t decisions = 0;
+  std::vector<std::string> logs;
   std::vector<std::string> evals;
   bool events = false;
   bool hash = false;

@@ -24,6 +24,7 @@ class Run {
         progress_(options.steps) {}
 
   Exit to_end() {
+    set_up_brains();
     bool is_whole = begin() && take_steps();
     progress_.clear();
     if (is_whole && !options_.save.empty()) world_.save_file(options_.save.c_str());
@@ -40,6 +41,22 @@ class Run {
     def.on_print = [](void* run, const gai_print* print) { static_cast<Run*>(run)->show_print(print->text); };
     def.user = this;
     return def;
+  }
+
+  void set_up_brains() {
+    uint32_t channels = 0;
+    for (const std::string& name : options_.logs)
+      channels |= name == "brain" ? GAI_LOG_BRAIN : GAI_LOG_PLANNER;
+    gai_set_log(
+        world_.get(), channels,
+        [](void* run, const gai_log_line* line) { static_cast<Run*>(run)->show_log(*line); }, this);
+    world_.set_decision_budget(options_.decisions);
+  }
+
+  void show_log(const gai_log_line& line) {
+    const std::string text = fmt::format("iteration {}: {}", line.iteration, line.text);
+    if (!options_.json) return show_line(text);
+    log_.push_back(json_string(text));
   }
 
   void show_line(const std::string& line) {
@@ -133,6 +150,7 @@ class Run {
     JsonFields fields = world_json(world_);
     fields.emplace_back("prints", json_array(prints_, 1));
     if (options_.events) fields.emplace_back("events", json_array(events_, 1));
+    if (!options_.logs.empty()) fields.emplace_back("log", json_array(log_, 1));
     fields.emplace_back("faults", json_array(faults_, 1));
     fields.emplace_back("fault_count", std::to_string(tally_.total()));
     if (!options_.evals.empty()) fields.emplace_back("eval", json_array(values_, 1));
@@ -150,6 +168,7 @@ class Run {
   // As JSON, which is printed at the end.
   std::vector<std::string> prints_;
   std::vector<std::string> events_;
+  std::vector<std::string> log_;
   std::vector<std::string> faults_;
   std::vector<std::string> values_;
 };

@@ -183,7 +183,7 @@ struct Brain {
 };
 
 // The column of Role::Mind is the runtime's own; the compiler knows only its size.
-inline constexpr uint32_t kMindSize = 184;
+inline constexpr uint32_t kMindSize = 192;
 inline constexpr uint32_t kStandingSize = 32;
 
 constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {

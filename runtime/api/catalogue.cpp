@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/abi/brain.h"
 #include "runtime/api/errors.h"
 #include "runtime/api/handles.h"
 
@@ -40,6 +41,7 @@ Catalogue::Catalogue(const abi::Module& table, std::pmr::memory_resource& memory
   add_globals();
   add_signals();
   add_externs();
+  add_actions();
   add_graphs();
   add_named_cells();
   add_entries();
@@ -173,14 +175,34 @@ void Catalogue::add_externs() {
   for (const abi::Extern& function : table_.externs) {
     const gai_type* arguments = types_.add(function.arguments);
     const gai_type* result = types_.add(function.result);
-    std::pmr::string text(arena_.upstream_resource());
-    append_signature(text, *arguments, result);
-    char* signature = array_in<char>(arena_, text.size() + 1).data();
-    text.copy(signature, text.size());
+    const char* signature = signature_of(*arguments, result);
     infos.push_back(
         {function.name, signature, arguments, result, function.has_body != 0, location_of(function.site)});
   }
   publish(arena_, infos, schema_.externs, schema_.extern_count);
+}
+
+void Catalogue::add_actions() {
+  std::pmr::vector<gai_action_info> infos(arena_.upstream_resource());
+  std::pmr::vector<uint32_t> sites(arena_.upstream_resource());
+  for (const abi::CellType& type : table_.cell_types) {
+    if (type.brain == nullptr) continue;
+    for (const abi::Action& action : type.brain->actions) {
+      const gai_type* arguments = types_.add(action.parameters);
+      if (arguments == nullptr || std::ranges::count(sites, action.site) != 0) continue;
+      sites.push_back(action.site);
+      infos.push_back({action.name, signature_of(*arguments, nullptr), arguments, location_of(action.site)});
+    }
+  }
+  publish(arena_, infos, schema_.actions, schema_.action_count);
+}
+
+const char* Catalogue::signature_of(const gai_type& arguments, const gai_type* result) {
+  std::pmr::string text(arena_.upstream_resource());
+  append_signature(text, arguments, result);
+  char* signature = array_in<char>(arena_, text.size() + 1).data();
+  text.copy(signature, text.size());
+  return signature;
 }
 
 void Catalogue::add_graphs() {

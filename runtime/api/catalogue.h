@@ -58,6 +58,8 @@ class Catalogue {
   void add_globals();
   void add_signals();
   void add_externs();
+  void add_actions();
+  const char* signature_of(const gai_type& arguments, const gai_type* result);
   void add_graphs();
   void add_named_cells();
   void add_entries();

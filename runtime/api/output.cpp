@@ -38,6 +38,7 @@ const char* take_text(const char*& cursor) {
 
 Output::Output(std::pmr::memory_resource& memory)
     : events_(&memory),
+      action_events_(&memory),
       prints_(&memory),
       faults_(&memory),
       cell_names_(&memory),
@@ -46,6 +47,7 @@ Output::Output(std::pmr::memory_resource& memory)
 
 void Output::clear() {
   events_.clear();
+  action_events_.clear();
   prints_.clear();
   faults_.clear();
   cell_names_.clear();
@@ -60,6 +62,17 @@ void Output::gather(const runtime::World& world, const Catalogue& catalogue,
     const gai_signal_info& signal = catalogue.schema().signals[event.signal];
     events_.push_back(
         {signal.handle, signal.name, {signal.arguments, event.arguments}, {event.cell}, event.iteration});
+  }
+  for (const runtime::ActionEvent& event : world.action_events()) {
+    const bool starts = event.arguments != nullptr;
+    const gai_value arguments{starts ? catalogue.types().get(event.action->parameters) : nullptr,
+                              event.arguments};
+    action_events_.push_back({starts ? GAI_ACTION_START : GAI_ACTION_CANCEL,
+                              event.action->name,
+                              {event.token},
+                              {event.cell},
+                              arguments,
+                              event.iteration});
   }
   for (const runtime::Print& print : world.prints()) prints_.push_back(to_public(print));
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "gai/brains.h"
 #include "gai/output.h"
 #include "runtime/api/catalogue.h"
 #include "runtime/world/world.h"
@@ -27,12 +28,14 @@ class Output {
   void clear_failure() { failure_.reset(); }
 
   gai_events events() const { return {events_.data(), events_.size()}; }
+  gai_action_events action_events() const { return {action_events_.data(), action_events_.size()}; }
   gai_prints prints() const { return {prints_.data(), prints_.size()}; }
   gai_faults faults() const { return {faults_.data(), faults_.size(), fault_total_}; }
   const gai_fault* failure() const { return failure_ ? &*failure_ : nullptr; }
 
  private:
   std::pmr::vector<gai_event> events_;
+  std::pmr::vector<gai_action_event> action_events_;
   std::pmr::vector<gai_print> prints_;
   std::pmr::vector<gai_fault> faults_;
   std::pmr::string cell_names_;  // of `faults_`, each with its NUL

@@ -85,6 +85,7 @@ runtime::Settings to_settings(gai_world_def& def) {
 }
 
 void lend_hooks(gai_world& world) {
+  lend_brain_hooks(world);
   if (world.def.on_print != nullptr) world.core.set_print_handler({forward_print, &world.def});
 }
 

@@ -56,6 +56,11 @@ struct gai_world {
   std::pmr::vector<gai::api::Binding> bindings;
   gai::api::Continuity continuity;
 
+  int32_t decision_budget = 0;
+  uint32_t log_channels = 0;
+  gai_log_fn* on_log = nullptr;
+  void* log_user = nullptr;
+
   std::pmr::vector<uint64_t> staged;
   std::pmr::vector<uint64_t> snippet_result;
   std::pmr::monotonic_buffer_resource lazy_lists;  // of the latest read of lazy vals
@@ -89,6 +94,9 @@ gai_status with_world(gai_world* world, Body body) noexcept {
   world->busy.store(false, std::memory_order_release);
   return status;
 }
+
+// The budget of decisions and the log.
+void lend_brain_hooks(gai_world& world);
 
 [[noreturn]] void refuse_stage(Stage stage);
 

@@ -29,6 +29,7 @@ class Lifecycle {
   void adopt_plan(std::span<const PlanStep> steps);
   void advance();
   void advance_goal();
+  bool ends_goal(abi::Routine hook);
   void advance_work();
   void end_option(Ending ending, const char* why);
   void add_penalty(const abi::Option& option, const abi::Activity& activity);
@@ -41,7 +42,7 @@ class Lifecycle {
   Progress begin_step(uint32_t action, const abi::Activity& activity);
   Progress advance_steps(abi::Array<abi::Step> steps, uint32_t level);
   Progress advance_task(uint32_t level);
-  abi::Outcome start_task(Task& task);
+  abi::Outcome start_task(uint32_t level);
   Progress approach(uint32_t level);
   Progress finish_task(uint32_t level);
   Progress fail_task(uint32_t level, const char* why);
@@ -51,6 +52,9 @@ class Lifecycle {
 
   const abi::Action& action_at(uint32_t level) const { return brain_.actions[mind_.tasks[level].action]; }
   abi::Activity activity_at(uint32_t level) const { return turn_.task_activity(mind_.tasks[level]); }
+  abi::Outcome hook_at(uint32_t level, abi::Routine hook) {
+    return hook == nullptr ? abi::Outcome::GoOn : turn_.hook(hook, activity_at(level));
+  }
 
   Turn& turn_;
   Mind& mind_;

@@ -48,7 +48,7 @@ void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource&
   mind.request = Request::None;
   mind.object = 0;
   mind.held = 0;
-  mind.held_since = 0;
+  mind.held_since = mind.began = 0;
 }
 
 void drop_bans(Mind& mind, const abi::Brain& brain, int64_t expired_by, std::pmr::memory_resource& blocks) {

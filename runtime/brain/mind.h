@@ -113,6 +113,7 @@ struct Mind {
   MaybeIndex shown_option;
   MaybeIndex shown_action;
 
+  int64_t began;
   uint32_t step;  // of the option's plan or `do`
   float held;
   int64_t held_since;

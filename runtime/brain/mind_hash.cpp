@@ -11,7 +11,7 @@ class MindHasher {
 
   void add_mind(Mind& mind, const abi::Brain& brain) {
     add(mind.next_decision, *mind.option, mind.has_decided, mind.is_prompted, mind.is_paused, mind.has_begun);
-    add(mind.step, mind.held_since, *mind.previous, *mind.last_action, mind.iterations_waited,
+    add(mind.began, mind.step, mind.held_since, *mind.previous, *mind.last_action, mind.iterations_waited,
         mind.queue_place);
     add(state_.identify(mind.object).serial, *mind.offer, mind.has_arrived, mind.request, mind.call);
     add(mind.tasks.size(), mind.plan.size(), mind.holds.size(), mind.bans.size());

@@ -116,7 +116,7 @@ void Lifecycle::adopt(const Candidate& winner) {
     mind_.offer = MaybeIndex(winner.offer.action);
     ask(turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, mind_.object))));
   }
-  ask(turn_.claims_of(option, turn_.running_activity()));
+  if (option.claims != nullptr) ask(turn_.claims_of(option, turn_.running_activity()));
 }
 
 void Lifecycle::adopt_plan(std::span<const PlanStep> steps) {
@@ -132,7 +132,11 @@ void Lifecycle::adopt_plan(std::span<const PlanStep> steps) {
 
 void Lifecycle::advance() {
   const abi::Option& option = turn_.running_option();
-  if (!std::exchange(mind_.has_begun, true)) turn_.hook(option.start, turn_.running_activity());
+  if (!mind_.has_begun) {
+    mind_.has_begun = true;
+    mind_.began = turn_.now;
+    if (option.start != nullptr && ends_goal(option.start)) return;
+  }
   switch (option.kind) {
     case abi::OptionKind::Goal: return advance_goal();
     case abi::OptionKind::Work: return advance_work();
@@ -152,7 +156,15 @@ void Lifecycle::advance_goal() {
     if (advance_task(0) == Progress::Finished && ++mind_.step == mind_.plan.size())
       drop_plan(mind_, brain_, turn_.blocks());
   }
-  if (const abi::Routine tick = turn_.running_option().tick) turn_.hook(tick, turn_.running_activity());
+  if (const abi::Routine tick = turn_.running_option().tick) ends_goal(tick);
+}
+
+// Runs a hook, which may say `done` or `fail`.
+bool Lifecycle::ends_goal(abi::Routine hook) {
+  const abi::Outcome outcome = turn_.hook(hook, turn_.running_activity());
+  if (outcome == abi::Outcome::GoOn) return false;
+  end_option(outcome == abi::Outcome::Done ? Ending::Succeeded : Ending::Failed, "its hook says so");
+  return true;
 }
 
 void Lifecycle::advance_work() {
@@ -166,8 +178,13 @@ void Lifecycle::advance_work() {
     } else if (turn_.holds(work.until, turn_.running_activity())) {
       progress = Progress::Finished;
     }
-    if (progress == Progress::Going) turn_.hook(work.tick, turn_.running_activity());
-    if (progress != Progress::Finished) return;
+    if (progress == Progress::Failed) return;
+    if (progress == Progress::Going) {
+      const abi::Outcome outcome = turn_.hook(work.tick, turn_.running_activity());
+      if (outcome == abi::Outcome::GoOn) return;
+      if (outcome == abi::Outcome::Fail) return fail_work("its hook says so");
+      cancel_tasks(0, "the worker has arrived");
+    }
     mind_.has_arrived = true;
     void* record = offer_record(turn_, brain_.actions[*mind_.offer], mind_.object);
     progress = begin_step(*mind_.offer, with_record(turn_.running_activity(), record));
@@ -177,15 +194,17 @@ void Lifecycle::advance_work() {
 
 void Lifecycle::end_option(Ending ending, const char* why) {
   const abi::Option& option = turn_.running_option();
-  cancel_tasks(0, why);
+  if (!mind_.tasks.empty()) cancel_tasks(0, why);
   if (mind_.has_begun) {
-    const abi::Activity activity = turn_.running_activity();
-    turn_.hook(ending == Ending::Succeeded ? option.finish : option.cancel, activity);
-    if (option.penalty != nullptr) add_penalty(option, activity);
-    if (ending == Ending::Succeeded) {
-      const int64_t rest =
-          turn_.duration(option.rest, activity, option.kind == abi::OptionKind::Work ? kWorkRest : 0);
-      turn_.ban_option(*mind_.option, rest, Wait::Rest);
+    const abi::Routine hook = ending == Ending::Succeeded ? option.finish : option.cancel;
+    if (hook != nullptr && turn_.hook(hook, turn_.running_activity()) == abi::Outcome::Fail)
+      ending = Ending::Failed;
+    if (option.penalty != nullptr) add_penalty(option, turn_.running_activity());
+    if (ending == Ending::Succeeded && (option.rest != nullptr || option.kind == abi::OptionKind::Work)) {
+      turn_.ban_option(*mind_.option, turn_.duration(option.rest, turn_.running_activity(), kWorkRest),
+                       Wait::Rest);
+    } else if (ending == Ending::Failed && option.kind == abi::OptionKind::Goal) {
+      turn_.ban_combination(*mind_.option, mind_.records.at(0), kActionRetry, Wait::Retry);
     }
   }
   const char* verb = ending == Ending::Failed ? "fails at" : "gives up";

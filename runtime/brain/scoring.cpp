@@ -26,8 +26,8 @@ void Decision::score(uint32_t index, bool picks_highest) {
 
   OpenBallot ballot{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
   ballot.propose = on_proposal;
-  ballot.running = is_running ? turn_.new_record(*option.record, mind_.records.at(0)) : nullptr;
   ballot.record = turn_.new_record(*option.record);
+  if (is_running) ballot.running = option.record->size != 0 ? mind_.records.at(0) : ballot.record;
   ballot.penalty = is_running ? 0 : turn_.penalty_of(index);
   ballot.is_vetted = !ballot.keeps_only_best || option.claims != nullptr || !mind_.bans.empty() ||
                      is_guarded(turn_.brain.actions[option.steps[0].action]);

@@ -7,18 +7,20 @@ namespace {
 
 class AvailableVariants final : public VariantFilter {
  public:
-  explicit AvailableVariants(Turn& turn) : turn_(turn) {}
+  // A search may release the scratch memory that is taken while it runs, so what must last is taken here.
+  explicit AvailableVariants(Turn& turn) : turn_(turn), trial_(turn.trial_activity(nullptr)) {}
 
   bool allows(uint32_t action, const void* bindings) override {
     if (turn_.find_ban(false, action, bindings) != nullptr) return false;
     const abi::Action& declared = turn_.brain.actions[action];
     if (declared.claims == nullptr) return true;
     return turn_.are_free(
-        turn_.claims_of(declared, turn_.trial_activity(turn_.new_record(*declared.record, bindings))));
+        turn_.claims_of(declared, with_record(trial_, turn_.new_record(*declared.record, bindings))));
   }
 
  private:
   Turn& turn_;
+  abi::Activity trial_;
 };
 
 abi::Terms terms_of(Turn& turn, const abi::Option& work, const abi::Activity& activity) {
@@ -38,6 +40,7 @@ const PlanOutcome& search_plan(Turn& turn, const abi::Option& goal, const abi::A
                     .row = turn.row,
                     .bindings = activity.record,
                     .facts = activity.running != 0 && turn.brain.facts.size != 0 ? activity.facts : nullptr,
+                    .running = activity.running != 0,
                     .filter = filters ? &available : nullptr,
                     .log = log});
   if (turn.fault == 0 && outcome.status == PlanStatus::Faulted) turn.fault = outcome.fault;

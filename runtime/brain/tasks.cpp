@@ -76,11 +76,11 @@ Lifecycle::Progress Lifecycle::advance_task(uint32_t level) {
 
   if (mind_.tasks[level].phase == TaskPhase::Due) {
     mind_.tasks[level].phase = TaskPhase::Claiming;
-    ask(turn_.claims_of(action, activity_at(level)));
+    if (action.claims != nullptr) ask(turn_.claims_of(action, activity_at(level)));
     if (mind_.request == Request::Pending) return Progress::Going;
   }
   auto outcome = abi::Outcome::GoOn;
-  if (mind_.tasks[level].phase == TaskPhase::Claiming) outcome = start_task(mind_.tasks[level]);
+  if (mind_.tasks[level].phase == TaskPhase::Claiming) outcome = start_task(level);
 
   if (outcome == abi::Outcome::GoOn && mind_.tasks[level].phase == TaskPhase::Running) {
     const Progress progress = approach(level);
@@ -88,24 +88,26 @@ Lifecycle::Progress Lifecycle::advance_task(uint32_t level) {
     if (progress == Progress::Finished) {
       Task& task = mind_.tasks[level];
       task.phase = TaskPhase::Reached;
-      task.finishes =
-          turn_.now + (task.is_hosted ? 0 : turn_.duration(action.duration, activity_at(level), 0));
-      outcome = turn_.hook(action.reached, activity_at(level));
+      task.finishes = turn_.now;
+      if (action.duration != nullptr && !task.is_hosted)
+        task.finishes += turn_.duration(action.duration, activity_at(level), 0);
+      outcome = hook_at(level, action.reached);
     }
   }
   if (outcome == abi::Outcome::GoOn) {
     const Task& task = mind_.tasks[level];
     if (task.phase == TaskPhase::Reached && turn_.now >= task.finishes) {
       outcome = abi::Outcome::Done;
-    } else if (action.tick != nullptr && !task.is_hosted) {
-      outcome = turn_.hook(action.tick, activity_at(level));
+    } else if (!task.is_hosted) {
+      outcome = hook_at(level, action.tick);
     }
   }
   if (outcome == abi::Outcome::GoOn) return Progress::Going;
   return outcome == abi::Outcome::Done ? finish_task(level) : fail_task(level, "an action has failed");
 }
 
-abi::Outcome Lifecycle::start_task(Task& task) {
+abi::Outcome Lifecycle::start_task(uint32_t level) {
+  Task& task = mind_.tasks[level];
   const abi::Action& action = brain_.actions[task.action];
   task.phase = TaskPhase::Running;
   task.began = turn_.now;
@@ -116,7 +118,7 @@ abi::Outcome Lifecycle::start_task(Task& task) {
   mind_.last_action = MaybeIndex(task.action);
   has_changed_ = has_started_action_ = true;
   log_action(turn_, "starts", task);
-  return turn_.hook(action.start, turn_.task_activity(task));
+  return hook_at(level, action.start);
 }
 
 // Finished means that the action is reached.
@@ -127,17 +129,16 @@ Lifecycle::Progress Lifecycle::approach(uint32_t level) {
     return mind_.call == HostedCall::Done ? Progress::Finished : Progress::Going;
   }
   if (action.steps.size != 0) return advance_steps(action.steps, level + 1);
-  return turn_.holds(action.until, activity_at(level)) ? Progress::Finished : Progress::Going;
+  return action.until == nullptr || turn_.holds(action.until, activity_at(level)) ? Progress::Finished
+                                                                                  : Progress::Going;
 }
 
 Lifecycle::Progress Lifecycle::finish_task(uint32_t level) {
   const abi::Action& action = action_at(level);
-  cancel_tasks(level + 1, "its parent is done");
+  if (level + 1 < mind_.tasks.size()) cancel_tasks(level + 1, "its parent is done");
   mind_.tasks[level].phase = TaskPhase::Finished;
-  const abi::Activity activity = activity_at(level);
-  if (turn_.hook(action.finish, activity) == abi::Outcome::Fail)
-    return fail_task(level, "an action has failed");
-  turn_.run(action.effects, activity);
+  if (hook_at(level, action.finish) == abi::Outcome::Fail) return fail_task(level, "an action has failed");
+  hook_at(level, action.effects);
   log_action(turn_, "finishes", mind_.tasks[level]);
   pop_task(mind_, brain_, turn_.blocks());
   has_changed_ = true;
@@ -175,7 +176,7 @@ void Lifecycle::cancel_tasks(uint32_t from_level, const char* why) {
     if (task.has_started() && task.phase != TaskPhase::Finished) {
       log_action(turn_, "cancels", task, why);
       const bool has_self = action.offer == nullptr || turn_.state.cells.is_alive(mind_.object);
-      if (has_self) turn_.hook(action.cancel, turn_.task_activity(task));
+      if (has_self) hook_at(mind_.tasks.size() - 1, action.cancel);
     }
     pop_task(mind_, brain_, turn_.blocks());
     has_changed_ = true;

@@ -25,43 +25,10 @@ Turn::Turn(Worker& thread, uint32_t cell_type, int32_t cell_row)
   desk.thinking = &mind;
 }
 
-abi::Activity Turn::running_activity() const {
-  abi::Activity activity{.row = row,
-                         .running = 1,
-                         .record = mind.records.at(0),
-                         .facts = mind.facts(brain),
-                         .began = now,
-                         .previous = 0,
-                         .site = {}};
-  if (mind.offer && state.cells.is_alive(mind.object)) {
-    std::ranges::copy(position_of(mind.object, brain.actions[*mind.offer].offer->position_column),
-                      activity.site);
-  }
-  return activity;
-}
-
-abi::Activity Turn::task_activity(const Task& task) const {
-  return {.row = row,
-          .running = 1,
-          .record = mind.records.at(task.record),
-          .facts = mind.facts(brain),
-          .began = task.began,
-          .previous = task.previous ? worker.literals[brain.actions[*task.previous].literal] : 0,
-          .site = {}};
-}
-
-abi::Activity Turn::trial_activity(void* record) {
-  if (no_facts_ == nullptr && brain.facts.size != 0) {
-    no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
-    std::fill_n(no_facts_, brain.fact_words(), 0);
-  }
-  return {.row = row,
-          .running = 0,
-          .record = record,
-          .facts = no_facts_,
-          .began = now,
-          .previous = 0,
-          .site = {}};
+void Turn::find_site(abi::Activity& activity) const {
+  if (!state.cells.is_alive(mind.object)) return;
+  std::ranges::copy(position_of(mind.object, brain.actions[*mind.offer].offer->position_column),
+                    activity.site);
 }
 
 int64_t Turn::duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise) {
@@ -73,14 +40,6 @@ double Turn::draw_fraction() {
   const uint64_t bits =
       abi::random_bits(worker.frame.random_key, uint64_t{worker.frame.draws++}, abi::as_word);
   return static_cast<double>(bits >> 11) * 0x1p-53;
-}
-
-void* Turn::new_record(const abi::Type& type, const void* initial) {
-  if (type.size == 0) return &mind;  // any address will do
-  void* record = worker.scratch.take(type.size);
-  if (initial == nullptr) return std::memset(record, 0, type.size);
-  copy_bytes(record, initial, type.size);
-  return record;
 }
 
 bool Turn::has_gone_field(const abi::Type& type, const void* record) const {

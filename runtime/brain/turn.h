@@ -45,10 +45,28 @@ class Turn {
 
   // Clauses
 
-  abi::Activity running_activity() const;
-  abi::Activity task_activity(const Task& task) const;
+  abi::Activity running_activity() const {
+    abi::Activity activity{row,
+                           1,
+                           mind.records.at(0),
+                           mind.facts(brain),
+                           mind.has_begun ? mind.began : now,
+                           name_of(mind.previous),
+                           {}};
+    if (mind.offer) find_site(activity);
+    return activity;
+  }
+  abi::Activity task_activity(const Task& task) const {
+    return {row, 1, mind.records.at(task.record), mind.facts(brain), task.began, name_of(task.previous), {}};
+  }
   // For a combination that is not running, whose facts are all false.
-  abi::Activity trial_activity(void* record);
+  abi::Activity trial_activity(void* record) {
+    if (no_facts_ == nullptr && brain.facts.size != 0) {
+      no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
+      std::fill_n(no_facts_, brain.fact_words(), 0);
+    }
+    return {row, 0, record, no_facts_, now, 0, {}};
+  }
 
   void run(abi::Routine clause, const abi::Activity& activity, void* out = nullptr) {
     if (clause != nullptr && fault == 0) fault = clause(&worker, &activity, out);
@@ -69,7 +87,16 @@ class Turn {
   double draw_fraction();
 
   // Zeros, or a shallow copy, for the rest of the turn.
-  void* new_record(const abi::Type& type, const void* initial = nullptr);
+  void* new_record(const abi::Type& type) {
+    constexpr size_t kUsualSize = 32;  // which is cleared without a call
+    if (type.size <= kUsualSize) return std::memset(worker.scratch.take(kUsualSize), 0, kUsualSize);
+    return std::memset(worker.scratch.take(type.size), 0, type.size);
+  }
+  void* new_record(const abi::Type& type, const void* initial) {
+    void* record = worker.scratch.take(std::max(type.size, 1U));
+    copy_bytes(record, initial, type.size);
+    return record;
+  }
   bool refers_to_gone(const abi::Type& type, const void* record) const {
     return holds_cells(type) && has_gone_field(type, record);
   }
@@ -107,6 +134,10 @@ class Turn {
   float penalty_of(uint32_t option) const;
 
  private:
+  abi::Symbol name_of(MaybeIndex action) const {
+    return action ? worker.literals[brain.actions[*action].literal] : 0;
+  }
+  void find_site(abi::Activity& activity) const;
   bool has_gone_field(const abi::Type& type, const void* record) const;
   void add_ban(Ban ban, const void* record);
 

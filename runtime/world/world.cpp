@@ -181,6 +181,7 @@ abi::Problem World::send(uint32_t signal, const void* arguments, std::span<const
 
 std::span<const Print> World::prints() const { return state_->output.prints(); }
 std::span<const Event> World::events() const { return state_->output.events(); }
+std::span<const ActionEvent> World::action_events() const { return state_->brains.host().events(); }
 std::span<const FaultReport> World::faults() const { return state_->output.faults(); }
 std::span<const FaultReport> World::unread_faults() const { return state_->output.unread_faults(); }
 int64_t World::take_faults() { return state_->output.take_faults(); }

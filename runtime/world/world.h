@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "runtime/abi/module.h"
+#include "runtime/brain/reports.h"
 #include "runtime/values/memory.h"
 #include "runtime/values/names.h"
 #include "runtime/world/reports.h"
@@ -96,6 +97,7 @@ class World {
   abi::Problem send(uint32_t signal, const void* arguments, std::span<const abi::Ref> cells);
   std::span<const Print> prints() const;
   std::span<const Event> events() const;
+  std::span<const ActionEvent> action_events() const;
   std::span<const FaultReport> faults() const;
   std::span<const FaultReport> unread_faults() const;  // the first hundred since `take_faults`
   int64_t take_faults();                               // how many there were since the last call

@@ -46,7 +46,7 @@ ExprRef check_node(Context& cx, const ast::Continue& /*node*/, Span span, TypeRe
 }
 
 ExprRef check_node(Context& cx, const ast::Done& /*node*/, Span span, TypeRef /*expected*/) {
-  if (!may_jump(cx, "done", span, cx.frame->words.done, "in an action's `start`, `tick` and `reached`")) {
+  if (!may_jump(cx, "done", span, cx.frame->words.done, "in the hooks `start`, `tick` and `reached`")) {
     return cx.error(span);
   }
   return cx.make(Op::Done, cx.never_type, span);
@@ -54,7 +54,7 @@ ExprRef check_node(Context& cx, const ast::Done& /*node*/, Span span, TypeRef /*
 
 ExprRef check_node(Context& cx, const ast::Fail& /*node*/, Span span, TypeRef /*expected*/) {
   if (!may_jump(cx, "fail", span, cx.frame->words.fail,
-                "in an action's `start`, `tick`, `reached` and `finish`")) {
+                "in the hooks `start`, `tick`, `reached` and `finish`")) {
     return cx.error(span);
   }
   return cx.make(Op::Fail, cx.never_type, span);

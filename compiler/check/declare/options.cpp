@@ -94,7 +94,7 @@ void check_work(Context& cx, Option& work, const ast::Clauses& clauses) {
   work.accepts = check_pure(cx, clauses.accepts, cx.types.list(cx.tag_type), "`accepts`");
   work.range = not_negative(cx, check_pure(cx, clauses.range, cx.float_type, "`range`"), "`range`");
   work.retry = check_unbound(cx, clauses.retry, "retry");
-  cx.frame->words.site = true;
+  cx.frame->words.site = cx.frame->words.progress = true;
   work.until = check_pure(cx, clauses.until, cx.bool_type, "`until`");
 }
 
@@ -113,10 +113,14 @@ void check_option(Context& cx, Option& option, const ast::Clauses& clauses) {
       break;
   }
   option.steps = check_steps(cx, clauses);
+  BrainWords& words = cx.frame->words;
+  words.progress = true;
+  option.hooks.cancel = check_cancel(cx, clauses, option.cancel_locals);
+  words.fail = true;
+  option.hooks.finish = check_hook(cx, clauses.finish);
+  words.done = true;
   option.hooks.start = check_hook(cx, clauses.start);
   option.hooks.tick = check_hook(cx, clauses.tick);
-  option.hooks.finish = check_hook(cx, clauses.finish);
-  option.hooks.cancel = check_cancel(cx, clauses, option.cancel_locals);
 }
 
 float check_pick_percent(Context& cx, const ast::Expr& written) {

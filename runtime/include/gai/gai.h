@@ -7,6 +7,7 @@
 
 #include "gai/base.h"
 #include "gai/bindings.h"
+#include "gai/brains.h"
 #include "gai/cells.h"
 #include "gai/module.h"
 #include "gai/output.h"

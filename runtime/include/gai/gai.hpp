@@ -196,6 +196,7 @@ class World {
   }
 
   Items<gai_event> events() const { return items_of(gai_world_events(get())); }
+  Items<gai_action_event> action_events() const { return items_of(gai_world_action_events(get())); }
   Items<gai_print> prints() const { return items_of(gai_world_prints(get())); }
   Items<gai_fault> faults() const { return items_of(gai_world_faults(get())); }
 
@@ -219,6 +220,21 @@ class World {
 
   gai_string intern(const char* text) { return result_of<gai_string>(gai_intern, text); }
   const char* text(gai_string string) const { return gai_string_text(get(), string); }
+  void bind_action(const char* name, const char* signature = nullptr) {
+    check(gai_bind_action(get(), name, signature));
+  }
+  void answer(gai_token token, gai_answer how = GAI_ANSWER_DONE) {
+    check(gai_answer_action(get(), token, how));
+  }
+  void pause_brain(gai_cell cell, bool paused = true) { check(gai_pause_brain(get(), cell, paused)); }
+  void set_decision_budget(int32_t decisions) { check(gai_set_decision_budget(get(), decisions)); }
+  gai_brain_status brain_status(gai_cell cell) {
+    return result_of<gai_brain_status>(gai_get_brain_status, cell);
+  }
+  std::string explain(gai_cell cell, gai_format style = GAI_FORMAT_TEXT) {
+    return result_of<const char*>(gai_explain, cell, style);
+  }
+
   std::string format(gai_cell cell) { return result_of<const char*>(gai_format_cell, cell); }
   std::string format(gai_value value, gai_format style = GAI_FORMAT_TEXT) {
     return result_of<const char*>(gai_format_value, value, style);

@@ -68,6 +68,14 @@ typedef struct gai_extern_info {
   gai_location location;
 } gai_extern_info;
 
+// An `extern action`. One that several cell types share is listed once.
+typedef struct gai_action_info {
+  const char* name;
+  const char* signature;      // "(point3, float)"
+  const gai_type* arguments;  // a struct
+  gai_location location;
+} gai_action_info;
+
 typedef struct gai_graph_info {
   const char* name;
   uint32_t dimensions;  // of its positions: 2 or 3
@@ -96,6 +104,8 @@ typedef struct gai_schema {
   uint32_t signal_count;
   const gai_extern_info* externs;
   uint32_t extern_count;
+  const gai_action_info* actions;
+  uint32_t action_count;
   const gai_graph_info* graphs;
   uint32_t graph_count;
   const gai_named_cell_info* named_cells;

@@ -1,0 +1,129 @@
+// Brains: the host's actions, pausing, the budget, explanations and logs.
+#include <span>
+#include <string_view>
+
+#include "runtime/api/values.h"
+#include "runtime/brain/explanation.h"
+#include "runtime/world/host_call.h"
+
+namespace gai::api {
+namespace {
+
+static_assert(GAI_LOG_BRAIN == static_cast<int>(runtime::LogChannel::Brain) &&
+              GAI_LOG_PLANNER == static_cast<int>(runtime::LogChannel::Planner));
+
+runtime::Brains& brains_of(gai_world& world) { return world.core.state().brains; }
+
+void set_hosted(gai_world& world, const char* name, const char* signature, bool is_hosted) {
+  const gai_schema& schema = world.catalogue().schema();
+  const std::string_view wanted = required(name, "name");
+  bool is_known = false;
+  for (const gai_action_info& action : std::span(schema.actions, schema.action_count)) {
+    if (wanted != action.name) continue;
+    expect_type(name, action.signature, signature);
+    is_known = true;
+  }
+  if (!is_known) refuse(GAI_ERROR_NOT_FOUND, "there is no extern action `%s`", name);
+  brains_of(world).host().bind(wanted, is_hosted);
+}
+
+void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
+  const gai_world& world = *static_cast<const gai_world*>(user);
+  const gai_log_line shown{
+      line.text.data(), static_cast<gai_log_channel>(line.channel), {line.cell}, line.iteration};
+  try {
+    world.on_log(world.log_user, &shown);
+  } catch (...) {
+    return;  // a line that the host could not take is lost, and the step goes on
+  }
+}
+
+}  // namespace
+
+void lend_brain_hooks(gai_world& world) {
+  brains_of(world).set_decision_budget(world.decision_budget);
+  brains_of(world).set_log_handler({world.log_channels, forward_log_line, &world});
+}
+
+}  // namespace gai::api
+
+using namespace gai::api;
+
+gai_status gai_bind_action(gai_world* world, const char* name, const char* signature) {
+  return with_world(world, [&] { set_hosted(*world, name, signature, true); });
+}
+
+gai_status gai_unbind_action(gai_world* world, const char* name) {
+  return with_world(world, [&] { set_hosted(*world, name, nullptr, false); });
+}
+
+gai_action_events gai_world_action_events(const gai_world* world) {
+  return world != nullptr ? world->output.action_events() : gai_action_events{};
+}
+
+gai_status gai_answer_action(gai_world* world, gai_token token, gai_answer answer) {
+  return with_started_world(world, [&] {
+    if (answer != GAI_ANSWER_DONE && answer != GAI_ANSWER_FAILED)
+      refuse(GAI_ERROR_ARGUMENT, "there is no answer %d", answer);
+    brains_of(*world).host().answer(token.id, answer == GAI_ANSWER_DONE);
+  });
+}
+
+gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused) {
+  return with_started_world(world, [&] {
+    expect_cell(*world, cell);
+    gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
+    if (mind == nullptr) return;
+    mind->is_prompted |= mind->is_paused && !paused;
+    mind->is_paused = paused;
+  });
+}
+
+gai_status gai_set_decision_budget(gai_world* world, int32_t decisions) {
+  return with_world(world, [&] {
+    if (decisions < 0) refuse(GAI_ERROR_ARGUMENT, "a budget cannot be %d decisions", decisions);
+    world->decision_budget = decisions;
+    lend_brain_hooks(*world);
+  });
+}
+
+gai_status gai_get_brain_status(gai_world* world, gai_cell cell, gai_brain_status* status) {
+  return with_started_world(world, [&] {
+    *required(status, "status") = {"", "", "", false};
+    expect_cell(*world, cell);
+    const gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
+    if (mind == nullptr) return;
+    const gai::abi::Brain& brain = brains_of(*world).brain_of(cell.id);
+    if (mind->option) status->pursuing = brain.options[*mind->option].name;
+    if (mind->action()) status->doing = brain.actions[*mind->action()].name;
+    if (mind->last_action) status->last_action = brain.actions[*mind->last_action].name;
+    status->paused = mind->is_paused;
+  });
+}
+
+gai_status gai_explain(gai_world* world, gai_cell cell, gai_format format, const char** text) {
+  return with_started_world(world, [&] {
+    *required(text, "text") = "";
+    expect_cell(*world, cell);
+    if (format != GAI_FORMAT_TEXT && format != GAI_FORMAT_JSON)
+      refuse(GAI_ERROR_ARGUMENT, "an explanation is text or JSON");
+    const gai::runtime::HostCall call(world->core.state());
+    const gai::runtime::Explanation explanation(world->core.state(), cell.id);
+    world->formatted.clear();
+    (format == GAI_FORMAT_JSON ? gai::runtime::append_explanation_json
+                               : gai::runtime::append_explanation_text)(world->formatted, explanation);
+    *text = world->formatted.c_str();
+  });
+}
+
+gai_status gai_set_log(gai_world* world, uint32_t channels, gai_log_fn* function, void* user) {
+  return with_world(world, [&] {
+    if (channels > (GAI_LOG_BRAIN | GAI_LOG_PLANNER))
+      refuse(GAI_ERROR_ARGUMENT, "there are no log channels %u", channels);
+    if (channels != 0 && function == nullptr) refuse(GAI_ERROR_ARGUMENT, "`function` is null");
+    world->on_log = function;
+    world->log_user = user;
+    world->log_channels = channels;
+    lend_brain_hooks(*world);
+  });
+}

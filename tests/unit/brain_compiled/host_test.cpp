@@ -1,0 +1,151 @@
+// Brains through the public API: the host's actions, pausing, explanations and logs.
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "tests/unit/api/scripts.h"
+
+namespace gai::test {
+namespace {
+
+const Module& walking() {
+  static const Module module = module_of(R"(
+    cell Guard {
+      var scared = false
+      var divisor = 1
+      var ticks = 0
+      var arrivals = 0
+      var cancels = 0
+      extern action walk(to: point) {
+        tick { next ticks += 1 }
+        duration 100s
+        finish { next arrivals += 1 }
+        cancel { next cancels += 1 }
+      }
+      choice flee { group 1; when scared; do walk(point(9, 9)) }
+      choice patrol { consider "luck" random(1, 3) / divisor; do walk(point(1, 2)) }
+    }
+    spawn Guard guard { })");
+  return module;
+}
+
+class HostedWalk : public testing::Test {
+ protected:
+  HostedWalk() {
+    world.bind_action("walk", "(point)");
+    world.step(0.1F);
+    token = world.action_events()[0].token;
+  }
+
+  int32_t count(const char* name) { return world.read<int32_t>(guard, walking().member("Guard", name)); }
+  template <typename T>
+  void set(const char* name, T value) {
+    world.write(guard, walking().member("Guard", name), value);
+  }
+  // The events of one more step.
+  std::string step() {
+    world.step(0.1F);
+    std::string text;
+    for (const gai_action_event& event : world.action_events()) {
+      if (event.kind == GAI_ACTION_START)
+        text += "start " + world.format(event.arguments, GAI_FORMAT_JSON) + ";";
+      if (event.kind == GAI_ACTION_CANCEL) text += event.token.id == token.id ? "cancel;" : "cancel another;";
+    }
+    return text;
+  }
+
+  World world = started(walking());
+  gai_cell guard = world.cell("guard");
+  gai_token token{};
+};
+
+TEST_F(HostedWalk, RunsUntilTheHostIsDone) {
+  EXPECT_EQ(step(), "");
+  world.answer(token);
+  world.answer(token, GAI_ANSWER_FAILED);
+  EXPECT_EQ(step(), "");
+  EXPECT_EQ(count("arrivals"), 1);
+  EXPECT_EQ(count("ticks"), 0);
+  EXPECT_EQ(step(), R"(start {"to": [1, 2]};)");
+}
+
+TEST_F(HostedWalk, FailsWhenTheHostSaysSo) {
+  world.answer(token, GAI_ANSWER_FAILED);
+  EXPECT_EQ(step(), "");
+  EXPECT_EQ(count("cancels"), 1);
+  EXPECT_EQ(step(), "");
+}
+
+TEST_F(HostedWalk, IsCancelledBeforeTheNextStartsAndIgnoresALateAnswer) {
+  set("scared", true);
+  EXPECT_EQ(step(), R"(cancel;start {"to": [9, 9]};)");
+  world.answer(token);
+  world.answer({0});
+  world.answer({UINT64_MAX});
+  step();
+  EXPECT_EQ(count("arrivals"), 0);
+}
+
+TEST_F(HostedWalk, IsCancelledByAFault) {
+  set("divisor", 0);
+  EXPECT_EQ(step(), "cancel;");
+  EXPECT_EQ(count("cancels"), 0);
+}
+
+TEST_F(HostedWalk, IsCancelledByADespawn) {
+  world.despawn(guard);
+  world.answer(token);
+  EXPECT_EQ(step(), "cancel;");
+  EXPECT_EQ(step(), "");
+}
+
+TEST_F(HostedWalk, GoesBackToItsClausesWhenUnbound) {
+  world.check(gai_unbind_action(world.get(), "walk"));
+  set("scared", true);
+  EXPECT_EQ(step(), "cancel;");
+  EXPECT_EQ(count("ticks"), 1);
+}
+
+TEST_F(HostedWalk, StandsStillWhilePaused) {
+  world.pause_brain(guard);
+  set("scared", true);
+  EXPECT_EQ(step(), "");
+  EXPECT_TRUE(world.brain_status(guard).paused);
+  EXPECT_STREQ(world.brain_status(guard).pursuing, "patrol");
+  world.pause_brain(guard, false);
+  step();
+  EXPECT_STREQ(world.brain_status(guard).pursuing, "flee");
+  EXPECT_STREQ(world.brain_status(guard).doing, "walk");
+}
+
+TEST_F(HostedWalk, IsExplainedAsJson) {
+  const std::string json = world.explain(guard, GAI_FORMAT_JSON);
+  EXPECT_TRUE(json.starts_with(R"({"cell":"guard","iteration":1,)")) << json;
+  for (const char* part :
+       {R"("phase":"waiting for the host")", R"("verdict":"when_false")", R"("label":"luck")"}) {
+    EXPECT_NE(json.find(part), std::string::npos) << json;
+  }
+}
+
+TEST_F(HostedWalk, IsExplainedThoughItsScoreFaults) {
+  set("divisor", 0);
+  EXPECT_NE(world.explain(guard).find("fault: division by zero"), std::string::npos);
+}
+
+TEST(BrainCalls, RefuseBadInput) {
+  World world = started(walking());
+  const char* text = nullptr;
+  EXPECT_EQ(gai_bind_action(world.get(), "run", nullptr), GAI_ERROR_NOT_FOUND);
+  EXPECT_EQ(gai_bind_action(world.get(), "walk", "(point3)"), GAI_ERROR_WRONG_TYPE);
+  EXPECT_EQ(gai_bind_action(world.get(), nullptr, nullptr), GAI_ERROR_ARGUMENT);
+  EXPECT_EQ(gai_set_decision_budget(world.get(), -1), GAI_ERROR_ARGUMENT);
+  EXPECT_EQ(gai_set_log(world.get(), GAI_LOG_BRAIN, nullptr, nullptr), GAI_ERROR_ARGUMENT);
+  const gai_cell guard = world.cell("guard");
+  world.despawn(guard);
+  EXPECT_EQ(gai_pause_brain(world.get(), guard, true), GAI_ERROR_STALE_CELL);
+  EXPECT_EQ(gai_explain(world.get(), guard, GAI_FORMAT_TEXT, &text), GAI_ERROR_STALE_CELL);
+}
+
+}  // namespace
+}  // namespace gai::test
