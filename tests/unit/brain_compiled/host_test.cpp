@@ -67,7 +67,7 @@ TEST_F(HostedWalk, RunsUntilTheHostIsDone) {
   EXPECT_EQ(step(), "");
   EXPECT_EQ(count("arrivals"), 1);
   EXPECT_EQ(count("ticks"), 0);
-  EXPECT_EQ(step(), R"(start {"to": [1, 2]};)");
+  EXPECT_EQ(step(), R"(start {"to":[1,2]};)");
 }
 
 TEST_F(HostedWalk, FailsWhenTheHostSaysSo) {
@@ -79,7 +79,7 @@ TEST_F(HostedWalk, FailsWhenTheHostSaysSo) {
 
 TEST_F(HostedWalk, IsCancelledBeforeTheNextStartsAndIgnoresALateAnswer) {
   set("scared", true);
-  EXPECT_EQ(step(), R"(cancel;start {"to": [9, 9]};)");
+  EXPECT_EQ(step(), R"(cancel;start {"to":[9,9]};)");
   world.answer(token);
   world.answer({0});
   world.answer({UINT64_MAX});
