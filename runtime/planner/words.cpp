@@ -52,7 +52,7 @@ void copy_without_padding(const abi::Type& type, const void* from, void* to) {
 }
 
 void WordTable::clear() {
-  if (ends_.empty()) return;
+  
   words_.clear();
   ends_.clear();
   index_.clear();

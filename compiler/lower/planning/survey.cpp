@@ -33,6 +33,11 @@ bool asks_world(const Program& program, const Expr& node) {
   }
 }
 
+// Lists and optionals lose their references to cells that are gone.
+bool may_be_gone(const Expr& cell) {
+  return cell.op != Op::Self && cell.op != Op::Local && cell.op != Op::Unwrap && cell.op != Op::Index;
+}
+
 bool is_constant_code(const Program& program, const Expr& code) {
   return !any_node(code, [&](const Expr& node) {
     return asks_world(program, node) || subject_of(program, node) || node.op == Op::Local ||
@@ -153,7 +158,11 @@ void Survey::visit(const Expr& expr, Setting setting) {
   if (const auto subject = subject_of(program_, expr)) {
     visit_read(*subject, expr.op == Op::Builtin ? kAnyCell : cell);
   }
-  if (expr.op == Op::Call) enter(plan_.analysis.definition(expr), cell);
+  if (expr.op == Op::Call) {
+    enter(plan_.analysis.definition(expr), cell);
+    // The call faults once the cell is gone, even if it reads nothing of it.
+    domain_.is_opaque |= has_receiver && may_be_gone(narrowest(expr[0]));
+  }
   visit_world(expr, setting);
   for (size_t i = has_receiver ? 1 : 0; i < expr.operands.size(); ++i) visit(expr[i], setting);
 }
