@@ -30,7 +30,7 @@ class HashIndex {
 
   // `room` is a power of two. Half as many items fit before it grows.
   void clear(size_t room = 128) {
- if (count_ == 0 && entries_.size() == room) return;
+    if (count_ == 0 && entries_.size() == room) return;
     entries_.assign(room, Entry{});
     count_ = 0;
   }

@@ -5,7 +5,7 @@ namespace gai::runtime::planning {
 
 namespace {
 
-// The table then fits a first-level cache, and is built in well under a millisecond.
+// The table then fits a first-level cache.
 constexpr uint32_t kPatternBits = 12;
 
 // An action in reverse. It can have led to a state that matches `after`, from those that match `before` and

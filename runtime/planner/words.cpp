@@ -52,7 +52,6 @@ void copy_without_padding(const abi::Type& type, const void* from, void* to) {
 }
 
 void WordTable::clear() {
-  
   words_.clear();
   ends_.clear();
   index_.clear();
