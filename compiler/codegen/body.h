@@ -1,9 +1,8 @@
 // The writer of one function. It knows how control flows, how faults leave and how values lie in memory; what
 // each construct means is in the files that emit.h lists.
 //
-// A fault is a return path. In lanes nothing branches: both sides of a condition are computed, under a mask,
-// and a fault only marks the row as one to run again. The constructs need not know which of the two they are
-// in, as long as they branch through `when`, `choose` and `require`.
+// A fault is a return path. In lanes, several cells run at once and a mask stands in for control flow. The
+// constructs need not know which of the two they are in, as long as they branch through this class.
 #pragma once
 
 #include <functional>
@@ -21,11 +20,11 @@ inline constexpr Access kTables{1, true};  // the View, the module's data and wh
 inline constexpr Access kLists{2};
 inline constexpr Access kFrame{3};
 inline constexpr Access kMemos{4};
-inline constexpr Access kFaults{5};
+inline constexpr Access kRoutes{5, true, true};
 inline constexpr Access kTimers{6};
 inline constexpr Access kTurn{7};
 constexpr Access column(check::MemberId id, bool invariant = false) {
-  return {8 + (2 * index_of(id)), invariant};
+  return {8 + (2 * index_of(id)), invariant, true};
 }
 constexpr Access next_column(check::MemberId id) { return {9 + (2 * index_of(id))}; }
 }  // namespace region
@@ -34,6 +33,7 @@ constexpr Access next_column(check::MemberId id) { return {9 + (2 * index_of(id)
 struct Variable {
   TypeRef type = nullptr;
   std::vector<Val> places{};
+  bool is_varying = false;
 };
 
 struct Local {
@@ -48,9 +48,16 @@ struct Remembered {
   Variable value;
 };
 
+// A place further on that code may jump to. In lanes those that jump there wait, masked off, until it is
+// reached.
+struct Exit {
+  Block block = nullptr;
+  Val waiting{};
+};
+
 struct Loop {
-  Block next;
-  Block end;
+  Exit next;
+  Exit end;
 };
 
 // What the names in the code at hand mean. Code that is expanded in place gets a scope of its own.
@@ -61,7 +68,7 @@ struct Scope {
   std::map<check::LocalId, Local> locals{};
   std::map<check::MemberId, Value> unborn_vars{};  // what a default reads of the cell that it is for
   std::map<const Expr*, Remembered> remembered{};  // by definition
-  std::map<const Expr*, Value> premises{};         // nodes that were computed ahead of a loop
+  std::map<const Expr*, Value> premises{};         // nodes whose values lanes have computed already
   std::vector<Loop> loops{};
   std::function<void(const Value&)> on_return{};
 };
@@ -72,12 +79,28 @@ struct LaneValue {
   Val gave_up;
 };
 
+struct LaneStream {
+  Val key;
+  Variable draws;
+};
+
+// An effect that waits until its rows are known to get through.
+struct LaneEffect {
+  const Expr* effect = nullptr;
+  std::map<const Expr*, Value> operands{};  // each part is the address of an array, by lane
+};
+
 struct Lanes {
-  const lower::Kernel* kernel = nullptr;
-  Val active{};  // whether control would have got here
-  Val gave_up{};
-  std::map<check::MemberId, LaneValue> own_lazies{};
-  std::map<check::GlobalId, LaneValue> peeked{};
+  Location rows{};
+  Val active{};   // the place of a mask: whether control would have got here
+  Val gave_up{};  // another: whether the row must run again by itself
+  int jumps = 0;  // emitted so far
+  int loop_depth = 0;
+  std::map<LLVMValueRef, LaneStream> streams{};  // by Frame
+  std::map<check::MemberId, LaneValue> flat_lazies{};
+  Val lazy_cache{};  // of the others
+  std::vector<LaneEffect> effects{};
+  Variable effects_reached{};  // a bit for each
 };
 
 // Makes the functions that some code calls see the world as that code does, through copies of their own.
@@ -95,7 +118,7 @@ class Body {
   Ir& ir;
   const lower::Plan& plan;
   const check::Program& program;
-  const Mode mode;
+  Mode mode;
   const Val context;
   Scope scope;
   Lanes lanes;
@@ -114,15 +137,14 @@ class Body {
   // Values
   Value zero(TypeRef type);
   Value unit() { return {generator.type(TypeKind::Unit)}; }
-  Value load(TypeRef type, Val address, Access access = {});
+  // In lanes, where a read cannot be skipped, it gives zeros unless `valid`.
+  Value load(TypeRef type, Val address, Access access = {}, Val valid = {});
   void store(const Value& value, Val address, Access access = {});
   Val room_for(TypeRef type) { return ir.stack_bytes(plan.layout(type).size); }
   Val spill(const Value& value);
   std::vector<Value> load_record(std::span<const TypeRef> fields, Val address);
   void store_record(std::span<const Value> fields, Val address);
   Val spill_record(std::span<const Value> fields);
-  // In lanes, where a read cannot be skipped, it reads zeros unless `valid`.
-  Val guarded(Val valid, Val address, TypeRef type);
 
   Variable variable(const Value& initial);
   Value get(const Variable& variable);
@@ -132,6 +154,13 @@ class Body {
   void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {});
   Value choose(Val condition, TypeRef type, const std::function<Value()>& then,
                const std::function<Value()>& otherwise);
+  // For code that costs more than asking whether any lane needs it.
+  Value unless_idle(TypeRef type, const std::function<Value()>& code);
+  Exit new_exit(const char* name);
+  void leave(const Exit& exit);
+  void arrive(const Exit& exit);
+  // Runs `round` until all have left it.
+  void repeat(const std::function<void()>& round);
   // Runs `code` in `inner`, where `return` ends it with a value.
   Value expand(Scope inner, TypeRef result, const std::function<Value()>& code);
 
@@ -140,8 +169,14 @@ class Body {
   void raise_if_any(Val fault);
   // Runs `code`, and goes on with the Fault that ended it, or 0.
   Val attempt(const std::function<void()>& code);
-  void give_up_if(Val condition) { lanes.gave_up = lanes.gave_up | (lanes.active & condition); }
   void charge(Val steps, source::Span span);
+
+  // Lanes
+  Val active() { return ir.load_lanes(Scalar::Bool, lanes.active); }
+  void set_active(Val mask) { ir.store_lanes(mask, lanes.active); }
+  Val gave_up() { return ir.load_lanes(Scalar::Bool, lanes.gave_up); }
+  void give_up_if(Val condition) { ir.store_lanes(gave_up() | (active() & condition), lanes.gave_up); }
+  Val any_at_work() { return ir.lane_bits(active() & !gave_up()) != ir.i32(0); }
 
   // The world
   Access fixed() const { return in_host() ? Access{} : region::kTables; }
@@ -195,6 +230,7 @@ class Body {
   };
 
   lower::Layout record_layout(std::span<const Value> fields) const;
+  void overwrite(const Variable& variable, const Value& value);
   void raise_if(Val condition, Val fault);
 
   Val view_;

@@ -38,7 +38,7 @@ Location locate_row(Body& body, const Value& cell, source::Span span) {
 }  // namespace
 
 Val slot_of(Body& body, Val ref) {
-  return body.view_entry(&abi::View::slots, ref & body.ir.i64(0xffff'ffff));
+  return body.view_entry(&abi::View::slots, body.ir.convert(ref, Scalar::I32));
 }
 
 Val is_alive(Body& body, Val ref) {
@@ -64,16 +64,30 @@ Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id) {
 }
 
 Val column_entry(Body& body, uint32_t column, const Location& location, uint32_t size) {
-  const Val entry = body.ir.element(column_start(body, body.ir.i32(column)), location.row, size);
-  return location.present.raw == nullptr
-             ? entry
-             : body.ir.select(location.present, entry, body.generator.zeros(size));
+  return body.ir.element(column_start(body, body.ir.i32(column)), location.row, size);
+}
+
+Value load_column(Body& body, Val column, const Location& location, TypeRef type, Access access) {
+  const uint32_t size = body.plan.layout(type).size;
+  const Val entry = body.ir.element(column_start(body, column), location.row, size);
+  if (!location.is_block) return body.load(type, entry, access, location.present);
+  Value value{type};
+  for (const Part& part : body.generator.shapes.of(type)) {
+    value.parts.push_back(body.ir.load_block(part.scalar, entry, part.offset, size, access));
+  }
+  return value;
 }
 
 Value cell_at(Body& body, const Location& location) {
-  const Val entry = column_entry(body, location.type->self_column(), location, sizeof(abi::Ref));
-  return {
-      body.program.types.of(location.type->id), {body.ir.load(Scalar::I64, entry, body.fixed())}, location};
+  const TypeRef type = body.program.types.of(location.type->id);
+  return {type,
+          load_column(body, body.ir.i32(location.type->self_column()), location, type, body.fixed()).parts,
+          location};
+}
+
+Val serial_at(Body& body, const Location& location) {
+  const TypeRef wide = body.generator.type(TypeKind::Instant);
+  return *load_column(body, body.ir.i32(location.type->serial_column()), location, wide, body.fixed());
 }
 
 Val column_of(Body& body, const Value& cell, check::MemberId member) {
@@ -112,11 +126,10 @@ Value read_stored(Body& body, const Value& cell, check::MemberId member, source:
   const TypeRef type = body.program.members[member].type;
   if (body.plan.layouts->holds_cells(type)) body.settle();
   const Location location = cell.location ? *cell.location : locate_row(body, cell, span);
-  const Val entry = body.ir.element(column_start(body, column_of(body, cell, member)), location.row,
-                                    body.plan.layout(type).size);
+
   const Access access =
       body.in_host() ? Access{} : region::column(member, !body.plan.changed_in_place.contains(member));
-  return body.load(type, body.guarded(location.present, entry, type), access);
+  return load_column(body, column_of(body, cell, member), location, type, access);
 }
 
 Value emit_member(Body& body, const Expr& expr) {

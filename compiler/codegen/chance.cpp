@@ -9,11 +9,18 @@ namespace {
 Val draw_bits(Body& body) {
   Ir& ir = body.ir;
   const Val frame = body.scope.frame;
+  const auto bits = [&](Val key, Val draw) {
+    return abi::random_bits(key, ir.widen_unsigned(draw), [&](uint64_t word) { return ir.i64(word); });
+  };
+  if (body.in_lanes()) {
+    const LaneStream& stream = body.lanes.streams.at(frame.raw);
+    const Value draws = body.get(stream.draws);
+    body.set(stream.draws, {draws.type, {*draws + ir.i32(1)}});
+    return bits(stream.key, *draws);
+  }
   const Val draws = load_field(frame, &abi::Frame::draws, region::kFrame);
-  const Val drawn = body.in_lanes() ? ir.convert(body.lanes.active, Scalar::I32) : ir.i32(1);
-  store_field(frame, &abi::Frame::draws, draws + drawn, region::kFrame);
-  return abi::random_bits(load_field(frame, &abi::Frame::random_key, region::kFrame),
-                          ir.widen_unsigned(draws), [&](uint64_t word) { return ir.i64(word); });
+  store_field(frame, &abi::Frame::draws, draws + ir.i32(1), region::kFrame);
+  return bits(load_field(frame, &abi::Frame::random_key, region::kFrame), draws);
 }
 
 Val draw_fraction(Body& body) {
@@ -36,10 +43,7 @@ Val random_key(Body& body, uint64_t stream, const std::optional<Location>& cell)
   Ir& ir = body.ir;
   const std::optional<int32_t> own_seed = cell ? body.program.classes[cell->type->id].seed : std::nullopt;
   const Val seed = own_seed ? ir.i64(static_cast<uint32_t>(*own_seed)) : body.view(&abi::View::seed);
-  const Val serial =
-      cell ? ir.load(Scalar::I64, column_entry(body, cell->type->serial_column(), *cell, sizeof(uint64_t)),
-                     body.fixed())
-           : ir.i64(0);
+  const Val serial = cell ? serial_at(body, *cell) : ir.i64(0);
   return abi::random_key(seed, ir.i64(stream), ir.widen_unsigned(body.view(&abi::View::iteration)), serial,
                          [&](uint64_t word) { return ir.i64(word); });
 }
@@ -58,7 +62,10 @@ Value emit_chance_builtin(Body& body, const Expr& expr) {
 
 Val new_frame(Body& body, uint64_t stream, const std::optional<Location>& cell, bool draws) {
   const Val frame = body.ir.stack_bytes(sizeof(abi::Frame));
-  if (draws) {
+  if (draws && body.in_lanes()) {
+    const Variable count = body.variable(body.zero(body.generator.type(TypeKind::Int)));
+    body.lanes.streams.insert_or_assign(frame.raw, LaneStream{random_key(body, stream, cell), count});
+  } else if (draws) {
     store_field(frame, &abi::Frame::random_key, random_key(body, stream, cell), region::kFrame);
     store_field(frame, &abi::Frame::draws, body.ir.i32(0), region::kFrame);
   }

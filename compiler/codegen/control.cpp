@@ -16,9 +16,9 @@ Value emit_if(Body& body, const Expr& expr) {
   const Value subject = emit(body, expr[0]);
   const auto then = [&] {
     if (expr.op == Op::IfLet) bind(body, expr.as<check::LocalId>(), payload(subject));
-    return emit(body, expr[1]);
+    return emit_branch(body, expr[1]);
   };
-  const auto otherwise = [&] { return expr.operands.size() > 2 ? emit(body, expr[2]) : body.unit(); };
+  const auto otherwise = [&] { return expr.operands.size() > 2 ? emit_branch(body, expr[2]) : body.unit(); };
   return body.choose(expr.op == Op::IfLet ? is_some(subject) : *subject, expr.type, then, otherwise);
 }
 
@@ -48,30 +48,24 @@ class RoundScratch {
   Val mark_{};
 };
 
-void emit_round(Body& body, const Expr& code, Block end) {
-  const Block next = body.ir.block("continue");
+void emit_round(Body& body, const Expr& code, const Exit& end) {
+  const Exit next = body.new_exit("continue");
   body.scope.loops.push_back({next, end});
   emit(body, code);
   body.scope.loops.pop_back();
-  body.ir.jump(next);
-  body.ir.enter(next);
+  body.arrive(next);
 }
 
 void emit_while(Body& body, const Expr& expr) {
-  Ir& ir = body.ir;
   const RoundScratch scratch(body, expr);
-  const Block head = ir.block("while");
-  const Block round = ir.block("round");
-  const Block end = ir.block("end_while");
-  ir.jump(head);
-  ir.enter(head);
-  scratch.release();
-  body.charge(ir.i32(1), expr[0].span);
-  ir.branch(emit_condition(body, expr[0]), round, end);
-  ir.enter(round);
-  emit_round(body, expr[1], end);
-  ir.jump(head);
-  ir.enter(end);
+  const Exit end = body.new_exit("end_while");
+  body.repeat([&] {
+    scratch.release();
+    body.charge(body.ir.i32(1), expr[0].span);
+    body.when(!emit_condition(body, expr[0]), [&] { body.leave(end); });
+    emit_round(body, expr[1], end);
+  });
+  body.arrive(end);
 }
 
 // Whether the loop's body cannot tell that its list is computed as it goes.
@@ -93,7 +87,7 @@ void emit_for(Body& body, const Expr& expr) {
   const std::optional<Value> made =
       can_stream(body, expr[0]) ? std::nullopt : std::optional(emit(body, expr[0]));
   const RoundScratch scratch(body, expr);
-  const Block end = body.ir.block("end_for");
+  const Exit end = body.new_exit("end_for");
   const Visit round = [&](const Value& element) {
     scratch.release();
     bind(body, expr.as<check::LocalId>(), element);
@@ -104,8 +98,7 @@ void emit_for(Body& body, const Expr& expr) {
   } else {
     for_each(body, expr[0], walk, round);
   }
-  body.ir.jump(end);
-  body.ir.enter(end);
+  body.arrive(end);
 }
 
 }  // namespace
@@ -118,7 +111,7 @@ void bind(Body& body, check::LocalId id, Value value) {
   Local local;
   if (declared.is_mutable) {
     local.variable = body.variable(value);
-    if (declared.type->is(TypeKind::List) || declared.type->is(TypeKind::Map)) {
+    if (!body.in_lanes() && (declared.type->is(TypeKind::List) || declared.type->is(TypeKind::Map))) {
       local.owned = body.ir.stack(Scalar::Bool);
       body.ir.store(body.ir.boolean(false), local.owned);
     }
@@ -152,8 +145,8 @@ Value emit_control(Body& body, const Expr& expr) {
     case Op::Let: bind(body, expr.as<check::LocalId>(), emit(body, expr[0])); break;
     case Op::While: emit_while(body, expr); break;
     case Op::For: emit_for(body, expr); break;
-    case Op::Break: body.ir.jump(body.scope.loops.back().end); break;
-    case Op::Continue: body.ir.jump(body.scope.loops.back().next); break;
+    case Op::Break: body.leave(body.scope.loops.back().end); break;
+    case Op::Continue: body.leave(body.scope.loops.back().next); break;
     case Op::Return: {
       const Value value = expr.operands.empty() ? body.unit() : emit(body, expr[0]);
       body.scope.on_return(value);

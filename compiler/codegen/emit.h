@@ -17,6 +17,8 @@ Value borrow(Body& body, const Expr& expr);
 Value borrow_receiver(Body& body, const Expr& expr);
 // Host code gets copies of the world's lists, since they may be freed while it holds them.
 Value retain(Body& body, const Value& value, source::Span span);
+// Code that runs only under a condition. Lanes skip it, if it is long and none of them needs it.
+Value emit_branch(Body& body, const Expr& expr);
 Val emit_condition(Body& body, const Expr& expr);
 std::vector<Value> emit_operands(Body& body, const Expr& expr, size_t first = 0);
 Value emit_text(Body& body, TypeRef type, const std::string& text);
@@ -99,6 +101,8 @@ Val is_alive(Body& body, Val ref);
 Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id);
 Value cell_at(Body& body, const Location& location);
 Val column_entry(Body& body, uint32_t column, const Location& location, uint32_t size);
+Value load_column(Body& body, Val column, const Location& location, TypeRef type, Access access);
+Val serial_at(Body& body, const Location& location);
 Val column_of(Body& body, const Value& cell, check::MemberId member);
 // Calls `use` for each type that the cell may have, with where it then is. It faults if the cell is gone.
 Value with_location(Body& body, const Value& cell, TypeRef result, source::Span span,
@@ -116,7 +120,7 @@ Value emit_cell_builtin(Body& body, const Expr& expr);
 // As the services take a position: three floats.
 Val spill_position(Body& body, const Value& point);
 
-// graphs.cpp
+// graphs.cpp and graph_builders.cpp
 Value emit_graph_call(Body& body, const Expr& expr);
 Function graph_builder_function(Generator& generator, check::GraphId id);
 
@@ -130,7 +134,7 @@ void remember_lazies(Body& body, const std::vector<const Expr*>& code,
                      const std::vector<check::MemberId>& read_later = {});
 Value read_own_lazy(Body& body, check::MemberId id);
 Value emit_global(Body& body, const Expr& expr);
-LaneValue peek_lazy(Body& body, check::GlobalId id);
+Value compute_lazy(Body& body, const Location& cell, check::MemberId id);  // in place, without a memo
 
 // calls.cpp
 Value emit_call(Body& body, const Expr& expr);
@@ -152,6 +156,17 @@ std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields);
 // expect.cpp
 void emit_expect(Body& body, const Expr& expr);
 void show_value(Body& body, const Expr& expr, const Value& value);
+
+// lanes.cpp and lane_lazies.cpp
+void count_in_lanes(Body& body, Val from, Val to, Walk walk, const std::function<void(Val)>& visit);
+// The value of a node that cannot run for all lanes at once; none for one that can.
+std::optional<Value> emit_apart_from_lanes(Body& body, const Expr& expr);
+void log_lane_effects(Body& body);
+void for_each_bit(Ir& ir, Val bits, const std::function<void(Val number)>& visit);
+// Readies the lazy vals of `self` that the code reads, in the function that runs a block of rows.
+void begin_lane_lazies(Body& body, const std::vector<const Expr*>& code,
+                       const std::vector<check::MemberId>& read_later);
+Value read_lane_lazy(Body& body, check::MemberId id);
 
 // entries.cpp and kernel.cpp
 void write_entry(Body& body, const check::Entry& entry);

@@ -139,11 +139,10 @@ Value borrow(Body& body, const Expr& expr) {
   }
   if (const auto known = body.scope.premises.find(&expr); known != body.scope.premises.end())
     return known->second;
-  if (body.in_lanes() && !body.plan.fits_lane(expr, *body.lanes.kernel)) {
-    body.give_up_if(body.ir.boolean(true));
-    return body.zero(expr.type);
-  }
   if (emit_until_exit(body, expr)) return body.zero(expr.type);
+  if (body.in_lanes()) {
+    if (std::optional<Value> apart = emit_apart_from_lanes(body, expr)) return *std::move(apart);
+  }
   Value value = emit_node(body, expr);
   if (body.shown.contains(&expr)) show_value(body, expr, value);
   return value;
@@ -168,6 +167,13 @@ Value retain(Body& body, const Value& value, source::Span span) {
   body.request(span, &abi::Services::keep, body.generator.descriptor(value.type), address,
                body.ir.i32(static_cast<int64_t>(abi::Lifetime::Turn)));
   return body.load(value.type, address);
+}
+
+Value emit_branch(Body& body, const Expr& expr) {
+  constexpr uint32_t kLongestAlwaysRun = 60;
+  const lower::Traits traits = body.plan.analysis.of(expr);
+  if (traits.is_flat && traits.own_size <= kLongestAlwaysRun) return emit(body, expr);
+  return body.unless_idle(expr.type, [&] { return emit(body, expr); });
 }
 
 Val emit_condition(Body& body, const Expr& expr) {

@@ -19,7 +19,9 @@ enum class Contents : uint8_t {
 struct Options {
   std::string symbol;  // of the table
   Contents contents = Contents::Everything;
-  bool lanes = true;  // code that will not be optimised gains nothing from a second version of each kernel
+  // How many cells a kernel runs side by side. 1 for code that will not be optimised, which gains nothing
+  // from that.
+  unsigned lane_count = 1;
 };
 
 Unit generate(const lower::Plan& plan, const source::Sources& sources, const Options& options);

@@ -7,7 +7,7 @@
 namespace gai::codegen {
 
 Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sources& files, Options chosen)
-    : ir(unit),
+    : ir(unit, chosen.lane_count),
       plan(lowered),
       program(lowered.program),
       sources(files),
@@ -22,7 +22,7 @@ Function Generator::function(const Signature& signature, std::function<void(Body
 
   std::vector<Scalar> parameters{Scalar::Pointer};
   parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
-  Optimise optimise = signature.always_inline ? Optimise::Inline : Optimise::Normally;
+  Optimise optimise = signature.optimise;
   if (signature.mode == Mode::Host || is_cold) optimise = Optimise::Never;
   const Function declared = ir.declare(name, parameters, optimise);
   unwritten_.emplace_back([this, declared, is_cold, mode = signature.mode, write = std::move(write)] {
@@ -37,7 +37,7 @@ Function Generator::function(const Signature& signature, std::function<void(Body
 }
 
 Function Generator::cold(const std::function<Function()>& ask_for) {
-  const bool was_cold = std::exchange(is_cold_, options.lanes);
+  const bool was_cold = std::exchange(is_cold_, options.lane_count > 1);
   const Function function = ask_for();
   is_cold_ = was_cold;
   return function;

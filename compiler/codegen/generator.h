@@ -18,7 +18,7 @@ class Body;
 
 enum class Mode : uint8_t {
   Cell,   // during a phase, or pure: the world stands still, and effects are logged
-  Lanes,  // the same, but without a branch: see lower::Kernel::has_lanes
+  Lanes,  // the same, for several rows at once: see lanes.cpp
   Host,   // effects land at once, so rows and lists may move after each
 };
 
@@ -26,7 +26,7 @@ struct Signature {
   std::string name;                  // unique in the module, and shown by `--emit llvm`
   std::vector<Scalar> parameters{};  // after the Context
   Mode mode = Mode::Cell;
-  bool always_inline = false;
+  Optimise optimise = Optimise::Normally;
 };
 
 // A field of a struct that only the ABI knows.

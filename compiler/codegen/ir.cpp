@@ -1,6 +1,7 @@
 // The builder's module, functions, calls and constants.
 #include "compiler/codegen/ir.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <llvm-c/Core.h>
@@ -14,8 +15,10 @@ LLVMAttributeRef enum_attribute(LLVMContextRef context, std::string_view name, u
 
 }  // namespace
 
+bool Val::is_varying() const { return LLVMGetTypeKind(LLVMTypeOf(raw)) == LLVMVectorTypeKind; }
+
 Scalar Val::type() const {
-  LLVMTypeRef type = LLVMTypeOf(raw);
+  LLVMTypeRef type = is_varying() ? LLVMGetElementType(LLVMTypeOf(raw)) : LLVMTypeOf(raw);
   switch (LLVMGetTypeKind(type)) {
     case LLVMFloatTypeKind: return Scalar::F32;
     case LLVMDoubleTypeKind: return Scalar::F64;
@@ -49,10 +52,12 @@ Unit& Unit::operator=(Unit&& other) noexcept {
 LLVMContextRef Unit::context() const { return context_; }
 LLVMModuleRef Unit::module() const { return module_; }
 
-Ir::Ir(Unit& unit) : unit_(unit), builder_(LLVMCreateBuilderInContext(unit.context())) {}
+Ir::Ir(Unit& unit, unsigned lane_count)
+    : unit_(unit), lane_count_(lane_count), builder_(LLVMCreateBuilderInContext(unit.context())) {}
 Ir::~Ir() { LLVMDisposeBuilder(builder_); }
 
-LLVMTypeRef Ir::llvm_type(Scalar type) const {
+LLVMTypeRef Ir::llvm_type(Scalar type, bool is_varying) const {
+  if (is_varying) return LLVMVectorType(llvm_type(type), lane_count_);
   LLVMContextRef context = unit_.context();
   switch (type) {
     case Scalar::Bool: return LLVMInt1TypeInContext(context);
@@ -133,7 +138,7 @@ Val Ir::f32(float value) { return {this, LLVMConstReal(llvm_type(Scalar::F32), v
 Val Ir::f64(double value) { return {this, LLVMConstReal(llvm_type(Scalar::F64), value)}; }
 Val Ir::zero(Scalar type) { return {this, LLVMConstNull(llvm_type(type))}; }
 
-Val Ir::text(std::string_view bytes) {
+Val Ir::text(std::string_view bytes, unsigned alignment) {
   LLVMValueRef& global = texts_[std::string(bytes)];
   if (global == nullptr) {
     LLVMValueRef value = LLVMConstStringInContext2(unit_.context(), bytes.data(), bytes.size(), false);
@@ -142,8 +147,8 @@ Val Ir::text(std::string_view bytes) {
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
     LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
-    LLVMSetAlignment(global, 1);
   }
+  LLVMSetAlignment(global, std::max(alignment, LLVMGetAlignment(global)));
   return {this, global};
 }
 

@@ -23,6 +23,8 @@ constexpr unsigned scalar_size(Scalar type) {
   return type == Scalar::I32 || type == Scalar::F32 ? 4 : 8;
 }
 
+constexpr Scalar type_in_memory(Scalar type) { return type == Scalar::Bool ? Scalar::I8 : type; }
+
 class Ir;
 
 struct Val {
@@ -30,6 +32,8 @@ struct Val {
   LLVMValueRef raw = nullptr;
 
   Scalar type() const;
+  // It has a value for each lane. Operations take any mix: one that is not varying stands for all lanes.
+  bool is_varying() const;
 };
 
 // Both sides have one type. Integers are signed and wrap. Floats are strict, and only `!=` holds for a NaN.
@@ -58,6 +62,7 @@ using Block = LLVMBasicBlockRef;
 struct Access {
   uint32_t region = 0;     // accesses in different regions never overlap; region 0 may overlap any
   bool invariant = false;  // the memory does not change while optimised code runs
+  bool is_padded = false;  // three bytes past any byte may be read, so that bytes gather as fast as ints
 };
 
 enum class Likely : uint8_t { Unknown, True, False };
@@ -87,7 +92,7 @@ class Unit {
 
 class Ir {
  public:
-  explicit Ir(Unit& unit);
+  explicit Ir(Unit& unit, unsigned lane_count = 1);
   ~Ir();
   Ir(const Ir&) = delete;
   Ir& operator=(const Ir&) = delete;
@@ -115,7 +120,8 @@ class Ir {
   Val f32(float value);
   Val f64(double value);
   Val zero(Scalar type);
-  Val text(std::string_view bytes);  // the address of a shared constant, with a NUL after it
+  Val text(std::string_view bytes,
+           unsigned alignment = 1);  // the address of a shared constant, with a NUL after it
   // Constant data: `reserve_data` gives its address, so that it may refer to itself, and `define_data` lays
   // out constant scalars in order, each at its natural alignment and the whole aligned to 8, as a C struct
   // would.
@@ -160,6 +166,23 @@ class Ir {
   Val compare_and_swap(Val pointer, Val expected, Val desired);  // whether it swapped
   Val stack_address();                                           // an I64 near the stack pointer
 
+  // Lanes. `load` takes a varying pointer too.
+  unsigned lane_count() const { return lane_count_; }
+  Val varying(Val value);
+  Val lane_bits(Val mask);  // as an I32, the first lane lowest
+  Val lane_mask(Val bits);
+  Val largest_lane(Val value);  // of ints
+  Val lowest_bit(Val bits);     // its number; `bits` is not 0
+  // A place for a varying value, which the optimiser turns into registers.
+  Val stack_lanes(Scalar type);
+  Val load_lanes(Scalar type, Val place);
+  void store_lanes(Val value, Val place);
+  // Reads nothing, and gives zero, where `valid` is false.
+  Val load_where(Val valid, Scalar type, Val pointer, Access access = {});
+  // One field of `lane_count` records that follow each other, and all of their fields by offset.
+  Val load_block(Scalar type, Val records, uint32_t offset, uint32_t stride, Access access = {});
+  void store_block(const std::map<uint32_t, Val>& fields, Val records, uint32_t stride, Access access = {});
+
   // Control. After a jump, branch or return, building goes on in a fresh block that nothing reaches.
   Block block(const char* name);
   Block current() const;
@@ -176,7 +199,7 @@ class Ir {
   void count(Val from, Val to, const std::function<void(Val index, Block next)>& body);
 
   LLVMBuilderRef builder() const { return builder_; }
-  LLVMTypeRef llvm_type(Scalar type) const;
+  LLVMTypeRef llvm_type(Scalar type, bool is_varying = false) const;
 
  private:
   Val build_call(LLVMTypeRef result, LLVMValueRef callee, std::span<const Val> arguments);
@@ -186,9 +209,13 @@ class Ir {
   Val allocate(LLVMTypeRef type, unsigned alignment);
   bool is_in_empty_filler() const;
   void open_filler();
+  Val shuffle(Val first, Val second, const std::vector<unsigned>& indices);
+  Val lane_addresses(Val records, uint32_t offset, uint32_t stride);
+  Val masked(std::string_view intrinsic, Scalar type, std::vector<Val> arguments, Access access);
   void leave_block();
 
   Unit& unit_;
+  unsigned lane_count_;
   LLVMBuilderRef builder_ = nullptr;
   LLVMValueRef function_ = nullptr;
   // The unreachable block after the last jump. While nobody has seen or used it, it can be dropped.

@@ -1,4 +1,5 @@
 // The builder's operators and conversions. None of them has undefined cases, so the tiers cannot disagree.
+#include <algorithm>
 #include <cmath>
 
 #include <llvm-c/Core.h>
@@ -12,20 +13,30 @@ bool is_floating(Scalar type) { return type == Scalar::F32 || type == Scalar::F6
 bool is_signed_integer(Scalar type) { return type == Scalar::I32 || type == Scalar::I64; }
 
 Val integer_like(Val model, int64_t value) {
-  return {model.ir, LLVMConstInt(LLVMTypeOf(model.raw), value, true)};
+  return {model.ir, LLVMConstInt(model.ir->llvm_type(model.type()), value, true)};
 }
-Val float_like(Val model, double value) { return {model.ir, LLVMConstReal(LLVMTypeOf(model.raw), value)}; }
+Val float_like(Val model, double value) {
+  return {model.ir, LLVMConstReal(model.ir->llvm_type(model.type()), value)};
+}
+
+void match_lanes(Val& a, Val& b) {
+  if (a.is_varying()) b = a.ir->varying(b);
+  if (b.is_varying()) a = a.ir->varying(a);
+}
 
 Val build_binary(LLVMOpcode opcode, Val a, Val b) {
+  match_lanes(a, b);
   return {a.ir, LLVMBuildBinOp(a.ir->builder(), opcode, a.raw, b.raw, "")};
 }
 
 Val build_cast(LLVMOpcode opcode, Val value, Scalar to) {
-  return {value.ir, LLVMBuildCast(value.ir->builder(), opcode, value.raw, value.ir->llvm_type(to), "")};
+  return {value.ir, LLVMBuildCast(value.ir->builder(), opcode, value.raw,
+                                  value.ir->llvm_type(to, value.is_varying()), "")};
 }
 
 Val build_comparison(Val a, Val b, LLVMRealPredicate real, LLVMIntPredicate with_sign,
                      LLVMIntPredicate without) {
+  match_lanes(a, b);
   LLVMBuilderRef builder = a.ir->builder();
   if (is_floating(a.type())) return {a.ir, LLVMBuildFCmp(builder, real, a.raw, b.raw, "")};
   return {a.ir, LLVMBuildICmp(builder, is_signed_integer(a.type()) ? with_sign : without, a.raw, b.raw, "")};
@@ -93,10 +104,12 @@ Val operator>=(Val a, Val b) { return build_comparison(a, b, LLVMRealOGE, LLVMIn
 
 Val Ir::select(Val condition, Val then, Val otherwise) {
   if (LLVMIsAConstantInt(condition.raw) != nullptr) return LLVMIsNull(condition.raw) ? otherwise : then;
+  if (condition.is_varying()) then = varying(then);
+  match_lanes(then, otherwise);
   return {this, LLVMBuildSelect(builder_, condition.raw, then.raw, otherwise.raw, "")};
 }
 
-Val Ir::below(Val a, Val b) { return {this, LLVMBuildICmp(builder_, LLVMIntULT, a.raw, b.raw, "")}; }
+Val Ir::below(Val a, Val b) { return build_comparison(a, b, LLVMRealOLT, LLVMIntULT, LLVMIntULT); }
 
 Val Ir::convert(Val value, Scalar to) {
   const Scalar from = value.type();
@@ -107,11 +120,12 @@ Val Ir::convert(Val value, Scalar to) {
     return build_cast(to == Scalar::F64 ? LLVMFPExt : LLVMFPTrunc, value, to);
   if (is_floating(from)) return saturate_to_integer(value, to);
   if (is_floating(to)) return build_cast(is_signed_integer(from) ? LLVMSIToFP : LLVMUIToFP, value, to);
-  return {this, LLVMBuildIntCast2(builder_, value.raw, llvm_type(to), is_signed_integer(from), "")};
+  return {this, LLVMBuildIntCast2(builder_, value.raw, llvm_type(to, value.is_varying()),
+                                  is_signed_integer(from), "")};
 }
 
 Val Ir::widen_unsigned(Val value) {
-  return {this, LLVMBuildZExtOrBitCast(builder_, value.raw, llvm_type(Scalar::I64), "")};
+  return {this, LLVMBuildZExtOrBitCast(builder_, value.raw, llvm_type(Scalar::I64, value.is_varying()), "")};
 }
 
 Val Ir::reinterpret(Val value, Scalar to) {
@@ -124,11 +138,15 @@ Val Ir::shift_left(Val value, Val bits) { return build_binary(LLVMShl, value, sh
 Val Ir::shift_right(Val value, Val bits) { return build_binary(LLVMLShr, value, shift_count(value, bits)); }
 
 Val Ir::intrinsic(std::string_view name, std::span<const Val> arguments) {
-  LLVMTypeRef type = LLVMTypeOf(arguments.front().raw);
+  std::vector<Val> matched(arguments.begin(), arguments.end());
+  if (std::ranges::any_of(matched, &Val::is_varying)) {
+    for (Val& argument : matched) argument = varying(argument);
+  }
+  LLVMTypeRef type = LLVMTypeOf(matched.front().raw);
   const unsigned id = LLVMLookupIntrinsicID(name.data(), name.size());
   return build_call(
       type, LLVMGetIntrinsicDeclaration(unit_.module(), id, &type, LLVMIntrinsicIsOverloaded(id) ? 1 : 0),
-      arguments);
+      matched);
 }
 
 Val Ir::sqrt(Val value) { return intrinsic("llvm.sqrt", {&value, 1}); }

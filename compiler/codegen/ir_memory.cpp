@@ -34,8 +34,6 @@ void attach_metadata(LLVMContextRef context, LLVMValueRef instruction, std::stri
   LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind.data(), kind.size()), node);
 }
 
-Scalar type_in_memory(Scalar type) { return type == Scalar::Bool ? Scalar::I8 : type; }
-
 }  // namespace
 
 void Ir::add_metadata(LLVMValueRef instruction, std::string_view kind, std::vector<LLVMValueRef> operands) {
@@ -43,7 +41,7 @@ void Ir::add_metadata(LLVMValueRef instruction, std::string_view kind, std::vect
 }
 
 void Ir::describe(LLVMValueRef instruction, Scalar type, Access access) {
-  LLVMSetAlignment(instruction, scalar_size(type));
+  if (LLVMIsACallInst(instruction) == nullptr) LLVMSetAlignment(instruction, scalar_size(type));
   if (access.invariant && LLVMIsALoadInst(instruction) != nullptr)
     add_metadata(instruction, "invariant.load", {});
   if (access.region == 0) return;
@@ -75,10 +73,18 @@ Val Ir::stack_bytes(uint32_t size) { return allocate(LLVMArrayType2(llvm_type(Sc
 Val Ir::stack_address() { return reinterpret(stack(Scalar::I8), Scalar::I64); }
 
 Val Ir::offset(Val pointer, int64_t bytes) {
-  return bytes == 0 ? pointer : element(pointer, i64(static_cast<uint64_t>(bytes)), 1);
+  if (bytes == 0) return pointer;
+  // A gather is fastest from one base and one vector of indices.
+  if (pointer.is_varying() && LLVMIsAGetElementPtrInst(pointer.raw) != nullptr) {
+    const Val base = offset({this, LLVMGetOperand(pointer.raw, 0)}, bytes);
+    LLVMValueRef index = LLVMGetOperand(pointer.raw, 1);
+    return {this, LLVMBuildGEP2(builder_, LLVMGetGEPSourceElementType(pointer.raw), base.raw, &index, 1, "")};
+  }
+  return element(pointer, i64(static_cast<uint64_t>(bytes)), 1);
 }
 
 Val Ir::element(Val pointer, Val index, uint32_t stride) {
+  if (index.is_varying() && stride == 12) return element(pointer, index * convert(i32(3), index.type()), 4);
   LLVMTypeRef byte = llvm_type(Scalar::I8);
   LLVMTypeRef type = stride == 1 ? byte : LLVMArrayType2(byte, stride);
   LLVMValueRef wide = convert(index, Scalar::I64).raw;
@@ -86,6 +92,7 @@ Val Ir::element(Val pointer, Val index, uint32_t stride) {
 }
 
 Val Ir::load(Scalar type, Val pointer, Access access) {
+  if (pointer.is_varying()) return load_where(boolean(true), type, pointer, access);
   LLVMValueRef loaded = LLVMBuildLoad2(builder_, llvm_type(type_in_memory(type)), pointer.raw, "");
   describe(loaded, type, access);
   return convert({this, loaded}, type);

@@ -1,9 +1,7 @@
 // A cell type's kernel runs the `update` blocks and the results of a range of rows.
 //
-// `run_row` does all of that for one row. Most rows of most types need nothing but arithmetic, so where
-// lowering finds it worth while `run_lanes` goes first: one loop without a branch or a call, which LLVM
-// vectorises. It leaves alone, and marks, each row that would fault, loop or have an effect, and only those
-// run by themselves.
+// `run_row` does that for one row. Where lowering finds it worth while, `run_lanes` goes first and does it
+// for a block of rows at once, in vectors; only the rows that it gives up on then run by themselves.
 #include "compiler/codegen/emit.h"
 #include "runtime/abi/random.h"
 
@@ -15,13 +13,17 @@ std::string kernel_name(const Generator& generator, const char* part, const lowe
   return part + generator.program.classes[type.id].name + "." + std::to_string(type.index);
 }
 
+bool uses_lanes(const Generator& generator, const lower::CellType& type) {
+  return type.kernel.has_lanes && generator.options.lane_count > 1;
+}
+
 class Row {
  public:
   Row(Body& body, const lower::CellType& type, Val row)
       : body_(body),
         type_(type),
         declared_(body.program.classes[type.id]),
-        cell_{.type = &type, .row = row, .is_running = true} {
+        cell_{.type = &type, .row = row, .is_running = true, .is_block = body.in_lanes()} {
     const bool draws = std::ranges::any_of(declared_.updates, [&](const check::Update& update) {
       return body.plan.analysis.of(*update.body).draws ||
              (update.every != nullptr && body.plan.analysis.of(*update.every).draws);
@@ -31,10 +33,15 @@ class Row {
     body.scope.frame = new_frame(body, abi::kUpdateStream, cell_, draws);
     std::vector<const Expr*> code;
     for (const check::Update& update : declared_.updates) {
-      code.push_back(update.body);
-      if (update.every != nullptr) code.push_back(update.every);
+      if (update.every == nullptr || !body.in_lanes()) code.push_back(update.body);
     }
-    remember_lazies(body, code, type.results);
+    if (body.in_lanes()) {
+      body.lanes.rows = cell_;
+      body.lanes.effects_reached = body.variable(body.zero(body.generator.type(TypeKind::Int)));
+      begin_lane_lazies(body, code, type.results);
+    } else {
+      remember_lazies(body, code, type.results);
+    }
     for (const check::MemberId var : type.kernel.gathered) {
       before_[var] = read_stored(body, body.scope.self, var, {});
       body.gathered[var] = body.variable(before_[var]);
@@ -69,40 +76,55 @@ class Row {
                       body_.spill(values[i]));
         continue;
       }
-      const Val entry = column_entry(body_, column, cell_, type_.column(column).size);
       Value value = scrubbed(body_, values[i]);
-      if (kept.raw != nullptr) value = select(kept, body_.load(value.type, entry, region::column(id)), value);
-      body_.store(value, entry, region::column(id));
+      if (kept.raw != nullptr) {
+        value = select(kept, load_column(body_, body_.ir.i32(column), cell_, value.type, region::column(id)),
+                       value);
+      }
+      store(value, &abi::View::columns, column, region::column(id));
     }
   }
 
   void store_vars(Val dropped) {
-    Ir& ir = body_.ir;
     for (const auto& [id, variable] : body_.gathered) {
       const uint32_t column = type_.value_columns.at(id);
-      const bool is_buffered = type_.column(column).flags == abi::Column::kBuffered;
-      const Val table =
-          body_.view_entry(is_buffered ? &abi::View::next_columns : &abi::View::columns, ir.i32(column));
-      const Val entry =
-          ir.element(ir.load(Scalar::Pointer, table, body_.fixed()), cell_.row, type_.column(column).size);
-      body_.store(select(dropped, before_.at(id), scrubbed(body_, body_.get(variable))), entry,
-                  is_buffered ? region::next_column(id) : region::column(id));
+      const Value value = select(dropped, before_.at(id), scrubbed(body_, body_.get(variable)));
+      if (type_.column(column).flags == abi::Column::kBuffered) {
+        store(value, &abi::View::next_columns, column, region::next_column(id));
+      } else {
+        store(value, &abi::View::columns, column, region::column(id));
+      }
     }
   }
 
  private:
+  void store(const Value& value, void* const* abi::View::* columns, uint32_t column, Access access) {
+    Ir& ir = body_.ir;
+    const uint32_t size = type_.column(column).size;
+    const Val start = ir.load(Scalar::Pointer, body_.view_entry(columns, ir.i32(column)), body_.fixed());
+    const Val entry = ir.element(start, cell_.row, size);
+    if (!body_.in_lanes()) {
+      body_.store(value, entry, access);
+      return;
+    }
+    const std::vector<Part>& parts = body_.generator.shapes.of(value.type);
+    std::map<uint32_t, Val> fields;
+    for (size_t i = 0; i < parts.size(); ++i) fields[parts[i].offset] = value.parts[i];
+    ir.store_block(fields, entry, size, access);
+  }
+
   void run_timed(const check::Update& update, Val timer) {
     Ir& ir = body_.ir;
     const Val end_of_iteration = body_.view(&abi::View::time) + body_.view(&abi::View::dt_microseconds);
-    const Val may_be_due = load_field(timer, &abi::Timer::due, region::kTimers) < end_of_iteration;
     if (body_.in_lanes()) {
-      body_.give_up_if(may_be_due);
+      const Val due =
+          ir.load_block(Scalar::I64, timer, offset_of(&abi::Timer::due), sizeof(abi::Timer), region::kTimers);
+      body_.give_up_if(due < end_of_iteration);
       return;
     }
-    ir.when(may_be_due, [&] {
+    ir.when(load_field(timer, &abi::Timer::due, region::kTimers) < end_of_iteration, [&] {
       const Val interval = *emit(body_, *update.every);
-      const Val serial =
-          ir.load(Scalar::I64, column_entry(body_, type_.serial_column(), cell_, 8), body_.fixed());
+      const Val serial = serial_at(body_, cell_);
       const Val dt = ir.stack(Scalar::F32);
       ir.when(body_.service(&abi::Services::timer_due, timer, serial, interval, dt) != ir.i32(0), [&] {
         store_field(body_.scope.frame, &abi::Frame::dt, ir.load(Scalar::F32, dt), region::kFrame);
@@ -135,7 +157,11 @@ void begin_turn(Body& body, const lower::CellType& type, Val row) {
 
 // Takes a row, and returns its first Fault.
 Function row_function(Generator& generator, const lower::CellType& type) {
-  return generator.function({kernel_name(generator, "run_row.", type), {Scalar::I32}}, [&type](Body& body) {
+  const Signature signature{kernel_name(generator, "run_row.", type),
+                            {Scalar::I32},
+                            Mode::Cell,
+                            uses_lanes(generator, type) ? Optimise::NoInline : Optimise::Normally};
+  return generator.function(signature, [&type](Body& body) {
     Ir& ir = body.ir;
     begin_turn(body, type, body.parameter(0));
     Row row(body, type, body.parameter(0));
@@ -149,81 +175,79 @@ Function row_function(Generator& generator, const lower::CellType& type) {
   });
 }
 
-// Calls `run` for each row, notes what it gives in `marks`, and gives the union of those.
-Val mark_rows(Body& body, Val begin, Val end, Val marks, const std::function<Val(Val row, Val mark)>& run) {
-  Ir& ir = body.ir;
-  const Val any = ir.stack(Scalar::I32);
-  ir.store(ir.i32(0), any);
-  ir.count(begin, end, [&](Val row, Block /*next*/) {
-    const Val mark =
-        ir.element(marks, ir.convert(row, Scalar::I64) - ir.convert(begin, Scalar::I64), sizeof(abi::Fault));
-    const Val outcome = run(row, mark);
-    ir.store(outcome, mark, region::kFaults);
-    ir.store(ir.load(Scalar::I32, any) | outcome, any);
-  });
-  return ir.load(Scalar::I32, any);
-}
-
-const std::vector<Scalar> kRangeParameters{Scalar::I32, Scalar::I32, Scalar::Pointer};
-
-// Takes a range like a kernel, and marks the rows that it gave up on.
+// Takes the first row of a block, and returns the bits of the lanes that gave up.
 Function lanes_function(Generator& generator, const lower::CellType& type) {
-  const Signature signature{kernel_name(generator, "run_lanes.", type), kRangeParameters, Mode::Lanes};
+  const Signature signature{kernel_name(generator, "run_lanes.", type), {Scalar::I32}, Mode::Lanes};
   return generator.function(signature, [&type](Body& body) {
-    body.lanes.kernel = &type.kernel;
-    for (const check::GlobalId id : type.kernel.peeked) body.lanes.peeked.emplace(id, peek_lazy(body, id));
-    body.ir.ret(mark_rows(body, body.parameter(0), body.parameter(1), body.parameter(2),
-                          [&](Val index, Val /*mark*/) {
-                            Row row(body, type, index);
-                            row.run_updates();
-                            const std::vector<Value> results = row.compute_results();
-                            row.store_results(results, body.lanes.gave_up);
-                            row.store_vars(body.lanes.gave_up);
-                            return body.ir.convert(body.lanes.gave_up, Scalar::I32);
-                          }));
+    if (type.kernel.needs_turn) body.service(&abi::Services::begin_turn, body.parameter(0));
+    Row row(body, type, body.parameter(0));
+    row.run_updates();
+    const std::vector<Value> results = row.compute_results();
+    log_lane_effects(body);
+    row.store_results(results, body.gave_up());
+    row.store_vars(body.gave_up());
+    body.ir.ret(body.ir.lane_bits(body.gave_up()));
   });
 }
 
-Val run_with_lanes(Body& body, const lower::CellType& type, Val begin, Val end, Val faults) {
+// Calls `run_alone` for each row that the lanes leave over. If they leave nearly all, they are not asked
+// again.
+void run_in_blocks(Body& body, const lower::CellType& type, Val begin, Val end,
+                   const std::function<void(Val)>& run_alone) {
   Ir& ir = body.ir;
-  const TypeRef whole = body.generator.type(TypeKind::Int);
-  const auto run_marked = [&] {
-    return Value{whole, {mark_rows(body, begin, end, faults, [&](Val row, Val mark) {
-                   return *body.choose(
-                       ir.load(Scalar::I32, mark, region::kFaults) != ir.i32(0), whole,
-                       [&] { return Value{whole, {body.call(row_function(body.generator, type), {row})}}; },
-                       [&] { return body.zero(whole); });
-                 })}};
-  };
-  const Val gave_up = body.call(lanes_function(body.generator, type), {begin, end, faults});
-  return *body.choose(gave_up != ir.i32(0), whole, run_marked, [&] { return body.zero(whole); });
+  const Val width = ir.i32(ir.lane_count());
+  const Val patience = ir.stack(Scalar::I32);
+  ir.store(width * ir.i32(2), patience);
+  ir.count(ir.i32(0), (end - begin + width - ir.i32(1)) / width, [&](Val block, Block /*next*/) {
+    const Val first = begin + (block * width);
+    const Val left_over = ir.stack(Scalar::I32);
+    const Val waited = ir.load(Scalar::I32, patience);
+    const auto together = [&] {
+      ir.store(body.call(lanes_function(body.generator, type), {first}), left_over);
+      ir.store(waited + ir.i32(ir.lane_count() * 3 / 4), patience);
+    };
+    const auto apart = [&] {
+      ir.store(ir.shift_left(ir.i32(1), smaller(width, end - first)) - ir.i32(1), left_over);
+    };
+    ir.when((end - first >= width) & (waited > ir.i32(0)), together, apart, Likely::True);
+    for_each_bit(ir, ir.load(Scalar::I32, left_over), [&](Val lane) {
+      ir.store(ir.load(Scalar::I32, patience) - ir.i32(1), patience);
+      run_alone(first + lane);
+    });
+  });
 }
 
 }  // namespace
 
 Function kernel_function(Generator& generator, const lower::CellType& type) {
-  return generator.function({kernel_name(generator, "kernel.", type), kRangeParameters}, [&type](Body& body) {
+  const Signature signature{kernel_name(generator, "kernel.", type),
+                            {Scalar::I32, Scalar::I32, Scalar::Pointer}};
+  return generator.function(signature, [&type](Body& body) {
     Ir& ir = body.ir;
     const Val begin = body.parameter(0);
     const Val end = body.parameter(1);
-    const Val faults = body.parameter(2);
-    if (!type.kernel.has_lanes || !body.generator.options.lanes) {
-      ir.ret(mark_rows(body, begin, end, faults, [&](Val row, Val /*mark*/) {
-        return body.call(row_function(body.generator, type), {row});
-      }));
-      return;
-    }
-    // A top-level lazy val is computed by the first row that needs it, so few rows go before the lanes look
-    // again.
-    constexpr int kScouts = 64;
-    const Val middle = type.kernel.peeked.empty() ? end : smaller(end, begin + ir.i32(kScouts));
-    const Val early = run_with_lanes(body, type, begin, middle, faults);
-    if (type.kernel.peeked.empty()) {
-      ir.ret(early);
+    const auto fault_of = [&](Val row) {
+      return ir.element(body.parameter(2), row - begin, sizeof(abi::Fault));
+    };
+    const Val any_fault = ir.stack(Scalar::I32);
+    ir.store(ir.i32(0), any_fault);
+    const auto run_alone = [&](Val row) {
+      const Val fault = body.call(row_function(body.generator, type), {row});
+      const auto note = [&] {
+        ir.when(ir.load(Scalar::I32, any_fault) == ir.i32(0), [&] {
+          ir.count(begin, end, [&](Val other, Block /*next*/) { ir.store(ir.i32(0), fault_of(other)); });
+        });
+        ir.store(fault, fault_of(row));
+        ir.store(fault, any_fault);
+      };
+      ir.when(fault != ir.i32(0), note, {}, Likely::False);
+    };
+    if (uses_lanes(body.generator, type)) {
+      run_in_blocks(body, type, begin, end, run_alone);
     } else {
-      ir.ret(early |
-             run_with_lanes(body, type, middle, end, ir.element(faults, middle - begin, sizeof(abi::Fault))));
+      ir.count(begin, end, [&](Val row, Block /*next*/) { run_alone(row); });
     }
+    ir.ret(ir.load(Scalar::I32, any_fault));
   });
 }
 

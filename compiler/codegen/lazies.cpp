@@ -44,20 +44,6 @@ Value compute(Body& body, const Lazy& lazy) {
   });
 }
 
-// As if every lane read it, so that the value serves wherever it is read later.
-LaneValue compute_in_lanes(Body& body, const Lazy& lazy) {
-  const Val active = std::exchange(body.lanes.active, body.ir.boolean(true));
-  const Val gave_up = std::exchange(body.lanes.gave_up, body.ir.boolean(false));
-  Value value = compute(body, lazy);
-  body.lanes.active = active;
-  return {std::move(value), std::exchange(body.lanes.gave_up, gave_up)};
-}
-
-Value use_in_lanes(Body& body, const LaneValue& computed) {
-  body.give_up_if(computed.gave_up);
-  return computed.value;
-}
-
 Val value_in(Val memo) { return memo.ir->offset(memo, sizeof(abi::MemoHeader)); }
 
 void return_memo(Body& body, TypeRef type, Val memo, Val out) {
@@ -116,6 +102,17 @@ Val global_memo(Body& body, check::GlobalId id) {
   return body.ir.offset(body.view(&abi::View::memos), body.plan.global_memos.at(id).offset);
 }
 
+LaneValue peek_lazy(Body& body, check::GlobalId id) {
+  Ir& ir = body.ir;
+  const TypeRef type = body.program.globals[id].type;
+  const Val memo = global_memo(body, id);
+  const Val is_filled = ir.load_acquire(memo) == body.view(&abi::View::epoch);
+  const Val source =
+      ir.select(is_filled, memo, body.generator.zeros(sizeof(abi::MemoHeader) + body.plan.layout(type).size));
+  const Val faulted = load_field(source, &abi::MemoHeader::fault, region::kMemos) != ir.i32(0);
+  return {body.load(type, value_in(source), region::kMemos), (!is_filled) | faulted};
+}
+
 Value call_lazy(Body& body, Function function, TypeRef type, Val row) {
   const Val out = body.room_for(type);
   body.raise_if_any(body.call(function, {row, out}));
@@ -125,12 +122,11 @@ Value call_lazy(Body& body, Function function, TypeRef type, Val row) {
 Value read_global_lazy(Body& body, check::GlobalId id) {
   const Lazy lazy = lazy_of(body, id);
   if (body.in_lanes()) {
-    const bool has_memo = body.plan.global_memos.at(id).kind != Memo::Kind::None;
-    if (!has_memo) return use_in_lanes(body, compute_in_lanes(body, lazy));
-    const auto peeked = body.lanes.peeked.find(id);
-    return use_in_lanes(body, peeked == body.lanes.peeked.end()
-                                  ? LaneValue{body.zero(lazy.type), body.ir.boolean(true)}
-                                  : peeked->second);
+    if (body.plan.global_memos.at(id).kind == Memo::Kind::None) return compute(body, lazy);
+    // The first row that needs it, running by itself, fills the memo.
+    const LaneValue peeked = peek_lazy(body, id);
+    body.give_up_if(peeked.gave_up);
+    return peeked.value;
   }
   body.settle();
   const auto call = [&] {
@@ -235,21 +231,11 @@ Value read_lazy(Body& body, const Location& cell, check::MemberId id) {
   const Lazy lazy = lazy_of(body, id, cell);
   if (!body.in_lanes())
     return call_lazy(body, lazy_function(body.generator, *cell.type, id), lazy.type, cell.row);
-  if (!cell.is_running) return use_in_lanes(body, compute_in_lanes(body, lazy));
-  auto& known = body.lanes.own_lazies;
-  if (!known.contains(id)) known.emplace(id, compute_in_lanes(body, lazy));
-  return use_in_lanes(body, known.at(id));
+  return cell.is_block ? read_lane_lazy(body, id) : compute(body, lazy);
 }
 
-LaneValue peek_lazy(Body& body, check::GlobalId id) {
-  Ir& ir = body.ir;
-  const TypeRef type = body.program.globals[id].type;
-  const Val memo = global_memo(body, id);
-  const Val is_filled = ir.load_acquire(memo) == body.view(&abi::View::epoch);
-  const Val source =
-      ir.select(is_filled, memo, body.generator.zeros(sizeof(abi::MemoHeader) + body.plan.layout(type).size));
-  const Val faulted = load_field(source, &abi::MemoHeader::fault, region::kMemos) != ir.i32(0);
-  return {body.load(type, value_in(source), region::kMemos), (!is_filled) | faulted};
+Value compute_lazy(Body& body, const Location& cell, check::MemberId id) {
+  return compute(body, lazy_of(body, id, cell));
 }
 
 Value emit_global(Body& body, const Expr& expr) {

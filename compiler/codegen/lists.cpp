@@ -79,9 +79,8 @@ Value element_if_any(Body& body, const Value& list, Val index, TypeRef optional)
   const TypeRef type = list.type->element;
   const Val inside = body.ir.below(index, list.length());
   const auto element = [&] {
-    const Val address = body.guarded(inside, element_address(body, list, index), type);
-    return some(body.ir, optional,
-                convert(body, body.load(type, address, region::kLists), optional->element, {}));
+    const Value found = body.load(type, element_address(body, list, index), region::kLists, inside);
+    return some(body.ir, optional, convert(body, found, optional->element, {}));
   };
   return body.choose(inside, optional, element, [&] { return body.zero(optional); });
 }
@@ -108,8 +107,7 @@ Value emit_index(Body& body, const Expr& expr) {
   const Val index = *emit(body, expr[1]);
   const Val inside = body.ir.below(index, list.length());
   body.require(inside, abi::Problem::IndexOutOfRange, expr.span);
-  return body.load(expr.type, body.guarded(inside, element_address(body, list, index), expr.type),
-                   region::kLists);
+  return body.load(expr.type, element_address(body, list, index), region::kLists, inside);
 }
 
 }  // namespace gai::codegen

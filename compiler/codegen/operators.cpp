@@ -15,14 +15,13 @@ namespace {
 Val divide_ints(Body& body, Op op, Val a, Val b, source::Span span) {
   Ir& ir = body.ir;
   body.require(b != ir.i32(0), abi::Problem::DivisionByZero, span);
-  const Val negates = b == ir.i32(-1);
-  const Val divisor = ir.select(negates | (b == ir.i32(0)), ir.i32(1), b);
+
   // No CPU divides vectors of ints, but doubles give the same quotients.
-  const bool through_doubles = body.in_lanes() && LLVMIsConstant(divisor.raw) == 0;
-  const Val quotient =
-      through_doubles ? ir.convert(ir.convert(a, Scalar::F64) / ir.convert(divisor, Scalar::F64), Scalar::I32)
-                      : a / divisor;
-  return op == Op::Divide ? ir.select(negates, -a, quotient) : a - (quotient * divisor);
+  const bool through_doubles = (a.is_varying() || b.is_varying()) && LLVMIsConstant(b.raw) == 0;
+  if (!through_doubles) return op == Op::Divide ? a / b : a % b;
+  const Val exact = ir.convert(ir.convert(a, Scalar::F64) / ir.convert(b, Scalar::F64), Scalar::I32);
+  const Val quotient = ir.select(b == ir.i32(-1), -a, exact);
+  return op == Op::Divide ? quotient : a - (quotient * b);
 }
 
 // Exact while the quotient is below 2^29, and always smaller than the divisor. It calls no `fmod`.
@@ -80,7 +79,7 @@ Val compare_numbers(Body& body, Op op, Val a, Val b) {
 
 Value emit_logic(Body& body, const Expr& expr) {
   const Val first = emit_condition(body, expr[0]);
-  const std::function<Value()> second = [&] { return Value{expr.type, {emit_condition(body, expr[1])}}; };
+  const std::function<Value()> second = [&] { return emit_branch(body, expr[1]); };
   const std::function<Value()> decided = [&] {
     return Value{expr.type, {body.ir.boolean(expr.op == Op::Or)}};
   };

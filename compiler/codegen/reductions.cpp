@@ -7,12 +7,6 @@ namespace {
 
 using Test = std::function<Val(const Value&)>;
 
-bool is_stream(const Body& body, const Expr& list) {
-  return !body.in_lanes() && list.type->is(TypeKind::List) &&
-         (list.is(Builtin::Filter) || list.is(Builtin::Without) || list.is(Builtin::Map) ||
-          list.op == Op::Range);
-}
-
 Test passes(Body& body, const Expr& lambda) {
   return [&](const Value& element) {
     const Value outcome = apply_lambda(body, lambda, element);
@@ -24,15 +18,14 @@ Test passes(Body& body, const Expr& lambda) {
 Value find_first(Body& body, const Expr& list, TypeRef result, const Test& test,
                  const std::function<Value(const Value&)>& found) {
   const Variable answer = body.variable(body.zero(result));
-  const Block end = body.ir.block("searched");
+  const Exit end = body.new_exit("searched");
   for_each(body, list, Walk::MayStop, [&](const Value& element) {
     body.when(test(element), [&] {
       body.set(answer, found(element));
-      body.ir.jump(end);
+      body.leave(end);
     });
   });
-  body.ir.jump(end);
-  body.ir.enter(end);
+  body.arrive(end);
   return body.get(answer);
 }
 
@@ -126,10 +119,10 @@ Val emit_question(Body& body, const Expr& expr) {
   const Test always = [&](const Value&) { return body.ir.boolean(true); };
   switch (expr.as<Builtin>()) {
     case Builtin::Len:
-      return is_stream(body, list) ? count_of(body, list, always) : borrow(body, list).length();
+      return lower::is_stream(list) ? count_of(body, list, always) : borrow(body, list).length();
     case Builtin::IsEmpty:
-      return is_stream(body, list) ? !any_passes(body, list, always)
-                                   : borrow(body, list).length() == body.ir.i32(0);
+      return lower::is_stream(list) ? !any_passes(body, list, always)
+                                    : borrow(body, list).length() == body.ir.i32(0);
     case Builtin::Contains: return emit_contains(body, expr);
     case Builtin::Any: return any_passes(body, list, passes(body, expr[1]));
     case Builtin::All:
@@ -141,7 +134,7 @@ Val emit_question(Body& body, const Expr& expr) {
 
 Value emit_end(Body& body, const Expr& expr) {
   Ir& ir = body.ir;
-  if (expr.is(Builtin::First) && is_stream(body, expr[0])) {
+  if (expr.is(Builtin::First) && lower::is_stream(expr[0])) {
     return find_first(
         body, expr[0], expr.type, [&](const Value&) { return ir.boolean(true); },
         [&](const Value& element) { return wrapped(body, element, expr); });

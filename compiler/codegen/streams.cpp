@@ -11,16 +11,15 @@ namespace {
 void for_each_taken(Body& body, const Expr& take, const Visit& visit) {
   Ir& ir = body.ir;
   const Variable left = body.variable(emit(body, take[1]));
-  const Block end = ir.block("taken");
-  const auto stop_if_none_left = [&] { ir.when(*body.get(left) <= ir.i32(0), [&] { ir.jump(end); }); };
+  const Exit end = body.new_exit("taken");
+  const auto stop_if_none_left = [&] { body.when(*body.get(left) <= ir.i32(0), [&] { body.leave(end); }); };
   stop_if_none_left();
   for_each(body, take[0], Walk::MayStop, [&](const Value& element) {
     body.set(left, {left.type, {*body.get(left) - ir.i32(1)}});
     visit(element);
     stop_if_none_left();
   });
-  ir.jump(end);
-  ir.enter(end);
+  body.arrive(end);
 }
 
 // Whether the node is a stage, and so was emitted.
@@ -67,12 +66,15 @@ bool for_each_from_source(Body& body, const Expr& list, Walk walk, const Visit& 
 }
 
 bool for_each_without_list(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (body.in_lanes() &&
+      body.plan.lane_fit(list, body.lanes.rows.type->kernel, true) != lower::LaneFit::Together)
+    return false;
   return for_each_through_stage(body, list, walk, visit) || for_each_from_source(body, list, walk, visit);
 }
 
 }  // namespace
 
-// A loop that runs to its end pays for all its steps at once, which leaves it free to vectorise.
+// A loop that runs to its end pays for all its steps at once.
 void count_up(Body& body, Val from, Val to, Walk walk, source::Span span,
               const std::function<void(Val)>& visit) {
   Ir& ir = body.ir;
@@ -80,16 +82,22 @@ void count_up(Body& body, Val from, Val to, Walk walk, source::Span span,
     const Val steps = larger(from, to) - from;
     body.charge(ir.select(steps < ir.i32(0), ir.i32(std::numeric_limits<int32_t>::max()), steps), span);
   }
-  ir.count(from, to, [&](Val index, Block /*next*/) {
+  const auto round = [&](Val index) {
     if (walk == Walk::MayStop) body.charge(ir.i32(1), span);
     visit(index);
-  });
+  };
+  if (body.in_lanes()) {
+    count_in_lanes(body, from, to, walk, round);
+  } else {
+    ir.count(from, to, [&](Val index, Block /*next*/) { round(index); });
+  }
 }
 
 void for_each(Body& body, const Value& list, Walk walk, source::Span span, const Visit& visit) {
   if (list.type->element->is(TypeKind::Never)) return;
   count_up(body, body.ir.i32(0), list.length(), walk, span, [&](Val index) {
-    visit(body.load(list.type->element, element_address(body, list, index), region::kLists));
+    visit(body.load(list.type->element, element_address(body, list, index), region::kLists,
+                    list.length().is_varying() ? body.active() : Val{}));
   });
 }
 

@@ -22,6 +22,7 @@ struct Location {
   Val row{};
   Val present{};            // only in lanes, for a cell that may be gone: whether `row` may be read
   bool is_running = false;  // writes through this value are the running cell's own
+  bool is_block = false;    // in lanes: `row` is the first lane's, and the others follow it
 };
 
 // The parts of an optional are its value's, all zero for none, and then a flag; a cell needs no flag.

@@ -21,16 +21,16 @@ link::Tier tier_of(gai_tier tier) {
   return tier == GAI_TIER_UNOPTIMISED ? link::Tier::Unoptimised : link::Tier::Optimised;
 }
 
-codegen::Unit generate_code(gai_program& program, const std::string& symbol, gai_tier tier) {
+codegen::Unit generate_code(gai_program& program, const std::string& symbol, const link::Target& target) {
   expect_no_errors(program);
   if (program.plan == nullptr)
     program.plan = std::make_shared<const lower::Plan>(lower::lower(*program.checked));
   return codegen::generate(*program.plan, program.sources,
-                           {.symbol = symbol, .lanes = tier != GAI_TIER_UNOPTIMISED});
+                           {.symbol = symbol, .lane_count = target.lane_count()});
 }
 
 gai_module* load_code(gai_program& program, gai_tier tier) {
-  const codegen::Unit unit = generate_code(program, abi::kModuleSymbol, tier);
+  const codegen::Unit unit = generate_code(program, abi::kModuleSymbol, link::Target::host(tier_of(tier)));
   auto code =
       std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
 
@@ -69,7 +69,7 @@ link::Target target_of(const gai_emit_def& def) {
 std::string emit_code(gai_program& program, const gai_emit_def& def) {
   const link::Target target = target_of(def);
   const std::string symbol = symbol_of(def);
-  const codegen::Unit unit = generate_code(program, symbol, def.tier);
+  const codegen::Unit unit = generate_code(program, symbol, target);
   link::optimise(unit.module(), target, symbol);
   switch (def.artifact) {
     case GAI_ARTIFACT_OBJECT: return link::emit_object(unit.module(), target);

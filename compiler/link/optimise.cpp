@@ -36,27 +36,18 @@ void export_only(LLVMModuleRef module, const Target& target, const std::string& 
   if (target.is_windows()) LLVMSetDLLStorageClass(exported, LLVMDLLExportStorageClass);
 }
 
-void set_on_every_function(LLVMModuleRef module, std::string_view key, std::string_view value) {
-  LLVMAttributeRef attribute = LLVMCreateStringAttribute(LLVMGetModuleContext(module), key.data(), key.size(),
-                                                         value.data(), value.size());
-  for (LLVMValueRef f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) {
-    if (!LLVMIsDeclaration(f)) LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute);
-  }
-}
-
 void adapt(LLVMModuleRef module, const Target& target) {
   const Owned<LLVMTargetDataRef, LLVMDisposeTargetData> layout(LLVMCreateTargetDataLayout(target.machine()));
   LLVMSetTarget(module, target.triple().c_str());
   LLVMSetModuleDataLayout(module, layout.get());
-
-  // LLVM avoids 512-bit vectors because the first CPUs to have them lowered their clock. Those lack VBMI2.
-  if (target.has_feature("avx512vbmi2")) set_on_every_function(module, "prefer-vector-width", "512");
 }
 
 void run_passes(LLVMModuleRef module, const Target& target) {
   const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
       LLVMCreatePassBuilderOptions());
-  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), true);
+  // Kernels arrive as vectors already, and the loops that are left are mostly short.
+  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), false);
+  LLVMPassBuilderOptionsSetLoopInterleaving(options.get(), false);
   LLVMPassBuilderOptionsSetSLPVectorization(options.get(), true);
   const char* passes = target.tier() == Tier::Optimised ? "default<O2>" : "globaldce";
   if (LLVMErrorRef error = LLVMRunPasses(module, passes, target.machine(), options.get())) {

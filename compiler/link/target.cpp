@@ -119,6 +119,12 @@ bool Target::is_apple() const {
   return system.starts_with("macos") || system.starts_with("darwin") || system.starts_with("ios");
 }
 
+// The first CPUs with 512-bit vectors lowered their clock to use them. Those lack VBMI2.
+unsigned Target::lane_count() const {
+  if (tier_ == Tier::Unoptimised) return 1;
+  return has_feature("avx512vbmi2") ? 16 : 8;
+}
+
 bool Target::has_feature(std::string_view name) const {
   return (features_ + ",").find("+" + std::string(name) + ",") != std::string::npos;
 }

@@ -28,6 +28,8 @@ class Target {
   bool is_windows() const;
   bool is_apple() const;
   bool has_feature(std::string_view name) const;
+  // How many floats it pays to compute at once; 1 on the unoptimised tier.
+  unsigned lane_count() const;
   LLVMTargetMachineRef machine() const { return machine_.get(); }
 
  private:

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "compiler/lower/rewrite.h"
-#include "compiler/lower/searches.h"
+#include "compiler/lower/traits.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -35,8 +35,8 @@ class Hoister {
   const Expr* rewrite(const Expr* expr) {
     if (is_worth_hoisting(*expr) && is_uniform(*expr, {})) return hoisted(expr);
     if (expr->op == Op::Let || expr->op == Op::IfLet) note_local(*expr);
-    if (const auto search = find_closest_search(analysis_, *expr)) searched_.insert(search->filter);
-    if (expr->is(Builtin::Filter) && !searched_.contains(expr)) {
+
+    if (expr->is(Builtin::Filter)) {
       if (const Expr* split = split_filter(*expr)) return split;
     }
     return with_operands(program_, expr, [&](const Expr* operand) {
@@ -189,7 +189,6 @@ class Hoister {
   std::map<LocalId, const Expr*> uniform_locals_;
   std::map<const Expr*, bool> uniform_definitions_;
   std::map<const Expr*, const Expr*> hoisted_;
-  std::set<const Expr*> searched_;  // filters that `closest` asks about a few nodes only
 };
 
 }  // namespace

@@ -8,9 +8,6 @@ using namespace check;
 
 namespace {
 
-constexpr uint32_t kLargestExpansion = 2'000;
-constexpr uint32_t kLargestLanes = 8'000;
-
 // Sorts the writes that `update` blocks make into those that can gather in registers and those for the log.
 class WriteWalk {
  public:
@@ -56,77 +53,12 @@ class WriteWalk {
   bool has_effects_ = false;
 };
 
-// Follows what the lanes would run, to see whether any row can get through them, and at what size.
-class LaneWalk {
- public:
-  LaneWalk(const Plan& plan, Kernel& kernel) : plan_(plan), kernel_(kernel) {}
-
-  bool is_bearable() const { return size_ <= kLargestLanes; }
-
-  bool can_pass(const Expr& expr) {
-    if (++size_ > kLargestLanes || !plan_.fits_lane(expr, kernel_)) return false;
-    if (expr.op == Op::If || expr.op == Op::IfLet || expr.op == Op::And || expr.op == Op::Or) {
-      bool some_branch = expr.operands.size() == 2;
-      for (size_t i = 1; i < expr.operands.size(); ++i) some_branch |= can_pass(expr[i]);
-      return can_pass(expr[0]) && some_branch;
-    }
-    bool passes = true;
-    bool may_have_returned = false;
-    for (const Expr* operand : expr.operands) {
-      passes &= can_pass(*operand) || may_have_returned;
-      may_have_returned |=
-          expr.op == Op::Block && any_node(*operand, [](const Expr& e) { return e.op == Op::Return; });
-    }
-    return can_pass_definition(expr) && passes;
-  }
-
-  bool can_pass_own(MemberId id) {
-    if (const auto found = own_lazies_.find(id); found != own_lazies_.end()) return found->second;
-    const bool passes = can_pass(*plan_.program.members[id].value);
-    return own_lazies_[id] = passes;
-  }
-
- private:
-  bool can_pass_definition(const Expr& expr) {
-    const Expr* definition = plan_.analysis.definition(expr);
-    if (definition == nullptr) return true;
-    if (expr.op == Op::Member && is_self(expr[0])) return can_pass_own(expr.as<MemberId>());
-    if (expr.op != Op::Global) return can_pass(*definition);
-    const auto memo = plan_.global_memos.find(expr.as<GlobalId>());
-    if (memo == plan_.global_memos.end()) return true;
-    if (memo->second.kind == Memo::Kind::None) return can_pass(*definition);
-    kernel_.peeked.insert(memo->first);
-    return true;
-  }
-
-  const Plan& plan_;
-  Kernel& kernel_;
-  std::map<MemberId, bool> own_lazies_;
-  uint32_t size_ = 0;
-};
-
 }  // namespace
 
 bool Plan::expands_in_kernel(const Expr& call) const {
   const Function& function = program.functions[call.as<FunctionId>()];
   return function.purity == Purity::Effects && function.owner && is_self(call[0]) &&
-         analysis.of(*function.body).size <= kLargestExpansion;
-}
-
-bool Plan::fits_lane(const Expr& expr, const Kernel& kernel) const {
-  if (!analysis.is_plain(expr)) return false;
-  if (expr.op == Op::Write) return std::ranges::count(kernel.gathered, root_of(expr[0]).as<MemberId>()) > 0;
-  const Expr* definition = analysis.definition(expr);
-  if (definition == nullptr || expr.op == Op::Global) return true;
-
-  const Function* function = expr.op == Op::Call ? &program.functions[expr.as<FunctionId>()] : nullptr;
-  if (function != nullptr && function->purity != Purity::Pure) return expands_in_kernel(expr);
-  if (function == nullptr && is_self(expr[0])) return true;
-  if (function == nullptr || (function->owner && !is_self(expr[0]))) {
-    const TypeRef receiver = narrowest(expr[0]).type;
-    if (!receiver->is(TypeKind::Class) || program.classes[receiver->class_id()].is_behaviour) return false;
-  }
-  return analysis.of(*definition).size <= kLargestExpansion;
+         analysis.of(*function.body).own_size <= kLargestExpansion;
 }
 
 Kernel plan_kernel(const Plan& plan, ClassId type) {
@@ -136,26 +68,17 @@ Kernel plan_kernel(const Plan& plan, ClassId type) {
   for (const Update& update : declared.updates) writes.visit(*update.body, true);
   writes.fill(kernel);
 
-  LaneWalk lanes(plan, kernel);
-  bool can_pass = true;
-  bool is_flat = true;
-  for (const Update& update : declared.updates) {
-    is_flat &= plan.analysis.of(*update.body).is_flat;
-    if (update.every == nullptr) {
-      can_pass &= lanes.can_pass(*update.body);
-    } else {
-      is_flat &= plan.analysis.of(*update.every).is_flat;
-    }
-  }
+  bool is_flat = std::ranges::all_of(declared.updates, [&](const Update& update) {
+    return plan.analysis.of(*update.body).is_flat &&
+           (update.every == nullptr || plan.analysis.of(*update.every).is_flat);
+  });
   for (const MemberId id : declared.members) {
     const Member& member = plan.program.members[id];
     if (member.kind != MemberKind::Result) continue;
-    const bool is_logged = plan.layout(member.type).holds_lists;
-    can_pass &= !is_logged && lanes.can_pass_own(id);
-    is_flat &= !is_logged && plan.analysis.of(*member.value).is_flat;
+    is_flat &= !plan.layout(member.type).holds_lists && plan.analysis.of(*member.value).is_flat;
   }
-  kernel.has_lanes = can_pass && lanes.is_bearable();
   kernel.needs_turn = kernel.has_effects || !is_flat;
+  plan_lanes(plan, type, kernel);
   return kernel;
 }
 

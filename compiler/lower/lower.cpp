@@ -168,12 +168,6 @@ uint32_t Plan::cell_set(std::optional<ClassId> id) const {
   return id ? index_of(*id) : static_cast<uint32_t>(program.classes.size());
 }
 
-bool Plan::is_cheap(const Expr& value) const {
-  constexpr uint32_t kLargestCheap = 28;
-  const Traits traits = analysis.of(value);
-  return traits.is_flat && traits.size <= kLargestCheap;
-}
-
 Plan lower(Program& program) {
   fuse_chains(program);
   hoist_uniform_code(program);

@@ -35,15 +35,22 @@ struct Memo {
   uint32_t offset = 0;  // in `Context::turn_memos` or `View::memos`
 };
 
+// How a node runs when several rows do at once.
+enum class LaneFit : uint8_t {
+  Together,
+  OneByOne,  // its operands together, and then itself for each lane
+  Deferred,  // the same, but after the rest: it is an effect
+  Never,     // a row that gets here runs by itself
+};
+
 struct Kernel {
   // Vars whose new values gather in registers and are stored once, unconditionally.
   std::vector<check::MemberId> gathered;
   bool has_effects = false;  // that go to the log
   bool needs_turn = false;
-  // Rows go first through a version without branches, which vectorises. A row that meets a fault, or anything
-  // that `Plan::fits_lane` refuses, is left unchanged there and runs again by itself.
+  // Most rows can run in lanes, side by side.
   bool has_lanes = false;
-  std::set<check::GlobalId> peeked;  // top-level lazy vals that the lanes use if their memo is filled
+  std::set<check::MemberId> lane_lazies;  // those of its lazy vals that lanes read and that are not flat
 };
 
 // A cell type with its behaviours flattened into it. Its columns have their numbers in the whole module.
@@ -91,11 +98,11 @@ struct Plan {
   std::vector<const CellType*> types_in(std::optional<check::ClassId> id) const;
   uint32_t cell_set(std::optional<check::ClassId> id) const;
 
-  // Cheaper to compute again than to look up.
-  bool is_cheap(const check::Expr& value) const;
+  bool is_cheap(const check::Expr& value) const { return analysis.of(value).is_cheap(); }
   // A call that a kernel expands in place, so that the callee's writes to its cell gather too.
   bool expands_in_kernel(const check::Expr& call) const;
-  bool fits_lane(const check::Expr& expr, const Kernel& kernel) const;
+  // `is_walked` if the node is a list that its reader only loops over.
+  LaneFit lane_fit(const check::Expr& expr, const Kernel& kernel, bool is_walked) const;
 };
 
 Plan lower(check::Program& program);

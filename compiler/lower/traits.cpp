@@ -10,7 +10,7 @@ using namespace check;
 
 namespace {
 
-uint32_t own_size(const Expr& expr) {
+uint32_t size_of_node(const Expr& expr) {
   constexpr uint32_t kPolynomial = 30;
   if (expr.op != Op::Builtin) return 1;
   switch (expr.as<Builtin>()) {
@@ -36,6 +36,7 @@ bool asks_as_someone(const Program& program, const Expr& expr) {
 
 void absorb(Traits& whole, const Traits& part) {
   whole.size = std::min(whole.size + part.size, Traits::kEndless);
+  whole.own_size = std::min(whole.own_size + part.own_size, Traits::kEndless);
   whole.is_flat &= part.is_flat;
   whole.draws |= part.draws;
   whole.changes |= part.changes;
@@ -81,7 +82,7 @@ Traits Analysis::of_call(FunctionId id) const {
   if (!open_.insert(id).second) {
     closes_cycle_.insert(id);
     // What the rest of the cycle does is not known yet.
-    return {Traits::kEndless, false, true, changes, true, true, true, true};
+    return {Traits::kEndless, Traits::kEndless, false, true, changes, true, true, true, true};
   }
   Traits traits = function.body == nullptr ? Traits{} : of(*function.body);
   open_.erase(id);
@@ -92,7 +93,8 @@ Traits Analysis::of_call(FunctionId id) const {
 Traits Analysis::of(const Expr& expr) const {
   if (const auto found = known_.find(&expr); found != known_.end()) return found->second;
   Traits traits{
-      .size = own_size(expr),
+      .size = size_of_node(expr),
+      .own_size = size_of_node(expr),
       .is_flat = is_plain(expr),
       .draws = expr.is(Builtin::Random) || expr.is(Builtin::RandomBetween) || expr.is(Builtin::Pick) ||
                expr.op == Op::Spawn,
@@ -109,7 +111,11 @@ Traits Analysis::of(const Expr& expr) const {
     absorb(traits, of_call(expr.as<FunctionId>()));
   } else if (const Expr* value = definition(expr); value != nullptr && !is_const) {
     const Traits lazy = of(*value);
-    absorb(traits, {.size = lazy.size, .is_flat = lazy.is_flat, .may_fault = lazy.may_fault});
+    // A top-level one is cheap, or else found in its memo by all cells but the first.
+    const bool is_looked_up = expr.op == Op::Global && !lazy.is_cheap();
+    absorb(traits, {.size = is_looked_up ? 1 : lazy.size,
+                    .is_flat = is_looked_up || lazy.is_flat,
+                    .may_fault = lazy.may_fault});
   }
   return known_[&expr] = traits;
 }
@@ -134,25 +140,6 @@ bool Analysis::faults_by_itself(const Expr& expr) const {
   }
 }
 
-bool Analysis::places_every_node(GraphId graph, GraphId source) const {
-  const auto removes_nodes = [](const GraphStep& step) { return step.kind == GraphStep::Kind::WithoutNode; };
-  const auto lacks_position = [](const GraphStep& step) {
-    return step.kind == GraphStep::Kind::Node && step.operands.size() == 1;
-  };
-  const Graph* wanted = &program_->graphs[graph];
-  while (graph != source && wanted->base && std::ranges::none_of(wanted->steps, removes_nodes)) {
-    graph = *wanted->base;
-    wanted = &program_->graphs[graph];
-  }
-  bool has_nodes = false;
-  for (std::optional<GraphId> next = source; next; next = program_->graphs[*next].base) {
-    const Graph& ancestor = program_->graphs[*next];
-    if (ancestor.is_extern || std::ranges::any_of(ancestor.steps, lacks_position)) return false;
-    has_nodes |= *next == graph;
-  }
-  return has_nodes;
-}
-
 bool Analysis::is_plain(const Expr& expr) const {
   switch (expr.op) {
     case Op::MakeList:
@@ -168,7 +155,8 @@ bool Analysis::is_plain(const Expr& expr) const {
     case Op::Call: return !program_->functions[expr.as<FunctionId>()].is_extern;
     case Op::Builtin: return is_plain_builtin(expr);
     case Op::Graph:
-      return expr.is(GraphMethod::NodeOf) || expr.is(GraphMethod::Contains) || expr.is(GraphMethod::Nodes);
+      return expr.is(GraphMethod::NodeOf) || expr.is(GraphMethod::Contains) || expr.is(GraphMethod::Nodes) ||
+             expr.is(GraphMethod::HasEdge) || expr.is(GraphMethod::Position);
     case Op::Assign:
     case Op::Write: {
       const bool adds_seconds =

@@ -13,6 +13,7 @@ struct Traits {
   static constexpr uint32_t kEndless = 1 << 20;
 
   uint32_t size = 0;       // about how many instructions, were it all inlined; at most kEndless
+  uint32_t own_size = 0;   // the same, without the lazy vals
   bool is_flat = true;     // every node is plain: see `Analysis::is_plain`
   bool draws = false;      // from the random stream that it runs with
   bool changes = false;    // a local or the world
@@ -20,6 +21,9 @@ struct Traits {
   bool does_work = false;  // it is not flat even if the lazy vals that it reads are known
   bool reads_dt = false;
   bool depends_on_asker = false;  // or on when it is asked
+
+  // Cheaper to compute again than to look up.
+  bool is_cheap() const { return is_flat && size <= 28; }
 };
 
 class Analysis {
@@ -29,10 +33,6 @@ class Analysis {
   Traits of(const check::Expr& expr) const;
   // The node itself needs no loop, no memory of its own and no service.
   bool is_plain(const check::Expr& expr) const;
-  // The node itself may fault, whatever its operands and its definition do.
-  bool faults_by_itself(const check::Expr& expr) const;
-  // Whether each node of `source` is sure to have a position in `graph`.
-  bool places_every_node(check::GraphId graph, check::GraphId source) const;
   // Every cycle of calls has such a function.
   bool closes_cycle(check::FunctionId id) const { return closes_cycle_.contains(id); }
   // The code that a Call, or a read of a const or a lazy val, runs; else null.
@@ -40,6 +40,8 @@ class Analysis {
 
  private:
   Traits of_call(check::FunctionId id) const;
+  // The node itself may fault, whatever its operands and its definition do.
+  bool faults_by_itself(const check::Expr& expr) const;
   bool is_plain_builtin(const check::Expr& expr) const;
   bool holds_lists(check::TypeRef type) const { return layouts_->of(type).holds_lists; }
 

@@ -61,6 +61,29 @@ bool is_spelled_out(const Expr& expr) {
   });
 }
 
+bool is_stream(const Expr& list) {
+  return list.type->is(TypeKind::List) && (list.is(Builtin::Filter) || list.is(Builtin::Without) ||
+                                           list.is(Builtin::Map) || list.op == Op::Range);
+}
+
+std::vector<const Expr*> inputs_of(const Program& program, const Expr& expr) {
+  std::vector<const Expr*> inputs = expr.operands;
+  if (expr.op == Op::Write) {
+    inputs = {&expr[1]};
+    const Expr* place = &expr[0];
+    for (; place != &root_of(*place); place = place->operands[0]) {
+      if (place->op != Op::Field) inputs.insert(inputs.begin(), place->operands[1]);
+    }
+    if (place->op == Op::Member) inputs.insert(inputs.begin(), &narrowest((*place)[0]));
+  } else if (expr.op == Op::Send) {
+    std::ranges::rotate(inputs, inputs.begin() + 1);
+  } else if (expr.op == Op::Member ||
+             (expr.op == Op::Call && program.functions[expr.as<FunctionId>()].owner)) {
+    inputs[0] = &narrowest(expr[0]);
+  }
+  return inputs;
+}
+
 bool is_derived(const Member& member) {
   return member.kind == MemberKind::Lazy || member.kind == MemberKind::Result;
 }

@@ -27,8 +27,13 @@ const check::Expr& root_of(const check::Expr& place);
 // The node itself changes a local or the world.
 bool changes_something(const check::Expr& expr);
 bool is_jump(const check::Expr& expr);
+// A list that `len`, `is_empty` and `first` walk without making it.
+bool is_stream(const check::Expr& list);
 // Its value is plain from its text.
 bool is_spelled_out(const check::Expr& expr);
+
+// The nodes whose values an effect, a call or a built-in takes, in the order in which they are computed.
+std::vector<const check::Expr*> inputs_of(const check::Program& program, const check::Expr& expr);
 
 bool is_derived(const check::Member& member);
 // The cell type or behaviour of a reference, and of a query's results; none for `Cell`.

@@ -19,11 +19,13 @@ struct GraphView {
   const int32_t* node_of;  // by slot, for every slot; -1 for none
   // A small graph's routes, as `[a * side + b]` for node numbers below `side`. 0 for a large graph.
   int32_t side;
-  const uint8_t* adjacent;
-  const int64_t* cost;  // INT64_MAX where there is no route, also from an unknown node to itself
-  const int32_t* next;  // as `next_step`
-  // With rows of `side + 1`: the nodes that can be reached from each, the closest first, and then -1.
-  const int32_t* by_distance;
+  const uint8_t* adjacent;  // and three bytes after it may be read
+  const float* distances;   // -1 where there is no route
+  const int32_t* next;      // as `next_step`
+  // These two have rows of `side + 1`. From each node: the others in the order that `closest` prefers them
+  // and then -1s, and each node's place in that order, which is `side` if there is no route.
+  const int32_t* by_rank;
+  const int32_t* ranks;
   const float* positions;  // three for each node number; the first is NaN where there is no position
 };
 

@@ -19,10 +19,12 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
   reserve_growing(scratch.open_, arcs + 1);
   const size_t rows = static_cast<size_t>(numbers.back()) + 1;
   neighbour_starts.resize(rows + 1);
-  adjacent.resize(rows * rows);
+  adjacent.resize((rows * rows) + 3);
   cost.resize(rows * rows);
   next.resize(rows * rows);
-  by_distance.resize(rows * (rows + 1));
+  distances.resize(rows * rows);
+  by_rank.resize(rows * (rows + 1));
+  ranks.resize(rows * (rows + 1));
   positions.resize(rows * 3, NAN);
   side = static_cast<int32_t>(rows);
 
@@ -36,17 +38,22 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
   for (size_t from = 0; from < rows; ++from)
     std::fill_n(&next[from * rows], rows, static_cast<int32_t>(from));
   for (const int32_t from : numbers) find_routes(from, scratch);
-  for (int32_t from = 0; from < side; ++from) sort_by_distance(from);
+  for (int32_t from = 0; from < side; ++from) rank_nodes(from);
 }
 
-void RouteTables::sort_by_distance(int32_t from) {
-  int32_t* const first = &by_distance[at(from, from)];
+void RouteTables::rank_nodes(int32_t from) {
+  int32_t* const first = &by_rank[at(from, from)];
+  int32_t* const rank_of = &ranks[at(from, from)];
+  std::fill_n(first, side + 1, -1);
+  std::fill_n(rank_of, side + 1, side);
   int32_t* last = first;
   for (int32_t to = 0; to < side; ++to) {
-    if (cost[at(from, to)] != kNoRoute) *last++ = to;
+    const RouteCost route = cost[at(from, to)];
+    distances[at(from, to)] = route == kNoRoute ? -1 : cost_to_float(route);
+    if (route != kNoRoute) *last++ = to;
   }
   std::ranges::sort(first, last, {}, [&](int32_t to) { return std::pair(cost[at(from, to)], to); });
-  *last = -1;
+  for (int32_t rank = 0; rank < last - first; ++rank) rank_of[first[rank]] = rank;
 }
 
 void RouteTables::list_arcs(const GraphShape& shape) {

@@ -13,13 +13,15 @@ namespace gai::runtime {
 // A graph has tables if its node numbers are all below this.
 inline constexpr int32_t kMaxTableSide = 256;
 
-// Indexed by node number: `[a * side + b]`. The first five arrays never move.
+// Indexed by node number: `[a * side + b]`. The first seven arrays never move.
 struct RouteTables {
   explicit RouteTables(std::pmr::memory_resource* memory)
       : adjacent(memory),
         cost(memory),
         next(memory),
-        by_distance(memory),
+        distances(memory),
+        by_rank(memory),
+        ranks(memory),
         positions(memory),
         neighbour_starts(memory),
         neighbours(memory),
@@ -30,9 +32,11 @@ struct RouteTables {
 
   int32_t side = 0;  // 0 for a graph without tables
   std::pmr::vector<uint8_t> adjacent;
-  std::pmr::vector<RouteCost> cost;       // kNoRoute if there is none, also from an unknown node to itself
-  std::pmr::vector<int32_t> next;         // as `Graph::next_step`
-  std::pmr::vector<int32_t> by_distance;  // this and the next as in abi::GraphView
+  std::pmr::vector<RouteCost> cost;   // kNoRoute if there is none, also from an unknown node to itself
+  std::pmr::vector<int32_t> next;     // as `Graph::next_step`
+  std::pmr::vector<float> distances;  // this and the next three as in abi::GraphView
+  std::pmr::vector<int32_t> by_rank;
+  std::pmr::vector<int32_t> ranks;
   std::pmr::vector<float> positions;
   // Node a's neighbours are from `neighbour_starts[a]` up to `neighbour_starts[a + 1]`. Edits may move them.
   std::pmr::vector<int32_t> neighbour_starts;
@@ -41,7 +45,7 @@ struct RouteTables {
 
  private:
   void list_arcs(const GraphShape& shape);
-  void sort_by_distance(int32_t from);
+  void rank_nodes(int32_t from);
   void find_routes(int32_t from, GraphScratch& scratch);
 };
 

@@ -233,9 +233,10 @@ void Graphs::publish(uint32_t index) {
                    .node_of = entry.refs.node_of_slots(),
                    .side = tables.side,
                    .adjacent = tables.adjacent.data(),
-                   .cost = tables.cost.data(),
+                   .distances = tables.distances.data(),
                    .next = tables.next.data(),
-                   .by_distance = tables.by_distance.data(),
+                   .by_rank = tables.by_rank.data(),
+                   .ranks = tables.ranks.data(),
                    .positions = tables.positions.data()};
 }
 

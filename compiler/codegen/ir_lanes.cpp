@@ -1,0 +1,157 @@
+// The builder's vectors: a varying value has one element for each of the cells that run side by side.
+#include <algorithm>
+#include <array>
+
+#include <llvm-c/Core.h>
+
+#include "compiler/codegen/ir.h"
+
+namespace gai::codegen {
+namespace {
+
+// Beyond this, picking fields out of whole records costs more than fetching each by itself.
+constexpr uint32_t kMostShuffledFields = 4;
+
+unsigned length_of(Val vector) { return LLVMGetVectorSize(LLVMTypeOf(vector.raw)); }
+
+Val constant_vector(Ir& ir, const std::vector<unsigned>& numbers) {
+  std::vector<LLVMValueRef> elements;
+  elements.reserve(numbers.size());
+  for (const unsigned number : numbers) elements.push_back(ir.i32(number).raw);
+  return {&ir, LLVMConstVector(elements.data(), elements.size())};
+}
+
+std::vector<unsigned> progression(unsigned count, unsigned first, unsigned step) {
+  std::vector<unsigned> numbers(count);
+  for (unsigned i = 0; i < count; ++i) numbers[i] = first + (i * step);
+  return numbers;
+}
+
+Scalar integer_of_size(uint32_t size) {
+  if (size == 1) return Scalar::I8;
+  return size == 4 ? Scalar::I32 : Scalar::I64;
+}
+
+}  // namespace
+
+Val Ir::shuffle(Val first, Val second, const std::vector<unsigned>& indices) {
+  return {this,
+          LLVMBuildShuffleVector(builder_, first.raw, second.raw, constant_vector(*this, indices).raw, "")};
+}
+
+Val Ir::varying(Val value) {
+  if (value.is_varying()) return value;
+  const Val first{this, LLVMBuildInsertElement(builder_, LLVMGetPoison(llvm_type(value.type(), true)),
+                                               value.raw, i32(0).raw, "")};
+  return shuffle(first, first, std::vector<unsigned>(lane_count_));
+}
+
+Val Ir::lane_bits(Val mask) {
+  LLVMValueRef bits =
+      LLVMBuildBitCast(builder_, varying(mask).raw, LLVMIntTypeInContext(unit_.context(), lane_count_), "");
+  return {this, LLVMBuildZExt(builder_, bits, llvm_type(Scalar::I32), "")};
+}
+
+Val Ir::lane_mask(Val bits) {
+  LLVMValueRef narrow =
+      LLVMBuildTrunc(builder_, bits.raw, LLVMIntTypeInContext(unit_.context(), lane_count_), "");
+  return {this, LLVMBuildBitCast(builder_, narrow, llvm_type(Scalar::Bool, true), "")};
+}
+
+Val Ir::largest_lane(Val value) {
+  return value.is_varying() ? intrinsic("llvm.vector.reduce.smax", {&value, 1}) : value;
+}
+
+Val Ir::lowest_bit(Val bits) { return intrinsic("llvm.cttz", std::array{bits, boolean(true)}); }
+
+Val Ir::stack_lanes(Scalar type) { return allocate(llvm_type(type, true), 8); }
+
+Val Ir::load_lanes(Scalar type, Val place) {
+  const Val loaded{this, LLVMBuildLoad2(builder_, llvm_type(type, true), place.raw, "")};
+  LLVMSetAlignment(loaded.raw, 8);
+  return loaded;
+}
+
+void Ir::store_lanes(Val value, Val place) {
+  LLVMSetAlignment(LLVMBuildStore(builder_, varying(value).raw, place.raw), 8);
+}
+
+Val Ir::masked(std::string_view intrinsic, Scalar type, std::vector<Val> arguments, Access access) {
+  std::array types{llvm_type(type, true), llvm_type(Scalar::Pointer, true)};
+  const unsigned id = LLVMLookupIntrinsicID(intrinsic.data(), intrinsic.size());
+  const Val call = build_call(
+      types[0], LLVMGetIntrinsicDeclaration(unit_.module(), id, types.data(), types.size()), arguments);
+  describe(call.raw, type, access);
+  return call;
+}
+
+Val Ir::load_where(Val valid, Scalar type, Val pointer, Access access) {
+  if (!pointer.is_varying() && !valid.is_varying()) {
+    return load(type, select(valid, pointer, text(std::string(sizeof(uint64_t), '\0'), sizeof(uint64_t))),
+                access);
+  }
+  const Scalar stored = type_in_memory(type);
+  const Scalar read = stored == Scalar::I8 && access.is_padded ? Scalar::I32 : stored;
+  const Val gathered =
+      masked("llvm.masked.gather", read,
+             {varying(pointer), i32(scalar_size(stored)), varying(valid), varying(zero(read))}, access);
+  return convert(convert(gathered, stored), type);
+}
+
+Val Ir::lane_addresses(Val records, uint32_t offset, uint32_t stride) {
+  return element(records, constant_vector(*this, progression(lane_count_, offset, stride)), 1);
+}
+
+Val Ir::load_block(Scalar type, Val records, uint32_t offset, uint32_t stride, Access access) {
+  // A byte among wider fields is read as the word that holds it.
+  const uint32_t size = scalar_size(type) == 1 && stride % 4 == 0 && offset % 4 == 0 ? 4 : scalar_size(type);
+  const uint32_t fields = stride / size;
+  if (fields > kMostShuffledFields) return load(type, lane_addresses(records, offset, stride), access);
+  const Scalar word = size == scalar_size(type) ? type_in_memory(type) : Scalar::I32;
+  const Val all{
+      this, LLVMBuildLoad2(builder_, LLVMVectorType(llvm_type(word), lane_count_ * fields), records.raw, "")};
+  describe(all.raw, word, access);
+  const Val field = fields == 1 ? all : shuffle(all, all, progression(lane_count_, offset / size, fields));
+  return convert(convert(field, type_in_memory(type)), type);
+}
+
+void Ir::store_block(const std::map<uint32_t, Val>& fields, Val records, uint32_t stride, Access access) {
+  if (fields.empty()) return;
+  const auto count = static_cast<uint32_t>(fields.size());
+  const uint32_t size = stride / count;
+  const bool are_words = count <= kMostShuffledFields && size * count == stride &&
+                         (size == 1 || size == 4 || size == 8) &&
+                         std::ranges::all_of(fields, [&](const auto& field) {
+                           const uint32_t own = scalar_size(field.second.type());
+                           return field.first % size == 0 && (own == size || own == 1);
+                         });
+  if (!are_words) {
+    for (const auto& [offset, value] : fields) {
+      const Scalar type = type_in_memory(value.type());
+      masked("llvm.masked.scatter", type,
+             {varying(convert(value, type)), lane_addresses(records, offset, stride), i32(scalar_size(type)),
+              varying(boolean(true))},
+             access);
+    }
+    return;
+  }
+
+  const Scalar word = integer_of_size(size);
+  Val joined{};
+  for (const auto& [offset, value] : fields) {
+    Val next = varying(scalar_size(value.type()) == 1 ? convert(value, word) : reinterpret(value, word));
+    if (joined.raw != nullptr) {
+      std::vector<unsigned> lengthened = progression(lane_count_, 0, 1);
+      lengthened.resize(length_of(joined));
+      next = shuffle(joined, shuffle(next, next, lengthened),
+                     progression(length_of(joined) + lane_count_, 0, 1));
+    }
+    joined = next;
+  }
+  std::vector<unsigned> interleaved;
+  for (unsigned i = 0; i < count * lane_count_; ++i)
+    interleaved.push_back((i % count * lane_count_) + (i / count));
+  describe(LLVMBuildStore(builder_, shuffle(joined, joined, interleaved).raw, records.raw), word, access);
+}
+
+}  // namespace gai::codegen
