@@ -13,6 +13,8 @@
 #include "compiler/lower/lower.h"
 #include "runtime/abi/module.h"
 #include "runtime/api/errors.h"
+#include "runtime/api/module.h"
+#include "runtime/values/hash.h"
 
 namespace gai::driver {
 namespace {
@@ -29,6 +31,19 @@ codegen::Unit generate_code(gai_program& program, const std::string& symbol, con
                            {.symbol = symbol, .lane_count = target.lane_count()});
 }
 
+// Of all that the compiler has read.
+uint64_t digest_of(const gai_program& program) {
+  runtime::Hasher hasher;
+  for (uint32_t file = 0; file < program.sources.size(); ++file) {
+    hasher.add_text(program.sources.text(source::FileId{file}));
+  }
+  for (const check::Graph& graph : program.checked->graphs) {
+    hasher.add(graph.map.width);
+    hasher.add_text(graph.map.open);
+  }
+  return hasher.digest();
+}
+
 gai_module* load_code(gai_program& program, gai_tier tier) {
   const codegen::Unit unit = generate_code(program, abi::kModuleSymbol, link::Target::host(tier_of(tier)));
   auto code =
@@ -41,6 +56,7 @@ gai_module* load_code(gai_program& program, gai_tier tier) {
   gai_module* module = nullptr;
   api::Refusal refusal{};
   if (gai_module_create(&def, &module, &refusal.error) != GAI_OK) throw api::Refusal(refusal);
+  module->source_digest = digest_of(program);
   return module;
 }
 

@@ -22,13 +22,7 @@ abi::Problem call_host(void* user, const void* arguments, void* result) noexcept
 }
 
 uint64_t key_of(const abi::Extern& declared, std::pmr::memory_resource& memory) {
-  const uint64_t result = declared.result != nullptr ? shape_of(*declared.result, memory) : 0;
-  uint64_t key = handle_of({declared.name}, result);
-  // The names of parameters mean nothing to the host.
-  for (const abi::Field& parameter : declared.arguments->fields) {
-    key = handle_of({","}, key ^ shape_of(*parameter.type, memory));
-  }
-  return key;
+  return signature_key(declared.name, *declared.arguments, declared.result, memory);
 }
 
 void attach(gai_world& world, uint32_t index, const Binding& binding) {

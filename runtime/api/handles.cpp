@@ -37,6 +37,14 @@ uint64_t shape_of(const abi::Type& type, std::pmr::memory_resource& memory) {
   return hash;
 }
 
+uint64_t signature_key(const char* name, const abi::Type& parameters, const abi::Type* result,
+                       std::pmr::memory_resource& memory) {
+  uint64_t key = handle_of({name}, result != nullptr ? shape_of(*result, memory) : 0);
+  for (const abi::Field& parameter : parameters.fields)
+    key = handle_of({","}, key ^ shape_of(*parameter.type, memory));
+  return key;
+}
+
 uint64_t handle_of(std::initializer_list<std::string_view> names, uint64_t shape) {
   uint64_t hash = kFnvBasis ^ shape;
   for (const std::string_view name : names) hash = with_word(hash, name);

@@ -16,6 +16,7 @@ struct gai_module {
   void (*const release)(void* user);
   void* const user;
   std::atomic<uint32_t> users = 1;
+  uint64_t source_digest = 0;  // the same for the tiers of one script, if the JIT has made them
   gai::runtime::Memory memory;
   const gai::api::Library library;
   const gai::api::Catalogue catalogue;

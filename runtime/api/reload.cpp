@@ -1,5 +1,6 @@
 // Gives a world a new State, and carries over all that the host has lent to the old one.
 #include <limits>
+#include <tuple>
 
 #include "runtime/api/host_memory.h"
 #include "runtime/api/world.h"
@@ -26,6 +27,8 @@ class Succession {
   Succession& operator=(const Succession&) = delete;
   ~Succession() {
     if (!is_kept_) change_places();
+    state_.reset();
+    if (is_kept_) world_.other_tier.reset();
   }
 
   runtime::State& old() { return *state_; }
@@ -57,6 +60,29 @@ runtime::Owned<PreparedReload> take_prepared(gai_world& world, const gai_module&
   return prepared != nullptr && prepared->module.get() == &module ? std::move(prepared) : nullptr;
 }
 
+// Then a State can run either. It may point into any that it has run, and the world keeps only two.
+bool is_other_tier(const gai_world& world, const gai_module& other) {
+  const gai_module& present = *world.module;
+  if (&other == &present || &other == world.other_tier.get()) return true;
+  if (world.other_tier != nullptr) return false;
+  if (present.source_digest == 0 || present.source_digest != other.source_digest) return false;
+  const abi::Module& a = present.catalogue.table();
+  const abi::Module& b = other.catalogue.table();
+  const auto place_of = [](const abi::Site& site) {
+    return std::tuple(std::string_view(site.file), site.begin, site.end);
+  };
+  return a.entries.size == b.entries.size &&
+         std::ranges::equal(a.literals, b.literals, runtime::is_same_name) &&
+         std::ranges::equal(a.sites, b.sites, {}, place_of, place_of);
+}
+
+void change_tier(gai_world& world, gai_module& module) {
+  if (world.module.get() != &module) world.other_tier = std::exchange(world.module, share(module));
+  world.core.state().change_tier(module.catalogue.table());
+  world.output.clear();
+  world.output.clear_failure();
+}
+
 std::pmr::vector<gai_change> to_public(const runtime::Report& report, std::pmr::memory_resource& memory) {
   std::pmr::vector<gai_change> changes(&memory);
   for (const runtime::Change& change : report.changes()) {
@@ -81,6 +107,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   Succession succession(world, module);
   lend_hooks(world);
   rebind_externs(world, succession.old().module, report);
+  rebind_actions(world, succession.old().module, report);
 
   runtime::Migration migration(image, succession.old(), world.core.state(), report, arena);
   migration.run(prepared != nullptr ? &prepared->graphs : nullptr);
@@ -114,9 +141,10 @@ using namespace gai::api;
 gai_status gai_world_reload(gai_world* world, gai_module* module) {
   return with_started_world(world, [&] {
     world->continuity.changes.clear();
+    if (is_other_tier(*world, *required(module, "module"))) return change_tier(*world, *module);
     gai::runtime::Arena arena(world->memory);
     try {
-      migrate_world(*world, *required(module, "module"), image_of(world->core.state(), arena), arena);
+      migrate_world(*world, *module, image_of(world->core.state(), arena), arena);
     } catch (const gai::runtime::Rejection& rejection) {
       refuse_for(rejection, nullptr);
     }

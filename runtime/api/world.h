@@ -48,6 +48,7 @@ struct gai_world {
 
   gai_world_def def;
   gai::api::SharedModule module;
+  gai::api::SharedModule other_tier;  // of the same script, if the present State has run one
   gai::runtime::Memory memory;
   gai::runtime::World core;
   gai::api::Output output;
@@ -56,6 +57,7 @@ struct gai_world {
   std::pmr::vector<gai::api::Binding> bindings;
   gai::api::Continuity continuity;
 
+  std::pmr::vector<uint64_t> hosted_actions{&memory};  // by `signature_key`; they wait like `bindings`
   int32_t decision_budget = 0;
   uint32_t log_channels = 0;
   gai_log_fn* on_log = nullptr;
@@ -113,6 +115,7 @@ runtime::Settings to_settings(gai_world_def& def);
 void lend_hooks(gai_world& world);
 // Reports the bindings that served the `old` script, and fit no longer.
 void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report);
+void rebind_actions(gai_world& world, const abi::Module& old, runtime::Report& report);
 
 // Refuses if the runtime could not do what the host asked.
 void expect_done(abi::Problem problem);

@@ -71,6 +71,7 @@ const abi::Brain& Brains::brain_of(abi::Ref cell) const {
 }
 
 void Brains::begin_iteration() {
+  host_.open();  // also without brains, as a reload may have ended their actions
   if (crowds_.empty()) return;
   size_t minds = 0;
   for (Crowd& crowd : crowds_) {
@@ -79,7 +80,6 @@ void Brains::begin_iteration() {
     minds += crowd.marks.size();
   }
   entries_.reserve(std::bit_ceil(minds));
-  host_.open();
   for (const Letter& letter : state_.mail.letters()) {
     if (Mind* mind = find(letter.receiver)) mind->is_prompted = true;
   }
@@ -210,6 +210,10 @@ void Brains::remove_cell(abi::Ref cell) noexcept {
   release_claims(*mind);
   host_.settle(*mind, brain, cell);
   free_mind(*mind, brain, blocks_);
+}
+
+void Brains::change_tier() {
+  for (Crowd& crowd : crowds_) crowd.brain = state_.module.cell_types[crowd.cell_type].brain;
 }
 
 void Brains::recount_claims() {

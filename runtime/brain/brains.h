@@ -46,6 +46,8 @@ class Brains {
   const ClaimCounts& claims() const { return claims_; }
   // After the minds have been replaced from outside.
   void recount_claims();
+  void set_claims(const ClaimCounts& claims) { claims_ = claims; }
+  void change_tier();
   HostActions& host() { return host_; }
   std::pmr::memory_resource& blocks() { return blocks_; }
 

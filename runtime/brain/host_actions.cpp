@@ -11,8 +11,9 @@ HostActions::HostActions(State& state)
       first_action_(&state.memory),
       is_hosted_(&state.memory),
       events_(&state.memory),
-      waiting_(&state.memory),
-      arguments_(state.memory) {
+      ledger_(state.memory),
+      arguments_(state.memory),
+      lost_actions_(state.memory) {
   for (const abi::CellType& type : state.module.cell_types) {
     first_action_.push_back(static_cast<uint32_t>(is_hosted_.size()));
     if (type.brain != nullptr) is_hosted_.resize(is_hosted_.size() + type.brain->actions.size);
@@ -39,17 +40,19 @@ bool HostActions::answer(uint64_t token, bool succeeded) {
 
 void HostActions::restart_calls() {
   state_.brains.for_each([](Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) { mind.token = 0; });
-  must_restart_ = true;
+  ledger_.must_restart = true;
 }
 
 void HostActions::inherit(const HostActions& old) {
-  calls_ = old.calls_;
-  for (uint32_t type = 0; type < old.first_action_.size(); ++type) {
-    const abi::Brain* brain = old.state_.module.cell_types[type].brain;
-    for (uint32_t index = 0; brain != nullptr && index < brain->actions.size; ++index) {
-      if (old.runs(type, index)) bind(brain->actions[index].name, true);
-    }
-  }
+  ledger_.calls = old.ledger_.calls;
+  ledger_.must_restart = old.ledger_.must_restart;
+  for (const ActionEvent& event : old.ledger_.waiting) cancel_lost_call(event);
+}
+
+void HostActions::cancel_lost_call(ActionEvent event) {
+  const abi::Action name_only{.name = lost_actions_.copy_text(event.action->name).data()};
+  event.action = static_cast<const abi::Action*>(lost_actions_.copy(&name_only, sizeof name_only));
+  ledger_.waiting.push_back(event);
 }
 
 void HostActions::clear_events() {
@@ -58,10 +61,10 @@ void HostActions::clear_events() {
 }
 
 void HostActions::open() {
-  events_.insert(events_.end(), waiting_.begin(), waiting_.end());
-  waiting_.clear();
+  events_.insert(events_.end(), ledger_.waiting.begin(), ledger_.waiting.end());
+  ledger_.waiting.clear();
   is_open_ = true;
-  if (!std::exchange(must_restart_, false)) return;
+  if (!std::exchange(ledger_.must_restart, false)) return;
   state_.brains.for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
     if (mind.call != HostedCall::Open) return;
     mind.call = HostedCall::Wanted;
@@ -71,14 +74,15 @@ void HostActions::open() {
 
 void HostActions::settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept {
   const int32_t iteration = state_.view.iteration;
-  if (std::exchange(mind.owes_cancel, false)) {
+  // Without a token it was loaded, and the host has yet to hear of it.
+  if (std::exchange(mind.owes_cancel, false) && mind.token != 0) {
     guarded([&] { post({&brain.actions[mind.token_action], nullptr, cell, mind.token, iteration}); });
   }
   if (mind.call != HostedCall::Wanted) return;
   const Task& task = mind.tasks.back();
   const abi::Action& action = brain.actions[task.action];
-  if (++calls_ == 0) calls_ = 1;
-  mind.token = uint64_t{calls_} << 32 | slot_of(cell);
+  if (++ledger_.calls == 0) ledger_.calls = 1;
+  mind.token = uint64_t{ledger_.calls} << 32 | slot_of(cell);
   mind.token_action = task.action;
   const abi::Problem problem = guarded([&] {
     const void* arguments = action.parameters->size == 0

@@ -16,6 +16,15 @@ struct State;
 
 class HostActions {
  public:
+  // All that it knows between iterations, besides what is bound.
+  struct Ledger {
+    explicit Ledger(std::pmr::memory_resource& memory) : waiting(&memory) {}
+
+    std::pmr::vector<ActionEvent> waiting;  // cancels
+    uint32_t calls = 0;                     // a token is this count, and its cell's slot
+    bool must_restart = false;
+  };
+
   explicit HostActions(State& state);
 
   // Every extern action of that name, from its next start on.
@@ -29,8 +38,12 @@ class HostActions {
 
   // After a load: the next iteration tells the host again of each action that waits for it.
   void restart_calls();
-  // From the world that this one replaces: the bound actions by name, and the count that keeps tokens apart.
+  // From the world that this one replaces: its ledger.
   void inherit(const HostActions& old);
+  // Of an action of the module that this world's has replaced.
+  void cancel_lost_call(ActionEvent event);
+  const Ledger& ledger() const { return ledger_; }
+  void set_ledger(const Ledger& ledger) { ledger_ = ledger; }
 
   // Those of the iterations since `clear_events`.
   std::span<const ActionEvent> events() const { return events_; }
@@ -43,17 +56,16 @@ class HostActions {
   void settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept;
 
  private:
-  void post(const ActionEvent& event) { (is_open_ ? events_ : waiting_).push_back(event); }
+  void post(const ActionEvent& event) { (is_open_ ? events_ : ledger_.waiting).push_back(event); }
 
   State& state_;
   std::pmr::vector<uint32_t> first_action_;  // by cell type
   std::pmr::vector<uint8_t> is_hosted_;
   std::pmr::vector<ActionEvent> events_;
-  std::pmr::vector<ActionEvent> waiting_;
+  Ledger ledger_;
   Arena arguments_;
-  uint32_t calls_ = 0;  // a token is this count, and its cell's slot
+  Arena lost_actions_;
   bool is_open_ = false;
-  bool must_restart_ = false;
 };
 
 }  // namespace gai::runtime

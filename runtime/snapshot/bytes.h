@@ -1,6 +1,7 @@
 // Little-endian numbers and counted texts, to and from bytes. The reader never passes its end.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -20,9 +21,16 @@ class ByteWriter {
   explicit ByteWriter(Bytes& bytes) : bytes_(bytes) {}
 
   void u8(uint8_t value) { bytes_.push_back(value); }
+  void flag(bool value) { u8(value ? 1 : 0); }
   void u32(uint32_t value) { number(value, sizeof value); }
   void u64(uint64_t value) { number(value, sizeof value); }
   void count(size_t value) { u32(static_cast<uint32_t>(value)); }
+
+  // An enum's number in a save is its place in a list of the format's own, to which one may only append.
+  template <typename T, size_t Count>
+  void one_of(const std::array<T, Count>& list, T value) {
+    u8(static_cast<uint8_t>(std::ranges::find(list, value) - list.begin()));
+  }
 
   // A NaN's sign and payload depend on the CPU and on the optimiser.
   void f32(float value) {
@@ -58,6 +66,19 @@ class ByteReader {
     const uint8_t value = u8();
     expect_sound(value <= 1, "a flag is neither 0 nor 1");
     return value != 0;
+  }
+
+  template <typename T, size_t Count>
+  const T& one_of(const std::array<T, Count>& list) {
+    const uint8_t place = u8();
+    expect_sound(place < Count, "something is of no known kind");
+    return list[place];
+  }
+
+  int64_t time_within(int64_t earliest, int64_t latest) {
+    const auto time = static_cast<int64_t>(u64());
+    expect_sound(time >= earliest && time <= latest, "a time is out of range");
+    return time;
   }
 
   uint32_t index_below(size_t bound) {

@@ -8,6 +8,14 @@ namespace {
 
 bool is_real(abi::Kind kind) { return kind == abi::Kind::Float || kind == abi::Kind::Percent; }
 
+// The names of an action's or an option's bindings are its own affair, and may change while it runs.
+void match_rest_by_place(const Matching& fields) {
+  for (int32_t index = 0; index < std::min(std::ssize(fields.old_of), std::ssize(fields.new_of)); ++index) {
+    if (fields.old_of[index] != kNoMatch || fields.new_of[index] != kNoMatch) continue;
+    fields.old_of[index] = fields.new_of[index] = index;
+  }
+}
+
 int optional_depth(const abi::Type& type) {
   return type.kind == abi::Kind::Optional ? 1 + optional_depth(*type.element) : 0;
 }
@@ -79,7 +87,11 @@ Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
   if (!is_same_name(from.name, to.name)) return Conversion::Kind::Impossible;
   conversion.parts = match(from.fields, to.fields, arena_);
   conversion.fields = take_zeros<const Conversion*>(arena_, to.fields.size);
-  if (*to.name != '\0') report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
+  if (*to.name != '\0') {
+    report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
+  } else {
+    match_rest_by_place(conversion.parts);
+  }
 
   bool is_same = from.fields.size == to.fields.size && from.size == to.size;
   for (size_t index = 0; index < to.fields.size; ++index) {

@@ -37,16 +37,12 @@ void GraphLoan::provide(const ReadyGraphs* ready) {
   recipe_ = recipe_of_graphs(state_);
   if (recipe_ == state_.lasting.graph_recipe) return borrow(/*is_extern=*/false);
 
-  const bool is_ready = ready != nullptr && ready->recipe == recipe_;
+  if (ready == nullptr || ready->recipe != recipe_)
+    return expect_faultless(state_.module, build_graphs(state_));
   for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
-    if (state_.module.graphs[index].build == nullptr) {
-      // A derived graph starts from what the host built.
-      if (!is_ready) state_.graphs.set_edits(index, {});
-    } else if (is_ready) {
+    if (state_.module.graphs[index].build != nullptr)
       state_.graphs.trade(index, ready->holder->graphs, index);
-    }
   }
-  if (!is_ready) expect_faultless(state_.module, build_graphs(state_));
 }
 
 void GraphLoan::keep() noexcept {

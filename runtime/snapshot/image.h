@@ -7,6 +7,7 @@
 
 #include "runtime/abi/context.h"
 #include "runtime/abi/module.h"
+#include "runtime/brain/mind.h"
 #include "runtime/graph/graph.h"
 #include "runtime/values/arena.h"
 #include "runtime/world/mail.h"
@@ -14,6 +15,10 @@
 namespace gai::runtime {
 
 struct State;
+
+inline size_t mind_size(const abi::Brain& brain) {
+  return sizeof(Mind) + (brain.options.size * sizeof(Standing)) + (brain.fact_words() * sizeof(uint64_t));
+}
 
 struct Counters {
   int64_t time = 0;
@@ -31,6 +36,7 @@ struct GraphImage {
 
 struct Image {
   const abi::Module* schema;  // a save's has no code, consts or sites
+  bool is_saved;              // so the host knows nothing of the actions that it runs for it
   Counters counters;
   std::span<const abi::Slot> slots;
   std::span<const uint32_t> free_slots;
@@ -41,6 +47,9 @@ struct Image {
   std::span<const GraphImage> graphs;
   std::span<const Letter> letters;
 
+  Mind& mind(const abi::Brain& brain, int32_t row) const {
+    return *static_cast<Mind*>(offset_by(columns[brain.column], row * mind_size(brain)));
+  }
   std::span<const abi::Ref> refs(uint32_t cell_type) const {
     return {static_cast<const abi::Ref*>(columns[schema->cell_types[cell_type].first_column]),
             static_cast<size_t>(counts[cell_type])};

@@ -20,13 +20,12 @@ Matching match_namings(std::span<const Naming> old_names, std::span<const Naming
     if (old_names[index].name != nullptr) sorted[count++] = index;
   }
   sorted = sorted.first(count);
-  const auto key_of = [&](int32_t index) {
-    return std::pair(std::string_view(old_names[index].name), index);
-  };
-  std::ranges::sort(sorted, {}, key_of);
-  const auto find = [&](std::string_view name) {
-    const auto found = std::ranges::lower_bound(sorted, std::pair(name, 0), {}, key_of);
-    return found != sorted.end() && name == old_names[*found].name ? *found : kNoMatch;
+  using Key = std::pair<std::string_view, std::string_view>;
+  const auto key_of = [&](int32_t index) { return Key(old_names[index].name, old_names[index].owner); };
+  std::ranges::sort(sorted, {}, [&](int32_t index) { return std::pair(key_of(index), index); });
+  const auto find = [&](const char* name, const char* owner) {
+    const auto found = std::ranges::lower_bound(sorted, Key(name, owner), {}, key_of);
+    return found != sorted.end() && key_of(*found) == Key(name, owner) ? *found : kNoMatch;
   };
   const auto pair_up = [&](int32_t old_index, int32_t new_index) {
     if (old_index == kNoMatch || matching.new_of[old_index] != kNoMatch) return;
@@ -36,14 +35,14 @@ Matching match_namings(std::span<const Naming> old_names, std::span<const Naming
 
   // A rename has the first choice, so that its old name is free for something new. It happens only once.
   for (int32_t index = 0; index < std::ssize(new_names); ++index) {
-    const auto [name, was] = new_names[index];
+    const auto [name, was, owner] = new_names[index];
     if (name == nullptr || *was == '\0') continue;
-    const int32_t namesake = find(name);
-    if (namesake == kNoMatch || !is_same_name(old_names[namesake].was, was)) pair_up(find(was), index);
+    const int32_t namesake = find(name, owner);
+    if (namesake == kNoMatch || !is_same_name(old_names[namesake].was, was)) pair_up(find(was, owner), index);
   }
   for (int32_t index = 0; index < std::ssize(new_names); ++index) {
-    const char* name = new_names[index].name;
-    if (name != nullptr && matching.old_of[index] == kNoMatch) pair_up(find(name), index);
+    const auto [name, was, owner] = new_names[index];
+    if (name != nullptr && matching.old_of[index] == kNoMatch) pair_up(find(name, owner), index);
   }
   return matching;
 }

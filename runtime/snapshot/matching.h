@@ -20,6 +20,7 @@ struct Matching {
 struct Naming {
   const char* name = nullptr;  // null for what takes no part
   const char* was = "";
+  const char* owner = "";
 };
 
 Matching match_namings(std::span<const Naming> old_names, std::span<const Naming> new_names, Arena& arena);

@@ -1,6 +1,6 @@
 #include "runtime/snapshot/migration.h"
 
-#include "runtime/snapshot/converter.h"
+#include "runtime/snapshot/mind_transfer.h"
 #include "runtime/snapshot/transfer.h"
 #include "runtime/world/loading.h"
 #include "runtime/world/state.h"
@@ -9,6 +9,8 @@ namespace gai::runtime {
 
 void Migration::run(const ReadyGraphs* ready) {
   const MigrationPlan plan = plan_migration(image_, state_.module, report_, arena_);
+
+  state_.brains.host().inherit(old_.brains.host());
 
   // Consts and graphs come out as they do when a world starts.
   state_.view.seed = image_.counters.seed;
@@ -19,6 +21,7 @@ void Migration::run(const ReadyGraphs* ready) {
   }
 
   transfer(image_, plan, state_, report_, arena_);
+  transfer_calls(image_, old_, state_);
   tidy(state_);
 }
 

@@ -11,7 +11,7 @@ class Migration {
  public:
   // `image` comes from `old` or from a save. `state` is new, and has the host's settings and bindings.
   Migration(const Image& image, State& old, State& state, Report& report, Arena& arena)
-      : image_(image), state_(state), report_(report), arena_(arena), graphs_(old, state, arena) {}
+      : image_(image), old_(old), state_(state), report_(report), arena_(arena), graphs_(old, state, arena) {}
 
   // Throws a Rejection or std::bad_alloc. `ready` may be null.
   void run(const ReadyGraphs* ready);
@@ -20,6 +20,7 @@ class Migration {
 
  private:
   const Image& image_;
+  State& old_;
   State& state_;
   Report& report_;
   Arena& arena_;

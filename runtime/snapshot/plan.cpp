@@ -33,11 +33,19 @@ class MigrationPlanner {
     size_t column_count = 0;
     for (const abi::CellType& type : new_.cell_types) column_count += type.columns.size;
     plan_.columns = origins(column_count);
+    plan_.brains = take_zeros<const BrainPlan*>(arena_, new_.cell_types.size);
     for (uint32_t index = 0; index < old_.cell_types.size; ++index) {
       const abi::CellType& was = old_.cell_types[index];
       const int32_t cells = image_.counts[index];
       if (const abi::CellType* now = matched(new_.cell_types, plan_.cell_types.new_of[index])) {
         plan_columns(was, *now, cells);
+        if (was.brain != nullptr && now->brain != nullptr) {
+          plan_.brains[plan_.cell_types.new_of[index]] =
+              &(take_zeros<BrainPlan>(arena_, 1).front() =
+                    plan_brain(old_, was, new_, *now, *plan_.conversions, arena_));
+        } else if (was.brain != nullptr && cells > 0) {
+          report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the brain of `%s`");
+        }
       } else {
         report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the type `%s`, with %d cell%s", cells,
                     plural_s(cells));

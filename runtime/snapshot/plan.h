@@ -2,7 +2,7 @@
 // where each part of the new state comes from. It runs no code and changes nothing.
 #pragma once
 
-#include "runtime/snapshot/conversion.h"
+#include "runtime/snapshot/brain_plan.h"
 #include "runtime/snapshot/image.h"
 
 namespace gai::runtime {
@@ -21,6 +21,7 @@ struct MigrationPlan {
   std::span<Origin> columns;
   std::span<Origin> globals;
   std::span<Origin> signal_arguments;
+  std::span<const BrainPlan*> brains;  // by cell type; null unless it has one and had one
   Conversions* conversions;
 };
 

@@ -5,6 +5,7 @@
 #include "runtime/abi/clock.h"
 #include "runtime/snapshot/envelope.h"
 #include "runtime/snapshot/save.h"
+#include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
 #include "runtime/snapshot/saved_types.h"
 #include "runtime/snapshot/saved_values.h"
@@ -22,7 +23,7 @@ class SaveReader {
       : in_(contents),
         arena_(arena),
         schema_(read_schema(in_, arena)),
-        image_{.schema = &schema_, .counters = read_counters()},
+        image_{.schema = &schema_, .is_saved = true, .counters = read_counters()},
         slots_(read_slots()),
         values_(in_, symbols, slots_, arena) {}
 
@@ -42,14 +43,8 @@ class SaveReader {
   }
 
  private:
-  int64_t read_time(int64_t earliest, int64_t latest) {
-    const auto time = static_cast<int64_t>(in_.u64());
-    expect_sound(time >= earliest && time <= latest, "a time is out of range");
-    return time;
-  }
-
   Counters read_counters() {
-    const Counters counters{.time = read_time(0, abi::kLongestTime - 1),
+    const Counters counters{.time = in_.time_within(0, abi::kLongestTime - 1),
                             .iteration = static_cast<int32_t>(in_.u32()),
                             .dt = in_.f32(),
                             .seed = in_.u64(),
@@ -110,6 +105,9 @@ class SaveReader {
         const abi::Column& column = cell_type.columns[index];
         if (is_saved(column)) columns[cell_type.first_column + index] = read_column(column, counts[type]);
       }
+      if (const abi::Brain* brain = cell_type.brain) {
+        columns[brain->column] = read_minds(in_, values_, *brain, counts[type], image_.counters.time, arena_);
+      }
     }
   }
 
@@ -138,8 +136,8 @@ class SaveReader {
       if (holds_value(column)) {
         values_.read(*column.type, value);
       } else {
-        store(value, abi::Timer{.due = read_time(-1, 2 * abi::kLongestTime),
-                                .last_run = read_time(-abi::kLongestTime, image_.counters.time),
+        store(value, abi::Timer{.due = in_.time_within(-1, 2 * abi::kLongestTime),
+                                .last_run = in_.time_within(-abi::kLongestTime, image_.counters.time),
                                 .started = in_.flag() ? 1U : 0U});
       }
     }

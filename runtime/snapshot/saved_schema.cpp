@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "runtime/snapshot/image.h"
-#include "runtime/snapshot/saved_types.h"
+#include "runtime/snapshot/saved_minds.h"
 
 namespace gai::runtime {
 namespace {
 
-// A role's number in a save is its place here. Only ever append.
 constexpr std::array kSavedRoles = {abi::Role::Var, abi::Role::Result, abi::Role::Timer};
 
 class SchemaWriter {
@@ -21,37 +20,39 @@ class SchemaWriter {
     out_.count(std::ranges::count(module.globals, 0U, &abi::Global::is_const));
     for (const abi::Global& global : module.globals) {
       if (global.is_const != 0) continue;
-      out_.text(global.name);
-      out_.text(global.was);
+      write_name(out_, global.name);
+      write_name(out_, global.was);
       write_type(*global.type);
     }
     out_.count(module.signals.size);
     for (const abi::Signal& signal : module.signals) {
-      out_.text(signal.name);
+      write_name(out_, signal.name);
       write_type(*signal.arguments);
     }
     out_.count(module.named_cells.size);
     for (const abi::NamedCell& named : module.named_cells) {
-      out_.text(named.name);
+      write_name(out_, named.name);
       out_.u32(named.cell_type);
     }
     out_.count(module.graphs.size);
-    for (const abi::Graph& graph : module.graphs) out_.text(graph.name);
+    for (const abi::Graph& graph : module.graphs) write_name(out_, graph.name);
   }
 
  private:
   void write_type(const abi::Type& type) { out_.u32(types_.number_of(type)); }
 
   void write_cell_type(const abi::CellType& type) {
-    out_.text(type.name);
+    write_name(out_, type.name);
     out_.count(std::ranges::count_if(type.columns, is_saved));
     for (const abi::Column& column : type.columns) {
       if (!is_saved(column)) continue;
-      out_.u8(static_cast<uint8_t>(std::ranges::find(kSavedRoles, column.role) - kSavedRoles.begin()));
-      out_.text(column.name);
-      if (column.role == abi::Role::Var) out_.text(type.record->fields[column.field].was);
+      out_.one_of(kSavedRoles, column.role);
+      write_name(out_, column.name);
+      if (column.role == abi::Role::Var) write_name(out_, type.record->fields[column.field].was);
       if (column.role != abi::Role::Timer) write_type(*column.type);
     }
+    out_.flag(type.brain != nullptr);
+    if (type.brain != nullptr) write_brain(out_, *type.brain, types_);
   }
 
   ByteWriter& out_;
@@ -64,7 +65,9 @@ class SchemaReader {
 
   const abi::Module& read() {
     abi::Module& module = take_zeros<abi::Module>(arena_, 1).front();
-    module.cell_types = each<abi::CellType>([&] { return read_cell_type(); });
+    const std::span cell_types = take_zeros<abi::CellType>(arena_, read_declaration_count(in_));
+    for (abi::CellType& cell_type : cell_types) cell_type = read_cell_type(cell_types.size());
+    module.cell_types = as_array(cell_types);
     module.globals = each<abi::Global>([&] { return read_global(module.globals_size); });
     module.signals = each<abi::Signal>([&] { return abi::Signal{name(), type()}; });
     module.named_cells = each<abi::NamedCell>(
@@ -88,18 +91,17 @@ class SchemaReader {
     return as_array(items);
   }
 
-  abi::CellType read_cell_type() {
+  abi::CellType read_cell_type(size_t type_count) {
     abi::CellType cell_type{.name = name(), .first_column = column_count_};
     const uint32_t count = read_declaration_count(in_);
-    const std::span columns = take_zeros<abi::Column>(arena_, count + 2);
-    const std::span vars = take_zeros<abi::Field>(arena_, count);  // only their names and types
+    const std::span columns = take_zeros<abi::Column>(arena_, count + 3);  // with room for a mind
+    const std::span vars = take_zeros<abi::Field>(arena_, count);          // only their names and types
     columns[0] = {.name = "", .role = abi::Role::Self, .size = sizeof(abi::Ref)};
     columns[1] = {.name = "", .role = abi::Role::Serial, .size = sizeof(uint64_t)};
     uint32_t var_count = 0;
-    for (abi::Column& column : columns.subspan(2)) {
-      const uint8_t role = in_.u8();
-      expect_sound(role < kSavedRoles.size(), "a member is of no known kind");
-      column = {.name = name(), .role = kSavedRoles[role], .size = sizeof(abi::Timer)};
+    for (abi::Column& column : columns.subspan(2, count)) {
+      const abi::Role role = in_.one_of(kSavedRoles);
+      column = {.name = name(), .role = role, .size = sizeof(abi::Timer)};
       if (column.role == abi::Role::Timer) continue;
       const char* was = column.role == abi::Role::Var ? name() : "";
       column.type = type();
@@ -111,8 +113,15 @@ class SchemaReader {
     abi::Type& record = take_zeros<abi::Type>(arena_, 1).front();
     record.fields = as_array(vars.first(var_count));
     cell_type.record = &record;
-    cell_type.columns = as_array(columns);
-    column_count_ += count + 2;
+    cell_type.columns = as_array(columns.first(count + 2));
+    if (in_.flag()) {
+      abi::Brain& brain = read_brain(in_, types_, type_count, arena_);
+      brain.column = column_count_ + count + 2;
+      columns.back() = {.name = "", .role = abi::Role::Mind};
+      cell_type.columns = as_array(columns);
+      cell_type.brain = &brain;
+    }
+    column_count_ += static_cast<uint32_t>(cell_type.columns.size);
     expect_sound(column_count_ <= INT32_MAX, "it declares too much");
     return cell_type;
   }

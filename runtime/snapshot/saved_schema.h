@@ -12,7 +12,7 @@ void write_schema(ByteWriter& out, const abi::Module& module, std::pmr::memory_r
 // All its types are SavedTypes.
 const abi::Module& read_schema(ByteReader& in, Arena& arena);
 
-// The columns that a save holds besides each cell's Ref and serial.
+// The columns that a save holds besides each cell's Ref, serial and mind.
 inline bool is_saved(const abi::Column& column) {
   return column.role == abi::Role::Var || column.role == abi::Role::Result || column.role == abi::Role::Timer;
 }

@@ -7,6 +7,8 @@
 namespace gai::runtime {
 namespace {
 
+constexpr size_t kLongestSavedName = 4096;
+
 struct SavedKind {
   abi::Kind kind;
   uint32_t size;  // or 0 if it depends on its parts
@@ -55,9 +57,7 @@ class TypeTableReader {
   }
 
   void read_type(SavedType& type) {
-    const uint8_t number = in_.u8();
-    expect_sound(number < kSavedKinds.size(), "a type is of no known kind");
-    const SavedKind& kind = kSavedKinds[number];
+    const SavedKind& kind = in_.one_of(kSavedKinds);
     type.kind = kind.kind;
     type.size = kind.size;
     type.alignment = kind.alignment;
@@ -156,15 +156,15 @@ void TypeTableWriter::write(ByteWriter& out) {
 void TypeTableWriter::write_type(ByteWriter& out, const abi::Type& type) {
   out.u8(static_cast<uint8_t>(std::ranges::find(kSavedKinds, type.kind, &SavedKind::kind) -
                               kSavedKinds.begin()));
-  out.text(type.name);
+  write_name(out, type.name);
   if (type.kind == abi::Kind::Enum) {
     out.count(type.cases.size);
-    for (const char* name : type.cases) out.text(name);
+    for (const char* name : type.cases) write_name(out, name);
   } else if (type.kind == abi::Kind::Struct) {
     out.count(type.fields.size);
     for (const abi::Field& field : type.fields) {
-      out.text(field.name);
-      out.text(field.was);
+      write_name(out, field.name);
+      write_name(out, field.was);
       out.u32(number_of(*field.type));
     }
   } else if (type.kind == abi::Kind::Cell) {
@@ -177,6 +177,19 @@ void TypeTableWriter::write_type(ByteWriter& out, const abi::Type& type) {
 
 std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena) {
   return TypeTableReader(in, arena).read();
+}
+
+void write_name(ByteWriter& out, std::string_view name) {
+  if (name.size() > kLongestSavedName) {
+    reject(Rejection::Reason::Limit, "the name `%.40s...` is too long to be saved", name.data());
+  }
+  out.text(name);
+}
+
+const char* read_name(ByteReader& in, Arena& arena) {
+  const std::string_view name = in.text();
+  expect_sound(name.size() <= kLongestSavedName, "a name is too long");
+  return arena.copy_text(name).data();
 }
 
 uint32_t read_declaration_count(ByteReader& in) {

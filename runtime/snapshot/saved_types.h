@@ -43,7 +43,9 @@ std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena);
 // The count of some kind of declaration. Its bound keeps the comparison of two schemas quick.
 uint32_t read_declaration_count(ByteReader& in);
 
-inline const char* read_name(ByteReader& in, Arena& arena) { return arena.copy_text(in.text()).data(); }
+// Names have a bound for the same reason.
+void write_name(ByteWriter& out, std::string_view name);
+const char* read_name(ByteReader& in, Arena& arena);
 
 template <typename T>
 abi::Array<T> as_array(std::span<T> items) {

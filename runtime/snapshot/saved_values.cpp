@@ -37,7 +37,7 @@ void ValueWriter::write(const abi::Type& type, const void* value, int depth) {
         write(*field.type, offset_by(value, field.offset), depth + 1);
       break;
     case Optional:
-      out_.u8(is_present(type, value) ? 1 : 0);
+      out_.flag(is_present(type, value));
       write(*type.element, value, depth + 1);
       break;
     case List:
@@ -90,14 +90,22 @@ void ValueReader::read(const abi::Type& type, void* value, int depth) {
 }
 
 abi::Ref ValueReader::read_ref(abi::Array<uint32_t> cell_types) {
+  const abi::Ref cell = read_any_ref();
+  expect_sound(!is_alive(cell, slots_.data()) ||
+                   std::ranges::binary_search(cell_types, slots_[slot_of(cell)].cell_type),
+               "a reference is to a cell of the wrong type");
+  return cell;
+}
+
+// A generation that is still to come would be alive one day, as a cell of any type.
+abi::Ref ValueReader::read_any_ref() {
   const abi::Ref cell = in_.u64();
   if (cell == 0) return 0;
   expect_sound(slot_of(cell) != 0 && slot_of(cell) < slots_.size(), "a reference is to an unknown slot");
   const abi::Slot& slot = slots_[slot_of(cell)];
-  if (generation_of(cell) < slot.generation) return cell;
-  expect_sound(generation_of(cell) == slot.generation && slot.row >= 0, "a reference is to a future cell");
-  expect_sound(std::binary_search(cell_types.begin(), cell_types.end(), slot.cell_type),
-               "a reference is to a cell of the wrong type");
+  expect_sound(
+      generation_of(cell) < slot.generation || (generation_of(cell) == slot.generation && slot.row >= 0),
+      "a reference is to a future cell");
   return cell;
 }
 

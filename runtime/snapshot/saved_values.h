@@ -16,9 +16,9 @@ class ValueWriter {
 
   void write(const abi::Type& type, const void* value, int depth = 0);
 
- private:
   void write_symbol(abi::Symbol symbol);
 
+ private:
   ByteWriter& out_;
   const Symbols& symbols_;
   std::pmr::vector<uint32_t> numbers_;  // by symbol; 0 until it is written
@@ -37,8 +37,10 @@ class ValueReader {
   // None, a cell that is gone, or a cell of one of these types.
   abi::Ref read_ref(abi::Array<uint32_t> cell_types);
 
- private:
+  abi::Ref read_any_ref();
   abi::Symbol read_symbol();
+
+ private:
   void read_optional(const abi::Type& type, void* value, int depth);
   abi::List read_list(const abi::Type& type, int depth);
 

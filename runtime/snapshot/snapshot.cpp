@@ -39,7 +39,9 @@ Snapshot::Snapshot(std::pmr::memory_resource& memory)
       graphs_(&memory),
       letters_(&memory),
       receivers_(&memory),
-      arguments_(memory) {}
+      arguments_(memory),
+      claims_(memory),
+      calls_(memory) {}
 
 void Snapshot::take(State& state) {
   tidy(state);
@@ -51,6 +53,8 @@ void Snapshot::take(State& state) {
   state.pool.copy_to(pool_books_, pool_bytes_);
   take_graphs(state);
   take_letters(state);
+  claims_ = state.brains.claims();
+  calls_ = state.brains.host().ledger();
 }
 
 void Snapshot::take_rows(const State& state) {
@@ -101,6 +105,8 @@ void Snapshot::restore(State& state) const {
   state.pool.go_back_to(pool_books_, pool_bytes_);
   set_counters(state, counters_);
   state.mail.clear();
+  state.brains.set_claims(claims_);
+  state.brains.host().set_ledger(calls_);
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_refs(index, graphs_[index].refs);
 

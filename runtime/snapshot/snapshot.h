@@ -6,6 +6,8 @@
 #include <memory_resource>
 #include <vector>
 
+#include "runtime/brain/claims.h"
+#include "runtime/brain/host_actions.h"
 #include "runtime/graph/refs.h"
 #include "runtime/snapshot/image.h"
 #include "runtime/values/pool.h"
@@ -42,6 +44,8 @@ class Snapshot {
   std::pmr::vector<Letter> letters_;
   std::pmr::vector<abi::Ref> receivers_;  // by letter
   Arena arguments_;
+  ClaimCounts claims_;
+  HostActions::Ledger calls_;
 };
 
 }  // namespace gai::runtime

@@ -2,7 +2,7 @@
 // it joins: new globals, then new fields of structs, new vars, and new named cells.
 #include "runtime/snapshot/transfer.h"
 
-#include "runtime/snapshot/converter.h"
+#include "runtime/snapshot/mind_transfer.h"
 #include "runtime/values/ownership.h"
 #include "runtime/world/host_call.h"
 #include "runtime/world/loading.h"
@@ -41,6 +41,11 @@ class Transfer {
       if (plan_.named_cells.old_of[index] == kNoMatch)
         expect_faultless(module_, fill_named_cell(state_, index));
     }
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) {
+      if (plan_.brains[type] != nullptr)
+        transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
+    }
+    state_.brains.recount_claims();
     for_each_send(old_.letters, [&](std::span<const Letter> letters) { move_letters(letters); });
     if (std::ssize(state_.mail.letters()) > state_.limits.signals) {
       reject(Rejection::Reason::Limit, "more signals are on their way than the limit of %d",

@@ -1,6 +1,7 @@
 // The parts of a save, in the order in which read_save.cpp takes them.
 #include "runtime/snapshot/envelope.h"
 #include "runtime/snapshot/save.h"
+#include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
 #include "runtime/snapshot/saved_values.h"
 
@@ -71,12 +72,16 @@ class SaveWriter {
         }
       }
     }
+    const abi::Brain* brain = schema_.cell_types[type].brain;
+    for (int32_t row = 0; brain != nullptr && row < image_.counts[type]; ++row) {
+      write_mind(out_, values_, *brain, image_.mind(*brain, row));
+    }
   }
 
   void write_timer(const abi::Timer& timer) {
     out_.u64(timer.due);
     out_.u64(timer.last_run);
-    out_.u8(timer.started != 0 ? 1 : 0);
+    out_.flag(timer.started != 0);
   }
 
   void write_graph(const GraphImage& graph) {
@@ -84,7 +89,7 @@ class SaveWriter {
     for (const EdgeEdit& edit : graph.edits) {
       out_.u32(edit.a);
       out_.u32(edit.b);
-      out_.u8(edit.joined ? 1 : 0);
+      out_.flag(edit.joined);
     }
     for (size_t slot = 1; slot < image_.slots.size(); ++slot) out_.u32(graph.node_of[slot]);
   }

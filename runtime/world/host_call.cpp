@@ -7,7 +7,7 @@ namespace gai::runtime {
 HostCall::HostCall(State& state, const abi::Module& module) : state_(state) {
   state.settle();
   state.graphs.refresh();
-  if (&module != &state.module) {
+  if (&module != &state.module && &module != state.table) {
     guest_ = make_owned<Linkage>(state.memory, module, state.symbols, state.cells, state.graphs, state.view,
                                  state.memory);
     guest_turn_memos_ = Buffer::zeros(state.memory, module.turn_memos_size);

@@ -35,7 +35,6 @@ struct RecipeTaker : abi::Services {
 
 abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const abi::GraphStep* step) {
   using enum abi::GraphStep::Kind;
-  const State& state = Worker::of(context).state;
   Hasher& hasher = *static_cast<const RecipeTaker*>(context->services)->hasher;
   for (const int32_t word : {static_cast<int32_t>(step->kind), step->a, step->b, int32_t{step->diagonal},
                              int32_t{step->wrap}, static_cast<int32_t>(step->has_numbers)}) {
@@ -46,8 +45,6 @@ abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const ab
   }
   if (step->kind == Map) {
     hasher.add_text({step->open, static_cast<size_t>(std::max(step->a, 0)) * std::max(step->b, 0)});
-  } else if (step->kind == Copy && state.module.graphs[step->a].build == nullptr) {
-    hasher.add(state.graphs.graph(step->a).nodes().size());
   }
   return abi::Problem::None;
 }

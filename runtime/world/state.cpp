@@ -4,18 +4,19 @@ namespace gai::runtime {
 
 State::State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings)
     : module(code),
+      table(&code),
       memory(source),
       view{.dt = 0.1F, .dt_microseconds = 100'000, .seed = settings.seed, .epoch = 2},
       lasting(kept),
       symbols(kept.symbols),
       pool(memory),
       globals(Buffer::zeros(memory, code.globals_size)),
-      cells(code, view, memory),
-      graphs(code, view, cells, memory),
-      mail(code, cells, memory),
-      externs(code, view, memory),
+      cells(module, view, memory),
+      graphs(module, view, cells, memory),
+      mail(module, cells, memory),
+      externs(module, view, memory),
       output(*this, memory),
-      linkage(code, symbols, cells, graphs, view, memory),
+      linkage(module, symbols, cells, graphs, view, memory),
       host(*this, Phase::Host),
       crew(*this, settings.jobs),
       delivery(*this),
@@ -30,6 +31,13 @@ void State::set_limits(const Limits& wanted) {
   limits = wanted;
   view.step_limit = limits.cell_steps;
   view.depth_limit = limits.depth;
+  begin_epoch();
+}
+
+void State::change_tier(const abi::Module& code) {
+  module = code;
+  table = &code;
+  brains.change_tier();
   begin_epoch();
 }
 

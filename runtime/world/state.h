@@ -47,7 +47,11 @@ struct State final : Names {
     if (view.unsettled != 0) remove_the_gone();
   }
 
-  const abi::Module& module;
+  // Runs the same script in other code from now on. The tables that it was made with must stay.
+  void change_tier(const abi::Module& code);
+
+  abi::Module module;  // a copy of `*table`, to which all parts refer
+  const abi::Module* table;
   Memory& memory;
   Limits limits;
   abi::View view;

@@ -40,7 +40,7 @@ World::World(const abi::Module& module, Memory& memory, const Settings& settings
 
 World::~World() = default;
 
-const abi::Module& World::module() const { return state_->module; }
+const abi::Module& World::module() const { return *state_->table; }
 const Names& World::names() const { return *state_; }
 
 void World::bind_extern(uint32_t index, const ExternBinding& binding) {
