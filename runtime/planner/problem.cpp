@@ -136,9 +136,9 @@ bool Problem::is_needed(uint32_t place) const {
 }
 
 void Problem::need(const abi::Clause& clause, const void* record) {
-  for (const abi::Access read : clause.reads) {
-    const bool is_wide = read.cell == abi::Access::kAnyCell;
-    const uint32_t index = is_wide ? read.variable : place_of(read, record);
+  for (const abi::Access access : clause.reads) {
+    const bool is_wide = access.cell == abi::Access::kAnyCell;
+    const uint32_t index = is_wide ? access.variable : place_of(access, record);
     if (index != kNone)
       needs_more_ |= std::exchange((is_wide ? needed_variables_ : needed_places_)[index], 1) == 0;
   }
