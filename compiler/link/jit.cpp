@@ -1,9 +1,11 @@
 #include "compiler/link/jit.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <future>
+#include <thread>
 #include <vector>
 
 #include <llvm-c/Core.h>
@@ -13,6 +15,7 @@
 #include "compiler/link/emit.h"
 #include "compiler/link/error.h"
 #include "compiler/link/optimise.h"
+#include "compiler/link/split.h"
 
 namespace gai::link {
 namespace {
@@ -45,6 +48,11 @@ std::vector<SupportFunction> support_functions() {
           S::of<double(double)>("trunc", std::trunc),
           S::of<float(float)>("roundf", std::round),
           S::of<double(double)>("round", std::round)};
+}
+
+std::string compile_object(LLVMModuleRef module, const Target& target) {
+  run_passes(module, target);
+  return emit_object(module, target);
 }
 
 }  // namespace
@@ -129,9 +137,9 @@ class LoadedModule::Session {
   LLVMOrcJITDylibRef library_ = nullptr;
 };
 
-LoadedModule::LoadedModule(std::string_view object, const std::string& exported)
+LoadedModule::LoadedModule(const std::vector<std::string>& objects, const std::string& exported)
     : session_(std::make_unique<Session>()) {
-  session_->add(object);
+  for (const std::string& object : objects) session_->add(object);
   symbol_ = session_->look_up(exported);
 }
 
@@ -141,8 +149,23 @@ LoadedModule::~LoadedModule() = default;
 
 LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
   const Target target = Target::host(tier);
-  optimise(module, target, exported);
-  return {emit_object(module, target), exported};
+  prepare(module, target, exported);
+  if (tier == Tier::Unoptimised) return {{compile_object(module, target)}, exported};
+
+  constexpr unsigned kMostThreads = 4;  // a game may be running
+  const Split split(module, std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
+  std::vector<std::future<std::string>> pieces;
+  pieces.reserve(split.piece_count());
+  for (size_t index = 0; index < split.piece_count(); ++index) {
+    pieces.push_back(std::async(std::launch::async, [&split, index] {
+      const Owned<LLVMContextRef, LLVMContextDispose> context(LLVMContextCreate());
+      return compile_object(split.piece(index, context.get()), Target::host(Tier::Optimised));
+    }));
+  }
+  std::vector<std::string> objects{
+      compile_object(module, Target::host(pieces.empty() ? tier : Tier::Unoptimised))};
+  for (std::future<std::string>& piece : pieces) objects.push_back(piece.get());
+  return {objects, exported};
 }
 
 }  // namespace gai::link

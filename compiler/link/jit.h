@@ -6,7 +6,7 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include <llvm-c/Types.h>
 
@@ -17,9 +17,9 @@ namespace gai::link {
 // Owns a module's code and data.
 class LoadedModule {
  public:
-  // Links an object for this machine. Of the process, the object can name only the few pure C functions that
-  // LLVM's back end calls by itself. Throws Error if it needs more.
-  LoadedModule(std::string_view object, const std::string& exported);
+  // Links objects for this machine. Of the process, they can name only the few pure C functions that
+  // LLVM's back end calls by itself. Throws Error if they need more.
+  LoadedModule(const std::vector<std::string>& objects, const std::string& exported);
   LoadedModule(LoadedModule&&) noexcept;
   LoadedModule& operator=(LoadedModule&&) noexcept;
   ~LoadedModule();
@@ -35,6 +35,7 @@ class LoadedModule {
 };
 
 // Optimises for this CPU, emits and loads. The result does not refer to `module`, which is used up.
+// A large module is compiled on several threads.
 LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier);
 
 }  // namespace gai::link

@@ -9,8 +9,12 @@
 
 namespace gai::link {
 
-// Verifies the module, hides all in it but the global variable `exported`, and runs the passes of the
-// target's tier. Throws Error if the module is not valid.
+// Verifies the module, fits it to the target, and hides all in it but the global variable `exported`. Throws
+// Error if the module is not valid.
+void prepare(LLVMModuleRef module, const Target& target, const std::string& exported);
+// Those of the target's tier.
+void run_passes(LLVMModuleRef module, const Target& target);
+// Both.
 void optimise(LLVMModuleRef module, const Target& target, const std::string& exported);
 
 }  // namespace gai::link

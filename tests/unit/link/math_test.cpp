@@ -1,6 +1,7 @@
 // Compares the generated functions with libm's, which work in double precision here.
 #include "compiler/codegen/math.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -157,10 +158,17 @@ TEST(Math, CommonConstantExponentsFold) {
   }
 }
 
-TEST(Math, LoopsVectorise) {
+TEST(Math, LanesGetTheBitsThatOneRowDoes) {
+  constexpr unsigned kLanes = 8;
+  Arguments in = sample_arguments();
+  in.a.resize(in.a.size() / kLanes * kLanes);
+  in.b.resize(in.a.size());
+  const auto same = [](float x, float y) {
+    return std::bit_cast<uint32_t>(x) == std::bit_cast<uint32_t>(y) || (std::isnan(x) && std::isnan(y));
+  };
   for (const auto body : {sin_of_first, cos_of_first, exp_of_first, log_of_first, emit_pow, emit_atan2}) {
-    EXPECT_NE(optimised_ir(body, "x86_64-linux-gnu", "haswell").find(" x double>"), std::string::npos);
-    EXPECT_NE(optimised_ir(body, "aarch64-linux-gnu", "").find(" x double>"), std::string::npos);
+    EXPECT_TRUE(std::ranges::equal(run_kernel<float>(body, in.a, in.b, link::Tier::Optimised, kLanes),
+                                   run_kernel<float>(body, in.a, in.b, link::Tier::Unoptimised), same));
   }
 }
 
