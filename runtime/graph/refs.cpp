@@ -10,6 +10,7 @@ namespace gai::runtime {
 GraphRefs::GraphRefs(std::pmr::memory_resource* memory)
     : node_of_(memory),
       members_(memory),
+      strays_(memory),
       pages_(memory),
       blocks_(memory),
       unsorted_(memory),
@@ -29,6 +30,7 @@ void GraphRefs::copy_from(const GraphRefs& other) {
     visit(pool_refs_, other.pool_refs_);
   };
   const size_t slots = node_of_.size();
+  strays_.resize(std::max(slots, other.node_of_.size()));
   for_each_array([](auto& mine, const auto& theirs) { reserve_growing(mine, theirs.size()); });
   reserve_growing(unsorted_, other.blocks_.size());
   for_each_array([](auto& mine, const auto& theirs) { mine = theirs; });
@@ -39,6 +41,7 @@ void GraphRefs::copy_from(const GraphRefs& other) {
 
 void GraphRefs::reserve_slots(size_t count) {
   if (count <= node_of_.size()) return;
+  strays_.resize(count);
   members_.resize(count);
   node_of_.resize(count, -1);
 }
@@ -104,12 +107,33 @@ void GraphRefs::clear_all() noexcept {
   refresh();
 }
 
+// Few cells of a crowd move at a time, so it picks out those that are out of order, sorts them, and merges.
+void GraphRefs::sort_slots(std::span<uint32_t> slots) noexcept {
+  const auto serial = [&](uint32_t slot) { return members_[slot].serial; };
+  size_t kept = 0;
+  size_t strays = 0;
+  for (const uint32_t slot : slots) {
+    if (kept > 0 && serial(slots[kept - 1]) > serial(slot)) {
+      // Either may be the one that is out of place.
+      strays_[strays++] = slots[--kept];
+      strays_[strays++] = slot;
+    } else {
+      slots[kept++] = slot;
+    }
+  }
+  std::ranges::sort(std::span(strays_).first(strays), {}, serial);
+  for (size_t end = slots.size(); strays > 0;) {
+    const bool is_kept_last = kept > 0 && serial(slots[kept - 1]) > serial(strays_[strays - 1]);
+    slots[--end] = is_kept_last ? slots[--kept] : strays_[--strays];
+  }
+}
+
 void GraphRefs::refresh() noexcept {
   for (const uint32_t index : unsorted_) {
     Block& block = blocks_[index];
     block.unsorted = false;
     const std::span slots(pool_slots_.data() + block.start, block.count);
-    std::ranges::sort(slots, {}, [&](uint32_t slot) { return members_[slot].serial; });
+    sort_slots(slots);
     for (uint32_t offset = 0; offset < block.count; ++offset) {
       Member& member = members_[slots[offset]];
       member.offset = offset;

@@ -72,10 +72,12 @@ class GraphRefs {
   void move_to_free_place(Block& block, uint8_t size_class) noexcept;
   void release(const Block& block) noexcept;
   void mark_unsorted(Block& block) noexcept;
+  void sort_slots(std::span<uint32_t> slots) noexcept;
 
   std::pmr::vector<int32_t> node_of_;  // by slot, like the next
   std::pmr::vector<Member> members_;
-  std::pmr::vector<uint32_t> pages_;  // blocks come in pages, as node numbers may be sparse
+  std::pmr::vector<uint32_t> strays_;  // working space, with room for every slot
+  std::pmr::vector<uint32_t> pages_;   // blocks come in pages, as node numbers may be sparse
   std::pmr::vector<Block> blocks_;
   std::pmr::vector<uint32_t> unsorted_;  // has room for every block
   std::pmr::vector<uint32_t> pool_slots_;

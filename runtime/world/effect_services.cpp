@@ -22,9 +22,10 @@ abi::Problem land_for_host(Worker& host, const Effect& effect) {
   return problem;
 }
 
-// Logs the effect with copies of all that it points to.
-abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log, Effect effect,
-                        const abi::Type* payload) {
+// Logs the effect with copies of all that it points to. Inlined, it builds the effect in the log; otherwise
+// the CPU stalls on copying one whose fields it has only just stored.
+[[gnu::always_inline]] inline abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log,
+                                                      Effect effect, const abi::Type* payload) {
   const bool sends = effect.kind == Effect::Kind::Send;
   worker.turn_effects += 1;
   if (worker.turn_effects > worker.state.limits.effects) return abi::Problem::TooManyEffects;
@@ -32,7 +33,7 @@ abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log, Effect ef
   effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
   effect.rank = (cells.serials(worker.cell_type)[worker.row] * 2) + static_cast<uint64_t>(worker.phase);
   if (&log == &worker.log.own) effect.target = effect.writer;
-  return guarded([&] {
+  try {
     Arena& payloads = worker.log.payloads;
     if (payload != nullptr) {
       void* copy = payloads.copy(effect.payload, payload->size);
@@ -42,13 +43,17 @@ abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log, Effect ef
     if (sends) {
       effect.receivers = static_cast<abi::Ref*>(payloads.copy(effect.receivers, effect.a * sizeof(abi::Ref)));
     }
-    log.push_back(effect);
-  });
+    log.emplace_back() = effect;
+    return abi::Problem::None;
+  } catch (const std::bad_alloc&) {
+    return abi::Problem::OutOfMemory;
+  }
 }
 
-abi::Problem submit(abi::Context* context, const Effect& effect, const abi::Type* payload) {
+[[gnu::always_inline]] inline abi::Problem submit(abi::Context* context, Effect effect,
+                                                  const abi::Type* payload) {
   Worker& worker = Worker::of(context);
-  return worker.is_host() ? land_for_host(worker, effect)
+  return worker.is_host() ? land_for_host(worker, Effect(effect))
                           : log_effect(worker, worker.log.others, effect, payload);
 }
 
