@@ -131,7 +131,8 @@ class Ir {
 
   // Arithmetic
   Val select(Val condition, Val then, Val otherwise);
-  Val below(Val a, Val b);  // unsigned <
+  Val select_unpredictably(Val condition, Val then, Val otherwise);  // it never becomes a branch
+  Val below(Val a, Val b);                                           // unsigned <
   // Between numbers: signed, but from Bool and I8 with zeros; a float to an integer truncates, saturates, and
   // gives 0 for a NaN, in a form that vectorises.
   Val convert(Val value, Scalar to);

@@ -109,6 +109,18 @@ Val Ir::select(Val condition, Val then, Val otherwise) {
   return {this, LLVMBuildSelect(builder_, condition.raw, then.raw, otherwise.raw, "")};
 }
 
+Val Ir::select_unpredictably(Val condition, Val then, Val otherwise) {
+  // Without AVX, x86 chooses between floats by a branch.
+  if (then.type() == Scalar::F32) {
+    const Val bits =
+        select_unpredictably(condition, reinterpret(then, Scalar::I32), reinterpret(otherwise, Scalar::I32));
+    return reinterpret(bits, Scalar::F32);
+  }
+  const Val chosen = select(condition, then, otherwise);
+  if (LLVMIsASelectInst(chosen.raw) != nullptr) add_metadata(chosen.raw, "unpredictable", {});
+  return chosen;
+}
+
 Val Ir::below(Val a, Val b) { return build_comparison(a, b, LLVMRealOLT, LLVMIntULT, LLVMIntULT); }
 
 Val Ir::convert(Val value, Scalar to) {

@@ -103,9 +103,6 @@ struct Ballot {
   void* record;         // of a proposed combination that is not running
   float penalty;
   float bar;
-  // Otherwise nothing can rule out a combination, so the loop just keeps the best in `record` and `leader`.
-  uint32_t is_vetted;
-  float leader;   // its fresh score
   float inertia;  // and `hold`: of the running combination
   float hold;
 
@@ -130,10 +127,11 @@ struct Option {
   uint32_t literal;
   uint32_t site;
   OptionKind kind;
-  uint32_t group;      // in `Brain::groups`
-  const Type* record;  // a Struct of its bindings
-  Routine score;       // takes a Ballot
-  Routine survey;      //
+  uint32_t group;               // in `Brain::groups`
+  const Type* record;           // a Struct of its bindings
+  Routine score;                // takes a Ballot
+  Routine survey;               //
+  uint32_t scores_leader_only;  // of the other combinations, `score` hands in just the best
   Array<Phrase> conditions;
   Array<Phrase> considerations;
   uint32_t claim_count;

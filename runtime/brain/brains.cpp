@@ -4,6 +4,7 @@
 
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
+#include "runtime/brain/prefetch.h"
 #include "runtime/values/sort.h"
 
 namespace gai::runtime {
@@ -26,6 +27,20 @@ bool take_turn(Worker& worker, uint32_t cell_type, int32_t row, bool may_decide)
   turn.mind.previous = {};
   if (turn.state.brains.logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn); });
   return true;
+}
+
+// In two stages, since an object's row is known only from its slot.
+constexpr int32_t kStageRows = 3;
+
+void look_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
+  if (later.option) {
+    prefetch(later.records.at(0));
+    prefetch(later.tasks.begin());
+    prefetch(&cells.slot(later.object));
+  }
+  if (soon.object != 0 && cells.is_alive(soon.object)) {
+    prefetch_row(cells, cells.slot(soon.object).cell_type, cells.slot(soon.object).row);
+  }
 }
 
 }  // namespace
@@ -135,6 +150,14 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
     const Mind& mind = *static_cast<const Mind*>(entry);
     const bool may_decide = crowd.marks[row] != kMustWait;
     if (mind.is_paused || !(mind.option || (may_decide && mind.is_due(now)))) continue;
+    if (row + (3 * kStageRows) < end) {
+      const auto ahead = [&](size_t stages) {
+        return static_cast<const Mind*>(offset_by(entry, stages * kStageRows * stride));
+      };
+      for (size_t byte = 0; byte < sizeof(Mind); byte += Buffer::kAlignment)
+        prefetch(offset_by(ahead(3), byte));
+      look_ahead(state_.cells, *ahead(1), *ahead(2));
+    }
     if (take_turn(worker, cell_type, row, may_decide)) crowd.marks[row] = kHasChanged;
   }
 }

@@ -44,8 +44,7 @@ void Lifecycle::review_work() {
   if (!turn_.state.cells.is_alive(mind_.object)) return fail_work("its object is gone");
   if (mind_.has_arrived) return;
   const abi::Action& offer = brain_.actions[*mind_.offer];
-  const abi::Activity activity =
-      with_record(turn_.running_activity(), offer_record(turn_, offer, mind_.object));
+  const abi::Activity activity = turn_.trial_activity(offer_record(turn_, offer, mind_.object));
   if (turn_.choose_variant(offer, activity, Turn::Claims::Ignore) != Bar::None)
     fail_work("the offer no longer stands");
 }

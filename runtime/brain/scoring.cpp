@@ -1,7 +1,4 @@
 // The first half of a decision: from an option's scoring loop to candidates.
-#include <cmath>
-#include <limits>
-
 #include "runtime/brain/decision.h"
 
 namespace gai::runtime {
@@ -29,20 +26,13 @@ void Decision::score(uint32_t index, bool picks_highest) {
   ballot.record = turn_.new_record(*option.record);
   if (is_running) ballot.running = option.record->size != 0 ? mind_.records.at(0) : ballot.record;
   ballot.penalty = is_running ? 0 : turn_.penalty_of(index);
-  ballot.is_vetted = !ballot.keeps_only_best || option.claims != nullptr || !mind_.bans.empty() ||
-                     is_guarded(turn_.brain.actions[option.steps[0].action]);
-  ballot.leader = std::numeric_limits<float>::quiet_NaN();
-  if (witness_ != nullptr)
-    ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
-  turn_.run(witness_ != nullptr ? option.survey : option.score, turn_.trial_activity(nullptr),
+  // With the leader perhaps waiting to retry, all must be seen.
+  const auto is_of_this = [&](const Ban& ban) { return ban.is_of_option && ban.index == index; };
+  const bool surveys =
+      witness_ != nullptr || (option.scores_leader_only != 0 && std::ranges::any_of(mind_.bans, is_of_this));
+  if (surveys) ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
+  turn_.run(surveys ? option.survey : option.score, turn_.trial_activity(nullptr),
             static_cast<abi::Ballot*>(&ballot));
-  if (std::isnan(ballot.leader) || turn_.fault != 0) return;
-  admit({.score = ballot.leader - ballot.penalty,
-         .fresh = ballot.leader,
-         .option = index,
-         .order = scored_++,
-         .record = ballot.record,
-         .is_viable = true});
 }
 
 abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
@@ -102,12 +92,14 @@ Ruling Decision::vet(const Candidate& candidate) {
   const Standing& standing = mind_.standings()[candidate.option];
   if (standing.waits_until > turn_.now) return waiting(standing.why, standing.waits_until);
   if (!(candidate.score > 0)) return {Verdict::ZeroScore};
-  if (const Ban* ban = turn_.find_ban(true, candidate.option, candidate.record))
+  if (const Ban* ban =
+          mind_.bans.empty() ? nullptr : turn_.find_ban(true, candidate.option, candidate.record))
     return waiting(ban->why, ban->until);
 
   const abi::Activity activity = turn_.trial_activity(candidate.record);
   if (option.wants != nullptr && turn_.holds(option.wants, activity)) return {Verdict::AlreadyMet};
-  if (!turn_.are_free(turn_.claims_of(option, activity))) return {Verdict::ClaimTaken};
+  if (option.claims != nullptr && !turn_.are_free(turn_.claims_of(option, activity)))
+    return {Verdict::ClaimTaken};
   if (option.kind != abi::OptionKind::Choice) return {};
 
   const abi::Action& first = turn_.brain.actions[option.steps[0].action];

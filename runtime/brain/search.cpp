@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "runtime/brain/prefetch.h"
+
 namespace gai::runtime {
 namespace {
 
@@ -115,6 +117,8 @@ void OfferSearch::search_type(std::span<const uint32_t> actions) {
   std::pmr::vector<int32_t>& buffer = turn_.desk.ring;
   if (buffer.size() < index.buffer_size()) buffer.resize(index.buffer_size());
   for (Rings rings(index, centre_, kNoItem, buffer.data()); turn_.fault == 0 && rings.advance(limit_);) {
+    for (const int32_t item : rings.items()) prefetch_row(turn_.state.cells, offer.object_type, item);
+    for (const int32_t item : rings.items()) prefetch(&turn_.state.cells.slot(objects[item]));
     for (const int32_t item : rings.items()) visit(actions, objects[item]);
   }
 }

@@ -52,12 +52,11 @@ bool Turn::has_gone_field(const abi::Type& type, const void* record) const {
 }
 
 Position Turn::position_of(abi::Ref cell, int32_t column) const {
-  Position position{};
-  if (column < 0) return position;
+  if (column < 0) return {};
   const auto index = static_cast<uint32_t>(column);
-  copy_bytes(position.data(), state.cells.at(index, state.cells.slot(cell).row),
-             state.cells.schema(index).size);
-  return position;
+  const void* value = state.cells.at(index, state.cells.slot(cell).row);
+  const bool is_flat = state.cells.schema(index).size < sizeof(Position);
+  return {float_at(value, 0), float_at(value, 1), is_flat ? 0 : float_at(value, 2)};
 }
 
 Demand Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& activity) {

@@ -192,6 +192,15 @@ class BrainTable {
     }
   }
 
+  // Only a wait to retry can rule out its best combination.
+  bool is_won_by_leader(const check::Option& option) const {
+    if (option.kind != check::OptionKind::Choice || option.bindings.empty() || !option.claims.empty())
+      return false;
+    const check::Action& first = program_.actions[option.steps.front().action];
+    return pick_for(option.group).method == check::PickMethod::Highest && first.when == nullptr &&
+           first.requirement == nullptr && first.claims.empty() && first.bindings.empty();
+  }
+
   Record<abi::Option> option(check::OptionId id) {
     static_assert(static_cast<int>(check::OptionKind::Work) == static_cast<int>(abi::OptionKind::Work));
     const check::Option& option = program_.options[id];
@@ -211,10 +220,13 @@ class BrainTable {
     for (const check::Consideration& one : option.considerations) {
       considerations.push_back(phrase(one.input->span, one.label));
     }
+    const bool is_plain = is_won_by_leader(option);
     Record<abi::Option> record = describe<abi::Option>(option, clauses);
     record.set(&abi::Option::kind, option.kind)
         .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
-        .set(&abi::Option::score, scoring_function(clauses, option, Scoring::Decision))
+        .set(&abi::Option::score,
+             scoring_function(clauses, option, is_plain ? Scoring::Leader : Scoring::Leaders))
+        .set(&abi::Option::scores_leader_only, is_plain)
         .set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)

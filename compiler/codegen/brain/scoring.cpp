@@ -13,6 +13,8 @@ namespace gai::codegen {
 
 namespace {
 
+constexpr float kNoScore = std::numeric_limits<float>::quiet_NaN();
+
 // A NaN stays one.
 Val clamp_to_unit(Val value) { return smaller(larger(value, value.ir->f32(0)), value.ir->f32(1)); }
 
@@ -25,6 +27,7 @@ class ScoringLoop {
         option_(option),
         schedule_(schedule_of(body.plan, option)),
         is_survey_(purpose == Scoring::Survey),
+        keeps_leader_(purpose == Scoring::Leader),
         ballot_(ballot),
         record_(load_field(ballot, &abi::Ballot::record)),
         running_record_(load_field(ballot, &abi::Ballot::running)),
@@ -39,12 +42,23 @@ class ScoringLoop {
     reload_bar();
     condition_fault_ = factor_fault_ = ir_.i32(0);
     is_running_ = running_record_ != ir_.zero(Scalar::Pointer);
-    // With none running, the comparisons read some record and their outcome is ignored.
-    running_record_ = ir_.select(is_running_, running_record_, record_);
+    if (keeps_leader_) {
+      const Value no_score{body_.generator.type(TypeKind::Float), {ir_.f32(kNoScore)}};
+      running_fresh_ = body_.variable(no_score);
+      leader_.push_back(body_.variable(no_score));
+      for (size_t level = 0; level < schedule_.depth; ++level)
+        leader_.push_back(body_.variable(body_.zero(type_at(level))));
+    }
     write_level(0);
+    if (keeps_leader_) hand_in_at_the_end();
   }
 
  private:
+  TypeRef type_at(size_t level) const { return body_.program.locals[option_.bindings[level].local].type; }
+  Value running_binding(size_t level) {
+    return body_.load(type_at(level), clauses_.field_address(body_, running_record_, level));
+  }
+
   void reload_bar() { ir_.store(load_field(ballot_, &abi::Ballot::bar), bar_); }
   Val beats_bar(Val fresh) { return fresh - penalty_ > ir_.load(Scalar::F32, bar_); }
 
@@ -75,13 +89,15 @@ class ScoringLoop {
 
   void write_loop(size_t level) {
     const check::Binding& binding = option_.bindings[level];
-    const TypeRef type = body_.program.locals[binding.local].type;
-    const Value running = body_.load(type, clauses_.field_address(body_, running_record_, level));
+    const TypeRef type = type_at(level);
     for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
       const Value value = convert(body_, element, type, binding.values->span);
       bind(body_, binding.local, value);
       bound_.push_back(value);
-      is_running_ = is_running_ & equals(body_, value, running);
+      const TypeRef truth = body_.generator.type(TypeKind::Bool);
+      is_running_ = *body_.choose(
+          is_running_, truth, [&] { return Value{truth, {equals(body_, value, running_binding(level))}}; },
+          [&] { return body_.zero(truth); });
       // A list that is made from a plain var may hold a cell that is gone.
       const bool may_be_gone = type->is_cell() && !value.location;
       ir_.when(may_be_gone ? is_alive(body_, *value) : ir_.boolean(true), [&] { write_level(level + 1); });
@@ -188,37 +204,66 @@ class ScoringLoop {
     store_field(ballot_, &abi::Ballot::hold, number_or(option_.hold, 0));
   }
 
-  void take_the_lead(Val fresh) {
-    store_bindings();
-    const auto keep = [&] {
-      ir_.store(fresh - penalty_, bar_);
-      store_field(ballot_, &abi::Ballot::bar, fresh - penalty_);
-      store_field(ballot_, &abi::Ballot::leader, fresh);
+  // Which combination is better cannot be foreseen, and is known only at the end of a long chain of
+  // arithmetic. A branch on it would cost more than all the rest.
+  void keep_if_best(Val fresh) {
+    const auto compete = [&] {
+      const Val leads = beats_bar(fresh);
+      ir_.store(larger(ir_.load(Scalar::F32, bar_), fresh - penalty_), bar_);
+      for (size_t i = 0; i < leader_.size(); ++i) {
+        Value kept = body_.get(leader_[i]);
+        for (size_t part = 0; part < kept.parts.size(); ++part) {
+          kept.parts[part] =
+              ir_.select_unpredictably(leads, i == 0 ? fresh : bound_[i - 1].parts[part], kept.parts[part]);
+        }
+        body_.set(leader_[i], kept);
+      }
     };
-    ir_.when(load_field(ballot_, &abi::Ballot::is_vetted) == ir_.i32(0), keep,
-             [&] { propose(fresh, ir_.boolean(false)); });
+    const auto note_running = [&] {
+      body_.set(running_fresh_, {running_fresh_.type, {larger(fresh, *body_.get(running_fresh_))}});
+    };
+    ir_.when(is_running_, note_running, compete, Likely::False);
+  }
+
+  void hand_in_at_the_end() {
+    reload_bar();
+    const Val running_fresh = *body_.get(running_fresh_);
+    ir_.when(running_fresh == running_fresh, [&] {
+      for (size_t level = 0; level < schedule_.depth; ++level)
+        bind(body_, option_.bindings[level].local, running_binding(level));
+      is_running_ = ir_.boolean(true);
+      propose_running(running_fresh);
+    });
+    const Val fresh = *body_.get(leader_.front());
+    ir_.when(beats_bar(fresh), [&] {
+      bound_.clear();
+      for (const Variable& binding : std::span(leader_).subspan(1)) bound_.push_back(body_.get(binding));
+      propose_other(fresh);
+    });
+  }
+
+  void propose_running(Val fresh) {
+    store_momentum();
+    propose(fresh, ir_.boolean(true));
+  }
+
+  void propose_other(Val fresh) {
+    store_bindings();
+    propose(fresh, ir_.boolean(false));
   }
 
   void hand_in() {
     const Val fresh = product();
+    body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
+    if (keeps_leader_) return keep_if_best(fresh);
     if (is_survey_) {
       store_field(ballot_, &abi::Ballot::weight, factors_.front());
       ir_.when(is_running_, [&] { store_momentum(); });
-      body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
-      survey(0, fresh);
-      return;
+      return survey(0, fresh);
     }
-    // One test lets most combinations go: a NaN fails it too.
-    const Val loses = fresh - penalty_ <= ir_.load(Scalar::F32, bar_);
-    const auto matters = [&] {
-      body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
-      const auto propose_running = [&] {
-        store_momentum();
-        propose(fresh, ir_.boolean(true));
-      };
-      ir_.when(is_running_, propose_running, [&] { take_the_lead(fresh); });
-    };
-    ir_.when(is_running_ | !loses, matters);
+    ir_.when(
+        is_running_, [&] { propose_running(fresh); },
+        [&] { ir_.when(beats_bar(fresh), [&] { propose_other(fresh); }); });
   }
 
   Body& body_;
@@ -227,11 +272,15 @@ class ScoringLoop {
   const check::Option& option_;
   const Schedule schedule_;
   const bool is_survey_;
+  const bool keeps_leader_;
   const Val ballot_;
   const Val record_;
-  Val running_record_;
+  const Val running_record_;
   const Val penalty_;
   const Val bar_;
+
+  std::vector<Variable> leader_;  // its fresh score, then its bindings
+  Variable running_fresh_;
 
   // As of the level that is being written
   std::vector<Val> factors_;  // the weight, then the considerations
