@@ -57,6 +57,7 @@ struct Offer {
   int32_t position_column;  // the object's `pos`, or -1
   Array<uint32_t> tags;     // literals
   Routine slots;            // an int32_t
+  uint32_t is_impersonal;   // `when` and `slots` come out the same for every worker
 };
 
 struct Action {

@@ -35,6 +35,13 @@ struct Candidate {
   FoundOffer offer{};
 };
 
+// The objects whose impersonal offer may be open to some worker.
+struct Shortlist {
+  const abi::Action* offer;
+  uint64_t epoch;  // that it holds for
+  std::pmr::vector<abi::Ref> objects;
+};
+
 struct PendingLine {
   uint64_t serial;
   LogLine line;
@@ -46,6 +53,7 @@ struct Desk {
         candidates(&memory),
         offers(&memory),
         ring(&memory),
+        shortlists(&memory),
         lines(&memory),
         line_texts(memory) {}
 
@@ -66,6 +74,7 @@ struct Desk {
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<FoundOffer> offers;
   std::pmr::vector<int32_t> ring;
+  std::pmr::vector<Shortlist> shortlists;
   std::pmr::vector<PendingLine> lines;
   Arena line_texts;
   std::array<Conversion, 16> conversions{};

@@ -1,6 +1,8 @@
 #include "runtime/brain/search.h"
 
+#include <bit>
 #include <limits>
+#include <utility>
 
 #include "runtime/brain/prefetch.h"
 
@@ -104,6 +106,46 @@ void OfferSearch::visit(std::span<const uint32_t> actions, abi::Ref object) {
   }
 }
 
+std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
+  const abi::Action& offer = turn_.brain.actions[action];
+  std::pmr::vector<Shortlist>& known = turn_.desk.shortlists;
+  auto list = std::ranges::find(known, &offer, &Shortlist::offer);
+  if (list == known.end())
+    list = known.insert(list, {&offer, 0, std::pmr::vector<abi::Ref>(known.get_allocator())});
+  if (list->epoch == turn_.state.view.epoch) return list->objects;
+
+  // Whichever cell comes to make the list must not pay for it. One that gets to a fault meets it again.
+  const std::span<const abi::Ref> objects = turn_.state.cells.refs(offer.offer->object_type);
+  list->objects.clear();
+  list->objects.reserve(std::bit_ceil(objects.size()));
+  const abi::Frame frame = turn_.worker.frame;
+  for (abi::Ref object : objects) {
+    turn_.worker.frame = frame;
+    turn_.worker.frame.steps_left = turn_.state.view.step_limit;
+    const abi::Activity activity = turn_.trial_activity(&object);
+    const bool is_open =
+        turn_.holds(offer.when, activity) && turn_.is_free(turn_.slot_of_offer(*offer.offer, activity));
+    if (std::exchange(turn_.fault, 0) != 0 || is_open) list->objects.push_back(object);
+  }
+  turn_.worker.frame = frame;
+  list->epoch = turn_.state.view.epoch;
+  return list->objects;
+}
+
+// Whether it could, with lists that are short enough.
+bool OfferSearch::search_shortlists(std::span<const uint32_t> actions, size_t longest) {
+  // To a cell that holds a slot, that slot is free.
+  if (turn_.fault != 0 || !turn_.mind.holds.empty()) return false;
+  for (const uint32_t action : actions) {
+    if (turn_.brain.actions[action].offer->is_impersonal == 0 || shortlist_of(action).size() > longest)
+      return false;
+  }
+  for (const uint32_t& action : actions) {
+    for (const abi::Ref object : shortlist_of(action)) visit({&action, 1}, object);
+  }
+  return true;
+}
+
 // `actions` are offers of one type of object.
 void OfferSearch::search_type(std::span<const uint32_t> actions) {
   const abi::Offer& offer = *turn_.brain.actions[actions.front()].offer;
@@ -116,10 +158,17 @@ void OfferSearch::search_type(std::span<const uint32_t> actions) {
   const SpatialIndex& index = turn_.worker.linkage->cell_sets[offer.cell_set]->index();
   std::pmr::vector<int32_t>& buffer = turn_.desk.ring;
   if (buffer.size() < index.buffer_size()) buffer.resize(index.buffer_size());
+  // Where open offers are scarce, every worker would look at every object. It pays to list them once for all.
+  const size_t patience = 64 + (objects.size() / 256);
+  const size_t found_before = turn_.desk.offers.size();
+  size_t seen = 0;
   for (Rings rings(index, centre_, kNoItem, buffer.data()); turn_.fault == 0 && rings.advance(limit_);) {
     for (const int32_t item : rings.items()) prefetch_row(turn_.state.cells, offer.object_type, item);
     for (const int32_t item : rings.items()) prefetch(&turn_.state.cells.slot(objects[item]));
     for (const int32_t item : rings.items()) visit(actions, objects[item]);
+    seen += rings.items().size();
+    if (seen > patience && turn_.desk.offers.size() == found_before && search_shortlists(actions, 4 * seen))
+      return;
   }
 }
 

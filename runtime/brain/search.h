@@ -39,6 +39,8 @@ class OfferSearch {
   }
   OfferVerdict judge_object(uint32_t action, abi::Ref object);
   void search_type(std::span<const uint32_t> actions);
+  bool search_shortlists(std::span<const uint32_t> actions, size_t longest);
+  std::span<const abi::Ref> shortlist_of(uint32_t action);
   void visit(std::span<const uint32_t> actions, abi::Ref object);
 
   Turn& turn_;

@@ -130,6 +130,15 @@ class BrainTable {
     return generator_.record_descriptor(fields);
   }
 
+  bool is_impersonal(const check::Action& offer, const Expr* clause) const {
+    if (!offer.bindings.empty()) return false;
+    if (clause == nullptr) return true;
+    const lower::Traits traits = generator_.plan.analysis.of(*clause);
+    return !traits.draws && !traits.depends_on_asker && !lower::any_node(*clause, [&](const Expr& node) {
+      return node.op == Op::Local && node.as<check::LocalId>() == offer.parameters[0];
+    });
+  }
+
   Val offer_table(check::ActionId id, const check::Offer& offer, const lower::CellType& object,
                   const Clauses& clauses) {
     const std::vector<check::ActionId>& offers = program_.classes[object.id].brain.offers;
@@ -143,6 +152,8 @@ class BrainTable {
         .set(&abi::Offer::position_column, position_column(object))
         .set(&abi::Offer::tags, constant_table(ir_, "tags", tags))
         .set(&abi::Offer::slots, clauses.value("slots", offer.slots, Sees::Nothing))
+        .set(&abi::Offer::is_impersonal, is_impersonal(program_.actions[id], offer.slots) &&
+                                             is_impersonal(program_.actions[id], program_.actions[id].when))
         .emit("offer");
   }
 
