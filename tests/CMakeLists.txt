@@ -66,3 +66,12 @@ if(TARGET gai AND GAI_INSTALL AND NOT GAI_SANITIZERS)
   add_dependencies(package_tests gai)
   add_test(NAME package COMMAND package_tests --gtest_brief=1)
 endif()
+
+if(TARGET farm_game)
+  gai_add_test_program(farm_game_tests farm_game/game_test.cpp)
+  target_link_libraries(farm_game_tests PRIVATE farm_game_live)
+  target_compile_definitions(farm_game_tests PRIVATE
+    LIVE_GAME="$<TARGET_FILE:farm_game>" SHIPPED_GAME="$<TARGET_FILE:farm_game_shipped>")
+  add_dependencies(farm_game_tests gai farm_game farm_game_shipped)
+  add_test(NAME farm_game COMMAND farm_game_tests --gtest_brief=1)
+endif()

@@ -57,7 +57,7 @@ TEST_F(Aarch64, GivesTheSameHashesAsThisMachine) {
   ASSERT_FALSE(HasFailure());
   EXPECT_EQ(hash_there(), hash_here(fixture + "/everything.gai"));
 
-  for (const char* example : {"flock.gai", "soldiers.gai"}) {
+  for (const char* example : {"flock.gai", "village.gai", "farm/beekeeping.gai"}) {
     const std::string script = source_dir() + "/examples/" + example;
     output_of({gai_executable(), "build", script, "--target", "aarch64-linux-gnu", "-o", "example.so"});
     EXPECT_EQ(hash_there("./example.so"), hash_here(script)) << example;
