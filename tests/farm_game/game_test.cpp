@@ -232,7 +232,7 @@ TEST_P(EitherBuild, ALoadedSlotGoesOnAsTheSavedGameDid) {
   folder.write("saves/slot2.save", folder.read("saves/slot2.save").substr(0, 200));
   press(SDLK_F2);
   EXPECT_EQ(looks_at(kMeadow), "house;");
-  EXPECT_TRUE(game.notices().back().is_bad);
+  EXPECT_EQ(std::ranges::count(game.notices(), true, &Notice::is_bad), 1);
 }
 
 class LiveEdits : public Player {

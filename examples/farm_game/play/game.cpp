@@ -1,5 +1,6 @@
 #include "play/game.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <span>
 
@@ -9,7 +10,7 @@
 namespace farm_game {
 namespace {
 
-constexpr size_t kNoticesKept = 7;
+constexpr int kNoticesKept = 4;
 // After a stall the farm falls behind, rather than stall again to catch up.
 constexpr float kLongestFrameSeconds = 0.25F;
 
@@ -79,7 +80,7 @@ void Game::advance(float seconds) {
 void Game::step(float dt) {
   world_.step(dt);
   has_orders_ = false;
-  for (const gai_print& print : world_.prints()) note({print.text});
+  for (const gai_print& print : world_.prints()) note({.text = print.text, .is_print = true});
   for (const gai_fault& fault : world_.faults()) note({describe(fault), true});
   for (const Refusal& refusal : Steward(world_).refusals()) note({refusal.reason, true, refusal.tile});
   scene_ = survey(world_, scene_);
@@ -150,8 +151,11 @@ void Game::note(Notice notice) {
   // A fault tends to come again in every step.
   std::erase_if(notices_,
                 [&](const Notice& old) { return old.text == notice.text && old.tile == notice.tile; });
+  // Prints are counted apart, or a busy farm's would push out what the player must read.
+  const auto is_alike = [&](const Notice& old) { return old.is_print == notice.is_print; };
+  if (std::ranges::count_if(notices_, is_alike) == kNoticesKept)
+    notices_.erase(std::ranges::find_if(notices_, is_alike));
   notices_.push_back(std::move(notice));
-  if (notices_.size() > kNoticesKept) notices_.pop_front();
 }
 
 void Game::note_losses() {

@@ -25,6 +25,7 @@ struct Notice {
   std::string text;
   bool is_bad = false;
   std::optional<Tile> tile;
+  bool is_print = false;
   float age = 0;
 };
 
