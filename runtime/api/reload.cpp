@@ -83,7 +83,7 @@ void change_tier(gai_world& world, gai_module& module) {
   world.output.clear_failure();
 }
 
-std::pmr::vector<gai_change> to_public(const runtime::Report& report, std::pmr::memory_resource& memory) {
+std::pmr::vector<gai_change> changes_in(const runtime::Report& report, std::pmr::memory_resource& memory) {
   std::pmr::vector<gai_change> changes(&memory);
   for (const runtime::Change& change : report.changes()) {
     changes.push_back(
@@ -111,7 +111,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
 
   runtime::Migration migration(image, succession.old(), world.core.state(), report, arena);
   migration.run(prepared != nullptr ? &prepared->graphs : nullptr);
-  continuity.changes = to_public(report, world.memory);
+  continuity.changes = changes_in(report, world.memory);
 
   migration.keep();
   succession.keep();
