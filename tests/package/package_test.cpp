@@ -99,12 +99,13 @@ TEST_F(Package, AGameBuildsWithPkgConfig) {
 
 TEST_F(Package, TheRuntimeStandsAloneAndIsSmall) {
   install();
+  // An empty game that keeps every function of the runtime.
   shell(R"sh(
-    c++ -shared -s -o runtime.so -Wl,--no-undefined \
-      -Wl,--whole-archive "$(find prefix -name libgai_runtime.a)" -Wl,--no-whole-archive -ldl
+    echo 'int main() {}' >empty.cpp
+    c++ -s empty.cpp -Wl,--whole-archive "$(find prefix -name libgai_runtime.a)" -Wl,--no-whole-archive -ldl
   )sh");
-  EXPECT_LT(fs::file_size(folder.path("runtime.so")), 1'000'000U);
-  const std::string needed = shell("readelf -d runtime.so | grep NEEDED");
+  EXPECT_LT(fs::file_size(folder.path("a.out")), 1'000'000U);
+  const std::string needed = shell("readelf -d a.out | grep NEEDED");
   for (const char* library : {"LLVM", "antlr", "fmt", "tbb"}) EXPECT_THAT(needed, Not(HasSubstr(library)));
 }
 
