@@ -97,6 +97,14 @@ Action describe_run(CLI::App& command) {
   };
 }
 
+Action describe_repl(CLI::App& command) {
+  const auto options = std::make_shared<ReplOptions>();
+  command.add_option("FILE", options->file, "A script; without one, the world starts empty")->type_name("");
+  add_world_options(command, options->world);
+  command.footer("`:help` at the prompt lists its commands.");
+  return [options] { return repl_command(*options); };
+}
+
 Action describe_test(CLI::App& command) {
   const auto options = std::make_shared<TestOptions>();
   add_paths(command, options->paths);
@@ -177,6 +185,7 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "Run a script and show its world", describe_run},
+    {"repl", "Try code on a live world", describe_repl},
     {"test", "Run the tests in scripts", describe_test},
     {"check", "Report the errors in scripts", describe_check},
     {"build", "Compile a script ahead of time, for a game to ship", describe_build},

@@ -43,6 +43,11 @@ struct RunOptions {
   bool json = false;
 };
 
+struct ReplOptions {
+  std::string file;  // may be empty
+  WorldOptions world;
+};
+
 struct TestOptions {
   std::vector<std::string> paths;
   WorldOptions world;
@@ -82,6 +87,7 @@ struct GraphOptions {
 };
 
 Exit run_command(const RunOptions& options);
+Exit repl_command(const ReplOptions& options);
 Exit test_command(const TestOptions& options);
 Exit check_command(const CheckOptions& options);
 Exit build_command(const BuildOptions& options);

@@ -78,15 +78,7 @@ class Run {
                                      {"arguments", world_.format(event.arguments, GAI_FORMAT_JSON)}}));
       return;
     }
-    std::string arguments;
-    for (const gai_field& field :
-         std::span(event.arguments.type->fields, event.arguments.type->field_count)) {
-      const gai_value value{field.type, static_cast<const char*>(event.arguments.data) + field.offset};
-      arguments += fmt::format("{}{}: {}", arguments.empty() ? "" : ", ", field.name,
-                               world_.format(value, GAI_FORMAT_CODE));
-    }
-    show_line(fmt::format("iteration {}: {}({}){}", event.iteration, event.name, arguments,
-                          has_cell ? " from " + world_.format(event.cell) : ""));
+    show_line(event_text(world_, event));
   }
 
   // Shows what came of a call that ran script code, and tells whether the run can go on.

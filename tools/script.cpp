@@ -45,12 +45,17 @@ gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
 }
 
 std::string render_fault(const gai_fault& fault, Program* program, bool colour) {
+  return render_fault(fault, program != nullptr ? program->get() : nullptr, colour);
+}
+
+std::string render_fault(const gai_fault& fault, gai_program* program, bool colour) {
   std::string message = fault.message;
   if (fault.cell.id != 0) message += fmt::format(" (in {}, iteration {})", fault.cell_name, fault.iteration);
   const gai_location& at = fault.location;
-  std::string text = program != nullptr
-                         ? program->render({.message = message.c_str(), .location = at}, colour)
-                         : fmt::format("{}:{}:{}: error: {}\n", at.file, at.line, at.column, message);
+  const gai_diagnostic diagnostic{.message = message.c_str(), .location = at};
+  const char* marked = gai_program_render(program, &diagnostic, colour);
+  std::string text =
+      marked != nullptr ? marked : fmt::format("{}:{}:{}: error: {}\n", at.file, at.line, at.column, message);
   for (const gai_note& note : std::span(fault.notes, fault.note_count)) {
     text += fmt::format("  {} is {}\n", note.source, note.value);
   }

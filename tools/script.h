@@ -21,6 +21,7 @@ gai_world_def world_def(const WorldOptions& options, const Jobs& jobs);
 
 // Like a diagnostic, with the values of a failed `expect`. `program` is null for a built library.
 std::string render_fault(const gai_fault& fault, Program* program, bool colour);
+std::string render_fault(const gai_fault& fault, gai_program* program, bool colour);
 // The same for whatever made the world's latest call fail.
 std::string render_failure(const World& world, Program* program, bool colour);
 

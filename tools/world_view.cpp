@@ -98,10 +98,12 @@ std::string laid_out(const std::vector<TextColumn>& columns) {
   return text;
 }
 
-std::string type_table(World& world, const gai_cell_type_info& type) {
+}  // namespace
+
+std::string type_table(World& world, const gai_cell_type_info& type, size_t most_rows) {
   const std::vector<gai_cell> cells = world.cells(type.handle);
   if (cells.empty()) return "";
-  const std::span shown(cells.data(), std::min(cells.size(), kRowsShown));
+  const std::span shown(cells.data(), std::min(cells.size(), most_rows));
 
   std::vector<TextColumn> columns = {{fmt::format("{} ({})", type.name, cells.size())}};
   for (const gai_cell cell : shown) columns.front().push_back(world.format(cell));
@@ -111,23 +113,47 @@ std::string type_table(World& world, const gai_cell_type_info& type) {
       column.push_back(shortened(member_text(world, cell, member, GAI_FORMAT_CODE), kWidestValue));
     }
   }
-  std::string text = "\n" + laid_out(columns);
+  std::string text = laid_out(columns);
   if (cells.size() > shown.size()) text += fmt::format("and {} more\n", cells.size() - shown.size());
   return text;
 }
 
-}  // namespace
+std::string clock_text(const World& world) {
+  return fmt::format("After {} ({} s)", counted(static_cast<size_t>(world.iteration()), "iteration"),
+                     seconds_text(world.time()));
+}
+
+std::string cell_text(World& world, gai_cell cell) {
+  const gai_cell_type_info& type = *gai_cell_type_of(world.get(), cell);
+  std::string members;
+  for (const gai_member_info& member : stored_members(type))
+    members += fmt::format("{} {}: {}", members.empty() ? "" : ",", member.name,
+                           member_text(world, cell, member, GAI_FORMAT_CODE));
+  const std::string name = world.format(cell);
+  const bool is_named = name.find('#') == std::string::npos;
+  return fmt::format("{}{} {{{} }}", is_named ? std::string(type.name) + " " : "", name, members);
+}
+
+std::string event_text(World& world, const gai_event& event) {
+  std::string arguments;
+  for (const gai_field& field : std::span(event.arguments.type->fields, event.arguments.type->field_count)) {
+    const gai_value value{field.type, static_cast<const char*>(event.arguments.data) + field.offset};
+    arguments += fmt::format("{}{}: {}", arguments.empty() ? "" : ", ", field.name,
+                             world.format(value, GAI_FORMAT_CODE));
+  }
+  return fmt::format("iteration {}: {}({}){}", event.iteration, event.name, arguments,
+                     world.exists(event.cell) ? " from " + world.format(event.cell) : "");
+}
 
 std::string world_table(World& world) {
-  std::string text =
-      fmt::format("After {} ({} s)\n", counted(static_cast<size_t>(world.iteration()), "iteration"),
-                  seconds_text(world.time()));
+  std::string text = clock_text(world) + "\n";
   const JsonFields globals = global_texts(world, GAI_FORMAT_CODE);
   if (!globals.empty()) text += "\n";
   for (const auto& [name, value] : globals) text += shortened(name + " = " + value, kWidestLine) + "\n";
   for (const gai_cell_type_info& type :
        std::span(world.schema().cell_types, world.schema().cell_type_count)) {
-    text += type_table(world, type);
+    const std::string table = type_table(world, type, kRowsShown);
+    if (!table.empty()) text += "\n" + table;
   }
   return text;
 }

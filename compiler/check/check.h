@@ -13,7 +13,7 @@
 
 namespace gai::check {
 
-// A local that an earlier snippet left behind.
+// A local that an earlier snippet left behind. It is left out if the script no longer has its type.
 struct Variable {
   std::string name;
   std::string type;  // as `type_name` writes it, because types do not outlive their program

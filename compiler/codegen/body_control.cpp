@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "compiler/codegen/body.h"
+#include "runtime/abi/snippet.h"
 
 namespace gai::codegen {
 
@@ -155,6 +156,11 @@ Val Body::attempt(const std::function<void()>& code) {
 
 // Lanes share one budget and pay for the busiest, so they never get further than a row would by itself.
 void Body::charge(Val steps, source::Span span) {
+  if (generator.options.contents == Contents::SnippetsOnly) {
+    const Val services = ir.load(Scalar::Pointer, address_of(context, &abi::Context::services));
+    const Val flag = ir.load(Scalar::Pointer, address_of(services, &abi::SnippetServices::interrupted));
+    require(ir.load(Scalar::I8, flag) == ir.i8(0), abi::Problem::Interrupted, span);
+  }
   if (steps.is_varying()) steps = ir.largest_lane(ir.select(active(), steps, ir.i32(0)));
   const Val left = load_field(scope.frame, &abi::Frame::steps_left, region::kFrame);
   require(steps <= left, abi::Problem::TooManySteps, span);

@@ -12,28 +12,14 @@ namespace {
 class ModuleTable {
  public:
   explicit ModuleTable(Generator& generator)
-      : generator_(generator),
-        ir_(generator.ir),
-        plan_(generator.plan),
-        program_(generator.program),
-        has_code_(generator.options.contents == Contents::Everything) {}
+      : generator_(generator), ir_(generator.ir), plan_(generator.plan), program_(generator.program) {}
 
   void emit() {
     Record<abi::Module> module(ir_);
-    std::vector<Val> graph_order;
-    for (const check::GraphId id : program_.graph_order) graph_order.push_back(ir_.i32(index_of(id)));
+    if (generator_.options.contents == Contents::Everything) add_schema(module);
     module.set(&abi::Module::version, abi::kVersion)
-        .set(&abi::Module::globals_size, plan_.globals_size)
         .set(&abi::Module::memos_size, plan_.memos_size)
         .set(&abi::Module::turn_memos_size, plan_.turn_memos_size)
-        .set(&abi::Module::cell_types, each(plan_.cell_types, &ModuleTable::cell_type))
-        .set(&abi::Module::globals, each(program_.global_order, &ModuleTable::global))
-        .set(&abi::Module::lazies, lazies())
-        .set(&abi::Module::signals, each(program_.signals, &ModuleTable::signal))
-        .set(&abi::Module::externs, externs())
-        .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
-        .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
-        .set(&abi::Module::graph_order, constant_table(ir_, "graph_order", graph_order))
         .set(&abi::Module::cell_sets, cell_sets())
         .set(&abi::Module::arounds, each(plan_.arounds, &ModuleTable::around))
         .set(&abi::Module::entries, entries());
@@ -44,6 +30,20 @@ class ModuleTable {
   }
 
  private:
+  void add_schema(Record<abi::Module>& module) {
+    std::vector<Val> graph_order;
+    for (const check::GraphId id : program_.graph_order) graph_order.push_back(ir_.i32(index_of(id)));
+    module.set(&abi::Module::globals_size, plan_.globals_size)
+        .set(&abi::Module::cell_types, each(plan_.cell_types, &ModuleTable::cell_type))
+        .set(&abi::Module::globals, each(program_.global_order, &ModuleTable::global))
+        .set(&abi::Module::lazies, lazies())
+        .set(&abi::Module::signals, each(program_.signals, &ModuleTable::signal))
+        .set(&abi::Module::externs, externs())
+        .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
+        .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
+        .set(&abi::Module::graph_order, constant_table(ir_, "graph_order", graph_order));
+  }
+
   template <typename Items, typename Struct, typename Item>
   std::vector<Record<Struct>> each(const Items& items, Record<Struct> (ModuleTable::*describe)(Item)) {
     std::vector<Record<Struct>> records;
@@ -83,7 +83,7 @@ class ModuleTable {
       handlers.emplace_back(ir_)
           .set(&abi::Handler::signal, declared.handlers[i].signal)
           .set(&abi::Handler::site, generator_.site(declared.handlers[i].span));
-      if (has_code_) handlers.back().set(&abi::Handler::run, handler_function(generator_, type, i));
+      handlers.back().set(&abi::Handler::run, handler_function(generator_, type, i));
     }
     Record<abi::CellType> record(ir_);
     record.set(&abi::CellType::name, declared.name)
@@ -95,10 +95,10 @@ class ModuleTable {
         .set(&abi::CellType::has_seed, declared.seed.has_value())
         .set(&abi::CellType::seed, declared.seed.value_or(0))
         .set(&abi::CellType::handlers, handlers);
-    if (has_code_ && !(declared.updates.empty() && type.results.empty())) {
+    if (!declared.updates.empty() || !type.results.empty()) {
       record.set(&abi::CellType::kernel, kernel_function(generator_, type));
     }
-    if (has_code_ && type.mind_column) record.set(&abi::CellType::brain, brain_table(generator_, type));
+    if (type.mind_column) record.set(&abi::CellType::brain, brain_table(generator_, type));
     return record;
   }
 
@@ -110,7 +110,6 @@ class ModuleTable {
         .set(&abi::Global::type, generator_.descriptor(global.type))
         .set(&abi::Global::offset, plan_.global_offsets[plan_.global_indices.at(id)])
         .set(&abi::Global::is_const, global.kind == check::GlobalKind::Const);
-    if (!has_code_) return record;
     const Signature signature{"global." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};
     return record.set(&abi::Global::initial, generator_.function(signature, [&global](Body& body) {
       body.store(emit_returnable(body, *global.value, global.type), body.parameter(0));
@@ -125,7 +124,7 @@ class ModuleTable {
           .set(&abi::Lazy::type, generator_.descriptor(lazy.type))
           .set(&abi::Lazy::cell_type, cell_type)
           .set(&abi::Lazy::site, generator_.site(lazy.span));
-      if (has_code_) records.back().set(&abi::Lazy::read, generator_.cold(function));
+      records.back().set(&abi::Lazy::read, generator_.cold(function));
     };
     for (const auto& memo : plan_.global_memos) {
       if (program_.globals[memo.first].name.empty()) continue;  // lowering made it
@@ -180,7 +179,6 @@ class ModuleTable {
     record.set(&abi::NamedCell::name, cell.name)
         .set(&abi::NamedCell::cell_type, plan_.cell_type(cell.type).index)
         .set(&abi::NamedCell::site, generator_.site(cell.span));
-    if (!has_code_) return record;
     const Signature signature{"named." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};
     return record.set(&abi::NamedCell::fill, generator_.function(signature, [&cell](Body& body) {
       body.store_record(emit_cell_record(body, *cell.spawn), body.parameter(0));
@@ -193,7 +191,7 @@ class ModuleTable {
     record.set(&abi::Graph::name, graph.name)
         .set(&abi::Graph::dimensions, plan_.layout(graph.position).fields.size())
         .set(&abi::Graph::site, generator_.site(graph.span));
-    if (has_code_ && !graph.is_extern) record.set(&abi::Graph::build, graph_builder_function(generator_, id));
+    if (!graph.is_extern) record.set(&abi::Graph::build, graph_builder_function(generator_, id));
     return record;
   }
 
@@ -227,6 +225,7 @@ class ModuleTable {
     std::vector<Record<abi::Entry>> records;
     for (const check::Entry& entry : program_.entries) {
       const bool is_snippet = entry.kind == check::EntryKind::Snippet;
+      if (!is_snippet && generator_.options.contents == Contents::SnippetsOnly) continue;
       const Signature signature{
           "entry." + std::to_string(records.size()), {Scalar::Pointer, Scalar::Pointer}, Mode::Host};
       Record<abi::Entry>& record = records.emplace_back(ir_);
@@ -235,10 +234,8 @@ class ModuleTable {
           .set(&abi::Entry::site, generator_.site(entry.span))
           .set(&abi::Entry::variables, locals_descriptor(entry.variables));
       if (is_snippet) record.set(&abi::Entry::result, result_descriptor(entry.body->type));
-      if (has_code_ || is_snippet) {
-        record.set(&abi::Entry::run,
-                   generator_.function(signature, [&entry](Body& body) { write_entry(body, entry); }));
-      }
+      record.set(&abi::Entry::run,
+                 generator_.function(signature, [&entry](Body& body) { write_entry(body, entry); }));
     }
     return records;
   }
@@ -247,7 +244,6 @@ class ModuleTable {
   Ir& ir_;
   const lower::Plan& plan_;
   const check::Program& program_;
-  bool has_code_;
 };
 
 }  // namespace

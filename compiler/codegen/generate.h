@@ -11,8 +11,8 @@ namespace gai::codegen {
 
 enum class Contents : uint8_t {
   Everything,
-  // The same schema, but code only for the snippets and what they reach: every other function pointer is
-  // null. Its entries run on a world of the same script.
+  // Only the snippets and what they reach, without a schema. They run on a world of the same script, with
+  // abi::SnippetServices, and must not be optimised.
   SnippetsOnly,
 };
 

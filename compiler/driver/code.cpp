@@ -23,12 +23,10 @@ link::Tier tier_of(gai_tier tier) {
   return tier == GAI_TIER_UNOPTIMISED ? link::Tier::Unoptimised : link::Tier::Optimised;
 }
 
-codegen::Unit generate_code(gai_program& program, const std::string& symbol, const link::Target& target) {
-  expect_no_errors(program);
-  if (program.plan == nullptr)
-    program.plan = std::make_shared<const lower::Plan>(lower::lower(*program.checked));
-  return codegen::generate(*program.plan, program.sources,
-                           {.symbol = symbol, .lane_count = target.lane_count()});
+codegen::Unit generate_code(gai_program& program, const std::string& symbol, const link::Target& target,
+                            codegen::Contents contents = codegen::Contents::Everything) {
+  return codegen::generate(plan_of(program), program.sources,
+                           {.symbol = symbol, .contents = contents, .lane_count = target.lane_count()});
 }
 
 // Of all that the compiler has read.
@@ -44,8 +42,9 @@ uint64_t digest_of(const gai_program& program) {
   return hasher.digest();
 }
 
-gai_module* load_code(gai_program& program, gai_tier tier) {
-  const codegen::Unit unit = generate_code(program, abi::kModuleSymbol, link::Target::host(tier_of(tier)));
+gai_module* load_code(gai_program& program, gai_tier tier, codegen::Contents contents) {
+  const codegen::Unit unit =
+      generate_code(program, abi::kModuleSymbol, link::Target::host(tier_of(tier)), contents);
   auto code =
       std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
 
@@ -96,13 +95,36 @@ std::string emit_code(gai_program& program, const gai_emit_def& def) {
 }
 
 }  // namespace
+
+const lower::Plan& plan_of(gai_program& program) {
+  expect_no_errors(program);
+  if (program.plan == nullptr)
+    on_deep_stack(
+        [&] { program.plan = std::make_shared<const lower::Plan>(lower::lower(*program.checked)); });
+  return *program.plan;
+}
+
+gai_module* load_module(gai_program& program, gai_tier tier) {
+  gai_module* module = nullptr;
+  on_deep_stack([&] { module = load_code(program, tier, codegen::Contents::Everything); });
+  program.jitted = module;
+  program.jitted_tier = tier;
+  return module;
+}
+
+gai_module* load_snippets(gai_program& program) {
+  gai_module* module = nullptr;
+  on_deep_stack([&] { module = load_code(program, GAI_TIER_UNOPTIMISED, codegen::Contents::SnippetsOnly); });
+  return module;
+}
+
 }  // namespace gai::driver
 
 gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module, gai_error* error) {
   return gai::api::at_border(error, [&] {
     *gai::api::required(module, "module") = nullptr;
     gai::api::required(program, "program");
-    gai::driver::on_deep_stack([&] { *module = gai::driver::load_code(*program, tier); });
+    *module = gai::driver::load_module(*program, tier);
   });
 }
 

@@ -19,7 +19,11 @@ struct DeepCall {
   std::exception_ptr thrown;
 };
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): it describes the thread
+thread_local bool is_on_deep_stack = false;
+
 void* make_deep_call(void* argument) {
+  is_on_deep_stack = true;
   DeepCall& call = *static_cast<DeepCall*>(argument);
   try {
     call.work();
@@ -32,6 +36,7 @@ void* make_deep_call(void* argument) {
 }  // namespace
 
 void on_deep_stack(const std::function<void()>& work) {
+  if (is_on_deep_stack) return work();
   DeepCall call{work, nullptr};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

@@ -10,28 +10,44 @@
 namespace gai::driver {
 namespace {
 
-source::FileId add_script(source::Sources& sources, const gai_program_def& def,
-                          const source::Loader& loader) {
-  if (def.text != nullptr) return sources.add(def.path != nullptr ? def.path : "<script>", def.text);
-  const source::LoadResult file = loader(api::required(def.path, "path"));
-  if (!file.bytes) api::refuse(GAI_ERROR_FILE, "cannot read `%s`: %s", def.path, file.error.c_str());
-  return sources.add(def.path, *file.bytes);
+Origin origin_of(const gai_program_def& def) {
+  if (def.text == nullptr) return {api::required(def.path, "path"), std::nullopt, loader_of(def.loader)};
+  return {def.path != nullptr ? def.path : "<script>", def.text, loader_of(def.loader)};
 }
 
 void read_and_check(gai_program& program, const gai_program_def& def) {
-  const source::Loader loader = loader_of(def.loader);
-  check::Request request{.root = add_script(program.sources, def, loader), .with_tests = def.tests};
+  program.origin = origin_of(def);
+  check::Request request{.root = program.origin.add_script(program.sources), .with_tests = def.tests};
   if (def.snippet_count > 0) api::required(def.snippets, "snippets");
   for (const gai_snippet& snippet : std::span(def.snippets, def.snippet_count)) {
     const char* name = snippet.name != nullptr ? snippet.name : "<snippet>";
     request.snippets.push_back({program.sources.add(name, api::required(snippet.text, "text"))});
   }
+  check_program(program, program.origin, request);
+}
+
+}  // namespace
+
+source::FileId Origin::add_script(source::Sources& sources) {
+  if (text) return sources.add(path, *text);
+  const source::LoadResult file = read(path);
+  if (!file.bytes) api::refuse(GAI_ERROR_FILE, "cannot read `%s`: %s", path.c_str(), file.error.c_str());
+  return sources.add(path, *file.bytes);
+}
+
+source::LoadResult Origin::read(const std::string& file) {
+  if (const auto known = files.find(file); known != files.end()) return {.bytes = *known->second};
+  source::LoadResult result = loader(file);
+  if (result.bytes) files[file] = std::make_shared<const std::string>(*result.bytes);
+  return result;
+}
+
+void check_program(gai_program& program, Origin& origin, const check::Request& request) {
+  const source::Loader loader = [&origin](const std::string& file) { return origin.read(file); };
   program.checked = check::check(program.sources, loader, request, program.diagnostics);
   program.diagnostics.sort();
   program.shown = PublicDiagnostics(program.diagnostics, program.sources);
 }
-
-}  // namespace
 
 source::Loader loader_of(const gai_loader& loader) {
   if (loader.load == nullptr) return source::read_file;

@@ -1,7 +1,9 @@
 // A script on its way through the compiler's stages, with all that the C API lends out about it.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "compiler/check/program.h"
@@ -14,12 +16,35 @@ namespace gai::lower {
 struct Plan;
 }
 
+namespace gai::check {
+struct Request;
+}
+
+namespace gai::driver {
+
+// Where a script comes from. It reads each file once, so that the same script can be checked again.
+struct Origin {
+  source::FileId add_script(source::Sources& sources);
+  source::LoadResult read(const std::string& file);
+  void forget_files() { files.clear(); }
+
+  std::string path;
+  std::optional<std::string> text;  // of a script that is no file
+  source::Loader loader;
+  std::map<std::string, std::shared_ptr<const std::string>> files{};
+};
+
+}  // namespace gai::driver
+
 struct gai_program {
+  gai::driver::Origin origin;
   gai::source::Sources sources;
   gai::source::Diagnostics diagnostics;
   gai::driver::PublicDiagnostics shown;
   std::unique_ptr<gai::check::Program> checked;  // null if there are errors
   std::shared_ptr<const gai::lower::Plan> plan;  // made when code is first asked for
+  const gai_module* jitted = nullptr;            // its latest module, which may be gone
+  gai_tier jitted_tier = GAI_TIER_OPTIMISED;
   std::string rendered;
   std::string emitted;
 };
@@ -27,6 +52,15 @@ struct gai_program {
 namespace gai::driver {
 
 source::Loader loader_of(const gai_loader& loader);
+
+// Needs a deep stack.
+void check_program(gai_program& program, Origin& origin, const check::Request& request);
+
+// These three refuse a program that has errors.
+const lower::Plan& plan_of(gai_program& program);
+gai_module* load_module(gai_program& program, gai_tier tier);
+// Only its snippets, to run on a world of the same script.
+gai_module* load_snippets(gai_program& program);
 
 // Refuses a program that has errors, with their report as the message.
 void expect_no_errors(const gai_program& program);

@@ -115,11 +115,15 @@ void expect_done(abi::Problem problem) {
 }
 
 void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell) {
+  expect_no_fault(world, world.catalogue(), fault, cell);
+}
+
+void expect_no_fault(gai_world& world, const Catalogue& code, abi::Fault fault, abi::Ref cell) {
   if (fault == 0) return;
   // Without a site, it is the runtime that ran out, and no code of the script.
   if (fault == abi::fault_at(0, abi::Problem::OutOfMemory)) expect_done(abi::Problem::OutOfMemory);
   if (abi::problem_of(fault) == abi::Problem::Interrupted) expect_done(abi::Problem::Interrupted);
-  const gai_fault& failure = world.output.set_failure(world.core, world.catalogue(), fault, cell);
+  const gai_fault& failure = world.output.set_failure(world.core, code, fault, cell);
   const gai_location& at = failure.location;
   if (*at.file == '\0') refuse(GAI_ERROR_FAULT, "%s", failure.message);
   refuse(GAI_ERROR_FAULT, "%s:%u:%u: %s", at.file, at.line, at.column, failure.message);

@@ -121,5 +121,7 @@ void rebind_actions(gai_world& world, const abi::Module& old, runtime::Report& r
 void expect_done(abi::Problem problem);
 // Refuses if script code that ran for the host, on `cell` or on none, had a fault.
 void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell = 0);
+// The same for code of another module.
+void expect_no_fault(gai_world& world, const Catalogue& code, abi::Fault fault, abi::Ref cell = 0);
 
 }  // namespace gai::api

@@ -14,17 +14,14 @@ void declare_entry(Context& cx, EntryKind kind, const std::string& name, const a
 
 void declare_snippet(Context& cx, const Snippet& snippet, const ast::Block& body) {
   const auto check = [&cx, &snippet, &body] {
-    Entry entry{.kind = EntryKind::Snippet, .span = body.span, .given = snippet.variables.size()};
+    Entry entry{.kind = EntryKind::Snippet, .span = body.span};
     const Span start{snippet.text};
     const LocalScope scope(cx, body.span);
     for (const Variable& variable : snippet.variables) {
-      TypeRef type = read_type_name(cx, variable.type, start);
-      if (type == nullptr) {
-        cx.report(diag::UnknownName, start, "type", variable.type);
-        type = cx.error_type;
-      }
-      entry.variables.push_back(declare_local(cx, {variable.name, start}, type, variable.is_mutable));
+      if (const TypeRef type = read_type_name(cx, variable.type, start))
+        entry.variables.push_back(declare_local(cx, {variable.name, start}, type, variable.is_mutable));
     }
+    entry.given = entry.variables.size();
     // It has no `return`, so that every variable that outlives it gets a value.
     entry.body = limited(cx, check_node(cx, body, body.span, nullptr), Limit::None, {});
     for (const ExprRef statement : entry.body->operands) {

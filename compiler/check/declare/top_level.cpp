@@ -1,6 +1,7 @@
 // The declarations of a file, in two rounds: every name first, then whatever mentions other names.
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declared_name.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
@@ -8,19 +9,6 @@
 
 namespace gai::check {
 namespace {
-
-const ast::Name* declared_name(const ast::Decl& declaration) {
-  const auto name_of = []<typename Node>(const Node& node) -> const ast::Name* {
-    if constexpr (std::is_same_v<Node, ast::Error>) {
-      return node.name ? &*node.name : nullptr;
-    } else if constexpr (requires { node.name; }) {
-      return &node.name;
-    } else {
-      return nullptr;
-    }
-  };
-  return std::visit(name_of, declaration.node);
-}
 
 // Each `enter` adds a declaration to its table, and queues what has to wait for the second round.
 class TopLevel {

@@ -1,0 +1,181 @@
+#include "compiler/driver/console/variables.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "runtime/snapshot/converter.h"
+#include "runtime/values/ownership.h"
+#include "runtime/world/state.h"
+
+namespace gai::driver {
+namespace {
+
+using CellVisitor = std::function<abi::Ref(abi::Ref)>;
+
+// Replaces each reference in the value with what `visit` gives for it.
+void visit_cells(const abi::Type& type, void* value, const CellVisitor& visit) {
+  if (!runtime::holds_cells(type)) return;
+  switch (type.kind) {
+    case abi::Kind::Cell:
+      if (const auto cell = runtime::load<abi::Ref>(value)) runtime::store(value, visit(cell));
+      break;
+    case abi::Kind::Optional: visit_cells(*type.element, value, visit); break;
+    case abi::Kind::List:
+    case abi::Kind::Map: {
+      abi::List& list = runtime::as_list(value);
+      list.capacity = 0;  // A map has no index then, which new keys would spoil.
+      for (int32_t index = 0; index < list.length; ++index)
+        visit_cells(*type.element, runtime::element_at(type, list, index), visit);
+      break;
+    }
+    default:
+      for (const abi::Field& field : type.fields)
+        visit_cells(*field.type, runtime::offset_by(value, field.offset), visit);
+  }
+}
+
+// Whether the world has had the cell, and so will never give out its Ref again.
+bool is_in_the_past(abi::Ref cell, const runtime::Cells& cells) {
+  return runtime::slot_of(cell) < cells.slots().size() &&
+         cells.slot(cell).generation > runtime::generation_of(cell);
+}
+
+}  // namespace
+
+void Variables::Variable::set(gai_module& owner, const abi::Type& new_type, const void* new_value) {
+  auto new_blocks = std::make_unique<std::pmr::monotonic_buffer_resource>();
+  value = runtime::clone(new_type, new_value, *new_blocks);
+  blocks = std::move(new_blocks);
+  type = &new_type;
+  module = api::share(owner);
+}
+
+std::vector<check::Variable> Variables::described() const {
+  std::vector<check::Variable> described;
+  described.reserve(all_.size());
+  for (const Variable& variable : all_)
+    described.push_back({variable.name, variable.type->name, variable.is_mutable});
+  return described;
+}
+
+std::vector<check::Variable> Variables::described_for(std::string_view text) const {
+  std::vector<check::Variable> named = described();
+  std::erase_if(named,
+                [&](const check::Variable& one) { return text.find(one.name) == std::string_view::npos; });
+  return named;
+}
+
+void Variables::copy_to(void* record, const abi::Type& type, size_t given) const {
+  for (const abi::Field& field : std::span(type.fields.data, given)) {
+    const Variable& variable = *std::ranges::find(all_, field.name, &Variable::name);
+    runtime::copy_bytes(runtime::offset_by(record, field.offset), variable.value, field.type->size);
+  }
+}
+
+void Variables::take_from(const void* record, const abi::Type& type, const std::vector<bool>& mutables,
+                          gai_module& owner, const runtime::State& state) {
+  for (size_t index = 0; index < type.fields.size; ++index) {
+    const abi::Field& field = type.fields[index];
+    Variable variable{.name = field.name, .is_mutable = mutables[index]};
+    variable.set(owner, *field.type, runtime::offset_by(record, field.offset));
+    const auto old = std::ranges::find(all_, variable.name, &Variable::name);
+    (old != all_.end() ? *old : all_.emplace_back()) = std::move(variable);
+  }
+  if (runtime::holds_cells(type)) note_identities(state);
+}
+
+bool Variables::erase(std::string_view name) {
+  return std::erase_if(all_, [&](const Variable& variable) { return variable.name == name; }) > 0;
+}
+
+void Variables::convert(const abi::Module& old, gai_module& module, const abi::Type& record,
+                        runtime::State& state, std::vector<Dropped>& dropped) {
+  runtime::Arena arena(state.memory);
+  runtime::Report repeated(state.memory);
+  runtime::Conversions conversions(match(old.cell_types, state.module.cell_types, arena), repeated, arena);
+  runtime::Converter converter(state);
+  // Conversions knows types by their addresses, so the old ones must stay.
+  std::vector<Variable> before = std::exchange(all_, {});
+  for (const Variable& variable : before) {
+    const auto* field = std::ranges::find(record.fields, variable.name, &abi::Field::name);
+    if (field == record.fields.end()) {
+      dropped.push_back(
+          {variable.name, std::string("there is no type `") + variable.type->name + "` any more"});
+      continue;
+    }
+    try {
+      const runtime::Subject subject(variable.name.c_str());
+      const void* value = converter.convert(*conversions.between(*variable.type, *field->type),
+                                            variable.value, subject, runtime::Defaults::Compute);
+      Variable converted{.name = variable.name, .is_mutable = variable.is_mutable};
+      converted.set(module, *field->type, value);
+      all_.push_back(std::move(converted));
+    } catch (const runtime::Rejection& rejection) {
+      dropped.push_back({variable.name, rejection.message.data()});
+    }
+  }
+}
+
+std::set<abi::Ref> Variables::living_cells(const runtime::State& state) {
+  std::set<abi::Ref> living;
+  for (const auto& [cell, identity] : identities_) {
+    if (state.cells.exists(cell)) living.insert(cell);
+  }
+  return living;
+}
+
+void Variables::find_again(const std::set<abi::Ref>& lived, runtime::State& state,
+                           std::vector<Dropped>& dropped) {
+  state.settle();
+  std::erase_if(all_, [&](const Variable& variable) {
+    std::string lost;
+    visit_cells(*variable.type, variable.value, [&](abi::Ref cell) -> abi::Ref {
+      const auto known = identities_.find(cell);
+      if (known != identities_.end()) {
+        const Identity& identity = known->second;
+        if (const abi::Ref found = find(identity, state)) return found;
+        if (lived.contains(cell) && lost.empty())
+          lost =
+              !identity.name.empty() ? identity.name : identity.type + "#" + std::to_string(identity.serial);
+      }
+      return is_in_the_past(cell, state.cells) ? cell : 0;
+    });
+    if (!lost.empty()) dropped.push_back({variable.name, "the world no longer has its cell " + lost});
+    return !lost.empty();
+  });
+  note_identities(state);
+}
+
+abi::Ref Variables::find(const Identity& identity, const runtime::State& state) {
+  const abi::Module& module = state.module;
+  const auto* type = std::ranges::find(module.cell_types, identity.type, &abi::CellType::name);
+  if (type == module.cell_types.end()) return 0;
+  const auto number = static_cast<uint32_t>(type - module.cell_types.begin());
+
+  const auto* named = std::ranges::find(module.named_cells, identity.name, &abi::NamedCell::name);
+  if (named != module.named_cells.end()) {
+    const abi::Ref cell = state.view.named_cells[named - module.named_cells.begin()];
+    return named->cell_type == number && state.cells.exists(cell) ? cell : 0;
+  }
+  const std::span serials(state.cells.serials(number), static_cast<size_t>(state.cells.count(number)));
+  const auto row = std::ranges::lower_bound(serials, identity.serial);
+  if (row == serials.end() || *row != identity.serial) return 0;
+  return state.cells.refs(number)[static_cast<size_t>(row - serials.begin())];
+}
+
+void Variables::note_identities(const runtime::State& state) {
+  std::unordered_map<abi::Ref, Identity> held;
+  for (const Variable& variable : all_) {
+    visit_cells(*variable.type, variable.value, [&](abi::Ref cell) {
+      if (const runtime::CellIdentity now = state.identify(cell); now.serial != 0) {
+        held[cell] = {now.serial, std::string(now.type), std::string(now.name)};
+      } else if (const auto known = identities_.find(cell); known != identities_.end()) {
+        held.insert(*known);
+      }
+      return cell;
+    });
+  }
+  identities_ = std::move(held);
+}
+
+}  // namespace gai::driver
