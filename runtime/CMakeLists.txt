@@ -1,4 +1,17 @@
-gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}")
+# A game writes the inspector's page too, so the page is part of the runtime.
+set(page_folder "${PROJECT_SOURCE_DIR}/tools/inspector")
+set(page_source "${GAI_GENERATED_DIR}/inspector_page.cpp")
+file(GLOB page_files CONFIGURE_DEPENDS "${page_folder}/page/*")
+add_custom_command(OUTPUT "${page_source}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${page_source}" -P "${page_folder}/Embed.cmake"
+  DEPENDS ${page_files} "${page_folder}/Embed.cmake"
+  COMMENT "Embedding the inspector's page"
+  VERBATIM)
+add_custom_target(gai_inspector_page DEPENDS "${page_source}")
+add_dependencies(gai_generated_headers gai_inspector_page)
+
+gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}" SOURCES "${page_source}")
+add_dependencies(gai_runtime gai_inspector_page)
 add_library(gai::runtime ALIAS gai_runtime)
 target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 

@@ -50,6 +50,30 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
   add_tier(command, options.tier);
 }
 
+void add_trace_options(CLI::App& command, TraceOptions& options) {
+  CLI::Option* trace = command.add_option("--trace", options.page, "Record the run as a page for a browser")
+                           ->type_name("FILE");
+  command
+      .add_option("--trace-cells", options.cells,
+                  "Record only these types and cells, as in Guard,gate,Wolf#7")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAMES")
+      ->needs(trace);
+  const std::string iteration = "an iteration from 0 to 2147483647";
+  add_number<int32_t>(command, "--trace-from", options.first, 0, INT32_MAX, iteration,
+                      "The first iteration to record")
+      ->needs(trace);
+  add_number<int32_t>(command, "--trace-to", options.last, 0, INT32_MAX, iteration,
+                      "The last iteration to record")
+      ->needs(trace);
+  add_number<uint32_t>(command, "--trace-size", options.megabytes, 1, GAI_TRACE_MOST_BYTES / 1'000'000,
+                       "megabytes from 1 to " + std::to_string(GAI_TRACE_MOST_BYTES / 1'000'000),
+                       "The most that the page may take (default: " + std::to_string(options.megabytes) + ")")
+      ->type_name("MB")
+      ->needs(trace);
+}
+
 void add_paths(CLI::App& command, std::vector<std::string>& paths) {
   command.add_option("PATH", paths, "Scripts, or folders to search for them")->required()->type_name("");
 }
@@ -85,13 +109,15 @@ Action describe_run(CLI::App& command) {
   command.add_option("--load", options->load, "Go on from this save, in place of the script's setup")
       ->type_name("FILE");
   command.add_option("--save", options->save, "Save the world after the last iteration")->type_name("FILE");
+  add_trace_options(command, options->trace);
   command.add_flag("--watch", options->watch, "Run in real time until Ctrl-C, and reload at each edit");
   return [options, &command] {
-    for (const char* name : {"--load", "--save"}) {
+    for (const char* name : {"--load", "--save", "--trace"}) {
       if (command.count(name) > 0 && command[name]->as<std::string>().empty()) {
         throw UsageError(std::string(name) + " takes the name of a file");
       }
     }
+    if (options->trace.first > options->trace.last) throw UsageError("--trace-from is after --trace-to");
     if (options->watch && command.count("--steps") == 0) options->steps = std::numeric_limits<int32_t>::max();
     return run_command(*options);
   };

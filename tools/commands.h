@@ -26,12 +26,21 @@ struct WorldOptions {
   gai_tier tier = GAI_TIER_OPTIMISED;
 };
 
+struct TraceOptions {
+  std::string page;  // empty for no trace
+  std::vector<std::string> cells;
+  int32_t first = 0;
+  int32_t last = INT32_MAX;
+  uint32_t megabytes = GAI_TRACE_DEFAULT_BYTES / 1'000'000;
+};
+
 struct RunOptions {
   std::string file;
   std::string symbol = GAI_DEFAULT_SYMBOL;
   WorldOptions world;
   std::string load;
   std::string save;
+  TraceOptions trace;
   bool watch = false;
   int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
   float dt = 0.1F;

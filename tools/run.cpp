@@ -6,6 +6,7 @@
 #include "tools/json.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
+#include "tools/trace.h"
 #include "tools/watch.h"
 #include "tools/world_view.h"
 
@@ -25,7 +26,7 @@ class Run {
 
   Exit to_end() {
     set_up_brains();
-    bool is_whole = begin() && take_steps();
+    bool is_whole = begin() && take_traced_steps();
     progress_.clear();
     if (is_whole && !options_.save.empty()) world_.save_file(options_.save.c_str());
     is_whole = is_whole && evaluate();
@@ -102,6 +103,15 @@ class Run {
     world_.load_file(options_.load.c_str());
     report_changes(world_);
     return true;
+  }
+
+  bool take_traced_steps() {
+    if (options_.trace.page.empty()) return take_steps();
+    Tracing tracing(options_, world_);
+    const bool is_whole = take_steps();
+    progress_.clear();
+    tracing.write_page();
+    return is_whole;
   }
 
   bool take_steps() {

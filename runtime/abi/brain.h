@@ -96,6 +96,9 @@ struct Reading {
   float output;
 };
 
+// A curve is sampled evenly from 0 to 1.
+inline constexpr uint32_t kCurveSamples = 65;
+
 // An option's scoring loop hands in the running combination, and each other one whose score less `penalty`
 // is above `bar`. A survey hands in all, with their details.
 struct Ballot {
@@ -112,6 +115,7 @@ struct Ballot {
   uint32_t bound;   // how many bindings there were by then
   float weight;
   Reading* readings;
+  float* curves;  // unless null, gets kCurveSamples of each consideration's curve, or NaNs where it faults
 };
 
 // Which offers a work takes. It comes filled with the defaults.

@@ -16,6 +16,8 @@
 
 namespace gai::api {
 
+struct Trace;
+
 enum class Stage : uint8_t {
   Created,
   Started,
@@ -56,6 +58,8 @@ struct gai_world {
   std::pmr::vector<gai::api::BoundExtern> externs;  // by the module's numbers
   std::pmr::vector<gai::api::Binding> bindings;
   gai::api::Continuity continuity;
+  // The deleter comes with the trace, so a game that records none links none of its code.
+  std::unique_ptr<gai::api::Trace, void (*)(gai::api::Trace*)> trace{nullptr, nullptr};
 
   std::pmr::vector<uint64_t> hosted_actions{&memory};  // by `signature_key`; they wait like `bindings`
   int32_t decision_budget = 0;

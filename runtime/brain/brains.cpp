@@ -142,6 +142,7 @@ void Brains::ration_decisions() {
 }
 
 void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept {
+  const Stopwatch stopwatch = state_.stopwatch(worker, Effort::Brain, cell_type);
   Crowd& crowd = *std::ranges::find(crowds_, cell_type, &Crowd::cell_type);
   const int64_t now = state_.view.time;
   const size_t stride = state_.cells.schema(crowd.brain->column).size;

@@ -17,14 +17,15 @@ constexpr size_t kMostOffers = 8;
 
 class Explainer final : public Witness {
  public:
-  Explainer(Explanation& explanation, Turn& turn)
+  Explainer(Explanation& explanation, Turn& turn, std::pmr::memory_resource& memory)
       : out_(explanation),
         turn_(turn),
         state_(turn.state),
         brain_(turn.brain),
         mind_(turn.mind),
-        notes_(&state_.memory),
-        text_(&state_.memory) {}
+        memory_(memory),
+        notes_(&memory),
+        text_(&memory) {}
 
   void run() {
     out_.has_brain = true;
@@ -34,6 +35,16 @@ class Explainer final : public Witness {
     Decision(turn_, this).make();
     out_.fault = std::exchange(turn_.fault, 0);
     report_options();
+  }
+
+  void run_ahead(Explanation::Wanted wanted) {
+    is_in_iteration_ = true;
+    Decision decision(turn_, this);
+    const Candidate* winner = decision.make();
+    out_.fault = std::exchange(turn_.fault, 0);
+    const bool changes = winner != nullptr ? !winner->is_running || !winner->plan.empty()
+                                           : mind_.option && !decision.is_overruled();
+    if (changes || wanted == Explanation::Wanted::Always) report_options();
   }
 
   void scored(const Candidate& candidate, const abi::Ballot& ballot, const Momentum& momentum,
@@ -71,7 +82,7 @@ class Explainer final : public Witness {
   }
   template <typename T>
   std::pmr::vector<T> new_list() const {
-    return std::pmr::vector<T>(&state_.memory);
+    return std::pmr::vector<T>(&memory_);
   }
   std::string_view keep_text() {
     const std::string_view kept = out_.storage.copy_text(text_);
@@ -236,7 +247,10 @@ class Explainer final : public Witness {
       best.push_back(report_combination(option, *note));
     }
     report.best = keep<CombinationReport>(best);
-    if (option.kind == abi::OptionKind::Work && best.front().is_scored)
+    const CombinationReport& first = best.front();
+    const bool has_searched =
+        first.verdict == Verdict::NoOffer || (first.verdict == Verdict::Chosen && !first.is_running);
+    if (option.kind == abi::OptionKind::Work && (is_in_iteration_ ? has_searched : first.is_scored))
       report_offers(report, notes.front()->candidate);
     return report;
   }
@@ -252,7 +266,7 @@ class Explainer final : public Witness {
 
   std::span<const std::string_view> holders_of(const ClaimKey& key) {
     auto names = new_list<std::string_view>();
-    if (state_.brains.claims().holders(key) == 0) return {};
+    if (is_in_iteration_ || state_.brains.claims().holders(key) == 0) return {};
     state_.brains.for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
       if (std::ranges::count(mind.holds, key, &Hold::key) != 0) names.push_back(name_of(cell));
     });
@@ -295,9 +309,11 @@ class Explainer final : public Witness {
   State& state_;
   const abi::Brain& brain_;
   Mind& mind_;
+  std::pmr::memory_resource& memory_;
   std::pmr::vector<Note> notes_;
   std::pmr::string text_;
   uint32_t last_group_ = 0;
+  bool is_in_iteration_ = false;
 };
 
 }  // namespace
@@ -309,7 +325,13 @@ Explanation::Explanation(State& state, abi::Ref subject)
   cell = storage.copy_text(name);
   if (state.brains.find(subject) == nullptr) return;
   Inquiry inquiry(state, subject);
-  Explainer(*this, inquiry.turn()).run();
+  Explainer(*this, inquiry.turn(), state.memory).run();
+}
+
+Explanation::Explanation(Turn& turn, std::pmr::memory_resource& memory, Wanted wanted)
+    : storage(memory), module(turn.state.module), iteration(turn.state.view.iteration), has_brain(true) {
+  const Rehearsal rehearsal(turn);
+  Explainer(*this, turn, memory).run_ahead(wanted);
 }
 
 const char* kind_name(abi::OptionKind kind) {

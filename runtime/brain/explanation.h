@@ -66,6 +66,10 @@ struct TaskReport {
 struct Explanation {
   // Within a HostCall, for a cell that exists.
   Explanation(State& state, abi::Ref subject);
+  // Of the decision that the turn is about to make, which it leaves as it is. Only `options` and `fault` are
+  // filled, and offers come without holders, as other brains may be running.
+  enum class Wanted : uint8_t { Always, IfItChanges };
+  Explanation(Turn& turn, std::pmr::memory_resource& memory, Wanted wanted);
 
   Arena storage;  // of all the texts and lists below
   const abi::Module& module;

@@ -7,6 +7,24 @@
 
 namespace gai::runtime {
 
+// Within a turn: whatever runs while one lives uses up none of the turn's random draws or steps, and leaves
+// no fault.
+class Rehearsal {
+ public:
+  explicit Rehearsal(Turn& turn) : turn_(turn), frame_(turn.worker.frame), fault_(turn.fault) {}
+  ~Rehearsal() {
+    turn_.worker.frame = frame_;
+    turn_.fault = fault_;
+  }
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+
+ private:
+  Turn& turn_;
+  abi::Frame frame_;
+  abi::Fault fault_;
+};
+
 class Inquiry {
  public:
   // Within a HostCall, for a cell that has a mind.

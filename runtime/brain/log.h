@@ -21,18 +21,30 @@ inline bool is_logged(const Turn& turn) {
   return turn.state.brains.logs(LogChannel::Brain) && turn.fault == 0;
 }
 
+template <typename Declared>
+void tell_probe(Turn& turn, MilestoneKind kind, const char* verb, const Declared& declared,
+                const void* record, const char* why = nullptr) {
+  if (turn.state.probe != nullptr && turn.fault == 0)
+    turn.state.probe->passed(turn, {kind, verb, declared.name, declared.site, *declared.record, record, why});
+}
+
 inline void log_option(Turn& turn, const char* verb, const abi::Option& option, const void* record,
-                       const char* why = nullptr) {
+                       const char* why = nullptr, MilestoneKind kind = MilestoneKind::OptionNote) {
+  tell_probe(turn, kind, verb, option, record, why);
   if (is_logged(turn)) write_log_line(turn, verb, option.name, *option.record, record, why);
 }
 
-inline void log_action(Turn& turn, const char* verb, const Task& task, const char* why = nullptr) {
-  if (!is_logged(turn)) return;
+inline void log_action(Turn& turn, const char* verb, const Task& task, const char* why = nullptr,
+                       MilestoneKind kind = MilestoneKind::ActionEnds) {
+  if (turn.state.probe == nullptr && !is_logged(turn)) return;
   const abi::Action& action = turn.brain.actions[task.action];
-  write_log_line(turn, verb, action.name, *action.record, turn.mind.records.at(task.record), why);
+  const void* record = turn.mind.records.at(task.record);
+  tell_probe(turn, kind, verb, action, record, why);
+  if (is_logged(turn)) write_log_line(turn, verb, action.name, *action.record, record, why);
 }
 
 inline void log_choice(Turn& turn, const abi::Option& option, const Candidate& winner) {
+  tell_probe(turn, MilestoneKind::OptionBegins, "pursues", option, winner.record);
   if (is_logged(turn)) write_choice_line(turn, option, winner);
 }
 

@@ -58,6 +58,7 @@ void Lifecycle::review_plan() {
 
 void Lifecycle::decide() {
   schedule_decision();
+  if (Probe* probe = turn_.state.probe) probe->decision_begins(turn_);
   Decision decision(turn_);
   const Candidate* winner = decision.make();
   if (turn_.fault != 0) return;
@@ -207,7 +208,8 @@ void Lifecycle::end_option(Ending ending, const char* why) {
     }
   }
   const char* verb = ending == Ending::Failed ? "fails at" : "gives up";
-  log_option(turn_, ending == Ending::Succeeded ? "completes" : verb, option, mind_.records.at(0), why);
+  log_option(turn_, ending == Ending::Succeeded ? "completes" : verb, option, mind_.records.at(0), why,
+             MilestoneKind::OptionEnds);
   drop_option(mind_, brain_, turn_.blocks());
   has_changed_ = true;
 }

@@ -37,6 +37,7 @@ const PlanOutcome& search_plan(Turn& turn, const abi::Option& goal, const abi::A
                                SearchLog* log) {
   static constexpr PlanOutcome kFaulted{.status = PlanStatus::Faulted};
   if (turn.fault != 0) return kFaulted;
+  const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Planning, turn.worker.cell_type);
   AvailableVariants available(turn);
   const bool filters = turn.brain.plans_claims != 0 || !turn.mind.bans.empty();
   const PlanOutcome& outcome = turn.desk.planner.search(

@@ -117,7 +117,7 @@ abi::Outcome Lifecycle::start_task(uint32_t level) {
   if (task.is_hosted) mind_.call = HostedCall::Wanted;
   mind_.last_action = MaybeIndex(task.action);
   has_changed_ = has_started_action_ = true;
-  log_action(turn_, "starts", task);
+  log_action(turn_, "starts", task, nullptr, MilestoneKind::ActionBegins);
   return hook_at(level, action.start);
 }
 

@@ -68,6 +68,7 @@ class Graph {
   // kNoNode if none can be reached.
   [[nodiscard]] int32_t closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const;
 
+  [[nodiscard]] const GraphShape& shape() const { return shape_; }
   [[nodiscard]] const RouteTables& tables() const { return tables_; }
   // Nearly all pairs are joined, so nobody should keep every node's neighbours.
   [[nodiscard]] bool is_inverted() const { return shape_.complement; }

@@ -86,6 +86,7 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
   const abi::Slot& slot = cells.slot(receiver.cell);
   const abi::CellType& type = state_.module.cell_types[slot.cell_type];
   const uint64_t seed = type.has_seed != 0 ? type.seed : view.seed;
+  const Stopwatch stopwatch = state_.stopwatch(worker, Effort::Handlers, slot.cell_type);
   stage_row(cells, slot, receiver.staged_row);
   worker.cell_type = slot.cell_type;
 

@@ -23,6 +23,8 @@ class Graphs {
   const GraphRefs& refs(uint32_t index) const { return entries_[index].refs; }
   // Grows whenever a node, an edge or a ref changes.
   uint64_t version(uint32_t index) const;
+  // Grows whenever another Graph takes its place.
+  uint64_t builds(uint32_t index) const { return entries_[index].builds; }
 
   // Adds to what the graph is now. The result takes its place at the next `refresh`.
   abi::Problem build(uint32_t index, const abi::GraphStep& step);

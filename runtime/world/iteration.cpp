@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/abi/clock.h"
 #include "runtime/world/guard.h"
@@ -19,6 +20,7 @@ int32_t ranges_of(const State& state, uint32_t type) {
 void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
   const State& state = worker.state;
   std::array<abi::Fault, kRangeSize> faults;  // NOLINT(*-member-init): the kernel fills what is read
+  const Stopwatch stopwatch = state.stopwatch(worker, Effort::Updates, type);
   worker.cell_type = type;
   worker.begin_turn(begin);
   if (state.module.cell_types[type].kernel(&worker, begin, end, faults.data()) == 0) return;
@@ -48,7 +50,8 @@ void run_updates(State& state) {
   }
 }
 
-void run_phases(State& state) {
+void place_cells(State& state) {
+  const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Tracking);
   state.settle();
   state.graphs.track();
   Linkage& linkage = state.linkage;
@@ -56,10 +59,15 @@ void run_phases(State& state) {
     linkage.around_views[index] = linkage.arounds[index].view(state.crew.first().routes);
   }
   state.begin_epoch();
+}
 
+void run_phases(State& state) {
+  place_cells(state);
+  if (state.probe != nullptr) state.probe->iteration_begins(state);
   state.brains.begin_iteration();
   state.delivery.run();
   run_updates(state);
+  const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Landing);
   state.brains.land();
   state.landing.land_own_writes();
   state.landing.finish();
@@ -89,6 +97,8 @@ abi::Problem run_iteration(State& state) noexcept {
     return abi::Problem::Interrupted;
   }
   state.linkage.show_in(state.view);
+  Probe* probe = state.lasting.probe;
+  if (probe != nullptr && probe->watches(state)) state.probe = probe;
   const abi::Problem problem = guarded([&] { run_phases(state); });
 
   state.brains.end_iteration();
@@ -97,6 +107,7 @@ abi::Problem run_iteration(State& state) noexcept {
   std::ranges::fill(state.linkage.around_views, abi::AroundView{});
   state.host.linkage->show_in(state.view);
   state.begin_epoch();
+  if (state.probe != nullptr) std::exchange(state.probe, nullptr)->iteration_ends(state);
   return problem;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/values/symbols.h"
+#include "runtime/world/probe.h"
 
 namespace gai::runtime {
 
@@ -12,6 +13,7 @@ struct Lasting {
   explicit Lasting(std::pmr::memory_resource& memory) : symbols(memory) {}
 
   Symbols symbols;
+  Probe* probe = nullptr;
   std::atomic<bool> interrupted = false;
   std::atomic<uint64_t> graph_recipe = 0;  // of the present State: see `recipe_of_graphs`
 };

@@ -31,6 +31,10 @@ struct State final : Names {
   Store store_in(std::pmr::memory_resource& blocks) const { return {blocks, view.slots, limits.list_length}; }
   Store store() { return store_in(pool); }
 
+  Stopwatch stopwatch(Worker& worker, Effort effort, uint32_t cell_type = 0) const {
+    return {probe, worker.timed, effort, cell_type};
+  }
+
   void set_limits(const Limits& wanted);
 
   // Follows every change that a lazy val could notice.
@@ -71,6 +75,7 @@ struct State final : Names {
   Landing landing;
   Brains brains;
   bool busy = false;
+  Probe* probe = nullptr;  // during an iteration that it watches
 
  private:
   bool is_scrubbed_now(const abi::Type& type) const;

@@ -70,6 +70,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   std::pmr::vector<int32_t> found;
   std::pmr::vector<int32_t> gathered;
   Desk desk;
+  int64_t timed = 0;  // for a Stopwatch
 
   // The latest interval of an `update every`, as it is slow to convert and seldom differs.
   float interval = 0;

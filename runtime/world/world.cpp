@@ -43,6 +43,11 @@ World::~World() = default;
 const abi::Module& World::module() const { return *state_->table; }
 const Names& World::names() const { return *state_; }
 
+void World::swap_state(Owned<State>& other) noexcept {
+  state_.swap(other);
+  if (lasting_->probe != nullptr) lasting_->probe->state_replaced();
+}
+
 void World::bind_extern(uint32_t index, const ExternBinding& binding) {
   state_->externs.bind(index, binding);
   state_->begin_epoch();

@@ -37,7 +37,7 @@ class World {
   State& state() { return *state_; }
   Lasting& lasting() { return *lasting_; }
   // For a migration: puts another State in the place of the present one.
-  void swap_state(Owned<State>& other) noexcept { state_.swap(other); }
+  void swap_state(Owned<State>& other) noexcept;
 
   void bind_extern(uint32_t index, const ExternBinding& binding);
   void set_print_handler(const PrintHandler& handler);  // with one, `prints` stays empty

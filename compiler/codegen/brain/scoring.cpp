@@ -147,8 +147,24 @@ class ScoringLoop {
       store_field(reading, &abi::Reading::input, input);
       store_field(reading, &abi::Reading::normalised, normalised);
       store_field(reading, &abi::Reading::output, output);
+      if (consideration.curve != nullptr) sample_curve(index);
     }
     return output;
+  }
+
+  void sample_curve(size_t index) {
+    const check::Consideration& consideration = option_.considerations[index];
+    const Val curves = load_field(ballot_, &abi::Ballot::curves);
+    const Val samples =
+        ir_.select(curves == ir_.zero(Scalar::Pointer), ir_.i32(0), ir_.i32(abi::kCurveSamples));
+    ir_.count(ir_.i32(0), samples, [&](Val sample, Block /*next*/) {
+      const Val place = sample + ir_.i32(static_cast<int64_t>(index * abi::kCurveSamples));
+      const Val out = ir_.element(curves, place, sizeof(float));
+      const Val x = ir_.convert(sample, Scalar::F32) / ir_.f32(abi::kCurveSamples - 1);
+      bind(body_, consideration.normalised, {body_.generator.type(TypeKind::Float), {x}});
+      ir_.store(ir_.f32(std::numeric_limits<float>::quiet_NaN()), out);
+      body_.attempt([&] { ir_.store(clamp_to_unit(number_or(consideration.curve, 0)), out); });
+    });
   }
 
   void compute_factors(size_t level) {

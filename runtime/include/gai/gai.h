@@ -12,5 +12,6 @@
 #include "gai/module.h"
 #include "gai/output.h"
 #include "gai/saves.h"
+#include "gai/trace.h"
 #include "gai/values.h"
 #include "gai/world.h"

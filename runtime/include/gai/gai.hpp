@@ -205,6 +205,10 @@ class World {
     return {bytes.data, bytes.size};
   }
   void load(std::string_view bytes) { check(gai_world_load(get(), bytes.data(), bytes.size())); }
+  void start_trace(const gai_trace_def& def = gai_default_trace_def()) {
+    check(gai_trace_start(get(), &def));
+  }
+  void write_trace(const char* path) { check(gai_trace_write(get(), path)); }
   void save_file(const char* path) { check(gai_world_save_file(get(), path)); }
   void load_file(const char* path) { check(gai_world_load_file(get(), path)); }
   void reload(const Module& module) { reload(module.get()); }

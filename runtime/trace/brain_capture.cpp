@@ -1,0 +1,122 @@
+#include "runtime/trace/brain_capture.h"
+
+#include <bit>
+#include <cmath>
+
+#include "runtime/trace/curves.h"
+
+namespace gai::runtime::trace {
+namespace {
+
+// Scores are only looked at, so they keep five digits, which saves a byte for each change.
+Word rounded(float number) {
+  constexpr int kDroppedBits = 7;
+  const Word half = std::isfinite(number) ? 1U << (kDroppedBits - 1) : 0;
+  return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
+}
+
+void describe_running(Words& words, Scribe& scribe, const Mind& mind, const abi::Brain& brain) {
+  if (!mind.option) return;
+  const abi::Option& option = brain.options[*mind.option];
+  words = {scribe.call(option.name, *option.record, mind.records.at(0)), scribe.site(option.site)};
+  if (!mind.offer) return;
+  const abi::Action& offer = brain.actions[*mind.offer];
+  words.insert(words.end(),
+               {scribe.call(offer.name, *offer.record, &mind.object, 1), scribe.site(offer.site)});
+}
+
+void describe_plan(Words& words, Scribe& scribe, const Mind& mind, const abi::Brain& brain) {
+  for (const PlannedStep& step : mind.plan) {
+    const abi::Action& action = brain.actions[step.action];
+    words.insert(words.end(), {scribe.call(action.name, *action.record, mind.records.at(step.record)),
+                               scribe.site(action.site), rounded(step.cost)});
+  }
+  if (!mind.option || brain.options[*mind.option].kind != abi::OptionKind::Choice) return;
+  for (const abi::Step& step : brain.options[*mind.option].steps) {
+    const abi::Action& action = brain.actions[step.action];
+    words.insert(words.end(), {scribe.recording.text(action.name), scribe.site(action.site), rounded(NAN)});
+  }
+}
+
+Blob name_pool(Scribe& scribe, const ClaimKey& key) {
+  if ((key.pool & ClaimKey::kOffer) != 0) return scribe.recording.text("a slot");
+  if (key.pool == 0) return 0;
+  return scribe.value({.kind = abi::Kind::Tag, .size = sizeof key.pool}, &key.pool);
+}
+
+}  // namespace
+
+Blob describe_options(Scribe& scribe, const abi::Brain& brain) {
+  Recording& recording = scribe.recording;
+  Words words(&recording.memory());
+  for (const abi::Option& option : brain.options) {
+    Words considerations(&recording.memory());
+    for (const abi::Phrase& phrase : option.considerations)
+      considerations.insert(considerations.end(), {recording.text(phrase.text), scribe.site(phrase.site)});
+    const abi::Group& group = brain.groups[option.group];
+    words.insert(words.end(), {recording.text(option.name), recording.text(kind_name(option.kind)),
+                               scribe.site(option.site), option.group, group.has_number,
+                               static_cast<Word>(group.number), recording.tuple(considerations)});
+  }
+  return recording.tuple(words);
+}
+
+void capture_activity(Track* tracks, Scribe& scribe, const Mind& mind, const abi::Brain& brain,
+                      Words& words) {
+  Recording& recording = scribe.recording;
+  const auto put = [&](BrainTrack track) {
+    recording.set(tracks[track], recording.tuple(words));
+    words.clear();
+  };
+  words.clear();
+  describe_running(words, scribe, mind, brain);
+  put(kRunningTrack);
+
+  for (const Task& task : mind.tasks) {
+    const abi::Action& action = brain.actions[task.action];
+    words.insert(words.end(), {scribe.call(action.name, *action.record, mind.records.at(task.record)),
+                               scribe.site(action.site), static_cast<Word>(task.phase)});
+  }
+  put(kTasksTrack);
+
+  describe_plan(words, scribe, mind, brain);
+  put(kPlanTrack);
+  recording.set(tracks[kStepTrack], mind.step);
+
+  for (const Hold& hold : mind.holds)
+    words.insert(words.end(), {scribe.cell(hold.key.cell), name_pool(scribe, hold.key)});
+  put(kClaimsTrack);
+}
+
+// The words of one combination keep their places from one decision to the next, so few of them change.
+void capture_option(ListTrack& list, Scribe& scribe, Turn& turn, const OptionReport& report,
+                    std::span<Blob> curves, Words& words) {
+  Recording& recording = scribe.recording;
+  words = {static_cast<Word>(report.combinations), static_cast<Word>(report.best.size())};
+  for (const CombinationReport& one : report.best) {
+    words.insert(words.end(),
+                 {recording.text(one.title), static_cast<Word>(one.verdict), recording.text(one.reason),
+                  one.reason_site ? scribe.site(*one.reason_site) : 0, one.is_running ? 1U : 0U,
+                  one.is_scored ? 1U : 0U});
+    if (!one.is_scored) continue;
+    // The fresh score is the product of the weight and the outputs.
+    for (const float number : {one.score, one.weight, one.penalty, one.momentum.held, one.momentum.inertia})
+      words.push_back(rounded(number));
+    fit_curves(curves, recording, turn, *report.option, one.readings);
+    for (size_t index = 0; index < one.readings.size(); ++index) {
+      const abi::Reading& reading = one.readings[index];
+      words.insert(words.end(), {curves[index], rounded(reading.input), rounded(reading.normalised),
+                                 rounded(reading.output)});
+    }
+  }
+  words.push_back(static_cast<Word>(report.offers));
+  for (const OfferReport& offer : report.nearest_offers) {
+    words.insert(words.end(),
+                 {recording.text(offer.offer->name), scribe.site(offer.offer->site),
+                  recording.text(offer.object), rounded(offer.distance),
+                  offer.verdict == OfferVerdict::Open ? 0 : recording.text(describe(offer.verdict))});
+  }
+  recording.set(list, words);
+}
+
+}  // namespace gai::runtime::trace

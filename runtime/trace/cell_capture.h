@@ -1,0 +1,62 @@
+// The selected cells as subjects. A cell's tracks are its events, its members, its node in each graph and, if
+// it has a brain, the BrainTracks.
+#pragma once
+
+#include "runtime/trace/brain_capture.h"
+#include "runtime/trace/selection.h"
+
+namespace gai::runtime::trace {
+
+// They go on from the MilestoneKinds.
+enum class EventKind : uint8_t { Signal = 5, Emit, Fault, Despawn };
+
+class CellCapture {
+ public:
+  struct Entry {
+    explicit Entry(std::pmr::memory_resource* memory) : curves(memory), events(memory) {}
+
+    Subject* subject = nullptr;
+    abi::Ref cell = 0;
+    Words curves;           // of all its options' considerations
+    bool was_idle = false;  // after its latest explained decision
+
+    // Of the open frame
+    Words events;  // a kind, a verb, a title, a reason and a site for each
+    Blob ended_option = 0;
+    Blob ended_action = 0;
+    Decided decided = Decided::No;
+  };
+
+  CellCapture(std::pmr::memory_resource& memory, const Selection& selection)
+      : selection_(selection), types_(&memory), entries_(&memory), words_(&memory) {}
+
+  // For each new State. A cell goes on as the same subject if its type is laid out as it was.
+  void describe_types(Scribe& scribe);
+
+  void capture_state(Scribe& scribe);
+  // Null unless the cell was captured for the open frame.
+  Entry* find(abi::Ref cell, int32_t frame);
+  static void add_event(Entry& entry, Word kind, Blob verb, Blob title, Blob why, Blob site);
+  void add_decision(Entry& entry, Scribe& scribe, Turn& turn, const Explanation& explanation);
+  // At the end of each frame.
+  void capture_deeds(Scribe& scribe);
+
+ private:
+  struct Type {
+    Blob layout = 0;
+    size_t tracks = 0;
+    bool is_selected = false;
+  };
+
+  void capture_cell(Scribe& scribe, uint32_t type, int32_t row);
+  Subject& subject_of(Scribe& scribe, uint32_t type, int32_t row);
+  void capture_brain(Entry& entry, Scribe& scribe);
+
+  const Selection& selection_;
+  std::pmr::vector<Type> types_;
+  std::pmr::unordered_map<uint32_t, Entry> entries_;            // by slot
+  std::pmr::vector<Entry*> present_{entries_.get_allocator()};  // in the open frame
+  Words words_;
+};
+
+}  // namespace gai::runtime::trace

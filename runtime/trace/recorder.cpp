@@ -1,0 +1,252 @@
+#include "runtime/trace/recorder.h"
+
+#include <chrono>
+
+#include "runtime/trace/members.h"
+
+namespace gai::runtime::trace {
+namespace {
+
+constexpr int64_t kGuessedFrames = 1000;  // still to come, if the end is not known
+
+Blob site_of_handler(Scribe& scribe, const Letter& letter) {
+  const abi::CellType& type =
+      scribe.state.module.cell_types[scribe.state.cells.slot(letter.receiver).cell_type];
+  const abi::Handler* handler = std::ranges::find(type.handlers, letter.signal, &abi::Handler::signal);
+  return handler != type.handlers.end() ? scribe.site(handler->site) : 0;
+}
+
+}  // namespace
+
+Recorder::Bindings::Bindings(Recording& recording, State& state, const Sources& sources)
+    : scribe(recording, state, sources), graphs(&recording.memory()), accounts(&recording.memory()) {}
+
+Recorder::Recorder(std::pmr::memory_resource& memory, const Settings& settings)
+    : settings_(settings),
+      recording_(memory, settings.room),
+      selection_(memory),
+      cells_(memory, selection_),
+      fixtures_(&memory),
+      title_(settings.title, &memory) {
+  settings_.title = title_;
+}
+
+template <typename Work>
+void Recorder::attempt(const Work& work) noexcept {
+  if (!is_open_) return;
+  try {
+    work();
+  } catch (...) {  // Full, std::bad_alloc, or whatever the host's `read_source` throws
+    is_cut_short_ = true;
+    is_open_ = false;
+  }
+}
+
+Summary Recorder::summary() const { return {iterations_, recording_.size(), is_thinned_, is_cut_short_}; }
+
+void Recorder::write(Sink& sink) const {
+  const std::array<Word, 3> header{iterations_, is_thinned_ ? 1U : 0U, is_cut_short_ ? 1U : 0U};
+  recording_.write(sink, header);
+}
+
+// States
+
+void Recorder::state_replaced() noexcept { bindings_.reset(); }
+
+Subject& Recorder::continue_subject(SubjectKind kind, Blob name, Blob layout, size_t tracks) {
+  for (Subject* known : fixtures_) {
+    if (known->kind == kind && known->name == name && known->layout == layout &&
+        known->last_frame == recording_.frame() - 1)
+      return *known;
+  }
+  return *fixtures_.emplace_back(&recording_.add_subject(kind, name, layout, tracks));
+}
+
+Recorder::Bindings& Recorder::bind(State& state) {
+  if (bindings_) return *bindings_;
+  bindings_ = make_owned<Bindings>(recording_.memory(), recording_, state, settings_.sources);
+  Bindings& bound = *bindings_;
+  const abi::Module& module = state.module;
+  clock_ = &continue_subject(SubjectKind::Clock, recording_.text(settings_.title), 0, 3);
+
+  Words members(&recording_.memory());
+  size_t tracks = 0;
+  for (const abi::Global& global : module.globals) {
+    if (global.is_const == 0)
+      tracks += describe_member(members, bound.scribe, global.name, MemberRole::Global, 0, *global.type);
+  }
+  bound.globals = &continue_subject(SubjectKind::Globals, 0, recording_.tuple(members), tracks);
+
+  for (uint32_t index = 0; index < module.graphs.size; ++index) {
+    const Blob name = recording_.text(module.graphs[index].name);
+    bound.graphs.emplace_back(continue_subject(SubjectKind::Graph, name, 0, GraphCapture::kTracks), index);
+  }
+  for (size_t type = 0; type <= module.cell_types.size; ++type) {
+    const Blob name = type < module.cell_types.size ? recording_.text(module.cell_types[type].name) : 0;
+    bound.accounts.emplace_back().subject = &continue_subject(SubjectKind::Effort, name, 0, kEfforts + 1);
+  }
+  cells_.describe_types(bound.scribe);
+  return bound;
+}
+
+// Frames
+
+void Recorder::capture_state(State& state) {
+  Bindings& bound = bind(state);
+  clock_->last_frame = bound.globals->last_frame = recording_.frame();
+  recording_.set(clock_->tracks[0], static_cast<Word>(state.view.iteration));
+  capture_wide(&clock_->tracks[1], recording_, state.view.time);
+
+  Track* track = bound.globals->tracks.data();
+  for (uint32_t index = 0; index < state.module.globals.size; ++index) {
+    const abi::Global& global = state.module.globals[index];
+    if (global.is_const == 0) track = capture_member(track, bound.scribe, *global.type, state.global(index));
+  }
+  for (GraphCapture& graph : bound.graphs) graph.capture(bound.scribe);
+  for (uint32_t type = 0; type < bound.accounts.size(); ++type) {
+    Subject& subject = *bound.accounts[type].subject;
+    subject.last_frame = recording_.frame();
+    recording_.set(subject.tracks[kEfforts],
+                   type < state.cells.type_count() ? state.cells.count(type) : state.cells.living());
+  }
+  cells_.capture_state(bound.scribe);
+}
+
+void Recorder::capture_signals() {
+  Scribe& scribe = bindings_->scribe;
+  for (const Letter& letter : scribe.state.mail.letters()) {
+    CellCapture::Entry* entry = cells_.find(letter.receiver, recording_.frame());
+    if (entry == nullptr) continue;
+    const abi::Signal& signal = scribe.state.module.signals[letter.signal];
+    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Signal), recording_.text("receives"),
+                           scribe.call(signal.name, *signal.arguments, letter.arguments), 0,
+                           site_of_handler(scribe, letter));
+  }
+}
+
+void Recorder::capture_output() {
+  Scribe& scribe = bindings_->scribe;
+  const Output& output = scribe.state.output;
+  for (const Event& event : output.events().subspan(earlier_events_)) {
+    CellCapture::Entry* entry = cells_.find(event.cell, recording_.frame());
+    if (entry == nullptr) continue;
+    const abi::Signal& signal = scribe.state.module.signals[event.signal];
+    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Emit), recording_.text("emits"),
+                           scribe.call(signal.name, *signal.arguments, event.arguments), 0, 0);
+  }
+  for (const FaultReport& fault : output.faults().subspan(earlier_faults_)) {
+    CellCapture::Entry* entry = cells_.find(fault.cell, recording_.frame());
+    if (entry == nullptr) continue;
+    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Fault), recording_.text("faults"), 0,
+                           recording_.text(describe(abi::problem_of(fault.fault))),
+                           scribe.site(abi::site_of(fault.fault)));
+  }
+}
+
+void Recorder::capture_efforts() {
+  for (Account& account : bindings_->accounts) {
+    for (size_t effort = 0; effort < kEfforts; ++effort) {
+      const int64_t time = std::clamp<int64_t>(account.nanoseconds[effort].exchange(0), 0, UINT32_MAX);
+      recording_.set(account.subject->tracks[effort], static_cast<Word>(time));
+    }
+  }
+}
+
+bool Recorder::watches(State& state) noexcept {
+  if (state.view.iteration < settings_.first_iteration) return false;
+  if (state.view.iteration > settings_.last_iteration) finish(state);
+  attempt([&] { bind(state); });
+  return is_open_;
+}
+
+void Recorder::iteration_begins(State& state) noexcept {
+  earlier_events_ = state.output.events().size();
+  earlier_faults_ = state.output.faults().size();
+  has_begun_ = true;
+  attempt([&] {
+    capture_state(state);
+    capture_signals();
+  });
+}
+
+void Recorder::iteration_ends(State& state) noexcept {
+  if (!std::exchange(has_begun_, false)) return;
+  attempt([&] {
+    capture_output();
+    cells_.capture_deeds(bindings_->scribe);
+    capture_efforts();
+    recording_.close_frame();
+    ++iterations_;
+    const int64_t left = int64_t{settings_.last_iteration} - state.view.iteration + 2;
+    pacer_.adjust(recording_.size(), recording_.room(),
+                  settings_.last_iteration == INT32_MAX ? kGuessedFrames : left);
+  });
+}
+
+void Recorder::finish(State& state) noexcept {
+  attempt([&] {
+    state.settle();
+    state.graphs.refresh();
+    capture_state(state);
+    cells_.capture_deeds(bindings_->scribe);
+    recording_.close_frame();
+  });
+  is_open_ = false;
+}
+
+// Brains
+
+void Recorder::decision_begins(Turn& turn) noexcept {
+  attempt([&] {
+    CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
+    if (entry == nullptr || turn.fault != 0) return;
+    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Probing);
+    const bool is_its_turn = pacer_.is_turn_of(entry->subject->serial, recording_.frame());
+    if (is_its_turn || pacer_.keeps_changes()) {
+      const bool may_fall_idle = !turn.mind.option && !entry->was_idle;
+      const Explanation explanation(
+          turn, recording_.memory(),
+          is_its_turn || may_fall_idle ? Explanation::Wanted::Always : Explanation::Wanted::IfItChanges);
+      if (!explanation.options.empty()) {
+        const std::scoped_lock lock(mutex_);
+        return cells_.add_decision(*entry, bindings_->scribe, turn, explanation);
+      }
+    }
+    entry->decided = Decided::Unexplained;
+    is_thinned_ = true;
+  });
+}
+
+void Recorder::passed(Turn& turn, const Milestone& milestone) noexcept {
+  attempt([&] {
+    CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
+    if (entry == nullptr) return;
+    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Probing);
+    const std::scoped_lock lock(mutex_);
+    Scribe& scribe = bindings_->scribe;
+    CellCapture::add_event(*entry, static_cast<Word>(milestone.kind), recording_.text(milestone.verb),
+                           scribe.call(milestone.name, milestone.type, milestone.record),
+                           recording_.text(milestone.why != nullptr ? milestone.why : ""),
+                           scribe.site(milestone.site));
+    // What is cancelled did not run in this iteration, and what begins takes the place of whatever ended.
+    const Blob name = milestone.why == nullptr ? recording_.text(milestone.name) : 0;
+    if (milestone.kind == MilestoneKind::OptionEnds)
+      entry->ended_option = name != 0 || entry->ended_action != 0 ? recording_.text(milestone.name) : 0;
+    if (milestone.kind == MilestoneKind::ActionBegins) entry->ended_action = 0;
+    if (milestone.kind == MilestoneKind::ActionEnds && entry->ended_action == 0) entry->ended_action = name;
+  });
+}
+
+// Time
+
+int64_t Recorder::nanoseconds() const noexcept {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void Recorder::spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept {
+  if (effort == Effort::Probing) return;
+  Account& account = effort < Effort::Handlers ? bindings_->accounts.back() : bindings_->accounts[cell_type];
+  account.nanoseconds[static_cast<size_t>(effort)].fetch_add(nanoseconds, std::memory_order_relaxed);
+}
+
+}  // namespace gai::runtime::trace

@@ -1,0 +1,101 @@
+// Watches a world's iterations, and makes a frame of each: the state as it began, and what happened in it.
+//
+// A decision is explained by a dry run just before the real one, in the same turn, so it sees what that sees.
+// When room or memory runs out the recording ends with its last whole frame, and the world never knows.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "runtime/trace/cell_capture.h"
+#include "runtime/trace/graph_capture.h"
+#include "runtime/trace/pacer.h"
+
+namespace gai::runtime::trace {
+
+struct Settings {
+  std::string_view title;
+  int32_t first_iteration;
+  int32_t last_iteration;
+  size_t room;
+  Sources sources;
+};
+
+struct Summary {
+  Word iterations = 0;
+  size_t bytes = 0;
+  bool is_thinned = false;
+  bool is_cut_short = false;
+};
+
+class Recorder final : public Probe {
+ public:
+  Recorder(std::pmr::memory_resource& memory, const Settings& settings);
+
+  Selection& selection() { return selection_; }  // before the first iteration
+  bool is_open() const { return is_open_; }
+  Summary summary() const;
+
+  // Between iterations. The world as it stands is the last frame.
+  void finish(State& state) noexcept;
+  void write(Sink& sink) const;
+
+  void state_replaced() noexcept override;
+  bool watches(State& state) noexcept override;
+  void iteration_begins(State& state) noexcept override;
+  void iteration_ends(State& state) noexcept override;
+  void decision_begins(Turn& turn) noexcept override;
+  void passed(Turn& turn, const Milestone& milestone) noexcept override;
+  int64_t nanoseconds() const noexcept override;
+  void spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept override;
+
+ private:
+  static constexpr size_t kEfforts = static_cast<size_t>(Effort::Probing);
+
+  // Its tracks are the nanoseconds of each Effort, then how many cells there are.
+  struct Account {
+    Subject* subject = nullptr;
+    std::array<std::atomic<int64_t>, kEfforts> nanoseconds{};
+  };
+
+  // All that lasts only as long as one State.
+  struct Bindings {
+    Bindings(Recording& recording, State& state, const Sources& sources);
+
+    Scribe scribe;
+    Subject* globals = nullptr;
+    std::pmr::vector<GraphCapture> graphs;
+    std::pmr::deque<Account> accounts;  // each cell type's, then the world's
+  };
+
+  template <typename Work>
+  void attempt(const Work& work) noexcept;
+  Bindings& bind(State& state);
+  Subject& continue_subject(SubjectKind kind, Blob name, Blob layout, size_t tracks);
+  void capture_state(State& state);
+  void capture_signals();
+  void capture_output();
+  void capture_efforts();
+
+  Settings settings_;
+  Recording recording_;
+  Selection selection_;
+  CellCapture cells_;
+  Pacer pacer_;
+  std::pmr::vector<Subject*> fixtures_;  // the subjects that are no cells
+  Owned<Bindings> bindings_;
+  Subject* clock_ = nullptr;  // the iteration, and the time
+  std::pmr::string title_;
+
+  std::mutex mutex_;  // of `recording_`, while brains run
+  std::atomic<bool> is_open_ = true;
+  std::atomic<bool> is_thinned_ = false;
+  std::atomic<bool> is_cut_short_ = false;
+  bool has_begun_ = false;  // the open frame
+  Word iterations_ = 0;
+  size_t earlier_events_ = 0;  // in the world's output, as the iteration began
+  size_t earlier_faults_ = 0;
+};
+
+}  // namespace gai::runtime::trace

@@ -1,0 +1,68 @@
+#include "runtime/trace/scribe.h"
+
+#include "runtime/brain/log.h"
+#include "runtime/values/text.h"
+
+namespace gai::runtime::trace {
+namespace {
+
+constexpr size_t kLongestText = 240;
+constexpr int32_t kMostElements = 100;  // more than fit in that
+
+}  // namespace
+
+// The files are read now, as `site` may be asked on any thread.
+Scribe::Scribe(Recording& target, State& world, const Sources& sources)
+    : recording(target),
+      state(world),
+      files_(&target.memory()),
+      sites_(world.module.sites.size, &target.memory()),
+      text_(&target.memory()) {
+  for (const abi::Site& site : state.module.sites) {
+    if (std::ranges::find(files_, site.file, &File::name) != files_.end()) continue;
+    const char* text =
+        sources.read != nullptr && *site.file != '\0' ? sources.read(sources.user, site.file) : nullptr;
+    files_.push_back({site.file, text != nullptr ? recording.text(text) : 0});
+  }
+}
+
+Blob Scribe::site(uint32_t index) {
+  if (sites_[index] != 0) return sites_[index];
+  const abi::Site& site = state.module.sites[index];
+  const File& file = *std::ranges::find(files_, site.file, &File::name);
+  return sites_[index] = recording.tuple({recording.text(file.name), file.text, site.line});
+}
+
+Blob Scribe::take_text() {
+  if (text_.size() > kLongestText) {
+    size_t end = kLongestText;
+    while (end > 0 && (static_cast<uint8_t>(text_[end]) & 0xc0) == 0x80) --end;  // not inside a character
+    text_.resize(end);
+    text_ += "...";
+  }
+  const Blob blob = recording.text(text_);
+  text_.clear();
+  return blob;
+}
+
+Blob Scribe::value(const abi::Type& type, const void* value) {
+  if (type.kind == abi::Kind::List || type.kind == abi::Kind::Map) {
+    const abi::List start{as_list(value).data, std::min(as_list(value).length, kMostElements), 0};
+    append_source(text_, type, &start, state);
+  } else {
+    append_source(text_, type, value, state);
+  }
+  return take_text();
+}
+
+Blob Scribe::cell(abi::Ref cell) {
+  append_cell(text_, state.identify(cell));
+  return take_text();
+}
+
+Blob Scribe::call(const char* name, const abi::Type& type, const void* record, size_t fields) {
+  append_call(text_, name, type, record, state, fields);
+  return take_text();
+}
+
+}  // namespace gai::runtime::trace

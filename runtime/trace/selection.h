@@ -1,0 +1,34 @@
+// Which cells a trace records. It goes by names and serials, so it holds through a reload.
+#pragma once
+
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/module.h"
+#include "runtime/values/names.h"
+
+namespace gai::runtime::trace {
+
+// An empty one has every cell.
+class Selection {
+ public:
+  explicit Selection(std::pmr::memory_resource& memory) : names_(&memory), serials_(&memory) {}
+
+  void add_serial(uint64_t serial);
+  // A cell type, a behaviour, a named cell, or a cell as in `Guard#12`. False if the module has no such
+  // thing.
+  bool add_name(std::string_view name, const abi::Module& module);
+
+  bool is_everything() const { return names_.empty() && serials_.empty(); }
+  bool has_all_of(const abi::CellType& type) const;
+  bool has(const CellIdentity& cell) const;
+
+ private:
+  bool has_name(std::string_view name) const;
+
+  std::pmr::vector<std::pmr::string> names_;
+  std::pmr::vector<uint64_t> serials_;  // ascending
+};
+
+}  // namespace gai::runtime::trace

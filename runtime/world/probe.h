@@ -1,0 +1,76 @@
+// The way for a recorder to look on while a world steps. It changes nothing, and without one each of these
+// calls is a test of a null pointer.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/abi/values.h"
+
+namespace gai::runtime {
+
+struct State;
+class Turn;
+
+// What time is spent on. The first two are the world's, and the others a cell type's.
+enum class Effort : uint8_t { Tracking, Landing, Handlers, Updates, Brain, Planning, Probing };
+
+enum class MilestoneKind : uint8_t { OptionNote, OptionBegins, OptionEnds, ActionBegins, ActionEnds };
+
+// A change in what a brain does, such as "cancels", "walk", "it has lost".
+struct Milestone {
+  MilestoneKind kind;
+  const char* verb;
+  const char* name;
+  uint32_t site;
+  const abi::Type& type;  // of `record`
+  const void* record;
+  const char* why;  // or null
+};
+
+class Probe {
+ public:
+  // The world has another State, and perhaps another module.
+  virtual void state_replaced() noexcept = 0;
+  // Asked before each iteration. The calls below come only in those that it watches.
+  virtual bool watches(State& state) noexcept = 0;
+  virtual void iteration_begins(State& state) noexcept = 0;  // once the cells are on their graphs
+  virtual void iteration_ends(State& state) noexcept = 0;
+
+  // These come from any thread.
+  virtual void decision_begins(Turn& turn) noexcept = 0;
+  virtual void passed(Turn& turn, const Milestone& milestone) noexcept = 0;
+  virtual int64_t nanoseconds() const noexcept = 0;
+  virtual void spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept = 0;
+
+ protected:
+  ~Probe() = default;
+};
+
+// Tells the probe how long its scope took, less the time of the stopwatches within it.
+class Stopwatch {
+ public:
+  // `timed` is the sum of all that this thread has reported.
+  Stopwatch(Probe* probe, int64_t& timed, Effort effort, uint32_t cell_type = 0)
+      : probe_(probe), timed_(timed), effort_(effort), cell_type_(cell_type) {
+    if (probe_ != nullptr) untimed_before_ = untimed();
+  }
+  ~Stopwatch() {
+    if (probe_ == nullptr) return;
+    const int64_t own = untimed() - untimed_before_;
+    timed_ += own;
+    probe_->spent(effort_, cell_type_, own);
+  }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+
+ private:
+  int64_t untimed() const { return probe_->nanoseconds() - timed_; }
+
+  Probe* probe_;
+  int64_t& timed_;
+  Effort effort_;
+  uint32_t cell_type_;
+  int64_t untimed_before_ = 0;
+};
+
+}  // namespace gai::runtime

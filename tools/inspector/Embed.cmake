@@ -1,0 +1,55 @@
+# Writes OUTPUT, a C++ source that holds the page in one piece: index.html with its style sheet and its
+# modules inside it, split where the recording goes. Run with `cmake -P`.
+
+set(folder "${CMAKE_CURRENT_LIST_DIR}/page")
+
+# Appends a module to `script`, after those that it imports. They all share one scope there.
+function(gather_module name)
+  list(FIND gathered "${name}" place)
+  if(NOT place EQUAL -1)
+    return()
+  endif()
+  list(APPEND gathered "${name}")
+  file(READ "${folder}/${name}" text)
+  string(REGEX MATCHALL "\nimport {[^}]*} from \"[^\"]*\"" imports "${text}")
+  foreach(import IN LISTS imports)
+    string(REGEX REPLACE ".*\"\\./(.*)\"" "\\1" imported "${import}")
+    gather_module("${imported}")
+  endforeach()
+  string(REGEX REPLACE "\nimport {[^}]*} from [^\n]*" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "${text}")
+  set(script "${script}${text}" PARENT_SCOPE)
+  set(gathered "${gathered}" PARENT_SCOPE)
+endfunction()
+
+function(define_bytes function text)
+  string(HEX "${text}" bytes)
+  string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+  string(APPEND definitions
+    "std::span<const uint8_t> ${function}() {\n  static constexpr uint8_t kBytes[] = {\n${bytes}};\n  return kBytes;\n}\n\n")
+  set(definitions "${definitions}" PARENT_SCOPE)
+endfunction()
+
+gather_module(main.js)
+file(READ "${folder}/style.css" style)
+file(READ "${folder}/index.html" page)
+string(REPLACE "<link rel=\"stylesheet\" href=\"style.css\">" "<style>\n${style}</style>" page "${page}")
+string(REPLACE " src=\"main.js\">" ">\n${script}" page "${page}")
+
+set(opening "<script id=\"recording\" type=\"application/octet-stream\">")
+string(FIND "${page}" "${opening}" split)
+string(LENGTH "${opening}" length)
+math(EXPR split "${split} + ${length}")
+string(SUBSTRING "${page}" 0 ${split} head)
+string(SUBSTRING "${page}" ${split} -1 tail)
+define_bytes(page_head "${head}")
+define_bytes(page_tail "${tail}")
+
+file(WRITE "${OUTPUT}" "// Generated from tools/inspector/page.
+#include \"runtime/trace/page.h\"
+
+namespace gai::runtime::trace {
+
+${definitions}}  // namespace gai::runtime::trace
+")

@@ -1,0 +1,231 @@
+// Cells and their brains. See runtime/trace/cell_capture.cpp and brain_capture.cpp.
+import { readMembers } from "./members.js";
+import { floatOf, inRows, remember } from "./recording.js";
+
+/** @import { Recording, Site, Subject } from "./recording.js" */
+
+export const BrainTrack = {
+  option: 0,
+  action: 1,
+  running: 2,
+  tasks: 3,
+  plan: 4,
+  step: 5,
+  claims: 6,
+  decision: 7,
+};
+export const Decided = { no: 0, explained: 1, unexplained: 2, faulted: 3 };
+
+const EVENT_KINDS = /** @type {const} */ ([
+  "option",
+  "option",
+  "option",
+  "action",
+  "action",
+  "signal",
+  "emit",
+  "fault",
+  "despawn",
+]);
+/** @type {Map<number, Set<string>>} */
+const EVENT_MARKS = new Map();
+const TASK_PHASES = ["about to start", "asks for its claim", "running", "reached", "finished"];
+const CHOSEN = 0;
+const FIRST_NOT_VIABLE = 4; // of the verdicts
+
+/**
+ * @typedef {CellType["options"][number]} Option
+ * @typedef {ReturnType<typeof readCombination>} Combination
+ * @typedef {NonNullable<ReturnType<Cell["standing"]>>} Standing
+ * @typedef {ReturnType<Cell["events"]>[number]} CellEvent
+ */
+
+/** @param {number} word */
+function unround(word) {
+  return floatOf(word << 7);
+}
+
+export class CellType {
+  /**
+   * @param {Recording} recording
+   * @param {number} layout
+   */
+  constructor(recording, layout) {
+    const [name, site, members, graphs, options] = recording.tuple(layout);
+    this.name = recording.text(name);
+    this.site = recording.site(site);
+    this.members = readMembers(recording, members, 1);
+    this.graphs = recording.tuple(graphs).map((graph) => recording.text(graph));
+    this.firstRef = this.members.at(-1)?.end ?? 1;
+    this.firstBrainTrack = this.firstRef + this.graphs.length;
+    this.options = recording
+      .rows(options, 7)
+      .map(([title, kind, place, rank, hasGroup, group, considerations], index) => ({
+        index,
+        name: recording.text(title),
+        kind: recording.text(kind),
+        site: recording.site(place),
+        rank,
+        group: hasGroup ? group | 0 : null,
+        considerations: recording
+          .rows(considerations, 2)
+          .map(([label, line]) => ({ label: recording.text(label), site: recording.site(line) })),
+      }));
+    this.hasBrain = this.options.length > 0;
+    const points = this.members.filter(
+      (member) => member.shape === "vector" && member.type.startsWith("point"),
+    );
+    this.pos = points.find((member) => member.path === "pos");
+    this.anyPoint = points.at(0);
+  }
+}
+
+/**
+ * @param {Recording} recording
+ * @param {Option} option
+ * @param {(count: number) => number[]} take
+ */
+function readCombination(recording, option, take) {
+  const [title, verdict, reason, reasonSite, isRunning, isScored] = take(6);
+  const [score = NaN, weight = 1, penalty = 0, held = 0, inertia = 0] = take(isScored ? 5 : 0).map(unround);
+  const readings = (isScored ? option.considerations : []).map((consideration) => {
+    const [curve, ...numbers] = take(4);
+    const [input, normalised, output] = numbers.map(unround);
+    return { ...consideration, curve: recording.bytesOf(curve), input, normalised, output };
+  });
+  return {
+    title: recording.text(title),
+    reason: recording.text(reason),
+    reasonSite: recording.site(reasonSite),
+    isChosen: verdict === CHOSEN,
+    isViable: verdict < FIRST_NOT_VIABLE,
+    isRunning: isRunning !== 0,
+    isScored: isScored !== 0,
+    score,
+    weight,
+    penalty,
+    held,
+    inertia,
+    readings,
+  };
+}
+
+export class Cell {
+  /**
+   * @param {Recording} recording
+   * @param {Subject} subject
+   * @param {CellType} type
+   */
+  constructor(recording, subject, type) {
+    this.recording = recording;
+    this.subject = subject;
+    this.type = type;
+    this.name = recording.text(subject.name);
+  }
+
+  get eventTrack() {
+    return this.subject.track(0);
+  }
+
+  /** @param {number} which a BrainTrack */
+  brainTrack(which) {
+    return this.subject.track(this.type.firstBrainTrack + which);
+  }
+
+  /**
+   * The name of its option or its action, or "".
+   * @param {number} which a BrainTrack
+   * @param {number} frame
+   */
+  nameAt(which, frame) {
+    return this.type.hasBrain ? this.recording.text(this.brainTrack(which).at(frame)) : "";
+  }
+
+  /** @param {number} frame */
+  refs(frame) {
+    const refs = [];
+    for (let index = 0; index < this.type.graphs.length; ++index) {
+      const node = this.subject.track(this.type.firstRef + index).at(frame) - 1;
+      if (node >= 0) refs.push({ graph: this.type.graphs[index], node });
+    }
+    return refs;
+  }
+
+  /** @param {number} frame */
+  events(frame) {
+    const { recording } = this;
+    return recording.rows(this.eventTrack.at(frame), 5).map(([kind, verb, title, why, site]) => ({
+      kind: EVENT_KINDS[kind],
+      verb: recording.text(verb),
+      title: recording.text(title),
+      why: recording.text(why),
+      site: recording.site(site),
+    }));
+  }
+
+  /**
+   * The kinds of the events in a value of `eventTrack`.
+   * @param {number} blob
+   */
+  marksOf(blob) {
+    return remember(
+      EVENT_MARKS,
+      blob,
+      () => new Set(this.recording.rows(blob, 5).map(([kind]) => EVENT_KINDS[kind])),
+    );
+  }
+
+  /** @param {number} frame */
+  claims(frame) {
+    const blob = this.type.hasBrain ? this.brainTrack(BrainTrack.claims).at(frame) : 0;
+    if (blob === 0) return [];
+    return this.recording
+      .rows(blob, 2)
+      .map(([cell, pool]) => ({ cell: this.recording.text(cell), pool: this.recording.text(pool) }));
+  }
+
+  /**
+   * What runs on after the brain's turn.
+   * @param {number} frame
+   */
+  activity(frame) {
+    const { recording } = this;
+    /** @type {(which: number, width: number) => { title: string, site: Site | null, word: number }[]} */
+    const read = (which, width) =>
+      recording
+        .rows(this.brainTrack(which).at(frame), width)
+        .map(([title, site, word]) => ({ title: recording.text(title), site: recording.site(site), word }));
+    const running = read(BrainTrack.running, 2);
+    return {
+      option: running.at(0),
+      offer: running.at(1),
+      tasks: read(BrainTrack.tasks, 3).map((task) => ({ ...task, phase: TASK_PHASES[task.word] })),
+      plan: read(BrainTrack.plan, 3).map((step) => ({ ...step, cost: unround(step.word) })),
+      step: this.brainTrack(BrainTrack.step).at(frame),
+    };
+  }
+
+  /**
+   * How an option fared in the latest decision that was explained; null before the first.
+   * @param {Option} option
+   * @param {number} frame
+   */
+  standing(option, frame) {
+    const { recording } = this;
+    const words = this.subject.list(option.index).at(frame);
+    if (words.length === 0) return null;
+    let next = 0;
+    const take = (/** @type {number} */ count) => words.slice(next, (next += count));
+    const [combinationCount, kept] = take(2);
+    const combinations = Array.from({ length: kept }, () => readCombination(recording, option, take));
+    const [offerCount] = take(1);
+    const offers = inRows(words.slice(next), 5).map(([name, site, object, distance, refusal]) => ({
+      name: recording.text(name),
+      site: recording.site(site),
+      object: recording.text(object),
+      distance: unround(distance),
+      refusal: recording.text(refusal),
+    }));
+    return { option, combinationCount, combinations, offerCount, offers };
+  }
+}

@@ -1,0 +1,119 @@
+// The small parts that the panels share.
+import { make, makeButton, makeSvg } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Site } from "./recording.js" */
+/** @import { Series, Session } from "./session.js" */
+
+/**
+ * @param {string} title
+ * @param {Child} note
+ * @param {Child[]} children
+ */
+export function makeSection(title, note, ...children) {
+  return make(
+    "section",
+    title.toLowerCase().replaceAll(" ", "-"),
+    make("h3", "", make("span", "", title), make("small", "", note)),
+    ...children,
+  );
+}
+
+/**
+ * The line of the script, which opens its file.
+ * @param {Session} session
+ * @param {Site | null} site
+ */
+export function sourceLine(session, site) {
+  if (!site) return null;
+  const text = site.lines[site.line - 1]?.trim();
+  const place = `${site.file}:${site.line}`;
+  if (text === undefined) return make("span", "line", place);
+  return makeButton(
+    "line",
+    place,
+    () => session.showSource(site),
+    make("span", "number", String(site.line)),
+    text,
+  );
+}
+
+/**
+ * The same in less room.
+ * @param {Session} session
+ * @param {Site | null} site
+ */
+export function sourceLink(session, site) {
+  if (!site) return null;
+  const text = site.lines[site.line - 1]?.trim();
+  const link = makeButton(
+    "place",
+    `${site.file}:${site.line}\n${text ?? ""}`,
+    () => session.showSource(site),
+    `:${site.line}`,
+  );
+  link.disabled = text === undefined;
+  return link;
+}
+
+/**
+ * @param {Session} session
+ * @param {Series} series
+ */
+export function plotButton(session, series) {
+  const icon = makeSvg("svg", { viewBox: "0 0 12 12" }, makeSvg("path", { d: "M1 9l3-5 3 4 4-6" }));
+  const button = makeButton("plot", `Plot ${series.label}`, () => session.togglePlot(series), icon);
+  button.setAttribute("aria-pressed", String(session.isPlotted(series.label)));
+  return button;
+}
+
+/**
+ * A value's text, in which each recorded cell can be clicked.
+ * @param {Session} session
+ * @param {string} text
+ * @returns {Child[]}
+ */
+export function withCellLinks(session, text) {
+  // Strings, tags, enum cases and the names of calls and fields are not cells, whatever they spell.
+  const pieces = text.split(/("(?:[^"\\]|\\.)*"?|(?<![\w#.])[A-Za-z_]\w*(?:#\d+)?(?![\w#(.]))/);
+  return pieces.map((piece, index) => {
+    const isField = pieces[index + 1]?.startsWith(":") && !text.startsWith("[");
+    const cell = index % 2 === 1 && !isField ? session.run.cellNamed(piece, session.frame) : null;
+    return cell ? makeButton("link", `Select ${piece}`, () => session.select(cell), piece) : piece;
+  });
+}
+
+/**
+ * An option or an action with its bindings.
+ * @param {Session} session
+ * @param {string} title
+ */
+export function makeTitle(session, title) {
+  const open = title.includes("(") ? title.indexOf("(") : title.length;
+  return make(
+    "span",
+    "title",
+    make("b", "", title.slice(0, open)),
+    ...withCellLinks(session, title.slice(open)),
+  );
+}
+
+/**
+ * A sentence whose parts in backquotes are code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split("`").map((piece, index) => (index % 2 === 1 ? make("code", "", piece) : piece));
+}
+
+/**
+ * A button that shows or hides more, and stays as it was left while the panel is rebuilt.
+ * @param {Session} session
+ * @param {string} key
+ * @param {Child} label
+ */
+export function foldButton(session, key, label) {
+  const button = makeButton("fold", "", () => session.toggleFold(key), label);
+  button.setAttribute("aria-expanded", String(session.unfolded.has(key)));
+  return button;
+}

@@ -1,0 +1,62 @@
+#include "tools/trace.h"
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include "tools/files.h"
+#include "tools/terminal.h"
+
+namespace gai::tools {
+
+Tracing::Tracing(const RunOptions& options, World& world) : options_(options.trace), world_(world) {
+  std::vector<const char*> names;
+  for (const std::string& name : options_.cells) names.push_back(name.c_str());
+
+  gai_trace_def def = gai_default_trace_def();
+  def.title = options.file.c_str();
+  def.names = names.data();
+  def.name_count = static_cast<uint32_t>(names.size());
+  def.first_iteration = options_.first;
+  // The trace shares out its bytes best if it knows when the run ends.
+  const int64_t last_of_run = int64_t{world.iteration()} + options.steps - 1;
+  def.last_iteration = static_cast<int32_t>(std::clamp<int64_t>(last_of_run, options_.first, options_.last));
+  def.max_bytes = size_t{options_.megabytes} * 1'000'000;
+  // The files that a library was built from may have changed since.
+  if (!is_library(options.file)) def.read_source = read_source;
+  def.user = this;
+
+  const gai_status status = gai_trace_start(world.get(), &def);
+  if (status == GAI_ERROR_NOT_FOUND)
+    throw UsageError(fmt::format("--trace-cells: {}", gai_world_error(world.get())));
+  if (status != GAI_OK) throw std::runtime_error(gai_world_error(world.get()));
+}
+
+const char* Tracing::read_source(void* tracing, const char* file) noexcept try {
+  std::string& text = static_cast<Tracing*>(tracing)->source_;
+  std::ifstream stream(file, std::ios::binary);
+  text.assign(std::istreambuf_iterator<char>(stream), {});
+  return text.empty() ? nullptr : text.c_str();
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+void Tracing::write_page() {
+  world_.write_trace(options_.page.c_str());
+  const gai_trace_report report = gai_trace_status(world_.get());
+  if (report.is_cut_short) {
+    write_err(fmt::format(
+        "warning: {} is full at {} MB, and holds only {} iterations; see --trace-size and --trace-cells\n",
+        options_.page, options_.megabytes, report.iterations));
+  } else if (report.iterations == 0) {
+    write_err(fmt::format("warning: {} holds no iteration\n", options_.page));
+  } else if (report.is_thinned) {
+    write_err(fmt::format(
+        "note: to fit {} MB, {} explains only some decisions; see --trace-size and --trace-cells\n",
+        options_.megabytes, options_.page));
+  }
+}
+
+}  // namespace gai::tools
