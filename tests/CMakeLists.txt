@@ -75,3 +75,8 @@ if(TARGET farm_game)
   add_dependencies(farm_game_tests gai farm_game farm_game_shipped)
   add_test(NAME farm_game COMMAND farm_game_tests --gtest_brief=1)
 endif()
+
+if(TARGET gai AND UNIX AND NOT GAI_SANITIZERS)
+  add_test(NAME inspector COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspector/run" $<TARGET_FILE:gai>)
+  set_tests_properties(inspector PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -1,6 +1,7 @@
 #include "tools/trace.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 
@@ -21,7 +22,8 @@ Tracing::Tracing(const RunOptions& options, World& world) : options_(options.tra
   def.name_count = static_cast<uint32_t>(names.size());
   def.first_iteration = options_.first;
   // The trace shares out its bytes best if it knows when the run ends.
-  const int64_t last_of_run = int64_t{world.iteration()} + options.steps - 1;
+  const bool is_endless = options.steps == INT32_MAX;
+  const int64_t last_of_run = is_endless ? INT32_MAX : int64_t{world.iteration()} + options.steps - 1;
   def.last_iteration = static_cast<int32_t>(std::clamp<int64_t>(last_of_run, options_.first, options_.last));
   def.max_bytes = size_t{options_.megabytes} * 1'000'000;
   // The files that a library was built from may have changed since.
@@ -35,6 +37,7 @@ Tracing::Tracing(const RunOptions& options, World& world) : options_(options.tra
 }
 
 const char* Tracing::read_source(void* tracing, const char* file) noexcept try {
+  if (!std::filesystem::is_regular_file(file)) return nullptr;  // A pipe cannot be read twice.
   std::string& text = static_cast<Tracing*>(tracing)->source_;
   std::ifstream stream(file, std::ios::binary);
   text.assign(std::istreambuf_iterator<char>(stream), {});

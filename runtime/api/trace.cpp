@@ -94,7 +94,7 @@ gai_status gai_trace_page(gai_world* world, gai_bytes* page) {
   return with_world(world, [&] {
     *required(page, "page") = {};
     const std::span bytes = finish_page(*world);
-    *page = {bytes.data(), bytes.size()};
+    *page = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   });
 }
 

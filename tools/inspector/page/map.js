@@ -142,6 +142,7 @@ export class MapView {
    * @param {MouseEvent} event
    */
   cellsAt({ offsetX, offsetY }) {
+    /** @type {{ cell: Cell, distance: number }[]} */
     const near = [];
     for (const [cell, [x, y]] of this.points) {
       const distance = Math.hypot(x - offsetX, y - offsetY);

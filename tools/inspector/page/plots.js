@@ -28,7 +28,7 @@ class Plot {
 
   showValue() {
     const value = this.values[this.session.frame];
-    this.readout.textContent = Number.isNaN(value) ? "–" : formatNumber(value, 6);
+    this.readout.textContent = Number.isNaN(value) ? "–" : formatNumber(value, 5);
   }
 
   draw() {
