@@ -18,6 +18,8 @@ using WatchClock = std::chrono::steady_clock;
 // How long a file must be missing or empty before that counts as an edit. An empty script is valid, and would
 // drop every cell.
 constexpr std::chrono::milliseconds kGapPatience{1000};
+// After a change. It can be short, as the files are compared once more after they are compiled.
+constexpr std::chrono::milliseconds kSecondLook{4};
 // Looking at large files takes at most one part in so many of the time.
 constexpr int kIdleShare = 20;
 
@@ -92,7 +94,7 @@ class Watcher {
     }
   }
 
-  // Until the files differ from `built` and have stood still for one interval. False if the watcher is to
+  // Until the files differ from `built` and have stood still between two looks. False if the watcher is to
   // stop.
   bool await_edit(const WatchedFiles& built) {
     WatchClock::duration pause = interval_;
@@ -105,7 +107,7 @@ class Watcher {
       if (!now.has_same_contents(settled_)) {
         settled_ = std::move(now);
         changed_at = start;
-        pause = interval_;
+        pause = std::min(interval_, kSecondLook);
       } else if (!now.has_same_contents(built) &&
                  (!now.has_gaps_since(built) || start - changed_at >= kGapPatience)) {
         return true;
