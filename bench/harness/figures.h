@@ -11,5 +11,9 @@ void report_threads(bool tiny);
 void report_frames(bool tiny);
 // From the command to the first optimised iteration.
 void report_startup(bool tiny);
+// How long snapshots, reloads and saves hold up the game.
+void report_stalls(bool tiny);
+// From an edit until it is live, and memory over many edits.
+void report_reloads(bool tiny);
 
 }  // namespace gai::bench

@@ -47,10 +47,8 @@ struct Figure {
 };
 
 constexpr Figure kFigures[] = {
-    {"scaling", report_scaling},
-    {"threads", report_threads},
-    {"frames", report_frames},
-    {"startup", report_startup},
+    {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
+    {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
 };
 
 std::vector<std::string> all_names() {
