@@ -137,15 +137,12 @@ TEST_F(Watching, TheCommandReloadsUntilItIsInterruptedAndThenSaves) {
   folder_.write("main.gai", script);
   folder_.write("broken.gai", "cell A {");
   folder_.write("new.gai", replaced(replaced(script, "old", "new"), "var n", "var m = 5; var n"));
-  const char* session = R"(
+  const char* session = R"sh(
     await() { until grep -q "$1" log; do kill -0 $! || exit 9; sleep 0.02; done; }
-    : > log; "$0" run main.gai --watch --steps 20000 --dt 0.01 --save end.sav --eval "all(A).len()" >>
-                            log 2 > &1 &
-                        await old;
-  mv broken.gai main.gai;
-  await "keeps running";
-  mv new.gai main.gai;
-  await "^new" kill $ !; wait $!)";
+    : > log
+    "$0" run main.gai --watch --steps 20000 --dt 0.01 --save end.sav --eval "all(A).len()" >> log 2>&1 &
+    await old; mv broken.gai main.gai; await "keeps running"; mv new.gai main.gai; await "^new"
+    kill $!; wait $!)sh";
   const ProcessResult result =
       run_process({"sh", "-c", session, gai_executable()}, {.folder = folder_.path()});
   const std::string log = folder_.read("log");
