@@ -15,5 +15,7 @@ void report_startup(bool tiny);
 void report_stalls(bool tiny);
 // From an edit until it is live, and memory over many edits.
 void report_reloads(bool tiny);
+// From a line at the prompt to its answer.
+void report_repl(bool tiny);
 
 }  // namespace gai::bench

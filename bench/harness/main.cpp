@@ -49,6 +49,7 @@ struct Figure {
 constexpr Figure kFigures[] = {
     {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
     {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
+    {"repl", report_repl},
 };
 
 std::vector<std::string> all_names() {
