@@ -24,12 +24,31 @@ Candidates beginning_with(std::string_view start, Names words) {
   return {std::move(words), start.size()};
 }
 
+// The brackets that close all that the code leaves open.
+std::string closers_of(const std::string& code) {
+  constexpr std::string_view kOpeners = "([{";
+  constexpr std::string_view kClosers = ")]}";
+  source::Sources sources;
+  std::string closers;
+  for (const syntax::Token& token : syntax::tokenize(sources, sources.add("", code))) {
+    if (token.kind != syntax::TokenKind::Symbol) continue;
+    const char symbol = sources.text(token.span).front();
+    if (const size_t kind = kOpeners.find(symbol); kind != std::string_view::npos) {
+      closers.insert(0, 1, kClosers[kind]);
+    } else if (closers.starts_with(symbol)) {
+      closers.erase(0, 1);
+    }
+  }
+  return closers;
+}
+
 // Of two declarations with one name the first counts, so the prompt's come before the script's.
 void add_offers(const Scope& scope, const std::string& code, Names& words) {
   const std::string root = lsp::normal_path(scope.file.empty() ? "prompt.gai" : scope.file);
   const std::string script = scope.file.empty() ? "" : source::read_file(scope.file).bytes.value_or("");
-  const std::string text =
-      source::normalize_text(scope.declarations + source::normalize_text(script) + "\n" + code);
+  const std::string typed =
+      scope.declarations + source::normalize_text(script) + "\n" + source::normalize_text(code);
+  const std::string text = typed + "\n" + closers_of(code);
   const source::Loader read = [&](const std::string& path) {
     return path == root ? source::LoadResult{text, {}} : source::read_file(path);
   };
@@ -37,7 +56,7 @@ void add_offers(const Scope& scope, const std::string& code, Names& words) {
     const lsp::Workspace workspace({.read = read});
     const lsp::Analysis analysis(root, read);
     for (const lsp::Completion& offer :
-         lsp::complete(workspace, analysis, static_cast<uint32_t>(text.size())))
+         lsp::complete(workspace, analysis, static_cast<uint32_t>(typed.size())))
       words.push_back(offer.label);
   });
 }

@@ -89,6 +89,8 @@ void Session::run_code(const std::string& code) {
 bool Session::settle(gai_status status, bool shows_all_warnings) {
   const std::string message = status != GAI_OK ? gai_world_error(world_.get()) : "";
   gai_program* program = gai_console_program(console_.get());
+  // A terminal has echoed `^C`.
+  if (status == GAI_ERROR_INTERRUPTED && isatty(STDERR_FILENO) != 0) write_err("\n");
   show_diagnostics(shows_all_warnings);
   const gai_changes changes = gai_console_changes(console_.get());
   for (const gai_change& change : std::span(changes.items, changes.count))
@@ -101,9 +103,7 @@ bool Session::settle(gai_status status, bool shows_all_warnings) {
   if (status == GAI_ERROR_FAULT) {
     write_err(render_fault(*gai_world_failure(world_.get()), program, has_colour(Stream::Err)));
   } else if (status == GAI_ERROR_INTERRUPTED) {
-    // A terminal has echoed `^C` on this line.
-    write_err(fmt::format("{}interrupted before iteration {}\n", isatty(STDERR_FILENO) != 0 ? "\n" : "",
-                          world_.iteration()));
+    write_err(fmt::format("interrupted before iteration {}\n", world_.iteration()));
   } else if (status != GAI_ERROR_SCRIPT) {
     fail(status == GAI_ERROR_MISMATCH ? message + "; nothing has changed" : message);
   }

@@ -1,6 +1,9 @@
 // Runs a line's statements.
 #include "compiler/driver/console/console.h"
 
+#include <algorithm>
+#include <span>
+
 #include "compiler/driver/console/stepper.h"
 #include "compiler/driver/deep_stack.h"
 #include "compiler/lower/tree.h"

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "compiler/driver/console/draft.h"
 #include "compiler/driver/console/optimiser.h"

@@ -1,5 +1,7 @@
 #include "compiler/driver/console/stepper.h"
 
+#include <algorithm>
+
 #include "runtime/api/world.h"
 #include "runtime/world/state.h"
 

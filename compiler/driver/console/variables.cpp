@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
+#include <utility>
 
 #include "runtime/snapshot/converter.h"
 #include "runtime/values/ownership.h"
@@ -111,12 +113,15 @@ void Variables::convert(const abi::Module& old, gai_module& module, const abi::T
       converted.set(module, *field->type, value);
       all_.push_back(std::move(converted));
     } catch (const runtime::Rejection& rejection) {
-      dropped.push_back({variable.name, rejection.message.data()});
+      const std::string_view message = rejection.message.data();
+      const std::string repeated_name = "`" + variable.name + "` cannot be converted: ";
+      dropped.push_back({variable.name, std::string(message.substr(
+                                            message.starts_with(repeated_name) ? repeated_name.size() : 0))});
     }
   }
 }
 
-std::set<abi::Ref> Variables::living_cells(const runtime::State& state) {
+std::set<abi::Ref> Variables::living_cells(const runtime::State& state) const {
   std::set<abi::Ref> living;
   for (const auto& [cell, identity] : identities_) {
     if (state.cells.exists(cell)) living.insert(cell);

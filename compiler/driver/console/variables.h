@@ -53,7 +53,7 @@ class Variables {
                std::vector<Dropped>& dropped);
 
   // The cells that they hold and that exist. Ask before the world's state is replaced, and then `find_again`.
-  std::set<abi::Ref> living_cells(const runtime::State& state);
+  std::set<abi::Ref> living_cells(const runtime::State& state) const;
   void find_again(const std::set<abi::Ref>& lived, runtime::State& state, std::vector<Dropped>& dropped);
 
  private:

@@ -22,7 +22,7 @@ TEST_F(Prompt, NamesLast) {
       answers("var xs = [1]\nlet m = [\"a\": [2]]\nxs += [2]\nstep()\nlet m = m[\"a\"]! + xs\nm\n:vars"),
       "[2, 1, 2]\nvar xs: [int] = [1, 2]\nlet m: [int] = [2, 1, 2]\n");
   EXPECT_TRUE(contains(piped("let fixed = 1\nfixed = 2").errors, "error"));
-  EXPECT_TRUE(contains(piped("let total = 1\ntotle").errors, "`total`"));
+  EXPECT_TRUE(contains(piped("let total = 1\ntotl").errors, "`total`"));
 }
 
 TEST_F(Prompt, RedeclaringMigratesCellsAndNames) {

@@ -1,6 +1,8 @@
 // Types at the real `gai repl` through a pseudo-terminal.
 #include <csignal>
 #include <cstdlib>
+#include <stdexcept>
+#include <utility>
 
 #include <fcntl.h>
 #include <poll.h>
