@@ -34,6 +34,7 @@ bool has_same_layout(const lower::Plan& plan, const abi::Module& module) {
 }  // namespace gai::driver
 
 void gai_console::declare(const Line& line) {
+  const api::SharedModule old = api::share(*world_.module);
   Draft draft = draft_;
   draft.amend(line);
   latest_ = check_for_world(draft, &line);
@@ -46,6 +47,13 @@ void gai_console::declare(const Line& line) {
     migrate(std::move(draft), *latest_);
   }
   for (const Line::Declaration& declaration : line.declarations) {
+    const auto is_named_cell = [&](const gai_module& module) {
+      return std::ranges::count(module.catalogue.table().named_cells, declaration.name,
+                                &abi::NamedCell::name) > 0;
+    };
+    if (is_named_cell(*old) && is_named_cell(*world_.module))
+      note(GAI_CHANGE_CONVERTED, declaration.name,
+           "`" + declaration.name + "` was spawned before, and is not spawned again");
     if (variables_.erase(declaration.name))
       note_dropped({{declaration.name, "a declaration has taken its name"}});
   }

@@ -74,6 +74,12 @@ TEST_F(Prompt, FaultsOfCellsAreShownAndCount) {
   EXPECT_EQ(result.exit_code, 1);
 }
 
+TEST_F(Prompt, ANamedCellIsSpawnedOnce) {
+  const ProcessResult result = piped("spawn Guard gate { health: 3 }\ngate.health");
+  EXPECT_EQ(result.output, "10\n");
+  EXPECT_TRUE(contains(result.errors, "not spawned again"));
+}
+
 TEST_F(Prompt, SetupAndTestsRunAtOnce) {
   EXPECT_EQ(answers("setup { wood = 3 }\ntest \"t\" { expect wood == 3; wood += 1 }\nwood"), "4\n");
 }
