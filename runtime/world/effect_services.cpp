@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/values/ownership.h"
+#include "runtime/world/early_check.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/services.h"
 #include "runtime/world/state.h"
@@ -32,7 +33,13 @@ abi::Problem land_for_host(Worker& host, const Effect& effect) {
   const Cells& cells = worker.state.cells;
   effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
   effect.rank = (cells.serials(worker.cell_type)[worker.row] * 2) + static_cast<uint64_t>(worker.phase);
-  if (&log == &worker.log.own) effect.target = effect.writer;
+  const bool is_own = &log == &worker.log.own;
+  if (is_own) effect.target = effect.writer;
+  const bool is_write = effect.kind == Effect::Kind::WriteCell || effect.kind == Effect::Kind::WriteGlobal;
+  if (is_write && effect.write != nullptr && effect.write->path.size != 0 &&
+      is_out_of_range_already(worker, Effect(effect), is_own)) {
+    return abi::Problem::IndexOutOfRange;
+  }
   try {
     Arena& payloads = worker.log.payloads;
     if (payload != nullptr) {

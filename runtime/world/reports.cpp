@@ -12,7 +12,7 @@ const char* describe(abi::Problem problem) {
     case UnwrappedNone: return "unwrapped `none`";
     case TooDeep: return "recursion is too deep";
     case TooManySteps: return "too many loop steps";
-    case OutOfMemory: return "out of memory";
+    case OutOfMemory: return "out of memory, or a list is longer than its limit";
     case UnknownNode: return "the graph has no such node";
     case NoPosition: return "the node has no position";
     case MissingKey: return "the map has no such key";
