@@ -23,6 +23,10 @@ std::string name_of(const check::Program& program, const Instance& instance) {
 
 Value run_body(Body& body, const check::Function& function, Scope scope,
                const std::vector<Value>& arguments) {
+  // Calls that branch out can take for ever without a loop or a cycle.
+  constexpr uint32_t kLargestFreeCall = 64;
+  if (body.plan.analysis.of(*function.body).own_size > kLargestFreeCall)
+    body.charge(body.ir.i32(1), function.span);
   return body.expand(std::move(scope), function.result, [&] {
     for (size_t i = 0; i < arguments.size(); ++i) bind(body, function.parameters[i], arguments[i]);
     remember_lazies(body, {function.body});
@@ -85,10 +89,6 @@ void write_function(Body& body, const Instance& instance) {
       part = body.parameter(next++);
     }
   }
-  // Calls that branch out can take for ever without a loop or a cycle.
-  if (function.body != nullptr && body.plan.analysis.of(*function.body).size >= lower::Traits::kEndless) {
-    body.charge(body.ir.i32(1), function.span);
-  }
   const bool recurs = body.plan.analysis.closes_cycle(instance.id);
   if (recurs) descend(body, function.span);
   const Value result = function.is_extern ? run_extern(body, instance.id, arguments)
@@ -132,7 +132,9 @@ Value emit_call(Body& body, const Expr& expr) {
   const std::vector<Value> arguments = emit_operands(body, expr, function.owner ? 1 : 0);
   if (is_pure) body.settle();
 
-  const bool in_host = body.in_host() && !is_pure;
+  const bool cares_who_asks =
+      function.body != nullptr && body.plan.analysis.of(*function.body).depends_on_asker;
+  const bool in_host = body.in_host() && (!is_pure || cares_who_asks);
   if (!function.owner) {
     if (!body.in_lanes())
       return call_instance(body, {.id = id, .in_host = in_host}, body.scope.asker, arguments);

@@ -138,7 +138,8 @@ Value emit_member(Body& body, const Expr& expr) {
     if (lower::is_self(expr[0])) return unborn->second;
   }
   const Value cell = emit_receiver(body, expr[0]);
-  if (expr.op == Op::Published || !lower::is_derived(body.program.members[id])) {
+  const check::Member& member = body.program.members[id];
+  if (!lower::is_derived(member) || (member.kind == check::MemberKind::Result && body.in_host())) {
     return read_stored(body, cell, id, expr.span);
   }
   body.settle();

@@ -95,6 +95,7 @@ Val Ir::load(Scalar type, Val pointer, Access access) {
   if (pointer.is_varying()) return load_where(boolean(true), type, pointer, access);
   LLVMValueRef loaded = LLVMBuildLoad2(builder_, llvm_type(type_in_memory(type)), pointer.raw, "");
   describe(loaded, type, access);
+  if (type == Scalar::Bool && access.region != 0) add_metadata(loaded, "range", {i8(0).raw, i8(2).raw});
   return convert({this, loaded}, type);
 }
 

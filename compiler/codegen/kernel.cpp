@@ -196,25 +196,38 @@ void run_in_blocks(Body& body, const lower::CellType& type, Val begin, Val end,
                    const std::function<void(Val)>& run_alone) {
   Ir& ir = body.ir;
   const Val width = ir.i32(ir.lane_count());
-  const Val patience = ir.stack(Scalar::I32);
-  ir.store(width * ir.i32(2), patience);
-  ir.count(ir.i32(0), (end - begin + width - ir.i32(1)) / width, [&](Val block, Block /*next*/) {
-    const Val first = begin + (block * width);
-    const Val left_over = ir.stack(Scalar::I32);
-    const Val waited = ir.load(Scalar::I32, patience);
-    const auto together = [&] {
-      ir.store(body.call(lanes_function(body.generator, type), {first}), left_over);
-      ir.store(waited + ir.i32(ir.lane_count() * 3 / 4), patience);
-    };
-    const auto apart = [&] {
-      ir.store(ir.shift_left(ir.i32(1), smaller(width, end - first)) - ir.i32(1), left_over);
-    };
-    ir.when((end - first >= width) & (waited > ir.i32(0)), together, apart, Likely::True);
-    for_each_bit(ir, ir.load(Scalar::I32, left_over), [&](Val lane) {
-      ir.store(ir.load(Scalar::I32, patience) - ir.i32(1), patience);
-      run_alone(first + lane);
+  const Val next = ir.stack(Scalar::I32);
+  const Val left_over = ir.stack(Scalar::I32);
+  const Val alone = ir.stack(Scalar::I32);
+  ir.store(begin, next);
+  ir.store(ir.i32(0), alone);
+  const auto read = [&](Val place) { return ir.load(Scalar::I32, place); };
+  // A loop of its own, out of which the optimiser can lift all that is the same for every block.
+  const auto together = [&] {
+    const Exit stopped = body.new_exit("stopped");
+    body.repeat([&] {
+      ir.store(body.call(lanes_function(body.generator, type), {read(next)}), left_over);
+      ir.store(read(next) + width, next);
+      ir.when((read(left_over) != ir.i32(0)) | (end - read(next) < width), [&] { body.leave(stopped); }, {},
+              Likely::False);
+    });
+    body.arrive(stopped);
+  };
+  const auto apart = [&] {
+    ir.store(ir.shift_left(ir.i32(1), smaller(width, end - read(next))) - ir.i32(1), left_over);
+    ir.store(read(next) + width, next);
+  };
+  const Exit done = body.new_exit("done");
+  body.repeat([&] {
+    ir.when(read(next) >= end, [&] { body.leave(done); });
+    const Val pays = read(alone) * ir.i32(4) <= (read(next) - begin + width) * ir.i32(3);
+    ir.when(pays & (end - read(next) >= width), together, apart);
+    for_each_bit(ir, read(left_over), [&](Val lane) {
+      ir.store(read(alone) + ir.i32(1), alone);
+      run_alone(read(next) - width + lane);
     });
   });
+  body.arrive(done);
 }
 
 }  // namespace

@@ -77,8 +77,43 @@ Val compare_numbers(Body& body, Op op, Val a, Val b) {
   return op == Op::Less || op == Op::LessEqual ? square->second <= greatest : square->second > greatest;
 }
 
+// The definitions of the lazy vals that a condition reads whatever its outcome.
+void find_sure_reads(const Body& body, const Expr& expr, std::set<const Expr*>& reads) {
+  if (expr.op == Op::Member || expr.op == Op::Global) reads.insert(body.plan.analysis.definition(expr));
+  if (expr.op < Op::Add || expr.op > Op::Convert) return;
+  const bool may_skip = expr.op == Op::And || expr.op == Op::Or;
+  for (size_t i = 0; i < (may_skip ? 1 : expr.operands.size()); ++i) find_sure_reads(body, expr[i], reads);
+}
+
+// Computing it when it is not needed costs less than a branch that the CPU guesses wrong.
+bool is_cheaper_than_branch(const Body& body, const Expr& expr, const std::set<const Expr*>& known) {
+  constexpr uint32_t kLongest = 12;
+  const lower::Traits traits = body.plan.analysis.of(expr);
+  if (traits.own_size > kLongest || traits.does_work || traits.may_fault || traits.draws || traits.changes)
+    return false;
+  return !lower::any_node(expr, [&](const Expr& node) {
+    const Expr* definition = body.plan.analysis.definition(node);
+    const bool is_at_hand = definition == nullptr || body.plan.is_cheap(*definition) ||
+                            (known.contains(definition) && body.scope.remembered.contains(definition));
+    return lower::is_jump(node) || !is_at_hand;
+  });
+}
+
+Val emit_without_branches(Body& body, const Expr& expr) {
+  if (expr.op != Op::And && expr.op != Op::Or) return emit_condition(body, expr);
+  const Val first = emit_without_branches(body, expr[0]);
+  const Val second = emit_without_branches(body, expr[1]);
+  return expr.op == Op::And ? first & second : first | second;
+}
+
 Value emit_logic(Body& body, const Expr& expr) {
   const Val first = emit_condition(body, expr[0]);
+  std::set<const Expr*> known;
+  find_sure_reads(body, expr[0], known);
+  if (body.mode == Mode::Cell && !body.intercept && is_cheaper_than_branch(body, expr[1], known)) {
+    const Val second = emit_without_branches(body, expr[1]);
+    return {expr.type, {expr.op == Op::And ? first & second : first | second}};
+  }
   const std::function<Value()> second = [&] { return emit_branch(body, expr[1]); };
   const std::function<Value()> decided = [&] {
     return Value{expr.type, {body.ir.boolean(expr.op == Op::Or)}};

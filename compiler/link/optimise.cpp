@@ -48,8 +48,9 @@ constexpr const char* kOptimisingPasses =
     "globaldce,function(sroa,early-cse,simplifycfg),"
     "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>,jump-threading,instcombine<no-verify-"
     "fixpoint>,"
-    "simplifycfg,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,adce,simplifycfg)),"
-    "elim-avail-extern,globaldce";
+    "simplifycfg,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,adce,"
+    "simplifycfg<bonus-inst-threshold=4>)),"
+    "elim-avail-extern,globaldce,function(slp-vectorizer,loop-unroll<O2>)";
 
 }  // namespace
 

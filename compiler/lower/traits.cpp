@@ -26,10 +26,14 @@ uint32_t size_of_node(const Expr& expr) {
   }
 }
 
-// The host's functions and a cell's own brain may answer differently from one moment to the next.
+// The host's functions and a cell's own brain may answer differently from one moment to the next, and the
+// host reads a result as it was published.
 bool asks_as_someone(const Program& program, const Expr& expr) {
   if (expr.op == Op::Call) return program.functions[expr.as<FunctionId>()].is_extern;
-  if (expr.op == Op::Member) return program.members[expr.as<MemberId>()].kind == MemberKind::Fact;
+  if (expr.op == Op::Member) {
+    const MemberKind kind = program.members[expr.as<MemberId>()].kind;
+    return kind == MemberKind::Fact || kind == MemberKind::Result;
+  }
   if (expr.op != Op::Builtin) return expr.op >= Op::Done;
   return expr.is(Builtin::Within) || expr.is(Builtin::Nearest) || expr.as<Builtin>() >= Builtin::Doing;
 }
