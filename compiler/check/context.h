@@ -73,7 +73,6 @@ struct Frame {
   bool can_return = false;
   TypeRef result = nullptr;  // null while it is being inferred from `returns`
   std::vector<Expr*> returns{};
-  std::vector<Expr*> result_reads{};
 };
 
 enum class TaskId : uint32_t {};
@@ -98,7 +97,6 @@ using Signature = std::vector<Parameter>;
 struct FunctionInfo {
   Signature signature{};
   TaskId task{};
-  std::vector<Expr*> result_reads{};  // they read what was published if this turns out to be host code
 };
 
 struct ClassInfo {

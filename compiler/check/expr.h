@@ -32,8 +32,7 @@ enum class Op : uint8_t {
   Self,       //
   NamedCell,  // <NamedCellId>
   Global,     // <GlobalId> a const, a global or a top-level lazy val
-  Member,     // <MemberId> (cell) a var, fact, lazy val, or a result as a lazy val
-  Published,  // <MemberId> (cell) a result as host code reads it
+  Member,     // <MemberId> (cell) a var, fact, lazy val or result
   Field,      // <int32_t> (struct, point or arrow)
   Index,      // (list, index)
   Lookup,     // (map, key) an optional; as a place, the value itself

@@ -15,7 +15,11 @@ Body::Body(Generator& owner, Mode chosen)
   view_ = ir.load_pointer(address_of(context, &abi::Context::view), sizeof(abi::View), fixed());
   scope.asker = ir.i64(0);
   scope.frame = address_of(context, &abi::Context::frame);
-  if (!in_lanes()) return;
+  if (in_lanes()) begin_lanes();
+}
+
+void Body::begin_lanes() {
+  mode = Mode::Lanes;
   lanes.active = ir.stack_lanes(Scalar::Bool);
   lanes.gave_up = ir.stack_lanes(Scalar::Bool);
   set_active(ir.boolean(true));

@@ -96,6 +96,7 @@ struct Lanes {
   Val gave_up{};  // another: whether the row must run again by itself
   int jumps = 0;  // emitted so far
   int loop_depth = 0;
+  bool share_budget = false;                     // the lanes are the work of one cell, and not one cell each
   std::map<LLVMValueRef, LaneStream> streams{};  // by Frame
   std::map<check::MemberId, LaneValue> flat_lazies{};
   Val lazy_cache{};  // of the others
@@ -172,6 +173,7 @@ class Body {
   void charge(Val steps, source::Span span);
 
   // Lanes
+  void begin_lanes();  // with all active
   Val active() { return ir.load_lanes(Scalar::Bool, lanes.active); }
   void set_active(Val mask) { ir.store_lanes(mask, lanes.active); }
   Val gave_up() { return ir.load_lanes(Scalar::Bool, lanes.gave_up); }

@@ -154,14 +154,21 @@ Val Body::attempt(const std::function<void()>& code) {
   return ir.load(Scalar::I32, caught.fault);
 }
 
-// Lanes share one budget and pay for the busiest, so they never get further than a row would by itself.
+// Lanes of several cells pay for the busiest, so they never get further than a row would by itself.
 void Body::charge(Val steps, source::Span span) {
   if (generator.options.contents == Contents::SnippetsOnly) {
     const Val services = ir.load(Scalar::Pointer, address_of(context, &abi::Context::services));
     const Val flag = ir.load(Scalar::Pointer, address_of(services, &abi::SnippetServices::interrupted));
     require(ir.load(Scalar::I8, flag) == ir.i8(0), abi::Problem::Interrupted, span);
   }
-  if (steps.is_varying()) steps = ir.largest_lane(ir.select(active(), steps, ir.i32(0)));
+  constexpr int32_t kMostForLane = 1 << 26;  // so that the sum does not overflow
+  if (in_lanes() && lanes.share_budget) {
+    give_up_if(steps > ir.i32(kMostForLane));
+    const Val each = ir.select(active(), smaller(steps, ir.i32(kMostForLane)), ir.i32(0));
+    steps = ir.intrinsic("llvm.vector.reduce.add", {&each, 1});
+  } else if (steps.is_varying()) {
+    steps = ir.largest_lane(ir.select(active(), steps, ir.i32(0)));
+  }
   const Val left = load_field(scope.frame, &abi::Frame::steps_left, region::kFrame);
   require(steps <= left, abi::Problem::TooManySteps, span);
   store_field(scope.frame, &abi::Frame::steps_left, in_lanes() ? left - smaller(steps, left) : left - steps,

@@ -115,6 +115,7 @@ Value scrubbed(Body& body, const Value& value);
 
 // queries.cpp: finding cells
 bool is_cell_query(const Expr& expr);
+Value cells_within(Body& body, const Expr& query);  // rows, if they have one type
 void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit);
 Value emit_cell_builtin(Body& body, const Expr& expr);
 // As the services take a position: three floats.
@@ -161,6 +162,7 @@ void show_value(Body& body, const Expr& expr, const Value& value);
 void count_in_lanes(Body& body, Val from, Val to, Walk walk, const std::function<void(Val)>& visit);
 // The value of a node that cannot run for all lanes at once; none for one that can.
 std::optional<Value> emit_apart_from_lanes(Body& body, const Expr& expr);
+Value pick_lane(Body& body, const Value& value, Val lane);
 void log_lane_effects(Body& body);
 void for_each_bit(Ir& ir, Val bits, const std::function<void(Val number)>& visit);
 // Readies the lazy vals of `self` that the code reads, in the function that runs a block of rows.

@@ -56,8 +56,7 @@ Value emit_node(Body& body, const Expr& expr) {
       return body.load(expr.type, body.view_entry(&abi::View::named_cells, index), body.fixed());
     }
     case Op::Global: return emit_global(body, expr);
-    case Op::Member:
-    case Op::Published: return emit_member(body, expr);
+    case Op::Member: return emit_member(body, expr);
     case Op::Field: return body.generator.shapes.field(borrow(body, expr[0]), expr.as<int32_t>());
     case Op::Index: return emit_index(body, expr);
     case Op::Lookup: return emit_lookup(body, expr);
@@ -119,7 +118,6 @@ bool may_view_world(const Expr& expr) {
   switch (expr.op) {
     case Op::Global:
     case Op::Member:
-    case Op::Published:
     case Op::Field:
     case Op::Index:
     case Op::Lookup:

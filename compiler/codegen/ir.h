@@ -170,6 +170,7 @@ class Ir {
   // Lanes. `load` takes a varying pointer too.
   unsigned lane_count() const { return lane_count_; }
   Val varying(Val value);
+  Val lane_numbers();
   Val lane_bits(Val mask);  // as an I32, the first lane lowest
   Val lane_mask(Val bits);
   Val largest_lane(Val value);  // of ints
@@ -180,6 +181,8 @@ class Ir {
   void store_lanes(Val value, Val place);
   // Reads nothing, and gives zero, where `valid` is false.
   Val load_where(Val valid, Scalar type, Val pointer, Access access = {});
+  // The same, of values that follow each other from `first` on.
+  Val load_row_where(Val valid, Scalar type, Val first);
   // One field of `lane_count` records that follow each other, and all of their fields by offset.
   Val load_block(Scalar type, Val records, uint32_t offset, uint32_t stride, Access access = {});
   void store_block(const std::map<uint32_t, Val>& fields, Val records, uint32_t stride, Access access = {});

@@ -46,6 +46,8 @@ Val Ir::varying(Val value) {
   return shuffle(first, first, std::vector<unsigned>(lane_count_));
 }
 
+Val Ir::lane_numbers() { return constant_vector(*this, progression(lane_count_, 0, 1)); }
+
 Val Ir::lane_bits(Val mask) {
   LLVMValueRef bits =
       LLVMBuildBitCast(builder_, varying(mask).raw, LLVMIntTypeInContext(unit_.context(), lane_count_), "");
@@ -77,7 +79,7 @@ void Ir::store_lanes(Val value, Val place) {
 }
 
 Val Ir::masked(std::string_view intrinsic, Scalar type, std::vector<Val> arguments, Access access) {
-  std::array types{llvm_type(type, true), llvm_type(Scalar::Pointer, true)};
+  std::array types{llvm_type(type, true), llvm_type(Scalar::Pointer, arguments.front().is_varying())};
   const unsigned id = LLVMLookupIntrinsicID(intrinsic.data(), intrinsic.size());
   const Val call = build_call(
       types[0], LLVMGetIntrinsicDeclaration(unit_.module(), id, types.data(), types.size()), arguments);
@@ -96,6 +98,11 @@ Val Ir::load_where(Val valid, Scalar type, Val pointer, Access access) {
       masked("llvm.masked.gather", read,
              {varying(pointer), i32(scalar_size(stored)), varying(valid), varying(zero(read))}, access);
   return convert(convert(gathered, stored), type);
+}
+
+Val Ir::load_row_where(Val valid, Scalar type, Val first) {
+  return masked("llvm.masked.load", type,
+                {first, i32(scalar_size(type)), varying(valid), varying(zero(type))}, {});
 }
 
 Val Ir::lane_addresses(Val records, uint32_t offset, uint32_t stride) {

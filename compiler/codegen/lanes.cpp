@@ -137,6 +137,10 @@ void for_each_bit(Ir& ir, Val bits, const std::function<void(Val)>& visit) {
   });
 }
 
+Value pick_lane(Body& body, const Value& value, Val lane) {
+  return lane_of(body, to_arrays(body, value), lane);
+}
+
 void count_in_lanes(Body& body, Val from, Val to, Walk walk, const std::function<void(Val)>& visit) {
   Ir& ir = body.ir;
   const bool is_shared = !from.is_varying() && !to.is_varying();

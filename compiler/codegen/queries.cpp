@@ -37,13 +37,6 @@ Value all_cells(Body& body, const Expr& query) {
           {column_entry(body, type->self_column(), {type, body.ir.i32(0)}, sizeof(abi::Ref)), count, count}};
 }
 
-Value cells_within(Body& body, const Expr& query) {
-  const std::vector<Value> in = emit_operands(body, query);
-  body.settle();
-  return body.ask(query.span, answer_type(body, query), &abi::Services::within, queried_set(body, query),
-                  spill_position(body, in[0]), *in[1], body.scope.asker);
-}
-
 Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
   Ir& ir = body.ir;
   const TypeRef type = answer_type(body, query);
@@ -83,6 +76,13 @@ Val spill_position(Body& body, const Value& point) {
   Value position{body.generator.type(TypeKind::Point3), point.parts};
   position.parts.resize(3, body.ir.f32(0));
   return body.spill(position);
+}
+
+Value cells_within(Body& body, const Expr& query) {
+  const std::vector<Value> in = emit_operands(body, query);
+  body.settle();
+  return body.ask(query.span, answer_type(body, query), &abi::Services::within, queried_set(body, query),
+                  spill_position(body, in[0]), *in[1], body.scope.asker);
 }
 
 bool is_cell_query(const Expr& expr) {

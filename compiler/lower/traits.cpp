@@ -132,8 +132,7 @@ bool Analysis::faults_by_itself(const Expr& expr) const {
     case Op::Index:
     case Op::Unwrap:
     case Op::While: return true;
-    case Op::Member:
-    case Op::Published: return !is_self(expr[0]);
+    case Op::Member: return !is_self(expr[0]);
     case Op::Call: {
       const Function& function = program_->functions[expr.as<FunctionId>()];
       return function.is_extern || (function.owner && !is_self(expr[0]));

@@ -79,7 +79,7 @@ bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
     return global.kind == GlobalKind::Var || allows_lazy ||
            refuse(cx, root, "the lazy val", global.name, global.span, derived);
   }
-  if (root->op == Op::Member || root->op == Op::Published) {
+  if (root->op == Op::Member) {
     const Member& member = cx.program.members[root->as<MemberId>()];
     if (member.kind == MemberKind::Var || member.kind == MemberKind::Fact || allows_lazy) return true;
     return refuse(cx, root, member.kind == MemberKind::Lazy ? "the lazy val" : "the result", member.name,

@@ -79,12 +79,7 @@ ExprRef read_member(Context& cx, ExprRef cell, MemberId id, Span span) {
   }
   const TypeRef type = demand_type(cx, member.type, cx.member_tasks[id], span);
   if (failed(type)) return cx.error(span);
-  Expr* read = cx.make(Op::Member, type, span, {cell}, id);
-  if (member.kind == MemberKind::Result) {
-    if (cx.frame->code == Code::Host) read->op = Op::Published;
-    if (cx.frame->code == Code::Function) cx.frame->result_reads.push_back(read);
-  }
-  return read;
+  return cx.make(Op::Member, type, span, {cell}, id);
 }
 
 TypeRef position_type(Context& cx, ClassId id, Span span, std::string_view reason) {

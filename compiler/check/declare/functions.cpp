@@ -47,7 +47,6 @@ void check_function(Context& cx, FunctionId id, const ast::Function& written) {
   const bool is_inferred = function.result == nullptr;
   function.body = check_body(cx, *written.body, function.result);
   if (is_inferred) function.result = inferred_type(cx, written.name, function.body);
-  cx.functions[id].result_reads = std::move(cx.frame->result_reads);
   const Limit limit = function.is_extern ? Limit::Pure : function.owner ? Limit::Cell : Limit::None;
   limited(cx, function.body, limit, "an `extern fn`");
 }

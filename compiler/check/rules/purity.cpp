@@ -109,9 +109,7 @@ class PurityRule {
     for (const FunctionId id : cx_.functions.ids()) {
       Function& function = cx_.program.functions[id];
       if (witness(id, kChanges) != nullptr) function.purity = Purity::Effects;
-      if (witness(id, kHostOnly) == nullptr) continue;
-      function.purity = Purity::Host;
-      for (Expr* read : cx_.functions[id].result_reads) read->op = Op::Published;
+      if (witness(id, kHostOnly) != nullptr) function.purity = Purity::Host;
     }
   }
 

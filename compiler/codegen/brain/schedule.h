@@ -17,6 +17,11 @@ struct Schedule {
   // From this level on, nothing further in can fault, draw or give a NaN. So a combination whose score so far
   // cannot win may be left, and nobody can tell.
   size_t first_prunable = 0;
+
+  // The weight is the first factor.
+  size_t factor_level(size_t index) const {
+    return index == 0 ? weight_level : consideration_levels[index - 1];
+  }
 };
 
 Schedule schedule_of(const lower::Plan& plan, const check::Option& option);

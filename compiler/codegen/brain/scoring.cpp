@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "compiler/codegen/brain/schedule.h"
+#include "compiler/codegen/brain/scoring_lanes.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -28,6 +29,7 @@ class ScoringLoop {
         schedule_(schedule_of(body.plan, option)),
         is_survey_(purpose == Scoring::Survey),
         keeps_leader_(purpose == Scoring::Leader),
+        fits_lanes_(keeps_leader_ && can_score_in_lanes(body.plan, option, schedule_)),
         ballot_(ballot),
         record_(load_field(ballot, &abi::Ballot::record)),
         running_record_(load_field(ballot, &abi::Ballot::running)),
@@ -80,11 +82,30 @@ class ScoringLoop {
     if (level == schedule_.depth) {
       hand_in();
     } else {
-      if (!is_survey_ && level >= schedule_.first_prunable) leave_if_hopeless(next);
+      // Lanes skip nothing, and both ways must take the same steps.
+      if (!is_survey_ && level >= schedule_.first_prunable && (level == 0 || !fits_lanes_))
+        leave_if_hopeless(next);
+      if (level == 0 && fits_lanes_ && ir_.lane_count() > 1) try_lanes(next);
       write_loop(level);
     }
     ir_.jump(next);
     ir_.enter(next);
+  }
+
+  void try_lanes(Block done) {
+    ir_.when((condition_fault_ | factor_fault_) == ir_.i32(0), [&] {
+      const Contest contest{.option = option_,
+                            .schedule = schedule_,
+                            .factors = factors_,
+                            .compute_factor = [&](size_t index) { return factor(index); },
+                            .has_running = is_running_,
+                            .running_binding = [&](size_t level) { return running_binding(level); },
+                            .penalty = penalty_,
+                            .bar = ir_.load(Scalar::F32, bar_),
+                            .leader = leader_,
+                            .running_fresh = running_fresh_};
+      ir_.when(score_in_lanes(body_, contest), [&] { ir_.jump(done); }, {}, Likely::True);
+    });
   }
 
   void write_loop(size_t level) {
@@ -167,21 +188,21 @@ class ScoringLoop {
     });
   }
 
+  Val factor(size_t index) { return index == 0 ? number_or(option_.weight, 1) : consider(index - 1); }
+
   void compute_factors(size_t level) {
-    const auto at_level = [&](const std::function<Val()>& compute) {
-      return level == schedule_.depth ? compute() : hoisted(factor_fault_, ir_.f32(0), compute);
-    };
-    if (schedule_.weight_level == level) factors_[0] = at_level([&] { return number_or(option_.weight, 1); });
-    for (size_t i = 0; i < option_.considerations.size(); ++i) {
-      if (schedule_.consideration_levels[i] == level) factors_[i + 1] = at_level([&] { return consider(i); });
+    for (size_t i = 0; i < factors_.size(); ++i) {
+      if (schedule_.factor_level(i) != level) continue;
+      factors_[i] = level == schedule_.depth ? factor(i)
+                                             : hoisted(factor_fault_, ir_.f32(0), [&] { return factor(i); });
     }
   }
 
   // Of the factors that are known. The others are at most 1, so the score is at most this.
   Val product() const {
     Val score = factors_.front();
-    for (const Val factor : std::span(factors_).subspan(1)) {
-      if (factor.raw != nullptr) score = score * factor;
+    for (const Val known : std::span(factors_).subspan(1)) {
+      if (known.raw != nullptr) score = score * known;
     }
     return score;
   }
@@ -289,6 +310,7 @@ class ScoringLoop {
   const Schedule schedule_;
   const bool is_survey_;
   const bool keeps_leader_;
+  const bool fits_lanes_;
   const Val ballot_;
   const Val record_;
   const Val running_record_;

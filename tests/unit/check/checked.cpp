@@ -25,11 +25,11 @@ void run_with_deep_stack(std::function<void()> work) {
 
 std::string op_name(Op op) {
   static const std::map<Op, std::string> kNames{
-      {Op::None, "none"},     {Op::Some, "some"},       {Op::MakeList, "list"}, {Op::Construct, "construct"},
-      {Op::Self, "self"},     {Op::Member, "member"},   {Op::Field, "field"},   {Op::Published, "published"},
-      {Op::Lookup, "lookup"}, {Op::Convert, "convert"}, {Op::Add, "+"},         {Op::Equal, "=="},
-      {Op::Block, "block"},   {Op::Let, "let"},         {Op::If, "if"},         {Op::IfLet, "if-let"},
-      {Op::Call, "call"},     {Op::Builtin, "builtin"}, {Op::Lambda, "lambda"}, {Op::Write, "write"}};
+      {Op::None, "none"},       {Op::Some, "some"},     {Op::MakeList, "list"}, {Op::Construct, "construct"},
+      {Op::Self, "self"},       {Op::Member, "member"}, {Op::Field, "field"},   {Op::Lookup, "lookup"},
+      {Op::Convert, "convert"}, {Op::Add, "+"},         {Op::Equal, "=="},      {Op::Block, "block"},
+      {Op::Let, "let"},         {Op::If, "if"},         {Op::IfLet, "if-let"},  {Op::Call, "call"},
+      {Op::Builtin, "builtin"}, {Op::Lambda, "lambda"}, {Op::Write, "write"}};
   const auto found = kNames.find(op);
   return found == kNames.end() ? "?" : found->second;
 }

@@ -47,13 +47,6 @@ TEST(Program, APlaceHasItsStoredType) {
   EXPECT_TRUE(body[1][0][0].type->is(TypeKind::Point));
 }
 
-TEST(Program, OnlyHostCodeReadsWhatWasPublished) {
-  const std::string cell = "cell A { result r = 1 }\n";
-  EXPECT_EQ(body_of(cell + "fn f(a: A) = a.r"), "(member r a)");
-  EXPECT_EQ(body_of(cell + "fn g() { step() }; fn f(a: A) -> int { g(); a.r }"),
-            "(block call (published r a))");
-}
-
 TEST(Program, PurityIsInferredThroughCalls) {
   const Checked checked(R"(
     global n = 0
