@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/check/standard_library.h"
 #include "tools/files.h"
 #include "tools/terminal.h"
 
@@ -37,8 +38,13 @@ Tracing::Tracing(const RunOptions& options, World& world) : options_(options.tra
 }
 
 const char* Tracing::read_source(void* tracing, const char* file) noexcept try {
-  if (!std::filesystem::is_regular_file(file)) return nullptr;  // A pipe cannot be read twice.
+  constexpr std::string_view kStandard = "std.";
   std::string& text = static_cast<Tracing*>(tracing)->source_;
+  if (const std::string_view name = file; name.starts_with(kStandard)) {
+    if (const auto standard = check::standard_module(name.substr(kStandard.size())))
+      return text.assign(*standard).c_str();
+  }
+  if (!std::filesystem::is_regular_file(file)) return nullptr;  // A pipe cannot be read twice.
   std::ifstream stream(file, std::ios::binary);
   text.assign(std::istreambuf_iterator<char>(stream), {});
   return text.empty() ? nullptr : text.c_str();

@@ -132,7 +132,7 @@ describe("the inspector", () => {
   test("shows the plan with its running step, and the claim from both ends", async () => {
     await open(CAMP, "iteration=10");
     assert.deepEqual(await texts(".plan .finished .title"), ["fetch_axe"]);
-    assert.match(await text(".plan .current"), /chop\(tree: oak\).*action chop \{/);
+    assert.match(await text(".plan .current"), /chop\(tree: oak\).*action chop/);
     assert.ok(await findColour("#map", CLAIM));
     await row("claims").getByText("oak").click();
     assert.equal(await valueOf("claimed by"), "ann");

@@ -14,11 +14,11 @@ import { remember } from "./recording.js";
  * @typedef {(cells: Cell[], frame: number) => { colours: string[], legend: LegendEntry[] }} Colouring
  */
 
+const NOTHING = "nothing runs";
 const FAINT_LABELS = new Map([
-  ["idle", Ink.idle],
-  ["false", "#323a49"],
-  ["none", "#323a49"],
-  ["other", "#323a49"],
+  [NOTHING, Ink.idle],
+  ["false", "#3d4658"],
+  ["none", "#3d4658"],
 ]);
 
 /**
@@ -75,10 +75,12 @@ export function listColourings(run) {
   }
   /** @type {[string, Colouring][]} */
   const list = [["cell type", byLabel((cell) => cell.type.name)]];
-  let hasLeader = run.types.some((type) => type.hasBrain);
-  if (hasLeader) {
+  const hasBrains = run.types.some((type) => type.hasBrain);
+  // On a board without brains, a state such as `alive` makes the picture.
+  let hasLeader = hasBrains || !run.graphs.some((graph) => graph.shapeAt(graph.subject.last).width > 0);
+  if (hasBrains) {
     const byTrack = (/** @type {number} */ track) =>
-      byLabel((cell, frame) => (cell.type.hasBrain ? cell.nameAt(track, frame) || "idle" : cell.type.name));
+      byLabel((cell, frame) => (cell.type.hasBrain ? cell.nameAt(track, frame) || NOTHING : cell.type.name));
     list.unshift(
       ["running option", byTrack(BrainTrack.option)],
       ["running action", byTrack(BrainTrack.action)],

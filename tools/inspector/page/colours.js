@@ -10,7 +10,7 @@ export const Ink = {
   dim: "#8f9aad",
   text: "#dde3ee",
   accent: "#6cb2ff",
-  highlight: "#6cb2ff22",
+  highlight: "#1f2d40",
   claim: "#ffd479",
   signal: "#ffe9a8",
   emit: "#9be8ff",

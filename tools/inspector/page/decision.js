@@ -123,14 +123,15 @@ function showCombination(session, cell, { option, combinations }, combination, t
       "row",
       isBest && makeSwatch(colourOf(option.name)),
       makeTitle(session, combination.title),
-      combination.isRunning && make("span", "badge", "running"),
+
       make("span", "score", combination.isScored ? formatNumber(combination.score, 3) : "–"),
       isBest && plotOfBest(session, cell, option, "score", (best) => best.score),
     ),
-    make("div", "meter", bar),
+    combination.isScored && make("div", "meter", bar),
     make(
       "div",
       "row",
+      combination.isRunning && !combination.isChosen && make("span", "badge", "was running"),
       make("span", "reason", ...withCode(combination.reason)),
       combination.isScored && describeScore(option, combination),
       isBest && make("span", "kind", option.kind, sourceLink(session, option.site)),

@@ -22,6 +22,7 @@ import {
 /** @import { Session } from "./session.js" */
 
 const MOST_LISTED = 12;
+const LONGEST_SHORT_VALUE = 28;
 
 /**
  * @param {Child} name
@@ -61,7 +62,7 @@ function showMembers(session, owner, subject, members) {
       name,
       number ? [text] : withCellLinks(session, text),
       [link, plot],
-      hasChanged ? `${classes} changed` : classes,
+      `${classes}${hasChanged ? " changed" : ""}${text.length > LONGEST_SHORT_VALUE ? " long" : ""}`,
     );
   };
   return members.flatMap((member) => {
@@ -92,8 +93,14 @@ function showActivity(session, cell) {
     const row = make(
       "div",
       "task",
-      make("div", "row", makeTitle(session, task.title), make("span", "badge", task.phase)),
-      sourceLine(session, task.site),
+      makeTitle(session, task.title),
+      make(
+        "div",
+        "row",
+        sourceLine(session, task.site),
+        make("span", "gap"),
+        make("span", "badge", task.phase),
+      ),
     );
     row.style.marginLeft = `${depth * 12}px`;
     return row;

@@ -1,5 +1,5 @@
 // The timeline: a lane for each cell, with its options above its actions, and marks for its events. The
-// selected cell stays on top, and only the lanes in view are drawn.
+// selected one sticks to the edge, and only the lanes in view are drawn.
 import { GUTTER } from "./axis.js";
 import { BrainTrack } from "./cells.js";
 import { Ink, colourOf } from "./colours.js";
@@ -11,8 +11,8 @@ import { formatCount } from "./format.js";
 /** @import { Track } from "./recording.js" */
 /** @import { Session } from "./session.js" */
 
-const PINNED_HEIGHT = 50;
-const LANE_HEIGHT = 32;
+const LANE_HEIGHT = 40;
+const BAND_HEIGHT = 14;
 const MARKS = /** @type {const} */ ([
   ["emit", "●"],
   ["signal", "◆"],
@@ -57,10 +57,18 @@ export class Lanes {
     });
   }
 
+  /** Where the selected cell's lane is; NaN if it has none. */
+  get selectedTop() {
+    const index = this.cells.findIndex((cell) => cell === this.session.cell);
+    const top = index * LANE_HEIGHT - this.scroller.scrollTop;
+    return index < 0 ? NaN : Math.max(Math.min(top, this.scroller.clientHeight - LANE_HEIGHT), 0);
+  }
+
   /** @param {number} y */
   cellAt(y) {
-    if (y < PINNED_HEIGHT) return this.session.cell ?? undefined;
-    return this.cells.at(Math.floor((y - PINNED_HEIGHT + this.scroller.scrollTop) / LANE_HEIGHT));
+    const top = this.selectedTop;
+    if (y >= top && y < top + LANE_HEIGHT) return this.session.cell;
+    return this.cells.at(Math.floor((y + this.scroller.scrollTop) / LANE_HEIGHT));
   }
 
   /** @param {number} offset from the selected cell */
@@ -69,7 +77,7 @@ export class Lanes {
     const index = Math.max(this.cells.findIndex((cell) => cell === this.session.cell) + offset, 0);
     if (index >= this.cells.length) return;
     this.session.select(this.cells[index]);
-    const lowest = (index + 1) * LANE_HEIGHT + PINNED_HEIGHT - scroller.clientHeight;
+    const lowest = (index + 1) * LANE_HEIGHT - scroller.clientHeight;
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), index * LANE_HEIGHT);
   }
 
@@ -123,9 +131,8 @@ export class Lanes {
    * @param {Cell} cell
    * @param {number} which a BrainTrack
    * @param {number} top
-   * @param {number} height
    */
-  drawBand(pen, cell, which, top, height) {
+  drawBand(pen, cell, which, top) {
     const isOption = which === BrainTrack.option;
     let covered = 0;
     this.forEachStretch(cell, cell.brainTrack(which), (value, left, right, frame) => {
@@ -134,10 +141,10 @@ export class Lanes {
       const name = cell.recording.text(value);
       const colour = colourOf(cell.nameAt(BrainTrack.option, frame));
       pen.fillStyle = isOption ? colour : `${colour}55`;
-      pen.fillRect(left, top, Math.max(right - left - (right - left > 3 ? 1 : 0), 1), height);
+      pen.fillRect(left, top, Math.max(right - left - (right - left > 3 ? 1 : 0), 1), BAND_HEIGHT);
       pen.fillStyle = isOption ? Ink.ground : Ink.text;
       if (right - left > 20 && pen.measureText(name).width + 7 < right - left)
-        pen.fillText(name, left + 4, top + height / 2 + 0.5);
+        pen.fillText(name, left + 4, top + BAND_HEIGHT / 2 + 0.5);
     });
   }
 
@@ -168,29 +175,25 @@ export class Lanes {
    * @param {CanvasRenderingContext2D} pen
    * @param {Cell} cell
    * @param {number} top
-   * @param {number} height
    */
-  drawLane(pen, cell, top, height) {
+  drawLane(pen, cell, top) {
     const { axis } = this;
     const isSelected = cell === this.session.cell;
     pen.fillStyle = Ink.highlight;
-    if (isSelected) pen.fillRect(0, top, axis.right + 20, height);
+    if (isSelected) pen.fillRect(0, top, this.canvas.clientWidth, LANE_HEIGHT);
     pen.fillStyle = isSelected ? Ink.text : Ink.dim;
-    pen.fillText(cell.name, 12, top + height / 2, GUTTER - 20);
+    pen.fillText(cell.name, 12, top + LANE_HEIGHT / 2, GUTTER - 20);
 
-    const margin = Math.round(height / 9);
-    const band = (height - 2 * margin) / 2;
-    const [left, right] = [
-      Math.max(axis.xOf(cell.subject.first), GUTTER),
-      Math.min(axis.xOf(cell.subject.last + 1), axis.right),
-    ];
+    const left = Math.max(axis.xOf(cell.subject.first), GUTTER);
+    const right = Math.min(axis.xOf(cell.subject.last + 1), axis.right);
+    const bands = top + 4;
     pen.fillStyle = Ink.tile;
-    pen.fillRect(left, top + margin, Math.max(right - left, 0), 2 * band);
+    pen.fillRect(left, bands, Math.max(right - left, 0), 2 * BAND_HEIGHT);
     if (cell.type.hasBrain) {
-      this.drawBand(pen, cell, BrainTrack.option, top + margin, band);
-      this.drawBand(pen, cell, BrainTrack.action, top + margin + band, band);
+      this.drawBand(pen, cell, BrainTrack.option, bands);
+      this.drawBand(pen, cell, BrainTrack.action, bands + BAND_HEIGHT);
     }
-    this.drawEvents(pen, cell, cell.type.hasBrain ? top + height - margin - 1 : top + height / 2);
+    this.drawEvents(pen, cell, bands + (cell.type.hasBrain ? 2 * BAND_HEIGHT + 3 : BAND_HEIGHT));
   }
 
   draw() {
@@ -198,21 +201,12 @@ export class Lanes {
     byId("count", HTMLElement).textContent = formatCount(cells.length, "cell");
     this.canvas.style.height = `${scroller.clientHeight}px`;
     byId("lane-room", HTMLElement).style.height =
-      `${Math.max(PINNED_HEIGHT + cells.length * LANE_HEIGHT - scroller.clientHeight, 0)}px`;
-    const { pen, width, height } = beginDrawing(this.canvas);
+      `${Math.max(cells.length * LANE_HEIGHT - scroller.clientHeight, 0)}px`;
+    const { pen, height } = beginDrawing(this.canvas);
     const first = Math.floor(scroller.scrollTop / LANE_HEIGHT);
-    cells.slice(first, first + Math.ceil(height / LANE_HEIGHT)).forEach((cell, index) => {
-      this.drawLane(
-        pen,
-        cell,
-        PINNED_HEIGHT + (first + index) * LANE_HEIGHT - scroller.scrollTop,
-        LANE_HEIGHT,
-      );
+    cells.slice(first, first + Math.ceil(height / LANE_HEIGHT) + 1).forEach((cell, index) => {
+      if (cell !== session.cell) this.drawLane(pen, cell, (first + index) * LANE_HEIGHT - scroller.scrollTop);
     });
-    pen.clearRect(0, 0, width, PINNED_HEIGHT);
-    pen.fillStyle = Ink.edge;
-    pen.fillRect(0, PINNED_HEIGHT - 2, width, 1);
-    if (session.cell) this.drawLane(pen, session.cell, 0, PINNED_HEIGHT - 2);
-    else pen.fillText("The selected cell is shown here.", GUTTER, PINNED_HEIGHT / 2);
+    if (session.cell && this.selectedTop >= 0) this.drawLane(pen, session.cell, this.selectedTop);
   }
 }

@@ -103,7 +103,8 @@ export class Layout {
 
   get parking() {
     const columns = Math.max(Math.ceil(Math.sqrt(this.parked.size * 3)), 6);
-    const step = (this.high[0] - this.low[0] || columns) / Math.max(columns, 12);
+    const step =
+      (Math.max(this.high[0] - this.low[0], this.high[this.down] - this.low[this.down]) || columns) / columns;
     return { columns, step, rows: Math.ceil(this.parked.size / columns) };
   }
 

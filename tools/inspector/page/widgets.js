@@ -26,7 +26,7 @@ export function makeSection(title, note, ...children) {
  */
 export function sourceLine(session, site) {
   if (!site) return null;
-  const text = site.lines[site.line - 1]?.trim();
+  const text = site.lines[site.line - 1]?.trim().replace(/\s*\{$/, "");
   const place = `${site.file}:${site.line}`;
   if (text === undefined) return make("span", "line", place);
   return makeButton(
@@ -94,7 +94,7 @@ export function makeTitle(session, title) {
     "span",
     "title",
     make("b", "", title.slice(0, open)),
-    ...withCellLinks(session, title.slice(open)),
+    make("span", "bindings", ...withCellLinks(session, title.slice(open))),
   );
 }
 
