@@ -17,11 +17,11 @@ class Pacer {
     const bool is_first = size_ == 0;  // and holds much that never comes again
     size_ = size;
     if (is_first) return;
-    const double share =
-        kAim * static_cast<double>(room - size) / static_cast<double>(std::max<int64_t>(frames_left, 1));
+    const double left = std::max((kAim * static_cast<double>(room)) - static_cast<double>(size), 1.0);
+    const double share = left / static_cast<double>(std::max<int64_t>(frames_left, 1));
     lead_ = std::max(lead_ + static_cast<double>(taken) - share, 0.0);
     // A burst is forgiven while it is small beside the room that is left.
-    const double strain = lead_ / (kBurst * static_cast<double>(room - size + 1));
+    const double strain = lead_ / (kBurst * left);
     level_ = static_cast<uint32_t>(std::min(strain, double{kHighestLevel}));
   }
 
@@ -32,7 +32,7 @@ class Pacer {
   bool keeps_changes() const { return level_ < kChangesLevel; }
 
  private:
-  static constexpr double kAim = 0.95;
+  static constexpr double kAim = 0.95;  // of the room; the rest is for what cannot be spared
   static constexpr double kBurst = 0.01;
   static constexpr uint32_t kChangesLevel = 7;
   static constexpr uint32_t kHighestLevel = 9;
