@@ -229,6 +229,19 @@ std::string lazy_vals(Writer& writer, int count) {
   return text;
 }
 
+// The writer is a copy, so that the bindings go out of scope again.
+std::string choice(Writer writer, const std::string& name) {
+  writer.add_name('I', "force");
+  writer.add_name('F', "other.x");
+  writer.add_name('I', "other.b");
+  writer.add_name('P', "other.pos");
+  std::string text = "  choice " + name + " {\n    for other in within(Unit, pos, 2.5), force in [1, 2, 3]\n";
+  text += "    when other.a % 5 != 0 || " + writer.write('B', 2) + "\n";
+  text += "    consider other.health + " + writer.write('F', 1) + " from 0 to 100 curve quadratic\n";
+  text += "    consider " + writer.write('I', 2) + " + force from -20 to 20\n";
+  return text + "    inertia 0.01\n    do shove(other, force)\n  }\n";
+}
+
 std::string setup(int cells) {
   return "setup {\n  for i in 0..3 { spawn Post { weight: i + 0.5 } }\n  for i in 0.." +
          std::to_string(cells) +
@@ -249,6 +262,13 @@ std::string random_world(uint32_t seed) {
     text += std::string("  ") + head + " {\n";
     for (int i = 0; i < 3; ++i) text += "    " + writer.write('S', 1) + "\n";
     text += "  }\n";
+  }
+  if (seed % 3 != 0) {
+    text +=
+        "  action shove(other: Unit, force: int) { duration 0.2s; finish { next other.health -= force } }\n";
+    text += choice(writer, "jostle");
+    writer.below(1);
+    text += choice(writer, "barge");
   }
   return text + "}\n" + setup(1300);
 }
