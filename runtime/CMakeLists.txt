@@ -24,11 +24,17 @@ add_dependencies(gai_runtime_cold gai_inspector_page)
 gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}"
   EXCLUDE ${cold_sources} SOURCES $<TARGET_OBJECTS:gai_runtime_cold>)
 add_library(gai::runtime ALIAS gai_runtime)
+# A step goes through many small functions in different files, which one unit can inline. -O3 only adds size.
+set_target_properties(gai_runtime PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(gai_runtime PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O2>)
 target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 foreach(target IN ITEMS gai_runtime gai_runtime_cold)
-  # Without errno, sqrt is one instruction rather than a call into libm.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno>)
+  # Neither changes a value. Without errno, sqrt is one instruction rather than a call into libm; without traps, loops
+  # that compare floats vectorise.
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>")
+  # Otherwise g++ inlines no function that a shared library might export.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   # Tests step large worlds, so even the quickest build optimises the runtime.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Dev>:-O2>)
 endforeach()

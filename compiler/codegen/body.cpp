@@ -34,6 +34,14 @@ Value Body::zero(TypeRef type) {
 
 Value Body::load(TypeRef type, Val address, Access access, Val valid) {
   const bool is_guarded = in_lanes() && valid.raw != nullptr;
+  if (address.is_varying() && (type->is(TypeKind::Point) || type->is(TypeKind::Arrow))) {
+    // One gather of pairs is half the work of one for each coordinate.
+    const Val pairs = ir.load_where(is_guarded ? valid : ir.boolean(true), Scalar::I64, address, access);
+    const auto low_half = [&](Val bits) {
+      return ir.reinterpret(ir.convert(bits, Scalar::I32), Scalar::F32);
+    };
+    return {type, {low_half(pairs), low_half(pairs >> 32)}};
+  }
   Value value{type};
   for (const Part& part : generator.shapes.of(type)) {
     const Val at = ir.offset(address, part.offset);

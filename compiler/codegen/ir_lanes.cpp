@@ -94,9 +94,8 @@ Val Ir::load_where(Val valid, Scalar type, Val pointer, Access access) {
   }
   const Scalar stored = type_in_memory(type);
   const Scalar read = stored == Scalar::I8 && access.is_padded ? Scalar::I32 : stored;
-  const Val gathered =
-      masked("llvm.masked.gather", read,
-             {varying(pointer), i32(scalar_size(stored)), varying(valid), varying(zero(read))}, access);
+  const Val gathered = masked("llvm.masked.gather", read,
+                              {varying(pointer), i32(1), varying(valid), varying(zero(read))}, access);
   return convert(convert(gathered, stored), type);
 }
 

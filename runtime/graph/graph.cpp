@@ -1,6 +1,7 @@
 #include "runtime/graph/graph.h"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 
 #include "runtime/graph/growth.h"
@@ -61,9 +62,9 @@ void Graph::nearest(const PointColumns& places, int32_t* nodes) const {
     at[1][i] = places.y[i * places.stride];
     if (places.z != nullptr) at[2][i] = places.z[i * places.stride];
   }
-  std::array<float, kNearestBatch> least{};
-  least.fill(INFINITY);
-  std::array<float, kNearestBatch> second = least;
+  std::array<int32_t, kNearestBatch> least{};
+  least.fill(std::bit_cast<int32_t>(INFINITY));
+  std::array<int32_t, kNearestBatch> second = least;
   std::array<int32_t, kNearestBatch> best{};
   const bool is_worth_it = shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4;
   for (int32_t index = 0; is_worth_it && index < shape_.nodes.size(); ++index) {
@@ -75,15 +76,19 @@ void Graph::nearest(const PointColumns& places, int32_t* nodes) const {
       const float dy = y - at[1][i];
       const float dz = z - at[2][i];
       const float square = dx * dx + dy * dy + dz * dz;
-      const float loser = square < least[i] ? least[i] : square;
-      const int32_t wins = -static_cast<int32_t>(square < least[i]);
-      second[i] = loser < second[i] ? loser : second[i];
+      // Squares order as their bits do, and compilers choose between ints without a branch.
+      const auto bits = std::bit_cast<int32_t>(square) & INT32_MAX;
+      const int32_t wins = -static_cast<int32_t>(bits < least[i]);
+      const int32_t loser = (least[i] & wins) | (bits & ~wins);
+      const int32_t is_second = -static_cast<int32_t>(loser < second[i]);
+      second[i] = (loser & is_second) | (second[i] & ~is_second);
       best[i] = (number & wins) | (best[i] & ~wins);
-      least[i] = square < least[i] ? square : least[i];
+      least[i] = (bits & wins) | (least[i] & ~wins);
     }
   }
   for (size_t i = 0; i < places.count; ++i) {
-    const bool is_clear = second[i] > (least[i] * kSurelyFarther) + FLT_MIN;
+    const bool is_clear =
+        std::bit_cast<float>(second[i]) > (std::bit_cast<float>(least[i]) * kSurelyFarther) + FLT_MIN;
     nodes[i] = is_clear ? best[i] : nearest({at[0][i], at[1][i], at[2][i]});
   }
 }

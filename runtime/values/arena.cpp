@@ -4,11 +4,13 @@
 #include <cstring>
 #include <memory>
 
+#include "runtime/values/layout.h"
+
 namespace gai::runtime {
 
 void* Arena::copy(const void* bytes, size_t size) {
   void* block = take(size);
-  if (size != 0) std::memcpy(block, bytes, size);
+  copy_bytes(block, bytes, size);
   return block;
 }
 

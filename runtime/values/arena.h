@@ -20,7 +20,7 @@ class Arena final : public std::pmr::memory_resource {
     size = (size + kAlignment - 1) & ~(kAlignment - 1);
     if (used_ + size >= room_) enter_chunk_for(size);
     used_ += size;
-    return chunks_[chunk_].data() + used_ - size;
+    return start_ + used_ - size;
   }
 
   template <typename T>
@@ -35,7 +35,9 @@ class Arena final : public std::pmr::memory_resource {
   void release(uint64_t mark) {
     chunk_ = mark >> kOffsetBits;
     used_ = mark & ((uint64_t{1} << kOffsetBits) - 1);
-    room_ = chunks_.empty() ? 0 : chunks_[chunk_].size();
+    if (chunks_.empty()) return;
+    start_ = chunks_[chunk_].data();
+    room_ = chunks_[chunk_].size();
   }
   void reset() { release(0); }
 
@@ -50,6 +52,7 @@ class Arena final : public std::pmr::memory_resource {
 
   std::pmr::vector<Buffer> chunks_;
   size_t chunk_ = 0;
+  std::byte* start_ = nullptr;  // of that chunk
   size_t used_ = 0;
   size_t room_ = 0;
 };

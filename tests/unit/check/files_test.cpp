@@ -19,7 +19,7 @@ TEST(Imports, EachFileCountsOnceAndComesFirst) {
 }
 
 TEST(Imports, TestsAreCheckedOnlyIfWanted) {
-  EXPECT_EQ(Checked({.script = "test \"t\" { oops }", .with_tests = false}).problems(), "");
+  EXPECT_EQ(Checked(Input{.script = "test \"t\" { oops }", .with_tests = false}).problems(), "");
   EXPECT_EQ(problems_of("test \"t\" { oops }"), "UnknownName");
 }
 

@@ -1,4 +1,6 @@
 // The console, the timeline, completion and folding, each by itself.
+#include <span>
+
 #include <gmock/gmock.h>
 
 #include "gai/jit.hpp"
