@@ -96,7 +96,10 @@ TEST_F(Iteration, ACellReportsOnlyItsFirstFault) {
 
 TEST_F(Iteration, AWriteThatCannotLandFaultsAlone) {
   const abi::Write& set = types.write(abi::Operation::Set, {{0}}, {types.integer, types.integer}, kWriteSite);
+  const abi::Write& clear = types.write(abi::Operation::Set, {}, {ints}, kWriteSite);
   update = [&](const Turn& turn) {
+    const abi::List empty{};
+    turn.services().write_own(turn.context, &clear, turn.column(Turn::Log), &empty);
     const std::array operands{4, 4};
     turn.services().write_own(turn.context, &set, turn.column(Turn::Log), &operands);
     add_to_pot(turn, 1);
