@@ -137,6 +137,8 @@ struct Option {
   Routine score;                // takes a Ballot
   Routine survey;               //
   uint32_t scores_leader_only;  // of the other combinations, `score` hands in just the best
+  // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
+  uint32_t is_instant;
   Array<Phrase> conditions;
   Array<Phrase> considerations;
   uint32_t claim_count;

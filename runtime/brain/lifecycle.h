@@ -25,6 +25,7 @@ class Lifecycle {
   void review_plan();
   void decide();
   void schedule_decision();
+  bool perform_at_once(const Candidate& winner);
   void adopt(const Candidate& winner);
   void adopt_plan(std::span<const PlanStep> steps);
   void advance();

@@ -72,6 +72,7 @@ void Lifecycle::decide() {
   } else if (winner != nullptr || !decision.is_overruled()) {
     if (const MaybeIndex interrupted = mind_.action()) mind_.previous = interrupted;
     if (mind_.option) end_option(Ending::Cancelled, "it has lost");
+    if (winner != nullptr && perform_at_once(*winner)) return;
     if (winner != nullptr) adopt(*winner);
   }
   // What could not take over gets its chance as soon as the action allows.
@@ -97,6 +98,29 @@ void Lifecycle::schedule_decision() {
   } else if (due - now > interval) {
     due = now + 1 + place_in_interval(turn_.serial(), interval);
   }
+}
+
+// What begins and ends in one turn need not be recorded as running, unless someone watches. Whether it was
+// done.
+bool Lifecycle::perform_at_once(const Candidate& winner) {
+  const abi::Option& option = brain_.options[winner.option];
+  if (option.is_instant == 0 || turn_.fault != 0 || turn_.state.probe != nullptr || is_logged(turn_))
+    return false;
+  const abi::Step& step = option.steps[0];
+  const abi::Action& action = brain_.actions[step.action];
+  const abi::Frame frame = turn_.worker.frame;
+  abi::Activity activity = turn_.trial_activity(winner.record);
+  void* arguments = turn_.new_record(*action.record);
+  turn_.run(step.arguments, activity, arguments);
+  if (turn_.fault == 0 && turn_.refers_to_gone(*action.record, arguments)) {
+    turn_.worker.frame = frame;
+    return false;
+  }
+  activity.record = arguments;
+  turn_.hook(action.finish, activity);
+  mind_.last_action = MaybeIndex(step.action);
+  mind_.is_prompted = true;
+  return true;
 }
 
 void Lifecycle::adopt(const Candidate& winner) {

@@ -15,6 +15,19 @@ namespace {
 
 using Sees = Clauses::Sees;
 
+bool is_instant(const lower::Plan& plan, const check::Option& option) {
+  const bool leaves_trace = !option.claims.empty() || option.penalty != nullptr || option.rest != nullptr;
+  if (option.kind != check::OptionKind::Choice || option.steps.size() != 1 || leaves_trace) return false;
+  const check::Step& step = option.steps[0];
+  const check::Action& action = plan.program.actions[step.action];
+  const auto is_blind = [&](const Expr* code) { return !plan.analysis.of(*code).depends_on_asker; };
+  const auto is_blind_finish = [&](const Expr* clause) {
+    return clause == action.hooks.finish && is_blind(clause);
+  };
+  return !action.is_extern && action.steps.empty() && std::ranges::all_of(step.arguments, is_blind) &&
+         std::ranges::all_of(lower::clauses_of(action), is_blind_finish);
+}
+
 bool can_be_planned(const check::Action& action) {
   return action.parameters.empty() && !(action.effects.empty() && action.predicts.empty());
 }
@@ -238,6 +251,7 @@ class BrainTable {
         .set(&abi::Option::score,
              scoring_function(clauses, option, is_plain ? Scoring::Leader : Scoring::Leaders))
         .set(&abi::Option::scores_leader_only, is_plain)
+        .set(&abi::Option::is_instant, is_instant(generator_.plan, option))
         .set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)
