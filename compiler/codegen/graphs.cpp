@@ -120,9 +120,8 @@ class GraphCall {
       point.parts.resize(dimensions);
       return Value{expr_.type, point.parts};
     };
-    const Value point = first_if(is_listed, expr_.type, listed, asked);
-    return first_if(
-        *point == *point, expr_.type, [&] { return point; }, asked);  // which says what is missing
+    Value point = first_if(is_listed, expr_.type, listed, asked);
+    return first_if(!is_nan(*point), expr_.type, [&] { return point; }, asked);  // which says what is missing
   }
 
   // On a small graph the nodes need no list: the closest is the one of least rank.

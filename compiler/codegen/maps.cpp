@@ -13,7 +13,8 @@ Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::S
   Ir& ir = body.ir;
   const Val address = body.spill(map);
   const Val slot = ir.stack(Scalar::Pointer);
-  body.charge(ir.select(owned, ir.i32(0), map.length()), span);
+  constexpr int kStepsForEntry = 8;
+  body.charge(ir.select(owned, ir.i32(0), map.length()) + ir.i32(kStepsForEntry), span);
   body.request(span, &abi::Services::map_slot, body.generator.descriptor(map.type), address,
                ir.convert(owned, Scalar::I32), body.spill(key), slot);
   map = body.load(map.type, address);

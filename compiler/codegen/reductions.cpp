@@ -68,7 +68,7 @@ Value emit_extreme(Body& body, const Expr& expr) {
     const Value so_far = body.get(best);
     const Value bar = body.get(best_key);
     Val wins = (!is_some(so_far)) | (wants_least ? *key < *bar : *key > *bar);
-    if ((*key).type() == Scalar::F32) wins = wins | ((*bar != *bar) & (*key == *key));
+    if ((*key).type() == Scalar::F32) wins = wins | (is_nan(*bar) & !is_nan(*key));
     body.set(best, select(wins, wrapped(body, element, expr), so_far));
     body.set(best_key, {bar.type, {ir.select(wins, *key, *bar)}});
   });

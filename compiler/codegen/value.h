@@ -64,6 +64,7 @@ Value payload(const Value& optional);
 Value some(Ir& ir, TypeRef optional, Value value);
 Value select(Val condition, const Value& then, const Value& otherwise);
 
+inline Val is_nan(Val value) { return value != value; }
 inline Val smaller(Val a, Val b) { return a.ir->select(b < a, b, a); }
 inline Val larger(Val a, Val b) { return a.ir->select(b > a, b, a); }
 

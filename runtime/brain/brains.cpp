@@ -33,9 +33,11 @@ bool take_turn(Worker& worker, uint32_t cell_type, int32_t row, bool may_decide)
 constexpr int32_t kStageRows = 3;
 
 void look_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
-  prefetch_in_passing(later.records.at(0));
-  prefetch_in_passing(later.tasks.begin());
-  if (later.object != 0) prefetch(&cells.slot(later.object));
+  if (later.option) {
+    prefetch(later.records.at(0));
+    prefetch(later.tasks.begin());
+    prefetch(&cells.slot(later.object));
+  }
   if (soon.object != 0 && cells.is_alive(soon.object)) {
     prefetch_row(cells, cells.slot(soon.object).cell_type, cells.slot(soon.object).row);
   }
@@ -153,8 +155,8 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
       const auto ahead = [&](size_t stages) {
         return static_cast<const Mind*>(offset_by(entry, stages * kStageRows * stride));
       };
-      for (size_t byte = 0; byte < stride; byte += Buffer::kAlignment)
-        prefetch_in_passing(offset_by(ahead(3), byte));
+      for (size_t byte = 0; byte < sizeof(Mind) + sizeof(Standing); byte += Buffer::kAlignment)
+        prefetch(offset_by(ahead(3), byte));
       look_ahead(state_.cells, *ahead(1), *ahead(2));
     }
     if (take_turn(worker, cell_type, row, may_decide)) crowd.marks[row] = kHasChanged;

@@ -14,14 +14,6 @@ inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-// For what is used once in an iteration, and should not push the columns that all cells read out of the
-// cache.
-inline void prefetch_in_passing([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
-  __builtin_prefetch(address, 0, 0);
-#endif
-}
-
 // Its Ref and its first few members.
 inline void prefetch_row(const Cells& cells, uint32_t type, int32_t row) {
   constexpr uint32_t kMostColumns = 8;

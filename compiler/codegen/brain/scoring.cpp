@@ -236,7 +236,7 @@ class ScoringLoop {
 
   void store_momentum() {
     const Val inertia = number_or(option_.inertia, 0);
-    body_.require(inertia == inertia, abi::Problem::BadScore, option_.span);
+    body_.require(!is_nan(inertia), abi::Problem::BadScore, option_.span);
     store_field(ballot_, &abi::Ballot::inertia, inertia);
     store_field(ballot_, &abi::Ballot::hold, number_or(option_.hold, 0));
   }
@@ -265,7 +265,7 @@ class ScoringLoop {
   void hand_in_at_the_end() {
     reload_bar();
     const Val running_fresh = *body_.get(running_fresh_);
-    ir_.when(running_fresh == running_fresh, [&] {
+    ir_.when(!is_nan(running_fresh), [&] {
       for (size_t level = 0; level < schedule_.depth; ++level)
         bind(body_, option_.bindings[level].local, running_binding(level));
       is_running_ = ir_.boolean(true);
@@ -291,7 +291,7 @@ class ScoringLoop {
 
   void hand_in() {
     const Val fresh = product();
-    body_.require(fresh == fresh, abi::Problem::BadScore, option_.span);
+    body_.require(!is_nan(fresh), abi::Problem::BadScore, option_.span);
     if (keeps_leader_) return keep_if_best(fresh);
     if (is_survey_) {
       store_field(ballot_, &abi::Ballot::weight, factors_.front());

@@ -115,7 +115,7 @@ class LaneScoring {
   void compete(Val is_running) {
     Val fresh = factors_.front();
     for (const Val factor : std::span(factors_).subspan(1)) fresh = fresh * factor;
-    body_.give_up_if(fresh != fresh);
+    body_.give_up_if(is_nan(fresh));
     body_.when(is_running, [&] { body_.set(running_fresh_, {float_, {fresh}}); });
     const Val score = fresh - contest_.penalty;
     body_.when((!is_running) & (score > *body_.get(bar_)), [&] {
@@ -139,7 +139,7 @@ class LaneScoring {
     for (size_t i = 2; i < contest_.leader.size(); ++i) body_.set(contest_.leader[i], of_winner(i + 1));
 
     const Value fresh = body_.get(running_fresh_);
-    const Val found = ir_.lane_bits(*fresh == *fresh);
+    const Val found = ir_.lane_bits(!is_nan(*fresh));
     ir_.when(found != ir_.i32(0),
              [&] { body_.set(contest_.running_fresh, pick_lane(body_, fresh, ir_.lowest_bit(found))); });
   }
