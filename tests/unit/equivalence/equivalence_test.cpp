@@ -50,6 +50,28 @@ TEST_P(RandomScript, CellCodeAgreesWithHostCode) {
   EXPECT_EQ(result.exit_code, 0) << result.output << result.errors << script;
 }
 
+TEST(Kernel, WithBranchesLoopsAndEffectsIsVectorised) {
+  const TempFolder folder;
+  const std::string script = folder.write("herd.gai", R"(
+    cell Wolf { var pos: point }
+    cell Sheep {
+      var pos: point
+      var fear = 0.0
+      lazy danger = all(Wolf).map(wolf => 1 / (1 + distance(pos, wolf.pos))).sum()
+      update {
+        if danger > 0.5 { next fear += danger * dt } else { next fear *= 0.9 }
+        if fear > 10 { despawn self }
+      }
+    })");
+  const auto code = [&](const char* tier) {
+    std::vector<std::string> arguments{"check", script, "--emit", "llvm"};
+    if (tier != nullptr) arguments.emplace_back(tier);
+    return run_gai(arguments).output;
+  };
+  EXPECT_THAT(code(nullptr), testing::ContainsRegex("llvm.sqrt.v(8|16)f32"));
+  EXPECT_THAT(code("-O0"), testing::Not(testing::HasSubstr(" x float>")));
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomScript, testing::Range(0U, seed_count()));
 
 }  // namespace
