@@ -82,7 +82,6 @@ Function Ir::declare(const std::string& name, std::span<const Scalar> parameters
 
   const auto mark = [&](std::string_view flag) { add_attribute(function, LLVMAttributeFunctionIndex, flag); };
   mark("nounwind");
-  if (optimise == Optimise::Inline) mark("alwaysinline");
   if (optimise == Optimise::NoInline || optimise == Optimise::Never) mark("noinline");
   if (optimise == Optimise::Never) mark("optnone");
   return {function};

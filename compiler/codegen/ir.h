@@ -68,7 +68,7 @@ struct Access {
 enum class Likely : uint8_t { Unknown, True, False };
 
 // Host code runs once and changes what the other code takes as invariant, so it is left as it is written.
-enum class Optimise : uint8_t { Normally, Inline, NoInline, Never };
+enum class Optimise : uint8_t { Normally, NoInline, Never };
 
 struct Function {
   LLVMValueRef raw = nullptr;
@@ -105,7 +105,6 @@ class Ir {
   // Promises that a pointer parameter has so many readable bytes, so that loads from it may be hoisted.
   // It must be aligned for the largest scalar that fits in them.
   void set_readable(unsigned parameter, uint64_t bytes);
-  void set_no_alias(unsigned parameter);
   Val address(Function function);
   Val call(Function function, std::span<const Val> arguments);
   // A C function that does not unwind. It returns a `result`, which is not Bool, or nothing.

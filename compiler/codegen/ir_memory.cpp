@@ -56,8 +56,6 @@ void Ir::set_readable(unsigned parameter, uint64_t bytes) {
   add_attribute(function_, parameter + 1, "align", promised_alignment(bytes));
 }
 
-void Ir::set_no_alias(unsigned parameter) { add_attribute(function_, parameter + 1, "noalias"); }
-
 Val Ir::allocate(LLVMTypeRef type, unsigned alignment) {
   Block here = LLVMGetInsertBlock(builder_);
   Block entry = LLVMGetEntryBasicBlock(function_);
