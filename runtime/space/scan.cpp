@@ -1,7 +1,9 @@
 #include "runtime/space/scan.h"
 
+#include <algorithm>
+
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#define GAI_SCAN_WITH_AVX2
+#define GAI_SCAN_WITH_AVX
 #include <immintrin.h>
 #endif
 
@@ -36,7 +38,7 @@ int32_t* scan_blocks(const RingScan scan, std::span<const ScanRun> runs, int32_t
   return out;
 }
 
-#ifdef GAI_SCAN_WITH_AVX2
+#ifdef GAI_SCAN_WITH_AVX
 
 constexpr uint32_t kAvxLanes = 8;
 
@@ -93,12 +95,49 @@ template <bool HasDepth>
   return out;
 }
 
+template <bool HasDepth>
+[[gnu::target("avx512f,bmi2,popcnt")]] int32_t* scan_avx512(const RingScan& scan,
+                                                            std::span<const ScanRun> runs, int32_t* out) {
+  const auto [xs, ys, zs] = scan.coordinates;
+  const int32_t* all_items = scan.items;
+  const __m512 x = _mm512_set1_ps(scan.centre[0]);
+  const __m512 y = _mm512_set1_ps(scan.centre[1]);
+  const __m512 z = _mm512_set1_ps(scan.centre[2]);
+  const __m512 inner = _mm512_set1_ps(scan.inner_square);
+  const __m512 outer = _mm512_set1_ps(scan.outer_square);
+  const __m512i skip = _mm512_set1_epi32(scan.skip);
+  for (const ScanRun run : runs) {
+    for (uint32_t first = run.begin; first < run.end; first += kScanLanes) {
+      const __m512 dx = _mm512_loadu_ps(xs + first) - x;
+      const __m512 dy = _mm512_loadu_ps(ys + first) - y;
+      __m512 square = dx * dx + dy * dy;
+      if constexpr (HasDepth) {
+        const __m512 dz = _mm512_loadu_ps(zs + first) - z;
+        square += dz * dz;
+      }
+      const __m512i items = _mm512_loadu_si512(all_items + first);
+      auto hits = static_cast<__mmask16>(_bzhi_u32(UINT32_MAX, std::min(run.end - first, kScanLanes)));
+      hits = _mm512_mask_cmpneq_epi32_mask(hits, items, skip);
+      hits = _mm512_mask_cmp_ps_mask(hits, square, inner, _CMP_GT_OQ);
+      hits = _mm512_mask_cmp_ps_mask(hits, square, outer, _CMP_LE_OQ);
+      _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(hits, items));
+      out += _mm_popcnt_u32(hits);
+    }
+  }
+  return out;
+}
+
 #endif
 
 }  // namespace
 
 int32_t* RingScan::run(std::span<const ScanRun> runs, int32_t* out) const {
-#ifdef GAI_SCAN_WITH_AVX2
+#ifdef GAI_SCAN_WITH_AVX
+  // CPUs with 512-bit vectors but no VBMI2 lower their clock to use them.
+  if (__builtin_cpu_supports("avx512vbmi2")) {
+    return coordinates[2] != nullptr ? scan_avx512<true>(*this, runs, out)
+                                     : scan_avx512<false>(*this, runs, out);
+  }
   if (__builtin_cpu_supports("avx2")) {
     return coordinates[2] != nullptr ? scan_avx2<true>(*this, runs, out) : scan_avx2<false>(*this, runs, out);
   }

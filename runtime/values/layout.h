@@ -1,7 +1,6 @@
 // Finds the parts of a value from its abi::Type.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -29,7 +28,6 @@ inline void copy_bytes(void* to, const void* from, size_t size) {
     case 1: store(to, load<uint8_t>(from)); break;
     case 4: store(to, load<uint32_t>(from)); break;
     case 8: store(to, load<uint64_t>(from)); break;
-    case 16: store(to, load<std::array<uint64_t, 2>>(from)); break;
     default: std::memmove(to, from, size);
   }
 }
