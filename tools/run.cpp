@@ -1,4 +1,6 @@
 // `gai run`: steps one world, and shows what became of it.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "tools/commands.h"
@@ -12,6 +14,13 @@
 
 namespace gai::tools {
 namespace {
+
+// A world that has grown to a limit stays there, and each further iteration may take seconds.
+bool has_run_away(const gai_faults& faults) {
+  return std::any_of(faults.items, faults.items + faults.count, [](const gai_fault& fault) {
+    return fault.kind == GAI_FAULT_TOO_MANY_CELLS || fault.kind == GAI_FAULT_TOO_MANY_EFFECTS;
+  });
+}
 
 class Run {
  public:
@@ -118,7 +127,13 @@ class Run {
     for (int32_t done = 0; done < options_.steps; ++done) {
       if (watch_ != nullptr && !watch_->await_iteration(world_, tally_)) break;
       if (!settle(gai_step(world_.get(), options_.dt))) return false;
-      if (watch_ == nullptr) progress_.update(done + 1);
+      if (watch_ != nullptr) continue;
+      progress_.update(done + 1);
+      if (done + 1 < options_.steps && has_run_away(gai_world_faults(world_.get()))) {
+        progress_.clear();
+        write_err(fmt::format("stopped after {} iterations, as the world has reached a limit\n", done + 1));
+        break;
+      }
     }
     return true;
   }

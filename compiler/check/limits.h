@@ -21,6 +21,6 @@ inline constexpr size_t kMaxInferenceDepth = 20'000;
 // The nodes of a default value with the defaults that it uses written out, as each use will have them.
 inline constexpr size_t kMaxDefaultSize = 10'000;
 // Node numbers stay below this, which also bounds the area of a grid or a map.
-inline constexpr int32_t kMaxNodes = 1 << 24;
+inline constexpr int32_t kMaxNodes = 1 << 22;
 
 }  // namespace gai::check

@@ -35,7 +35,7 @@ Value emit_returnable(Body& body, const Expr& code, TypeRef result);
 // operators.cpp
 Value emit_operator(Body& body, const Expr& expr);
 Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeRef result, source::Span span);
-Val equals(Body& body, const Value& left, const Value& right);
+Val equals(Body& body, const Value& left, const Value& right, source::Span span);
 Val to_microseconds(Body& body, Val seconds);
 
 // conversions.cpp

@@ -33,7 +33,7 @@ class GraphCall {
       case GraphMethod::Nearest:
         return ask(int_, &abi::Services::nearest_node, spill_position(body_, in_[0]));
       case GraphMethod::Distance: return distance();
-      case GraphMethod::Path: return ask(expr_.type, &abi::Services::path, *in_[0], *in_[1]);
+      case GraphMethod::Path: return search(expr_.type, &abi::Services::path, *in_[0], *in_[1]);
       case GraphMethod::NextStep: return next_step();
       case GraphMethod::NodeOf: return unless_negative({int_, {node_of(in_[0])}});
       case GraphMethod::Contains: return {expr_.type, {node_of(in_[0]) >= ir_.i32(0)}};
@@ -83,6 +83,28 @@ class GraphCall {
     return body_.ask(expr_.span, type, service, graph_, arguments...);
   }
 
+  // The runtime charges a search to the context's frame, so that borrows this code's budget meanwhile.
+  template <typename Service, typename... Arguments>
+  Value search(TypeRef type, Service service, Arguments... arguments) {
+    const auto steps_of = [](Val frame) {
+      return load_field(frame, &abi::Frame::steps_left, region::kFrame);
+    };
+    const auto set_steps = [](Val frame, Val steps) {
+      store_field(frame, &abi::Frame::steps_left, steps, region::kFrame);
+    };
+    const Val shared = address_of(body_.context, &abi::Context::frame);
+    const Val earlier = steps_of(shared);
+    const Val answer = body_.room_for(type);
+    set_steps(shared, steps_of(body_.scope.frame));
+    const Val problem = body_.service(service, graph_, arguments..., answer);
+    const Val left = steps_of(shared);
+    set_steps(shared, earlier);
+    set_steps(body_.scope.frame, left);
+    const Val site = ir_.i32(abi::fault_at(body_.generator.site(expr_.span), abi::Problem::None));
+    body_.raise_if_any(ir_.select(problem != ir_.i32(0), problem | site, ir_.i32(0)));
+    return body_.load(type, answer);
+  }
+
   Value unless_negative(const Value& value) {
     return select(*value >= *body_.zero(value.type), some(ir_, expr_.type, value), body_.zero(expr_.type));
   }
@@ -97,12 +119,12 @@ class GraphCall {
   Value distance() {
     const TypeRef real = expr_.type->element;
     return unless_negative(of_pair(real, &abi::GraphView::distances,
-                                   [&] { return ask(real, &abi::Services::distance, *in_[0], *in_[1]); }));
+                                   [&] { return search(real, &abi::Services::distance, *in_[0], *in_[1]); }));
   }
 
   Value next_step() {
     return of_pair(int_, &abi::GraphView::next,
-                   [&] { return ask(int_, &abi::Services::next_step, *in_[0], *in_[1]); });
+                   [&] { return search(int_, &abi::Services::next_step, *in_[0], *in_[1]); });
   }
 
   Value position(Val node) {
@@ -155,7 +177,7 @@ class GraphCall {
     };
     const auto asked = [&] {
       const Value list = nodes ? nodes->finish() : body_.zero(expr_[0].type);
-      return ask(int_, &abi::Services::closest, list.data(), list.length(), from);
+      return search(int_, &abi::Services::closest, list.data(), list.length(), from);
     };
     return unless_negative(first_if(is_listed, int_, listed, asked));
   }

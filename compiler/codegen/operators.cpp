@@ -168,11 +168,14 @@ Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeR
   return value;
 }
 
-Val equals(Body& body, const Value& left, const Value& right) {
+Val equals(Body& body, const Value& left, const Value& right, source::Span span) {
   Ir& ir = body.ir;
   if (body.plan.layout(left.type).holds_lists) {
     const Val type = body.generator.descriptor(left.type);
-    return body.service(&abi::Services::equal, type, body.spill(left), body.spill(right)) != ir.i32(0);
+    const Val answer = body.service(&abi::Services::equal, type, body.spill(left), body.spill(right));
+    body.require(answer >= ir.i32(0), abi::Problem::OutOfMemory, span);
+    body.charge(answer >> 1, span);
+    return (answer & ir.i32(1)) != ir.i32(0);
   }
   if (left.parts.empty() || right.parts.empty()) return ir.boolean(true);
   Val same = left.parts[0] == right.parts[0];
@@ -186,8 +189,8 @@ Value emit_operator(Body& body, const Expr& expr) {
   const Value left = emit(body, expr[0]);
   const Value right = emit(body, expr[1]);
   if (expr.op <= Op::Remainder) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
-  if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right)}};
-  if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right)}};
+  if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right, expr.span)}};
+  if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right, expr.span)}};
   return {expr.type, {compare_numbers(body, expr.op, *left, *right)}};
 }
 

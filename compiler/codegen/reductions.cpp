@@ -110,7 +110,8 @@ Val emit_contains(Body& body, const Expr& expr) {
     return find_in_map(body, map, emit(body, expr[1])) != body.ir.zero(Scalar::Pointer);
   }
   const Value wanted = emit(body, expr[1]);
-  return any_passes(body, expr[0], [&](const Value& element) { return equals(body, element, wanted); });
+  return any_passes(body, expr[0],
+                    [&](const Value& element) { return equals(body, element, wanted, expr.span); });
 }
 
 // The methods that give a bool or an int.

@@ -65,7 +65,7 @@ struct Services {
   // Moves the elements to a new scratch block with room for at least `capacity`.
   Problem (*reserve)(Context*, List*, uint32_t element_size, int32_t capacity);
   Problem (*keep)(Context*, const Type*, void* value, Lifetime);  // makes its lists deep copies
-  uint32_t (*equal)(const Type*, const void* a, const void* b);   // floats as `==`; maps in any order
+  uint32_t (*equal)(const Type*, const void* a, const void* b);   // 2 * steps + equal, or ~0 if too heavy
   const void* (*map_find)(const Type*, const List* map, const void* key);  // the value, or null
   // The key's value, added as zeros if missing. Unless the map is `owned`, it is first copied to scratch.
   Problem (*map_slot)(Context*, const Type*, List* map, uint32_t owned, const void* key, void** value);

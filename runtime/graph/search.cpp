@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace gai::runtime {
+namespace {
+
+// Passing over a node of a complement takes much less than settling one.
+constexpr int32_t kGlancesPerVisit = 4;
+
+}  // namespace
 
 // The heap has four children to a parent, which halves its depth.
 void GraphScratch::push(Open entry) {
@@ -151,6 +157,7 @@ void RouteSearch::narrow_to_corridor(int32_t from) {
   const auto bound_through = [&](int32_t node) {
     return guide_.estimate(shape_, from, node) + estimate(node);
   };
+  scratch_.visits_ += shape_.nodes.size() / kGlancesPerVisit;
   const RouteCost direct = shape_.arc_cost(from, goal_);
   limit_ = std::min(limit_, direct);
   bool goal_has_neighbours = direct != kNoRoute;
@@ -175,6 +182,7 @@ int32_t RouteSearch::settle_next() {
     uint32_t& mark = scratch_.labels_[node].mark;
     if (mark != scratch_.epoch_ + Reached) continue;
     mark = scratch_.epoch_ + Settled;
+    ++scratch_.visits_;
     return node;
   }
   return kNoNode;
@@ -194,6 +202,7 @@ void RouteSearch::expand(int32_t node) {
     }
     return;
   }
+  scratch_.visits_ += std::ssize(scratch_.corridor_) / kGlancesPerVisit;
   for (const int32_t target : scratch_.corridor_) {
     if (!improves(target, {here.cost + guide_.estimate(shape_, node, target), 0})) continue;
     const RouteCost cost = shape_.arc_cost(node, target);

@@ -30,6 +30,9 @@ class GraphScratch {
   GraphScratch(GraphScratch&&) = default;
   GraphScratch& operator=(GraphScratch&&) = default;
 
+  // How many nodes its queries have ever looked at.
+  [[nodiscard]] int64_t visits() const { return visits_; }
+
  private:
   friend class Graph;
   friend class RouteSearch;
@@ -62,6 +65,7 @@ class GraphScratch {
 
   std::pmr::vector<Label> labels_;
   uint32_t epoch_ = 0;
+  int64_t visits_ = 0;
   std::pmr::vector<Open> open_;  // a heap
   std::pmr::vector<int32_t> corridor_;
   std::pmr::vector<Open> goals_;

@@ -6,13 +6,12 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
+#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
 
 constexpr size_t kValueAlignment = 8;
-// A struct may hold lists of itself. Refusing to keep a deeper nest bounds every walk over stored values.
-constexpr int kDeepestNest = 256;
 
 size_t block_size(const abi::Type& type, int32_t capacity) {
   const size_t size = type.kind == abi::Kind::Map ? map_block_size(type, capacity)

@@ -80,6 +80,7 @@ void CellSet::merge_members() {
 void CellSet::rebuild_index() {
   const std::span<const abi::Ref> all = members();
   const size_t dimensions = schema_.dimensions;
+  indexed_ += std::ssize(all);
   if (all.empty()) {
     index_.rebuild({});
     return;

@@ -23,9 +23,10 @@ class CellSet {
   int64_t count() const;
   uint64_t rows_version() const;
 
-  std::span<const abi::Ref> members();  // in spawn order
-  const SpatialIndex& index();          // its items are places in `members`
-  int32_t item_of(abi::Ref cell);       // or kNoItem
+  std::span<const abi::Ref> members();          // in spawn order
+  const SpatialIndex& index();                  // its items are places in `members`
+  int32_t item_of(abi::Ref cell);               // or kNoItem
+  int64_t indexed() const { return indexed_; }  // cells, over all the times that the index was made
 
  private:
   struct Freshness {
@@ -51,6 +52,7 @@ class CellSet {
   Freshness index_freshness_;
   std::pmr::vector<float> positions_;
   SpatialIndex index_;
+  int64_t indexed_ = 0;
 };
 
 }  // namespace gai::runtime

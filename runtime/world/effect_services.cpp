@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/values/ownership.h"
+#include "runtime/values/weight.h"
 #include "runtime/world/early_check.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/services.h"
@@ -12,15 +13,34 @@ namespace {
 
 // In loop steps, so that host code which does these without end is stopped within seconds.
 constexpr int64_t kStepsPerHostEffect = 8;
+constexpr int64_t kStepsPerHostInnerWrite = 32;  // which may add to a large map
 constexpr int64_t kStepsPerHostSpawn = 20;
 constexpr int64_t kStepsPerHostPrint = 200;
+// Printing an element takes many times as long as copying it.
+constexpr int64_t kPrintedWeight = 8;
 
-abi::Problem land_for_host(Worker& host, const Effect& effect) {
-  if (const abi::Problem problem = host.charge(kStepsPerHostEffect); problem != abi::Problem::None)
-    return problem;
-  const abi::Problem problem = land(host.state, effect);
+// To a field, an element or a key, rather than to a whole var or global.
+[[gnu::always_inline]] inline bool is_inner_write(const Effect& effect) {
+  const bool is_write = effect.kind == Effect::Kind::WriteCell || effect.kind == Effect::Kind::WriteGlobal;
+  return is_write && effect.write != nullptr && effect.write->path.size != 0;
+}
+
+abi::Problem land_for_host(Worker& host, const Effect& effect, const abi::Type* payload) {
+  abi::Problem problem = host.charge(is_inner_write(effect) ? kStepsPerHostInnerWrite : kStepsPerHostEffect);
+  if (problem == abi::Problem::None && payload != nullptr)
+    problem = host.admit_copy(*payload, effect.payload);
+  if (problem != abi::Problem::None) return problem;
+  problem = land(host.state, effect);
   host.state.begin_epoch();
   return problem;
+}
+
+// All that one turn stores, sends and prints may weigh as much as one value.
+bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bool is_printed) {
+  const int64_t factor = is_printed ? kPrintedWeight : 1;
+  const std::optional<int64_t> weight = weigh(type, value, (kHeaviestValue - worker.turn_weight) / factor);
+  worker.turn_weight += weight.value_or(0) * factor;
+  return weight.has_value();
 }
 
 // Logs the effect with copies of all that it points to. Inlined, it builds the effect in the log; otherwise
@@ -35,16 +55,18 @@ abi::Problem land_for_host(Worker& host, const Effect& effect) {
   effect.rank = (cells.serials(worker.cell_type)[worker.row] * 2) + static_cast<uint64_t>(worker.phase);
   const bool is_own = &log == &worker.log.own;
   if (is_own) effect.target = effect.writer;
-  const bool is_write = effect.kind == Effect::Kind::WriteCell || effect.kind == Effect::Kind::WriteGlobal;
-  if (is_write && effect.write != nullptr && effect.write->path.size != 0 &&
-      is_out_of_range_already(worker, Effect(effect), is_own)) {
+  if (is_inner_write(effect) && is_out_of_range_already(worker, Effect(effect), is_own)) {
     return abi::Problem::IndexOutOfRange;
   }
   try {
     Arena& payloads = worker.log.payloads;
     if (payload != nullptr) {
       void* copy = payloads.copy(effect.payload, payload->size);
-      if (holds_lists(*payload)) own_lists(*payload, copy, payloads);
+      if (holds_lists(*payload)) {
+        if (!turn_can_carry(worker, *payload, copy, effect.kind == Effect::Kind::Print))
+          return abi::Problem::OutOfMemory;
+        own_lists(*payload, copy, payloads);
+      }
       effect.payload = copy;
     }
     if (sends) {
@@ -60,7 +82,7 @@ abi::Problem land_for_host(Worker& host, const Effect& effect) {
 [[gnu::always_inline]] inline abi::Problem submit(abi::Context* context, Effect effect,
                                                   const abi::Type* payload) {
   Worker& worker = Worker::of(context);
-  return worker.is_host() ? land_for_host(worker, Effect(effect))
+  return worker.is_host() ? land_for_host(worker, Effect(effect), payload)
                           : log_effect(worker, worker.log.others, effect, payload);
 }
 
@@ -112,8 +134,10 @@ abi::Problem serve_spawn(abi::Context* context, uint32_t cell_type, const void* 
     return submit(context, {.kind = Effect::Kind::Spawn, .index = cell_type, .site = site, .payload = record},
                   module_of(context).cell_types[cell_type].record);
   }
-  if (const abi::Problem problem = worker.charge(kStepsPerHostSpawn); problem != abi::Problem::None)
-    return problem;
+  abi::Problem problem = worker.charge(kStepsPerHostSpawn);
+  if (problem == abi::Problem::None)
+    problem = worker.admit_copy(*module_of(context).cell_types[cell_type].record, record);
+  if (problem != abi::Problem::None) return problem;
   worker.state.begin_epoch();
   return guarded([&] { return worker.state.spawn(cell_type, record, spawned); });
 }
@@ -150,6 +174,7 @@ abi::Problem serve_print(abi::Context* context, const abi::Type* type, const voi
         {.kind = Effect::Kind::Print, .site = site_of_writer(context), .printed = type, .payload = values},
         type);
   }
+  if (!weigh(*type, values, kHeaviestValue / kPrintedWeight)) return abi::Problem::OutOfMemory;
   return guarded([&] {
     const size_t length = worker.state.output.print(*type, values, 0, worker.view->iteration);
     return worker.charge(kStepsPerHostPrint + static_cast<int64_t>(length));

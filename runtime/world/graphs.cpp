@@ -1,6 +1,7 @@
 #include "runtime/world/graphs.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gai::runtime {
 namespace {
@@ -47,7 +48,7 @@ int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* valu
   if (type.kind == abi::Kind::Int)
     return graph.has_node(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
   Position position{};
-  copy_bytes(position.data(), value, type.size);
+  std::memcpy(position.data(), value, std::min<size_t>(type.size, sizeof(position)));
   return graph.nearest(position);
 }
 
@@ -61,6 +62,13 @@ void find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* v
   }
   for (size_t i = 0; i < nodes.size(); ++i)
     nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size));
+}
+
+// A search and a sort from each node.
+int64_t effort_of(const RouteTables& tables) {
+  constexpr int64_t kStepsPerNode = 5;
+  constexpr int64_t kArcsPerStep = 8;
+  return tables.side * ((tables.side * kStepsPerNode) + (std::ssize(tables.neighbours) / kArcsPerStep));
 }
 
 }  // namespace
@@ -219,7 +227,9 @@ void Graphs::refresh_all() {
       entry.graph = builder->finish();
     } else {
       entry.graph.refresh();
+      if (entry.graph.version() != entry.tabled_version) effort_ += effort_of(entry.graph.tables());
     }
+    entry.tabled_version = entry.graph.version();
     entry.refs.refresh();
     publish(index);
   }

@@ -44,6 +44,8 @@ class Graphs {
   void refresh() {
     if (stale_) refresh_all();
   }
+  // What making tables anew after edits has ever taken, roughly in loop steps.
+  int64_t effort() const { return effort_; }
 
  private:
   struct Entry {
@@ -51,6 +53,7 @@ class Graphs {
     GraphRefs refs;
     Owned<GraphBuilder> builder;  // while there is something to finish
     uint64_t builds = 0;          // more than the versions that earlier graphs reached
+    uint64_t tabled_version = 0;  // of the graph, at the last `refresh`
   };
   struct Tracker {
     uint32_t cell_type;
@@ -72,6 +75,7 @@ class Graphs {
   std::pmr::vector<abi::GraphView> views_;
   std::pmr::vector<Tracker> trackers_;
   size_t slots_covered_ = 0;
+  int64_t effort_ = 0;
   bool stale_ = false;
 };
 

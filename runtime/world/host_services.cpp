@@ -13,7 +13,8 @@ namespace {
 // Roughly what stepping takes, in loop steps, so that host code which steps without end is stopped.
 constexpr int64_t kStepsPerCall = 64;
 constexpr int64_t kStepsPerIteration = 4;
-constexpr int64_t kCellsPerStep = 16;
+constexpr int64_t kCellsPerStep = 2;
+constexpr int64_t kStepsPerSignal = 2;
 
 abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
   Worker& host = Worker::of(context);
@@ -22,8 +23,11 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
   if (problem == abi::Problem::None) problem = prepare_step(state, count, dt);
   for (int32_t done = 0; done < count && problem == abi::Problem::None; ++done) {
     state.output.clear_if_long();
-    problem = host.charge(state.cells.living() / kCellsPerStep);
+    problem = host.charge((state.cells.living() / kCellsPerStep) +
+                          (std::ssize(state.mail.letters()) * kStepsPerSignal));
+    const int64_t effort = state.graphs.effort();
     if (problem == abi::Problem::None) problem = run_iteration(state);
+    if (problem == abi::Problem::None) problem = host.charge(state.graphs.effort() - effort);
   }
   return problem;
 }

@@ -7,6 +7,7 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/text.h"
+#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 constexpr size_t kLongOutput = 65'536;
 constexpr size_t kMostUnreadFaults = 100;
 constexpr size_t kLongestNote = 500;
+constexpr int64_t kHeaviestNote = 1'000'000;
 
 void shorten_note(std::pmr::string& text) {
   if (text.size() <= kLongestNote) return;
@@ -82,7 +84,11 @@ void Output::begin_expect() {
 void Output::note(std::string_view source, const abi::Type& type, const void* value) {
   if (std::ranges::find(notes_, source, &NotedValue::source) != notes_.end()) return;
   line_.clear();
-  append_source(line_, type, value, names_);
+  if (weigh(type, value, kHeaviestNote)) {
+    append_source(line_, type, value, names_);
+  } else {
+    line_ = "too large to show";
+  }
   shorten_note(line_);
   notes_.push_back({note_texts_.copy_text(source), note_texts_.copy_text(line_)});
 }

@@ -1,5 +1,6 @@
 // The services that find cells, and those that read graphs.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/world/guard.h"
 #include "runtime/world/services.h"
@@ -7,6 +8,12 @@
 
 namespace gai::runtime {
 namespace {
+
+// In loop steps. A cell can afford some dozens of searches through a large map, and the host, whose budget is
+// far larger, some seconds of them.
+constexpr int64_t kVisitsPerCellStep = 2;
+constexpr int64_t kHostStepsPerVisit = 6;
+constexpr int64_t kListedPerStep = 4;
 
 Position position_at(const float* coordinates) { return {coordinates[0], coordinates[1], coordinates[2]}; }
 
@@ -27,19 +34,54 @@ CellSet& cell_set_of(abi::Context* context, uint32_t index) {
 }
 
 // Only the host can meet edits that have not been followed up yet.
-const Graphs& current_graphs(abi::Context* context) {
+template <typename Query>
+abi::Problem with_current_graphs(abi::Context* context, const Query& query) {
   Worker& worker = Worker::of(context);
-  if (worker.is_host()) worker.state.graphs.refresh();
-  return worker.state.graphs;
+  Graphs& graphs = worker.state.graphs;
+  if (worker.is_host()) {
+    const int64_t effort = graphs.effort();
+    abi::Problem problem = guarded([&] { graphs.refresh(); });
+    if (problem == abi::Problem::None) problem = worker.charge(graphs.effort() - effort);
+    if (problem != abi::Problem::None) return problem;
+  }
+  return guarded([&] { return query(std::as_const(graphs), worker); });
 }
 
 template <typename Query>
 abi::Problem ask_graph(abi::Context* context, uint32_t index, const Query& query) {
-  return guarded([&] { return query(current_graphs(context).graph(index), Worker::of(context)); });
+  return with_current_graphs(
+      context, [&](const Graphs& graphs, Worker& worker) { return query(graphs.graph(index), worker); });
+}
+
+// Compiled code lends its budget to the context's frame for these.
+template <typename Search>
+abi::Problem search_graph(abi::Context* context, uint32_t index, const Search& search) {
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    const int64_t before = worker.routes.visits();
+    search(graph, worker);
+    const int64_t visits = worker.routes.visits() - before;
+    return worker.charge(worker.is_host() ? visits * kHostStepsPerVisit : visits / kVisitsPerCellStep);
+  });
+}
+
+// A cell's answers pile up in its scratch memory, which has a limit. The host gives its own back.
+abi::Problem charge_host_for(Worker& worker, const abi::List& answer) {
+  return worker.is_host() ? worker.charge(answer.length / kListedPerStep) : abi::Problem::None;
+}
+
+// Only the host can move cells between two queries, and so have the index made again and again.
+abi::Problem charge_host_for_index(Worker& worker, CellSet& set) {
+  if (!worker.is_host()) return abi::Problem::None;
+  const int64_t before = set.indexed();
+  set.index();
+  return worker.charge(set.indexed() - before);
 }
 
 abi::Problem serve_all_cells(abi::Context* context, uint32_t set, abi::List* cells) {
-  return guarded([&] { *cells = lasting_list(Worker::of(context), cell_set_of(context, set).members()); });
+  return guarded([&] {
+    *cells = lasting_list(Worker::of(context), cell_set_of(context, set).members());
+    return charge_host_for(Worker::of(context), *cells);
+  });
 }
 
 abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float* centre, float radius,
@@ -47,18 +89,21 @@ abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float
   return guarded([&] {
     Worker& worker = Worker::of(context);
     CellSet& set = cell_set_of(context, set_index);
+    if (const abi::Problem problem = charge_host_for_index(worker, set); problem != abi::Problem::None)
+      return problem;
     const SpatialIndex& index = set.index();
     if (worker.found.size() < index.buffer_size()) worker.found.resize(index.buffer_size());
     const size_t count = index.within(position_at(centre), radius, set.item_of(asker), worker.found.data());
     const std::span<const int32_t> items(worker.found.data(), count);
     if (set.by_row()) {
       *cells = scratch_list(worker, items);
-      return;
+      return charge_host_for(worker, *cells);
     }
     const std::span<const abi::Ref> members = set.members();
     auto* refs = worker.scratch.take_array<abi::Ref>(count);
     std::ranges::transform(items, refs, [&](int32_t item) { return members[item]; });
     *cells = view_of<abi::Ref>({refs, count});
+    return charge_host_for(worker, *cells);
   });
 }
 
@@ -66,8 +111,10 @@ abi::Problem serve_nearest(abi::Context* context, uint32_t set_index, const floa
                            abi::Ref* cell) {
   return guarded([&] {
     CellSet& set = cell_set_of(context, set_index);
+    const abi::Problem problem = charge_host_for_index(Worker::of(context), set);
     const int32_t item = set.index().nearest(position_at(centre), set.item_of(asker)).item;
     *cell = item == kNoItem ? 0 : set.members()[item];
+    return problem;
   });
 }
 
@@ -78,12 +125,23 @@ abi::Problem serve_build_graph(abi::Context* context, uint32_t index, const abi:
 abi::Problem serve_neighbours(abi::Context* context, uint32_t index, int32_t node, abi::List* nodes) {
   return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
     *nodes = scratch_list(worker, graph.neighbours(node, worker.routes));
+    return charge_host_for(worker, *nodes);
   });
 }
 
 uint32_t serve_has_edge(abi::Context* context, uint32_t index, int32_t a, int32_t b) {
   bool joined = false;
-  ask_graph(context, index, [&](const Graph& graph, Worker& /*worker*/) { joined = graph.has_edge(a, b); });
+  // It cannot fault, so a budget that it uses up is noticed by the next loop step.
+  guarded([&] {
+    Worker& worker = Worker::of(context);
+    Graphs& graphs = worker.state.graphs;
+    if (worker.is_host()) {
+      const int64_t effort = graphs.effort();
+      graphs.refresh();
+      worker.charge(std::min<int64_t>(graphs.effort() - effort, worker.frame.steps_left));
+    }
+    joined = graphs.graph(index).has_edge(a, b);
+  });
   return joined ? 1 : 0;
 }
 
@@ -104,45 +162,46 @@ abi::Problem serve_nearest_node(abi::Context* context, uint32_t index, const flo
 }
 
 abi::Problem serve_distance(abi::Context* context, uint32_t index, int32_t a, int32_t b, float* cost) {
-  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+  return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
     const RouteCost route = graph.distance(a, b, worker.routes);
     *cost = route == kNoRoute ? -1 : cost_to_float(route);
   });
 }
 
 abi::Problem serve_path(abi::Context* context, uint32_t index, int32_t a, int32_t b, abi::List* nodes) {
-  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+  return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
     *nodes = scratch_list(worker, graph.path(a, b, worker.routes));
   });
 }
 
 abi::Problem serve_next_step(abi::Context* context, uint32_t index, int32_t a, int32_t b, int32_t* node) {
-  return ask_graph(context, index,
-                   [&](const Graph& graph, Worker& worker) { *node = graph.next_step(a, b, worker.routes); });
+  return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    *node = graph.next_step(a, b, worker.routes);
+  });
 }
 
 abi::Problem serve_closest(abi::Context* context, uint32_t index, const int32_t* nodes, int32_t count,
                            int32_t from, int32_t* node) {
-  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+  return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
     *node = graph.closest({nodes, static_cast<size_t>(count)}, from, worker.routes);
   });
 }
 
 abi::Problem serve_cells_at(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
-  return guarded([&] {
-    *cells = lasting_list(Worker::of(context), current_graphs(context).refs(index).cells_at(node));
+  return with_current_graphs(context, [&](const Graphs& graphs, Worker& worker) {
+    *cells = lasting_list(worker, graphs.refs(index).cells_at(node));
+    return charge_host_for(worker, *cells);
   });
 }
 
 abi::Problem serve_around(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
-  return guarded([&] {
-    current_graphs(context);
-    Worker& worker = Worker::of(context);
+  return with_current_graphs(context, [&](const Graphs& /*graphs*/, Worker& worker) {
     const Around& around = worker.linkage->arounds[index];
     worker.gathered.clear();
     around.collect(node, worker.routes, worker.gathered);
     *cells = scratch_list<int32_t>(worker, worker.gathered);
     cells->length /= static_cast<int32_t>(around.words_per_cell());
+    return charge_host_for(worker, *cells);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/sort.h"
+#include "runtime/values/weight.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/services.h"
 #include "runtime/world/state.h"
@@ -30,8 +31,20 @@ abi::Problem serve_reserve(abi::Context* context, abi::List* list, uint32_t elem
 
 abi::Problem serve_keep(abi::Context* context, const abi::Type* type, void* value, abi::Lifetime lifetime) {
   Worker& worker = Worker::of(context);
+  if (const abi::Problem problem = worker.admit_copy(*type, value); problem != abi::Problem::None)
+    return problem;
   Arena& blocks = lifetime == abi::Lifetime::Turn ? worker.scratch : worker.epoch_arena();
   return guarded([&] { copy_bytes(value, clone(*type, value, blocks), type->size); });
+}
+
+uint32_t serve_equal(const abi::Type* type, const void* a, const void* b) {
+  constexpr int64_t kComparedPerStep = 4;
+  if (type->kind == abi::Kind::List && as_list(a).length != as_list(b).length) return 0;
+  // The walk goes no further than the lighter of the two.
+  std::optional<int64_t> weight = weigh(*type, a);
+  if (!weight) weight = weigh(*type, b);
+  if (!weight) return UINT32_MAX;
+  return (static_cast<uint32_t>(*weight / kComparedPerStep) * 2) + (equal(*type, a, b) ? 1 : 0);
 }
 
 abi::Problem serve_map_slot(abi::Context* context, const abi::Type* type, abi::List* map, uint32_t owned,
@@ -86,9 +99,7 @@ abi::Problem serve_call_extern(abi::Context* context, uint32_t index, const void
 void add_value_services(abi::Services& services) {
   services.reserve = serve_reserve;
   services.keep = serve_keep;
-  services.equal = [](const abi::Type* type, const void* a, const void* b) -> uint32_t {
-    return equal(*type, a, b) ? 1 : 0;
-  };
+  services.equal = serve_equal;
   services.map_find = [](const abi::Type* type, const abi::List* map, const void* key) -> const void* {
     return find_value(*type, *map, key);
   };

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "runtime/values/weight.h"
 #include "runtime/world/services.h"
 #include "runtime/world/state.h"
 
@@ -33,6 +34,14 @@ abi::Problem Worker::charge(int64_t steps) {
   if (steps > frame.steps_left) return abi::Problem::TooManySteps;
   frame.steps_left -= static_cast<int32_t>(steps);
   return abi::Problem::None;
+}
+
+abi::Problem Worker::admit_copy(const abi::Type& type, const void* value) {
+  constexpr int64_t kCopiedPerStep = 16;
+  if (!holds_lists(type)) return abi::Problem::None;
+  const std::optional<int64_t> weight = weigh(type, value);
+  if (!weight) return abi::Problem::OutOfMemory;
+  return is_host() ? charge(*weight / kCopiedPerStep) : abi::Problem::None;
 }
 
 void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {

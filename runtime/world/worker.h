@@ -36,6 +36,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
     ++turn;
     turn_start = log.mark();
     turn_effects = 0;
+    turn_weight = 0;
   }
 
   // Emptied when it is first used in an epoch, so that a new epoch costs nothing.
@@ -47,6 +48,8 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
 
   // Takes work that is no loop step out of the frame's budget.
   abi::Problem charge(int64_t steps);
+  // Before a deep copy. It refuses a value that is too heavy, and charges the host for any other.
+  abi::Problem admit_copy(const abi::Type& type, const void* value);
   void report(abi::Ref cell, abi::Fault fault) noexcept;
 
   State& state;
@@ -58,6 +61,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   EffectLog log;
   EffectLog::Mark turn_start;
   int64_t turn_effects = 0;
+  int64_t turn_weight = 0;  // of the values in those effects
   std::pmr::vector<CellFault> faults;
   int64_t faults_lost = 0;  // for want of memory
 

@@ -117,7 +117,8 @@ class ScoringLoop {
       bound_.push_back(value);
       const TypeRef truth = body_.generator.type(TypeKind::Bool);
       is_running_ = *body_.choose(
-          is_running_, truth, [&] { return Value{truth, {equals(body_, value, running_binding(level))}}; },
+          is_running_, truth,
+          [&] { return Value{truth, {equals(body_, value, running_binding(level), binding.values->span)}}; },
           [&] { return body_.zero(truth); });
       // A list that is made from a plain var may hold a cell that is gone.
       const bool may_be_gone = type->is_cell() && !value.location;

@@ -106,7 +106,8 @@ class LaneScoring {
       for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
         bound_.push_back(convert(body_, element, type_at(level), binding.values->span));
         bind(body_, binding.local, bound_.back());
-        score_level(level + 1, is_running & equals(body_, bound_.back(), running_[level]));
+        score_level(level + 1,
+                    is_running & equals(body_, bound_.back(), running_[level], binding.values->span));
       });
     }
     body_.set_active(entered);

@@ -1,0 +1,42 @@
+#include "runtime/values/weight.h"
+
+#include <algorithm>
+
+#include "runtime/values/layout.h"
+
+namespace gai::runtime {
+namespace {
+
+constexpr int64_t kInnerListWeight = 8;
+
+// Takes the weight out of `left`, and gives up as soon as that is spent.
+bool weighs_within(const abi::Type& type, const void* value, int depth, int64_t& left) {
+  if (!holds_lists(type)) return true;
+  if (type.kind == abi::Kind::Struct) {
+    return std::all_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
+      return weighs_within(*field.type, offset_by(value, field.offset), depth, left);
+    });
+  }
+  if (type.kind == abi::Kind::Optional) {
+    return !is_present(type, value) || weighs_within(*type.element, value, depth, left);
+  }
+  const abi::List& list = as_list(value);
+  if (list.length == 0) return true;
+  left -= list.length + (depth == 0 ? 0 : kInnerListWeight);
+  if (left < 0 || depth == kDeepestNest) return false;
+  if (!holds_lists(*type.element)) return true;
+  for (int32_t i = 0; i < list.length; ++i) {
+    if (!weighs_within(*type.element, element_at(type, list, i), depth + 1, left)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<int64_t> weigh(const abi::Type& type, const void* value, int64_t most) {
+  int64_t left = most;
+  if (!weighs_within(type, value, 0, left)) return std::nullopt;
+  return most - left;
+}
+
+}  // namespace gai::runtime
