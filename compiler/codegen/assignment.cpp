@@ -99,8 +99,8 @@ class Assigner {
   Value change_entry(const Expr& place, Value map, const Change& how) {
     const Value& key = keys_.at(&place);
     if (&place != &assignment_[0] && kind() == Assignment::Set && !map.type->element->is(TypeKind::Map)) {
-      body_.require(find_in_map(body_, map, key) != ir_.zero(Scalar::Pointer), abi::Problem::MissingKey,
-                    place.span);
+      body_.require(find_in_map(body_, map, key, place.span) != ir_.zero(Scalar::Pointer),
+                    abi::Problem::MissingKey, place.span);
     }
     change_at(make_map_slot(body_, map, is_owned(place[0]), key, place.span), map.type->element, how);
     return map;

@@ -88,7 +88,7 @@ Value emit_list_builtin(Body& body, const Expr& expr);
 // maps.cpp
 Value emit_map_literal(Body& body, const Expr& expr);
 Value emit_lookup(Body& body, const Expr& expr);
-Val find_in_map(Body& body, const Value& map, const Value& key);
+Val find_in_map(Body& body, const Value& map, const Value& key, source::Span span);
 // The address of the key's value in `map`, which becomes an owned map that has the key.
 Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::Span span);
 Value map_without(Body& body, const Value& map, const Value& key, source::Span span);

@@ -3,8 +3,17 @@
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
+namespace {
 
-Val find_in_map(Body& body, const Value& map, const Value& key) {
+// Finding a key walks its lists as comparing it does, so it has the same price and the same limit.
+void charge_for_key(Body& body, const Value& key, source::Span span) {
+  if (body.plan.layout(key.type).holds_lists) equals(body, key, key, span);
+}
+
+}  // namespace
+
+Val find_in_map(Body& body, const Value& map, const Value& key, source::Span span) {
+  charge_for_key(body, key, span);
   return body.service(&abi::Services::map_find, body.generator.descriptor(map.type), body.spill(map),
                       body.spill(key));
 }
@@ -14,6 +23,7 @@ Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::S
   const Val address = body.spill(map);
   const Val slot = ir.stack(Scalar::Pointer);
   constexpr int kStepsForEntry = 8;
+  charge_for_key(body, key, span);
   body.charge(ir.select(owned, ir.i32(0), map.length()) + ir.i32(kStepsForEntry), span);
   body.request(span, &abi::Services::map_slot, body.generator.descriptor(map.type), address,
                ir.convert(owned, Scalar::I32), body.spill(key), slot);
@@ -23,6 +33,7 @@ Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::S
 
 Value map_without(Body& body, const Value& map, const Value& key, source::Span span) {
   const Val address = body.spill(map);
+  charge_for_key(body, key, span);
   body.charge(map.length(), span);
   body.request(span, &abi::Services::map_without, body.generator.descriptor(map.type), address,
                body.spill(key));
@@ -51,7 +62,7 @@ Value emit_map_literal(Body& body, const Expr& expr) {
 
 Value emit_lookup(Body& body, const Expr& expr) {
   const Value map = borrow_receiver(body, expr);
-  const Val found = find_in_map(body, map, emit(body, expr[1]));
+  const Val found = find_in_map(body, map, emit(body, expr[1]), expr.span);
   const auto value = [&] {
     return some(body.ir, expr.type, body.load(map.type->element, found, region::kLists));
   };

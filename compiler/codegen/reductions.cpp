@@ -107,7 +107,7 @@ Val emit_has(Body& body, const Expr& expr) {
 Val emit_contains(Body& body, const Expr& expr) {
   if (expr[0].type->is(TypeKind::Map)) {
     const Value map = borrow_receiver(body, expr);
-    return find_in_map(body, map, emit(body, expr[1])) != body.ir.zero(Scalar::Pointer);
+    return find_in_map(body, map, emit(body, expr[1]), expr.span) != body.ir.zero(Scalar::Pointer);
   }
   const Value wanted = emit(body, expr[1]);
   return any_passes(body, expr[0],
