@@ -11,6 +11,8 @@ namespace gai::runtime {
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  asm volatile(
+      "");  // or g++ takes a function that only prefetches for one without effect, and drops its calls
 #endif
 }
 
