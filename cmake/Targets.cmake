@@ -34,6 +34,7 @@ function(gai_configure_target target)
   endif()
   target_compile_options(${target} PRIVATE
     -ffp-contract=off # A fused multiply-add would make results depend on the CPU.
+    $<$<CONFIG:Release>:-O2> # -O3 only adds size and time to build.
     -Wall -Wextra
     -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.
     # g++ 12 raises the first two falsely in the standard library, and the third in any unity build.

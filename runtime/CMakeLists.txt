@@ -24,10 +24,10 @@ add_dependencies(gai_runtime_cold gai_inspector_page)
 gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}"
   EXCLUDE ${cold_sources} SOURCES $<TARGET_OBJECTS:gai_runtime_cold>)
 add_library(gai::runtime ALIAS gai_runtime)
-# A step goes through many small functions in different files, which one unit can inline. -O3 only adds size.
+# A step goes through many small functions in different files, which one unit can inline.
 set_target_properties(gai_runtime PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(gai_runtime PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O2>
-  $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>) # Otherwise g++ vectorises next to nothing at -O2.
+# Otherwise g++ vectorises next to nothing at -O2.
+target_compile_options(gai_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 foreach(target IN ITEMS gai_runtime gai_runtime_cold)

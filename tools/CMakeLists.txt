@@ -7,6 +7,8 @@ find_library(LIBEDIT_LIBRARY edit REQUIRED)
 
 gai_add_library(gai_tools "${CMAKE_CURRENT_SOURCE_DIR}" EXCLUDE main.cpp)
 target_compile_definitions(gai_tools PRIVATE GAI_VERSION="${PROJECT_VERSION}")
+# The commands spend their time in the libraries below them, and CLI11 and JSON take minutes to optimise fully.
+target_compile_options(gai_tools PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 target_include_directories(gai_tools SYSTEM PRIVATE "${LIBEDIT_INCLUDE_DIR}")
 target_link_libraries(gai_tools
   PUBLIC gai_jit gai_link CLI11::CLI11 nlohmann_json::nlohmann_json
