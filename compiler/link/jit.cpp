@@ -73,6 +73,7 @@ class LoadedModule::Session {
   }
 
   void add(std::string_view object) {
+    // ORC owns the copy from here on, also if it refuses it.
     LLVMMemoryBufferRef copy =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "script");
     require(LLVMOrcLLJITAddObjectFile(jit_.get(), library_, copy));
@@ -158,6 +159,7 @@ LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
   pieces.reserve(split.piece_count());
   for (size_t index = 0; index < split.piece_count(); ++index) {
     pieces.push_back(std::async(std::launch::async, [&split, index] {
+      // A context, like a target machine, serves one thread at a time.
       const Owned<LLVMContextRef, LLVMContextDispose> context(LLVMContextCreate());
       return compile_object(split.piece(index, context.get()), Target::host(Tier::Optimised));
     }));

@@ -8,6 +8,7 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 
+#include "compiler/link/complaints.h"
 #include "compiler/link/error.h"
 #include "compiler/link/owned.h"
 
@@ -86,9 +87,10 @@ Split::Split(LLVMModuleRef module, size_t most_pieces) {
 LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
   const MemoryBuffer buffer(
       LLVMCreateMemoryBufferWithMemoryRange(bitcode_.data(), bitcode_.size(), "piece", 0));
+  const Complaints complaints(context);
   LLVMModuleRef module = nullptr;
   if (LLVMParseBitcodeInContext2(context, buffer.get(), &module)) {
-    throw Error("internal error: the compiler cannot read its own code");
+    throw Error("internal error: the compiler cannot read its own code: " + complaints.first_error());
   }
   for (auto* data = LLVMGetFirstGlobal(module); data != nullptr; data = LLVMGetNextGlobal(data)) {
     LLVMSetLinkage(data, LLVMPrivateLinkage);

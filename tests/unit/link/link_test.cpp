@@ -106,6 +106,17 @@ TEST_P(Jit, RefusesInvalidCode) {
   EXPECT_TRUE(error.starts_with("internal error: the compiler generated invalid code")) << error;
 }
 
+TEST_P(Jit, SurvivesAnErrorInTheBackEnd) {
+  const std::string error = error_of([] {
+    load(R"(declare void @g() "dontcall-error"="not here"
+            define void @f() { call void @g()
+                               ret void })",
+         GetParam());
+  });
+  EXPECT_TRUE(error.starts_with("cannot make code for")) << error;
+  EXPECT_NE(error.find("not here"), std::string::npos) << error;
+}
+
 TEST_P(Jit, LoadsAndFreesOnManyThreadsAtOnce) {
   std::vector<std::jthread> threads;
   for (int thread = 0; thread < 4; ++thread) {
