@@ -1,6 +1,5 @@
 #include "compiler/syntax/lexer.h"
 
-#include <mutex>
 #include <string>
 
 #include "compiler/source/unicode.h"
@@ -97,6 +96,11 @@ void report_invalid(const Lexeme& lexeme, const Input& input) {
 
 }  // namespace
 
+std::mutex& antlr_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
 Lexemes lex(std::string_view text) {
   // ANTLR decodes its input, counts in characters and is slow outside ASCII. This avoids all three.
   std::string ascii(text);
@@ -104,12 +108,10 @@ Lexemes lex(std::string_view text) {
     if (static_cast<unsigned char>(byte) >= 0x80) byte = '\x7F';
   }
 
-  // All lexers share one cache, which older runtimes do not guard fully.
-  static std::mutex cache_mutex;
-  const std::scoped_lock lock(cache_mutex);
+  const std::scoped_lock lock(antlr_mutex());
   antlr4::ANTLRInputStream stream(ascii);
   gai_grammar::GaiLexer lexer(&stream);
-  lexer.removeErrorListeners();
+  lexer.removeErrorListeners();  // Each mode has a rule for any character, so nothing is dropped unseen.
 
   Lexemes lexemes;
   std::size_t open_comments = 0;

@@ -1,9 +1,15 @@
 // Cuts text into tokens, and reports the characters that are no part of the language.
 #pragma once
 
+#include <mutex>
+
 #include "compiler/syntax/lexeme.h"
 
 namespace gai::syntax {
+
+/// To hold while ANTLR runs. Its lexers and parsers share caches and counters, which runtimes before
+/// 4.10 do not guard fully.
+std::mutex& antlr_mutex();
 
 /// Every token, line end and comment. A block comment is one token: of type `CloseComment`, or
 /// `OpenComment` if it is never closed.

@@ -1,8 +1,6 @@
 // The way from text to tree: lex, screen, balance the brackets, filter, parse, build.
 #include "compiler/syntax/parse.h"
 
-#include <mutex>
-
 #include "compiler/syntax/brackets.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/recovery.h"
@@ -39,10 +37,9 @@ std::optional<ast::Entry> parse_tokens(const Lexemes& lexemes, const Input& inpu
   antlr4::BufferedTokenStream stream(&token_source);
   stream.fill();
 
-  // All parsers share one cache, which older runtimes do not guard fully. It stays small, because
-  // no decision looks more than two tokens ahead; for the same reason SLL is exact.
-  static std::mutex cache_mutex;
-  const std::scoped_lock lock(cache_mutex);
+  // ANTLR never empties its cache of decisions. It stays small, because none looks more than two tokens
+  // ahead; for the same reason SLL is exact.
+  const std::scoped_lock lock(antlr_mutex());
   Grammar parser(&stream);
   parser.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(
       antlr4::atn::PredictionMode::SLL);
