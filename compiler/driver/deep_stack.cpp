@@ -1,5 +1,6 @@
 #include "compiler/driver/deep_stack.h"
 
+#include <cfenv>
 #include <cstddef>
 #include <cstring>
 #include <exception>
@@ -24,6 +25,7 @@ thread_local bool is_on_deep_stack = false;
 
 void* make_deep_call(void* argument) {
   is_on_deep_stack = true;
+  std::fesetenv(FE_DFL_ENV);  // A thread inherits the game's mode, and the compiler computes with floats.
   DeepCall& call = *static_cast<DeepCall*>(argument);
   try {
     call.work();

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include "gai/jit.h"
 #include "runtime/api/errors.h"
@@ -19,8 +20,8 @@ class ThreadPool {
  public:
   explicit ThreadPool(int threads)
       : stacks_(tbb::global_control::thread_stack_size, kWorkerStackBytes), arena_(threads) {
-    // oneTBB stops at the number of cores unless it is told otherwise. The setting is the whole process's, so
-    // it is only ever raised.
+    // oneTBB stops at the number of cores unless it is told otherwise. Of all such settings in the process
+    // the smallest counts, so a lower one would slow the game's own tasks.
     if (threads > tbb::info::default_concurrency()) {
       parallelism_.emplace(tbb::global_control::max_allowed_parallelism, threads);
     }
@@ -28,12 +29,15 @@ class ThreadPool {
 
   static void run(void* pool, uint32_t count, gai_task* task, void* context) {
     static_cast<ThreadPool*>(pool)->arena_.execute([&] {
-      tbb::parallel_for(0U, count, [&](uint32_t index) { task(context, index); }, tbb::simple_partitioner());
+      // By default a loop is cancelled with the task around it, and a game may step its world in one.
+      tbb::task_group_context alone(tbb::task_group_context::isolated);
+      tbb::parallel_for(
+          0U, count, [&](uint32_t index) { task(context, index); }, tbb::simple_partitioner(), alone);
     });
   }
 
  private:
-  tbb::global_control stacks_;
+  tbb::global_control stacks_;  // for the threads that start from now on
   std::optional<tbb::global_control> parallelism_;
   tbb::task_arena arena_;
 };

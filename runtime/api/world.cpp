@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/api/host_memory.h"
+#include "runtime/world/float_mode.h"
 
 namespace gai::api {
 namespace {
@@ -19,6 +20,7 @@ void run_on_host_jobs(void* user, int32_t count, runtime::Jobs::Task task, void*
     std::atomic<int32_t> next = 0;
   } batch{count, task, data};
   const auto work = [](void* context, uint32_t worker) {
+    const runtime::StandardFloats floats;
     Batch& shared = *static_cast<Batch*>(context);
     for (int32_t index = shared.next++; index < shared.count; index = shared.next++) {
       shared.task(shared.data, index, static_cast<int32_t>(worker));

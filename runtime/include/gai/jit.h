@@ -107,8 +107,9 @@ GAI_API gai_emit_def gai_default_emit_def(void);
 GAI_API gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,
                                     gai_error* error);
 
-// A job system on oneTBB, for a host that has none. `threads` is honoured even above the number of cores; 0
-// is one for each core. Threads start only once there is work, each with a stack of 8 MB.
+// A job system on oneTBB, for a host that has none. `threads` may be above the number of cores; 0 is one for
+// each core. Threads start only once there is work, each with a stack of 8 MB. A process that uses oneTBB
+// itself shares its threads, with the stacks that they have and under the limit that it has set.
 GAI_API gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error);
 // Destroy its worlds first.
 GAI_API void gai_jobs_destroy(gai_jobs* jobs);

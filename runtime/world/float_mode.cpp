@@ -1,0 +1,45 @@
+#include "runtime/world/float_mode.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
+namespace gai::runtime {
+namespace {
+
+#if defined(__x86_64__) || defined(_M_X64)
+constexpr uint64_t kStandardFloatMode = 0x1F80;
+constexpr uint64_t kFloatStatusBits = 0x3F;
+uint64_t float_mode() { return _mm_getcsr(); }
+void set_float_mode(uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+#elif defined(__aarch64__)
+constexpr uint64_t kStandardFloatMode = 0;
+constexpr uint64_t kFloatStatusBits = 0;
+uint64_t float_mode() {
+  uint64_t mode = 0;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
+#else
+// Elsewhere the mode is the host's to keep.
+constexpr uint64_t kStandardFloatMode = 0;
+constexpr uint64_t kFloatStatusBits = 0;
+uint64_t float_mode() { return kStandardFloatMode; }
+void set_float_mode(uint64_t /*mode*/) {}
+#endif
+
+// Setting the mode stalls the CPU, so it is done only where it differs.
+bool is_standard_float_mode(uint64_t mode) { return (mode & ~kFloatStatusBits) == kStandardFloatMode; }
+
+}  // namespace
+
+StandardFloats::StandardFloats() : hosts_mode_(float_mode()) {
+  if (!is_standard_float_mode(hosts_mode_)) set_float_mode(kStandardFloatMode);
+}
+
+StandardFloats::~StandardFloats() {
+  if (!is_standard_float_mode(hosts_mode_)) set_float_mode(hosts_mode_);
+}
+
+}  // namespace gai::runtime
