@@ -75,6 +75,8 @@ Editor::Editor(Completer completer)
   EditLine* line = line_.get();
   el_set(line, EL_CLIENTDATA, this);
   el_set(line, EL_EDITOR, "emacs");
+  // libedit then restores the terminal at a signal and passes it on, in some versions to the process group.
+  // It reads on after Ctrl-Z or a new window size; Ctrl-C ends `el_gets` with EINTR.
   el_set(line, EL_SIGNAL, 1);
   el_set(line, EL_HIST, history, history_.get());
   el_set(line, EL_PROMPT, +[](EditLine* self) { return of(self).prompt_.data(); });
@@ -105,7 +107,7 @@ Input::Outcome Editor::read_line(std::string& entry) {
   if (text == nullptr) {
     const bool is_cancelled = InterruptScope::take_request() || (count < 0 && errno == EINTR);
     std::fputs(is_cancelled ? "^C\n" : "\n", screen_);
-    // Ctrl-D in the middle of an entry gives up only that.
+    // The count is 0 at the end of input and -1 at an error. Ctrl-D within an entry gives up only that.
     return is_cancelled || (count == 0 && !entry.empty()) ? Outcome::Cancelled : Outcome::End;
   }
   entry += text;

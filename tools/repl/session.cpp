@@ -83,6 +83,10 @@ void Session::run_code(const std::string& code) {
   const gai_status status = gai_console_run(console_.get(), snippet(code), &value);
   running_time_ = std::chrono::steady_clock::now() - start;
   if (settle(status) && value.type != nullptr) show_value(value_text(world_, value));
+  if (status != GAI_ERROR_SCRIPT) return;
+  const Command* meant = find_command(code == "exit" ? "quit" : code);
+  if (meant != nullptr && (meant->name == code || code == "exit"))
+    write_err(fmt::format("  hint: the command is `:{}`\n", meant->name));
 }
 
 // Shows what came of a call on the console, and tells whether it succeeded.

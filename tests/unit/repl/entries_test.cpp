@@ -17,6 +17,13 @@ TEST_F(Prompt, NeedsNoScript) {
   EXPECT_EQ(result.exit_code, 0);
 }
 
+TEST_F(Prompt, PointsFromABareWordToItsCommand) {
+  EXPECT_TRUE(contains(piped("help").errors, "the command is `:help`"));
+  EXPECT_TRUE(contains(piped("exit").errors, "the command is `:quit`"));
+  EXPECT_FALSE(contains(piped("q").errors, "the command"));
+  EXPECT_EQ(answers("let help = 2\nhelp"), "2\n");
+}
+
 TEST_F(Prompt, NamesLast) {
   EXPECT_EQ(
       answers("var xs = [1]\nlet m = [\"a\": [2]]\nxs += [2]\nstep()\nlet m = m[\"a\"]! + xs\nm\n:vars"),
