@@ -85,6 +85,8 @@ Json Server::answer(const std::string& method, const Json& params) {
   return std::move(*result);
 }
 
+// The protocol lets a server ignore `$/` notifications. Each request is answered before the next message is
+// read, so none is left for `$/cancelRequest` to cancel.
 void Server::take_note(const std::string& method, const Json& params) {
   if (method == "exit") {
     has_exited_ = true;

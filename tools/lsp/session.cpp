@@ -35,6 +35,21 @@ const Json& lookup(const Json& root, std::initializer_list<const char*> keys) {
   return *value;
 }
 
+Abilities read_abilities(const Json& client) {
+  const auto has_markdown = [](const Json& formats) {
+    return std::find(formats.begin(), formats.end(), "markdown") != formats.end();
+  };
+  // An editor that lists its kinds also promises to bear with any other.
+  return {
+      .symbol_trees = lookup(client, {"documentSymbol", "hierarchicalDocumentSymbolSupport"}) == true,
+      .later_symbol_kinds = lookup(client, {"documentSymbol", "symbolKind", "valueSet"}).is_array(),
+      .later_completion_kinds = lookup(client, {"completion", "completionItemKind", "valueSet"}).is_array(),
+      .markdown_in_hovers = has_markdown(lookup(client, {"hover", "contentFormat"})),
+      .markdown_in_completions =
+          has_markdown(lookup(client, {"completion", "completionItem", "documentationFormat"})),
+      .related_locations = lookup(client, {"publishDiagnostics", "relatedInformation"}) == true};
+}
+
 // A request about one document.
 struct Query {
   Session& session;
@@ -62,17 +77,42 @@ Json json_of(const Workspace& workspace, const Location& location) {
 
 Json json_of(const TextEdit& edit) { return {{"range", json_of(edit.range)}, {"newText", edit.text}}; }
 
-Json markdown(const std::string& text) { return {{"kind", "markdown"}, {"value", text}}; }
+Json markup(const std::string& text, bool is_markdown) {
+  return {{"kind", is_markdown ? "markdown" : "plaintext"}, {"value", text}};
+}
 
-Json symbol_tree(const std::vector<Symbol>& symbols) {
+// These two fall back on the kinds of the protocol's first version.
+SymbolKind kind_for(const Abilities& editor, SymbolKind kind) {
+  if (editor.later_symbol_kinds) return kind;
+  switch (kind) {
+    case SymbolKind::Object: return SymbolKind::Variable;
+    case SymbolKind::EnumMember: return SymbolKind::Constant;
+    case SymbolKind::Struct: return SymbolKind::Class;
+    case SymbolKind::Event: return SymbolKind::Function;
+    default: return kind;
+  }
+}
+
+CompletionKind kind_for(const Abilities& editor, CompletionKind kind) {
+  if (editor.later_completion_kinds) return kind;
+  switch (kind) {
+    case CompletionKind::EnumMember: return CompletionKind::Enum;
+    case CompletionKind::Constant: return CompletionKind::Variable;
+    case CompletionKind::Struct: return CompletionKind::Class;
+    case CompletionKind::Event: return CompletionKind::Function;
+    default: return kind;
+  }
+}
+
+Json symbol_tree(const Abilities& editor, const std::vector<Symbol>& symbols) {
   Json all = Json::array();
   for (const Symbol& symbol : symbols) {
     all.push_back({{"name", symbol.name},
                    {"detail", symbol.detail},
-                   {"kind", symbol.kind},
+                   {"kind", kind_for(editor, symbol.kind)},
                    {"range", json_of(symbol.range)},
                    {"selectionRange", json_of(symbol.name_range)},
-                   {"children", symbol_tree(symbol.children)}});
+                   {"children", symbol_tree(editor, symbol.children)}});
   }
   return all;
 }
@@ -82,7 +122,7 @@ void add_flat_symbols(const Query& query, const std::vector<Symbol>& symbols, co
   for (const Symbol& symbol : symbols) {
     all.push_back(
         {{"name", symbol.name},
-         {"kind", symbol.kind},
+         {"kind", kind_for(query.session.editor, symbol.kind)},
          {"containerName", container},
          {"location", json_of(query.workspace, {query.analysis.path(Analysis::kRoot), symbol.range})}});
     add_flat_symbols(query, symbol.children, symbol.name, all);
@@ -95,8 +135,10 @@ Json on_hover(const Query& query) {
   const std::optional<Hover> found = hover(query.analysis, query.offset());
   if (!found) return nullptr;
   const auto& [signature, doc] = found->description;
+  const bool is_markdown = query.session.editor.markdown_in_hovers;
+  const std::string head = is_markdown ? "```gai\n" + signature + "\n```" : signature;
   return {{"range", json_of(found->range)},
-          {"contents", markdown("```gai\n" + signature + "\n```" + (doc.empty() ? "" : "\n\n" + doc))}};
+          {"contents", markup(head + (doc.empty() ? "" : "\n\n" + doc), is_markdown)}};
 }
 
 Json on_definition(const Query& query) {
@@ -140,10 +182,12 @@ Json on_completion(const Query& query) {
   for (const Completion& completion : complete(query.workspace, query.analysis, query.offset())) {
     // Editors sort by this as text, so all have as many digits.
     Json item{{"label", completion.label},
-              {"kind", completion.kind},
+              {"kind", kind_for(query.session.editor, completion.kind)},
               {"sortText", std::to_string(1'000'000 + items.size())}};
     if (!completion.description.signature.empty()) item["detail"] = completion.description.signature;
-    if (!completion.description.doc.empty()) item["documentation"] = markdown(completion.description.doc);
+    if (!completion.description.doc.empty())
+      item["documentation"] =
+          markup(completion.description.doc, query.session.editor.markdown_in_completions);
     items.push_back(std::move(item));
   }
   return {{"isIncomplete", false}, {"items", std::move(items)}};
@@ -151,7 +195,7 @@ Json on_completion(const Query& query) {
 
 Json on_outline(const Query& query) {
   const std::vector<Symbol> symbols = outline(query.analysis);
-  if (query.session.takes_symbol_trees) return symbol_tree(symbols);
+  if (query.session.editor.symbol_trees) return symbol_tree(query.session.editor, symbols);
   Json all = Json::array();
   add_flat_symbols(query, symbols, "", all);
   return all;
@@ -220,12 +264,11 @@ Json initialize(Session& session, const Json& params) {
   if (folders.empty() && root.is_string()) folders.insert(path_of_uri(root.get<std::string>()));
 
   const Json& client = lookup(params, {"capabilities", "textDocument"});
-  session.takes_symbol_trees =
-      lookup(client, {"documentSymbol", "hierarchicalDocumentSymbolSupport"}) == true;
+  session.editor = read_abilities(client);
   const bool prepares_renames = lookup(client, {"rename", "prepareSupport"}) == true;
   constexpr int kWholeText = 1;
   const Json capabilities{
-      {"positionEncoding", "utf-16"},
+      {"positionEncoding", "utf-16"},  // which every editor must take
       {"textDocumentSync", {{"openClose", true}, {"change", kWholeText}, {"save", true}}},
       {"hoverProvider", true},
       {"definitionProvider", true},
@@ -257,7 +300,7 @@ void take_notification(Session& session, std::string_view method, const Json& pa
   } else if (method == "textDocument/didChange") {
     change_document(session, params);
   } else if (method == "textDocument/didClose") {
-    workspace.documents().erase(read_path(params.at("textDocument")));
+    workspace.close(read_path(params.at("textDocument")));
   } else if (method == "workspace/didChangeWorkspaceFolders") {
     for (const Json& folder : lookup(params, {"event", "removed"}))
       workspace.folders().erase(read_path(folder));
@@ -275,6 +318,7 @@ Json problems_message(Session& session, const std::string& path, const std::vect
               {"source", "gai"},
               {"message", problem.message}};
     for (const auto& [location, text] : problem.related) {
+      if (!session.editor.related_locations) break;
       item["relatedInformation"].push_back(
           {{"location", json_of(session.workspace, location)}, {"message", text}});
     }

@@ -10,9 +10,19 @@ namespace gai::tools::lsp {
 
 using Json = nlohmann::json;
 
+// What the editor has said that it takes. The protocol lets a server send none of these unasked.
+struct Abilities {
+  bool symbol_trees = false;
+  bool later_symbol_kinds = false;
+  bool later_completion_kinds = false;
+  bool markdown_in_hovers = false;
+  bool markdown_in_completions = false;
+  bool related_locations = false;
+};
+
 struct Session {
   Workspace workspace;
-  bool takes_symbol_trees = false;
+  Abilities editor{};
   std::set<std::string> edited{};  // Paths whose problems are due, whether or not they have changed.
 };
 

@@ -4,6 +4,10 @@
 
 namespace gai::tools::lsp {
 
+void Workspace::close(const std::string& path) {
+  if (auto closed = documents_.extract(path)) closed_uris_[path] = std::move(closed.mapped().uri);
+}
+
 source::LoadResult Workspace::read(const std::string& path) const {
   const auto open = documents_.find(path);
   return open == documents_.end() ? disk_.read(path) : source::LoadResult{open->second.text, {}};
@@ -62,8 +66,9 @@ bool Workspace::is_standard(const Analysis& analysis, source::FileId file) const
 }
 
 std::string Workspace::uri(const std::string& path) const {
-  const auto open = documents_.find(path);
-  return open == documents_.end() ? uri_of_path(path) : open->second.uri;
+  if (const auto open = documents_.find(path); open != documents_.end()) return open->second.uri;
+  const auto closed = closed_uris_.find(path);
+  return closed == closed_uris_.end() ? uri_of_path(path) : closed->second;
 }
 
 }  // namespace gai::tools::lsp

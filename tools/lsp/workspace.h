@@ -37,6 +37,7 @@ class Workspace {
   // Both by path.
   std::map<std::string, Document>& documents() { return documents_; }
   std::set<std::string>& folders() { return folders_; }
+  void close(const std::string& path);
 
   source::LoadResult read(const std::string& path) const;
   source::Loader loader() const;
@@ -54,6 +55,8 @@ class Workspace {
 
   Disk disk_;
   std::map<std::string, Document> documents_;
+  // By path. A closed file's problems are withdrawn under the spelling that they were sent with.
+  std::map<std::string, std::string> closed_uris_;
   std::set<std::string> folders_;
   std::set<std::string> unpacked_;
 };

@@ -135,6 +135,50 @@ TEST_F(LspServer, OutlinesAHalfTypedFile) {
   EXPECT_EQ(members.at(2).at("name"), "update");
 }
 
+TEST_F(LspServer, WithdrawsProblemsUnderTheEditorsSpelling) {
+  request("initialize");
+  for (const std::string uri : {"file:///w/a@b.gai", "remote://box/c.gai"}) {
+    open(uri, "oops");
+    EXPECT_EQ(shown_[uri].size(), 1);
+    notify("didClose", about(uri));
+    EXPECT_TRUE(shown_[uri].empty()) << uri;
+  }
+}
+
+class LspAbilities : public LspServer {
+ protected:
+  // What an editor with these abilities gets of each thing that it has to ask for.
+  Json answers_for(const char* abilities) {
+    request("initialize", {{"capabilities", {{"textDocument", Json::parse(abilities)}}}});
+    const std::string uri = "file:///a.gai";
+    open(uri, "// Loot.\nstruct Gem { n: int }\nglobal gem: Gem? = none\nconst A = 1; const A = 2");
+    Json place = about(uri);
+    place["position"] = at(2, 13);
+    const Json items = request("textDocument/completion", place)["result"]["items"];
+    Json gem;
+    for (const Json& item : items) {
+      if (item.at("label") == "Gem") gem = item;
+    }
+    return {request("textDocument/hover", place)["result"]["contents"]["kind"], gem["documentation"]["kind"],
+            gem["kind"], request("textDocument/documentSymbol", place)["result"][0]["kind"],
+            shown_[uri].at(0).contains("relatedInformation")};
+  }
+};
+
+TEST_F(LspAbilities, APlainEditorGetsTheFirstVersionOfTheProtocol) {
+  EXPECT_EQ(answers_for("{}"), (Json{"plaintext", "plaintext", 7, 5, false}));
+}
+
+TEST_F(LspAbilities, AnEditorGetsWhatItAsksFor) {
+  EXPECT_EQ(answers_for(R"({
+    "hover": {"contentFormat": ["markdown"]},
+    "completion": {"completionItem": {"documentationFormat": ["markdown"]},
+                   "completionItemKind": {"valueSet": [22]}},
+    "documentSymbol": {"symbolKind": {"valueSet": [23]}},
+    "publishDiagnostics": {"relatedInformation": true}})"),
+            (Json{"markdown", "markdown", 22, 23, true}));
+}
+
 TEST(LspUri, EscapesAndUnescapes) {
   EXPECT_EQ(uri_of_path("/a b/é#%.gai"), "file:///a%20b/%C3%A9%23%25.gai");
   EXPECT_EQ(path_of_uri("file:///a%20b/x/../%c3%A9%zz%2"), "/a b/é%zz%2");
