@@ -55,6 +55,20 @@ void report_wrong_kind(Context& cx, const ast::Name& name, Symbol found, const W
   if (std::string hint = usage_hint(name.text, found.kind, wanted.kinds); !hint.empty()) report.hint(hint);
 }
 
+// What GAI has for a word of another language.
+std::string_view own_word_for(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> kWords{
+      {"null", "none"}, {"nil", "none"}, {"nullptr", "none"}, {"this", "self"},    {"PI", "180deg"},
+      {"pi", "180deg"}, {"i32", "int"},  {"f32", "float"},    {"double", "float"}, {"str", "string"}};
+  const auto found = kWords.find(name);
+  return found == kWords.end() ? "" : found->second;
+}
+
+// Of a parameter or of a struct's field.
+bool is_in_default(const Context& cx) {
+  return !cx.running.empty() && cx.tasks[cx.running.back().task].kind == NameKind::Field;
+}
+
 // Where a name that is out of sight does live.
 std::string whereabouts(const Context& cx, const std::string& name) {
   for (const EnumId id : cx.cases.ids()) {
@@ -65,11 +79,12 @@ std::string whereabouts(const Context& cx, const std::string& name) {
     return ticked(name) + " is an action, which a `do` clause or a plan runs";
   }
   for (const ClassId id : cx.classes.ids()) {
-    if (cx.classes[id].names.contains(name)) {
+    if (!is_in_default(cx) && cx.classes[id].names.contains(name)) {
       return ticked(name) + " is a member of " + ticked(cx.program.classes[id].name) +
              ": reach it through such a cell";
     }
   }
+  if (const std::string_view word = own_word_for(name); !word.empty()) return "write " + ticked(word);
   return {};
 }
 
@@ -121,6 +136,8 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
     report.hint(hint);
     return;
   }
+  if (is_in_default(cx))
+    report.hint("a default sees only the top level: no members, parameters or other fields");
   std::vector<std::string> candidates;
   if (wanted.kinds.has(NameKind::Local)) {
     for (const LocalId local : cx.frame->declared) candidates.push_back(cx.program.locals[local].name);

@@ -203,6 +203,7 @@ ast::Error TreeBuilder::broken_item(const Context* item) const {
   std::size_t at = item->start->getTokenIndex() + 1;
   const TokenType keyword = lexemes_[at].type;
   if (is_one_of(keyword, Tok::Extern, Tok::Spawn) && lexemes_[at + 1].type != Tok::End) ++at;
+  if (keyword == Tok::Let && input_.spelling(lexemes_[at + 1]) == "mut") ++at;
   const bool declares = is_one_of(keyword, Tok::Name, Tok::Let, Tok::Var, Tok::Const, Tok::Global, Tok::Lazy,
                                   Tok::Result, Tok::Fn, Tok::Extern, Tok::Signal, Tok::Enum, Tok::Struct,
                                   Tok::Cell, Tok::Behaviour, Tok::Graph, Tok::Spawn, Tok::Action, Tok::Offer,

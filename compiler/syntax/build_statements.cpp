@@ -65,7 +65,6 @@ ast::ExprPtr TreeBuilder::if_chain(const Grammar::PrimaryContext* context) {
 }
 
 ast::MatchArm TreeBuilder::arm(const Grammar::ArmContext* context) {
-  // An arm that failed stands for `_`, so that no case is then reported as missing.
   if (context->exception) return {span(context), {}, make(span(context), ast::Error{})};
 
   ast::MatchArm built{span(context), each(context->patterns, &TreeBuilder::expression), nullptr};

@@ -22,6 +22,7 @@ constexpr auto kLeadingHabits = std::to_array<Habit>({
     {" use using include require ", "write `import std.name` or `import \"file.gai\"`"},
     {" switch case ", "write `match value { 1 => a; _ => b }`"},
     {" foreach ", "write `for x in xs { ... }`"},
+    {" loop ", "write `while true { ... }`"},
     {" assert ", "write `expect condition`"},
 });
 
@@ -99,6 +100,7 @@ class Explanation {
     }
     auto report = input_.diagnostics.report(diag::UnexpectedToken, input_.span(found_), expected(), found());
     std::string advice = at_start() ? advice_on_start() : advice_on_words();
+    if (advice.empty()) advice = advice_on_missing_forms();
     if (advice.empty()) advice = advice_on_symbols();
     if (advice.empty() && !at_start() && !expects_value()) advice = advice_on_form();
     if (!advice.empty()) {
@@ -115,8 +117,14 @@ class Explanation {
   [[nodiscard]] bool expects(TokenType type) const { return std::ranges::count(failure_.expected, type) > 0; }
   [[nodiscard]] bool expects_value() const { return expects(Tok::Number); }
 
+  /// `var x` or `fn f` among fields or parameters.
+  [[nodiscard]] bool declares_within_list() const {
+    return is_one_of(found_.type, Tok::Let, Tok::Var, Tok::Fn) && next_.type == Tok::Name &&
+           !expects_value() && is_one_of(previous_.type, Tok::OpenFields, Tok::OpenParen, Tok::Comma);
+  }
+
   [[nodiscard]] bool is_reserved_word_used_as_name() const {
-    if (!is_reserved(found_.type) || failure_.in_type) return false;
+    if (!is_reserved(found_.type) || failure_.in_type || declares_within_list()) return false;
     if (at_start() || expects_value()) return is_assignment(next_.type) || next_.type == Tok::Dot;
     return expects(Tok::Name);
   }
@@ -192,6 +200,31 @@ class Explanation {
     return advice;
   }
 
+  /// What other languages have, and GAI does not.
+  [[nodiscard]] std::string advice_on_missing_forms() const {
+    const std::string word(input_.spelling(found_));
+    if (declares_within_list()) {
+      return found_.type == Tok::Fn ? "functions belong in a cell or at the top of a file"
+                                    : "write `name: type`, without " + quote(word);
+    }
+    if (expects_value() &&
+        is_one_of(found_.type, Tok::Return, Tok::Break, Tok::Continue, Tok::Done, Tok::Fail))
+      return quote(word) + " is a statement, so it needs a block: `{ " + word + " ... }`";
+    if (found_.type == Tok::Let && previous_.type == Tok::While)
+      return "write `while true { if let v = x { ... } else { break } }`";
+    if (found_.type == Tok::If && expects(Tok::FatArrow))
+      return "an arm takes no condition; put the `if` after `=>`";
+    if (found_.type == Tok::Comma && first_.type == Tok::If && expects(Tok::OpenBrace))
+      return "join conditions with `&&`; after `if let`, put them in an `if` of their own";
+    if (found_.type == Tok::Comma && expects(Tok::CloseParen) && !expects(Tok::Comma) && !failure_.in_type)
+      return "there are no tuples: write `point(x, y)`, a list or a struct";
+    if (found_.type == Tok::OpenParen && expects(Tok::OpenFields)) return "fields stand between `{` and `}`";
+    if (word == "{" && previous_.type == Tok::Name && input_.text.substr(0, previous_.begin).ends_with('.'))
+      return "a lambda stands in the parentheses: `xs.map(x => x + 1)`";
+    if (previous_.type == Tok::Despawn) return "say which cell, as in `despawn self`";
+    return {};
+  }
+
   [[nodiscard]] std::string advice_on_symbols() const {
     const std::string pair = previous_.end == found_.begin ? std::string(input_.spelling(previous_)) +
                                                                  std::string(input_.spelling(found_))
@@ -201,7 +234,8 @@ class Explanation {
     if (pair == "%=") return "write `x = x % y`";
     if (pair == "===" || pair == "!==") return "compare with `==` and `!=`; to unwrap first, write `x! == y`";
     if (pair == "..=" || pair == "..<") return "`a..b` leaves `b` out; write `a..b + 1` to take it in";
-    if (found_.type == Tok::Colon && next_.type == Tok::Colon) return "write `.`, as in `Mood.calm`";
+    if (pair == "::" || (found_.type == Tok::Colon && next_.type == Tok::Colon))
+      return "write `.`, as in `Mood.calm`";
     if (found_.type == Tok::Colon && next_.type == Tok::Assign)
       return "a local is declared as `let name = value`";
     if (found_.type == Tok::Coalesce || pair == "??" ||

@@ -63,11 +63,25 @@ ExprRef call_method(Context& cx, ExprRef object, const ast::Name& name, const Ca
   }
 }
 
+// For a method with which other languages change a list or a map in place.
+std::string_view advice_on_changing(std::string_view method) {
+  if (method == "push" || method == "append" || method == "add" || method == "insert")
+    return "methods change nothing: write `xs += [x]` or `m[k] = v`, after `next` for a var";
+  if (method == "remove" || method == "erase")
+    return "methods change nothing: write `xs = xs.without(x)`, after `next` for a var";
+  return {};
+}
+
 }  // namespace
 
 ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site,
                        const std::vector<std::string>& known) {
   Report report = cx.report(diag::UnknownMember, site.name_span, owner, "method", site.name);
+  if (const std::string_view advice = advice_on_changing(site.name);
+      !advice.empty() && owner.starts_with('[')) {
+    report.hint(std::string(advice));
+    return abandon(cx, site);
+  }
   if (known.empty() && built_in_functions().contains(site.name)) {
     report.hint("it is a plain function: " + ticked(std::string(site.name) + "(x)"));
   } else if (!source::nearest_name(site.name, known) && !known.empty()) {

@@ -99,6 +99,11 @@ ExprRef check_node(Context& cx, const ast::Match& node, Span span, TypeRef expec
       test = test == nullptr ? matches : cx.make(Op::Or, cx.bool_type, arm.span, {test, matches});
     }
     const ExprRef body = check_expr(cx, *arm.body, expected);
+    // An arm that did not parse has no patterns either, but is no `_`.
+    if (test == nullptr && std::holds_alternative<ast::Error>(arm.body->node)) {
+      has_errors = true;
+      continue;
+    }
     if (is_covered) {
       cx.report(diag::UnreachableArm, arm.span);
       continue;

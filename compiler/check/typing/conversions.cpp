@@ -71,6 +71,8 @@ std::string conversion_hint(const Context& cx, ExprRef value, TypeRef to) {
   if (is_number(from) && to->is(TypeKind::Int)) return ticked("int(" + text + ")") + " drops the fraction";
   if (is_number(from) && to->is(TypeKind::Instant))
     return "`time + " + text + "` is so many seconds from now";
+  if (from->is(TypeKind::Instant) && is_number(to))
+    return "keep a moment in an `instant`; `" + text + " - instant(0)` is its seconds since the start";
   if (from->is(TypeKind::Optional) && to->is(TypeKind::Bool))
     return "compare it: " + ticked(text + " != none");
   if (is_number(from) && to->is(TypeKind::Bool)) return "compare it: " + ticked(text + " != 0");
