@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C++ source that holds the page in one piece: index.html with its style sheet and its
+# Writes OUTPUT, a C++ source that holds the page in one piece: index.html with its style sheets and its
 # modules inside it, split where the recording goes. Run with `cmake -P`.
 
 set(folder "${CMAKE_CURRENT_LIST_DIR}/page")
@@ -36,9 +36,13 @@ function(define_bytes function text)
 endfunction()
 
 gather_module(main.js)
-file(READ "${folder}/style.css" style)
 file(READ "${folder}/index.html" page)
-string(REPLACE "<link rel=\"stylesheet\" href=\"style.css\">" "<style>\n${style}</style>" page "${page}")
+while(page MATCHES "<link rel=\"stylesheet\" href=\"([^\"]*)\">")
+  set(link "${CMAKE_MATCH_0}")
+  file(READ "${folder}/${CMAKE_MATCH_1}" style)
+  string(REGEX REPLACE "\n[ \n]+" "\n" style "${style}")
+  string(REPLACE "${link}" "<style>\n${style}</style>" page "${page}")
+endwhile()
 string(REPLACE " src=\"main.js\">" ">\n${script}" page "${page}")
 
 set(opening "<script id=\"recording\" type=\"application/octet-stream\">")
