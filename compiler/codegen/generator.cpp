@@ -1,5 +1,6 @@
 #include "compiler/codegen/generator.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/codegen/body.h"
@@ -16,17 +17,21 @@ Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sourc
 
 Function Generator::function(const Signature& signature, std::function<void(Body&)> write) {
   const bool is_cold = is_cold_ && signature.mode == Mode::Cell;
-  const std::string name = is_cold ? signature.name + ".cold" : signature.name;
+  const bool is_copy = is_cold && options.lane_count > 1;
+  const std::string name = is_copy ? signature.name + ".cold" : signature.name;
   const auto [found, is_new] = functions_.try_emplace(name);
+  if (is_new || unwritten_.contains(name)) {
+    const Queue queue = is_cold ? kCold : kCommon;
+    queues_[signature.mode == Mode::Lanes ? kLanes : queue].push_back(name);
+  }
   if (!is_new) return found->second;
 
   std::vector<Scalar> parameters{Scalar::Pointer};
   parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
   Optimise optimise = signature.optimise;
-  if (signature.mode == Mode::Host || is_cold) optimise = Optimise::Never;
+  if (signature.mode == Mode::Host || is_copy) optimise = Optimise::Never;
   const Function declared = ir.declare(name, parameters, optimise);
-  unwritten_.emplace_back([this, declared, is_cold, mode = signature.mode, write = std::move(write)] {
-    is_cold_ = is_cold;
+  unwritten_.emplace(name, [this, declared, mode = signature.mode, write = std::move(write)] {
     ir.begin(declared);
     Body body(*this, mode);
     write(body);
@@ -37,14 +42,21 @@ Function Generator::function(const Signature& signature, std::function<void(Body
 }
 
 Function Generator::cold(const std::function<Function()>& ask_for) {
-  const bool was_cold = std::exchange(is_cold_, options.lane_count > 1);
+  const bool was_cold = std::exchange(is_cold_, true);
   const Function function = ask_for();
   is_cold_ = was_cold;
   return function;
 }
 
 void Generator::write_functions() {
-  for (; !unwritten_.empty(); unwritten_.pop_front()) unwritten_.front()();
+  while (!unwritten_.empty()) {
+    std::deque<std::string>& queue =
+        *std::ranges::find_if(queues_, [](const auto& one) { return !one.empty(); });
+    const auto entry = unwritten_.extract(queue.front());
+    queue.pop_front();
+    is_cold_ = &queue == &queues_[kCold];
+    if (entry) entry.mapped()();
+  }
 }
 
 uint32_t Generator::site(source::Span span) {

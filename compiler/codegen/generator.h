@@ -2,6 +2,7 @@
 // A function exists only once something asks for it.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <map>
@@ -77,7 +78,11 @@ class Generator {
   Record<abi::Type> describe(TypeRef type);
 
   std::map<std::string, Function> functions_;
-  std::deque<std::function<void()>> unwritten_;
+  // Sites and literals are numbered as code is written, and a world changes tier cheaply only if the numbers
+  // agree. So the functions that only the optimised tier has, or has copies of, are written last.
+  enum Queue : uint8_t { kCommon, kCold, kLanes };
+  std::array<std::deque<std::string>, 3> queues_;
+  std::map<std::string, std::function<void()>> unwritten_;
   bool is_cold_ = false;
   std::map<std::string, Val> data_;
   std::map<TypeRef, Val> descriptors_;

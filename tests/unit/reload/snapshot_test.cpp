@@ -86,5 +86,18 @@ TEST(Snapshots, SurviveAChangeOfTier) {
   EXPECT_EQ(world.hash(), hash);
 }
 
+TEST(Snapshots, SurviveAChangeOfTierInEveryKindOfScript) {
+  for (const char* name : {"soldiers", "arena", "town", "life", "farm/farm"}) {
+    const std::string path = std::string(GAI_SOURCE_DIR) + "/examples/" + name + ".gai";
+    gai_program_def def = gai_default_program_def();
+    def.path = path.c_str();
+    World world = stepped(Program(def).jit(GAI_TIER_UNOPTIMISED), 2);
+    Snapshot snapshot;
+    world.snapshot(snapshot);
+    world.reload(Program(def).jit(GAI_TIER_OPTIMISED));
+    EXPECT_NO_THROW(world.restore(snapshot)) << name;
+  }
+}
+
 }  // namespace
 }  // namespace gai::test
