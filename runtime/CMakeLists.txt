@@ -11,26 +11,42 @@ add_custom_target(gai_inspector_page DEPENDS "${page_source}")
 add_dependencies(gai_generated_headers gai_inspector_page)
 
 # What a shipped game runs seldom or never is compiled for size, which keeps the runtime under a megabyte.
-file(GLOB cold_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" trace/*.cpp brain/explanation*.cpp)
-list(APPEND cold_sources
-  api/catalogue.cpp api/errors.cpp api/files.cpp api/library.cpp api/module.cpp api/reload.cpp api/saves.cpp
-  api/trace.cpp api/types.cpp brain/log.cpp snapshot/conversion.cpp snapshot/graph_loan.cpp snapshot/matching.cpp
-  snapshot/migration.cpp snapshot/plan.cpp snapshot/saved_schema.cpp snapshot/saved_types.cpp world/loading.cpp)
+file(GLOB cold_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  api/*.cpp snapshot/*.cpp trace/*.cpp brain/explanation*.cpp)
+list(REMOVE_ITEM cold_sources
+  api/admit.cpp api/bindings.cpp api/cells.cpp api/handles.cpp api/members.cpp api/output.cpp api/values.cpp
+  snapshot/converter.cpp snapshot/envelope.cpp snapshot/mind_transfer.cpp snapshot/saved_values.cpp
+  snapshot/snapshot.cpp snapshot/transfer.cpp)
+list(APPEND cold_sources brain/log.cpp graph/builder.cpp values/json.cpp world/linkage.cpp world/loading.cpp
+  world/reports.cpp)
 add_library(gai_runtime_cold OBJECT ${cold_sources} "${page_source}")
+# Where g++ sees the page's bytes beside their reader, it keeps them twice.
+set_source_files_properties("${page_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gai_configure_target(gai_runtime_cold)
 target_compile_options(gai_runtime_cold PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Os>)
 add_dependencies(gai_runtime_cold gai_inspector_page)
 
-gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}"
-  EXCLUDE ${cold_sources} SOURCES $<TARGET_OBJECTS:gai_runtime_cold>)
+# A step goes through many small functions in different files, which one unit can inline. g++ limits how much a
+# unit may grow that way, so this one holds little else.
+file(GLOB step_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" brain/*.cpp space/*.cpp world/*.cpp)
+list(APPEND step_sources graph/graph.cpp graph/refs.cpp graph/shape.cpp values/arena.cpp values/write.cpp)
+list(REMOVE_ITEM step_sources ${cold_sources} brain/mind_hash.cpp world/host_services.cpp world/output.cpp
+  world/state_hash.cpp world/world.cpp)
+add_library(gai_runtime_step OBJECT ${step_sources})
+gai_configure_target(gai_runtime_step)
+target_compile_options(gai_runtime_step PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=14>)
+
+gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}" EXCLUDE ${cold_sources} ${step_sources}
+  SOURCES $<TARGET_OBJECTS:gai_runtime_cold> $<TARGET_OBJECTS:gai_runtime_step>)
 add_library(gai::runtime ALIAS gai_runtime)
-# A step goes through many small functions in different files, which one unit can inline.
-set_target_properties(gai_runtime PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-# Otherwise g++ vectorises next to nothing at -O2.
-target_compile_options(gai_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+foreach(target IN ITEMS gai_runtime gai_runtime_step)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  # Otherwise g++ vectorises next to nothing at -O2.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+endforeach()
 target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
-foreach(target IN ITEMS gai_runtime gai_runtime_cold)
+foreach(target IN ITEMS gai_runtime gai_runtime_cold gai_runtime_step)
   # Neither changes a value. Without errno, sqrt is one instruction rather than a call into libm; without traps, loops
   # that compare floats vectorise.
   target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>")

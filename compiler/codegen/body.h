@@ -125,6 +125,7 @@ class Body {
   Lanes lanes;
   std::map<check::MemberId, Variable> gathered;  // in a kernel: the running cell's vars as they will be
   bool in_kernel = false;
+  bool may_know_target = false;         // from `Context::target`
   std::map<LLVMValueRef, Val> squares;  // of the lengths that were computed
   std::set<const Expr*> shown;          // the parts of the `expect` at hand whose values a failure shows
   // Is asked about each node before it is emitted, and may give its value instead.

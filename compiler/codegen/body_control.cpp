@@ -164,8 +164,10 @@ void Body::charge(Val steps, source::Span span) {
   constexpr int32_t kMostForLane = 1 << 26;  // so that the sum does not overflow
   if (in_lanes() && lanes.share_budget) {
     give_up_if(steps > ir.i32(kMostForLane));
-    const Val each = ir.select(active(), smaller(steps, ir.i32(kMostForLane)), ir.i32(0));
-    steps = ir.intrinsic("llvm.vector.reduce.add", {&each, 1});
+    steps = smaller(steps, ir.i32(kMostForLane));
+    const Val each = ir.select(active(), steps, ir.i32(0));
+    steps = steps.is_varying() ? ir.intrinsic("llvm.vector.reduce.add", {&each, 1})
+                               : steps * ir.count_bits(ir.lane_bits(active()));
   } else if (steps.is_varying()) {
     steps = ir.largest_lane(ir.select(active(), steps, ir.i32(0)));
   }

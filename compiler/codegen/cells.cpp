@@ -28,11 +28,22 @@ Val column_start(Body& body, Val column) {
 }
 
 // Where a cell is, but for its type.
-Location locate_row(Body& body, const Value& cell, source::Span span) {
+Location locate_by_slot(Body& body, const Value& cell, source::Span span) {
   const Val alive = is_alive(body, *cell);
   body.require(alive, abi::Problem::CellGone, span);
   return {.row = load_field(slot_of(body, *cell), &abi::Slot::row, body.fixed()),
           .present = body.in_lanes() ? alive : Val{}};
+}
+
+Location locate_row(Body& body, const Value& cell, source::Span span) {
+  if (!body.may_know_target) return locate_by_slot(body, cell, span);
+  Ir& ir = body.ir;
+  const Val row = ir.stack(Scalar::I32);
+  const Val target = load_field(body.context, &abi::Context::target, region::kTurn);
+  ir.when((*cell == target) & (target != ir.i64(0)),
+          [&] { ir.store(load_field(body.context, &abi::Context::target_row, region::kTurn), row); },
+          [&] { ir.store(locate_by_slot(body, cell, span).row, row); });
+  return {.row = ir.load(Scalar::I32, row)};
 }
 
 }  // namespace
@@ -126,6 +137,8 @@ Value read_stored(Body& body, const Value& cell, check::MemberId member, source:
   const TypeRef type = body.program.members[member].type;
   if (body.plan.layouts->holds_cells(type)) body.settle();
   const Location location = cell.location ? *cell.location : locate_row(body, cell, span);
+  if (!location.position.empty() && lower::position_of(body.program, location.type->id) == member)
+    return {type, location.position};
 
   const Access access =
       body.in_host() ? Access{} : region::column(member, !body.plan.changed_in_place.contains(member));

@@ -115,7 +115,7 @@ Value scrubbed(Body& body, const Value& value);
 
 // queries.cpp: finding cells
 bool is_cell_query(const Expr& expr);
-Value cells_within(Body& body, const Expr& query);  // rows, if they have one type
+Val neighbours_within(Body& body, const Expr& query);  // an abi::Neighbours, of one cell type
 void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit);
 Value emit_cell_builtin(Body& body, const Expr& expr);
 // As the services take a position: three floats.

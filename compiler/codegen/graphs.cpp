@@ -37,7 +37,7 @@ class GraphCall {
       case GraphMethod::NextStep: return next_step();
       case GraphMethod::NodeOf: return unless_negative({int_, {node_of(in_[0])}});
       case GraphMethod::Contains: return {expr_.type, {node_of(in_[0]) >= ir_.i32(0)}};
-      case GraphMethod::CellsAt: return ask(expr_.type, &abi::Services::cells_at, *in_[0]);
+      case GraphMethod::CellsAt: return cells_at(*in_[0]);
       case GraphMethod::AddEdge: return edit(abi::GraphEdit::AddEdge, ir_.i64(0), *in_[0], *in_[1]);
       case GraphMethod::RemoveEdge: return edit(abi::GraphEdit::RemoveEdge, ir_.i64(0), *in_[0], *in_[1]);
       case GraphMethod::AddRef: return edit(abi::GraphEdit::AddRef, *in_[0], *in_[1], ir_.i32(0));
@@ -51,12 +51,22 @@ class GraphCall {
   Val side() { return load_field(view(), &abi::GraphView::side, body_.fixed()); }
   Val in_tables(Val a, Val b) { return ir_.below(a, side()) & ir_.below(b, side()); }
 
+  Access tables() const { return body_.in_host() ? Access{} : region::kRoutes; }
+
+  // Of a table with rows of `width` entries, which is empty if the graph is large.
   template <typename Entry>
-  Val entry(const Entry* abi::GraphView::* table, Val index, Val valid) {
-    const Val address = ir_.element(load_field(view(), table, body_.fixed()), index, sizeof(Entry));
-    const Access access = body_.in_host() ? Access{} : region::kRoutes;
-    return body_.in_lanes() ? ir_.load_where(valid, scalar_of<Entry>(), address, access)
-                            : ir_.load(scalar_of<Entry>(), address, access);
+  Val entry(const Entry* abi::GraphView::* field, Val rows, Val width, Val row, Val column, Val valid) {
+    constexpr Scalar kType = scalar_of<Entry>();
+    Val table = load_field(view(), field, body_.fixed());
+    Val index = (row * width) + column;
+    if (!body_.in_lanes()) return ir_.load(kType, ir_.element(table, index, sizeof(Entry)), tables());
+    Val count = rows * width;
+    if (!row.is_varying() && column.is_varying()) {
+      table = ir_.element(table, ir_.select(ir_.below(row, rows), row * width, ir_.i32(0)), sizeof(Entry));
+      count = smaller(count, width);
+      index = column;
+    }
+    return ir_.look_up(valid, kType, table, count, index, abi::kTableWindow, tables());
   }
 
   // Lanes know only the tables.
@@ -72,7 +82,7 @@ class GraphCall {
   Value of_pair(TypeRef type, const Entry* abi::GraphView::* table, const std::function<Value()>& asked) {
     const Val is_listed = in_tables(*in_[0], *in_[1]);
     const auto listed = [&] {
-      const Val found = entry(table, (*in_[0] * side()) + *in_[1], is_listed);
+      const Val found = entry(table, side(), side(), *in_[0], *in_[1], is_listed);
       return Value{type, {type->is(TypeKind::Bool) ? found != ir_.i8(0) : found}};
     };
     return first_if(is_listed, type, listed, asked);
@@ -133,7 +143,8 @@ class GraphCall {
     const auto listed = [&] {
       Value point{expr_.type};
       for (uint32_t i = 0; i < dimensions; ++i) {
-        point.parts.push_back(entry(&abi::GraphView::positions, (node * ir_.i32(3)) + ir_.i32(i), is_listed));
+        point.parts.push_back(
+            entry(&abi::GraphView::positions, side(), ir_.i32(3), node, ir_.i32(i), is_listed));
       }
       return point;
     };
@@ -156,9 +167,9 @@ class GraphCall {
     if (!body_.in_lanes()) nodes.emplace(body_, body_.zero(expr_[0].type), expr_.span);
     for_each(body_, expr_[0], Walk::Whole, [&](const Value& node) {
       const auto rank = [&] {
-        // The last column stands for every unknown node.
-        const Val column = ir_.select(ir_.below(*node, count), *node, count);
-        const Val own = entry(&abi::GraphView::ranks, (from * (count + ir_.i32(1))) + column, is_listed);
+        // The last row stands for every unknown node.
+        const Val row = ir_.select(ir_.below(*node, count), *node, count);
+        const Val own = entry(&abi::GraphView::ranks, count + ir_.i32(1), count, row, from, is_listed);
         body_.set(least, {int_, {smaller(*body_.get(least), own)}});
       };
       if (nodes) {
@@ -173,7 +184,7 @@ class GraphCall {
     const auto listed = [&] {
       return Value{
           int_,
-          {entry(&abi::GraphView::by_rank, (from * (count + ir_.i32(1))) + *body_.get(least), is_listed)}};
+          {entry(&abi::GraphView::by_rank, count, count + ir_.i32(1), from, *body_.get(least), is_listed)}};
     };
     const auto asked = [&] {
       const Value list = nodes ? nodes->finish() : body_.zero(expr_[0].type);
@@ -182,9 +193,27 @@ class GraphCall {
     return unless_negative(first_if(is_listed, int_, listed, asked));
   }
 
+  Value cells_at(Val node) {
+    const auto asked = [&] { return ask(expr_.type, &abi::Services::cells_at, node); };
+    if (body_.in_host()) return asked();
+    const auto listed = [&] {
+      const Val lists = load_field(view(), &abi::GraphView::occupants, body_.fixed());
+      return body_.load(expr_.type, ir_.element(lists, node, sizeof(abi::List)), body_.fixed());
+    };
+    const Variable cells = body_.variable(body_.zero(expr_.type));
+    ir_.when(
+        ir_.below(node, load_field(view(), &abi::GraphView::occupied_side, body_.fixed())),
+        [&] { body_.set(cells, listed()); }, [&] { body_.set(cells, asked()); }, Likely::True);
+    return body_.get(cells);
+  }
+
   Val node_of(const Value& cell) {
     if (cell.type->is(TypeKind::Optional) && !cell.type->element->is_cell()) return ir_.i32(-1);
-    const Val node = entry(&abi::GraphView::node_of, ir_.convert(*cell, Scalar::I32), ir_.boolean(true));
+    const Val table = load_field(view(), &abi::GraphView::node_of, body_.fixed());
+    const Val slot = ir_.convert(*cell, Scalar::I32);
+    const Val node = cell.location && cell.location->is_block
+                         ? ir_.load_mostly_in_order(Scalar::I32, table, slot, tables())
+                         : ir_.load(Scalar::I32, ir_.element(table, slot, sizeof(int32_t)), tables());
     return ir_.select(is_of(body_, cell, std::nullopt), node, ir_.i32(-1));
   }
 

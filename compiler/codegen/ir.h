@@ -160,7 +160,8 @@ class Ir {
   Val load_pointer(Val pointer, uint64_t readable, Access access = {});
   void store(Val value, Val pointer, Access access = {});
   void copy(Val to, Val from, Val bytes);  // no overlap; `bytes` is an I64 and may be 0
-  void clear(Val to, uint32_t bytes);
+  void clear(Val to, Val bytes);           // likewise
+  void clear(Val to, uint32_t bytes) { clear(to, i64(bytes)); }
   Val load_acquire(Val pointer);  // I64
   void store_release(Val value, Val pointer);
   Val compare_and_swap(Val pointer, Val expected, Val desired);  // whether it swapped
@@ -172,8 +173,10 @@ class Ir {
   Val lane_numbers();
   Val lane_bits(Val mask);  // as an I32, the first lane lowest
   Val lane_mask(Val bits);
+  Val first_lane(Val value);
   Val largest_lane(Val value);  // of ints
   Val lowest_bit(Val bits);     // its number; `bits` is not 0
+  Val count_bits(Val bits);
   // A place for a varying value, which the optimiser turns into registers.
   Val stack_lanes(Scalar type);
   Val load_lanes(Scalar type, Val place);
@@ -182,6 +185,11 @@ class Ir {
   Val load_where(Val valid, Scalar type, Val pointer, Access access = {});
   // The same, of values that follow each other from `first` on.
   Val load_row_where(Val valid, Scalar type, Val first);
+  // As `load_where`, of the first `count` entries of a table. Many CPUs gather slowly, so a short table is
+  // read whole instead: `window` words from its start must be readable, and an entry is a word or a byte.
+  Val look_up(Val valid, Scalar type, Val table, Val count, Val index, uint32_t window, Access access);
+  // As `load`, for indices that often follow each other.
+  Val load_mostly_in_order(Scalar type, Val table, Val index, Access access);
   // One field of `lane_count` records that follow each other, and all of their fields by offset.
   Val load_block(Scalar type, Val records, uint32_t offset, uint32_t stride, Access access = {});
   void store_block(const std::map<uint32_t, Val>& fields, Val records, uint32_t stride, Access access = {});
@@ -213,6 +221,7 @@ class Ir {
   bool is_in_empty_filler() const;
   void open_filler();
   Val shuffle(Val first, Val second, const std::vector<unsigned>& indices);
+  Val permute_words(Val table, Val index, uint32_t words, Access access);
   Val lane_addresses(Val records, uint32_t offset, uint32_t stride);
   Val masked(std::string_view intrinsic, Scalar type, std::vector<Val> arguments, Access access);
   void leave_block();

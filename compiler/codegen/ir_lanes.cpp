@@ -12,6 +12,9 @@ namespace {
 // Beyond this, picking fields out of whole records costs more than fetching each by itself.
 constexpr uint32_t kMostShuffledFields = 4;
 
+// Only targets with AVX-512 get so many lanes. They have registers for masks, and permute across two vectors.
+constexpr unsigned kAvx512Lanes = 16;
+
 unsigned length_of(Val vector) { return LLVMGetVectorSize(LLVMTypeOf(vector.raw)); }
 
 Val constant_vector(Ir& ir, const std::vector<unsigned>& numbers) {
@@ -41,6 +44,8 @@ Val Ir::shuffle(Val first, Val second, const std::vector<unsigned>& indices) {
 
 Val Ir::varying(Val value) {
   if (value.is_varying()) return value;
+  if (value.type() == Scalar::Bool && lane_count_ == kAvx512Lanes && LLVMIsConstant(value.raw) == 0)
+    return lane_mask(-convert(value, Scalar::I32));
   const Val first{this, LLVMBuildInsertElement(builder_, LLVMGetPoison(llvm_type(value.type(), true)),
                                                value.raw, i32(0).raw, "")};
   return shuffle(first, first, std::vector<unsigned>(lane_count_));
@@ -60,11 +65,17 @@ Val Ir::lane_mask(Val bits) {
   return {this, LLVMBuildBitCast(builder_, narrow, llvm_type(Scalar::Bool, true), "")};
 }
 
+Val Ir::first_lane(Val value) {
+  return value.is_varying() ? Val{this, LLVMBuildExtractElement(builder_, value.raw, i32(0).raw, "")} : value;
+}
+
 Val Ir::largest_lane(Val value) {
   return value.is_varying() ? intrinsic("llvm.vector.reduce.smax", {&value, 1}) : value;
 }
 
 Val Ir::lowest_bit(Val bits) { return intrinsic("llvm.cttz", std::array{bits, boolean(true)}); }
+
+Val Ir::count_bits(Val bits) { return intrinsic("llvm.ctpop", {&bits, 1}); }
 
 Val Ir::stack_lanes(Scalar type) { return allocate(llvm_type(type, true), 8); }
 
@@ -102,6 +113,47 @@ Val Ir::load_where(Val valid, Scalar type, Val pointer, Access access) {
 Val Ir::load_row_where(Val valid, Scalar type, Val first) {
   return masked("llvm.masked.load", type,
                 {first, i32(scalar_size(type)), varying(valid), varying(zero(type))}, {});
+}
+
+Val Ir::permute_words(Val table, Val index, uint32_t words, Access access) {
+  const uint32_t half = words / 2;
+  const Val upper = offset(table, int64_t{half} * sizeof(int32_t));
+  if (half > lane_count_) {
+    return select((index & i32(half)) == i32(0), permute_words(table, index, half, access),
+                  permute_words(upper, index, half, access));
+  }
+  const auto vector_at = [&](Val words_at) {
+    return load_block(Scalar::I32, words_at, 0, sizeof(int32_t), access);
+  };
+  return intrinsic("llvm.x86.avx512.vpermi2var.d.512", std::array{vector_at(table), index, vector_at(upper)});
+}
+
+Val Ir::look_up(Val valid, Scalar type, Val table, Val count, Val index, uint32_t window, Access access) {
+  const uint32_t size = scalar_size(type);
+  const auto gathered = [&] { return load_where(valid, type, element(table, index, size), access); };
+  if (!index.is_varying() || lane_count_ != kAvx512Lanes) return gathered();
+  const auto permuted = [&] {
+    const Val words = permute_words(table, size == 1 ? index >> 2 : index, window, access);
+    const Val entries =
+        size == 1 ? convert(shift_right(words, (index & i32(3)) << 3), type) : reinterpret(words, type);
+    return select(valid, entries, zero(type));
+  };
+  const Val result = stack_lanes(type);
+  when(
+      below(count - i32(1), i32(window * sizeof(int32_t) / size)), [&] { store_lanes(permuted(), result); },
+      [&] { store_lanes(gathered(), result); });
+  return load_lanes(type, result);
+}
+
+Val Ir::load_mostly_in_order(Scalar type, Val table, Val index, Access access) {
+  const uint32_t size = scalar_size(type);
+  const Val first = first_lane(index);
+  const Val result = stack_lanes(type);
+  when(
+      lane_bits(index != first + lane_numbers()) == i32(0),
+      [&] { store_lanes(load_block(type, element(table, first, size), 0, size, access), result); },
+      [&] { store_lanes(load(type, element(table, index, size), access), result); });
+  return load_lanes(type, result);
 }
 
 Val Ir::lane_addresses(Val records, uint32_t offset, uint32_t stride) {

@@ -112,7 +112,7 @@ void Ir::store(Val value, Val pointer, Access access) {
 }
 
 void Ir::copy(Val to, Val from, Val bytes) { LLVMBuildMemCpy(builder_, to.raw, 1, from.raw, 1, bytes.raw); }
-void Ir::clear(Val to, uint32_t bytes) { LLVMBuildMemSet(builder_, to.raw, i8(0).raw, i64(bytes).raw, 1); }
+void Ir::clear(Val to, Val bytes) { LLVMBuildMemSet(builder_, to.raw, i8(0).raw, bytes.raw, 1); }
 
 Val Ir::load_acquire(Val pointer) {
   const Val loaded = load(Scalar::I64, pointer);

@@ -89,7 +89,7 @@ class Row {
     for (const auto& [id, variable] : body_.gathered) {
       const uint32_t column = type_.value_columns.at(id);
       const Value value = select(dropped, before_.at(id), scrubbed(body_, body_.get(variable)));
-      if (type_.column(column).flags == abi::Column::kBuffered) {
+      if ((type_.column(column).flags & abi::Column::kBuffered) != 0) {
         store(value, &abi::View::next_columns, column, region::next_column(id));
       } else {
         store(value, &abi::View::columns, column, region::column(id));
@@ -149,18 +149,14 @@ void begin_turn(Body& body, const lower::CellType& type, Val row) {
   const auto is_logged = [&](check::MemberId id) {
     return body.plan.layout(body.program.members[id].type).holds_lists;
   };
-  const bool every_row =
-      type.kernel.has_effects || type.kernel.has_lanes || std::ranges::any_of(type.results, is_logged);
+  const bool every_row = type.kernel.has_effects || std::ranges::any_of(type.results, is_logged);
   ir.when(every_row ? ir.boolean(true) : (row & ir.i32(kRowsInTurn - 1)) == ir.i32(0),
           [&] { body.service(&abi::Services::begin_turn, row); });
 }
 
 // Takes a row, and returns its first Fault.
 Function row_function(Generator& generator, const lower::CellType& type) {
-  const Signature signature{kernel_name(generator, "run_row.", type),
-                            {Scalar::I32},
-                            Mode::Cell,
-                            uses_lanes(generator, type) ? Optimise::NoInline : Optimise::Normally};
+  const Signature signature{kernel_name(generator, "run_row.", type), {Scalar::I32}};
   return generator.function(signature, [&type](Body& body) {
     Ir& ir = body.ir;
     begin_turn(body, type, body.parameter(0));
@@ -172,6 +168,29 @@ Function row_function(Generator& generator, const lower::CellType& type) {
     const Val result_fault = body.attempt([&] { row.store_results(row.compute_results()); });
     row.store_vars(faulted);
     ir.ret(ir.select(faulted, fault, result_fault));
+  });
+}
+
+// Takes the first row of a block, the bits of those to run, and room for a Fault for each lane. Returns the
+// bits of the rows that faulted. It stays apart from the lanes, whose registers it would crowd.
+Function left_over_function(Generator& generator, const lower::CellType& type) {
+  const Signature signature{kernel_name(generator, "run_left_over.", type),
+                            {Scalar::I32, Scalar::I32, Scalar::Pointer},
+                            Mode::Cell,
+                            Optimise::NoInline};
+  return generator.function(signature, [&type](Body& body) {
+    Ir& ir = body.ir;
+    const Val faulted = ir.stack(Scalar::I32);
+    ir.store(ir.i32(0), faulted);
+    for_each_bit(ir, body.parameter(1), [&](Val lane) {
+      const Val fault = body.call(row_function(body.generator, type), {body.parameter(0) + lane});
+      const auto note = [&] {
+        ir.store(fault, ir.element(body.parameter(2), lane, sizeof(abi::Fault)));
+        ir.store(ir.load(Scalar::I32, faulted) | ir.shift_left(ir.i32(1), lane), faulted);
+      };
+      ir.when(fault != ir.i32(0), note, {}, Likely::False);
+    });
+    ir.ret(ir.load(Scalar::I32, faulted));
   });
 }
 
@@ -190,10 +209,9 @@ Function lanes_function(Generator& generator, const lower::CellType& type) {
   });
 }
 
-// Calls `run_alone` for each row that the lanes leave over. If they leave nearly all, they are not asked
-// again.
+// Rows that the lanes leave over run by themselves. While they leave nearly all, they are seldom asked.
 void run_in_blocks(Body& body, const lower::CellType& type, Val begin, Val end,
-                   const std::function<void(Val)>& run_alone) {
+                   const std::function<void(Val row, Val fault)>& note_fault) {
   Ir& ir = body.ir;
   const Val width = ir.i32(ir.lane_count());
   const Val next = ir.stack(Scalar::I32);
@@ -222,9 +240,15 @@ void run_in_blocks(Body& body, const lower::CellType& type, Val begin, Val end,
     ir.when(read(next) >= end, [&] { body.leave(done); });
     const Val pays = read(alone) * ir.i32(4) <= (read(next) - begin + width) * ir.i32(3);
     ir.when(pays & (end - read(next) >= width), together, apart);
-    for_each_bit(ir, read(left_over), [&](Val lane) {
-      ir.store(read(alone) + ir.i32(1), alone);
-      run_alone(read(next) - width + lane);
+    ir.when(read(left_over) != ir.i32(0), [&] {
+      const Val first = read(next) - width;
+      const Val faults = ir.stack_bytes(ir.lane_count() * sizeof(abi::Fault));
+      ir.store(read(alone) + ir.count_bits(read(left_over)), alone);
+      const Val faulted =
+          body.call(left_over_function(body.generator, type), {first, read(left_over), faults});
+      for_each_bit(ir, faulted, [&](Val lane) {
+        note_fault(first + lane, read(ir.element(faults, lane, sizeof(abi::Fault))));
+      });
     });
   });
   body.arrive(done);
@@ -244,21 +268,21 @@ Function kernel_function(Generator& generator, const lower::CellType& type) {
     };
     const Val any_fault = ir.stack(Scalar::I32);
     ir.store(ir.i32(0), any_fault);
-    const auto run_alone = [&](Val row) {
-      const Val fault = body.call(row_function(body.generator, type), {row});
-      const auto note = [&] {
-        ir.when(ir.load(Scalar::I32, any_fault) == ir.i32(0), [&] {
-          ir.count(begin, end, [&](Val other, Block /*next*/) { ir.store(ir.i32(0), fault_of(other)); });
-        });
-        ir.store(fault, fault_of(row));
-        ir.store(fault, any_fault);
-      };
-      ir.when(fault != ir.i32(0), note, {}, Likely::False);
+    const auto note_fault = [&](Val row, Val fault) {
+      ir.when(ir.load(Scalar::I32, any_fault) == ir.i32(0), [&] {
+        ir.clear(body.parameter(2), ir.convert(end - begin, Scalar::I64) * ir.i64(sizeof(abi::Fault)));
+      });
+      ir.store(fault, fault_of(row));
+      ir.store(fault, any_fault);
     };
+    const Function run_row = row_function(body.generator, type);  // on every tier, and so in the same order
     if (uses_lanes(body.generator, type)) {
-      run_in_blocks(body, type, begin, end, run_alone);
+      run_in_blocks(body, type, begin, end, note_fault);
     } else {
-      ir.count(begin, end, [&](Val row, Block /*next*/) { run_alone(row); });
+      ir.count(begin, end, [&](Val row, Block /*next*/) {
+        const Val fault = body.call(run_row, {row});
+        ir.when(fault != ir.i32(0), [&] { note_fault(row, fault); }, {}, Likely::False);
+      });
     }
     ir.ret(ir.load(Scalar::I32, any_fault));
   });

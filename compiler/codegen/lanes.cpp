@@ -121,6 +121,36 @@ bool defer_effect(Body& body, const Expr& expr) {
   return true;
 }
 
+std::optional<abi::GraphEdit> ref_edit_of(const LaneEffect& deferred) {
+  const Expr& effect = *deferred.effect;
+  if (effect.is(check::GraphMethod::AddRef)) return abi::GraphEdit::AddRef;
+  if (effect.is(check::GraphMethod::Claim)) return abi::GraphEdit::Claim;
+  if (effect.is(check::GraphMethod::ClearRef)) return abi::GraphEdit::ClearRef;
+  return std::nullopt;
+}
+
+// One call serves the whole block.
+void log_ref_edits(Body& body, Val reached) {
+  Ir& ir = body.ir;
+  const std::vector<LaneEffect>& effects = body.lanes.effects;
+  const Val edits = ir.stack_bytes(effects.size() * sizeof(abi::BlockRefEdit));
+  for (int64_t i = 0; i < std::ssize(effects); ++i) {
+    const Expr& call = *effects[i].effect;
+    const Val edit = ir.offset(edits, i * static_cast<int64_t>(sizeof(abi::BlockRefEdit)));
+    const Val asks = ((reached & ir.i32(int64_t{1} << i)) != ir.i32(0)) & !body.gave_up();
+    store_field(edit, &abi::BlockRefEdit::cells, *effects[i].operands.at(call.operands.front()));
+    // `clear_ref` has no node, and any array will do.
+    store_field(edit, &abi::BlockRefEdit::nodes, *effects[i].operands.at(call.operands.back()));
+    store_field(edit, &abi::BlockRefEdit::lanes, ir.lane_bits(asks));
+    store_field(edit, &abi::BlockRefEdit::graph, ir.i32(index_of(call.as<check::GraphCall>().graph)));
+    store_field(edit, &abi::BlockRefEdit::edit,
+                ir.i32(static_cast<int64_t>(ref_edit_of(effects[i]).value())));
+  }
+  const Val problem =
+      body.service(&abi::Services::edit_refs, body.lanes.rows.row, edits, ir.i32(std::ssize(effects)));
+  body.give_up_if(problem != ir.i32(0));
+}
+
 }  // namespace
 
 void for_each_bit(Ir& ir, Val bits, const std::function<void(Val)>& visit) {
@@ -177,6 +207,8 @@ void log_lane_effects(Body& body) {
   Ir& ir = body.ir;
   if (body.lanes.effects.empty()) return;
   const Value reached = body.get(body.lanes.effects_reached);
+  const auto edits_ref = [](const LaneEffect& effect) { return ref_edit_of(effect).has_value(); };
+  if (std::ranges::all_of(body.lanes.effects, edits_ref)) return log_ref_edits(body, *reached);
   const Value all_reached = to_arrays(body, reached);
   for_each_bit(ir, ir.lane_bits((*reached != ir.i32(0)) & !body.gave_up()), [&](Val lane) {
     const Val own = *lane_of(body, all_reached, lane);

@@ -231,7 +231,8 @@ Value read_lazy(Body& body, const Location& cell, check::MemberId id) {
   const Lazy lazy = lazy_of(body, id, cell);
   if (!body.in_lanes())
     return call_lazy(body, lazy_function(body.generator, *cell.type, id), lazy.type, cell.row);
-  return cell.is_block ? read_lane_lazy(body, id) : compute(body, lazy);
+  const bool is_own = cell.is_block && cell.row.raw == body.lanes.rows.row.raw;
+  return is_own ? read_lane_lazy(body, id) : compute(body, lazy);
 }
 
 Value compute_lazy(Body& body, const Location& cell, check::MemberId id) {

@@ -37,6 +37,13 @@ Value all_cells(Body& body, const Expr& query) {
           {column_entry(body, type->self_column(), {type, body.ir.i32(0)}, sizeof(abi::Ref)), count, count}};
 }
 
+Value cells_within(Body& body, const Expr& query) {
+  const std::vector<Value> in = emit_operands(body, query);
+  body.settle();
+  return body.ask(query.span, answer_type(body, query), &abi::Services::within, queried_set(body, query),
+                  spill_position(body, in[0]), *in[1], body.scope.asker);
+}
+
 Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
   Ir& ir = body.ir;
   const TypeRef type = answer_type(body, query);
@@ -54,6 +61,37 @@ Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
   };
   return body.choose(ir.below(node, load_field(kept, &abi::AroundView::bound, body.fixed())), type,
                      from_table, from_service);
+}
+
+// Lanes can follow nodes whose cells lie side by side, as on a board: each neighbour is then a block of rows.
+// Elsewhere they give up, as gathering would be slower than running the rows one by one.
+void walk_around_in_lanes(Body& body, const Expr& query, Val node, int64_t index, Walk walk,
+                          const Visit& visit) {
+  Ir& ir = body.ir;
+  const Val kept = body.view_entry(&abi::View::arounds, ir.i32(index));
+  const Val leader = ir.first_lane(node);
+  const Val is_listed = ir.below(leader, load_field(kept, &abi::AroundView::bound, body.fixed()));
+  const auto read = [&](auto field, Val at) {
+    const Val table = load_field(kept, field, body.fixed());
+    return ir.load_where(is_listed, Scalar::I32, ir.element(table, at, sizeof(int32_t)), body.fixed());
+  };
+  Val source = ir.select(is_listed, leader, ir.i32(0));
+  Val fits = is_listed;
+  if (node.is_varying()) {
+    source =
+        read(&abi::AroundView::last_alike, source);  // whose list a whole run shares, and finds in the cache
+    fits = is_listed & (ir.lane_bits(node != leader + ir.lane_numbers()) == ir.i32(0)) &
+           (source - leader >= ir.i32(ir.lane_count() - 1));
+  }
+  body.give_up_if(!fits);
+  const Val begin = read(&abi::AroundView::first, source);
+  const Val end = ir.select(fits, read(&abi::AroundView::first, source + ir.i32(1)), begin);
+  const Val cells = load_field(kept, &abi::AroundView::cells, body.fixed());
+  count_up(body, begin, end, walk, query.span, [&](Val place) {
+    const Val row =
+        ir.load(Scalar::I32, ir.element(cells, place, sizeof(int32_t)), body.fixed()) - (source - leader);
+    visit(cell_at(body, {.type = queried_type(body, query), .row = row, .is_block = node.is_varying()}));
+  });
 }
 
 // For code that only the host runs, which the module's table of such queries leaves out.
@@ -78,11 +116,12 @@ Val spill_position(Body& body, const Value& point) {
   return body.spill(position);
 }
 
-Value cells_within(Body& body, const Expr& query) {
+Val neighbours_within(Body& body, const Expr& query) {
   const std::vector<Value> in = emit_operands(body, query);
-  body.settle();
-  return body.ask(query.span, answer_type(body, query), &abi::Services::within, queried_set(body, query),
-                  spill_position(body, in[0]), *in[1], body.scope.asker);
+  const Val found = body.ir.stack_bytes(sizeof(abi::Neighbours));
+  body.request(query.span, &abi::Services::within_placed, queried_set(body, query),
+               spill_position(body, in[0]), *in[1], body.scope.asker, found);
+  return found;
 }
 
 bool is_cell_query(const Expr& expr) {
@@ -115,6 +154,8 @@ void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit
     });
     if (found == known.end()) {
       walk_around(body, query, node, walk, visit);
+    } else if (body.in_lanes()) {
+      walk_around_in_lanes(body, query, node, found - known.begin(), walk, visit);
     } else {
       visit_all(cells_around(body, query, node, found - known.begin()));
     }

@@ -20,9 +20,10 @@ using check::TypeRef;
 struct Location {
   const lower::CellType* type = nullptr;
   Val row{};
-  Val present{};            // only in lanes, for a cell that may be gone: whether `row` may be read
-  bool is_running = false;  // writes through this value are the running cell's own
-  bool is_block = false;    // in lanes: `row` is the first lane's, and the others follow it
+  Val present{};                // only in lanes, for a cell that may be gone: whether `row` may be read
+  bool is_running = false;      // writes through this value are the running cell's own
+  bool is_block = false;        // in lanes: `row` is the first lane's, and the others follow it
+  std::vector<Val> position{};  // its `pos`, if the query that found it gave that too
 };
 
 // The parts of an optional are its value's, all zero for none, and then a flag; a cell needs no flag.

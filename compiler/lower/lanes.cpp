@@ -143,6 +143,10 @@ LaneFit Plan::lane_fit(const Expr& expr, const Kernel& kernel, bool is_walked) c
   if (changes_something(expr)) return fit_of_effect(*this, expr, kernel);
   if (analysis.is_plain(expr) && !(is_walked && is_stage(expr))) return LaneFit::Together;
   if (is_stage(expr) || expr.op == Op::Range) return is_walked ? LaneFit::Together : LaneFit::Never;
+  if (expr.is(GraphMethod::Around) && is_walked) {
+    const std::optional<ClassId> type = queried_class(expr);
+    return type && !program.classes[*type].is_behaviour ? LaneFit::Together : LaneFit::Never;
+  }
   if (walks_first_operand(expr) || is_jump(expr) || expr.op == Op::While || expr.op == Op::Lambda ||
       expr.is(GraphMethod::Distance) || expr.is(GraphMethod::NextStep)) {
     return LaneFit::Together;

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/kernel.h"
 #include "compiler/lower/rewrite.h"
+#include "compiler/lower/staging.h"
 #include "compiler/lower/tree.h"
 #include "compiler/lower/usage.h"
 #include "runtime/abi/brain.h"
@@ -88,7 +89,8 @@ void plan_member_columns(Plan& plan, const Usage& usage, CellType& type, MemberI
   const Member& member = plan.program.members[id];
   const Layout& layout = plan.layout(member.type);
   if (member.kind == MemberKind::Var) {
-    const uint32_t flags = var_flags(plan, usage, type, id);
+    const uint32_t flags =
+        var_flags(plan, usage, type, id) | (type.staged.contains(id) ? abi::Column::kStaged : 0);
     if (flags == abi::Column::kInPlace) plan.changed_in_place.insert(id);
     type.value_columns[id] = type.add({member.name, abi::Role::Var, layout.size, flags, id});
   } else if (member.kind == MemberKind::Result) {
@@ -133,6 +135,7 @@ void plan_cell_types(Plan& plan, const Usage& usage) {
     if (plan.program.classes[id].is_behaviour) continue;
     CellType type{.id = id, .index = static_cast<uint32_t>(plan.cell_types.size()), .first_column = columns};
     type.kernel = plan_kernel(plan, id);
+    type.staged = staged_vars(plan, id, type.kernel);
     type.add({"", abi::Role::Self, sizeof(abi::Ref)});
     type.add({"", abi::Role::Serial, sizeof(uint64_t)});
     for (const MemberId member : plan.program.classes[id].members)

@@ -65,6 +65,7 @@ struct CellType {
   std::vector<check::MemberId> results{};
   std::optional<uint32_t> mind_column{};  // if it has options
   Kernel kernel{};
+  std::set<check::MemberId> staged{};  // see abi::Column::kStaged
 
   uint32_t self_column() const { return first_column; }
   uint32_t serial_column() const { return first_column + 1; }

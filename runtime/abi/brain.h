@@ -139,6 +139,7 @@ struct Option {
   uint32_t scores_leader_only;  // of the other combinations, `score` hands in just the best
   // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
   uint32_t is_instant;
+  uint32_t passes_bindings;  // its first action's record is the same as its own
   Array<Phrase> conditions;
   Array<Phrase> considerations;
   uint32_t claim_count;

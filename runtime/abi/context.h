@@ -14,19 +14,26 @@ struct Slot {
   uint32_t cell_type;
 };
 
+// So many 32-bit words may be read from any entry of a small graph's tables on.
+inline constexpr int32_t kTableWindow = 128;
+
 struct GraphView {
   List nodes;              // ascending
   const int32_t* node_of;  // by slot, for every slot; -1 for none
   // A small graph's routes, as `[a * side + b]` for node numbers below `side`. 0 for a large graph.
   int32_t side;
-  const uint8_t* adjacent;  // and three bytes after it may be read
-  const float* distances;   // -1 where there is no route
-  const int32_t* next;      // as `next_step`
-  // These two have rows of `side + 1`. From each node: the others in the order that `closest` prefers them
-  // and then -1s, and each node's place in that order, which is `side` if there is no route.
+  const uint8_t* adjacent;
+  const float* distances;  // -1 where there is no route
+  const int32_t* next;     // as `next_step`
+  // Rows of `side + 1`. From each node, the others in the order that `closest` prefers them, and then -1s.
   const int32_t* by_rank;
+  // At `[b * side + a]`, b's place in a's order, or `side` if there is no route. Row `side` is for unknown
+  // nodes.
   const int32_t* ranks;
   const float* positions;  // three for each node number; the first is NaN where there is no position
+  // The answers of `cells_at` for the nodes below `occupied_side`, which is 0 outside an iteration.
+  const List* occupants;
+  int32_t occupied_side;
 };
 
 // The answers of `around` for the nodes below `bound`: node n has `cells[first[n]]` up to `cells[first[n +
@@ -34,6 +41,9 @@ struct GraphView {
 struct AroundView {
   const uint32_t* first;
   const void* cells;  // rows or Refs, as the CellSet says
+  // Of rows only. From a node to the one here, each has the answer of the one before, with 1 added to each
+  // row.
+  const int32_t* last_alike;
   int32_t bound;
 };
 
@@ -83,6 +93,10 @@ struct Context {
   uint64_t turn;         // never 0, and new whenever scratch memory is released or the epoch changes
   uint64_t stack_floor;  // recursion faults rather than go below this address
   Frame frame;           // the runtime sets it before it calls anything but a kernel
+  // The cell that scored best in this turn of a brain, or 0. A hook is likely to read it, and need not wait
+  // for its slot.
+  Ref target;
+  int32_t target_row;
 };
 
 }  // namespace gai::abi

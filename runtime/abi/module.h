@@ -47,6 +47,11 @@ struct Column {
   static constexpr uint32_t kBuffered = 1;
   // The kernel, which is the only reader during phase 3, changes it in place.
   static constexpr uint32_t kInPlace = 2;
+  // The cell's brain makes its own writes in `View::next_columns` too, so they need no log. No such write can
+  // fail, and the value has at most kLargestStaged bytes. Unless it is kBuffered, the runtime carries it
+  // over.
+  static constexpr uint32_t kStaged = 4;
+  static constexpr uint32_t kLargestStaged = 12;
 
   const char* name;  // of a Timer: its owner and its number there, as in "Guard.1"
   const Type* type;  // of a Var or a Result

@@ -14,12 +14,22 @@ Word scramble(Word x, Constant constant) {
   return x ^ (x >> 32);
 }
 
-// `serial` is 0 where there is no cell. The cell comes last, so that a kernel computes the rest once.
+// The part of a key that all cells share, and that a kernel computes once.
+template <typename Word, typename Constant>
+Word stream_key(Word seed, Word stream, Word iteration, Constant constant) {
+  const Word of_stream = scramble(scramble(seed + constant(0x9e3779b97f4a7c15), constant) ^ stream, constant);
+  return scramble(of_stream + iteration, constant);
+}
+
+// `serial` is 0 where there is no cell.
+template <typename Word, typename Constant>
+Word cell_key(Word of_stream, Word serial, Constant constant) {
+  return scramble(of_stream + serial * constant(0xbf58476d1ce4e5b9), constant);
+}
+
 template <typename Word, typename Constant>
 Word random_key(Word seed, Word stream, Word iteration, Word serial, Constant constant) {
-  const Word of_stream = scramble(scramble(seed + constant(0x9e3779b97f4a7c15), constant) ^ stream, constant);
-  return scramble(scramble(of_stream + iteration, constant) + serial * constant(0xbf58476d1ce4e5b9),
-                  constant);
+  return cell_key(stream_key(seed, stream, iteration, constant), serial, constant);
 }
 
 // 64 random bits. A float in [0, 1) is the top 24 over 2^24.

@@ -38,6 +38,15 @@ enum class Lifetime : uint32_t {
 
 enum class GraphEdit : uint32_t { AddEdge, RemoveEdge, AddRef, Claim, ClearRef };
 
+// One `add_ref`, `claim` or `clear_ref` in the source, as a block of rows has reached it.
+struct BlockRefEdit {
+  const Ref* cells;  // by lane, like the next
+  const int32_t* nodes;
+  uint32_t lanes;  // a bit for each that asks for it
+  uint32_t graph;
+  GraphEdit edit;
+};
+
 struct GraphStep {
   enum class Kind : uint32_t { Node, Edge, Arc, Grid, Map, Copy, Invert, WithoutEdge, WithoutNode };
   Kind kind;
@@ -48,6 +57,14 @@ struct GraphStep {
   uint8_t diagonal;
   uint8_t wrap;
   const char* open;  // a byte for each tile of a map
+};
+
+// What `within` finds of one cell type, as columns. They last until the thread's next query, and a whole
+// vector may be read from any of their entries on.
+struct Neighbours {
+  const int32_t* rows;
+  const float* coordinates[3];
+  int32_t count;
 };
 
 enum class BrainName : uint32_t { Doing, Pursuing, LastAction };
@@ -79,6 +96,8 @@ struct Services {
   // Cells. The elements of a CellSet are rows or Refs, as it says. A position is always three floats.
   Problem (*all_cells)(Context*, uint32_t cell_set, List* cells);  // not asked of a set that is `by_row`
   Problem (*within)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker, List* cells);
+  Problem (*within_placed)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker,
+                           Neighbours*);
   Problem (*nearest)(Context*, uint32_t cell_set, const float* centre, Ref asker, Ref* cell);
 
   // Graphs
@@ -109,6 +128,8 @@ struct Services {
   Problem (*print)(Context*, const Type* values_type, const void* values);  // a Struct
   // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
   Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
+  // As `edit_graph` in each row's own turn, for rows that have no other effects.
+  Problem (*edit_refs)(Context*, int32_t first_row, const BlockRefEdit*, int32_t count);
 
   // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.
   Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol* name);

@@ -4,23 +4,25 @@
 
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
-#include "runtime/brain/prefetch.h"
 #include "runtime/values/sort.h"
+#include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
 namespace {
 
 // Whether anything has changed that others will see.
-bool take_turn(Worker& worker, uint32_t cell_type, int32_t row, bool may_decide) noexcept {
-  Turn turn(worker, cell_type, row);
+bool take_turn(const Turn::Round& round, int32_t row, bool may_decide) noexcept {
+  Turn turn(round, row);
   const MaybeIndex last_action = turn.mind.last_action;
   bool has_changed = false;
   const abi::Problem problem = guarded([&] { has_changed = Lifecycle(turn).run(may_decide); });
   if (problem != abi::Problem::None)
-    turn.fault = abi::fault_at(turn.state.module.cell_types[cell_type].site, problem);
+    turn.fault = abi::fault_at(turn.state.module.cell_types[round.cell_type].site, problem);
   if (turn.fault == 0) return has_changed;
 
+  Worker& worker = round.worker;
   worker.log.truncate(worker.turn_start);
+  worker.desk.undo.restore();
   worker.report(turn.self(), turn.fault);
   drop_option(turn.mind, turn.brain, turn.blocks());
   turn.mind.last_action = last_action;
@@ -145,21 +147,23 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   const Stopwatch stopwatch = state_.stopwatch(worker, Effort::Brain, cell_type);
   Crowd& crowd = *std::ranges::find(crowds_, cell_type, &Crowd::cell_type);
   const int64_t now = state_.view.time;
-  const size_t stride = state_.cells.schema(crowd.brain->column).size;
-  const void* entry = &mind_at(crowd, begin);
-  for (int32_t row = begin; row < end; ++row, entry = offset_by(entry, stride)) {
-    const Mind& mind = *static_cast<const Mind*>(entry);
+  const Turn::Round round(worker, cell_type);
+  state_.cells.carry_over(cell_type, begin, end);
+  const abi::Ref* cells = state_.cells.refs(cell_type).data();
+  const int32_t count = count_of(crowd);
+  for (int32_t row = begin; row < end; ++row) {
+    const Mind& mind = round.mind_at(row);
     const bool may_decide = crowd.marks[row] != kMustWait;
     if (mind.is_paused || !(mind.option || (may_decide && mind.is_due(now)))) continue;
-    if (row + (3 * kStageRows) < end) {
-      const auto ahead = [&](size_t stages) {
-        return static_cast<const Mind*>(offset_by(entry, stages * kStageRows * stride));
-      };
+    if (row + (3 * kStageRows) < count) {
       for (size_t byte = 0; byte < sizeof(Mind) + sizeof(Standing); byte += Buffer::kAlignment)
-        prefetch(offset_by(ahead(3), byte));
-      look_ahead(state_.cells, *ahead(1), *ahead(2));
+        prefetch(offset_by(&round.mind_at(row + (3 * kStageRows)), byte));
+      prefetch(cells + row + (3 * kStageRows));
+      prefetch(round.serials + row + (3 * kStageRows));
     }
-    if (take_turn(worker, cell_type, row, may_decide)) crowd.marks[row] = kHasChanged;
+    if (row + (2 * kStageRows) < end)
+      look_ahead(state_.cells, round.mind_at(row + kStageRows), round.mind_at(row + (2 * kStageRows)));
+    if (take_turn(round, row, may_decide)) crowd.marks[row] = kHasChanged;
   }
 }
 

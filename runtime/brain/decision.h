@@ -67,6 +67,8 @@ class Decision {
     Decision* decision;
     uint32_t option;
     bool keeps_only_best;
+    // Besides the running combination it gets one proposal at most, which nothing can rule out.
+    bool is_unopposed = false;
   };
 
   static abi::Fault on_proposal(abi::Context* context, abi::Ballot* ballot, float fresh, uint32_t is_running);
@@ -74,7 +76,6 @@ class Decision {
   void take_proposal(OpenBallot& ballot, float fresh, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::Ballot& ballot);
   Ruling vet(const Candidate& candidate);
-  void admit(const Candidate& candidate);
 
   uint32_t groups_that_may_interrupt() const;
   void rank();

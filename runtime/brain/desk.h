@@ -10,6 +10,7 @@
 #include "runtime/abi/clock.h"
 #include "runtime/brain/mind.h"
 #include "runtime/brain/reports.h"
+#include "runtime/brain/undo.h"
 #include "runtime/planner/planner.h"
 #include "runtime/values/arena.h"
 
@@ -49,7 +50,8 @@ struct PendingLine {
 
 struct Desk {
   explicit Desk(std::pmr::memory_resource& memory)
-      : planner(memory),
+      : undo(memory),
+        planner(memory),
         candidates(&memory),
         offers(&memory),
         ring(&memory),
@@ -70,6 +72,7 @@ struct Desk {
   };
 
   const Mind* thinking = nullptr;  // whose turn it is, if any brain's
+  Undo undo;
   Planner planner;
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<FoundOffer> offers;

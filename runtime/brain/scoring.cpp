@@ -30,13 +30,14 @@ void Decision::score(uint32_t index, bool picks_highest) {
   const auto is_of_this = [&](const Ban& ban) { return ban.is_of_option && ban.index == index; };
   const bool surveys =
       witness_ != nullptr || (option.scores_leader_only != 0 && std::ranges::any_of(mind_.bans, is_of_this));
+  ballot.is_unopposed = !surveys && option.scores_leader_only != 0;
   if (surveys) ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
   turn_.run(surveys ? option.survey : option.score, turn_.trial_activity(nullptr),
             static_cast<abi::Ballot*>(&ballot));
 }
 
-abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
-                                 uint32_t is_running) {
+[[gnu::flatten]] abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
+                                                  uint32_t is_running) {
   OpenBallot& open = *static_cast<OpenBallot*>(ballot);
   return guarded([&] {
     open.decision->take_proposal(open, fresh, is_running != 0);
@@ -46,28 +47,32 @@ abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot,
 
 void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   const abi::Option& option = turn_.brain.options[ballot.option];
-  Candidate candidate{.score = fresh - ballot.penalty,
-                      .fresh = fresh,
-                      .option = ballot.option,
-                      .order = scored_++,
-                      .record = ballot.record};
+  // Made in place, as copying what has only just been stored stalls the CPU.
+  Candidate& candidate = candidates_.emplace_back() = {.score = fresh - ballot.penalty,
+                                                       .fresh = fresh,
+                                                       .option = ballot.option,
+                                                       .order = scored_++,
+                                                       .record = ballot.record};
   Momentum momentum;
   Ruling ruling{Verdict::WhenFalse};
   if (ballot.failed == 0) {
     if (is_running) momentum = add_momentum(candidate, ballot);
-    ruling = vet(candidate);
+    ruling = ballot.is_unopposed && !is_running ? Ruling{} : vet(candidate);
   }
-  if (!candidate.is_running) candidate.record = turn_.new_record(*option.record, candidate.record);
+  if (!candidate.is_running && !ballot.is_unopposed)
+    candidate.record = turn_.new_record(*option.record, candidate.record);
   if (witness_ != nullptr) witness_->scored(candidate, ballot, momentum, ruling);
-  if (ruling.verdict != Verdict::Outscored) return;
+  if (ruling.verdict != Verdict::Outscored) return candidates_.pop_back();
 
   const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
   candidate.is_viable = is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
   if (ballot.keeps_only_best) ballot.bar = std::max(ballot.bar, candidate.score);
-  admit(candidate);
+  if (witness_ != nullptr) return;
+  float& best = mind_.standings()[candidate.option].score;
+  best = std::max(best, candidate.score);
 }
 
-Momentum Decision::add_momentum(Candidate& running, const abi::Ballot& ballot) {
+[[gnu::noinline]] Momentum Decision::add_momentum(Candidate& running, const abi::Ballot& ballot) {
   const int64_t hold = ballot.hold > 0 ? turn_.desk.microseconds(ballot.hold) : 0;
   const float held = decayed(mind_.held, turn_.now - mind_.held_since, hold);
   const float base = std::max(running.fresh, held);
@@ -80,7 +85,7 @@ Momentum Decision::add_momentum(Candidate& running, const abi::Ballot& ballot) {
 }
 
 // Outscored stands for a candidate, until it is picked.
-Ruling Decision::vet(const Candidate& candidate) {
+[[gnu::noinline]] Ruling Decision::vet(const Candidate& candidate) {
   const abi::Option& option = turn_.brain.options[candidate.option];
   if (candidate.is_running) {
     // A dry run comes before the brain has ended what is met.
@@ -108,13 +113,6 @@ Ruling Decision::vet(const Candidate& candidate) {
   turn_.run(option.steps[0].arguments, activity, arguments);
   const Bar bar = turn_.choose_variant(first, with_record(activity, arguments));
   return bar == Bar::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .bar = bar};
-}
-
-void Decision::admit(const Candidate& candidate) {
-  candidates_.push_back(candidate);
-  if (witness_ != nullptr) return;
-  float& best = mind_.standings()[candidate.option].score;
-  best = std::max(best, candidate.score);
 }
 
 }  // namespace gai::runtime

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/brain/prefetch.h"
+#include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
 namespace {

@@ -4,25 +4,38 @@
 
 namespace gai::runtime {
 
-Turn::Turn(Worker& thread, uint32_t cell_type, int32_t cell_row)
+Turn::Round::Round(Worker& thread, uint32_t type)
     : worker(thread),
-      desk(thread.desk),
-      state(thread.state),
-      brain(*state.module.cell_types[cell_type].brain),
-      mind(*static_cast<Mind*>(state.cells.at(brain.column, cell_row))),
+      cell_type(type),
+      brain(*thread.state.module.cell_types[type].brain),
+      minds(thread.state.cells.at(brain.column, 0)),
+      mind_size(thread.state.cells.schema(brain.column).size),
+      serials(thread.state.cells.serials(type)) {
+  const abi::CellType& code = thread.state.module.cell_types[type];
+  const abi::View& view = thread.state.view;
+  stream_key = abi::stream_key<uint64_t>(code.has_seed != 0 ? code.seed : view.seed, abi::kBrainStream,
+                                         static_cast<uint32_t>(view.iteration), abi::as_word);
+}
+
+Turn::Turn(const Round& round, int32_t cell_row)
+    : worker(round.worker),
+      desk(worker.desk),
+      state(worker.state),
+      brain(round.brain),
+      mind(round.mind_at(cell_row)),
       row(cell_row),
       now(state.view.time) {
-  const abi::CellType& type = state.module.cell_types[cell_type];
   const abi::View& view = state.view;
-  worker.cell_type = cell_type;
+  worker.cell_type = round.cell_type;
   worker.begin_turn(row);
-  worker.frame = {.random_key = abi::random_key(type.has_seed != 0 ? type.seed : view.seed, abi::kBrainStream,
-                                                static_cast<uint32_t>(view.iteration), serial()),
+  worker.target = 0;
+  worker.frame = {.random_key = abi::cell_key(round.stream_key, round.serials[row], abi::as_word),
                   .draws = 0,
                   .steps_left = view.step_limit,
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
   desk.thinking = &mind;
+  desk.undo.forget();
 }
 
 void Turn::find_site(abi::Activity& activity) const {

@@ -23,8 +23,23 @@ struct Demand {
 
 class Turn {
  public:
+  // What the turns of one type's cells have in common, in one iteration.
+  struct Round {
+    Round(Worker& thread, uint32_t type);
+    Mind& mind_at(int32_t row) const { return *static_cast<Mind*>(offset_by(minds, row * mind_size)); }
+
+    Worker& worker;
+    uint32_t cell_type;
+    const abi::Brain& brain;
+    void* minds;
+    size_t mind_size;
+    const uint64_t* serials;
+    uint64_t stream_key;
+  };
+
   // Begins a turn of the worker.
-  Turn(Worker& thread, uint32_t cell_type, int32_t cell_row);
+  Turn(const Round& round, int32_t cell_row);
+  Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
   ~Turn() { desk.thinking = nullptr; }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;

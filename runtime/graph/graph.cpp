@@ -5,8 +5,67 @@
 #include <cfloat>
 
 #include "runtime/graph/growth.h"
+#include "runtime/space/wide_vectors.h"
 
 namespace gai::runtime {
+namespace {
+
+template <typename T>
+using Batch = std::array<T, kNearestBatch>;
+
+std::array<Batch<float>, 3> columns_of_batch(const PointColumns& places) {
+  std::array<Batch<float>, 3> at{};
+  const auto copy = [&](size_t axis, const float* from, size_t stride) {
+    for (size_t i = 0; i < places.count; ++i) at[axis][i] = from[i * stride];
+  };
+  // With a stride that it knows, the compiler shuffles whole vectors.
+  if (places.stride == 2 && places.y == places.x + 1 && places.z == nullptr) {
+    for (size_t i = 0; i < places.count; ++i) {
+      at[0][i] = places.x[2 * i];
+      at[1][i] = places.x[(2 * i) + 1];
+    }
+    return at;
+  }
+  copy(0, places.x, places.stride);
+  copy(1, places.y, places.stride);
+  if (places.z != nullptr) copy(2, places.z, places.stride);
+  return at;
+}
+
+// Against all places at once. It compares squares, so it gives no answer where two come so close that their
+// roots might tie.
+void try_each_node(const NodeSet& nodes, const std::array<Batch<float>, 3>& at, Batch<int32_t>& found) {
+  constexpr float kSurelyFarther = 1.000001F;
+  Batch<int32_t> least;
+  least.fill(std::bit_cast<int32_t>(INFINITY));
+  Batch<int32_t> second = least;
+  Batch<int32_t> best{};
+  for (int32_t index = 0; index < nodes.size(); ++index) {
+    const auto [x, y, z] = nodes.positions()[index];
+    if (std::isnan(x)) continue;
+    const int32_t number = nodes.number(index);
+    for (size_t i = 0; i < kNearestBatch; ++i) {
+      const float dx = x - at[0][i];
+      const float dy = y - at[1][i];
+      const float dz = z - at[2][i];
+      // Squares order as their bits do, and compilers choose between ints without a branch.
+      const int32_t bits = std::bit_cast<int32_t>(dx * dx + dy * dy + dz * dz) & INT32_MAX;
+      const int32_t lowest = least[i];
+      const int32_t wins = -static_cast<int32_t>(bits < lowest);
+      const int32_t loser = bits < lowest ? lowest : bits;
+      const int32_t runner_up = second[i];
+      second[i] = loser < runner_up ? loser : runner_up;
+      least[i] = bits < lowest ? bits : lowest;
+      best[i] = (number & wins) | (best[i] & ~wins);
+    }
+  }
+  for (size_t i = 0; i < kNearestBatch; ++i) {
+    const float bound = (std::bit_cast<float>(least[i]) * kSurelyFarther) + FLT_MIN;
+    found[i] = best[i] | -static_cast<int32_t>(!(std::bit_cast<float>(second[i]) > bound));
+  }
+}
+
+}  // namespace
 
 Graph::Graph(GraphShape shape, std::pmr::memory_resource* memory)
     : shape_(std::move(shape)),
@@ -51,46 +110,18 @@ int32_t Graph::nearest(const Position& place) const {
   return index == kNoItem ? kNoNode : shape_.nodes.number(index);
 }
 
-// Tries each node against all places at once, in loops that compilers vectorise. It compares squares, so
-// where two come so close that their roots might tie, it asks again with care.
 void Graph::nearest(const PointColumns& places, int32_t* nodes) const {
   constexpr int32_t kFewNodes = 128;
-  constexpr float kSurelyFarther = 1.000001F;
-  std::array<std::array<float, kNearestBatch>, 3> at{};
-  for (size_t i = 0; i < places.count; ++i) {
-    at[0][i] = places.x[i * places.stride];
-    at[1][i] = places.y[i * places.stride];
-    if (places.z != nullptr) at[2][i] = places.z[i * places.stride];
+  const auto place_at = [&](size_t i) {
+    const size_t at = i * places.stride;
+    return Position{places.x[at], places.y[at], places.z != nullptr ? places.z[at] : 0};
+  };
+  Batch<int32_t> found;
+  found.fill(kNoNode);
+  if (shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4) {
+    with_wide_vectors([&] { try_each_node(shape_.nodes, columns_of_batch(places), found); });
   }
-  std::array<int32_t, kNearestBatch> least{};
-  least.fill(std::bit_cast<int32_t>(INFINITY));
-  std::array<int32_t, kNearestBatch> second = least;
-  std::array<int32_t, kNearestBatch> best{};
-  const bool is_worth_it = shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4;
-  for (int32_t index = 0; is_worth_it && index < shape_.nodes.size(); ++index) {
-    const auto [x, y, z] = shape_.nodes.positions()[index];
-    if (std::isnan(x)) continue;
-    const int32_t number = shape_.nodes.number(index);
-    for (size_t i = 0; i < kNearestBatch; ++i) {
-      const float dx = x - at[0][i];
-      const float dy = y - at[1][i];
-      const float dz = z - at[2][i];
-      const float square = dx * dx + dy * dy + dz * dz;
-      // Squares order as their bits do, and compilers choose between ints without a branch.
-      const auto bits = std::bit_cast<int32_t>(square) & INT32_MAX;
-      const int32_t wins = -static_cast<int32_t>(bits < least[i]);
-      const int32_t loser = (least[i] & wins) | (bits & ~wins);
-      const int32_t is_second = -static_cast<int32_t>(loser < second[i]);
-      second[i] = (loser & is_second) | (second[i] & ~is_second);
-      best[i] = (number & wins) | (best[i] & ~wins);
-      least[i] = (bits & wins) | (least[i] & ~wins);
-    }
-  }
-  for (size_t i = 0; i < places.count; ++i) {
-    const bool is_clear =
-        std::bit_cast<float>(second[i]) > (std::bit_cast<float>(least[i]) * kSurelyFarther) + FLT_MIN;
-    nodes[i] = is_clear ? best[i] : nearest({at[0][i], at[1][i], at[2][i]});
-  }
+  for (size_t i = 0; i < places.count; ++i) nodes[i] = found[i] != kNoNode ? found[i] : nearest(place_at(i));
 }
 
 // On a lattice only the four nodes round a place can be less than 1 away from it.

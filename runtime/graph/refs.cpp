@@ -74,7 +74,7 @@ void GraphRefs::place(const GraphCell& cell, int32_t node) {
 
 bool GraphRefs::claim(const GraphCell& cell, int32_t node) {
   const bool is_there = node_of(cell.slot) == node;
-  if (!is_there && !slots_at(node).empty()) return false;
+  if (!is_there && is_taken(node)) return false;
   place(cell, node);
   return true;
 }
@@ -153,13 +153,6 @@ std::span<const uint32_t> GraphRefs::slots_at(int32_t node) const {
   const uint32_t index = block_index(node);
   if (index == kNone) return {};
   return {pool_slots_.data() + blocks_[index].start, blocks_[index].count};
-}
-
-uint32_t GraphRefs::block_index(int32_t node) const {
-  const auto number = static_cast<uint32_t>(node);
-  const uint32_t page = number >> kPageBits;
-  if (page >= pages_.size() || pages_[page] == kNone) return kNone;
-  return pages_[page] + (number - (page << kPageBits));
 }
 
 void GraphRefs::add_page(int32_t node) {

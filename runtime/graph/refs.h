@@ -44,6 +44,10 @@ class GraphRefs {
   // -1 for none. The array moves when it grows.
   [[nodiscard]] const int32_t* node_of_slots() const { return node_of_.data(); }
   [[nodiscard]] int32_t node_of(uint32_t slot) const { return slot < node_of_.size() ? node_of_[slot] : -1; }
+  [[nodiscard]] bool is_taken(int32_t node) const {
+    const uint32_t index = block_index(node);
+    return index != kNone && blocks_[index].count != 0;
+  }
   // In spawn order, and valid until the next change. Any int may be asked for.
   [[nodiscard]] std::span<const uint64_t> cells_at(int32_t node) const;
   [[nodiscard]] std::span<const uint32_t> slots_at(int32_t node) const;
@@ -66,7 +70,12 @@ class GraphRefs {
     uint32_t offset;  // in its node's block
   };
 
-  [[nodiscard]] uint32_t block_index(int32_t node) const;
+  [[nodiscard]] uint32_t block_index(int32_t node) const {
+    const auto number = static_cast<uint32_t>(node);
+    const uint32_t page = number >> kPageBits;
+    if (page >= pages_.size() || pages_[page] == kNone) return kNone;
+    return pages_[page] + (number - (page << kPageBits));
+  }
   void add_page(int32_t node);
   void make_room(Block& block);
   void move_to_free_place(Block& block, uint8_t size_class) noexcept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/abi/context.h"
 #include "runtime/graph/growth.h"
 
 namespace gai::runtime {
@@ -19,13 +20,13 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
   reserve_growing(scratch.open_, arcs + 1);
   const size_t rows = static_cast<size_t>(numbers.back()) + 1;
   neighbour_starts.resize(rows + 1);
-  adjacent.resize((rows * rows) + 3);
+  adjacent.resize((rows * rows) + (abi::kTableWindow * sizeof(int32_t)));
   cost.resize(rows * rows);
-  next.resize(rows * rows);
-  distances.resize(rows * rows);
-  by_rank.resize(rows * (rows + 1));
-  ranks.resize(rows * (rows + 1));
-  positions.resize(rows * 3, NAN);
+  next.resize((rows * rows) + abi::kTableWindow);
+  distances.resize((rows * rows) + abi::kTableWindow);
+  by_rank.resize((rows * (rows + 1)) + abi::kTableWindow);
+  ranks.resize((rows * (rows + 1)) + abi::kTableWindow);
+  positions.resize((rows * 3) + abi::kTableWindow, NAN);
   side = static_cast<int32_t>(rows);
 
   for (int32_t node = 0; node < shape.nodes.size(); ++node) {
@@ -35,6 +36,7 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
   }
   list_arcs(shape);
   std::ranges::fill(cost, kNoRoute);
+  std::ranges::fill(ranks, side);
   for (size_t from = 0; from < rows; ++from)
     std::fill_n(&next[from * rows], rows, static_cast<int32_t>(from));
   for (const int32_t from : numbers) find_routes(from, scratch);
@@ -43,9 +45,7 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
 
 void RouteTables::rank_nodes(int32_t from) {
   int32_t* const first = &by_rank[at(from, from)];
-  int32_t* const rank_of = &ranks[at(from, from)];
   std::fill_n(first, side + 1, -1);
-  std::fill_n(rank_of, side + 1, side);
   int32_t* last = first;
   for (int32_t to = 0; to < side; ++to) {
     const RouteCost route = cost[at(from, to)];
@@ -53,7 +53,7 @@ void RouteTables::rank_nodes(int32_t from) {
     if (route != kNoRoute) *last++ = to;
   }
   std::ranges::sort(first, last, {}, [&](int32_t to) { return std::pair(cost[at(from, to)], to); });
-  for (int32_t rank = 0; rank < last - first; ++rank) rank_of[first[rank]] = rank;
+  for (int32_t rank = 0; rank < last - first; ++rank) ranks[at(first[rank], from)] = rank;
 }
 
 void RouteTables::list_arcs(const GraphShape& shape) {

@@ -50,6 +50,8 @@ class SpatialIndex {
   // Writes the items with `distance_between(item, centre) <= radius`, and returns how many they are.
   // Their order depends only on the points.
   size_t within(const Position& centre, float radius, int32_t skip, int32_t* out) const;
+  // `out` has room for four such buffers, and the later ones get the bits of the items' coordinates.
+  size_t within_placed(const Position& centre, float radius, int32_t skip, int32_t* out) const;
 
   // As `within(outer)`, less the items of `within(inner)`.
   size_t between(const Position& centre, float inner, float outer, int32_t skip, int32_t* out) const;

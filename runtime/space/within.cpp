@@ -21,7 +21,8 @@ class SpatialIndex::RangeQuery {
               .skip = skip},
         reach_(reach_of(radius)) {}
 
-  size_t run(int32_t* out) {
+  [[gnu::always_inline]] size_t run(int32_t* out, size_t spacing = 0) {
+    scan_.spacing = spacing;
     if (index_.count_ == 0 || scan_.outer_square < 0) return 0;
     out_ = out;
     if (!stays_among_bins(scan_.centre, reach_)) {
@@ -29,7 +30,6 @@ class SpatialIndex::RangeQuery {
     } else if (index_.binned_ > 0) {
       visit(index_.grids_.front());
     }
-    flush();
     return out_ - out;
   }
 
@@ -38,9 +38,17 @@ class SpatialIndex::RangeQuery {
   static constexpr uint32_t kShortRun = 96;
 
   void visit(const BinGrid& grid) {
+    if (grid.has_subgrids) return visit_uneven(grid);
+    const uint32_t* starts = index_.starts_.data();
+    grid.for_each_layer_near(scan_.centre, reach_, [&](uint32_t first, uint32_t end, size_t rows) {
+      out_ = scan_.run({starts + first, starts + end, static_cast<size_t>(grid.axes[0].bins), rows}, out_);
+    });
+  }
+
+  [[gnu::noinline]] void visit_uneven(const BinGrid& grid) {
     const uint32_t* starts = index_.starts_.data();
     grid.for_each_row_near(scan_.centre, reach_, [&](uint32_t first, uint32_t end) {
-      if (grid.has_subgrids && starts[end] - starts[first] > kShortRun) {
+      if (starts[end] - starts[first] > kShortRun) {
         visit_crowded(first, end);
       } else {
         add_run(starts[first], starts[end]);
@@ -69,26 +77,20 @@ class SpatialIndex::RangeQuery {
     return true;
   }
 
-  void add_run(uint32_t begin, uint32_t end) {
-    if (run_count_ == runs_.size()) flush();
-    runs_[run_count_++] = {begin, end};
-  }
-
-  void flush() {
-    out_ = scan_.run({runs_.data(), run_count_}, out_);
-    run_count_ = 0;
-  }
+  void add_run(uint32_t begin, uint32_t end) { out_ = scan_.run({&begin, &end, 0, 1}, out_); }
 
   const SpatialIndex& index_;
   RingScan scan_;
   float reach_;
   int32_t* out_ = nullptr;
-  size_t run_count_ = 0;
-  std::array<ScanRun, 32> runs_;  // not zeroed, which would show in a small query
 };
 
 size_t SpatialIndex::within(const Position& centre, float radius, int32_t skip, int32_t* out) const {
   return RangeQuery(*this, centre, -1, radius, skip).run(out);
+}
+
+size_t SpatialIndex::within_placed(const Position& centre, float radius, int32_t skip, int32_t* out) const {
+  return RangeQuery(*this, centre, -1, radius, skip).run(out, buffer_size());
 }
 
 size_t SpatialIndex::between(const Position& centre, float inner, float outer, int32_t skip,

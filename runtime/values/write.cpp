@@ -54,18 +54,6 @@ Number combine(abi::Operation operation, Number a, Number b) {
   }
 }
 
-// Most writes set a whole var that needs no care, or add to a number. Whether this was one.
-bool apply_plain_write(const abi::Type& type, void* place, abi::Operation operation, const void* value) {
-  if (operation == abi::Operation::Set && type.kind <= abi::Kind::Enum && type.kind != abi::Kind::Percent) {
-    copy_bytes(place, value, type.size);
-  } else if (operation == abi::Operation::Add && type.kind == abi::Kind::Int) {
-    store(place, load<uint32_t>(place) + load<uint32_t>(value));
-  } else {
-    return false;
-  }
-  return true;
-}
-
 // One write, on its way down its path.
 class PathWalk {
  public:
@@ -174,8 +162,7 @@ void store_value(const abi::Type& type, void* place, const void* value, const St
 
 abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,
                          const Store& store) {
-  if (write.path.size == 0 && apply_plain_write(type, place, write.operation, operands))
-    return abi::Problem::None;
+  if (apply_plain_write(type, place, write, operands)) return abi::Problem::None;
   // Asked first, as the operands may be views of what the write replaces.
   const bool brings_gone = holds_cells(type) && refers_to_gone(*write.operands, operands, store.slots);
   const abi::Problem problem = PathWalk(write, operands, store).descend(type, place, 0);

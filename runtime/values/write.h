@@ -5,6 +5,7 @@
 #include <memory_resource>
 
 #include "runtime/abi/services.h"
+#include "runtime/values/layout.h"
 
 namespace gai::runtime {
 
@@ -18,5 +19,23 @@ void store_value(const abi::Type& type, void* place, const void* value, const St
 
 abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,
                          const Store& store);
+
+// Most writes set a whole var that needs no care, or count a number up or down. Whether this was one.
+[[gnu::always_inline]] inline bool apply_plain_write(const abi::Type& type, void* place,
+                                                     const abi::Write& write, const void* value) {
+  if (write.path.size != 0 || write.operation > abi::Operation::Subtract) return false;
+  const bool adds = write.operation == abi::Operation::Add;
+  if (write.operation == abi::Operation::Set) {
+    if (type.kind > abi::Kind::Enum || type.kind == abi::Kind::Percent) return false;
+    copy_bytes(place, value, type.size);
+  } else if (type.kind == abi::Kind::Int) {
+    store(place, load<uint32_t>(place) + (adds ? load<uint32_t>(value) : 0 - load<uint32_t>(value)));
+  } else if (type.kind == abi::Kind::Float) {
+    store(place, adds ? load<float>(place) + load<float>(value) : load<float>(place) - load<float>(value));
+  } else {
+    return false;
+  }
+  return true;
+}
 
 }  // namespace gai::runtime

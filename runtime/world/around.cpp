@@ -1,8 +1,10 @@
 #include "runtime/world/around.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <new>
+#include <numeric>
 
 namespace gai::runtime {
 
@@ -30,7 +32,10 @@ abi::AroundView Around::view(GraphScratch& scratch) {
   } else if (!tried_) {
     tried_ = true;
     try {
-      if (build(scratch)) view_ = {first_.data(), words_.data(), static_cast<int32_t>(first_.size() - 1)};
+      if (build(scratch)) {
+        if (set_.by_row()) find_runs();
+        view_ = {first_.data(), words_.data(), last_alike_.data(), static_cast<int32_t>(first_.size() - 1)};
+      }
     } catch (const std::bad_alloc&) {
       view_ = {};  // the service gives the same answers
     }
@@ -57,6 +62,19 @@ bool Around::build(GraphScratch& scratch) {
     if (first_.back() > bearable) return false;
   }
   return true;
+}
+
+// On a board whose cells were spawned in order, a run is nearly all of a line.
+void Around::find_runs() {
+  const auto answer = [&](size_t node) {
+    return std::span(words_).subspan(first_[node], first_[node + 1] - first_[node]);
+  };
+  last_alike_.resize(first_.size() - 1);
+  std::iota(last_alike_.begin(), last_alike_.end(), 0);
+  for (size_t node = last_alike_.size() - 1; node-- > 0;) {
+    if (std::ranges::equal(answer(node), answer(node + 1), [](int32_t a, int32_t b) { return a + 1 == b; }))
+      last_alike_[node] = last_alike_[node + 1];
+  }
 }
 
 }  // namespace gai::runtime

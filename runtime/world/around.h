@@ -14,7 +14,13 @@ class Around {
  public:
   Around(uint32_t graph, const CellSet& set, const Graphs& graphs, const Cells& cells,
          std::pmr::memory_resource& memory)
-      : graph_(graph), set_(set), graphs_(graphs), cells_(cells), first_(&memory), words_(&memory) {}
+      : graph_(graph),
+        set_(set),
+        graphs_(graphs),
+        cells_(cells),
+        first_(&memory),
+        words_(&memory),
+        last_alike_(&memory) {}
 
   size_t words_per_cell() const { return set_.by_row() ? 1 : 2; }
 
@@ -26,6 +32,7 @@ class Around {
 
  private:
   bool build(GraphScratch& scratch);
+  void find_runs();
 
   uint32_t graph_;
   const CellSet& set_;
@@ -33,6 +40,7 @@ class Around {
   const Cells& cells_;
   std::pmr::vector<uint32_t> first_;
   std::pmr::vector<int32_t> words_;
+  std::pmr::vector<int32_t> last_alike_;
   uint64_t seen_version_ = UINT64_MAX;
   bool tried_ = false;
   abi::AroundView view_{};

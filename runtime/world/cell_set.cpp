@@ -54,9 +54,8 @@ std::span<const abi::Ref> CellSet::members() {
   return members_;
 }
 
-const SpatialIndex& CellSet::index() {
+void CellSet::freshen_index() {
   freshen(index_freshness_, [&] { return positions_version(); }, [&] { rebuild_index(); });
-  return index_;
 }
 
 int32_t CellSet::item_of(abi::Ref cell) {

@@ -23,8 +23,12 @@ class CellSet {
   int64_t count() const;
   uint64_t rows_version() const;
 
-  std::span<const abi::Ref> members();          // in spawn order
-  const SpatialIndex& index();                  // its items are places in `members`
+  std::span<const abi::Ref> members();  // in spawn order
+  // Its items are places in `members`.
+  const SpatialIndex& index() {
+    if (index_freshness_.epoch.load(std::memory_order_acquire) != view_.epoch) freshen_index();
+    return index_;
+  }
   int32_t item_of(abi::Ref cell);               // or kNoItem
   int64_t indexed() const { return indexed_; }  // cells, over all the times that the index was made
 
@@ -40,6 +44,7 @@ class CellSet {
   bool is_one_table() const { return schema_.cell_types.size == 1; }
   uint64_t positions_version() const;
   void merge_members();
+  void freshen_index();
   void rebuild_index();
 
   const abi::CellSet& schema_;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runtime/values/ownership.h"
+#include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
 namespace {
@@ -18,7 +19,9 @@ size_t column_extent(const abi::Column& column, int32_t capacity) {
   return (lines | 1) * Buffer::kAlignment;
 }
 
-bool is_buffered(const abi::Column& column) { return (column.flags & abi::Column::kBuffered) != 0; }
+bool is_buffered(const abi::Column& column) {
+  return (column.flags & (abi::Column::kBuffered | abi::Column::kStaged)) != 0;
+}
 
 }  // namespace
 
@@ -170,10 +173,18 @@ void Cells::replace(std::span<const abi::Slot> slots, std::span<const uint32_t> 
   for (uint64_t& version : versions_) ++version;
 }
 
+void Cells::carry_over(uint32_t type, int32_t begin, int32_t end) const {
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    if (schema(column).flags != abi::Column::kStaged) continue;
+    copy_bytes(next_at(column, begin), at(column, begin),
+               static_cast<size_t>(end - begin) * schema(column).size);
+  }
+}
+
 void Cells::commit_kernel(uint32_t type) {
   for (uint32_t column = first_column(type); column < end_column(type); ++column) {
     if (is_buffered(schema(column))) std::swap(columns_[column], next_columns_[column]);
-    if ((schema(column).flags & (abi::Column::kBuffered | abi::Column::kInPlace)) != 0) touch(column);
+    if (schema(column).flags != 0) touch(column);
   }
 }
 
@@ -221,7 +232,12 @@ void Cells::compact_table(uint32_t type, std::pmr::memory_resource& blocks) {
 
   counts_[type] -= static_cast<int32_t>(gone.size());
   const std::span<const abi::Ref> cells = refs(type);
-  for (int32_t row = gone.front(); row < count(type); ++row) slots_[slot_of(cells[row])].row = row;
+  constexpr int32_t kRowsAhead = 48;
+  abi::Slot* const slots = slots_.data();
+  for (int32_t row = gone.front(), end = count(type); row < end; ++row) {
+    if (row + kRowsAhead < end) prefetch(&slots[slot_of(cells[row + kRowsAhead])]);
+    slots[slot_of(cells[row])].row = row;
+  }
   gone.clear();
   ++tables_[type].version;
 }

@@ -55,6 +55,10 @@ class Cells {
     return offset_by(columns_[column], static_cast<size_t>(row) * schema(column).size);
   }
 
+  void* next_at(uint32_t column, int32_t row) const {
+    return offset_by(next_columns_[column], static_cast<size_t>(row) * schema(column).size);
+  }
+
   // Versions only grow, so their sum tells a cache whether anything that it was made from has changed.
   uint64_t rows_version(uint32_t type) const { return tables_[type].version; }
   uint64_t column_version(uint32_t column) const { return versions_[column]; }
@@ -72,7 +76,9 @@ class Cells {
   void replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
                std::span<const int32_t> counts, uint64_t spawns);
 
-  // What a kernel has written becomes the table's state.
+  // Readies these rows for their brains' writes, in the columns that the kernel has not filled.
+  void carry_over(uint32_t type, int32_t begin, int32_t end) const;
+  // What the kernel and the brains have written becomes the table's state.
   void commit_kernel(uint32_t type);
 
   void mark_gone(abi::Ref cell);
@@ -110,6 +116,8 @@ class Cells {
 
 // A slot that reaches this generation is never used again, so that no Ref can come back to life.
 inline constexpr uint32_t kRetiredGeneration = UINT32_MAX;
+
+inline bool is_staged(const abi::Column& column) { return (column.flags & abi::Column::kStaged) != 0; }
 
 inline bool holds_value(const abi::Column& column) {
   return column.role == abi::Role::Var || column.role == abi::Role::Result;

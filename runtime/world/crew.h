@@ -12,8 +12,9 @@
 
 namespace gai::runtime {
 
-// The cells of one task.
+// The cells of one task. A brain does the work of several plain cells, and a search that of hundreds.
 inline constexpr int32_t kRangeSize = 512;
+inline constexpr int32_t kBrainRangeSize = 128;
 
 class Crew {
  public:

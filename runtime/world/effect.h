@@ -29,24 +29,38 @@ struct Effect {
   uint64_t rank = 0;  // the writer's serial, then the phase: the order in which effects land
 };
 
+// A cell's `add_ref`, `claim` or `clear_ref`. A whole crowd may make one in each iteration, and none depends
+// on another kind of effect, so they have a small record and a log of their own.
+struct RefEdit {
+  uint64_t rank;  // as an Effect's
+  abi::Ref cell;
+  int32_t node;
+  uint32_t graph;
+  abi::GraphEdit edit;
+};
+
 struct EffectLog {
   struct Mark {
     size_t own = 0;
     size_t others = 0;
+    size_t refs = 0;
     uint64_t payloads = 0;
   };
 
-  explicit EffectLog(std::pmr::memory_resource& memory) : own(&memory), others(&memory), payloads(memory) {}
+  explicit EffectLog(std::pmr::memory_resource& memory)
+      : own(&memory), others(&memory), refs(&memory), payloads(memory) {}
 
-  Mark mark() const { return {own.size(), others.size(), payloads.mark()}; }
+  Mark mark() const { return {own.size(), others.size(), refs.size(), payloads.mark()}; }
   void truncate(const Mark& mark) {
     own.erase(own.begin() + static_cast<ptrdiff_t>(mark.own), own.end());
     others.erase(others.begin() + static_cast<ptrdiff_t>(mark.others), others.end());
+    refs.erase(refs.begin() + static_cast<ptrdiff_t>(mark.refs), refs.end());
     payloads.release(mark.payloads);
   }
 
   std::pmr::vector<Effect> own;  // cells' writes to themselves
   std::pmr::vector<Effect> others;
+  std::pmr::vector<RefEdit> refs;
   Arena payloads;
 };
 

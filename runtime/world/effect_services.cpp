@@ -1,5 +1,6 @@
 // The services that change the world. Each describes its effect, which then lands at once or is logged.
 #include <algorithm>
+#include <bit>
 
 #include "runtime/values/ownership.h"
 #include "runtime/values/weight.h"
@@ -43,16 +44,23 @@ bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bo
   return weight.has_value();
 }
 
+bool has_room_for_effect(Worker& worker) { return ++worker.turn_effects <= worker.state.limits.effects; }
+
+uint64_t rank_of(uint64_t serial, Phase phase) { return (serial * 2) + static_cast<uint64_t>(phase); }
+
+uint64_t rank_of_turn(const Worker& worker) {
+  return rank_of(worker.state.cells.serials(worker.cell_type)[worker.row], worker.phase);
+}
+
 // Logs the effect with copies of all that it points to. Inlined, it builds the effect in the log; otherwise
 // the CPU stalls on copying one whose fields it has only just stored.
 [[gnu::always_inline]] inline abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log,
                                                       Effect effect, const abi::Type* payload) {
   const bool sends = effect.kind == Effect::Kind::Send;
-  worker.turn_effects += 1;
-  if (worker.turn_effects > worker.state.limits.effects) return abi::Problem::TooManyEffects;
+  if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
   const Cells& cells = worker.state.cells;
   effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
-  effect.rank = (cells.serials(worker.cell_type)[worker.row] * 2) + static_cast<uint64_t>(worker.phase);
+  effect.rank = rank_of_turn(worker);
   const bool is_own = &log == &worker.log.own;
   if (is_own) effect.target = effect.writer;
   if (is_inner_write(effect) && is_out_of_range_already(worker, Effect(effect), is_own)) {
@@ -100,11 +108,25 @@ Effect write_effect(Effect::Kind kind, const abi::Write* write, uint32_t index, 
       .kind = kind, .index = index, .site = write->site, .target = cell, .write = write, .payload = operands};
 }
 
+[[gnu::noinline]] abi::Problem log_own_write(Worker& worker, const abi::Write* write, uint32_t column,
+                                             const void* operands) {
+  return log_effect(worker, worker.log.own, write_effect(Effect::Kind::WriteCell, write, column, 0, operands),
+                    write->operands);
+}
+
 abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uint32_t column,
                              const void* operands) {
   Worker& worker = Worker::of(context);
-  return log_effect(worker, worker.log.own, write_effect(Effect::Kind::WriteCell, write, column, 0, operands),
-                    write->operands);
+  const abi::Column& var = worker.state.cells.schema(column);
+  if (worker.desk.thinking == nullptr || !is_staged(var))
+    return log_own_write(worker, write, column, operands);
+  if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
+  return guarded([&] {
+    void* place = worker.state.cells.next_at(column, worker.row);
+    worker.desk.undo.keep(place, var.size);
+    if (apply_plain_write(*var.type, place, *write, operands)) return abi::Problem::None;
+    return apply_write(*var.type, place, *write, operands, worker.state.store());
+  });
 }
 
 abi::Problem serve_write_cell(abi::Context* context, const abi::Write* write, abi::Ref cell, uint32_t column,
@@ -183,6 +205,11 @@ abi::Problem serve_print(abi::Context* context, const abi::Type* type, const voi
 
 abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphEdit edit, abi::Ref cell,
                               int32_t a, int32_t b, uint32_t site) {
+  Worker& worker = Worker::of(context);
+  if (!worker.is_host() && edit != abi::GraphEdit::AddEdge && edit != abi::GraphEdit::RemoveEdge) {
+    if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
+    return guarded([&] { worker.log.refs.emplace_back() = {rank_of_turn(worker), cell, a, graph, edit}; });
+  }
   return submit(context,
                 {.kind = Effect::Kind::EditGraph,
                  .edit = edit,
@@ -192,6 +219,42 @@ abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphE
                  .b = b,
                  .target = cell},
                 nullptr);
+}
+
+abi::Problem serve_edit_refs(abi::Context* context, int32_t first_row, const abi::BlockRefEdit* edits,
+                             int32_t count) {
+  Worker& worker = Worker::of(context);
+  if (count > worker.state.limits.effects) return abi::Problem::TooManyEffects;
+  std::span<const abi::BlockRefEdit> all(edits, count);
+  while (!all.empty() && all.front().lanes == 0) all = all.subspan(1);
+  while (!all.empty() && all.back().lanes == 0) all = all.first(all.size() - 1);
+  uint32_t lanes = 0;
+  size_t total = 0;
+  for (const abi::BlockRefEdit& edit : all) {
+    lanes |= edit.lanes;
+    total += std::popcount(edit.lanes);
+  }
+  const uint64_t* serials = worker.state.cells.serials(worker.cell_type) + first_row;
+  const Phase phase = worker.phase;
+  const auto of_lane = [&](const abi::BlockRefEdit& edit, int lane) {
+    return RefEdit{rank_of(serials[lane], phase), edit.cells[lane], edit.nodes[lane], edit.graph, edit.edit};
+  };
+  return guarded([&] {
+    std::pmr::vector<RefEdit>& log = worker.log.refs;
+    log.resize(log.size() + total);
+    RefEdit* out = log.data() + log.size() - total;
+    if (all.size() == 1) {
+      const abi::BlockRefEdit edit = all.front();
+      for (uint32_t left = lanes; left != 0; left &= left - 1) *out++ = of_lane(edit, std::countr_zero(left));
+      return;
+    }
+    for (uint32_t left = lanes; left != 0; left &= left - 1) {
+      const int lane = std::countr_zero(left);
+      for (const abi::BlockRefEdit& edit : all) {
+        if ((edit.lanes >> lane & 1) != 0) *out++ = of_lane(edit, lane);
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -207,6 +270,7 @@ void add_effect_services(abi::Services& services) {
   services.emit = serve_emit;
   services.print = serve_print;
   services.edit_graph = serve_edit_graph;
+  services.edit_refs = serve_edit_refs;
 }
 
 }  // namespace gai::runtime

@@ -82,7 +82,8 @@ Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
       trackers_(&memory) {
   entries_.reserve(module.graphs.size);
   for (uint32_t index = 0; index < module.graphs.size; ++index) {
-    entries_.push_back({GraphBuilder(&memory).finish(), GraphRefs(&memory)});
+    entries_.push_back(
+        {GraphBuilder(&memory).finish(), GraphRefs(&memory), std::pmr::vector<abi::List>(&memory)});
     publish(index);
   }
   cover_slots();
@@ -195,6 +196,24 @@ void Graphs::track() {
   // Only now, as one tracker's moves are no reason for another to run again.
   for (Tracker& tracker : trackers_) tracker.version = version_of(tracker);
   refresh();
+}
+
+void Graphs::show_occupants() {
+  for (uint32_t index = 0; index < size(); ++index) {
+    Entry& entry = entries_[index];
+    const int32_t side = entry.graph.tables().side;
+    if (entry.listed_version != version(index) || std::ssize(entry.occupants) != side) {
+      entry.occupants.resize(side);
+      for (int32_t node = 0; node < side; ++node) entry.occupants[node] = view_of(entry.refs.cells_at(node));
+      entry.listed_version = version(index);
+    }
+    views_[index].occupants = entry.occupants.data();
+    views_[index].occupied_side = side;
+  }
+}
+
+void Graphs::hide_occupants() {
+  for (abi::GraphView& view : views_) view.occupied_side = 0;
 }
 
 void Graphs::place_cells(const Tracker& tracker) {

@@ -34,6 +34,9 @@ class Graphs {
   void cover_slots();
   // Places the cells whose vars track a graph.
   void track();
+  // In an iteration, once the cells are placed, compiled code reads `cells_at` from the View.
+  void show_occupants();
+  void hide_occupants();
 
   // For migrations and snapshots. A trade leaves the refs where they are.
   void trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept;
@@ -51,9 +54,11 @@ class Graphs {
   struct Entry {
     Graph graph;
     GraphRefs refs;
+    std::pmr::vector<abi::List> occupants;
     Owned<GraphBuilder> builder;  // while there is something to finish
     uint64_t builds = 0;          // more than the versions that earlier graphs reached
     uint64_t tabled_version = 0;  // of the graph, at the last `refresh`
+    uint64_t listed_version = 0;  // of it all, when `occupants` was filled
   };
   struct Tracker {
     uint32_t cell_type;

@@ -11,10 +11,12 @@
 namespace gai::runtime {
 namespace {
 
+int32_t range_size(const abi::CellType& code) { return code.brain != nullptr ? kBrainRangeSize : kRangeSize; }
+
 int32_t ranges_of(const State& state, uint32_t type) {
   const abi::CellType& code = state.module.cell_types[type];
   if (code.kernel == nullptr && code.brain == nullptr) return 0;
-  return (state.cells.count(type) + kRangeSize - 1) / kRangeSize;
+  return (state.cells.count(type) + range_size(code) - 1) / range_size(code);
 }
 
 void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
@@ -35,15 +37,17 @@ void run_updates(State& state) {
   int64_t rows = 0;
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
     ranges += ranges_of(state, type);
-    if (ranges_of(state, type) != 0) rows += state.cells.count(type);
+    if (ranges_of(state, type) != 0)
+      rows += int64_t{state.cells.count(type)} * (kRangeSize / range_size(state.module.cell_types[type]));
   }
   state.crew.run(Phase::Updates, ranges, rows, [&](Worker& worker, int32_t range) {
     uint32_t type = 0;
     for (; range >= ranges_of(state, type); ++type) range -= ranges_of(state, type);
-    const int32_t begin = range * kRangeSize;
-    const int32_t end = std::min(begin + kRangeSize, state.cells.count(type));
-    if (state.module.cell_types[type].kernel != nullptr) update_range(worker, type, begin, end);
-    if (state.module.cell_types[type].brain != nullptr) state.brains.think(worker, type, begin, end);
+    const abi::CellType& code = state.module.cell_types[type];
+    const int32_t begin = range * range_size(code);
+    const int32_t end = std::min(begin + range_size(code), state.cells.count(type));
+    if (code.kernel != nullptr) update_range(worker, type, begin, end);
+    if (code.brain != nullptr) state.brains.think(worker, type, begin, end);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
     if (ranges_of(state, type) != 0) state.cells.commit_kernel(type);
@@ -54,6 +58,7 @@ void place_cells(State& state) {
   const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Tracking);
   state.settle();
   state.graphs.track();
+  state.graphs.show_occupants();
   Linkage& linkage = state.linkage;
   for (size_t index = 0; index < linkage.arounds.size(); ++index) {
     linkage.around_views[index] = linkage.arounds[index].view(state.crew.first().routes);
@@ -104,6 +109,7 @@ abi::Problem run_iteration(State& state) noexcept {
   state.brains.end_iteration();
   state.crew.dismiss();
   state.settle();
+  state.graphs.hide_occupants();
   std::ranges::fill(state.linkage.around_views, abi::AroundView{});
   state.host.linkage->show_in(state.view);
   state.begin_epoch();

@@ -59,7 +59,11 @@ abi::Problem land(State& state, const Effect& effect) noexcept {
 }
 
 Landing::Landing(State& state)
-    : state_(state), order_(&state.memory), spare_order_(&state.memory), spare_faults_(&state.memory) {}
+    : state_(state),
+      order_(&state.memory),
+      spare_order_(&state.memory),
+      spare_refs_(&state.memory),
+      spare_faults_(&state.memory) {}
 
 void Landing::land_or_report(const Effect& effect) {
   const abi::Problem problem = land(state_, effect);
@@ -87,8 +91,27 @@ void Landing::land_own_writes() {
 }
 
 void Landing::finish() {
+  land_refs();
   land_others();
   report_faults();
+}
+
+void Landing::land_refs() {
+  Worker& first = state_.crew.first();
+  std::pmr::vector<RefEdit>& edits = first.log.refs;
+  for (const Owned<Worker>& worker : state_.crew.at_work().subspan(1))
+    edits.insert(edits.end(), worker->log.refs.begin(), worker->log.refs.end());
+  merge_sort(edits, spare_refs_, [](const RefEdit& a, const RefEdit& b) { return a.rank < b.rank; });
+
+  Graphs& graphs = state_.graphs;
+  for (const RefEdit& edit : edits) {
+    // Most of a crowd's claims are on nodes that are taken.
+    if (edit.edit == abi::GraphEdit::Claim && graphs.refs(edit.graph).is_taken(edit.node)) continue;
+    const abi::Problem problem =
+        guarded([&] { return graphs.edit(edit.graph, edit.edit, edit.cell, edit.node, 0); });
+    if (problem != abi::Problem::None && state_.cells.is_alive(edit.cell))
+      first.report(edit.cell, abi::fault_at(state_.module.graphs[edit.graph].site, problem));
+  }
 }
 
 void Landing::land_others() {

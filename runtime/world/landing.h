@@ -22,12 +22,14 @@ class Landing {
  private:
   void land_or_report(const Effect& effect);
   void gather_faults();
+  void land_refs();
   void land_others();
   void report_faults();
 
   State& state_;
   std::pmr::vector<const Effect*> order_;
   std::pmr::vector<const Effect*> spare_order_;
+  std::pmr::vector<RefEdit> spare_refs_;
   std::pmr::vector<CellFault> spare_faults_;
 };
 

@@ -84,6 +84,31 @@ abi::Problem serve_all_cells(abi::Context* context, uint32_t set, abi::List* cel
   });
 }
 
+// Nearly always the cell whose turn it is asks, and then its slot need not be fetched.
+int32_t item_of_asker(const Worker& worker, CellSet& set, abi::Ref asker) {
+  if (worker.is_host() || !set.by_row() || !set.includes(worker.cell_type)) return set.item_of(asker);
+  const std::span<const abi::Ref> cells = worker.state.cells.refs(worker.cell_type);
+  return worker.row < std::ssize(cells) && cells[worker.row] == asker ? worker.row : set.item_of(asker);
+}
+
+abi::Problem serve_within_placed(abi::Context* context, uint32_t set_index, const float* centre, float radius,
+                                 abi::Ref asker, abi::Neighbours* found) {
+  return guarded([&] {
+    constexpr size_t kColumns = 4;
+    Worker& worker = Worker::of(context);
+    CellSet& set = cell_set_of(context, set_index);
+    const SpatialIndex& index = set.index();
+    const size_t spacing = index.buffer_size();
+    if (worker.found.size() < spacing * kColumns) worker.found.resize(spacing * kColumns);
+    int32_t* rows = worker.found.data();
+    found->rows = rows;
+    for (size_t axis = 0; axis < std::size(found->coordinates); ++axis)
+      found->coordinates[axis] = reinterpret_cast<const float*>(rows + ((axis + 1) * spacing));
+    found->count = static_cast<int32_t>(
+        index.within_placed(position_at(centre), radius, item_of_asker(worker, set, asker), rows));
+  });
+}
+
 abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float* centre, float radius,
                           abi::Ref asker, abi::List* cells) {
   return guarded([&] {
@@ -93,7 +118,8 @@ abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float
       return problem;
     const SpatialIndex& index = set.index();
     if (worker.found.size() < index.buffer_size()) worker.found.resize(index.buffer_size());
-    const size_t count = index.within(position_at(centre), radius, set.item_of(asker), worker.found.data());
+    const size_t count =
+        index.within(position_at(centre), radius, item_of_asker(worker, set, asker), worker.found.data());
     const std::span<const int32_t> items(worker.found.data(), count);
     if (set.by_row()) {
       *cells = scratch_list(worker, items);
@@ -210,6 +236,7 @@ abi::Problem serve_around(abi::Context* context, uint32_t index, int32_t node, a
 void add_query_services(abi::Services& services) {
   services.all_cells = serve_all_cells;
   services.within = serve_within;
+  services.within_placed = serve_within_placed;
   services.nearest = serve_nearest;
   services.build_graph = serve_build_graph;
   services.neighbours = serve_neighbours;

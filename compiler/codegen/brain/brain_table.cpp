@@ -28,6 +28,24 @@ bool is_instant(const lower::Plan& plan, const check::Option& option) {
          std::ranges::all_of(lower::clauses_of(action), is_blind_finish);
 }
 
+bool passes_bindings(const check::Program& program, const check::Option& option) {
+  if (option.steps.empty()) return false;
+  const check::Step& step = option.steps[0];
+  const check::Action& action = program.actions[step.action];
+  if (!action.bindings.empty() || step.arguments.size() != option.bindings.size()) return false;
+  for (size_t i = 0; i < step.arguments.size(); ++i) {
+    const Expr& argument = *step.arguments[i];
+    const bool is_binding =
+        argument.op == Op::Local && argument.as<check::LocalId>() == option.bindings[i].local;
+    // Scoring skips a binding that is gone, but not an optional one.
+    if (!is_binding || argument.type != program.locals[action.parameters[i]].type ||
+        argument.type->is(TypeKind::Optional)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool can_be_planned(const check::Action& action) {
   return action.parameters.empty() && !(action.effects.empty() && action.predicts.empty());
 }
@@ -252,6 +270,7 @@ class BrainTable {
              scoring_function(clauses, option, is_plain ? Scoring::Leader : Scoring::Leaders))
         .set(&abi::Option::scores_leader_only, is_plain)
         .set(&abi::Option::is_instant, is_instant(generator_.plan, option))
+        .set(&abi::Option::passes_bindings, passes_bindings(program_, option))
         .set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)

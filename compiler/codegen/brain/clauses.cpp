@@ -144,8 +144,11 @@ Val Clauses::planned_condition(const std::string& clause, const Expr* expr) cons
 
 Val Clauses::hook(const std::string& clause, const Expr* code) const {
   if (code == nullptr) return absent();
-  return function(clause, Sees::All,
-                  [code](Body& body, Val /*out*/) { emit_returnable(body, *code, body.unit().type); });
+  const bool follows_decision = clause != "tick";
+  return function(clause, Sees::All, [code, follows_decision](Body& body, Val /*out*/) {
+    body.may_know_target = follows_decision;
+    emit_returnable(body, *code, body.unit().type);
+  });
 }
 
 Val Clauses::cancel_hook(const Expr* code) const {

@@ -24,9 +24,9 @@ class LaneScoring {
 
   Val run() {
     const Val steps = load_field(body_.scope.frame, &abi::Frame::steps_left, region::kFrame);
-    const std::optional<Value> rows =
-        query_.is(Builtin::Within) ? std::optional(cells_within(body_, query_)) : std::nullopt;
-    const Val count = rows ? rows->length() : emit(body_, query_).length();
+    const Val found = query_.is(Builtin::Within) ? neighbours_within(body_, query_) : Val{};
+    const Val count =
+        found.raw != nullptr ? load_field(found, &abi::Neighbours::count) : emit(body_, query_).length();
     body_.charge(count, query_.span);
     load_running();
 
@@ -34,7 +34,7 @@ class LaneScoring {
     body_.begin_lanes();
     body_.lanes.rows = {.type = &type_};
     body_.lanes.share_budget = true;
-    score_blocks(rows, count);
+    score_blocks(found, count);
     const Val got_through = ir_.lane_bits(body_.gave_up()) == ir_.i32(0);
     body_.mode = Mode::Cell;
     body_.scope.remembered = remembered;
@@ -65,7 +65,20 @@ class LaneScoring {
     }
   }
 
-  void score_blocks(const std::optional<Value>& rows, Val count) {
+  // With their positions, as a gather of those would take longer than all the arithmetic.
+  Location found_at(Val found, Val first, Val is_filled) {
+    const auto column = [&](Val field, Scalar type) {
+      return ir_.load_row_where(is_filled, type,
+                                ir_.element(ir_.load(Scalar::Pointer, field), first, sizeof(float)));
+    };
+    Location targets{&type_, column(address_of(found, &abi::Neighbours::rows), Scalar::I32)};
+    const Val axes = address_of(found, &abi::Neighbours::coordinates);
+    for (int64_t axis = 0; axis < std::ssize(body_.generator.shapes.of(query_[0].type)); ++axis)
+      targets.position.push_back(column(ir_.offset(axes, axis * int64_t{sizeof(float*)}), Scalar::F32));
+    return targets;
+  }
+
+  void score_blocks(Val found, Val count) {
     const Value no_score{float_, {ir_.f32(std::numeric_limits<float>::quiet_NaN())}};
     running_fresh_ = body_.variable(no_score);
     bar_ = body_.variable({float_, {contest_.bar}});
@@ -77,13 +90,13 @@ class LaneScoring {
       const Val place = (block * width) + ir_.lane_numbers();
       const Val is_filled = place < count;
       body_.set_active(is_filled);
-      const Val row =
-          rows ? ir_.load_row_where(is_filled, Scalar::I32, element_address(body_, *rows, block * width))
-               : ir_.select(is_filled, place, ir_.i32(0));
-      bound_ = {{int_, {place}}, {int_, {row}}};
+      const Location targets = found.raw != nullptr
+                                   ? found_at(found, block * width, is_filled)
+                                   : Location{&type_, ir_.select(is_filled, place, ir_.i32(0))};
+      bound_ = {{int_, {place}}, {int_, {targets.row}}};
       bind(body_, option_.bindings[0].local,
-           convert(body_, cell_at(body_, {&type_, row}), type_at(0), query_.span));
-      score_level(1, row == *running_[0]);
+           convert(body_, cell_at(body_, targets), type_at(0), query_.span));
+      score_level(1, targets.row == *running_[0]);
     });
   }
 
@@ -129,14 +142,25 @@ class LaneScoring {
   // No bar is negative, so they order as their bits do. The earliest target wins a tie.
   void pick_leader() {
     const Val bars = ir_.reinterpret(*body_.get(bar_), Scalar::I32);
-    const Val nowhere = ir_.i32(std::numeric_limits<int32_t>::min());
-    const Val place =
-        -ir_.largest_lane(ir_.select(bars == ir_.largest_lane(bars), -*body_.get(best_[1]), nowhere));
+    const Val leads = bars == ir_.largest_lane(bars);
+    const Val leaders = ir_.lane_bits(leads);
+    const Val lane = ir_.stack(Scalar::I32);
+    ir_.store(ir_.lowest_bit(leaders), lane);
+    const auto break_tie = [&] {
+      const Val nowhere = ir_.i32(std::numeric_limits<int32_t>::min());
+      const Val place = -ir_.largest_lane(ir_.select(leads, -*body_.get(best_[1]), nowhere));
+      ir_.store(place & ir_.i32(ir_.lane_count() - 1), lane);
+    };
+    ir_.when((leaders & (leaders - ir_.i32(1))) != ir_.i32(0), break_tie, {}, Likely::False);
     const auto of_winner = [&](size_t i) {
-      return pick_lane(body_, body_.get(best_[i]), place & ir_.i32(ir_.lane_count() - 1));
+      return pick_lane(body_, body_.get(best_[i]), ir_.load(Scalar::I32, lane));
     };
     body_.set(contest_.leader[0], of_winner(0));
-    body_.set(contest_.leader[1], cell_at(body_, {&type_, *of_winner(2)}));
+    const Val row = *of_winner(2);
+    const Value target = cell_at(body_, {&type_, row});
+    body_.set(contest_.leader[1], target);
+    store_field(body_.context, &abi::Context::target, *target, region::kTurn);
+    store_field(body_.context, &abi::Context::target_row, row, region::kTurn);
     for (size_t i = 2; i < contest_.leader.size(); ++i) body_.set(contest_.leader[i], of_winner(i + 1));
 
     const Value fresh = body_.get(running_fresh_);

@@ -215,7 +215,8 @@ TEST(RingScan, PortableLoopGivesTheSameHits) {
     Items items(points.count);
     std::iota(items.begin(), items.end(), 0);
     const RingScan scan = {{points.x, points.y, points.z}, items.data(), {15, 15, 0}, 9, 300, 20};
-    const std::array<ScanRun, 4> runs = {{{0, 0}, {1, 4}, {9, 130}, {200, 381}}};
+    const std::array<uint32_t, 8> bounds = {0, 0, 1, 4, 9, 130, 200, 381};
+    const ScanRuns runs = {bounds.data(), bounds.data() + 1, 2, 4};
     Items fast(points.count);
     Items portable(points.count);
     fast.resize(scan.run(runs, fast.data()) - fast.data());

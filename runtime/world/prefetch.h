@@ -1,5 +1,5 @@
-// The objects that workers deal with lie all over their tables. In a large world the waits for memory would
-// add up to most of the time, so each is asked for a little before it is read.
+// Slots, and the objects that workers deal with, lie all over their tables. In a large world the waits for
+// memory would add up to most of the time, so each is asked for a little before it is needed.
 #pragma once
 
 #include <algorithm>
