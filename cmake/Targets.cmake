@@ -21,7 +21,12 @@ add_custom_target(gai_generated_headers)
 
 if(GAI_SANITIZERS)
   add_compile_options(-fsanitize=${GAI_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # The check of calls through pointers reads the bytes before a function, which JIT code may not have.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang,AppleClang>:-fno-sanitize=function,vptr>)
   add_link_options(-fsanitize=${GAI_SANITIZERS})
+  if(GAI_SANITIZERS MATCHES address)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS) # An index past a vector's size may still be inside its block.
+  endif()
 endif()
 
 function(gai_configure_target target)

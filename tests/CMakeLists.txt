@@ -19,11 +19,13 @@ endfunction()
 
 set(compiler_suites source syntax check lower codegen link)
 set(runtime_suites graph space values world runtime brain planner snapshot)
+set(threaded_suites api brain_compiled equivalence link reload repl syntax trace values world)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
 if(GAI_SANITIZERS)
   list(REMOVE_ITEM suites cross) # It builds a runtime of its own, which no sanitizer sees.
 endif()
+add_custom_target(threaded_tests)
 foreach(suite IN LISTS suites)
   if(suite IN_LIST runtime_suites)
     set(library gai_runtime)
@@ -43,6 +45,10 @@ foreach(suite IN LISTS suites)
     add_dependencies(${suite}_tests gai)
   endif()
   add_test(NAME ${suite} COMMAND ${suite}_tests --gtest_brief=1)
+  if(suite IN_LIST threaded_suites)
+    set_tests_properties(${suite} PROPERTIES LABELS threaded)
+    add_dependencies(threaded_tests ${suite}_tests)
+  endif()
 endforeach()
 
 # The scripts run through the gai command, as they would for a user.
@@ -79,4 +85,8 @@ endif()
 if(TARGET gai AND UNIX AND NOT GAI_SANITIZERS)
   add_test(NAME inspector COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspector/run" $<TARGET_FILE:gai>)
   set_tests_properties(inspector PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+if(TARGET gai)
+  add_subdirectory(fuzz)
 endif()
