@@ -26,6 +26,8 @@ if(GAI_SANITIZERS)
   add_link_options(-fsanitize=${GAI_SANITIZERS})
   if(GAI_SANITIZERS MATCHES address)
     add_compile_definitions(_GLIBCXX_ASSERTIONS) # An index past a vector's size may still be inside its block.
+  elseif(GAI_SANITIZERS MATCHES thread)
+    add_compile_definitions(GAI_THREAD_SANITIZER)
   endif()
 endif()
 

@@ -55,6 +55,7 @@ foreach(target IN ITEMS gai_runtime gai_runtime_cold gai_runtime_step)
   # Tests step large worlds, so even the quickest build optimises the runtime.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Dev>:-O2>)
 endforeach()
+target_compile_options(gai_runtime PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 
 # For loading built libraries.
 target_link_libraries(gai_runtime PRIVATE ${CMAKE_DL_LIBS})

@@ -1,6 +1,8 @@
 // A job system on oneTBB.
 #include <algorithm>
 #include <optional>
+#include <thread>
+#include <vector>
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
@@ -16,6 +18,14 @@ namespace {
 
 constexpr size_t kWorkerStackBytes = size_t{8} << 20;
 
+#ifdef GAI_THREAD_SANITIZER
+// ThreadSanitizer cannot see how oneTBB's library orders its tasks, and would take every step for a race.
+void run_on_new_threads(uint32_t count, gai_task* task, void* context) {
+  std::vector<std::jthread> threads;
+  for (uint32_t index = 0; index < count; ++index) threads.emplace_back(task, context, index);
+}
+#endif
+
 class ThreadPool {
  public:
   explicit ThreadPool(int threads)
@@ -28,6 +38,9 @@ class ThreadPool {
   }
 
   static void run(void* pool, uint32_t count, gai_task* task, void* context) {
+#ifdef GAI_THREAD_SANITIZER
+    return run_on_new_threads(count, task, context);
+#endif
     static_cast<ThreadPool*>(pool)->arena_.execute([&] {
       // By default a loop is cancelled with the task around it, and a game may step its world in one.
       tbb::task_group_context alone(tbb::task_group_context::isolated);

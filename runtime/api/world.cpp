@@ -22,7 +22,9 @@ void run_on_host_jobs(void* user, int32_t count, runtime::Jobs::Task task, void*
   const auto work = [](void* context, uint32_t worker) {
     const runtime::StandardFloats floats;
     Batch& shared = *static_cast<Batch*>(context);
-    for (int32_t index = shared.next++; index < shared.count; index = shared.next++) {
+    // Relaxed, so that ThreadSanitizer sees no order between tasks that could hide a race.
+    const auto take = [&] { return shared.next.fetch_add(1, std::memory_order_relaxed); };
+    for (int32_t index = take(); index < shared.count; index = take()) {
       shared.task(shared.data, index, static_cast<int32_t>(worker));
     }
   };
