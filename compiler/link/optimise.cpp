@@ -42,15 +42,13 @@ void adapt(LLVMModuleRef module, const Target& target) {
   LLVMSetModuleDataLayout(module, layout.get());
 }
 
-// Generated code has no redundancy that takes cleverness to find, and kernels arrive as vectors already.
-// These passes do as well on it as LLVM's -O2 does, in a third of the time.
+// Generated code has no redundancy that takes cleverness to find, and kernels arrive as vectors already. So
+// the dear passes run once, after all inlining. They do as well on it as LLVM's -O2, and far sooner.
 constexpr const char* kOptimisingPasses =
     "globaldce,function(sroa,early-cse,simplifycfg),"
-    "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>,jump-threading,instcombine<no-verify-"
-    "fixpoint>,"
-    "simplifycfg,loop-mssa(loop-rotate,licm),gvn,dse,instcombine<no-verify-fixpoint>,adce,"
-    "simplifycfg<bonus-inst-threshold=4>)),"
-    "elim-avail-extern,globaldce,function(slp-vectorizer,loop-unroll<O2>)";
+    "cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg)),elim-avail-extern,globaldce,"
+    "function(jump-threading,loop-mssa(loop-rotate,licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "dse,adce,simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,loop-unroll<O2;no-runtime;no-partial>)";
 
 }  // namespace
 

@@ -20,37 +20,53 @@ constexpr size_t kSmallestPiece = 3'000;
 
 using MemoryBuffer = Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer>;
 
+// LLVM inlines no function of this size, unless it has only one call.
+constexpr size_t kNeverInlined = 400;
+
+using Functions = std::unordered_set<LLVMValueRef>;
+
+bool has_attribute(LLVMValueRef function, std::string_view name) {
+  const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) != nullptr;
+}
+
 bool is_optimised_function(LLVMValueRef function) {
-  constexpr std::string_view kName = "optnone";
-  const unsigned kind = LLVMGetEnumAttributeKindForName(kName.data(), kName.size());
-  return !LLVMIsDeclaration(function) &&
-         LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) == nullptr;
+  return !LLVMIsDeclaration(function) && !has_attribute(function, "optnone");
+}
+
+template <typename Visit>
+size_t count_instructions(LLVMValueRef function, const Visit& visit_callee) {
+  size_t size = 0;
+  for (auto* block = LLVMGetFirstBasicBlock(function); block != nullptr;
+       block = LLVMGetNextBasicBlock(block)) {
+    for (auto* step = LLVMGetFirstInstruction(block); step != nullptr; step = LLVMGetNextInstruction(step)) {
+      ++size;
+      if (LLVMIsACallInst(step) != nullptr) visit_callee(LLVMGetCalledValue(step));
+    }
+  }
+  return size;
 }
 
 bool is_root(LLVMValueRef function) {
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use != nullptr; use = LLVMGetNextUse(use)) {
+  size_t calls = 0;
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use != nullptr; use = LLVMGetNextUse(use), ++calls) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAInstruction(user) == nullptr) return true;
     if (!is_optimised_function(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)))) return true;
   }
-  return false;
+  return (calls > 0 && has_attribute(function, "noinline")) ||
+         (calls > 1 && count_instructions(function, [](LLVMValueRef /*callee*/) {}) > kNeverInlined);
 }
 
 // Of the function and of those that it calls, but for the ones that were counted before.
-size_t new_size(LLVMValueRef root, std::unordered_set<LLVMValueRef>& counted) {
+size_t new_size(LLVMValueRef root, Functions& counted) {
   size_t size = 0;
   for (std::vector<LLVMValueRef> open{root}; !open.empty();) {
     LLVMValueRef function = open.back();
     open.pop_back();
-    if (LLVMIsAFunction(function) == nullptr || !counted.insert(function).second) continue;
-    for (auto* block = LLVMGetFirstBasicBlock(function); block != nullptr;
-         block = LLVMGetNextBasicBlock(block)) {
-      for (auto* step = LLVMGetFirstInstruction(block); step != nullptr;
-           step = LLVMGetNextInstruction(step)) {
-        ++size;
-        if (LLVMIsACallInst(step) != nullptr) open.push_back(LLVMGetCalledValue(step));
-      }
-    }
+    size += count_instructions(function, [&](LLVMValueRef callee) {
+      if (LLVMIsAFunction(callee) != nullptr && counted.insert(callee).second) open.push_back(callee);
+    });
   }
   return size;
 }
@@ -64,14 +80,19 @@ std::string name_of(LLVMValueRef value) {
 }  // namespace
 
 Split::Split(LLVMModuleRef module, size_t most_pieces) {
-  std::vector<std::pair<LLVMValueRef, size_t>> roots;  // with the size of all before each
-  std::unordered_set<LLVMValueRef> counted;
-  size_t total = 0;
+  std::vector<std::pair<LLVMValueRef, size_t>> roots;  // with the size of all before the middle of each
+  Functions counted;
   for (auto* function = LLVMGetFirstFunction(module); function != nullptr;
        function = LLVMGetNextFunction(function)) {
     if (!is_optimised_function(function) || !is_root(function)) continue;
-    roots.emplace_back(function, total);
-    total += new_size(function, counted);
+    roots.emplace_back(function, 0);
+    counted.insert(function);
+  }
+  size_t total = 0;
+  for (auto& [function, before] : roots) {
+    const size_t size = new_size(function, counted);
+    before = total + (size / 2);
+    total += size;
   }
   if (total < 2 * kSmallestPiece) return;
 
@@ -88,6 +109,7 @@ LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
   const MemoryBuffer buffer(
       LLVMCreateMemoryBufferWithMemoryRange(bitcode_.data(), bitcode_.size(), "piece", 0));
   const Complaints complaints(context);
+  LLVMContextSetDiscardValueNames(context, 1);
   LLVMModuleRef module = nullptr;
   if (LLVMParseBitcodeInContext2(context, buffer.get(), &module)) {
     throw Error("internal error: the compiler cannot read its own code: " + complaints.first_error());

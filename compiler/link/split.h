@@ -1,8 +1,8 @@
 // Cuts a module into pieces that are compiled side by side and linked together again.
 //
-// A root is an optimised function that data or unoptimised code refers to. Each piece defines some of the
-// roots, with private copies of all that they reach, so that nothing is lost to inlining. What is left of the
-// module itself holds the tables and the code that is not worth optimising.
+// A root is an optimised function that data or unoptimised code refers to, or that is never inlined. Each
+// piece defines some of the roots, with private copies of all that they reach, so that nothing is lost to
+// inlining. What is left of the module itself holds the tables and the code that is not worth optimising.
 #pragma once
 
 #include <cstddef>

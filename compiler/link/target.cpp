@@ -107,7 +107,7 @@ Target::Target(std::string triple, const std::string& cpu, std::string features,
     throw Error("this build of GAI cannot make code for " + triple_);
   }
   // Without optimisation LLVM also picks its fast instruction selector and register allocator.
-  const LLVMCodeGenOptLevel level = tier == Tier::Optimised ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone;
+  const LLVMCodeGenOptLevel level = tier == Tier::Optimised ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone;
   machine_.reset(LLVMCreateTargetMachine(back_end, triple_.c_str(), cpu.c_str(), features_.c_str(), level,
                                          LLVMRelocPIC, LLVMCodeModelSmall));
 }
