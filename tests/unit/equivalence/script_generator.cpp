@@ -230,7 +230,7 @@ std::string lazy_vals(Writer& writer, int count) {
 }
 
 // The writer is a copy, so that the bindings go out of scope again.
-std::string choice(Writer writer, const std::string& name) {
+std::string choice(Writer writer, const std::string& name, const std::string& action) {
   writer.add_name('I', "force");
   writer.add_name('F', "other.x");
   writer.add_name('I', "other.b");
@@ -239,7 +239,7 @@ std::string choice(Writer writer, const std::string& name) {
   text += "    when other.a % 5 != 0 || " + writer.write('B', 2) + "\n";
   text += "    consider other.health + " + writer.write('F', 1) + " from 0 to 100 curve quadratic\n";
   text += "    consider " + writer.write('I', 2) + " + force from -20 to 20\n";
-  return text + "    inertia 0.01\n    do shove(other, force)\n  }\n";
+  return text + "    inertia 0.01\n    do " + action + "(other, force)\n  }\n";
 }
 
 std::string setup(int cells) {
@@ -266,9 +266,10 @@ std::string random_world(uint32_t seed) {
   if (seed % 3 != 0) {
     text +=
         "  action shove(other: Unit, force: int) { duration 0.2s; finish { next other.health -= force } }\n";
-    text += choice(writer, "jostle");
+    text += "  action copy(other: Unit, force: int) { finish { next b += other.a + force; next y = other.x } }\n";
+    text += choice(writer, "jostle", "shove");
     writer.below(1);
-    text += choice(writer, "barge");
+    text += choice(writer, "mimic", "copy");
   }
   return text + "}\n" + setup(1300);
 }
