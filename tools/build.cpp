@@ -51,7 +51,7 @@ Exit build_command(const BuildOptions& options) {
     throw UsageError(
         "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
   }
-  Depfile depfile;
+  Depfile depfile(options.folder);
   Program program = read_noting_files(options.file, depfile);
   if (!report_diagnostics(program)) return Exit::Failed;
   const Trial trial(program);

@@ -23,7 +23,7 @@ class Check {
  private:
   bool one(const std::string& file) {
     try {
-      Program program = read_script(file, options_.emit ? Tests::LeaveOut : Tests::Compile);
+      Program program = read_script(file, options_.folder, options_.emit ? Tests::LeaveOut : Tests::Compile);
       if (options_.json) {
         for (const gai_diagnostic& diagnostic : program.diagnostics()) json_.push_back(json_of(diagnostic));
       } else {

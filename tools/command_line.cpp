@@ -41,6 +41,46 @@ void add_tier(CLI::App& command, gai_tier& tier) {
       ->type_name("LEVEL");
 }
 
+template <typename Number>
+bool read_limit(std::string_view text, std::string_view name, Number& limit) {
+  if (!text.starts_with(name) || !text.substr(name.size()).starts_with('=')) return false;
+  const char* end = text.data() + text.size();
+  const auto [stop, failure] = std::from_chars(text.data() + name.size() + 1, end, limit);
+  if (failure != std::errc() || stop != end || limit <= 0) {
+    throw CLI::ValidationError("--limit " + std::string(name) + " takes a number from 1 to " +
+                               std::to_string(std::numeric_limits<Number>::max()));
+  }
+  return true;
+}
+
+void add_limits(CLI::App& command, gai_limits& limits) {
+  const std::string names =
+      "memory_bytes, recursion_depth, cell_steps, host_steps, total_steps, cells, list_length, effects or "
+      "signals";
+  const auto read = [&limits, names](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const bool is_known =
+          read_limit(text, "memory_bytes", limits.memory_bytes) ||
+          read_limit(text, "recursion_depth", limits.recursion_depth) ||
+          read_limit(text, "cell_steps", limits.cell_steps) ||
+          read_limit(text, "host_steps", limits.host_steps) ||
+          read_limit(text, "total_steps", limits.total_steps) || read_limit(text, "cells", limits.cells) ||
+          read_limit(text, "list_length", limits.list_length) ||
+          read_limit(text, "effects", limits.effects) || read_limit(text, "signals", limits.signals);
+      if (!is_known) throw CLI::ValidationError("--limit takes NAME=N, where NAME is " + names);
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("--limit", read, "Change " + names + "; may repeat")
+      ->allow_extra_args(false)
+      ->type_name("NAME=N");
+}
+
+void add_confinement(CLI::App& command, std::string& folder) {
+  command.add_option("--confine", folder, "Read no script, import or map outside this folder")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
+      ->type_name("FOLDER");
+}
+
 void add_world_options(CLI::App& command, WorldOptions& options) {
   add_number<uint64_t>(command, "--seed", options.seed, 0, std::numeric_limits<uint64_t>::max(),
                        "a whole number from 0 up", "The seed of all random numbers (default: 0)");
@@ -48,6 +88,7 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
                        "a number from 1 to " + std::to_string(GAI_MAX_THREADS),
                        "Threads that run cells (default: one for each core)");
   add_tier(command, options.tier);
+  add_limits(command, options.limits);
 }
 
 void add_trace_options(CLI::App& command, TraceOptions& options) {
@@ -89,6 +130,7 @@ Action describe_run(CLI::App& command) {
                     "The length of an iteration (default: 0.1)")
       ->type_name("SECONDS");
   add_world_options(command, options->world);
+  add_confinement(command, options->folder);
   add_number<int32_t>(command, "--decisions", options->decisions, 1, std::numeric_limits<int32_t>::max(),
                       "a number from 1 to 2147483647",
                       "Cells that may decide in one iteration (default: all)");
@@ -127,6 +169,7 @@ Action describe_repl(CLI::App& command) {
   const auto options = std::make_shared<ReplOptions>();
   command.add_option("FILE", options->file, "A script; without one, the world starts empty")->type_name("");
   add_world_options(command, options->world);
+  add_confinement(command, options->folder);
   command.footer("`:help` at the prompt lists its commands.");
   return [options] { return repl_command(*options); };
 }
@@ -135,6 +178,7 @@ Action describe_test(CLI::App& command) {
   const auto options = std::make_shared<TestOptions>();
   add_paths(command, options->paths);
   add_world_options(command, options->world);
+  add_confinement(command, options->folder);
   command.add_option("--filter", options->filter, "Run only the tests whose name contains this");
   command.add_option("--junit", options->junit, "Also write the results as JUnit XML")->type_name("FILE");
   return [options] { return test_command(*options); };
@@ -151,6 +195,7 @@ Action describe_check(CLI::App& command) {
           ->check(CLI::IsMember({"llvm", "asm"}).description(""))
           ->type_name("llvm|asm");
   add_tier(command, options->tier);
+  add_confinement(command, options->folder);
   command.add_flag("--json", options->json, "Print the diagnostics as a JSON array")->excludes(emit);
   return [options] { return check_command(*options); };
 }
@@ -177,6 +222,7 @@ Action describe_build(CLI::App& command) {
   command.add_option("--symbol", options->symbol, "The exported name, and the header's prefix")
       ->type_name("NAME");
   add_tier(command, options->tier);
+  add_confinement(command, options->folder);
   return [options] { return build_command(*options); };
 }
 

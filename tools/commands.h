@@ -24,6 +24,7 @@ struct WorldOptions {
   uint64_t seed = 0;
   uint32_t threads = 0;  // one for each core
   gai_tier tier = GAI_TIER_OPTIMISED;
+  gai_limits limits = gai_default_world_def().limits;
 };
 
 struct TraceOptions {
@@ -36,6 +37,7 @@ struct TraceOptions {
 
 struct RunOptions {
   std::string file;
+  std::string folder;  // that all files must lie in, or empty
   std::string symbol = GAI_DEFAULT_SYMBOL;
   WorldOptions world;
   std::string load;
@@ -54,11 +56,13 @@ struct RunOptions {
 
 struct ReplOptions {
   std::string file;  // may be empty
+  std::string folder;
   WorldOptions world;
 };
 
 struct TestOptions {
   std::vector<std::string> paths;
+  std::string folder;
   WorldOptions world;
   std::string filter;
   std::string junit;
@@ -66,6 +70,7 @@ struct TestOptions {
 
 struct CheckOptions {
   std::vector<std::string> paths;
+  std::string folder;
   std::optional<gai_artifact> emit;
   gai_tier tier = GAI_TIER_OPTIMISED;
   bool json = false;
@@ -73,6 +78,7 @@ struct CheckOptions {
 
 struct BuildOptions {
   std::string file;
+  std::string folder;
   std::string output;
   std::optional<std::string> header;  // empty for one beside the output
   std::string depfile;

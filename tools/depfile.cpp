@@ -22,7 +22,7 @@ gai_loader Depfile::loader() {
 }
 
 gai_file Depfile::load(const char* path) {
-  latest_ = source::read_file(path);
+  latest_ = folder_.empty() ? source::read_file(path) : source::read_file_within(folder_, path);
   if (!latest_.bytes) return {.error = latest_.error.c_str()};
   paths_.insert(std::filesystem::absolute(path).generic_string());
   return {latest_.bytes->data(), latest_.bytes->size()};

@@ -3,6 +3,7 @@
 
 #include <set>
 #include <string>
+#include <utility>
 
 #include "compiler/source/sources.h"
 #include "gai/jit.h"
@@ -11,6 +12,9 @@ namespace gai::tools {
 
 class Depfile {
  public:
+  // With a `folder` that is not empty, all files must lie in it.
+  explicit Depfile(std::string folder) : folder_(std::move(folder)) {}
+
   // Reads from the disk, as the compiler's own loader does.
   gai_loader loader();
 
@@ -20,6 +24,7 @@ class Depfile {
  private:
   gai_file load(const char* path);
 
+  std::string folder_;
   std::set<std::string> paths_;
   source::LoadResult latest_;
 };

@@ -6,6 +6,9 @@
 #include <filesystem>
 #include <system_error>
 
+#include "runtime/api/errors.h"
+#include "runtime/api/files.h"
+
 namespace gai::tools {
 namespace {
 
@@ -54,6 +57,14 @@ void write_file(const std::string& path, std::string_view bytes) {
   const bool is_written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   if (file == nullptr || std::fclose(file) != 0 || !is_written) {
     throw std::system_error(errno, std::generic_category(), "cannot write `" + path + "`");
+  }
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  try {
+    api::write_atomically(path.c_str(), {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+  } catch (const api::Refusal& refusal) {
+    throw std::runtime_error(refusal.error.message);
   }
 }
 

@@ -3,7 +3,6 @@
 #include "tools/commands.h"
 #include "tools/files.h"
 #include "tools/format/format.h"
-#include "tools/replace_file.h"
 #include "tools/terminal.h"
 
 namespace gai::tools {
@@ -12,7 +11,7 @@ namespace {
 bool format_file(const std::string& path, bool only_check) {
   const bool is_piped = path == "-";
   const std::string name = is_piped ? "<stdin>" : path;
-  const source::LoadResult file = source::read_file(is_piped ? "/dev/stdin" : path);
+  const source::LoadResult file = is_piped ? source::read_stream("/dev/stdin") : source::read_file(path);
   if (!file.bytes) throw std::runtime_error("cannot read `" + name + "`: " + file.error);
 
   source::Sources sources;

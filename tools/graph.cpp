@@ -20,7 +20,7 @@ check::ClassId class_to_draw(const check::Program& program, const GraphOptions& 
 }
 
 Exit draw_script(const GraphOptions& options) {
-  const source::LoadResult file = source::read_file(options.file);
+  const source::LoadResult file = source::read_stream(options.file);
   if (!file.bytes) throw std::runtime_error("cannot read `" + options.file + "`: " + file.error);
   source::Sources sources;
   source::Diagnostics diagnostics;

@@ -12,11 +12,12 @@
 namespace gai::tools {
 namespace {
 
-Program program_for(const std::string& file) {
+Program program_for(const std::string& file, const std::string& folder) {
   if (is_library(file)) throw UsageError("the prompt needs the script, as a built library has no source");
-  if (!file.empty()) return read_script(file, Tests::LeaveOut);
+  if (!file.empty()) return read_script(file, folder, Tests::LeaveOut);
   gai_program_def def = gai_default_program_def();
   def.text = "";
+  if (!folder.empty()) def.folder = folder.c_str();
   return Program(def);
 }
 
@@ -32,7 +33,7 @@ void converse(repl::Session& session, repl::Input& input) {
 }  // namespace
 
 Exit repl_command(const ReplOptions& options) {
-  Program program = program_for(options.file);
+  Program program = program_for(options.file, options.folder);
   if (!report_diagnostics(program)) return Exit::Failed;
   repl::Session session(options, program);
   if (isatty(STDIN_FILENO) == 0) {

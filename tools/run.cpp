@@ -15,6 +15,8 @@
 namespace gai::tools {
 namespace {
 
+constexpr size_t kMostHeldBytes = size_t{256} << 20;
+
 // A world that has grown to a limit stays there, and each further iteration may take seconds.
 bool has_run_away(const gai_faults& faults) {
   return std::any_of(faults.items, faults.items + faults.count, [](const gai_fault& fault) {
@@ -66,7 +68,12 @@ class Run {
   void show_log(const gai_log_line& line) {
     const std::string text = fmt::format("iteration {}: {}", line.iteration, line.text);
     if (!options_.json) return show_line(text);
-    log_.push_back(json_string(text));
+    hold(log_, json_string(text));
+  }
+
+  void hold(std::vector<std::string>& list, std::string json) {
+    held_bytes_ += sizeof json + json.size();
+    if (held_bytes_ <= kMostHeldBytes) list.push_back(std::move(json));
   }
 
   void show_line(const std::string& line) {
@@ -76,16 +83,16 @@ class Run {
 
   void show_print(const char* text) {
     if (!options_.json) return show_line(text);
-    prints_.push_back(json_string(text));
+    hold(prints_, json_string(text));
   }
 
   void show_event(const gai_event& event) {
     const bool has_cell = world_.exists(event.cell);
     if (options_.json) {
-      events_.push_back(json_object({{"iteration", std::to_string(event.iteration)},
-                                     {"cell", has_cell ? json_string(world_.format(event.cell)) : "null"},
-                                     {"signal", json_string(event.name)},
-                                     {"arguments", world_.format(event.arguments, GAI_FORMAT_JSON)}}));
+      hold(events_, json_object({{"iteration", std::to_string(event.iteration)},
+                                 {"cell", has_cell ? json_string(world_.format(event.cell)) : "null"},
+                                 {"signal", json_string(event.name)},
+                                 {"arguments", world_.format(event.arguments, GAI_FORMAT_JSON)}}));
       return;
     }
     show_line(event_text(world_, event));
@@ -100,6 +107,10 @@ class Run {
       progress_.clear();
       write_err(render_fault(fault, program_, has_colour(Stream::Err)));
       faults_.push_back(json_of(fault));
+    }
+    if (held_bytes_ > kMostHeldBytes) {
+      throw std::runtime_error(
+          fmt::format("--json holds at most {} MiB of prints, events and log lines", kMostHeldBytes >> 20U));
     }
     if (status == GAI_OK) return true;
     progress_.clear();
@@ -188,6 +199,7 @@ class Run {
   std::vector<std::string> log_;
   std::vector<std::string> faults_;
   std::vector<std::string> values_;
+  size_t held_bytes_ = 0;
 };
 
 Exit run_library(const RunOptions& options) {
@@ -207,6 +219,9 @@ Exit run_command(const RunOptions& options) {
   if (is_library(options.file) && !options.evals.empty()) {
     throw UsageError("--eval needs the script, as a built library has no source");
   }
+  if (is_library(options.file) && !options.folder.empty()) {
+    throw UsageError("--confine needs the script, as a built library is native code and can do anything");
+  }
   std::vector<std::string> names(options.evals.size());
   std::vector<gai_snippet> snippets;
   for (size_t index = 0; index < names.size(); ++index) {
@@ -216,7 +231,7 @@ Exit run_command(const RunOptions& options) {
   if (options.watch) return run_watched(options, snippets);
   if (is_library(options.file)) return run_library(options);
 
-  Program program = read_script(options.file, Tests::LeaveOut, snippets);
+  Program program = read_script(options.file, options.folder, Tests::LeaveOut, snippets);
   if (!report_diagnostics(program)) return Exit::Failed;
   return Run(options, program.jit(options.world.tier).get(), &program).to_end();
 }

@@ -22,9 +22,11 @@ size_t world_stack_bytes() {
 
 }  // namespace
 
-Program read_script(const std::string& path, Tests tests, std::span<const gai_snippet> snippets) {
+Program read_script(const std::string& path, const std::string& folder, Tests tests,
+                    std::span<const gai_snippet> snippets) {
   gai_program_def def = gai_default_program_def();
   def.path = path.c_str();
+  if (!folder.empty()) def.folder = folder.c_str();
   def.tests = tests == Tests::Compile;
   def.snippets = snippets.data();
   def.snippet_count = static_cast<uint32_t>(snippets.size());
@@ -40,6 +42,7 @@ gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
   gai_world_def def = gai_default_world_def();
   def.seed = options.seed;
   def.jobs = jobs.get();
+  def.limits = options.limits;
   def.limits.stack_bytes = world_stack_bytes();
   return def;
 }

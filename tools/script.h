@@ -11,8 +11,9 @@ namespace gai::tools {
 
 enum class Tests : uint8_t { LeaveOut, Compile };
 
-// Throws if the file cannot be read.
-Program read_script(const std::string& path, Tests tests, std::span<const gai_snippet> snippets = {});
+// Throws if the file cannot be read. A `folder` that is not empty confines it, its imports and its maps.
+Program read_script(const std::string& path, const std::string& folder, Tests tests,
+                    std::span<const gai_snippet> snippets = {});
 
 // Writes its errors and warnings to stderr, and tells whether it can run.
 bool report_diagnostics(Program& program);

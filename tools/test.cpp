@@ -51,7 +51,7 @@ SuiteResult run_suite(const std::string& file, const TestOptions& options, const
                       bool with_heading) {
   SuiteResult suite{file};
   try {
-    Program program = read_script(file, Tests::Compile);
+    Program program = read_script(file, options.folder, Tests::Compile);
     if (!report_diagnostics(program)) return {file, program.report()};
     const Module module = program.jit(options.world.tier);
     for (uint32_t index = 0; index < module.schema().test_count; ++index) {

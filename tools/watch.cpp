@@ -22,6 +22,7 @@ void ask_to_end(int signal) {
 gai_watcher_def watcher_def(const RunOptions& options, std::span<const gai_snippet> snippets) {
   gai_watcher_def def = gai_default_watcher_def();
   (is_library(options.file) ? def.library : def.program.path) = options.file.c_str();
+  if (!options.folder.empty()) def.program.folder = options.folder.c_str();
   def.symbol = options.symbol.c_str();
   def.program.snippets = snippets.data();
   def.program.snippet_count = static_cast<uint32_t>(snippets.size());

@@ -6,6 +6,7 @@
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/imports.h"
 #include "compiler/check/indexing.h"
+#include "compiler/check/limits.h"
 #include "compiler/check/rules/rules.h"
 #include "compiler/syntax/parse.h"
 
@@ -60,15 +61,28 @@ void apply_rules(Context& cx) {
   if (!cx.diagnostics.has_errors()) warn_of_idle_goals(cx);
 }
 
+source::Loader with_quota(const source::Loader& loader) {
+  return [&loader, bytes = size_t{0}](const std::string& path) mutable -> source::LoadResult {
+    if (bytes <= kMaxLoadedBytes) {
+      source::LoadResult loaded = loader(path);
+      if (loaded.bytes) bytes += loaded.bytes->size();
+      if (bytes <= kMaxLoadedBytes) return loaded;
+    }
+    return {.error = "The imports and maps are larger than " + std::to_string(kMaxLoadedBytes >> 20U) +
+                     " MiB together"};
+  };
+}
+
 }  // namespace
 
 std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& loader, const Request& request,
                                source::Diagnostics& diagnostics, Index* index) {
   auto program = std::make_unique<Program>();
   Frame top_level;
+  const source::Loader limited = with_quota(loader);
   Context cx{.program = *program,
              .sources = sources,
-             .loader = loader,
+             .loader = limited,
              .diagnostics = diagnostics,
              .index = index,
              .frame = &top_level};

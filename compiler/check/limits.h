@@ -8,6 +8,9 @@ namespace gai::check {
 
 inline constexpr size_t kMaxImportDepth = 64;
 inline constexpr size_t kMaxImportedFiles = 4096;
+// Of all imports as UTF-8, and of all imports and maps as they are stored.
+inline constexpr size_t kMaxImportedBytes = size_t{8} << 20;
+inline constexpr size_t kMaxLoadedBytes = size_t{64} << 20;
 // The parts of one type: `[string: int?]` has four.
 inline constexpr size_t kMaxTypeParts = 32;
 inline constexpr size_t kMaxStructScalars = 1024;

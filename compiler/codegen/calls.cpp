@@ -57,9 +57,8 @@ Value run_extern(Body& body, check::FunctionId id, const std::vector<Value>& arg
 void descend(Body& body, source::Span span) {
   Ir& ir = body.ir;
   const Val depth = load_field(body.scope.frame, &abi::Frame::depth_left, region::kFrame);
-  const Val has_stack =
-      ir.below(load_field(body.context, &abi::Context::stack_floor, region::kTurn), ir.stack_address());
-  body.require((depth > ir.i32(0)) & has_stack, abi::Problem::TooDeep, span);
+  body.require(depth > ir.i32(0), abi::Problem::TooDeep, span);
+  require_stack(body, span);
   store_field(body.scope.frame, &abi::Frame::depth_left, depth - ir.i32(1), region::kFrame);
 }
 
@@ -90,7 +89,11 @@ void write_function(Body& body, const Instance& instance) {
     }
   }
   const bool recurs = body.plan.analysis.closes_cycle(instance.id);
-  if (recurs) descend(body, function.span);
+  if (recurs) {
+    descend(body, function.span);
+  } else if (function.body != nullptr) {
+    guard_stack(body, *function.body, function.span);
+  }
   const Value result = function.is_extern ? run_extern(body, instance.id, arguments)
                                           : run_body(body, function, body.scope, arguments);
   if (recurs) ascend(body);
@@ -118,6 +121,17 @@ Value call_instance(Body& body, const Instance& instance, Val cell, const std::v
 }
 
 }  // namespace
+
+void require_stack(Body& body, source::Span span) {
+  const Val floor = load_field(body.context, &abi::Context::stack_floor, region::kTurn);
+  body.require(body.ir.below(floor, body.ir.stack_address()), abi::Problem::TooDeep, span);
+}
+
+void guard_stack(Body& body, const Expr& code, source::Span span) {
+  constexpr uint64_t kMostUnguardedBytes = 8192;
+  if (body.plan.analysis.of(code).size * body.generator.largest_value() > kMostUnguardedBytes)
+    require_stack(body, span);
+}
 
 Scope scope_of(Body& body, const Location& location) {
   const Value self = cell_at(body, location);

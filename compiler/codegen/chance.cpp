@@ -69,10 +69,22 @@ Val new_frame(Body& body, uint64_t stream, const std::optional<Location>& cell, 
     store_field(frame, &abi::Frame::random_key, random_key(body, stream, cell), region::kFrame);
     store_field(frame, &abi::Frame::draws, body.ir.i32(0), region::kFrame);
   }
-  store_field(frame, &abi::Frame::steps_left, body.view(&abi::View::step_limit), region::kFrame);
+  const Val allowed = load_field(body.context, &abi::Context::steps_allowed, region::kFrame);
+  const Val steps =
+      body.ir.select(allowed > body.ir.i64(0), body.view(&abi::View::step_limit), body.ir.i32(0));
+  store_field(frame, &abi::Frame::steps_granted, steps, region::kFrame);
+  store_field(frame, &abi::Frame::steps_left, steps, region::kFrame);
   store_field(frame, &abi::Frame::depth_left, body.view(&abi::View::depth_limit), region::kFrame);
   store_field(frame, &abi::Frame::dt, body.view(&abi::View::dt), region::kFrame);
   return frame;
+}
+
+void end_frame(Body& body, Val frame) {
+  const Val used = load_field(frame, &abi::Frame::steps_granted, region::kFrame) -
+                   load_field(frame, &abi::Frame::steps_left, region::kFrame);
+  const Val allowed = load_field(body.context, &abi::Context::steps_allowed, region::kFrame);
+  store_field(body.context, &abi::Context::steps_allowed, allowed - body.ir.widen_unsigned(used),
+              region::kFrame);
 }
 
 }  // namespace gai::codegen

@@ -48,6 +48,8 @@ Val distance_between(const Value& a, const Value& b);
 Value emit_chance_builtin(Body& body, const Expr& expr);
 // A Frame with full budgets, and with the random stream of `cell` if its code `draws`.
 Val new_frame(Body& body, uint64_t stream, const std::optional<Location>& cell, bool draws);
+// Takes the steps that it has used out of the context's allowance.
+void end_frame(Body& body, Val frame);
 
 // streams.cpp: lists that are never made, only walked
 enum class Walk : uint8_t { Whole, MayStop };
@@ -139,6 +141,10 @@ Value compute_lazy(Body& body, const Location& cell, check::MemberId id);  // in
 
 // calls.cpp
 Value emit_call(Body& body, const Expr& expr);
+// Faults if the stack has run low.
+void require_stack(Body& body, source::Span span);
+// The same, unless `code` with all that it calls and reads is too small to take much of it.
+void guard_stack(Body& body, const Expr& code, source::Span span);
 // The scope of a member of the cell at `location`.
 Scope scope_of(Body& body, const Location& location);
 

@@ -142,6 +142,7 @@ Value borrow(Body& body, const Expr& expr) {
     if (std::optional<Value> apart = emit_apart_from_lanes(body, expr)) return *std::move(apart);
   }
   Value value = emit_node(body, expr);
+  if (expr.op != Op::Literal) body.generator.count_code(value.parts.size(), expr.span);
   if (body.shown.contains(&expr)) show_value(body, expr, value);
   return value;
 }

@@ -1,6 +1,7 @@
 // The stage's entry point: a lowered program becomes an LLVM module that exports one abi::Module.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 
 #include "compiler/codegen/ir.h"
@@ -22,6 +23,14 @@ struct Options {
   // How many cells a kernel runs side by side. 1 for code that will not be optimised, which gains nothing
   // from that.
   unsigned lane_count = 1;
+};
+
+// Operations on numbers, in all the versions that code is written in. LLVM needs some KB of memory for each.
+inline constexpr size_t kMostCode = 1'000'000;
+
+class TooLarge : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 Unit generate(const lower::Plan& plan, const source::Sources& sources, const Options& options);

@@ -13,7 +13,19 @@ Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sourc
       program(lowered.program),
       sources(files),
       options(std::move(chosen)),
-      shapes(lowered) {}
+      shapes(lowered) {
+  for (const check::StructId id : program.structs.ids())
+    largest_value_ = std::max<uint64_t>(largest_value_, plan.layout(program.types.of(id)).size);
+}
+
+void Generator::count_code(size_t parts, source::Span span) {
+  code_size_ += std::max<size_t>(parts, 1);
+  if (code_size_ <= kMostCode) return;
+  const source::Position position = sources.position(span);
+  throw TooLarge(sources.path(span.file) + ":" + std::to_string(position.line) + ":" +
+                 std::to_string(position.column) + ": the script is too large: its code has more than " +
+                 std::to_string(kMostCode) + " operations");
+}
 
 Function Generator::function(const Signature& signature, std::function<void(Body&)> write) {
   const bool is_cold = is_cold_ && signature.mode == Mode::Cell;

@@ -65,6 +65,11 @@ class Generator {
   const std::vector<Record<abi::Site>>& sites() const { return sites_; }
   const std::vector<Val>& literals() const { return literals_; }
 
+  // In bytes, and at least that of a list.
+  uint64_t largest_value() const { return largest_value_; }
+  // Of an expression that has been written, with a value of so many parts. Throws TooLarge at the limit.
+  void count_code(size_t parts, source::Span span);
+
   TypeRef type(TypeKind kind) const { return program.types.basic(kind); }
 
   Ir ir;
@@ -84,6 +89,8 @@ class Generator {
   std::array<std::deque<std::string>, 3> queues_;
   std::map<std::string, std::function<void()>> unwritten_;
   bool is_cold_ = false;
+  uint64_t largest_value_ = sizeof(abi::List);
+  size_t code_size_ = 0;
   std::map<std::string, Val> data_;
   std::map<TypeRef, Val> descriptors_;
   std::map<std::tuple<source::FileId, uint32_t, uint32_t>, uint32_t> site_numbers_;

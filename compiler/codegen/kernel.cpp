@@ -167,6 +167,7 @@ Function row_function(Generator& generator, const lower::CellType& type) {
       ir.when(faulted, [&] { body.service(&abi::Services::drop_effects); }, {}, Likely::False);
     const Val result_fault = body.attempt([&] { row.store_results(row.compute_results()); });
     row.store_vars(faulted);
+    end_frame(body, body.scope.frame);
     ir.ret(ir.select(faulted, fault, result_fault));
   });
 }
@@ -205,6 +206,7 @@ Function lanes_function(Generator& generator, const lower::CellType& type) {
     log_lane_effects(body);
     row.store_results(results, body.gave_up());
     row.store_vars(body.gave_up());
+    end_frame(body, body.scope.frame);
     body.ir.ret(body.ir.lane_bits(body.gave_up()));
   });
 }

@@ -37,11 +37,26 @@ uint64_t stream_named(const std::string& name) {
 
 Value compute(Body& body, const Lazy& lazy) {
   Scope scope = lazy.cell ? scope_of(body, *lazy.cell) : Scope{.asker = body.ir.i64(0)};
-  scope.frame = lazy_frame(body, lazy.name, lazy.value, lazy.cell);
-  return body.expand(std::move(scope), lazy.type, [&] {
-    remember_lazies(body, {&lazy.value});
-    return emit(body, lazy.value);
-  });
+  const Val frame = scope.frame = lazy_frame(body, lazy.name, lazy.value, lazy.cell);
+  const auto run = [&] {
+    return body.expand(std::move(scope), lazy.type, [&] {
+      if (!body.in_lanes()) guard_stack(body, lazy.value, lazy.value.span);
+      remember_lazies(body, {&lazy.value});
+      return emit(body, lazy.value);
+    });
+  };
+  const lower::Traits traits = body.plan.analysis.of(lazy.value);
+  if (!traits.does_work && traits.own_size < lower::Traits::kEndless) return run();
+  if (body.in_lanes()) {
+    Value value = run();
+    end_frame(body, frame);
+    return value;
+  }
+  const Variable value = body.variable(body.zero(lazy.type));
+  const Val fault = body.attempt([&] { body.set(value, run()); });
+  end_frame(body, frame);
+  body.raise_if_any(fault);
+  return body.get(value);
 }
 
 Val value_in(Val memo) { return memo.ir->offset(memo, sizeof(abi::MemoHeader)); }
@@ -55,6 +70,8 @@ void return_memo(Body& body, TypeRef type, Val memo, Val out) {
 Val attempt_into(Body& body, const Lazy& lazy, Val out, bool outlives_turn) {
   body.store(body.zero(lazy.type), out);
   return body.attempt([&] {
+    // A read of a top-level one has no size, as it is nearly always found in its memo.
+    if (!lazy.cell) require_stack(body, lazy.value.span);
     body.store(compute(body, lazy), out);
     if (!outlives_turn || !body.plan.layout(lazy.type).holds_lists) return;
     body.request(lazy.value.span, &abi::Services::keep, body.generator.descriptor(lazy.type), out,

@@ -35,16 +35,14 @@ ListBuilder::ListBuilder(Body& body, const Value& initial, source::Span span, Va
 }
 
 void ListBuilder::reserve(Val more) {
-  constexpr int kLeastCapacity = 8;
   Ir& ir = body_.ir;
   const Value list = body_.get(list_);
   const Val needed = list.length() + more;
   const auto grow = [&] {
     const Val address = body_.spill(list);
-    const Val capacity = larger(larger(needed, list.capacity() + list.capacity()), ir.i32(kLeastCapacity));
     // Copying is work too: without this, a loop that copies a long list in each round would run for hours.
     body_.charge(list.length() >> 4, span_);
-    body_.request(span_, &abi::Services::reserve, address, ir.i32(stride_of(body_, list.type)), capacity);
+    body_.request(span_, &abi::Services::reserve, address, ir.i32(stride_of(body_, list.type)), needed);
     body_.set(list_, body_.load(list.type, address));
   };
   ir.when(needed > list.capacity(), grow, {}, Likely::False);

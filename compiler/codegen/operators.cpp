@@ -173,7 +173,7 @@ Val equals(Body& body, const Value& left, const Value& right, source::Span span)
   if (body.plan.layout(left.type).holds_lists) {
     const Val type = body.generator.descriptor(left.type);
     const Val answer = body.service(&abi::Services::equal, type, body.spill(left), body.spill(right));
-    body.require(answer >= ir.i32(0), abi::Problem::OutOfMemory, span);
+    body.require(answer >= ir.i32(0), abi::Problem::ValueTooLarge, span);
     body.charge(answer >> 1, span);
     return (answer & ir.i32(1)) != ir.i32(0);
   }

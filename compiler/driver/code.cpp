@@ -25,8 +25,12 @@ link::Tier tier_of(gai_tier tier) {
 
 codegen::Unit generate_code(gai_program& program, const std::string& symbol, const link::Target& target,
                             codegen::Contents contents = codegen::Contents::Everything) {
-  return codegen::generate(plan_of(program), program.sources,
-                           {.symbol = symbol, .contents = contents, .lane_count = target.lane_count()});
+  try {
+    return codegen::generate(plan_of(program), program.sources,
+                             {.symbol = symbol, .contents = contents, .lane_count = target.lane_count()});
+  } catch (const codegen::TooLarge& error) {
+    api::refuse(GAI_ERROR_SCRIPT, "%s", error.what());
+  }
 }
 
 // Of all that the compiler has read.
@@ -48,6 +52,7 @@ gai_module* load_code(gai_program& program, gai_tier tier, codegen::Contents con
   auto code =
       std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
 
+  const size_t largest_frame = code->largest_frame();
   gai_module_def def = gai_default_module_def();
   def.table = static_cast<const gai_table*>(code->symbol());
   def.release = [](void* user) { delete static_cast<link::LoadedModule*>(user); };
@@ -56,6 +61,7 @@ gai_module* load_code(gai_program& program, gai_tier tier, codegen::Contents con
   api::Refusal refusal{};
   if (gai_module_create(&def, &module, &refusal.error) != GAI_OK) throw api::Refusal(refusal);
   module->source_digest = digest_of(program);
+  module->largest_frame = largest_frame;
   return module;
 }
 

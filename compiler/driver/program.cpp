@@ -11,8 +11,8 @@ namespace gai::driver {
 namespace {
 
 Origin origin_of(const gai_program_def& def) {
-  if (def.text == nullptr) return {api::required(def.path, "path"), std::nullopt, loader_of(def.loader)};
-  return {def.path != nullptr ? def.path : "<script>", def.text, loader_of(def.loader)};
+  if (def.text == nullptr) return {api::required(def.path, "path"), std::nullopt, loader_of(def)};
+  return {def.path != nullptr ? def.path : "<script>", def.text, loader_of(def)};
 }
 
 void read_and_check(gai_program& program, const gai_program_def& def) {
@@ -49,9 +49,22 @@ void check_program(gai_program& program, Origin& origin, const check::Request& r
   program.shown = PublicDiagnostics(program.diagnostics, program.sources);
 }
 
-source::Loader loader_of(const gai_loader& loader) {
-  if (loader.load == nullptr) return source::read_file;
-  return [loader](const std::string& path) -> source::LoadResult {
+source::Loader loader_of(const gai_program_def& def) {
+  if (def.folder != nullptr) {
+    if (def.loader.load != nullptr)
+      api::refuse(GAI_ERROR_ARGUMENT, "a program takes a `loader` or a `folder`, not both");
+    return [folder = std::string(def.folder)](const std::string& path) {
+      return source::read_file_within(folder, path);
+    };
+  }
+  if (def.loader.load == nullptr) {
+    // The host may name a pipe, but a script may not.
+    return [script = std::string(def.text == nullptr && def.path != nullptr ? def.path : "")](
+               const std::string& path) {
+      return path == script ? source::read_stream(path) : source::read_file(path);
+    };
+  }
+  return [loader = def.loader](const std::string& path) -> source::LoadResult {
     const gai_file file = loader.load(loader.user, path.c_str());
     if (file.error != nullptr) return {.error = file.error};
     if (file.size > source::kMaxFileBytes) return {.error = "the file is too large"};

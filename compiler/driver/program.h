@@ -51,7 +51,7 @@ struct gai_program {
 
 namespace gai::driver {
 
-source::Loader loader_of(const gai_loader& loader);
+source::Loader loader_of(const gai_program_def& def);
 
 // Needs a deep stack.
 void check_program(gai_program& program, Origin& origin, const check::Request& request);

@@ -12,7 +12,7 @@ WatchedSource::WatchedSource(const gai_watcher_def& def)
       wants_optimising_(def.optimise && !is_library_),
       has_tests_(def.program.tests),
       symbol_(def.symbol != nullptr ? def.symbol : GAI_DEFAULT_SYMBOL),
-      loader_(loader_of(is_library_ ? gai_loader{} : def.program.loader)) {
+      loader_(loader_of(is_library_ ? gai_default_program_def() : def.program)) {
   if (is_library_ == (def.program.path != nullptr) || def.program.text != nullptr) {
     api::refuse(GAI_ERROR_ARGUMENT, "a watcher needs either a program's `path` or a `library`");
   }

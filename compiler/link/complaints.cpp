@@ -8,12 +8,15 @@ namespace gai::link {
 
 Complaints::Complaints(LLVMContextRef context) : context_(context) {
   const auto note = [](LLVMDiagnosticInfoRef complaint, void* kept) {
-    std::string& first = *static_cast<std::string*>(kept);
-    if (first.empty() && LLVMGetDiagInfoSeverity(complaint) == LLVMDSError) {
-      first = take_message(LLVMGetDiagInfoDescription(complaint));
+    Complaints& self = *static_cast<Complaints*>(kept);
+    const LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(complaint);
+    if (severity == LLVMDSWarning)
+      self.warnings_.push_back(take_message(LLVMGetDiagInfoDescription(complaint)));
+    if (severity == LLVMDSError && self.first_error_.empty()) {
+      self.first_error_ = take_message(LLVMGetDiagInfoDescription(complaint));
     }
   };
-  LLVMContextSetDiagnosticHandler(context, note, &first_error_);
+  LLVMContextSetDiagnosticHandler(context, note, this);
 }
 
 Complaints::~Complaints() { LLVMContextSetDiagnosticHandler(context_, nullptr, nullptr); }

@@ -3,12 +3,13 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <llvm-c/Types.h>
 
 namespace gai::link {
 
-// While one lives, it takes the context's errors, and drops its warnings.
+// While one lives, it takes the context's errors and warnings.
 class Complaints {
  public:
   explicit Complaints(LLVMContextRef context);
@@ -18,10 +19,12 @@ class Complaints {
 
   // Empty if there was none.
   const std::string& first_error() const { return first_error_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   LLVMContextRef context_;
   std::string first_error_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace gai::link

@@ -4,11 +4,14 @@
 
 #include "compiler/link/complaints.h"
 #include "compiler/link/error.h"
+#include "compiler/link/frames.h"
 
 namespace gai::link {
 namespace {
 
-std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGenFileType type) {
+std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGenFileType type,
+                         size_t* largest_frame = nullptr) {
+  if (largest_frame != nullptr) ask_for_frame_warnings(module);
   const Complaints complaints(LLVMGetModuleContext(module));
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
@@ -20,6 +23,7 @@ std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGen
     throw Error("cannot make code for " + target.triple() + ": " + take_message(message) +
                 complaints.first_error());
   }
+  if (largest_frame != nullptr) *largest_frame = largest_frame_in(complaints.warnings());
   return {LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
 }
 
@@ -31,8 +35,8 @@ std::string emit_assembly(LLVMModuleRef module, const Target& target) {
   return run_back_end(module, target, LLVMAssemblyFile);
 }
 
-std::string emit_object(LLVMModuleRef module, const Target& target) {
-  return run_back_end(module, target, LLVMObjectFile);
+std::string emit_object(LLVMModuleRef module, const Target& target, size_t* largest_frame) {
+  return run_back_end(module, target, LLVMObjectFile, largest_frame);
 }
 
 }  // namespace gai::link

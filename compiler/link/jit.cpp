@@ -50,9 +50,26 @@ std::vector<SupportFunction> support_functions() {
           S::of<double(double)>("round", std::round)};
 }
 
-std::string compile_object(LLVMModuleRef module, const Target& target) {
+struct Compiled {
+  std::string object;
+  size_t largest_frame = 0;
+};
+
+Compiled compile_object(LLVMModuleRef module, const Target& target) {
   run_passes(module, target);
-  return emit_object(module, target);
+  Compiled compiled;
+  compiled.object = emit_object(module, target, &compiled.largest_frame);
+  return compiled;
+}
+
+LoadedModule load_together(std::vector<Compiled> pieces, const std::string& exported) {
+  std::vector<std::string> objects;
+  size_t largest_frame = 0;
+  for (Compiled& piece : pieces) {
+    objects.push_back(std::move(piece.object));
+    largest_frame = std::max(largest_frame, piece.largest_frame);
+  }
+  return {objects, exported, largest_frame};
 }
 
 }  // namespace
@@ -138,8 +155,9 @@ class LoadedModule::Session {
   LLVMOrcJITDylibRef library_ = nullptr;
 };
 
-LoadedModule::LoadedModule(const std::vector<std::string>& objects, const std::string& exported)
-    : session_(std::make_unique<Session>()) {
+LoadedModule::LoadedModule(const std::vector<std::string>& objects, const std::string& exported,
+                           size_t largest_frame)
+    : session_(std::make_unique<Session>()), largest_frame_(largest_frame) {
   for (const std::string& object : objects) session_->add(object);
   symbol_ = session_->look_up(exported);
 }
@@ -151,11 +169,11 @@ LoadedModule::~LoadedModule() = default;
 LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
   const Target target = Target::host(tier);
   prepare(module, target, exported);
-  if (tier == Tier::Unoptimised) return {{compile_object(module, target)}, exported};
+  if (tier == Tier::Unoptimised) return load_together({compile_object(module, target)}, exported);
 
   constexpr unsigned kMostThreads = 4;  // a game may be running
   const Split split(module, std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
-  std::vector<std::future<std::string>> pieces;
+  std::vector<std::future<Compiled>> pieces;
   pieces.reserve(split.piece_count());
   for (size_t index = 0; index < split.piece_count(); ++index) {
     pieces.push_back(std::async(std::launch::async, [&split, index] {
@@ -164,10 +182,10 @@ LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
       return compile_object(split.piece(index, context.get()), Target::host(Tier::Optimised));
     }));
   }
-  std::vector<std::string> objects{
+  std::vector<Compiled> objects{
       compile_object(module, Target::host(pieces.empty() ? tier : Tier::Unoptimised))};
-  for (std::future<std::string>& piece : pieces) objects.push_back(piece.get());
-  return {objects, exported};
+  for (std::future<Compiled>& piece : pieces) objects.push_back(piece.get());
+  return load_together(std::move(objects), exported);
 }
 
 }  // namespace gai::link

@@ -1,34 +1,11 @@
 #include "compiler/source/sources.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
 #include <utility>
 
 #include "compiler/source/unicode.h"
 
 namespace gai::source {
-
-LoadResult read_file(const std::string& path) {
-  const auto failure = [] { return LoadResult{std::nullopt, std::generic_category().message(errno)}; };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) return failure();
-
-  std::string bytes;
-  std::array<char, 16384> chunk{};
-  for (std::size_t count = chunk.size(); count == chunk.size();) {
-    count = std::fread(chunk.data(), 1, chunk.size(), file.get());
-    if (std::ferror(file.get()) != 0) return failure();
-    bytes.append(chunk.data(), count);
-    if (bytes.size() > kMaxFileBytes) {
-      return {std::nullopt, "The file is larger than " + std::to_string(kMaxFileBytes >> 20U) + " MB"};
-    }
-  }
-  return {std::move(bytes), {}};
-}
 
 FileId Sources::add(std::string path, std::string_view bytes) {
   File file{std::move(path), normalize_text(bytes), {0}};

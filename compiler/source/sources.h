@@ -28,8 +28,12 @@ struct LoadResult {
 /// How the compiler reads imports and maps. A host supplies its own to confine or redirect them.
 using Loader = std::function<LoadResult(const std::string& path)>;
 
-/// The default loader: reads the disk.
+/// The default loader: reads the disk. It refuses pipes and devices, which might never answer.
 LoadResult read_file(const std::string& path);
+/// Reads those too, for a path that the user has given.
+LoadResult read_stream(const std::string& path);
+/// As `read_file`, but refuses a path that leads out of `folder`, whether by its text or by a link.
+LoadResult read_file_within(const std::string& folder, const std::string& path);
 
 /// Converts UTF-16 to UTF-8, drops a byte order mark, and turns CRLF and a lone CR into LF.
 /// Bytes that are not valid UTF-8 are kept, so that the reader can point at them.

@@ -94,4 +94,14 @@ int display_width(char32_t code) {
   return is_among(kDoubleWidth, code) ? 2 : 1;
 }
 
+std::string_view name_of_invisible(char32_t code) {
+  if (code == 0xA0 || code == 0x202F) return "a no-break space";
+  if ((code >= 0x200B && code <= 0x200F) || code == 0x2060 || code == 0xAD) return "a zero-width character";
+  if ((code >= 0x2000 && code <= 0x200A) || code == 0x205F || code == 0x3000) return "a typographic space";
+  if (code == 0xFEFF) return "a byte order mark";
+  if (code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E))
+    return "a control character";
+  return {};
+}
+
 }  // namespace gai::source

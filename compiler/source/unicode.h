@@ -20,4 +20,7 @@ void append_utf8(std::string& text, char32_t code);
 /// How many columns a terminal gives the character: 0, 1 or 2.
 int display_width(char32_t code);
 
+/// Such as "a no-break space", or nothing for a character that can be seen.
+std::string_view name_of_invisible(char32_t code);
+
 }  // namespace gai::source

@@ -33,17 +33,6 @@ void check_encoding(const Input& input) {
   }
 }
 
-/// Empty for a character that can be seen.
-std::string_view name_of_invisible(char32_t code) {
-  if (code == 0xA0 || code == 0x202F) return "a no-break space";
-  if ((code >= 0x200B && code <= 0x200F) || code == 0x2060 || code == 0xAD) return "a zero-width character";
-  if ((code >= 0x2000 && code <= 0x200A) || code == 0x205F || code == 0x3000) return "a typographic space";
-  if (code == 0xFEFF) return "a byte order mark";
-  if (code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E))
-    return "a control character";
-  return {};
-}
-
 const char* hint_for_character(char32_t code) {
   switch (code) {
     case '\'':
@@ -71,7 +60,7 @@ void report_character(const Lexeme& lexeme, const Input& input) {
   const source::Span span{input.file, lexeme.begin,
                           lexeme.begin + static_cast<std::uint32_t>(character.size)};
   const char32_t code = character.code;
-  if (const std::string_view name = name_of_invisible(code); !name.empty()) {
+  if (const std::string_view name = source::name_of_invisible(code); !name.empty()) {
     input.diagnostics.report(diag::InvisibleCharacter, span, name, hexadecimal(code, 4))
         .hint("delete it, or type a plain space; such characters come along with pasted text");
   } else if ((code >= 0x2018 && code <= 0x201F) || code == 0xAB || code == 0xBB) {
@@ -143,7 +132,7 @@ Lexemes screen(const Lexemes& lexemes, const Input& input) {
       if (!line_has_error) report_invalid(lexeme, input);
       line_has_error = true;
       const source::Character first = source::decode_utf8(input.spelling(lexeme));
-      if (!name_of_invisible(first.code).empty()) continue;  // Read on as if it were a space.
+      if (!source::name_of_invisible(first.code).empty()) continue;  // Read on as if it were a space.
       lexeme.type = Tok::Invalid;
     }
     lexeme.reported = line_has_error;

@@ -79,6 +79,7 @@ struct Frame {
   int32_t steps_left;
   int32_t depth_left;
   float dt;
+  int32_t steps_granted;  // what `steps_left` began as
 };
 
 struct Services;
@@ -92,7 +93,10 @@ struct Context {
   uint8_t* turn_memos;
   uint64_t turn;         // never 0, and new whenever scratch memory is released or the epoch changes
   uint64_t stack_floor;  // recursion faults rather than go below this address
-  Frame frame;           // the runtime sets it before it calls anything but a kernel
+  // What is left of the loop steps that all Frames of one call into the world may use together. Each takes
+  // its share out as it ends, and one that begins when nothing is left is granted none.
+  int64_t steps_allowed;
+  Frame frame;  // the runtime sets it before it calls anything but a kernel
   // The cell that scored best in this turn of a brain, or 0. A hook is likely to read it, and need not wait
   // for its slot.
   Ref target;

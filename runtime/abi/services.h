@@ -79,7 +79,7 @@ struct Services {
   uint32_t (*timer_due)(Context*, Timer*, uint64_t serial, float interval, float* dt);
 
   // Values
-  // Moves the elements to a new scratch block with room for at least `capacity`.
+  // Moves the elements to a new scratch block with room for at least `capacity`, and to grow on.
   Problem (*reserve)(Context*, List*, uint32_t element_size, int32_t capacity);
   Problem (*keep)(Context*, const Type*, void* value, Lifetime);  // makes its lists deep copies
   uint32_t (*equal)(const Type*, const void* a, const void* b);   // 2 * steps + equal, or ~0 if too heavy

@@ -53,6 +53,9 @@ enum class Problem : uint32_t {
   BadCost,
   BadScore,
   BadExternResult,
+  ListTooLong,
+  ValueTooLarge,
+  TooMuchWork,
 };
 
 // 0, or a Problem and the index of the Site where it happened.

@@ -5,15 +5,13 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/weight.h"
 
 namespace gai::api {
 namespace {
 
 using runtime::load;
 using runtime::offset_by;
-
-// As deep as a world stores lists. It also ends a walk through lists that point at themselves.
-constexpr int kDeepestHostList = 256;
 
 bool is_zero_value(const abi::Type& type, const void* value) {
   switch (type.kind) {
@@ -35,6 +33,15 @@ class Admission {
   explicit Admission(gai_world& world) : world_(world) {}
 
   void check(const abi::Type& type, void* value) {
+    if (!runtime::holds_lists(type)) return check_parts(type, value);
+    // This also ends a walk through lists that point at themselves.
+    if (++depth_ > runtime::kDeepestNest) refuse(GAI_ERROR_LIMIT, "a `%s` nests too deeply", type.name);
+    check_parts(type, value);
+    --depth_;
+  }
+
+ private:
+  void check_parts(const abi::Type& type, void* value) {
     switch (type.kind) {
       case abi::Kind::Bool: return check_flag(value);
       case abi::Kind::String:
@@ -51,7 +58,6 @@ class Admission {
     }
   }
 
- private:
   static void check_flag(const void* value) {
     if (load<uint8_t>(value) > 1) refuse(GAI_ERROR_ARGUMENT, "a bool is neither true nor false");
   }
@@ -80,7 +86,7 @@ class Admission {
     if (type.element->kind == abi::Kind::Cell) return check(*type.element, value);
     check_flag(offset_by(value, type.element->size));
     if (runtime::is_present(type, value)) return check(*type.element, value);
-    if (depth_ == 0) {
+    if (lists_ == 0) {
       std::memset(value, 0, type.size);
     } else if (!is_zero_value(*type.element,
                               value)) {  // a list's elements are the host's, and not ours to mend
@@ -93,13 +99,13 @@ class Admission {
     if (list.length < 0 || list.data == nullptr) {
       refuse(GAI_ERROR_ARGUMENT, "a `%s` has a negative length or null data", type.name);
     }
-    if (list.length > world_.def.limits.list_length || depth_ == kDeepestHostList) {
-      refuse(GAI_ERROR_LIMIT, "a `%s` is too long or nests too deeply", type.name);
+    if (list.length > world_.def.limits.list_length) {
+      refuse(GAI_ERROR_LIMIT, "a `%s` is too long", type.name);
     }
-    ++depth_;
+    ++lists_;
     for (int32_t index = 0; index < list.length; ++index)
       check(*type.element, runtime::element_at(type, list, index));
-    --depth_;
+    --lists_;
     if (type.kind == abi::Kind::Map && has_repeated_key(type, list)) {
       refuse(GAI_ERROR_ARGUMENT, "a `%s` has the same key twice", type.name);
     }
@@ -118,7 +124,8 @@ class Admission {
   }
 
   gai_world& world_;
-  int depth_ = 0;  // of lists
+  int depth_ = 0;
+  int lists_ = 0;  // that the walk is in
 };
 
 }  // namespace

@@ -146,11 +146,14 @@ gai_status gai_explain(gai_world* world, gai_cell cell, gai_format format, const
     expect_cell(*world, cell);
     if (format != GAI_FORMAT_TEXT && format != GAI_FORMAT_JSON)
       refuse(GAI_ERROR_ARGUMENT, "an explanation is text or JSON");
+    const uint64_t refusals = world->memory.refusals();
+    world->core.state().renew_steps();
     const gai::runtime::HostCall call(world->core.state());
     const gai::runtime::Explanation explanation(world->core.state(), cell.id);
     world->formatted.clear();
     (format == GAI_FORMAT_JSON ? gai::runtime::append_explanation_json
                                : gai::runtime::append_explanation_text)(world->formatted, explanation);
+    expect_no_refusals(*world, refusals);
     *text = world->formatted.c_str();
   });
 }

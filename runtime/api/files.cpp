@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <tuple>
 
 #include "runtime/api/errors.h"
 
@@ -54,12 +55,16 @@ const char* file_behind(const char* path, Path& resolved) {
   struct stat status{};
   if (stat(path, &status) != 0) return path;
   if (!S_ISREG(status.st_mode)) refuse(GAI_ERROR_FILE, "cannot write `%s`: it is not a plain file", path);
+  if (access(path, W_OK) != 0) refuse(GAI_ERROR_FILE, "cannot write `%s`: it is read-only", path);
   const bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
   return is_link && realpath(path, resolved.data()) != nullptr ? resolved.data() : path;
 }
 
 bool rename_durably(const char* from, const char* to) {
-  if (struct stat old{}; stat(to, &old) == 0) chmod(from, old.st_mode & 0777);
+  if (struct stat old{}; stat(to, &old) == 0) {
+    std::ignore = chown(from, old.st_uid, old.st_gid);  // which only a privileged user can do for another
+    chmod(from, old.st_mode & 07777);
+  }
   if (std::rename(from, to) != 0) return false;
   // The new name is part of the folder. Not every file system can flush one, and the file is whole either
   // way.

@@ -56,7 +56,8 @@ class TemporaryFile {
   OpenFile file_;
 };
 
-// After a crash at any moment the file is the old one or the new one, and whole.
+// After a crash at any moment the file is the old one or the new one, and whole. It keeps its permissions,
+// and a link to it stays a link.
 void write_atomically(const char* path, std::span<const uint8_t> bytes);
 
 }  // namespace gai::api

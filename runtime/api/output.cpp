@@ -9,7 +9,7 @@ namespace gai::api {
 namespace {
 
 static_assert(GAI_FAULT_DIVISION_BY_ZERO == static_cast<int>(abi::Problem::DivisionByZero) &&
-                  GAI_FAULT_BAD_EXTERN_RESULT == static_cast<int>(abi::Problem::BadExternResult),
+                  GAI_FAULT_TOO_MUCH_WORK == static_cast<int>(abi::Problem::TooMuchWork),
               "a Problem's number is its public kind");
 
 gai_fault fault_of(const Catalogue& catalogue, abi::Fault fault, abi::Ref cell, int32_t iteration) {

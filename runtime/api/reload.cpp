@@ -20,7 +20,7 @@ class Succession {
       : world_(world), module_(share(module)), externs_(&world.memory) {
     externs_.resize(module.catalogue.schema().extern_count);
     state_ = runtime::make_owned<runtime::State>(world.memory, module.catalogue.table(), world.memory,
-                                                 world.core.lasting(), to_settings(world.def));
+                                                 world.core.lasting(), to_settings(world.def, module));
     change_places();
   }
   Succession(const Succession&) = delete;
@@ -77,6 +77,7 @@ bool is_other_tier(const gai_world& world, const gai_module& other) {
 }
 
 void change_tier(gai_world& world, gai_module& module) {
+  world.core.set_limits(to_settings(world.def, module).limits);
   if (world.module.get() != &module) world.other_tier = std::exchange(world.module, share(module));
   world.core.state().change_tier(module.catalogue.table());
   world.output.clear();

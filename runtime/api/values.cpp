@@ -3,6 +3,7 @@
 #include <cinttypes>
 
 #include "runtime/values/text.h"
+#include "runtime/values/weight.h"
 
 using namespace gai::api;
 
@@ -78,6 +79,7 @@ gai_status gai_format_value(gai_world* world, gai_value value, gai_format format
     *required(text, "text") = "";
     const gai::abi::Type& type = layout_of(*required(value.type, "value.type"));
     if (type.size != 0) required(value.data, "value.data");
+    if (!gai::runtime::weigh(type, value.data)) expect_done(gai::abi::Problem::ValueTooLarge);
     std::pmr::string& out = world->formatted;
     out.clear();
     switch (format) {

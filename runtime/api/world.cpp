@@ -32,20 +32,28 @@ void run_on_host_jobs(void* user, int32_t count, runtime::Jobs::Task task, void*
   jobs.parallel_for(jobs.user, std::min(jobs.thread_count, static_cast<uint32_t>(count)), work, &batch);
 }
 
-runtime::Limits to_limits(const gai_limits& limits) {
-  if (limits.memory_bytes == 0 || limits.stack_bytes == 0 ||
+runtime::Limits to_limits(const gai_limits& limits, size_t largest_frame) {
+  if (limits.memory_bytes == 0 || limits.stack_bytes == 0 || limits.total_steps <= 0 ||
       std::min({limits.recursion_depth, limits.cell_steps, limits.host_steps, limits.cells,
                 limits.list_length, limits.effects, limits.signals}) <= 0) {
     refuse(GAI_ERROR_ARGUMENT, "every limit must be above 0");
   }
+  // A function checks the stack only once it has its frame, and the one that the runtime calls never does.
+  if (2 * largest_frame > limits.stack_bytes) {
+    refuse(GAI_ERROR_LIMIT,
+           "a function or block of the script is so long that it needs %zu bytes of stack, but `stack_bytes` "
+           "is %zu",
+           2 * largest_frame, limits.stack_bytes);
+  }
   return {.cell_steps = limits.cell_steps,
           .host_steps = limits.host_steps,
           .depth = limits.recursion_depth,
-          .stack_bytes = limits.stack_bytes,
+          .stack_bytes = limits.stack_bytes - largest_frame,
           .cells = limits.cells,
           .list_length = limits.list_length,
           .effects = limits.effects,
-          .signals = limits.signals};
+          .signals = limits.signals,
+          .total_steps = limits.total_steps};
 }
 
 void forward_print(void* user, const runtime::Print& print) noexcept {
@@ -59,8 +67,7 @@ void forward_print(void* user, const runtime::Print& print) noexcept {
 }
 
 void gather_output(gai_world& world) {
-  const std::span faults = world.core.faults();
-  world.output.gather(world.core, world.catalogue(), faults, faults.size());
+  world.output.gather(world.core, world.catalogue(), world.core.faults(), world.core.fault_count());
 }
 
 std::byte* zeros_in(std::pmr::vector<uint64_t>& words, size_t size) {
@@ -77,8 +84,8 @@ abi::Fault run_entry(gai_world& world, const abi::Entry& entry) {
 
 }  // namespace
 
-runtime::Settings to_settings(gai_world_def& def) {
-  runtime::Settings settings{.seed = def.seed, .limits = to_limits(def.limits)};
+runtime::Settings to_settings(gai_world_def& def, const gai_module& module) {
+  runtime::Settings settings{.seed = def.seed, .limits = to_limits(def.limits, module.largest_frame)};
   if (def.jobs.parallel_for == nullptr) return settings;
   if (def.jobs.thread_count < 1 || def.jobs.thread_count > GAI_MAX_THREADS) {
     refuse(GAI_ERROR_ARGUMENT, "a job system has from 1 to %d threads, not %u", GAI_MAX_THREADS,
@@ -110,12 +117,19 @@ void expect_done(abi::Problem problem) {
     case abi::Problem::OutOfMemory: status = GAI_ERROR_MEMORY; break;
     case abi::Problem::CellGone: status = GAI_ERROR_STALE_CELL; break;
     case abi::Problem::Interrupted: status = GAI_ERROR_INTERRUPTED; break;
+    case abi::Problem::ListTooLong:
+    case abi::Problem::ValueTooLarge:
+    case abi::Problem::TooMuchWork:
     case abi::Problem::TooManyCells:
     case abi::Problem::TooManyEffects:
     case abi::Problem::TooManySteps: status = GAI_ERROR_LIMIT; break;
     default: break;
   }
   refuse(status, "%s", runtime::describe(problem));
+}
+
+void expect_no_refusals(const gai_world& world, uint64_t before) {
+  if (world.memory.refusals() != before) expect_done(abi::Problem::OutOfMemory);
 }
 
 void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell) {
@@ -141,7 +155,7 @@ gai_world::gai_world(gai_module& shared, const gai_world_def& definition)
     : def(definition),
       module(share(shared)),
       memory(to_allocator(def.allocator), def.limits.memory_bytes),
-      core(catalogue().table(), memory, to_settings(def)),
+      core(catalogue().table(), memory, to_settings(def, shared)),
       output(memory),
       externs(catalogue().schema().extern_count, &memory),
       bindings(&memory),
@@ -165,7 +179,8 @@ gai_world_def gai_default_world_def() {
                      .cells = limits.cells,
                      .list_length = limits.list_length,
                      .effects = limits.effects,
-                     .signals = limits.signals},
+                     .signals = limits.signals,
+                     .total_steps = limits.total_steps},
           .internal = kDefMark<gai_world_def>};
 }
 
@@ -192,18 +207,22 @@ gai_status gai_world_start(gai_world* world) {
     world->stage = Stage::Broken;
     expect_no_fault(*world, world->core.load());
     world->stage = Stage::Started;
+    const uint64_t refusals = world->memory.refusals();
     const gai::abi::Fault fault = world->def.skip_setup ? 0 : world->core.run_setup();
     gather_output(*world);
     expect_no_fault(*world, fault);
+    expect_no_refusals(*world, refusals);
   });
 }
 
 gai_status gai_step(gai_world* world, float dt) {
   return with_started_world(world, [&] {
     if (!std::isfinite(dt) || dt < 0) refuse(GAI_ERROR_ARGUMENT, "`dt` cannot be %g", dt);
+    const uint64_t refusals = world->memory.refusals();
     const gai::abi::Problem problem = world->core.step(1, dt);
     gather_output(*world);
     expect_done(problem);
+    expect_no_refusals(*world, refusals);
   });
 }
 
@@ -234,9 +253,11 @@ gai_status gai_run_snippet(gai_world* world, uint32_t index, gai_value* result) 
     if (index >= catalogue.schema().snippet_count)
       refuse(GAI_ERROR_NOT_FOUND, "there is no snippet %u", index);
     const gai::abi::Entry& entry = catalogue.snippet(index);
+    const uint64_t refusals = world->memory.refusals();
     const gai::abi::Fault fault = run_entry(*world, entry);
     gather_output(*world);
     expect_no_fault(*world, fault);
+    expect_no_refusals(*world, refusals);
     if (result != nullptr) *result = {catalogue.types().get(entry.result), world->snippet_result.data()};
   });
 }

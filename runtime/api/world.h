@@ -115,7 +115,7 @@ gai_status with_started_world(gai_world* world, Body body) noexcept {
 }
 
 // What each new State gets from the host: when it is made, and after.
-runtime::Settings to_settings(gai_world_def& def);
+runtime::Settings to_settings(gai_world_def& def, const gai_module& module);
 void lend_hooks(gai_world& world);
 // Reports the bindings that served the `old` script, and fit no longer.
 void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report);
@@ -123,6 +123,9 @@ void rebind_actions(gai_world& world, const abi::Module& old, runtime::Report& r
 
 // Refuses if the runtime could not do what the host asked.
 void expect_done(abi::Problem problem);
+// Refuses if an allocation has failed since the count of those was `before`. Script code takes that as a
+// fault, but which cell goes without depends on the threads, so it is the host's concern too.
+void expect_no_refusals(const gai_world& world, uint64_t before);
 // Refuses if script code that ran for the host, on `cell` or on none, had a fault.
 void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell = 0);
 // The same for code of another module.

@@ -7,6 +7,7 @@
 
 #include "runtime/abi/random.h"
 #include "runtime/brain/mind.h"
+#include "runtime/values/salt.h"
 
 namespace gai::runtime {
 
@@ -30,7 +31,7 @@ class ClaimCounts {
   };
 
   size_t home_of(abi::Ref cell, uint32_t pool) const {
-    return abi::random_bits(cell, uint64_t{pool}, abi::as_word) & (entries_.size() - 1);
+    return salted(abi::random_bits(cell, uint64_t{pool}, abi::as_word)) & (entries_.size() - 1);
   }
   size_t after(size_t place) const { return (place + 1) & (entries_.size() - 1); }
 

@@ -34,12 +34,12 @@ class Inquiry {
     // The host may be running another module's code, with memos of its own.
     state.linkage.show_in(state.view);
     state.begin_epoch();
-    Worker& worker = state.crew.first();
-    worker.phase = Phase::Updates;
-    worker.stack_floor = state.host.stack_floor;
+    Worker& worker = state.crew.enlist_first(Phase::Updates);
     turn_.emplace(worker, state.cells.slot(cell).cell_type, state.cells.slot(cell).row);
   }
   ~Inquiry() {
+    turn_.reset();
+    state_.crew.release_first();
     state_.host.linkage->show_in(state_.view);
     state_.begin_epoch();
   }

@@ -83,7 +83,7 @@ void append_call(std::pmr::string& out, const char* name, const abi::Type& type,
   for (size_t index = 0; index < fields; ++index) {
     const abi::Field& field = type.fields[index];
     out.append(index == 0 ? "(" : ", ").append(field.name).append(": ");
-    append_source(out, *field.type, offset_by(record, field.offset), names);
+    append_brief_source(out, *field.type, offset_by(record, field.offset), names);
   }
   if (fields != 0) out += ')';
 }

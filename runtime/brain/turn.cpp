@@ -31,9 +31,9 @@ Turn::Turn(const Round& round, int32_t cell_row)
   worker.target = 0;
   worker.frame = {.random_key = abi::cell_key(round.stream_key, round.serials[row], abi::as_word),
                   .draws = 0,
-                  .steps_left = view.step_limit,
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
+  worker.grant_steps(view.step_limit);
   desk.thinking = &mind;
   desk.undo.forget();
 }

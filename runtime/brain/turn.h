@@ -40,7 +40,10 @@ class Turn {
   // Begins a turn of the worker.
   Turn(const Round& round, int32_t cell_row);
   Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
-  ~Turn() { desk.thinking = nullptr; }
+  ~Turn() {
+    desk.thinking = nullptr;
+    worker.count_steps();
+  }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
 

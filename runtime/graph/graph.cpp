@@ -203,15 +203,34 @@ GraphError Graph::apply(EdgeEdit edit) {
     undo(earlier);
     return GraphError::None;
   }
-  shape_.rows.make_room(a);
-  shape_.rows.make_room(b);
+  if (lengthens_rows(edit.joined)) {
+    shape_.rows.make_room(a, b);
+    shape_.rows.make_room(b, a);
+  }
   remember(*pair, {built, edit.joined});
   set_costs(*pair, wanted);
   return GraphError::None;
 }
 
+// Here and below, rows get shorter before they get longer, and so need no more room than they have had.
 void Graph::undo_edits() {
+  for (auto edit = edits_.begin(); edit != edits_.end();) {
+    const auto next = std::next(edit);
+    if (lengthens_rows(edit->second.joined)) undo(edit);
+    edit = next;
+  }
   while (!edits_.empty()) undo(std::prev(edits_.end()));
+}
+
+size_t Graph::set_edits(std::span<const EdgeEdit> edits) {
+  undo_edits();
+  size_t unknown = 0;
+  for (const bool lengthens : {false, true}) {
+    for (const EdgeEdit edit : edits) {
+      if (lengthens_rows(edit.joined) == lengthens && apply(edit) != GraphError::None) ++unknown;
+    }
+  }
+  return unknown;
 }
 
 void Graph::refresh() {
@@ -228,6 +247,7 @@ std::optional<Graph::IndexPair> Graph::indices_of(int32_t a, int32_t b) const {
 
 void Graph::remember(IndexPair pair, Edit edit) {
   if (spare_edits_.empty() || edits_.contains(pair)) {
+    reserve_growing(spare_edits_, edits_.size() + 1);  // so that `undo` has room
     edits_.insert_or_assign(pair, edit);
     return;
   }
@@ -239,7 +259,6 @@ void Graph::remember(IndexPair pair, Edit edit) {
 }
 
 void Graph::undo(Edits::iterator edit) {
-  reserve_growing(spare_edits_, spare_edits_.size() + 1);
   set_costs(edit->first, edit->second.built);
   spare_edits_.push_back({edits_.extract(edit)});
 }

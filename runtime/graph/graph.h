@@ -78,8 +78,11 @@ class Graph {
   [[nodiscard]] GraphError add_edge(int32_t a, int32_t b) { return apply({a, b, true}); }
   [[nodiscard]] GraphError remove_edge(int32_t a, int32_t b) { return apply({a, b, false}); }
   [[nodiscard]] GraphError apply(EdgeEdit edit);
-  // Back to the graph as it was built. To restore a state, follow this with `apply` for each of its edits.
+  // Back to the graph as it was built.
   void undo_edits();
+  // Makes these its only edits, and counts those that name an unknown node. Going back to edits that it has
+  // had takes no memory.
+  size_t set_edits(std::span<const EdgeEdit> edits);
   // Costs nothing if no edge has changed.
   void refresh();
 
@@ -118,6 +121,7 @@ class Graph {
   [[nodiscard]] bool in_tables(int32_t node) const { return node >= 0 && node < tables_.side; }
   [[nodiscard]] int32_t nearest_corner(const Position& place) const;
   [[nodiscard]] std::optional<IndexPair> indices_of(int32_t a, int32_t b) const;
+  bool lengthens_rows(bool joined) const { return joined != shape_.complement; }
   void undo(Edits::iterator edit);
   void remember(IndexPair pair, Edit edit);
   void set_costs(IndexPair pair, PairCosts costs);

@@ -64,9 +64,9 @@ RouteCost ArcRows::find(int32_t row, int32_t target) const {
   return found != sorted.end() && *found == target ? costs(row)[found - sorted.begin()] : kNoRoute;
 }
 
-void ArcRows::make_room(int32_t row) {
+void ArcRows::make_room(int32_t row, int32_t target) {
   Row& place = rows_[row];
-  if (place.size < place.capacity) return;
+  if (place.size < place.capacity || find(row, target) != kNoRoute) return;
   const size_t start = targets_.size();
   const uint32_t capacity = place.size + place.size / 2 + 2;
   if (start + capacity > UINT32_MAX) throw std::bad_alloc();
@@ -81,7 +81,7 @@ void ArcRows::make_room(int32_t row) {
 }
 
 void ArcRows::set(int32_t row, int32_t target, RouteCost cost) {
-  make_room(row);
+  if (cost != kNoRoute) make_room(row, target);
   uint32_t& size = rows_[row].size;
   int32_t* targets = targets_.data() + rows_[row].start;
   RouteCost* costs = costs_.data() + rows_[row].start;
@@ -114,8 +114,8 @@ void GraphShape::set_pair(int32_t a, int32_t b, RouteCost forward, RouteCost bac
     if (!complement) return cost;
     return cost == kNoRoute ? 0 : kNoRoute;
   };
-  rows.make_room(a);
-  rows.make_room(b);
+  if (entry(forward) != kNoRoute) rows.make_room(a, b);
+  if (entry(back) != kNoRoute) rows.make_room(b, a);
   rows.set(a, b, entry(forward));
   if (a != b) rows.set(b, a, entry(back));
 }

@@ -60,8 +60,8 @@ class ArcRows {
   [[nodiscard]] const RouteCost* costs(int32_t row) const { return costs_.data() + rows_[row].start; }
   [[nodiscard]] RouteCost find(int32_t row, int32_t target) const;  // or kNoRoute
 
-  // After this, one `set` in the row allocates nothing.
-  void make_room(int32_t row);
+  // After this, a `set` of that arc allocates nothing. Nor does one that removes an arc.
+  void make_room(int32_t row, int32_t target);
   // kNoRoute removes the entry.
   void set(int32_t row, int32_t target, RouteCost cost);
 

@@ -30,6 +30,7 @@ class Planner::Engine {
     steps_.clear();
     outcome = faulted(problem_.ground(context, request, number));
     context.frame.draws = problem_.frame.draws;
+    context.steps_allowed -= context.frame.steps_left - problem_.frame.steps_left;
     if (outcome.fault != 0) return;
 
     const bool may_cache = (request.domain->flags & abi::Domain::kOpaque) == 0;
@@ -38,6 +39,8 @@ class Planner::Engine {
       tree_.begin(problem_, request.log);
       outcome = solve();
       outcome.expanded = tree_.expanded();
+      const uint64_t each = tables_->masks.is_small() ? kStepsPerBitState : kStepsPerState;
+      context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * each));
       context.frame.draws = problem_.frame.draws;
       if (may_cache && is_worth_keeping(outcome)) cache_.keep(problem_, outcome, steps_);
     }
@@ -57,6 +60,10 @@ class Planner::Engine {
   // After so many expansions, or a quarter of the limit, landmarks are likely to repay their cost.
   static constexpr uint32_t kHardSearch = 1024;
   static constexpr uint32_t kHardBitSearch = 16'384;
+
+  // Roughly what meeting a state takes, in loop steps.
+  static constexpr uint64_t kStepsPerBitState = 16;
+  static constexpr uint64_t kStepsPerState = 64;
 
   struct Tables {
     Tables(const abi::Domain& source, std::pmr::memory_resource& memory)
@@ -159,8 +166,10 @@ Planner::~Planner() = default;
 
 const PlanOutcome& Planner::search(abi::Context& context, const PlanRequest& request) {
   const abi::Problem problem = guarded([&] {
+    if (context.steps_allowed <= 0) return abi::Problem::TooMuchWork;
     if (!engine_) engine_ = make_owned<Engine>(*memory_, *memory_);
     engine_->run(context, request, outcome_);
+    return abi::Problem::None;
   });
   if (problem != abi::Problem::None) {
     forget();  // which gives its memory back

@@ -20,7 +20,7 @@ inline void set_bit(uint64_t* words, uint32_t bit, bool value) {
 }
 
 void append_bytes(Words& words, const void* bytes, size_t size);
-void append_value(Words& words, const abi::Type& type, const void* value);
+void append_value(Words& words, const abi::Type& type, const void* value, int depth = 0);
 // Leaves the padding of `to` as it is.
 void copy_without_padding(const abi::Type& type, const void* from, void* to);
 

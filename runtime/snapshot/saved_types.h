@@ -11,7 +11,7 @@
 namespace gai::runtime {
 
 // How many structs, optionals, lists and maps may lie within each other. It bounds every walk's stack.
-inline constexpr int kDeepestSavedValue = 1024;
+inline constexpr int kDeepestSavedValue = 512;
 
 class TypeTableWriter {
  public:

@@ -48,9 +48,9 @@ Blob Scribe::take_text() {
 Blob Scribe::value(const abi::Type& type, const void* value) {
   if (type.kind == abi::Kind::List || type.kind == abi::Kind::Map) {
     const abi::List start{as_list(value).data, std::min(as_list(value).length, kMostElements), 0};
-    append_source(text_, type, &start, state);
+    append_brief_source(text_, type, &start, state);
   } else {
-    append_source(text_, type, value, state);
+    append_brief_source(text_, type, value, state);
   }
   return take_text();
 }

@@ -10,6 +10,7 @@
 #include "runtime/values/hash.h"
 #include "runtime/values/layout.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/salt.h"
 
 namespace gai::runtime {
 namespace {
@@ -40,7 +41,7 @@ void index_entry(const abi::Type& type, const abi::List& map, std::span<int32_t>
   const void* key = key_at(type, map, entry);
   if (!equal(key_type, key, key)) return;  // NaNs are never found, and would all share one bucket
   const size_t mask = buckets.size() - 1;
-  size_t bucket = hash_key(key_type, key) & mask;
+  size_t bucket = salted(hash_key(key_type, key)) & mask;
   while (buckets[bucket] >= 0) bucket = (bucket + 1) & mask;
   buckets[bucket] = entry;
 }
@@ -72,7 +73,7 @@ bool index_foreign_map(const abi::Type& type, const abi::List& map) {
       continue;
     }
     const size_t mask = buckets.size() - 1;
-    size_t bucket = hash_key(key_type, key) & mask;
+    size_t bucket = salted(hash_key(key_type, key)) & mask;
     for (; buckets[bucket] >= 0; bucket = (bucket + 1) & mask) {
       if (--probes_left < 0 || equal(key_type, key_at(type, map, buckets[bucket]), key)) return false;
     }
@@ -91,7 +92,7 @@ int32_t find_entry(const abi::Type& type, const abi::List& map, const void* key)
     return -1;
   }
   const size_t mask = buckets.size() - 1;
-  for (size_t bucket = hash_key(key_type, key) & mask;; bucket = (bucket + 1) & mask) {
+  for (size_t bucket = salted(hash_key(key_type, key)) & mask;; bucket = (bucket + 1) & mask) {
     const int32_t entry = buckets[bucket];
     if (entry < 0 || equal(key_type, key_at(type, map, entry), key)) return entry;
   }

@@ -4,8 +4,13 @@
 
 namespace gai::runtime {
 
+void Memory::refuse() {
+  refusals_.fetch_add(1, std::memory_order_relaxed);
+  throw std::bad_alloc();
+}
+
 void* Memory::do_allocate(size_t size, size_t alignment) {
-  if (size > limit_) throw std::bad_alloc();
+  if (size > limit_) refuse();
   void* block = nullptr;
   if (in_use_.fetch_add(size, std::memory_order_relaxed) <= limit_ - size) {
     block = allocator_.allocate != nullptr ? allocator_.allocate(allocator_.user, size, alignment)
@@ -13,7 +18,7 @@ void* Memory::do_allocate(size_t size, size_t alignment) {
   }
   if (block == nullptr) {
     in_use_.fetch_sub(size, std::memory_order_relaxed);
-    throw std::bad_alloc();
+    refuse();
   }
   allocations_.fetch_add(1, std::memory_order_relaxed);
   return block;

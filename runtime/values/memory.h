@@ -20,7 +20,7 @@ struct Allocator {
 
 class Memory final : public std::pmr::memory_resource {
  public:
-  static constexpr size_t kDefaultLimit = size_t{4} << 30;
+  static constexpr size_t kDefaultLimit = size_t{1} << 30;
 
   explicit Memory(Allocator allocator = {}, size_t limit = kDefaultLimit)
       : allocator_(allocator), limit_(limit) {}
@@ -28,8 +28,10 @@ class Memory final : public std::pmr::memory_resource {
   void set_limit(size_t bytes) { limit_ = bytes; }
   size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
   uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // ever made
+  uint64_t refusals() const { return refusals_.load(std::memory_order_relaxed); }
 
  private:
+  [[noreturn]] void refuse();
   void* do_allocate(size_t size, size_t alignment) override;
   void do_deallocate(void* block, size_t size, size_t alignment) override;
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
@@ -38,6 +40,7 @@ class Memory final : public std::pmr::memory_resource {
   size_t limit_;
   std::atomic<size_t> in_use_ = 0;
   std::atomic<uint64_t> allocations_ = 0;
+  std::atomic<uint64_t> refusals_ = 0;
 };
 
 struct ResourceDeleter {

@@ -51,7 +51,6 @@ void own_fields(const abi::Type& type, void* value, std::pmr::memory_resource& b
 abi::List owned_copy(const abi::Type& type, const abi::List& view, std::pmr::memory_resource& blocks,
                      int depth) {
   if (view.length == 0) return {};
-  if (depth == kDeepestNest) throw std::bad_alloc();
   const abi::List list = moved_to_block(type, view, view.length, blocks);
   try {
     own_elements(type, list, 0, list.length, blocks, depth + 1);
@@ -65,9 +64,10 @@ abi::List owned_copy(const abi::Type& type, const abi::List& view, std::pmr::mem
 
 void own_nested(const abi::Type& type, void* value, std::pmr::memory_resource& blocks, int depth) {
   if (!holds_lists(type)) return;
+  if (depth == kDeepestWalk) throw NestedTooDeep();
   switch (type.kind) {
-    case abi::Kind::Struct: own_fields(type, value, blocks, depth); break;
-    case abi::Kind::Optional: own_nested(*type.element, value, blocks, depth); break;
+    case abi::Kind::Struct: own_fields(type, value, blocks, depth + 1); break;
+    case abi::Kind::Optional: own_nested(*type.element, value, blocks, depth + 1); break;
     default: as_list(value) = owned_copy(type, as_list(value), blocks, depth);
   }
 }

@@ -34,8 +34,8 @@ void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slo
   if (type.kind == abi::Kind::Map) index_map(type, list);
 }
 
-// Past a few lists the answer is yes, as a type may hold lists of itself.
-bool may_refer_to(const abi::Type& type, uint32_t cell_type, int lists_left) {
+// Past a few dozen lists the answer is yes, as a type may hold many lists of itself.
+bool may_refer_to(const abi::Type& type, uint32_t cell_type, int& lists_left) {
   if (!holds_cells(type)) return false;
   switch (type.kind) {
     case abi::Kind::Cell:
@@ -45,7 +45,7 @@ bool may_refer_to(const abi::Type& type, uint32_t cell_type, int lists_left) {
         return may_refer_to(*field.type, cell_type, lists_left);
       });
     case abi::Kind::Optional: return may_refer_to(*type.element, cell_type, lists_left);
-    default: return lists_left == 0 || may_refer_to(*type.element, cell_type, lists_left - 1);
+    default: return --lists_left < 0 || may_refer_to(*type.element, cell_type, lists_left);
   }
 }
 
@@ -90,7 +90,8 @@ void scrub(const abi::Type& type, void* value, const abi::Slot* slots, std::pmr:
 }
 
 bool is_scrubbed_of(const abi::Type& type, uint32_t cell_type) {
-  return type.kind != abi::Kind::Cell && may_refer_to(type, cell_type, 3);
+  int lists_left = 32;
+  return type.kind != abi::Kind::Cell && may_refer_to(type, cell_type, lists_left);
 }
 
 }  // namespace gai::runtime

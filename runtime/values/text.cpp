@@ -2,6 +2,7 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/number_text.h"
+#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
@@ -100,6 +101,16 @@ void append_source(std::pmr::string& out, const abi::Type& type, const void* val
     case List:
     case Map: append_elements(out, type, as_list(value), names); break;
     case Cell: append_cell(out, names.identify(load<abi::Ref>(value))); break;
+  }
+}
+
+void append_brief_source(std::pmr::string& out, const abi::Type& type, const void* value,
+                         const Names& names) {
+  constexpr int64_t kHeaviestShown = 1'000'000;
+  if (weigh(type, value, kHeaviestShown)) {
+    append_source(out, type, value, names);
+  } else {
+    out += "too large to show";
   }
 }
 

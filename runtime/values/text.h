@@ -14,6 +14,8 @@ namespace gai::runtime {
 void append_text(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
 // The same, with a string always quoted.
 void append_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
+// The same for a value that nobody has weighed, which may be too large to show.
+void append_brief_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
 // A named cell by its name, another as `Guard#12`, and one that is gone as `<gone>`.
 void append_cell(std::pmr::string& out, const CellIdentity& cell);
 

@@ -89,7 +89,7 @@ class PathWalk {
         value_type.kind != abi::Kind::Map) {
       return abi::Problem::MissingKey;
     }
-    if (map.length >= store_.longest_list) return abi::Problem::OutOfMemory;
+    if (map.length >= store_.longest_list) return abi::Problem::ListTooLong;
 
     // The entry is made whole on the side, so that a failure leaves the map as it was.
     const abi::Type& entry_type = *type.element;
@@ -141,7 +141,7 @@ class PathWalk {
 
   abi::Problem extend(const abi::Type& type, abi::List& list, const abi::List& more) const {
     const int32_t old_length = list.length;
-    if (more.length > store_.longest_list - old_length) return abi::Problem::OutOfMemory;
+    if (more.length > store_.longest_list - old_length) return abi::Problem::ListTooLong;
     append(type, list, more, store_.blocks);
     clamp_elements(type, list, old_length);
     return abi::Problem::None;

@@ -1,6 +1,7 @@
 #include "runtime/world/crew.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/world/state.h"
 
@@ -33,8 +34,11 @@ bool Crew::uses_threads(int64_t cells) const {
 Worker& Crew::enlist_first(Phase phase) {
   first().phase = phase;
   first().stack_floor = state_.host.stack_floor;
+  first().steps_allowed = state_.host.steps_allowed;
   return first();
 }
+
+void Crew::release_first() { state_.host.steps_allowed = first().steps_allowed; }
 
 void Crew::run_on_threads(Phase phase, int32_t count, const void* data, Call call) {
   struct Job {
@@ -42,17 +46,21 @@ void Crew::run_on_threads(Phase phase, int32_t count, const void* data, Call cal
     Phase phase;
     const void* data;
     Call call;
+    std::atomic<int64_t> steps_allowed;
   };
-  Job job{*this, phase, data, call};
+  Job job{*this, phase, data, call, state_.host.steps_allowed};
   at_work_ = static_cast<size_t>(jobs_.workers);
   const Jobs::Task task = [](void* opaque, int32_t index, int32_t thread) {
-    const Job& shared = *static_cast<const Job*>(opaque);
+    Job& shared = *static_cast<Job*>(opaque);
     Worker& worker = *shared.crew.workers_[thread];
     worker.phase = shared.phase;
     worker.stack_floor = stack_floor_below(shared.crew.state_.limits.stack_bytes);
+    const int64_t allowed = worker.steps_allowed = shared.steps_allowed.load(std::memory_order_relaxed);
     shared.call(shared.data, worker, index);
+    if (worker.steps_allowed != allowed) shared.steps_allowed -= allowed - worker.steps_allowed;
   };
   jobs_.parallel_for(jobs_.user, count, task, &job);
+  state_.host.steps_allowed = job.steps_allowed;
 }
 
 }  // namespace gai::runtime

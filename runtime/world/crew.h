@@ -27,6 +27,9 @@ class Crew {
   Worker& first() const { return *workers_.front(); }
   // Forgets all effects and faults.
   void dismiss();
+  // The first worker goes on with the host's stack and allowance of steps, and then gives back what is left.
+  Worker& enlist_first(Phase phase);
+  void release_first();
 
   // Calls `task(worker, index)`, which must not throw, for each index below `count`. Threads are used only if
   // there are enough `cells` to pay for them.
@@ -40,13 +43,13 @@ class Crew {
     }
     Worker& worker = enlist_first(phase);
     for (int32_t index = 0; index < count; ++index) task(worker, index);
+    release_first();
   }
 
  private:
   using Call = void (*)(const void* data, Worker& worker, int32_t index);
 
   bool uses_threads(int64_t cells) const;
-  Worker& enlist_first(Phase phase);
   void run_on_threads(Phase phase, int32_t count, const void* data, Call call);
 
   State& state_;

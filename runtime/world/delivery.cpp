@@ -104,13 +104,14 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
       worker.frame = {
           .random_key = abi::random_key(seed, stream++, view.iteration, cells.serial_of(receiver.cell)),
           .draws = 0,
-          .steps_left = view.step_limit,
           .depth_left = view.depth_limit,
           .dt = view.dt};
+      worker.grant_steps(view.step_limit);
       if (const abi::Fault fault = handler.run(&worker, receiver.staged_row, letter.arguments)) {
         worker.log.truncate(worker.turn_start);
         worker.report(receiver.cell, fault);
       }
+      worker.count_steps();
       land_plain_writes(worker);
     }
   }

@@ -12,8 +12,8 @@
 namespace gai::runtime {
 namespace {
 
-// In loop steps, so that host code which does these without end is stopped within seconds.
-constexpr int64_t kStepsPerHostEffect = 8;
+// In loop steps, so that code which does these without end is stopped within seconds.
+constexpr int64_t kStepsPerEffect = 8;
 constexpr int64_t kStepsPerHostInnerWrite = 32;  // which may add to a large map
 constexpr int64_t kStepsPerHostSpawn = 20;
 constexpr int64_t kStepsPerHostPrint = 200;
@@ -26,10 +26,15 @@ constexpr int64_t kPrintedWeight = 8;
   return is_write && effect.write != nullptr && effect.write->path.size != 0;
 }
 
+// How deep in a var the payload lands. A step into a map is two levels: the map and its entry.
+int depth_of(const Effect& effect) {
+  return is_inner_write(effect) ? 2 * static_cast<int>(effect.write->path.size) : 0;
+}
+
 abi::Problem land_for_host(Worker& host, const Effect& effect, const abi::Type* payload) {
-  abi::Problem problem = host.charge(is_inner_write(effect) ? kStepsPerHostInnerWrite : kStepsPerHostEffect);
+  abi::Problem problem = host.charge(is_inner_write(effect) ? kStepsPerHostInnerWrite : kStepsPerEffect);
   if (problem == abi::Problem::None && payload != nullptr)
-    problem = host.admit_copy(*payload, effect.payload);
+    problem = host.admit_copy(*payload, effect.payload, depth_of(effect));
   if (problem != abi::Problem::None) return problem;
   problem = land(host.state, effect);
   host.state.begin_epoch();
@@ -37,14 +42,19 @@ abi::Problem land_for_host(Worker& host, const Effect& effect, const abi::Type* 
 }
 
 // All that one turn stores, sends and prints may weigh as much as one value.
-bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bool is_printed) {
+bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bool is_printed, int depth) {
   const int64_t factor = is_printed ? kPrintedWeight : 1;
-  const std::optional<int64_t> weight = weigh(type, value, (kHeaviestValue - worker.turn_weight) / factor);
+  const std::optional<int64_t> weight =
+      weigh(type, value, (kHeaviestValue - worker.turn_weight) / factor, depth);
   worker.turn_weight += weight.value_or(0) * factor;
+  worker.steps_allowed -= weight.value_or(kHeaviestValue) / kCopiedPerStep;
   return weight.has_value();
 }
 
-bool has_room_for_effect(Worker& worker) { return ++worker.turn_effects <= worker.state.limits.effects; }
+bool has_room_for_effect(Worker& worker) {
+  worker.steps_allowed -= kStepsPerEffect;
+  return ++worker.turn_effects <= worker.state.limits.effects;
+}
 
 uint64_t rank_of(uint64_t serial, Phase phase) { return (serial * 2) + static_cast<uint64_t>(phase); }
 
@@ -71,13 +81,14 @@ uint64_t rank_of_turn(const Worker& worker) {
     if (payload != nullptr) {
       void* copy = payloads.copy(effect.payload, payload->size);
       if (holds_lists(*payload)) {
-        if (!turn_can_carry(worker, *payload, copy, effect.kind == Effect::Kind::Print))
-          return abi::Problem::OutOfMemory;
+        if (!turn_can_carry(worker, *payload, copy, effect.kind == Effect::Kind::Print, depth_of(effect)))
+          return abi::Problem::ValueTooLarge;
         own_lists(*payload, copy, payloads);
       }
       effect.payload = copy;
     }
     if (sends) {
+      worker.steps_allowed -= effect.a;
       effect.receivers = static_cast<abi::Ref*>(payloads.copy(effect.receivers, effect.a * sizeof(abi::Ref)));
     }
     log.emplace_back() = effect;
@@ -196,7 +207,7 @@ abi::Problem serve_print(abi::Context* context, const abi::Type* type, const voi
         {.kind = Effect::Kind::Print, .site = site_of_writer(context), .printed = type, .payload = values},
         type);
   }
-  if (!weigh(*type, values, kHeaviestValue / kPrintedWeight)) return abi::Problem::OutOfMemory;
+  if (!weigh(*type, values, kHeaviestValue / kPrintedWeight)) return abi::Problem::ValueTooLarge;
   return guarded([&] {
     const size_t length = worker.state.output.print(*type, values, 0, worker.view->iteration);
     return worker.charge(kStepsPerHostPrint + static_cast<int64_t>(length));

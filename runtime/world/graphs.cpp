@@ -164,8 +164,7 @@ size_t Graphs::set_edits(uint32_t index, std::span<const EdgeEdit> edits) {
   if (is_same) return 0;
   stale_ = true;
   views_[index].side = 0;
-  graph.undo_edits();
-  return std::ranges::count_if(edits, [&](EdgeEdit edit) { return graph.apply(edit) != GraphError::None; });
+  return graph.set_edits(edits);
 }
 
 void Graphs::set_refs(uint32_t index, const GraphRefs& refs) {

@@ -9,6 +9,8 @@
 
 namespace gai::runtime {
 
+abi::Problem problem_for(const std::bad_alloc& failure) noexcept;
+
 // `work` gives a Problem, a Fault or nothing. A Fault for want of memory is put down to site 0.
 template <typename Work>
 auto guarded(const Work& work) noexcept {
@@ -20,8 +22,8 @@ auto guarded(const Work& work) noexcept {
   } else {
     try {
       return work();
-    } catch (const std::bad_alloc&) {
-      return static_cast<decltype(work())>(abi::Problem::OutOfMemory);
+    } catch (const std::bad_alloc& failure) {
+      return static_cast<decltype(work())>(problem_for(failure));
     }
   }
 }

@@ -18,13 +18,14 @@ HostCall::HostCall(State& state, const abi::Module& module) : state_(state) {
   host.begin_turn(0);
   host.stack_floor = stack_floor_below(state.limits.stack_bytes);
   host.frame.random_key = abi::random_key(state.view.seed, abi::kHostStream, 0, 0);
-  host.frame.steps_left = state.limits.host_steps;
+  host.grant_steps(state.limits.host_steps);
   host.frame.depth_left = state.limits.depth;
   host.frame.dt = state.view.dt;
   state.busy = true;
 }
 
 HostCall::~HostCall() {
+  state_.host.count_steps();
   if (guest_) link(state_.linkage, state_.host.own_turn_memos);
   state_.busy = false;
 }

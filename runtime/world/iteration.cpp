@@ -114,7 +114,7 @@ abi::Problem run_iteration(State& state) noexcept {
   state.host.linkage->show_in(state.view);
   state.begin_epoch();
   if (state.probe != nullptr) std::exchange(state.probe, nullptr)->iteration_ends(state);
-  return problem;
+  return problem == abi::Problem::None && state.host.steps_allowed <= 0 ? abi::Problem::TooMuchWork : problem;
 }
 
 }  // namespace gai::runtime

@@ -32,6 +32,15 @@ abi::Problem post_signal(State& state, const Effect& effect) {
   return abi::Problem::None;
 }
 
+// A few long strings can be printed many times over.
+abi::Problem show_print(State& state, const Effect& effect) {
+  if (state.host.steps_allowed <= 0) return abi::Problem::TooMuchWork;
+  const size_t length =
+      state.output.print(*effect.printed, effect.payload, effect.writer, state.view.iteration);
+  state.host.steps_allowed -= static_cast<int64_t>(length);
+  return abi::Problem::None;
+}
+
 }  // namespace
 
 abi::Problem land(State& state, const Effect& effect) noexcept {
@@ -49,9 +58,7 @@ abi::Problem land(State& state, const Effect& effect) noexcept {
         state.output.emit({effect.index, effect.payload, effect.writer, state.view.iteration},
                           *state.module.signals[effect.index].arguments);
         break;
-      case Print:
-        state.output.print(*effect.printed, effect.payload, effect.writer, state.view.iteration);
-        break;
+      case Print: return show_print(state, effect);
       case EditGraph: return state.graphs.edit(effect.index, effect.edit, effect.target, effect.a, effect.b);
     }
     return abi::Problem::None;

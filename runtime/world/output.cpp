@@ -7,7 +7,6 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/text.h"
-#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
@@ -15,7 +14,6 @@ namespace {
 constexpr size_t kLongOutput = 65'536;
 constexpr size_t kMostUnreadFaults = 100;
 constexpr size_t kLongestNote = 500;
-constexpr int64_t kHeaviestNote = 1'000'000;
 
 void shorten_note(std::pmr::string& text) {
   if (text.size() <= kLongestNote) return;
@@ -62,7 +60,7 @@ void Output::emit(Event event, const abi::Type& arguments_type) {
 }
 
 void Output::report(const FaultReport& fault) noexcept {
-  ++unread_count_;
+  count_faults(1);
   try {
     if (faults_.size() < kLongOutput) faults_.push_back(fault);
     if (unread_faults_.size() < kMostUnreadFaults) unread_faults_.push_back(fault);
@@ -84,11 +82,7 @@ void Output::begin_expect() {
 void Output::note(std::string_view source, const abi::Type& type, const void* value) {
   if (std::ranges::find(notes_, source, &NotedValue::source) != notes_.end()) return;
   line_.clear();
-  if (weigh(type, value, kHeaviestNote)) {
-    append_source(line_, type, value, names_);
-  } else {
-    line_ = "too large to show";
-  }
+  append_brief_source(line_, type, value, names_);
   shorten_note(line_);
   notes_.push_back({note_texts_.copy_text(source), note_texts_.copy_text(line_)});
 }
@@ -97,6 +91,7 @@ void Output::clear() {
   prints_.clear();
   events_.clear();
   faults_.clear();
+  fault_count_ = 0;
   contents_.reset();
 }
 

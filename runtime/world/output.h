@@ -29,7 +29,11 @@ class Output {
 
   // A fault is always counted, and listed while the lists are short and there is memory.
   void report(const FaultReport& fault) noexcept;
-  void count_faults(int64_t count) { unread_count_ += count; }
+  void count_faults(int64_t count) {
+    fault_count_ += count;
+    unread_count_ += count;
+  }
+  int64_t fault_count() const { return fault_count_; }
   int64_t take_faults();
 
   void begin_expect();
@@ -49,6 +53,7 @@ class Output {
   std::pmr::vector<Event> events_;
   std::pmr::vector<FaultReport> faults_;
   std::pmr::vector<FaultReport> unread_faults_;
+  int64_t fault_count_ = 0;
   int64_t unread_count_ = 0;
   Arena note_texts_;
   std::pmr::vector<NotedValue> notes_;

@@ -65,8 +65,13 @@ abi::Problem search_graph(abi::Context* context, uint32_t index, const Search& s
 }
 
 // A cell's answers pile up in its scratch memory, which has a limit. The host gives its own back.
+abi::Problem charge_for(Worker& worker, const abi::List& answer) {
+  return worker.charge_loosely(answer.length / kListedPerStep);
+}
+
+// For an answer of which a cell gets only a view.
 abi::Problem charge_host_for(Worker& worker, const abi::List& answer) {
-  return worker.is_host() ? worker.charge(answer.length / kListedPerStep) : abi::Problem::None;
+  return worker.is_host() ? charge_for(worker, answer) : abi::Problem::None;
 }
 
 // Only the host can move cells between two queries, and so have the index made again and again.
@@ -123,13 +128,13 @@ abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float
     const std::span<const int32_t> items(worker.found.data(), count);
     if (set.by_row()) {
       *cells = scratch_list(worker, items);
-      return charge_host_for(worker, *cells);
+      return charge_for(worker, *cells);
     }
     const std::span<const abi::Ref> members = set.members();
     auto* refs = worker.scratch.take_array<abi::Ref>(count);
     std::ranges::transform(items, refs, [&](int32_t item) { return members[item]; });
     *cells = view_of<abi::Ref>({refs, count});
-    return charge_host_for(worker, *cells);
+    return charge_for(worker, *cells);
   });
 }
 
@@ -151,7 +156,7 @@ abi::Problem serve_build_graph(abi::Context* context, uint32_t index, const abi:
 abi::Problem serve_neighbours(abi::Context* context, uint32_t index, int32_t node, abi::List* nodes) {
   return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
     *nodes = scratch_list(worker, graph.neighbours(node, worker.routes));
-    return charge_host_for(worker, *nodes);
+    return charge_for(worker, *nodes);
   });
 }
 
@@ -227,7 +232,7 @@ abi::Problem serve_around(abi::Context* context, uint32_t index, int32_t node, a
     around.collect(node, worker.routes, worker.gathered);
     *cells = scratch_list<int32_t>(worker, worker.gathered);
     cells->length /= static_cast<int32_t>(around.words_per_cell());
-    return charge_host_for(worker, *cells);
+    return charge_for(worker, *cells);
   });
 }
 

@@ -12,7 +12,7 @@ const char* describe(abi::Problem problem) {
     case UnwrappedNone: return "unwrapped `none`";
     case TooDeep: return "recursion is too deep";
     case TooManySteps: return "too many loop steps";
-    case OutOfMemory: return "out of memory, or a list is longer than its limit";
+    case OutOfMemory: return "out of memory";
     case UnknownNode: return "the graph has no such node";
     case NoPosition: return "the node has no position";
     case MissingKey: return "the map has no such key";
@@ -26,6 +26,9 @@ const char* describe(abi::Problem problem) {
     case BadCost: return "a cost is negative, not a number or too large";
     case BadScore: return "a score is not a number";
     case BadExternResult: return "the host's extern fn threw, or gave an invalid value";
+    case ListTooLong: return "the list or map would be longer than its limit";
+    case ValueTooLarge: return "the value has too many elements in all, or is nested too deeply";
+    case TooMuchWork: return "too many loop steps in all cells and host code together";
   }
   return "unknown problem";
 }

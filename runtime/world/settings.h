@@ -13,11 +13,12 @@ struct Limits {
   int32_t cell_steps = 10'000'000;          // loop steps of one handler, lazy val, or cell's `update` blocks
   int32_t host_steps = 200'000'000;         // of one entry; its iterations, spawns and prints count too
   int32_t depth = 1'000;                    // of recursion
-  size_t stack_bytes = size_t{192} * 1024;  // that recursion may use below the call into the world
-  int32_t cells = 16'000'000;
+  size_t stack_bytes = size_t{160} * 1024;  // that recursion may use below the call into the world
+  int32_t cells = 4'000'000;
   int32_t list_length = 32'000'000;
-  int32_t effects = 1'000'000;  // of one handler, or of one cell's `update` blocks
-  int32_t signals = 4'000'000;  // on their way at once
+  int32_t effects = 1'000'000;        // of one handler, or of one cell's `update` blocks
+  int32_t signals = 4'000'000;        // on their way at once
+  int64_t total_steps = 500'000'000;  // of all the code that one call into the world runs
 };
 
 // The host's job system.

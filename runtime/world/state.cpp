@@ -31,6 +31,7 @@ void State::set_limits(const Limits& wanted) {
   limits = wanted;
   view.step_limit = limits.cell_steps;
   view.depth_limit = limits.depth;
+  renew_steps();
   begin_epoch();
 }
 

@@ -37,6 +37,9 @@ struct State final : Names {
 
   void set_limits(const Limits& wanted);
 
+  // As a call into the world begins. A new State is ready for the one that makes it.
+  void renew_steps() { host.steps_allowed = limits.total_steps; }
+
   // Follows every change that a lazy val could notice.
   void begin_epoch() {
     view.epoch += 2;

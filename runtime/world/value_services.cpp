@@ -17,10 +17,10 @@ namespace {
 abi::Problem serve_reserve(abi::Context* context, abi::List* list, uint32_t element_size, int32_t capacity) {
   Worker& worker = Worker::of(context);
   const int32_t longest = worker.state.limits.list_length;
-  if (capacity < 0 || capacity > longest) return abi::Problem::OutOfMemory;
+  if (capacity < 0 || capacity > longest) return abi::Problem::ListTooLong;
   // Doubling here keeps appends amortised, however little the code asks for.
   const int64_t room = std::max<int64_t>(
-      {capacity, list->length, std::min<int64_t>(longest, std::max<int64_t>(4, int64_t{2} * list->length))});
+      {capacity, list->length, std::min<int64_t>(longest, std::max<int64_t>(8, int64_t{2} * list->length))});
   return guarded([&] {
     void* block = worker.scratch.take(static_cast<size_t>(room) * element_size);
     copy_bytes(block, list->data, static_cast<size_t>(list->length) * element_size);
@@ -54,7 +54,7 @@ abi::Problem serve_map_slot(abi::Context* context, const abi::Type* type, abi::L
     abi::List changed = owned != 0 ? *map : shallow_map_copy(*type, *map, -1, worker.scratch);
     void* found = find_value(*type, changed, key);
     if (found == nullptr) {
-      if (changed.length >= worker.state.limits.list_length) return abi::Problem::OutOfMemory;
+      if (changed.length >= worker.state.limits.list_length) return abi::Problem::ListTooLong;
       found = add_entry(*type, changed, key, worker.scratch);
     }
     *map = changed;

@@ -36,12 +36,11 @@ abi::Problem Worker::charge(int64_t steps) {
   return abi::Problem::None;
 }
 
-abi::Problem Worker::admit_copy(const abi::Type& type, const void* value) {
-  constexpr int64_t kCopiedPerStep = 16;
+abi::Problem Worker::admit_copy(const abi::Type& type, const void* value, int depth) {
   if (!holds_lists(type)) return abi::Problem::None;
-  const std::optional<int64_t> weight = weigh(type, value);
-  if (!weight) return abi::Problem::OutOfMemory;
-  return is_host() ? charge(*weight / kCopiedPerStep) : abi::Problem::None;
+  const std::optional<int64_t> weight = weigh(type, value, kHeaviestValue, depth);
+  if (!weight) return abi::Problem::ValueTooLarge;
+  return charge_loosely(*weight / kCopiedPerStep);
 }
 
 void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {

@@ -20,6 +20,8 @@ struct CellFault {
   abi::Fault fault;
 };
 
+inline constexpr int64_t kCopiedPerStep = 16;  // elements
+
 enum class Phase : uint8_t { Handlers, Updates, Host };
 
 struct alignas(Buffer::kAlignment) Worker : abi::Context {
@@ -48,8 +50,18 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
 
   // Takes work that is no loop step out of the frame's budget.
   abi::Problem charge(int64_t steps);
-  // Before a deep copy. It refuses a value that is too heavy, and charges the host for any other.
-  abi::Problem admit_copy(const abi::Type& type, const void* value);
+  // Before a deep copy to a place at `depth`. It refuses a value that is too heavy, and charges for any
+  // other.
+  abi::Problem admit_copy(const abi::Type& type, const void* value, int depth = 0);
+  // Work that is the host's own loop steps, but a cell's only towards `steps_allowed`.
+  abi::Problem charge_loosely(int64_t steps) {
+    if (is_host()) return charge(steps);
+    steps_allowed -= steps;
+    return abi::Problem::None;
+  }
+  // As the frame begins, and as it ends.
+  void grant_steps(int32_t steps) { frame.steps_left = frame.steps_granted = steps_allowed > 0 ? steps : 0; }
+  void count_steps() { steps_allowed -= frame.steps_granted - frame.steps_left; }
   void report(abi::Ref cell, abi::Fault fault) noexcept;
 
   State& state;

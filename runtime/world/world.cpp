@@ -77,6 +77,7 @@ abi::Fault World::run_setup() {
 abi::Problem World::step(int32_t count, float dt) {
   state_->output.clear();
   state_->brains.host().clear_events();
+  state_->renew_steps();
   return guarded([&] {
     const HostCall call(*state_);
     abi::Problem problem = prepare_step(*state_, count, dt);
@@ -89,6 +90,7 @@ abi::Problem World::step(int32_t count, float dt) {
 abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* variables, void* result) {
   state_->output.clear();
   state_->brains.host().clear_events();
+  state_->renew_steps();
   return run_entry(*state_, owner, entry, variables, result);
 }
 
@@ -112,6 +114,7 @@ bool World::is_symbol(abi::Symbol symbol) const { return symbol < state_->symbol
 
 abi::Fault World::fill_defaults(const abi::Type& record_type, void* record, const uint8_t* given) {
   if (record_type.fill_defaults == nullptr) return 0;
+  state_->renew_steps();
   return guarded([&] {
     const HostCall call(*state_);
     return record_type.fill_defaults(&state_->host, record, given);
@@ -171,6 +174,7 @@ abi::Fault World::read_lazy(uint32_t index, abi::Ref cell, void* value) {
   const abi::Lazy& lazy = module().lazies[index];
   const bool of_cell = lazy.cell_type >= 0;
   if (of_cell && !exists(cell)) return abi::fault_at(lazy.site, abi::Problem::CellGone);
+  state_->renew_steps();
   return guarded([&] {
     const HostCall call(*state_);
     return lazy.read(&state_->host, of_cell ? state_->cells.slot(cell).row : 0, value);
@@ -190,6 +194,7 @@ std::span<const Print> World::prints() const { return state_->output.prints(); }
 std::span<const Event> World::events() const { return state_->output.events(); }
 std::span<const ActionEvent> World::action_events() const { return state_->brains.host().events(); }
 std::span<const FaultReport> World::faults() const { return state_->output.faults(); }
+int64_t World::fault_count() const { return state_->output.fault_count(); }
 std::span<const FaultReport> World::unread_faults() const { return state_->output.unread_faults(); }
 int64_t World::take_faults() { return state_->output.take_faults(); }
 

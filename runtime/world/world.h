@@ -99,6 +99,7 @@ class World {
   std::span<const Event> events() const;
   std::span<const ActionEvent> action_events() const;
   std::span<const FaultReport> faults() const;
+  int64_t fault_count() const;                         // also of those that `faults` has no room for
   std::span<const FaultReport> unread_faults() const;  // the first hundred since `take_faults`
   int64_t take_faults();                               // how many there were since the last call
 

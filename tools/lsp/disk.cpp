@@ -9,13 +9,6 @@
 namespace gai::tools::lsp {
 namespace {
 
-// An import of a pipe or of `/dev/stdin` would stop the server for good.
-source::LoadResult read_plain_file(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) return {std::nullopt, "Not a regular file"};
-  return source::read_file(path);
-}
-
 // Unlike the search of a command, this one passes over what it cannot read.
 std::vector<std::string> search_folder(const std::string& folder, bool is_deep) {
   namespace fs = std::filesystem;
@@ -49,7 +42,7 @@ std::string unpack_module(std::string_view module) {
   const std::string_view text = check::standard_module(module).value_or("");
   const fs::path path =
       (cache_folder() / "gai" / GAI_VERSION / "std" / module).concat(".gai").lexically_normal();
-  if (read_plain_file(path.string()).bytes != text) {
+  if (source::read_file(path.string()).bytes != text) {
     fs::create_directories(path.parent_path());
     fs::remove(path);
     write_file(path.string(), text);
@@ -60,6 +53,6 @@ std::string unpack_module(std::string_view module) {
 
 }  // namespace
 
-Disk real_disk() { return {read_plain_file, search_folder, unpack_module}; }
+Disk real_disk() { return {source::read_file, search_folder, unpack_module}; }
 
 }  // namespace gai::tools::lsp

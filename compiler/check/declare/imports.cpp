@@ -64,7 +64,7 @@ class Importer {
   bool import_file(const ast::Name& written) {
     const std::string path = path_from(cx_, written.span.file, written.text);
     if (!seen_.insert(identity_of(path)).second) return true;
-    if (depth_ > kMaxImportDepth || seen_.size() > kMaxImportedFiles) {
+    if (depth_ > kMaxImportDepth || ++files_ > kMaxImportedFiles) {
       cx_.report(diag::TooManyImports, written.span, kMaxImportDepth, kMaxImportedFiles);
       return false;
     }
@@ -74,7 +74,13 @@ class Importer {
           .hint("a path starts from the folder of the file that it is written in");
       return false;
     }
-    add(cx_.sources.add(path, *loaded.bytes));
+    const source::FileId file = cx_.sources.add(path, *loaded.bytes);
+    bytes_ += cx_.sources.text(file).size();
+    if (bytes_ > kMaxImportedBytes) {
+      cx_.report(diag::TooMany, written.span, kMaxImportedBytes, "bytes in all imports together");
+      return false;
+    }
+    add(file);
     return true;
   }
 
@@ -96,6 +102,8 @@ class Importer {
   Modules& modules_;
   std::set<std::string> seen_;
   size_t depth_ = 0;
+  size_t files_ = 0;
+  size_t bytes_ = 0;
 };
 
 std::optional<source::FileId> load_root(Context& cx, const Request& request) {

@@ -1,10 +1,12 @@
 #include "compiler/check/declare/tile_map.h"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
 #include "compiler/check/limits.h"
 #include "compiler/source/sources.h"
+#include "compiler/source/unicode.h"
 
 namespace gai::check {
 namespace {
@@ -18,11 +20,31 @@ std::string_view trimmed(std::string_view text) {
                                          : text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
 }
 
+// A map is plain ASCII. The usual causes of anything else are hard to see in an editor.
+std::optional<std::string> stray_character(std::string_view line) {
+  const auto is_stray = [](char letter) { return letter != '\t' && (letter < ' ' || letter > '~'); };
+  const auto at = static_cast<size_t>(std::ranges::find_if(line, is_stray) - line.begin());
+  if (at == line.size()) return std::nullopt;
+  const std::string column = "column " + std::to_string(at + 1);
+  const source::Character character = source::decode_utf8(line.substr(at));
+  if (!character.valid)
+    return column + " is not ASCII; the file was probably saved as Latin-1 or Windows-1252";
+  if (character.code == 0)
+    return column + " is a NUL byte; the file is not text, or is UTF-16 without a byte order mark";
+  const std::string_view name = source::name_of_invisible(character.code);
+  const std::string shown =
+      name.empty() ? "`" + std::string(line.substr(at, character.size)) + "`" : std::string(name);
+  return column + " is " + shown + ", but a map is plain ASCII";
+}
+
 class MapReader {
  public:
   explicit MapReader(std::string_view text) : rest_(text) {}
 
   std::variant<TileMap, MapError> read() {
+    for (MapReader lines = *this; const auto line = lines.next_whole_line();) {
+      if (const auto stray = stray_character(*line)) return MapError{lines.line_number_, *stray};
+    }
     std::optional<std::string> problem = read_header();
     if (!problem) problem = read_rows();
     if (problem) return MapError{line_number_, *problem};
@@ -30,12 +52,17 @@ class MapReader {
   }
 
  private:
-  std::optional<std::string_view> next_line() {
+  std::optional<std::string_view> next_whole_line() {
     ++line_number_;
     if (rest_.empty()) return std::nullopt;
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-    return trimmed(line);
+    return line;
+  }
+
+  std::optional<std::string_view> next_line() {
+    const auto line = next_whole_line();
+    return line ? std::optional(trimmed(*line)) : std::nullopt;
   }
 
   std::optional<std::string> read_header() {
@@ -63,7 +90,7 @@ class MapReader {
       const auto row = next_line();
       if (!row) return "the map ends after " + std::to_string(y) + " of its " + height + " rows";
       for (const char tile : *row) {
-        if (tile < ' ' || tile > '~') return "a tile must be a printable ASCII character";
+        if (tile == '\t') return "a tile cannot be a tab";
         map_.open += static_cast<char>(kOpenTiles.find(tile) != std::string_view::npos);
       }
       if (row->size() != static_cast<size_t>(map_.width)) {

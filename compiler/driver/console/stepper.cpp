@@ -30,6 +30,7 @@ abi::Problem Stepper::step(int32_t count, float dt) {
   for (int32_t done = 0; done < count && problem == abi::Problem::None; ++done) {
     announce(dt);
     state_.host.frame.steps_left = state_.limits.host_steps;
+    state_.renew_steps();
     const auto start = std::chrono::steady_clock::now();
     problem = plain_.step(&state_.host, 1, dt);
     spent_ += std::chrono::steady_clock::now() - start;

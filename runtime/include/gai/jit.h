@@ -35,6 +35,8 @@ typedef struct gai_program_def {
   const char* path;  // names the script in messages; imports are relative to it
   const char* text;  // the script; null to have the loader read `path`
   gai_loader loader;
+  // In place of a loader: files come from the disk, but only from within this folder, with links followed.
+  const char* folder;
   const gai_snippet* snippets;  // for gai_run_snippet
   uint32_t snippet_count;
   bool tests;  // whether `test` blocks are compiled, for gai_run_test

@@ -40,7 +40,10 @@ typedef enum gai_fault_kind {
   GAI_FAULT_INTERRUPTED = 17,
   GAI_FAULT_BAD_COST = 18,
   GAI_FAULT_BAD_SCORE = 19,
-  GAI_FAULT_BAD_EXTERN_RESULT = 20
+  GAI_FAULT_BAD_EXTERN_RESULT = 20,
+  GAI_FAULT_LIST_TOO_LONG = 21,
+  GAI_FAULT_VALUE_TOO_LARGE = 22,
+  GAI_FAULT_TOO_MUCH_WORK = 23
 } gai_fault_kind;
 
 // A part of a failed `expect`, and the value that it had.

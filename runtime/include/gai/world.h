@@ -13,8 +13,9 @@ typedef struct gai_limits {
   int32_t host_steps;  // loop steps of one `setup` block, test or snippet
   int32_t cells;
   int32_t list_length;
-  int32_t effects;  // of one cell in one iteration
-  int32_t signals;  // on their way at once
+  int32_t effects;      // of one cell in one iteration
+  int32_t signals;      // on their way at once
+  int64_t total_steps;  // loop steps of all the code that one call runs, such as all cells in gai_step
 } gai_limits;
 
 typedef struct gai_world_def {
@@ -40,7 +41,8 @@ GAI_API gai_status gai_world_destroy(gai_world* world);
 // Computes the consts, graphs and globals, spawns the named cells, and runs `setup`.
 GAI_API gai_status gai_world_start(gai_world* world);
 
-// One iteration of `dt` seconds. A cell's fault does not make it fail: see gai_world_faults.
+// One iteration of `dt` seconds. A cell's fault does not make it fail: see gai_world_faults. After
+// GAI_ERROR_MEMORY or GAI_ERROR_LIMIT only a part of the iteration's work is done, and the world is valid.
 GAI_API gai_status gai_step(gai_world* world, float dt);
 
 // Ends the running or the next step, test or snippet between two iterations, with GAI_ERROR_INTERRUPTED. Any

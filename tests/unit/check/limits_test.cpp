@@ -5,20 +5,13 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/support/patterns.h"
 #include "tests/unit/check/checked.h"
 
 namespace gai::check {
 namespace {
 
-// `pattern` for each number below `count`, with `@` as that number and `$` as the next.
-std::string repeated(size_t count, std::string_view pattern) {
-  std::string text;
-  for (size_t i = 0; i < count; ++i) {
-    for (const char c : pattern)
-      text += c == '@' ? std::to_string(i) : c == '$' ? std::to_string(i + 1) : std::string(1, c);
-  }
-  return text;
-}
+using test::repeated;
 
 void expect_limit(size_t limit, const std::string& problem,
                   const std::function<std::string(size_t)>& script) {
@@ -55,6 +48,29 @@ TEST(Limits, OnImports) {
   };
   EXPECT_EQ(chain(kMaxImportDepth), "");
   EXPECT_EQ(chain(kMaxImportDepth + 1), "TooManyImports");
+}
+
+TEST(Limits, OnTheNumberAndSizeOfImports) {
+  const auto importing = [](size_t count, const std::string& text) {
+    Input input{repeated(count, "import \"@\"\n")};
+    for (size_t i = 0; i < count; ++i) input.files[std::to_string(i)] = text;
+    return Checked(input).problems();
+  };
+  EXPECT_EQ(importing(kMaxImportedFiles, ""), "");
+  EXPECT_EQ(importing(kMaxImportedFiles + 1, ""), "TooManyImports");
+  const std::string quarter = "//" + std::string((kMaxImportedBytes / 4) - 2, 'x');
+  EXPECT_EQ(importing(4, quarter), "");
+  EXPECT_EQ(importing(4, quarter + "x"), "TooMany");
+}
+
+TEST(Limits, OnTheSizeOfAllMaps) {
+  const auto loading = [](size_t bytes) {
+    std::string map = "height 1\nwidth 1\nmap\n.";
+    map.resize(bytes, ' ');
+    return Checked(Input{repeated(8, "graph g@ = load_map(\"m\")\n"), {{"m", map}}}).problems();
+  };
+  EXPECT_EQ(loading(kMaxLoadedBytes / 8), "");
+  EXPECT_EQ(loading((kMaxLoadedBytes / 8) + 1), "CannotRead");
 }
 
 TEST(Limits, OnChainsOfInference) {

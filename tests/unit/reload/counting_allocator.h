@@ -14,13 +14,15 @@ struct CountingAllocator {
   int64_t bytes = 0;
   int64_t most_bytes = 0;
   int64_t fails_from = INT64_MAX;  // by the count of allocations
+  int64_t fails_up_to = INT64_MAX;
 
   gai_world_def world_def() {
     gai_world_def def = gai_default_world_def();
     def.allocator.user = this;
     def.allocator.allocate = [](void* user, size_t size, size_t alignment) -> void* {
       auto& self = *static_cast<CountingAllocator*>(user);
-      if (self.allocations++ >= self.fails_from) return nullptr;
+      const int64_t number = self.allocations++;
+      if (number >= self.fails_from && number <= self.fails_up_to) return nullptr;
       self.bytes += static_cast<int64_t>(size);
       self.most_bytes = std::max(self.most_bytes, self.bytes);
       return operator new(size, std::align_val_t{alignment});

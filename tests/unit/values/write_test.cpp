@@ -68,7 +68,7 @@ TEST_F(Writes, AListStopsAtItsLimit) {
   abi::List list{};
   EXPECT_EQ(apply(type, list, add, test::list_view(std::vector<int32_t>(in_pool.longest_list))),
             Problem::None);
-  EXPECT_EQ(apply(type, list, add, test::list_view(std::vector{1})), Problem::OutOfMemory);
+  EXPECT_EQ(apply(type, list, add, test::list_view(std::vector{1})), Problem::ListTooLong);
 }
 
 TEST_F(Writes, AMissingKeyStartsFromZeroUnlessAPartOfItIsSet) {

@@ -1,0 +1,16 @@
+// How much stack the largest function takes. Only the back end knows, and it tells by way of warnings.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include <llvm-c/Types.h>
+
+namespace gai::link {
+
+void ask_for_frame_warnings(LLVMModuleRef module);
+// In bytes. 0 if every frame is small.
+size_t largest_frame_in(std::span<const std::string> warnings);
+
+}  // namespace gai::link
