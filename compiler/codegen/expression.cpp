@@ -142,7 +142,9 @@ Value borrow(Body& body, const Expr& expr) {
     if (std::optional<Value> apart = emit_apart_from_lanes(body, expr)) return *std::move(apart);
   }
   Value value = emit_node(body, expr);
-  if (expr.op != Op::Literal) body.generator.count_code(value.parts.size(), expr.span);
+  constexpr size_t kPartsOfBuiltin = 16;  // which may be a loop or a polynomial
+  if (expr.op != Op::Literal)
+    body.generator.count_code(expr.op == Op::Builtin ? kPartsOfBuiltin : value.parts.size(), expr.span);
   if (body.shown.contains(&expr)) show_value(body, expr, value);
   return value;
 }

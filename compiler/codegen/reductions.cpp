@@ -97,6 +97,7 @@ Value emit_sort(Body& body, const Expr& expr) {
 Val emit_has(Body& body, const Expr& expr) {
   const Value owned = borrow_receiver(body, expr);
   const Test has = [&](const Value& tag) {
+    body.charge(owned.length(), expr.span);
     return body.service(&abi::Services::has_tag, owned.data(), owned.length(), *tag) != body.ir.i32(0);
   };
   if (expr.is(Builtin::Has)) return has(emit(body, expr[1]));

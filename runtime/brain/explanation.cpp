@@ -61,7 +61,8 @@ class Explainer final : public Witness {
         keep<abi::Reading>({ballot.readings, brain_.options[candidate.option].considerations.size});
   }
   void ruled(const Candidate& candidate, const Ruling& ruling) override {
-    notes_[candidate.order].ruling = ruling;
+    // The note is missing if memory ran out, which the turn has as its fault.
+    if (candidate.order < notes_.size()) notes_[candidate.order].ruling = ruling;
   }
   void opened(uint32_t group) override { last_group_ = group; }
 

@@ -98,6 +98,8 @@ OfferVerdict OfferSearch::judge_object(uint32_t action, abi::Ref object) {
 }
 
 void OfferSearch::visit(std::span<const uint32_t> actions, abi::Ref object) {
+  constexpr int64_t kStepsPerObject = 8;
+  turn_.worker.steps_allowed -= kStepsPerObject;
   const float distance = distance_to(object, *turn_.brain.actions[actions.front()].offer);
   if (object == self_ || !(distance <= limit_)) return;
   for (const uint32_t action : actions) {
@@ -150,6 +152,10 @@ bool OfferSearch::search_shortlists(std::span<const uint32_t> actions, size_t lo
 
 // `actions` are offers of one type of object.
 void OfferSearch::search_type(std::span<const uint32_t> actions) {
+  // Each worker may look at every object.
+  if (turn_.worker.steps_allowed <= 0 && turn_.fault == 0)
+    turn_.fault = abi::fault_at(turn_.brain.actions[actions.front()].site, abi::Problem::TooMuchWork);
+  if (turn_.fault != 0) return;
   const abi::Offer& offer = *turn_.brain.actions[actions.front()].offer;
   const std::span<const abi::Ref> objects = turn_.state.cells.refs(offer.object_type);
   if (!has_distance(offer)) {

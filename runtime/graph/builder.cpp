@@ -104,6 +104,7 @@ GraphError GraphBuilder::join(int32_t from, int32_t to, std::optional<float> cos
 
 void GraphBuilder::replace(GraphShape shape) {
   shape_ = std::move(shape);
+  made_ += static_cast<int64_t>(shape_.nodes.size() + shape_.rows.pool_size());
   added_nodes_.clear();
   added_arcs_.clear();
 }

@@ -37,6 +37,9 @@ class GraphBuilder {
   [[nodiscard]] GraphError without_edge(int32_t a, int32_t b);
   [[nodiscard]] GraphError without_node(int32_t node);
 
+  // Of the steps that have rebuilt all of the graph, the nodes and arcs that each has made.
+  [[nodiscard]] int64_t made() const { return made_; }
+
   // Leaves the builder empty, even if memory runs out. An untouched builder gives the empty graph.
   [[nodiscard]] Graph finish();
 
@@ -62,6 +65,7 @@ class GraphBuilder {
   // Not yet part of `shape_`.
   std::pmr::map<int32_t, std::optional<Position>> added_nodes_;
   std::pmr::vector<Arc> added_arcs_;
+  int64_t made_ = 0;
 };
 
 }  // namespace gai::runtime

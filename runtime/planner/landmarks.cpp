@@ -47,7 +47,7 @@ Landmarks::Landmarks(std::pmr::memory_resource& memory)
 bool Landmarks::build(Problem& problem, const Reach& reach) {
   if (!abstraction_.build(problem, reach)) return false;
   index_useful_operators();
-  work_left_ = abstraction_.has_unknowns() ? kLandmarkWorkWithUnknowns : kLandmarkWork;
+  work_given_ = work_left_ = abstraction_.has_unknowns() ? kLandmarkWorkWithUnknowns : kLandmarkWork;
   cuts_.clear();
   cut_operators_.clear();
   cuts_of_states_.clear();

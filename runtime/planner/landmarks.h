@@ -7,6 +7,8 @@
 // cuts, and a step that is in none is known at once to bring the goal no nearer.
 #pragma once
 
+#include <utility>
+
 #include "runtime/planner/abstraction.h"
 
 namespace gai::runtime::planning {
@@ -28,6 +30,8 @@ class Landmarks {
   // `cuts` are those of a state from which `variant` leads here, or none, and become this state's.
   // Gives 0 once it has done all the work that one search may spend on it.
   double estimate(const uint64_t* state, uint32_t variant, Cuts& cuts);
+  // Since it was last asked.
+  int64_t take_work() { return std::exchange(work_given_, work_left_) - work_left_; }
 
  private:
   // A list of numbers for each of some items.
@@ -80,6 +84,7 @@ class Landmarks {
   Lists added_by_;
   Vector<OperatorState> fresh_;
   int64_t work_left_ = 0;
+  int64_t work_given_ = 0;
 
   Vector<uint32_t> holding_;
   Vector<OperatorState> operators_;

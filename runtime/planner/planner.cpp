@@ -41,6 +41,7 @@ class Planner::Engine {
       outcome.expanded = tree_.expanded();
       const uint64_t each = tables_->masks.is_small() ? kStepsPerBitState : kStepsPerState;
       context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * each));
+      context.steps_allowed -= landmarks_.take_work() / kLandmarkWorkPerStep;
       context.frame.draws = problem_.frame.draws;
       if (may_cache && is_worth_keeping(outcome)) cache_.keep(problem_, outcome, steps_);
     }
@@ -63,7 +64,8 @@ class Planner::Engine {
 
   // Roughly what meeting a state takes, in loop steps.
   static constexpr uint64_t kStepsPerBitState = 16;
-  static constexpr uint64_t kStepsPerState = 64;
+  static constexpr uint64_t kStepsPerState = 100;
+  static constexpr int64_t kLandmarkWorkPerStep = 3;
 
   struct Tables {
     Tables(const abi::Domain& source, std::pmr::memory_resource& memory)

@@ -8,6 +8,7 @@
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/scrub.h"
+#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
@@ -165,6 +166,10 @@ abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& w
   if (apply_plain_write(type, place, write, operands)) return abi::Problem::None;
   // Asked first, as the operands may be views of what the write replaces.
   const bool brings_gone = holds_cells(type) && refers_to_gone(*write.operands, operands, store.slots);
+  if (brings_gone && holds_lists(type) && store.steps_allowed != nullptr) {
+    if (*store.steps_allowed <= 0) return abi::Problem::TooMuchWork;
+    *store.steps_allowed -= 2 * weigh(type, place).value_or(kHeaviestValue);
+  }
   const abi::Problem problem = PathWalk(write, operands, store).descend(type, place, 0);
   if (brings_gone) scrub(type, place, store.slots, store.blocks);
   return problem;

@@ -13,6 +13,7 @@ struct Store {
   std::pmr::memory_resource& blocks;  // in which the place owns its lists
   const abi::Slot* slots;
   int32_t longest_list;
+  int64_t* steps_allowed = nullptr;  // if set, it pays for each walk through a whole list
 };
 
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store);

@@ -128,7 +128,7 @@ void Delivery::land_plain_writes(Worker& worker) const {
       continue;
     }
     const abi::Problem problem = apply_write(type, state_.cells.at(effect->index, worker.row), *effect->write,
-                                             effect->payload, state_.store_in(worker.scratch));
+                                             effect->payload, state_.store_in(worker.scratch, worker));
     if (problem != abi::Problem::None) worker.report(effect->writer, abi::fault_at(effect->site, problem));
   }
   own.erase(kept, own.end());
@@ -144,7 +144,7 @@ void Delivery::try_list_writes(Worker& worker, size_t first) const {
       Arena& blocks = worker.epoch_arena();
       // While the two are the same to the byte, the staged value is a view of the real one's lists.
       if (std::memcmp(staged, real, type.size) == 0) copy_bytes(staged, clone(type, real, blocks), type.size);
-      return apply_write(type, staged, *effect.write, effect.payload, state_.store_in(blocks));
+      return apply_write(type, staged, *effect.write, effect.payload, state_.store_in(blocks, worker));
     });
     if (problem != abi::Problem::None) worker.report(effect.writer, abi::fault_at(effect.site, problem));
   }

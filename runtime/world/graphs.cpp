@@ -67,7 +67,7 @@ void find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* v
 // A search and a sort from each node.
 int64_t effort_of(const RouteTables& tables) {
   constexpr int64_t kStepsPerNode = 5;
-  constexpr int64_t kArcsPerStep = 8;
+  constexpr int64_t kArcsPerStep = 2;
   return tables.side * ((tables.side * kStepsPerNode) + (std::ssize(tables.neighbours) / kArcsPerStep));
 }
 
@@ -111,7 +111,11 @@ abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
     entry.builder = std::move(builder);
     stale_ = true;
   }
-  return problem_from(take_graph_step(*entry.builder, step, *this));
+  constexpr int64_t kStepsPerPart = 3;
+  const int64_t made = entry.builder->made();
+  const GraphError error = take_graph_step(*entry.builder, step, *this);
+  effort_ += (entry.builder->made() - made) * kStepsPerPart;
+  return problem_from(error);
 }
 
 abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b) {
@@ -243,6 +247,7 @@ void Graphs::refresh_all() {
     if (const Owned<GraphBuilder> builder = std::move(entry.builder)) {
       entry.builds += entry.graph.version() + 1;
       entry.graph = builder->finish();
+      effort_ += effort_of(entry.graph.tables());
     } else {
       entry.graph.refresh();
       if (entry.graph.version() != entry.tabled_version) effort_ += effort_of(entry.graph.tables());

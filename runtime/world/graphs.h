@@ -47,7 +47,7 @@ class Graphs {
   void refresh() {
     if (stale_) refresh_all();
   }
-  // What making tables anew after edits has ever taken, roughly in loop steps.
+  // What building graphs and making their tables has ever taken, roughly in loop steps.
   int64_t effort() const { return effort_; }
 
  private:

@@ -41,6 +41,20 @@ abi::Problem show_print(State& state, const Effect& effect) {
   return abi::Problem::None;
 }
 
+// An edge takes its place among those of both its nodes, of which there may be millions.
+abi::Problem edit_graph(State& state, const Effect& effect) {
+  constexpr int64_t kArcsPerStep = 8;
+  if (effect.edit == abi::GraphEdit::AddEdge || effect.edit == abi::GraphEdit::RemoveEdge) {
+    if (state.host.steps_allowed <= 0) return abi::Problem::TooMuchWork;
+    const GraphShape& shape = state.graphs.graph(effect.index).shape();
+    for (const int32_t node : {effect.a, effect.b}) {
+      if (const int32_t row = shape.nodes.index_of(node); row != kNoNode)
+        state.host.steps_allowed -= std::ssize(shape.rows.targets(row)) / kArcsPerStep;
+    }
+  }
+  return state.graphs.edit(effect.index, effect.edit, effect.target, effect.a, effect.b);
+}
+
 }  // namespace
 
 abi::Problem land(State& state, const Effect& effect) noexcept {
@@ -59,7 +73,7 @@ abi::Problem land(State& state, const Effect& effect) noexcept {
                           *state.module.signals[effect.index].arguments);
         break;
       case Print: return show_print(state, effect);
-      case EditGraph: return state.graphs.edit(effect.index, effect.edit, effect.target, effect.a, effect.b);
+      case EditGraph: return edit_graph(state, effect);
     }
     return abi::Problem::None;
   });

@@ -150,7 +150,12 @@ abi::Problem serve_nearest(abi::Context* context, uint32_t set_index, const floa
 }
 
 abi::Problem serve_build_graph(abi::Context* context, uint32_t index, const abi::GraphStep* step) {
-  return guarded([&] { return Worker::of(context).state.graphs.build(index, *step); });
+  if (context->steps_allowed <= 0) return abi::Problem::TooMuchWork;
+  Graphs& graphs = Worker::of(context).state.graphs;
+  const int64_t effort = graphs.effort();
+  const abi::Problem problem = guarded([&] { return graphs.build(index, *step); });
+  context->steps_allowed -= graphs.effort() - effort;
+  return problem;
 }
 
 abi::Problem serve_neighbours(abi::Context* context, uint32_t index, int32_t node, abi::List* nodes) {

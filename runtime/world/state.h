@@ -28,8 +28,10 @@ struct State final : Names {
   }
 
   void* global(uint32_t index) const { return globals.data() + module.globals[index].offset; }
-  Store store_in(std::pmr::memory_resource& blocks) const { return {blocks, view.slots, limits.list_length}; }
-  Store store() { return store_in(pool); }
+  Store store_in(std::pmr::memory_resource& blocks, Worker& payer) const {
+    return {blocks, view.slots, limits.list_length, &payer.steps_allowed};
+  }
+  Store store() { return store_in(pool, host); }
 
   Stopwatch stopwatch(Worker& worker, Effort effort, uint32_t cell_type = 0) const {
     return {probe, worker.timed, effort, cell_type};

@@ -14,6 +14,7 @@ namespace {
 abi::Problem land_from_host(State& state, const Effect& effect) {
   const StandardFloats floats;
   state.begin_epoch();
+  state.renew_steps();
   return land(state, effect);
 }
 

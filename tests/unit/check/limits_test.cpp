@@ -39,6 +39,11 @@ TEST(Limits, OnCounts) {
   expect_limit(kMaxNodes, "TooMany", [](size_t n) { return "graph g = grid(1, " + std::to_string(n) + ")"; });
 }
 
+TEST(Limits, OnDefaults) {
+  expect_limit(kMaxDefaultSize, "DefaultTooLarge",
+               [](size_t n) { return "struct S { list: [int] = [" + repeated(n - 1, "1, ") + "] }"; });
+}
+
 TEST(Limits, OnImports) {
   const auto chain = [](size_t length) {
     Input input{"import \"0\""};

@@ -138,6 +138,28 @@ TEST(Limits, OnTheStepsOfAllSearchesAndQueriesTogether) {
     setup { for i in 0..1000 { spawn A { } } })");
 }
 
+TEST(Limits, OnWorkThatTheRuntimeDoesForAScript) {
+  const auto expect_bounded = [](const std::string& script) {
+    expect_between(&gai_limits::total_steps, 100'000, 10'000'000, kTooMuchWork, script);
+  };
+  expect_bounded("graph g = grid(50, 50)" + repeated(20, ".without_node(@)"));
+  expect_bounded(repeated(8, "graph g@ = grid(10, 10)\n"));
+  expect_bounded("graph g = grid(60, 60)\n" + cell_that("for i in 1..3600 { g.add_edge(0, i) }"));
+  expect_bounded("const TEXT = \"" + std::string(1000, 'x') + "\"\n" +
+                 cell_that("for i in 0..200 { print(TEXT) }"));
+  expect_bounded(R"(
+    cell X { }
+    cell A { var dead: X; var list: [X]; update { for i in 0..100 { next list += [dead] } } }
+    setup { let x = spawn X { }; let y = spawn X { }; spawn A { dead: x, list: (0..1000).map(i => y) }; despawn x })");
+  expect_bounded(R"(
+    cell O { var pos = point(0, 0); offer o(worker: A) { when worker.n > 0 } }
+    cell A { var pos = point(0, 0); var n = 0; work w { } }
+    setup { for i in 0..200 { spawn A { }; spawn O { } } })");
+  expect_between(
+      &gai_limits::cell_steps, 10'000, 200'000, kTooManySteps,
+      cell_that("for i in 0..100 { if tags.has(#b) { next n = i } }", "var tags = (0..1000).map(i => #a)"));
+}
+
 TEST(Limits, OnTheStepsOfAllThatHostCodeCauses) {
   const auto expect_bounded = [](const std::string& message, const std::string& script) {
     expect_between(&gai_limits::total_steps, 10'000, 30'000, message, script);
