@@ -132,11 +132,14 @@ struct Option {
   uint32_t literal;
   uint32_t site;
   OptionKind kind;
-  uint32_t group;               // in `Brain::groups`
-  const Type* record;           // a Struct of its bindings
-  Routine score;                // takes a Ballot
-  Routine survey;               //
-  uint32_t scores_leader_only;  // of the other combinations, `score` hands in just the best
+  uint32_t group;      // in `Brain::groups`
+  const Type* record;  // a Struct of its bindings
+  // These take a Ballot. Besides the running combination, `score_leader` hands in only the best. It is null
+  // unless that is likely to be enough, and `score` is null if only a wait to retry can rule the best one
+  // out.
+  Routine score;
+  Routine score_leader;
+  Routine survey;
   // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
   uint32_t is_instant;
   uint32_t passes_bindings;  // its first action's record is the same as its own

@@ -69,10 +69,12 @@ class Decision {
     bool keeps_only_best;
     // Besides the running combination it gets one proposal at most, which nothing can rule out.
     bool is_unopposed = false;
+    bool has_refused = false;  // one that is not running
   };
 
   static abi::Fault on_proposal(abi::Context* context, abi::Ballot* ballot, float fresh, uint32_t is_running);
   void score(uint32_t index, bool picks_highest);
+  bool hold_ballot(uint32_t index, abi::Routine scoring, bool picks_highest);  // false if it refused any
   void take_proposal(OpenBallot& ballot, float fresh, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::Ballot& ballot);
   Ruling vet(const Candidate& candidate);

@@ -108,18 +108,23 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
     return false;
   const abi::Step& step = option.steps[0];
   const abi::Action& action = brain_.actions[step.action];
+  const abi::Frame frame = turn_.worker.frame;
   abi::Activity activity = turn_.trial_activity(winner.record);
   if (option.passes_bindings == 0) {
-    const abi::Frame frame = turn_.worker.frame;
     void* arguments = turn_.new_record(*action.record);
     turn_.run(step.arguments, activity, arguments);
-    if (turn_.fault == 0 && turn_.refers_to_gone(*action.record, arguments)) {
-      turn_.worker.frame = frame;
-      return false;
-    }
     activity.record = arguments;
   }
+  const bool is_certain =
+      option.passes_bindings != 0 && action.when == nullptr && action.requirement == nullptr;
+  if (!is_certain && turn_.what_bars(action, activity) != Bar::None && turn_.fault == 0) {
+    turn_.worker.frame = frame;
+    return false;
+  }
+  turn_.hook(action.start, activity);
+  turn_.hook(action.reached, activity);
   turn_.hook(action.finish, activity);
+  turn_.hook(action.effects, activity);
   mind_.last_action = MaybeIndex(step.action);
   mind_.is_prompted = true;
   return true;

@@ -19,21 +19,33 @@ Ruling waiting(Wait why, int64_t until) {
 void Decision::score(uint32_t index, bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
   if (mind_.standings()[index].waits_until > turn_.now && witness_ == nullptr) return;
-  const bool is_running = mind_.option == MaybeIndex(index);
+  const auto is_of_this = [&](const Ban& ban) { return ban.is_of_option && ban.index == index; };
+  if (option.score_leader != nullptr && witness_ == nullptr && std::ranges::none_of(mind_.bans, is_of_this)) {
+    const abi::Frame frame = turn_.worker.frame;
+    const size_t earlier = candidates_.size();
+    if (hold_ballot(index, option.score_leader, picks_highest)) return;
+    // The best cannot start, so all must be seen.
+    turn_.worker.frame = frame;
+    candidates_.resize(earlier);
+  }
+  hold_ballot(index, witness_ == nullptr && option.score != nullptr ? option.score : option.survey,
+              picks_highest);
+}
 
+[[gnu::always_inline]] inline bool Decision::hold_ballot(uint32_t index, abi::Routine scoring,
+                                                         bool picks_highest) {
+  const abi::Option& option = turn_.brain.options[index];
+  const bool is_running = mind_.option == MaybeIndex(index);
   OpenBallot ballot{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
   ballot.propose = on_proposal;
   ballot.record = turn_.new_record(*option.record);
   if (is_running) ballot.running = option.record->size != 0 ? mind_.records.at(0) : ballot.record;
   ballot.penalty = is_running ? 0 : turn_.penalty_of(index);
-  // With the leader perhaps waiting to retry, all must be seen.
-  const auto is_of_this = [&](const Ban& ban) { return ban.is_of_option && ban.index == index; };
-  const bool surveys =
-      witness_ != nullptr || (option.scores_leader_only != 0 && std::ranges::any_of(mind_.bans, is_of_this));
-  ballot.is_unopposed = !surveys && option.scores_leader_only != 0;
-  if (surveys) ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
-  turn_.run(surveys ? option.survey : option.score, turn_.trial_activity(nullptr),
-            static_cast<abi::Ballot*>(&ballot));
+  ballot.is_unopposed = scoring == option.score_leader && option.score == nullptr;
+  if (scoring == option.survey)
+    ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
+  turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::Ballot*>(&ballot));
+  return !ballot.has_refused || turn_.fault != 0;
 }
 
 [[gnu::flatten]] abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
@@ -62,7 +74,10 @@ void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   if (!candidate.is_running && !ballot.is_unopposed)
     candidate.record = turn_.new_record(*option.record, candidate.record);
   if (witness_ != nullptr) witness_->scored(candidate, ballot, momentum, ruling);
-  if (ruling.verdict != Verdict::Outscored) return candidates_.pop_back();
+  if (ruling.verdict != Verdict::Outscored) {
+    ballot.has_refused |= !is_running;
+    return candidates_.pop_back();
+  }
 
   const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
   candidate.is_viable = is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;

@@ -6,6 +6,7 @@
 #include "compiler/codegen/brain/brain.h"
 #include "compiler/codegen/brain/schedule.h"
 #include "compiler/codegen/brain/scoring.h"
+#include "compiler/codegen/brain/scoring_lanes.h"
 #include "compiler/codegen/emit.h"
 #include "compiler/codegen/planning/planning.h"
 
@@ -21,11 +22,10 @@ bool is_instant(const lower::Plan& plan, const check::Option& option) {
   const check::Step& step = option.steps[0];
   const check::Action& action = plan.program.actions[step.action];
   const auto is_blind = [&](const Expr* code) { return !plan.analysis.of(*code).depends_on_asker; };
-  const auto is_blind_finish = [&](const Expr* clause) {
-    return clause == action.hooks.finish && is_blind(clause);
-  };
-  return !action.is_extern && action.steps.empty() && std::ranges::all_of(step.arguments, is_blind) &&
-         std::ranges::all_of(lower::clauses_of(action), is_blind_finish);
+  const bool lasts = action.is_extern || !action.steps.empty() || action.until != nullptr ||
+                     action.duration != nullptr || !action.claims.empty() || !action.bindings.empty();
+  return !lasts && std::ranges::all_of(step.arguments, is_blind) &&
+         std::ranges::all_of(lower::clauses_of(action), is_blind);
 }
 
 bool passes_bindings(const check::Program& program, const check::Option& option) {
@@ -234,13 +234,23 @@ class BrainTable {
     }
   }
 
-  // Only a wait to retry can rule out its best combination.
-  bool is_won_by_leader(const check::Option& option) const {
-    if (option.kind != check::OptionKind::Choice || option.bindings.empty() || !option.claims.empty())
-      return false;
-    const check::Action& first = program_.actions[option.steps.front().action];
-    return pick_for(option.group).method == check::PickMethod::Highest && first.when == nullptr &&
-           first.requirement == nullptr && first.claims.empty() && first.bindings.empty();
+  void add_scoring(Record<abi::Option>& record, const check::Option& option, const Clauses& clauses) const {
+    const bool needs_only_best = option.kind == check::OptionKind::Choice && !option.bindings.empty() &&
+                                 pick_for(option.group).method == check::PickMethod::Highest;
+    const bool best_can_start = needs_only_best && option.claims.empty() && !is_guarded(option.steps.front());
+    // Only lanes are so much faster that it pays to try the best one first.
+    if (best_can_start ||
+        (needs_only_best && level_of_lanes(generator_.plan, option, schedule_of(generator_.plan, option)))) {
+      record.set(&abi::Option::score_leader, scoring_function(clauses, option, Scoring::Leader));
+    }
+    if (!best_can_start) record.set(&abi::Option::score, scoring_function(clauses, option, Scoring::Leaders));
+    record.set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey));
+  }
+
+  bool is_guarded(const check::Step& step) const {
+    const check::Action& action = program_.actions[step.action];
+    return action.when != nullptr || action.requirement != nullptr || !action.claims.empty() ||
+           !action.bindings.empty();
   }
 
   Record<abi::Option> option(check::OptionId id) {
@@ -262,16 +272,12 @@ class BrainTable {
     for (const check::Consideration& one : option.considerations) {
       considerations.push_back(phrase(one.input->span, one.label));
     }
-    const bool is_plain = is_won_by_leader(option);
     Record<abi::Option> record = describe<abi::Option>(option, clauses);
+    add_scoring(record, option, clauses);
     record.set(&abi::Option::kind, option.kind)
         .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
-        .set(&abi::Option::score,
-             scoring_function(clauses, option, is_plain ? Scoring::Leader : Scoring::Leaders))
-        .set(&abi::Option::scores_leader_only, is_plain)
         .set(&abi::Option::is_instant, is_instant(generator_.plan, option))
         .set(&abi::Option::passes_bindings, passes_bindings(program_, option))
-        .set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)
         .set(&abi::Option::penalty, clauses.value("penalty", option.penalty, Sees::Nothing))

@@ -29,7 +29,7 @@ class ScoringLoop {
         schedule_(schedule_of(body.plan, option)),
         is_survey_(purpose == Scoring::Survey),
         keeps_leader_(purpose == Scoring::Leader),
-        fits_lanes_(keeps_leader_ && can_score_in_lanes(body.plan, option, schedule_)),
+        lane_level_(keeps_leader_ ? level_of_lanes(body.plan, option, schedule_) : std::nullopt),
         ballot_(ballot),
         record_(load_field(ballot, &abi::Ballot::record)),
         running_record_(load_field(ballot, &abi::Ballot::running)),
@@ -83,9 +83,9 @@ class ScoringLoop {
       hand_in();
     } else {
       // Lanes skip nothing, and both ways must take the same steps.
-      if (!is_survey_ && level >= schedule_.first_prunable && (level == 0 || !fits_lanes_))
+      if (!is_survey_ && level >= schedule_.first_prunable && level <= lane_level_.value_or(level))
         leave_if_hopeless(next);
-      if (level == 0 && fits_lanes_ && ir_.lane_count() > 1) try_lanes(next);
+      if (level == lane_level_ && ir_.lane_count() > 1) try_lanes(next);
       write_loop(level);
     }
     ir_.jump(next);
@@ -96,12 +96,13 @@ class ScoringLoop {
     ir_.when((condition_fault_ | factor_fault_) == ir_.i32(0), [&] {
       const Contest contest{.option = option_,
                             .schedule = schedule_,
+                            .outer = bound_,
                             .factors = factors_,
                             .compute_factor = [&](size_t index) { return factor(index); },
                             .has_running = is_running_,
                             .running_binding = [&](size_t level) { return running_binding(level); },
                             .penalty = penalty_,
-                            .bar = ir_.load(Scalar::F32, bar_),
+                            .bar = bar_,
                             .leader = leader_,
                             .running_fresh = running_fresh_};
       ir_.when(score_in_lanes(body_, contest), [&] { ir_.jump(done); }, {}, Likely::True);
@@ -311,7 +312,7 @@ class ScoringLoop {
   const Schedule schedule_;
   const bool is_survey_;
   const bool keeps_leader_;
-  const bool fits_lanes_;
+  const std::optional<size_t> lane_level_;
   const Val ballot_;
   const Val record_;
   const Val running_record_;
@@ -336,7 +337,8 @@ Val scoring_function(const Clauses& clauses, const check::Option& option, Scorin
     ScoringLoop(body, clauses, option, purpose, ballot).run();
   };
   if (purpose == Scoring::Survey) return clauses.cold_function("survey", Clauses::Sees::Nothing, write);
-  return clauses.function("score", Clauses::Sees::Nothing, write);
+  return clauses.function(purpose == Scoring::Leader ? "score_leader" : "score", Clauses::Sees::Nothing,
+                          write);
 }
 
 }  // namespace gai::codegen

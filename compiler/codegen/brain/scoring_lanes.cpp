@@ -9,6 +9,41 @@ namespace gai::codegen {
 
 namespace {
 
+const Expr& source_of(const Expr& list) { return list.is(Builtin::Filter) ? source_of(list[0]) : list; }
+
+bool fits_lanes(const lower::Plan& plan, const Expr* clause) {
+  constexpr uint32_t kLongestClause = 400;
+  if (clause == nullptr || lower::is_spelled_out(*clause)) return true;
+  const lower::Traits traits = plan.analysis.of(*clause);
+  return traits.is_flat && traits.size <= kLongestClause && !traits.draws && !traits.depends_on_asker;
+}
+
+bool lists_targets(const lower::Plan& plan, const Expr& list) {
+  if (list.is(Builtin::Filter)) return fits_lanes(plan, &list[1][0]) && lists_targets(plan, list[0]);
+  if (!list.is(Builtin::Within) && !list.is(Builtin::AllCells)) return false;
+  const std::optional<check::ClassId> type = lower::queried_class(list);
+  return type && !plan.program.classes[*type].is_behaviour && !plan.analysis.of(list).draws;
+}
+
+bool is_arithmetic_after(const lower::Plan& plan, const check::Option& option, const Schedule& schedule,
+                         size_t level) {
+  const auto fits = [&](const Expr* clause) { return fits_lanes(plan, clause); };
+  bool all_fit = schedule.weight_level <= level || fits(option.weight);
+  for (size_t i = 0; i < schedule.conditions.size(); ++i) {
+    all_fit &= schedule.condition_levels[i] <= level || fits(schedule.conditions[i]);
+  }
+  for (size_t i = 0; i < option.considerations.size(); ++i) {
+    const check::Consideration& one = option.considerations[i];
+    all_fit &= schedule.consideration_levels[i] <= level ||
+               (fits(one.input) && fits(one.from) && fits(one.to) && fits(one.curve));
+  }
+  for (const check::Binding& binding : std::span(option.bindings).subspan(level + 1)) {
+    const TypeRef bound = plan.program.locals[binding.local].type;
+    all_fit &= fits(binding.values) && !bound->is_cell() && !plan.layout(bound).holds_lists;
+  }
+  return all_fit;
+}
+
 class LaneScoring {
  public:
   LaneScoring(Body& body, const Contest& contest)
@@ -16,7 +51,8 @@ class LaneScoring {
         ir_(body.ir),
         contest_(contest),
         option_(contest.option),
-        query_(*option_.bindings[0].values),
+        first_(contest.outer.size()),
+        query_(source_of(*option_.bindings[first_].values)),
         type_(body.plan.cell_type(query_.type->element->class_id())),
         int_(body.generator.type(TypeKind::Int)),
         float_(body.generator.type(TypeKind::Float)),
@@ -40,7 +76,7 @@ class LaneScoring {
     body_.scope.remembered = remembered;
 
     ir_.when(
-        got_through, [&] { pick_leader(); },
+        got_through, [&] { hand_over(); },
         [&] { store_field(body_.scope.frame, &abi::Frame::steps_left, steps, region::kFrame); },
         Likely::True);
     return got_through;
@@ -52,13 +88,13 @@ class LaneScoring {
   // The first as a row, which is -1 if nothing is running.
   void load_running() {
     const auto row = [&] {
-      const Value cell = contest_.running_binding(0);
+      const Value cell = contest_.running_binding(first_);
       const Val listed = load_field(slot_of(body_, *cell), &abi::Slot::row, body_.fixed());
       return Value{int_, {ir_.select(is_of(body_, cell, type_.id), listed, ir_.i32(-1))}};
     };
     running_.push_back(
         body_.choose(contest_.has_running, int_, row, [&] { return Value{int_, {ir_.i32(-1)}}; }));
-    for (size_t level = 1; level < contest_.schedule.depth; ++level) {
+    for (size_t level = first_ + 1; level < contest_.schedule.depth; ++level) {
       running_.push_back(body_.choose(
           contest_.has_running, type_at(level), [&] { return contest_.running_binding(level); },
           [&] { return body_.zero(type_at(level)); }));
@@ -81,7 +117,7 @@ class LaneScoring {
   void score_blocks(Val found, Val count) {
     const Value no_score{float_, {ir_.f32(std::numeric_limits<float>::quiet_NaN())}};
     running_fresh_ = body_.variable(no_score);
-    bar_ = body_.variable({float_, {contest_.bar}});
+    bar_ = body_.variable({float_, {ir_.load(Scalar::F32, contest_.bar)}});
     best_ = {body_.variable(no_score), body_.variable({int_, {ir_.lane_numbers()}})};
     for (const Value& binding : running_) best_.push_back(body_.variable(body_.zero(binding.type)));
 
@@ -94,10 +130,18 @@ class LaneScoring {
                                    ? found_at(found, block * width, is_filled)
                                    : Location{&type_, ir_.select(is_filled, place, ir_.i32(0))};
       bound_ = {{int_, {place}}, {int_, {targets.row}}};
-      bind(body_, option_.bindings[0].local,
-           convert(body_, cell_at(body_, targets), type_at(0), query_.span));
-      score_level(1, targets.row == *running_[0]);
+      const Value target = cell_at(body_, targets);
+      apply_filters(*option_.bindings[first_].values, target);
+      bind(body_, option_.bindings[first_].local, convert(body_, target, type_at(first_), query_.span));
+      score_level(first_ + 1, targets.row == *running_[0]);
     });
+  }
+
+  void apply_filters(const Expr& list, const Value& target) {
+    if (!list.is(Builtin::Filter)) return;
+    apply_filters(list[0], target);
+    const Val passes = *apply_lambda(body_, list[1], target);
+    body_.set_active(body_.active() & passes);
   }
 
   void score_level(size_t level, Val is_running) {
@@ -119,8 +163,8 @@ class LaneScoring {
       for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
         bound_.push_back(convert(body_, element, type_at(level), binding.values->span));
         bind(body_, binding.local, bound_.back());
-        score_level(level + 1,
-                    is_running & equals(body_, bound_.back(), running_[level], binding.values->span));
+        score_level(level + 1, is_running & equals(body_, bound_.back(), running_[level - first_],
+                                                   binding.values->span));
       });
     }
     body_.set_active(entered);
@@ -140,39 +184,50 @@ class LaneScoring {
   }
 
   // No bar is negative, so they order as their bits do. The earliest target wins a tie.
-  void pick_leader() {
+  Val winning_lane() {
     const Val bars = ir_.reinterpret(*body_.get(bar_), Scalar::I32);
-    const Val leads = bars == ir_.largest_lane(bars);
-    const Val leaders = ir_.lane_bits(leads);
+    const Val highest = ir_.largest_lane(bars);
+    ir_.store(ir_.reinterpret(highest, Scalar::F32), contest_.bar);
+    const Val leaders = ir_.lane_bits(bars == highest);
     const Val lane = ir_.stack(Scalar::I32);
     ir_.store(ir_.lowest_bit(leaders), lane);
     const auto break_tie = [&] {
       const Val nowhere = ir_.i32(std::numeric_limits<int32_t>::min());
-      const Val place = -ir_.largest_lane(ir_.select(leads, -*body_.get(best_[1]), nowhere));
+      const Val place = -ir_.largest_lane(ir_.select(bars == highest, -*body_.get(best_[1]), nowhere));
       ir_.store(place & ir_.i32(ir_.lane_count() - 1), lane);
     };
     ir_.when((leaders & (leaders - ir_.i32(1))) != ir_.i32(0), break_tie, {}, Likely::False);
-    const auto of_winner = [&](size_t i) {
-      return pick_lane(body_, body_.get(best_[i]), ir_.load(Scalar::I32, lane));
-    };
+    return ir_.load(Scalar::I32, lane);
+  }
+
+  void pick_leader() {
+    const Val lane = winning_lane();
+    const auto of_winner = [&](size_t i) { return pick_lane(body_, body_.get(best_[i]), lane); };
     body_.set(contest_.leader[0], of_winner(0));
+    for (size_t level = 0; level < first_; ++level)
+      body_.set(contest_.leader[level + 1], contest_.outer[level]);
     const Val row = *of_winner(2);
     const Value target = cell_at(body_, {&type_, row});
-    body_.set(contest_.leader[1], target);
+    body_.set(contest_.leader[first_ + 1], target);
     store_field(body_.context, &abi::Context::target, *target, region::kTurn);
     store_field(body_.context, &abi::Context::target_row, row, region::kTurn);
-    for (size_t i = 2; i < contest_.leader.size(); ++i) body_.set(contest_.leader[i], of_winner(i + 1));
+    for (size_t i = 3; i < best_.size(); ++i) body_.set(contest_.leader[first_ + i - 1], of_winner(i));
+  }
 
-    const Value fresh = body_.get(running_fresh_);
-    const Val found = ir_.lane_bits(!is_nan(*fresh));
-    ir_.when(found != ir_.i32(0),
-             [&] { body_.set(contest_.running_fresh, pick_lane(body_, fresh, ir_.lowest_bit(found))); });
+  void hand_over() {
+    const auto lanes_with = [&](const Variable& score) { return ir_.lane_bits(!is_nan(*body_.get(score))); };
+    ir_.when(lanes_with(best_[0]) != ir_.i32(0), [&] { pick_leader(); });
+    const Val running = lanes_with(running_fresh_);
+    ir_.when(running != ir_.i32(0), [&] {
+      body_.set(contest_.running_fresh, pick_lane(body_, body_.get(running_fresh_), ir_.lowest_bit(running)));
+    });
   }
 
   Body& body_;
   Ir& ir_;
   const Contest& contest_;
   const check::Option& option_;
+  size_t first_;  // the level of the targets
   const Expr& query_;
   const lower::CellType& type_;
   TypeRef int_;
@@ -189,33 +244,14 @@ class LaneScoring {
 
 }  // namespace
 
-bool can_score_in_lanes(const lower::Plan& plan, const check::Option& option, const Schedule& schedule) {
-  constexpr uint32_t kLongestClause = 400;
-  if (schedule.depth == 0) return false;
-  const Expr& query = *option.bindings[0].values;
-  if (!query.is(Builtin::Within) && !query.is(Builtin::AllCells)) return false;
-  const std::optional<check::ClassId> type = lower::queried_class(query);
-  if (!type || plan.program.classes[*type].is_behaviour || plan.analysis.of(query).draws) return false;
-
-  const auto fits = [&](const Expr* clause) {
-    if (clause == nullptr || lower::is_spelled_out(*clause)) return true;
-    const lower::Traits traits = plan.analysis.of(*clause);
-    return traits.is_flat && traits.size <= kLongestClause && !traits.draws && !traits.depends_on_asker;
-  };
-  bool all_fit = schedule.weight_level == 0 || fits(option.weight);
-  for (size_t i = 0; i < schedule.conditions.size(); ++i) {
-    all_fit &= schedule.condition_levels[i] == 0 || fits(schedule.conditions[i]);
+std::optional<size_t> level_of_lanes(const lower::Plan& plan, const check::Option& option,
+                                     const Schedule& schedule) {
+  for (size_t level = 0; level < schedule.depth; ++level) {
+    if (lists_targets(plan, *option.bindings[level].values) &&
+        is_arithmetic_after(plan, option, schedule, level))
+      return level;
   }
-  for (size_t i = 0; i < option.considerations.size(); ++i) {
-    const check::Consideration& one = option.considerations[i];
-    all_fit &= schedule.consideration_levels[i] == 0 ||
-               (fits(one.input) && fits(one.from) && fits(one.to) && fits(one.curve));
-  }
-  for (const check::Binding& binding : std::span(option.bindings).subspan(1)) {
-    const TypeRef bound = plan.program.locals[binding.local].type;
-    all_fit &= fits(binding.values) && !bound->is_cell() && !plan.layout(bound).holds_lists;
-  }
-  return all_fit;
+  return std::nullopt;
 }
 
 Val score_in_lanes(Body& body, const Contest& contest) { return LaneScoring(body, contest).run(); }
