@@ -48,7 +48,8 @@ constexpr const char* kOptimisingPasses =
     "globaldce,function(sroa,early-cse,simplifycfg),"
     "cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg)),elim-avail-extern,globaldce,"
     "function(jump-threading,loop-mssa(loop-rotate,licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-    "dse,adce,simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,loop-unroll<O2;no-runtime;no-partial>)";
+    "dse,adce,simplifycfg<bonus-inst-threshold=4>,slp-vectorizer,loop-unroll<O2;no-runtime;no-partial>),"
+    "globaldce";
 
 }  // namespace
 
