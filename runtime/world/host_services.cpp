@@ -32,6 +32,13 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
   return problem;
 }
 
+// It cannot fault, so a budget that it uses up is noticed by the next loop step.
+void serve_settle(abi::Context* context) {
+  Worker& host = Worker::of(context);
+  host.state.settle();
+  host.charge(std::min<int64_t>(host.state.cells.living(), host.frame.steps_left));
+}
+
 int32_t serve_take_faults(abi::Context* context) {
   const int64_t count = Worker::of(context).state.output.take_faults();
   return static_cast<int32_t>(std::min<int64_t>(count, std::numeric_limits<int32_t>::max()));
@@ -50,7 +57,7 @@ void serve_release_scratch(abi::Context* context, uint64_t mark) {
 }  // namespace
 
 void add_host_services(abi::Services& services) {
-  services.settle = [](abi::Context* context) { Worker::of(context).state.settle(); };
+  services.settle = serve_settle;
   services.step = serve_step;
   services.take_faults = serve_take_faults;
   services.begin_expect = [](abi::Context* context) { Worker::of(context).state.output.begin_expect(); };

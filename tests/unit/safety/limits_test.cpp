@@ -180,6 +180,17 @@ TEST(Limits, OnTheStepsOfAllThatHostCodeCauses) {
   EXPECT_EQ(gai_step(world.get(), 0.1F), GAI_OK);
 }
 
+TEST(Limits, OnHostCodeThatMakesTablesCloseTheirGaps) {
+  expect_between(&gai_limits::host_steps, 100'000, 150'000, kTooManySteps, R"(
+    cell Ant {}
+    setup {
+      for i in 0..1000 { spawn Ant {} }
+      var left = 100
+      while left > 0 { despawn all(Ant).first()!; left -= 1 }
+    }
+  )");
+}
+
 TEST(Limits, OnTheSizeOfAValue) {
   // `rows` times a row of 999,991, which counts as 1,000,000.
   const auto comparing = [](int rows) {
