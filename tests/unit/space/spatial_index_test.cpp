@@ -226,5 +226,25 @@ TEST(RingScan, PortableLoopGivesTheSameHits) {
   }
 }
 
+TEST(RingScan, GivesEachHitsCoordinates) {
+  const Cloud cloud(Layout::Odd, 400, false, 3);
+  const PointColumns points = cloud.columns();
+  Items items(points.count);
+  std::iota(items.begin(), items.end(), 0);
+  const RingScan scan = {
+      {points.x, points.y, points.z}, items.data(), {15, 15, 0}, -1, 300, 20, points.count};
+  const std::array<uint32_t, 2> bounds = {3, 381};
+  for (const auto run : {&RingScan::run, &RingScan::run_portably}) {
+    Items out(4 * points.count);
+    const size_t hits = (scan.*run)({bounds.data(), bounds.data() + 1, 0, 1}, out.data()) - out.data();
+    EXPECT_GT(hits, kScanLanes);
+    for (size_t hit = 0; hit < hits; ++hit) {
+      for (size_t axis = 0; axis < 3; ++axis)
+        ASSERT_EQ(std::bit_cast<float>(out[((axis + 1) * points.count) + hit]),
+                  scan.coordinates[axis][out[hit]]);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gai::runtime
