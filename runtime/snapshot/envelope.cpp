@@ -1,6 +1,9 @@
 #include "runtime/snapshot/envelope.h"
 
 #include <algorithm>
+#include <bit>
+
+#include "runtime/values/layout.h"
 
 namespace gai::runtime {
 namespace {
@@ -9,20 +12,31 @@ constexpr std::array<uint8_t, 8> kSignature = {'G', 'A', 'I', 'S', 'A', 'V', 'E'
 constexpr size_t kLengthOffset = kSaveHeaderSize - sizeof(uint64_t);
 constexpr size_t kChecksumSize = sizeof(uint32_t);
 
-constexpr std::array<uint32_t, 256> kCrcOfByte = [] {
-  std::array<uint32_t, 256> table{};
-  for (uint32_t byte = 0; byte < table.size(); ++byte) {
+// Table n has the CRC of a byte that n zeros follow, so that several bytes can be looked up at once.
+constexpr size_t kBytesAtOnce = 8;
+constexpr auto kCrcOfByte = [] {
+  std::array<std::array<uint32_t, 256>, kBytesAtOnce> tables{};
+  for (uint32_t byte = 0; byte < tables[0].size(); ++byte) {
     uint32_t crc = byte;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xedb88320);
-    table[byte] = crc;
+    for (std::array<uint32_t, 256>& table : tables) {
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xedb88320);
+      table[byte] = crc;
+    }
   }
-  return table;
+  return tables;
 }();
 
 // That of zip and PNG, so that any tool can check a save.
 uint32_t crc32(std::span<const uint8_t> bytes) {
+  static_assert(std::endian::native == std::endian::little);
   uint32_t crc = UINT32_MAX;
-  for (const uint8_t byte : bytes) crc = (crc >> 8) ^ kCrcOfByte[(crc ^ byte) & 0xff];
+  for (; bytes.size() >= kBytesAtOnce; bytes = bytes.subspan(kBytesAtOnce)) {
+    const uint64_t word = load<uint64_t>(bytes.data()) ^ crc;
+    crc = 0;
+    for (size_t i = 0; i < kBytesAtOnce; ++i)
+      crc ^= kCrcOfByte[kBytesAtOnce - 1 - i][(word >> (8 * i)) & 0xff];
+  }
+  for (const uint8_t byte : bytes) crc = (crc >> 8) ^ kCrcOfByte[0][(crc ^ byte) & 0xff];
   return ~crc;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "runtime/world/prefetch.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -236,6 +237,16 @@ class MindTransfer {
   const Subject subject_;
 };
 
+// The game waits for a reload, and would spend most of it on memory.
+constexpr int32_t kRowsAhead = 8;
+
+void prefetch_parts(const Mind& mind) {
+  prefetch(mind.records.at(0));
+  prefetch(mind.tasks.begin());
+  prefetch(mind.plan.begin());
+  prefetch(mind.holds.begin());
+}
+
 }  // namespace
 
 void transfer_minds(const Image& old, const MigrationPlan& plan, State& state, uint32_t type,
@@ -246,6 +257,7 @@ void transfer_minds(const Image& old, const MigrationPlan& plan, State& state, u
   const std::span ended = take_zeros<size_t>(arena, was.options.size);
   MindTransfer transfer(old, was, *plan.brains[type], state, type, converter);
   for (int32_t row = 0; row < old.counts[old_type]; ++row) {
+    if (row + kRowsAhead < old.counts[old_type]) prefetch_parts(old.mind(was, row + kRowsAhead));
     Mind& mind = old.mind(was, row);
     if (!transfer.move(mind, *static_cast<Mind*>(state.cells.at(now.brain->column, row))))
       ++ended[*mind.option];
@@ -260,12 +272,18 @@ void transfer_minds(const Image& old, const MigrationPlan& plan, State& state, u
 
 void transfer_calls(const Image& image, State& old, State& state) {
   HostActions& host = state.brains.host();
-  old.brains.for_each([&](const Mind& was, const abi::Brain& brain, abi::Ref cell) {
+  const auto cancel_if_lost = [&](const Mind& was, const abi::Brain& brain, abi::Ref cell) {
     if (was.call != HostedCall::Open || was.token == 0) return;
     const Mind* mind = image.is_saved ? nullptr : state.brains.find(cell);
     if (mind != nullptr && mind->call == HostedCall::Open) return;
     host.cancel_lost_call({&brain.actions[was.token_action], nullptr, cell, was.token, state.view.iteration});
-  });
+  };
+  const auto has_extern_action = [](const abi::CellType& type) {
+    return type.brain != nullptr && std::ranges::any_of(type.brain->actions, [](const abi::Action& action) {
+             return action.parameters != nullptr;
+           });
+  };
+  if (std::ranges::any_of(old.module.cell_types, has_extern_action)) old.brains.for_each(cancel_if_lost);
   if (image.is_saved) host.restart_calls();
 }
 
