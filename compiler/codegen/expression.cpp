@@ -97,7 +97,7 @@ size_t eager_operands(const Expr& expr) {
   }
 }
 
-// Control leaves at an operand of type Never, as in `1 + return`, so the node itself is not needed.
+// Control leaves at an operand of type Never, as in `1 + { return }`, so the node itself is not needed.
 bool emit_until_exit(Body& body, const Expr& expr) {
   const auto eager = std::span(expr.operands).first(eager_operands(expr));
   const auto exit = std::ranges::find_if(eager, [](const Expr* operand) {

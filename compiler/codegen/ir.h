@@ -133,7 +133,7 @@ class Ir {
   Val select_unpredictably(Val condition, Val then, Val otherwise);  // it never becomes a branch
   Val below(Val a, Val b);                                           // unsigned <
   // Between numbers: signed, but from Bool and I8 with zeros; a float to an integer truncates, saturates, and
-  // gives 0 for a NaN, in a form that vectorises.
+  // gives 0 for a NaN.
   Val convert(Val value, Scalar to);
   Val widen_unsigned(Val value);  // to I64
   Val reinterpret(Val value, Scalar to);
@@ -144,7 +144,7 @@ class Ir {
   Val sqrt(Val value);
   Val abs(Val value);  // floats
   Val copy_sign(Val magnitude, Val sign);
-  // These three are exact, vectorise, and become no library call on any CPU (x86-64 without SSE4.1 too).
+  // These three are exact, and become no library call on any CPU (x86-64 without SSE4.1 too).
   Val floor(Val value);
   Val ceil(Val value);
   Val round(Val value);  // halves away from zero

@@ -51,7 +51,7 @@ Val shift_count(Val value, Val bits) {
   return value.ir->convert(bits, value.type()) & integer_like(value, 8 * scalar_size(value.type()) - 1);
 }
 
-// LLVM's saturating intrinsic is not vectorised on x86, and these selects are.
+// On x86 LLVM's saturating intrinsic takes a vector apart, and these selects do not.
 Val saturate_to_integer(Val value, Scalar to) {
   Ir& ir = *value.ir;
   const int bits = 8 * static_cast<int>(scalar_size(to)) - 1;

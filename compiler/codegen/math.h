@@ -1,5 +1,5 @@
 // Transcendental functions on F32, spelled out as branch-free IR. They depend on no libm, so every platform
-// gets the same bits, and loops over them vectorise.
+// gets the same bits, and they serve lanes as they are.
 #pragma once
 
 #include "compiler/codegen/ir.h"

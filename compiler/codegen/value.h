@@ -1,5 +1,5 @@
 // A script's value while it is in registers: one Val for each scalar in it. Nothing is an LLVM aggregate,
-// which the vectoriser and the fast instruction selector would both give up on.
+// so each part can be a vector in lanes, and the fast instruction selector takes them all.
 #pragma once
 
 #include <optional>

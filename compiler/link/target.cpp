@@ -114,11 +114,6 @@ Target::Target(std::string triple, const std::string& cpu, std::string features,
 
 bool Target::is_windows() const { return triple_parts(triple_)[2].starts_with("windows"); }
 
-bool Target::is_apple() const {
-  const std::string_view system = triple_parts(triple_)[2];
-  return system.starts_with("macos") || system.starts_with("darwin") || system.starts_with("ios");
-}
-
 // The first CPUs with 512-bit vectors lowered their clock to use them. Those lack VBMI2.
 unsigned Target::lane_count() const {
   if (tier_ == Tier::Unoptimised) return 1;

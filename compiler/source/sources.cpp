@@ -38,10 +38,6 @@ Position Sources::position(Span span) const {
   return position;
 }
 
-std::uint32_t Sources::line_count(FileId file) const {
-  return static_cast<std::uint32_t>(get(file).line_starts.size());
-}
-
 Span Sources::line(FileId file, std::uint32_t number) const {
   const std::vector<std::uint32_t>& starts = get(file).line_starts;
   const auto size = static_cast<std::uint32_t>(text(file).size());

@@ -60,7 +60,6 @@ class Sources {
 
   /// Where the span begins.
   [[nodiscard]] Position position(Span span) const;
-  [[nodiscard]] std::uint32_t line_count(FileId file) const;
   /// A line (from 1) without its line end. Past the last line it is empty, at the file's end.
   [[nodiscard]] Span line(FileId file, std::uint32_t number) const;
 

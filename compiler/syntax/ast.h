@@ -66,11 +66,8 @@ struct BoolLiteral {
 struct IntLiteral {
   std::int32_t value = 0;
 };
-enum class Unit : std::uint8_t { None, Seconds, Milliseconds, Degrees };
 struct FloatLiteral {
   float value = 0;  // Correctly rounded, in seconds or radians.
-  Unit unit = Unit::None;
-  std::string decimal;  // As written, without the unit and underscores: "16.2".
 };
 struct StringLiteral {
   std::string value;  // With its escapes resolved.

@@ -13,6 +13,8 @@
 namespace gai::syntax {
 namespace {
 
+enum class Unit : std::uint8_t { None, Seconds, Milliseconds, Degrees };
+
 std::size_t skip_digits(std::string_view text, std::size_t from) {
   return std::min(text.find_first_not_of("0123456789", from), text.size());
 }
@@ -43,19 +45,19 @@ std::optional<Float> to_float(const std::string& decimal) {
   return result.ec == std::errc{} ? std::optional(value) : std::nullopt;
 }
 
-std::optional<float> value_of(const std::string& decimal, ast::Unit unit) {
-  if (unit == ast::Unit::Milliseconds) return to_float<float>(thousandth_of(decimal));
-  if (unit != ast::Unit::Degrees) return to_float<float>(decimal);
+std::optional<float> value_of(const std::string& decimal, Unit unit) {
+  if (unit == Unit::Milliseconds) return to_float<float>(thousandth_of(decimal));
+  if (unit != Unit::Degrees) return to_float<float>(decimal);
   const std::optional<double> degrees = to_float<double>(decimal);
   if (!degrees || *degrees > std::numeric_limits<float>::max()) return std::nullopt;
   return static_cast<float>(*degrees / 180 * std::numbers::pi);
 }
 
-std::optional<ast::Unit> unit_named(std::string_view name) {
-  if (name.empty()) return ast::Unit::None;
-  if (name == "s") return ast::Unit::Seconds;
-  if (name == "ms") return ast::Unit::Milliseconds;
-  if (name == "deg") return ast::Unit::Degrees;
+std::optional<Unit> unit_named(std::string_view name) {
+  if (name.empty()) return Unit::None;
+  if (name == "s") return Unit::Seconds;
+  if (name == "ms") return Unit::Milliseconds;
+  if (name == "deg") return Unit::Degrees;
   return std::nullopt;
 }
 
@@ -97,9 +99,9 @@ ast::Expr read_number(std::string_view spelling, bool negated, source::Span span
     return make_int(*magnitude, negated, span, diagnostics);
   }
 
-  std::string decimal = text.substr(0, decimal_length(text));
+  const std::string decimal = text.substr(0, decimal_length(text));
   const std::string suffix = text.substr(decimal.size());
-  const std::optional<ast::Unit> unit = unit_named(suffix);
+  const std::optional<Unit> unit = unit_named(suffix);
   if (!unit) {
     diagnostics.report(diag::UnknownUnit, span, suffix)
         .hint(suffix == "f" ? "a number with a dot is a `float` already"
@@ -112,7 +114,7 @@ ast::Expr read_number(std::string_view spelling, bool negated, source::Span span
         .hint("a `float` lies between about 1e-45 and 3.4e38");
     return {span, ast::Error{}};
   }
-  return {span, ast::FloatLiteral{*value, *unit, std::move(decimal)}};
+  return {span, ast::FloatLiteral{*value}};
 }
 
 std::string read_string(std::string_view spelling, source::Span span, source::Diagnostics& diagnostics) {

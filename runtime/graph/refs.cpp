@@ -46,12 +46,6 @@ void GraphRefs::reserve_slots(size_t count) {
   node_of_.resize(count, -1);
 }
 
-void GraphRefs::reserve_nodes(std::span<const int32_t> nodes) {
-  for (const int32_t node : nodes) {
-    if (block_index(node) == kNone) add_page(node);
-  }
-}
-
 void GraphRefs::place(const GraphCell& cell, int32_t node) {
   reserve_slots(size_t{cell.slot} + 1);
   if (node_of_[cell.slot] == node) {
@@ -102,11 +96,6 @@ void GraphRefs::clear(uint32_t slot) noexcept {
   ++version_;
 }
 
-void GraphRefs::clear_all() noexcept {
-  for (uint32_t slot = 0; slot < node_of_.size(); ++slot) clear(slot);
-  refresh();
-}
-
 // Few cells of a crowd move at a time, so it picks out those that are out of order, sorts them, and merges.
 void GraphRefs::sort_slots(std::span<uint32_t> slots) noexcept {
   const auto serial = [&](uint32_t slot) { return members_[slot].serial; };
@@ -147,12 +136,6 @@ std::span<const uint64_t> GraphRefs::cells_at(int32_t node) const {
   const uint32_t index = block_index(node);
   if (index == kNone) return {};
   return {pool_refs_.data() + blocks_[index].start, blocks_[index].count};
-}
-
-std::span<const uint32_t> GraphRefs::slots_at(int32_t node) const {
-  const uint32_t index = block_index(node);
-  if (index == kNone) return {};
-  return {pool_slots_.data() + blocks_[index].start, blocks_[index].count};
 }
 
 void GraphRefs::add_page(int32_t node) {

@@ -30,15 +30,12 @@ class GraphRefs {
 
   // Makes `node_of_slots` cover so many slots. `place` and `claim` do that for their own.
   void reserve_slots(size_t count);
-  // Optional: afterwards a first visit to one of these nodes allocates nothing.
-  void reserve_nodes(std::span<const int32_t> nodes);
 
   void place(const GraphCell& cell, int32_t node);
   // Places the cell unless another is on the node, and says whether it is there now.
   bool claim(const GraphCell& cell, int32_t node);
   void clear(uint32_t slot) noexcept;
-  void clear_all() noexcept;
-  // Follows changes, before `cells_at` or `slots_at`. It costs nothing if there were none.
+  // Follows changes, before `cells_at`. It costs nothing if there were none.
   void refresh() noexcept;
 
   // -1 for none. The array moves when it grows.
@@ -50,7 +47,6 @@ class GraphRefs {
   }
   // In spawn order, and valid until the next change. Any int may be asked for.
   [[nodiscard]] std::span<const uint64_t> cells_at(int32_t node) const;
-  [[nodiscard]] std::span<const uint32_t> slots_at(int32_t node) const;
   // Grows whenever a ref really changes.
   [[nodiscard]] uint64_t version() const { return version_; }
 

@@ -21,13 +21,11 @@ HostCall::HostCall(State& state, const abi::Module& module) : state_(state) {
   host.grant_steps(state.limits.host_steps);
   host.frame.depth_left = state.limits.depth;
   host.frame.dt = state.view.dt;
-  state.busy = true;
 }
 
 HostCall::~HostCall() {
   state_.host.count_steps();
   if (guest_) link(state_.linkage, state_.host.own_turn_memos);
-  state_.busy = false;
 }
 
 // A memo may hold another module's sites and constants, so none outlives the change.

@@ -7,7 +7,7 @@
 
 namespace gai::runtime {
 
-// While one lives, the world is busy, and the host's Context is ready to run code of `module`.
+// While one lives, the host's Context is ready to run code of `module`.
 class HostCall {
  public:
   HostCall(State& state, const abi::Module& module);

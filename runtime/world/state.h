@@ -79,7 +79,6 @@ struct State final : Names {
   Delivery delivery;
   Landing landing;
   Brains brains;
-  bool busy = false;
   Probe* probe = nullptr;  // during an iteration that it watches
 
  private:

@@ -96,12 +96,10 @@ abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* v
 }
 
 std::span<const NotedValue> World::noted_values() const { return state_->output.notes(); }
-bool World::busy() const { return state_->busy; }
 void World::interrupt(bool wanted) { lasting_->interrupted.store(wanted); }
 
 int32_t World::iteration() const { return state_->view.iteration; }
 int64_t World::time() const { return state_->view.time; }
-uint64_t World::seed() const { return state_->view.seed; }
 uint64_t World::hash() { return hash_state(*state_); }
 
 std::optional<abi::Symbol> World::intern(std::string_view text) {

@@ -52,16 +52,12 @@ class World {
   // `owner` is the world's module, or another with the same schema; the fault's site is one of its own.
   abi::Fault run(const abi::Module& owner, const abi::Entry& entry, void* variables, void* result);
   std::span<const NotedValue> noted_values() const;  // after Problem::ExpectFailed
-  // Whether script code is running, so that the caller is an extern fn or a print handler. These may use only
-  // `intern`, `interrupt` and the const methods.
-  bool busy() const;
   // From any thread or a signal handler: the running or next `step` ends between two iterations, with
   // Problem::Interrupted. `false` takes the request back.
   void interrupt(bool wanted = true);
 
   int32_t iteration() const;
   int64_t time() const;  // in microseconds
-  uint64_t seed() const;
   // Of all that the next iteration depends on, whatever the threads, the slots and the addresses.
   uint64_t hash();
 

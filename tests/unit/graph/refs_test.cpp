@@ -61,7 +61,7 @@ TEST(GraphRefs, AgreeWithAnArrayThroughSnapshotsAndFailedAllocations) {
     }
     if (step % 13 == 0) expect_refs(refs, node_of, kNodes);
   }
-  refs.clear_all();
+  for (uint32_t slot = 0; slot < node_of.size(); ++slot) refs.clear(slot);
   expect_refs(refs, std::vector(node_of.size(), -1), kNodes);
   EXPECT_TRUE(refs.cells_at(-1).empty());
 }

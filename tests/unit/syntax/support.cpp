@@ -38,7 +38,7 @@ struct Printer {
 
   std::string operator()(const ast::BoolLiteral& n) const { return n.value ? "true" : "false"; }
   std::string operator()(const ast::IntLiteral& n) const { return std::to_string(n.value); }
-  std::string operator()(const ast::FloatLiteral& n) const { return n.decimal + "f"; }
+  std::string operator()(const ast::FloatLiteral& n) const { return std::to_string(n.value); }
   std::string operator()(const ast::StringLiteral& n) const { return "'" + n.value + "'"; }
   std::string operator()(const ast::TagLiteral& n) const { return "#" + n.path; }
   std::string operator()(const ast::NoneLiteral& /*none*/) const { return "none"; }
