@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "compiler/source/diagnostics.h"
-#include "compiler/syntax/ast.h"
+#include "compiler/syntax/ast_code.h"
 
 namespace gai::syntax {
 
