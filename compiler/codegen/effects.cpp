@@ -13,6 +13,9 @@ Val record_of(Body& body, const std::vector<Value>& values) {
   return body.generator.record_descriptor(fields);
 }
 
+// Where a fault is reported if the effect cannot land.
+Val landing_site(Body& body, const Expr& expr) { return body.ir.i32(body.generator.site(expr.span)); }
+
 void evaluate_path(Body& body, const Expr& place, std::vector<Record<abi::PathStep>>& path,
                    std::vector<Value>& keys) {
   if (&lower::root_of(place) == &place) return;
@@ -74,7 +77,7 @@ Value emit_spawn(Body& body, const Expr& expr) {
   const lower::CellType& type = body.plan.cell_type(expr.as<check::ClassId>());
   const Value spawned =
       body.ask(expr.span, body.program.types.of(type.id), &abi::Services::spawn, body.ir.i32(type.index),
-               body.spill_record(emit_cell_record(body, expr)), body.ir.i32(body.generator.site(expr.span)));
+               body.spill_record(emit_cell_record(body, expr)), landing_site(body, expr));
   return expr.type->is_cell() ? spawned : body.unit();
 }
 
@@ -89,7 +92,7 @@ void emit_send(Body& body, const Expr& expr) {
   const Val cells =
       to_list ? to.data() : body.spill({body.generator.type(TypeKind::AnyCell), {ref_in(body, to)}});
   body.request(expr.span, &abi::Services::send, body.ir.i32(index_of(expr.as<check::SignalId>())), arguments,
-               cells, to_list ? to.length() : body.ir.i32(1));
+               cells, to_list ? to.length() : body.ir.i32(1), landing_site(body, expr));
 }
 
 }  // namespace
@@ -104,11 +107,12 @@ Value emit_effect(Body& body, const Expr& expr) {
     case Op::Send: emit_send(body, expr); break;
     case Op::Emit:
       body.request(expr.span, &abi::Services::emit, body.ir.i32(index_of(expr.as<check::SignalId>())),
-                   body.spill_record(emit_operands(body, expr)));
+                   body.spill_record(emit_operands(body, expr)), landing_site(body, expr));
       break;
     case Op::Print: {
       const std::vector<Value> values = emit_operands(body, expr);
-      body.request(expr.span, &abi::Services::print, record_of(body, values), body.spill_record(values));
+      body.request(expr.span, &abi::Services::print, record_of(body, values), body.spill_record(values),
+                   landing_site(body, expr));
       break;
     }
     default: {

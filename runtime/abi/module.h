@@ -6,7 +6,7 @@
 
 namespace gai::abi {
 
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 inline constexpr const char* kModuleSymbol = "gai_module_table";
 
 struct Site {

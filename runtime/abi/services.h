@@ -123,9 +123,10 @@ struct Services {
   Problem (*publish)(Context*, uint32_t column, const void* value);  // a result that holds lists
   Problem (*spawn)(Context*, uint32_t cell_type, const void* record, uint32_t site, Ref* spawned);
   Problem (*despawn)(Context*, Ref);
-  Problem (*send)(Context*, uint32_t signal, const void* arguments, const Ref* cells, int32_t count);
-  Problem (*emit)(Context*, uint32_t signal, const void* arguments);
-  Problem (*print)(Context*, const Type* values_type, const void* values);  // a Struct
+  Problem (*send)(Context*, uint32_t signal, const void* arguments, const Ref* cells, int32_t count,
+                  uint32_t site);
+  Problem (*emit)(Context*, uint32_t signal, const void* arguments, uint32_t site);
+  Problem (*print)(Context*, const Type* values_type, const void* values, uint32_t site);  // a Struct
   // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
   Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
   // As `edit_graph` in each row's own turn, for rows that have no other effects.

@@ -107,12 +107,6 @@ uint64_t rank_of_turn(const Worker& worker) {
 
 const abi::Module& module_of(abi::Context* context) { return Worker::of(context).state.module; }
 
-// For an effect that has no site of its own.
-uint32_t site_of_writer(abi::Context* context) {
-  const Worker& worker = Worker::of(context);
-  return worker.is_host() ? 0 : module_of(context).cell_types[worker.cell_type].site;
-}
-
 Effect write_effect(Effect::Kind kind, const abi::Write* write, uint32_t index, abi::Ref cell,
                     const void* operands) {
   return {
@@ -180,32 +174,28 @@ abi::Problem serve_despawn(abi::Context* context, abi::Ref cell) {
 }
 
 abi::Problem serve_send(abi::Context* context, uint32_t signal, const void* arguments, const abi::Ref* cells,
-                        int32_t count) {
+                        int32_t count, uint32_t site) {
   if (count == 0) return abi::Problem::None;
   return submit(context,
                 {.kind = Effect::Kind::Send,
                  .index = signal,
-                 .site = site_of_writer(context),
+                 .site = site,
                  .a = count,
                  .receivers = cells,
                  .payload = arguments},
                 module_of(context).signals[signal].arguments);
 }
 
-abi::Problem serve_emit(abi::Context* context, uint32_t signal, const void* arguments) {
-  return submit(
-      context,
-      {.kind = Effect::Kind::Emit, .index = signal, .site = site_of_writer(context), .payload = arguments},
-      module_of(context).signals[signal].arguments);
+abi::Problem serve_emit(abi::Context* context, uint32_t signal, const void* arguments, uint32_t site) {
+  return submit(context, {.kind = Effect::Kind::Emit, .index = signal, .site = site, .payload = arguments},
+                module_of(context).signals[signal].arguments);
 }
 
-abi::Problem serve_print(abi::Context* context, const abi::Type* type, const void* values) {
+abi::Problem serve_print(abi::Context* context, const abi::Type* type, const void* values, uint32_t site) {
   Worker& worker = Worker::of(context);
   if (!worker.is_host()) {
-    return submit(
-        context,
-        {.kind = Effect::Kind::Print, .site = site_of_writer(context), .printed = type, .payload = values},
-        type);
+    return submit(context, {.kind = Effect::Kind::Print, .site = site, .printed = type, .payload = values},
+                  type);
   }
   if (!weigh(*type, values, kHeaviestValue / kPrintedWeight)) return abi::Problem::ValueTooLarge;
   return guarded([&] {

@@ -55,6 +55,24 @@ struct Heap {
   }
 };
 
+TEST(World, BlamesTheSendThatCannotLand) {
+  gai_world_def def = gai_default_world_def();
+  def.limits.signals = 1;
+  const Module module = module_of(R"(signal ping
+    cell Bat {
+      update {
+        send ping to self
+        send ping to self
+      }
+    }
+    spawn Bat bat { })");
+  World world = started(module, def);
+  world.step(0.1F);
+  const gai_faults faults = gai_world_faults(world.get());
+  ASSERT_EQ(faults.count, 1U);
+  EXPECT_EQ(faults.items[0].location.line, 5U);
+}
+
 TEST(World, IsStartedOnceBeforeItSteps) {
   World world(crowd());
   EXPECT_EQ(gai_step(world.get(), 0.1F), GAI_ERROR_STATE);

@@ -64,8 +64,9 @@ TEST_F(Host, LimitsHoldOnBothSides) {
   EXPECT_EQ(world->send(0, &record.n, {&ant, 1}), abi::Problem::TooManyEffects);
 
   on_paid = [&](const Turn& turn, int32_t amount) {
-    for (int i = 0; i < 3; ++i) EXPECT_EQ(turn.services().emit(turn.context, 0, &amount), abi::Problem::None);
-    EXPECT_EQ(turn.services().emit(turn.context, 0, &amount), abi::Problem::TooManyEffects);
+    for (int i = 0; i < 3; ++i)
+      EXPECT_EQ(turn.services().emit(turn.context, 0, &amount, 0), abi::Problem::None);
+    EXPECT_EQ(turn.services().emit(turn.context, 0, &amount, 0), abi::Problem::TooManyEffects);
     return 0;
   };
   step();

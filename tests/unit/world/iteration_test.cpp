@@ -18,7 +18,7 @@ class Iteration : public SampleWorld {
       turn.set_next_n((n + 1) % 1000);
       turn.services().write_global(turn.context, &triple, 0, &kThree);
       add_to_pot(turn, n);
-      turn.services().send(turn.context, 0, &n, &mate, 1);
+      turn.services().send(turn.context, 0, &n, &mate, 1, 0);
       if (n % 50 == 0) {
         const Insect heir{.n = n + 1, .mate = mate, .at = n % 16};
         turn.services().despawn(turn.context, turn.self());

@@ -76,7 +76,9 @@ class SampleWorld : public testing::Test {
   std::string printed() const;
 
   // Effects, as compiled code would ask for them.
-  void print(const Turn& turn, int32_t value) const { turn.services().print(turn.context, one_int, &value); }
+  void print(const Turn& turn, int32_t value) const {
+    turn.services().print(turn.context, one_int, &value, 0);
+  }
   void add_to_pot(const Turn& turn, int32_t value) const {
     turn.services().write_global(turn.context, &add, 0, &value);
   }
