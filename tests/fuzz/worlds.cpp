@@ -80,6 +80,7 @@ gai_limits tight_limits() {
   limits.memory_bytes = size_t{64} << 20;
   limits.cell_steps = 5000;
   limits.host_steps = 20'000;
+  limits.total_steps = 1'000'000;
   limits.cells = 200;
   limits.list_length = 2000;
   limits.effects = 500;

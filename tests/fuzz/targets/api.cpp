@@ -40,6 +40,7 @@ class Host {
       const Call call = choices_.one_of(kCalls);
       allowance_.reset();
       if (choices_.below(8) == 7) allowance_ = choices_.below(choices_.flag() ? 256 : 8);
+      fails_once_ = allowance_ && choices_.flag();
       values_.emplace(choices_, cells_);
       (this->*call)();
     }
@@ -53,6 +54,7 @@ class Host {
   template <typename Function, typename... Arguments>
   gai_status call(Function function, Arguments... arguments) {
     if (allowance_) memory_.fails_from = memory_.allocations + *allowance_;
+    memory_.fails_up_to = fails_once_ ? memory_.fails_from : INT64_MAX;
     const gai_status status = function(world_, arguments...);
     memory_.fails_from = INT64_MAX;
     require(!was_reentered_, "a world is busy during its own calls");
@@ -401,6 +403,7 @@ class Host {
   Choices choices_;
   test::CountingAllocator memory_;
   std::optional<int64_t> allowance_;  // how many allocations of each call succeed
+  bool fails_once_ = false;
   bool is_cramped_ = false;
   bool was_reentered_ = false;
   gai_world* world_ = nullptr;

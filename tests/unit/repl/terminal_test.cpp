@@ -96,6 +96,9 @@ TEST_F(Prompt, EditsCompletesAndRemembersInATerminal) {
 }
 
 TEST_F(Prompt, CtrlCStopsCodeAndLeavesTheWorld) {
+#ifdef GAI_THREAD_SANITIZER
+  GTEST_SKIP() << "ThreadSanitizer holds a signal back for as long as a script's code runs";
+#endif
   Terminal terminal(folder);
   terminal.ask("", ":help");
   terminal.exchange("print(6 * 7); step(2_000_000_000)\r", "42\r\n");
