@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <clocale>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 
 #include <langinfo.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 namespace gai::tools::repl {
@@ -41,6 +43,23 @@ void use_utf8() {
   }
 }
 
+termios& mode_at_start() {
+  static termios mode{};
+  return mode;
+}
+
+// libedit would pass these on to the whole process group. It sets its handlers just before it asks for the
+// prompt, and puts back the earlier ones when the line is read.
+void end_alone_when_killed() {
+  for (const int number : {SIGTERM, SIGHUP}) {
+    std::signal(number, [](int caught) {
+      tcsetattr(STDIN_FILENO, TCSANOW, &mode_at_start());
+      std::signal(caught, SIG_DFL);
+      std::raise(caught);
+    });
+  }
+}
+
 size_t columns_of(std::FILE* screen) {
   winsize size{};
   return ioctl(fileno(screen), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -64,6 +83,7 @@ Editor::Editor(Completer completer)
       history_(history_init(), history_end),
       line_(nullptr, el_end) {
   use_utf8();
+  tcgetattr(STDIN_FILENO, &mode_at_start());
   line_.reset(el_init("gai", stdin, screen_, stderr));
   if (history_ == nullptr || line_ == nullptr) throw std::runtime_error("cannot set up the terminal");
 
@@ -75,11 +95,15 @@ Editor::Editor(Completer completer)
   EditLine* line = line_.get();
   el_set(line, EL_CLIENTDATA, this);
   el_set(line, EL_EDITOR, "emacs");
-  // libedit then restores the terminal at a signal and passes it on, in some versions to the process group.
-  // It reads on after Ctrl-Z or a new window size; Ctrl-C ends `el_gets` with EINTR.
+  // libedit then restores the terminal at a signal. It reads on after Ctrl-Z or a new window size; Ctrl-C
+  // ends `el_gets` with EINTR.
   el_set(line, EL_SIGNAL, 1);
   el_set(line, EL_HIST, history, history_.get());
-  el_set(line, EL_PROMPT, +[](EditLine* self) { return of(self).prompt_.data(); });
+  el_set(
+      line, EL_PROMPT, +[](EditLine* self) {
+        end_alone_when_killed();
+        return of(self).prompt_.data();
+      });
   el_wset(
       line, EL_ADDFN, L"gai-complete", L"Complete a name",
       +[](EditLine* self, wint_t) { return of(self).on_tab(); });

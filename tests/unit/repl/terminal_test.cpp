@@ -1,6 +1,7 @@
 // Types at the real `gai repl` through a pseudo-terminal.
 #include <csignal>
 #include <cstdlib>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -19,7 +20,10 @@ namespace {
 
 class Terminal {
  public:
-  explicit Terminal(const TempFolder& folder) : master_(posix_openpt(O_RDWR | O_NOCTTY)) {
+  // `before_exec` runs in the new process group.
+  explicit Terminal(
+      const TempFolder& folder, const std::function<void()>& before_exec = [] {})
+      : master_(posix_openpt(O_RDWR | O_NOCTTY)) {
     if (master_ < 0 || grantpt(master_) != 0 || unlockpt(master_) != 0)
       throw std::runtime_error("no terminal");
     const std::string device = ptsname(master_);
@@ -30,6 +34,7 @@ class Terminal {
     child_ = fork();
     if (child_ != 0) return;
     setsid();
+    before_exec();
     const int slave = open(device.c_str(), O_RDWR);
     ioctl(slave, TIOCSCTTY, 0);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(slave, stream);
@@ -69,6 +74,14 @@ class Terminal {
     int status = 0;
     waitpid(std::exchange(child_, 0), &status, 0);
     return status;
+  }
+
+  // Whether the terminal is left as it was.
+  bool terminate() {
+    kill(child_, SIGTERM);
+    waitpid(std::exchange(child_, 0), nullptr, 0);
+    termios mode{};
+    return tcgetattr(master_, &mode) == 0 && (mode.c_lflag & ICANON) != 0;
   }
 
  private:
@@ -122,6 +135,25 @@ TEST_F(Prompt, CtrlCAtThePromptDropsTheEntry) {
   terminal.ask("\x03", "^C");
   terminal.ask("wood + 5\r", "\n5\r\n");
   EXPECT_EQ(terminal.leave(), 0);
+}
+
+TEST_F(Prompt, AKillSparesTheOthersInItsProcessGroup) {
+  int questions[2];
+  int answers[2];
+  ASSERT_TRUE(pipe(questions) == 0 && pipe(answers) == 0);
+  char byte = '?';
+  Terminal terminal(folder, [&] {
+    if (fork() != 0) return;
+    std::signal(SIGHUP, SIG_IGN);
+    close(questions[1]);
+    _exit(read(questions[0], &byte, 1) == 1 && write(answers[1], &byte, 1) == 1 ? 0 : 1);
+  });
+  close(answers[1]);
+  terminal.ask("", ":help");
+  EXPECT_TRUE(terminal.terminate());
+  ASSERT_EQ(write(questions[1], &byte, 1), 1);
+  EXPECT_EQ(read(answers[0], &byte, 1), 1);
+  for (const int end : {questions[0], questions[1], answers[0]}) close(end);
 }
 
 }  // namespace
