@@ -72,7 +72,7 @@ class Run {
   }
 
   void hold(std::vector<std::string>& list, std::string json) {
-    held_bytes_ += sizeof json + json.size();
+    held_bytes_ += sizeof(std::string) + json.size();
     if (held_bytes_ <= kMostHeldBytes) list.push_back(std::move(json));
   }
 

@@ -266,7 +266,8 @@ std::string random_world(uint32_t seed) {
   if (seed % 3 != 0) {
     text +=
         "  action shove(other: Unit, force: int) { duration 0.2s; finish { next other.health -= force } }\n";
-    text += "  action copy(other: Unit, force: int) { finish { next b += other.a + force; next y = other.x } }\n";
+    text +=
+        "  action copy(other: Unit, force: int) { finish { next b += other.a + force; next y = other.x } }\n";
     text += choice(writer, "jostle", "shove");
     writer.below(1);
     text += choice(writer, "mimic", "copy");
