@@ -111,6 +111,12 @@ struct Overlay {
   std::function<void(Body& callee)> install;
 };
 
+// An angle is that of the arrow (run, rise), whose rise is not negative.
+struct Slope {
+  Val rise;
+  Val run;
+};
+
 class Body {
  public:
   Body(Generator& owner, Mode chosen);
@@ -125,9 +131,10 @@ class Body {
   Lanes lanes;
   std::map<check::MemberId, Variable> gathered;  // in a kernel: the running cell's vars as they will be
   bool in_kernel = false;
-  bool may_know_target = false;         // from `Context::target`
-  std::map<LLVMValueRef, Val> squares;  // of the lengths that were computed
-  std::set<const Expr*> shown;          // the parts of the `expect` at hand whose values a failure shows
+  bool may_know_target = false;          // from `Context::target`
+  std::map<LLVMValueRef, Val> squares;   // of the lengths that were computed
+  std::map<LLVMValueRef, Slope> slopes;  // of the angles
+  std::set<const Expr*> shown;           // the parts of the `expect` at hand whose values a failure shows
   // Is asked about each node before it is emitted, and may give its value instead.
   std::function<std::optional<Value>(const Expr&)> intercept;
   std::optional<Overlay> overlay;
@@ -151,6 +158,7 @@ class Body {
   Variable variable(const Value& initial);
   Value get(const Variable& variable);
   void set(const Variable& variable, const Value& value);
+  void overwrite(const Variable& variable, const Value& value);  // also in the lanes that are not active
 
   // Control
   void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {});
@@ -233,7 +241,6 @@ class Body {
   };
 
   lower::Layout record_layout(std::span<const Value> fields) const;
-  void overwrite(const Variable& variable, const Value& value);
   void raise_if(Val condition, Val fault);
 
   Val view_;

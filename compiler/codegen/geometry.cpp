@@ -35,9 +35,12 @@ Coordinates normalize(Ir& ir, Coordinates a) {
 }
 
 // Exact near 0 and π, where an arc cosine is not. Adding zero turns -0 into 0, so a zero arrow is at angle 0.
-Val angle(Ir& ir, const Coordinates& a, const Coordinates& b) {
+Val angle(Body& body, const Coordinates& a, const Coordinates& b) {
   const Coordinates normal = cross(a, b);
-  return emit_atan2(normal.size() == 1 ? ir.abs(normal[0]) : length(normal), dot(a, b) + ir.f32(0));
+  const Slope slope{normal.size() == 1 ? body.ir.abs(normal[0]) : length(normal), dot(a, b) + body.ir.f32(0)};
+  const Val radians = emit_atan2(slope.rise, slope.run);
+  body.slopes[radians.raw] = slope;
+  return radians;
 }
 
 Coordinates rotate(const Coordinates& a, Val radians) {
@@ -77,7 +80,7 @@ Value emit_geometry_builtin(Body& body, const Expr& expr) {
     case Builtin::Normalize: return {expr.type, normalize(body.ir, a)};
     case Builtin::Dot: return {expr.type, {dot(a, in[1].parts)}};
     case Builtin::Cross: return {expr.type, cross(a, in[1].parts)};
-    case Builtin::Angle: return {expr.type, {angle(body.ir, a, in[1].parts)}};
+    case Builtin::Angle: return {expr.type, {angle(body, a, in[1].parts)}};
     case Builtin::Rotate: return {expr.type, rotate(a, *in[1])};
     default: return {expr.type, move_towards(body.ir, a, in[1].parts, *in[2])};
   }

@@ -178,6 +178,9 @@ class Ir {
   Val lowest_bit(Val bits);     // its number; `bits` is not 0
   Val count_bits(Val bits);
   // A place for a varying value, which the optimiser turns into registers.
+  // These two begin a cache line, as a CPU cannot forward a store that straddles two.
+  static constexpr uint32_t kLineSize = 64;
+  Val stack_lines(uint32_t size);
   Val stack_lanes(Scalar type);
   Val load_lanes(Scalar type, Val place);
   void store_lanes(Val value, Val place);

@@ -77,7 +77,10 @@ Val Ir::lowest_bit(Val bits) { return intrinsic("llvm.cttz", std::array{bits, bo
 
 Val Ir::count_bits(Val bits) { return intrinsic("llvm.ctpop", {&bits, 1}); }
 
-Val Ir::stack_lanes(Scalar type) { return allocate(llvm_type(type, true), 8); }
+Val Ir::stack_lines(uint32_t size) {
+  return allocate(LLVMArrayType2(llvm_type(Scalar::I8), size), kLineSize);
+}
+Val Ir::stack_lanes(Scalar type) { return allocate(llvm_type(type, true), kLineSize); }
 
 Val Ir::load_lanes(Scalar type, Val place) {
   const Val loaded{this, LLVMBuildLoad2(builder_, llvm_type(type, true), place.raw, "")};

@@ -19,8 +19,8 @@ uint32_t cache_offset(const Body& body, std::optional<check::MemberId> wanted) {
   uint32_t offset = 0;
   for (const check::MemberId id : body.lanes.rows.type->kernel.lane_lazies) {
     if (id == wanted) break;
-    offset += sizeof(uint64_t) +
-              (body.generator.shapes.of(body.program.members[id].type).size() * array_size(body));
+    offset +=
+        Ir::kLineSize + (body.generator.shapes.of(body.program.members[id].type).size() * array_size(body));
   }
   return offset;
 }
@@ -32,8 +32,8 @@ Val cache_entry(Body& body, check::MemberId id) {
 Variable cached_value(Body& body, check::MemberId id) {
   Variable value{body.program.members[id].type, {}, true};
   for (size_t i = 0; i < body.generator.shapes.of(value.type).size(); ++i) {
-    value.places.push_back(body.ir.offset(cache_entry(body, id),
-                                          static_cast<int64_t>(sizeof(uint64_t) + (i * array_size(body)))));
+    value.places.push_back(
+        body.ir.offset(cache_entry(body, id), static_cast<int64_t>(Ir::kLineSize + (i * array_size(body)))));
   }
   return value;
 }
@@ -82,7 +82,7 @@ Function lane_lazy_function(Generator& generator, const lower::CellType& type, c
 
 void begin_lane_lazies(Body& body, const std::vector<const Expr*>& code,
                        const std::vector<check::MemberId>& read_later) {
-  body.lanes.lazy_cache = body.ir.stack_bytes(cache_offset(body, std::nullopt));
+  body.lanes.lazy_cache = body.ir.stack_lines(cache_offset(body, std::nullopt));
   for (const check::MemberId id : body.lanes.rows.type->kernel.lane_lazies) {
     body.ir.store(body.ir.i32(0), cache_entry(body, id));
     body.set(cached_value(body, id), body.zero(body.program.members[id].type));

@@ -19,7 +19,7 @@ Value to_arrays(Body& body, Value value) {
   Ir& ir = body.ir;
   for (Val& part : value.parts) {
     const uint32_t size = scalar_size(part.type());
-    const Val array = ir.stack_bytes(size * ir.lane_count());
+    const Val array = ir.stack_lines(size * ir.lane_count());
     ir.store_block({{0, part}}, array, size);
     part = array;
   }

@@ -1,9 +1,11 @@
 // Arithmetic, comparisons and the operators on optionals and references.
 #include <cmath>
+#include <numbers>
 
 #include <llvm-c/Core.h>
 
 #include "compiler/codegen/emit.h"
+#include "compiler/codegen/math.h"
 #include "runtime/abi/clock.h"
 #include "runtime/abi/squares.h"
 
@@ -66,11 +68,33 @@ std::optional<float> constant_float(Val value) {
   return static_cast<float>(LLVMConstRealGetDouble(value.raw, &is_rounded));
 }
 
-// Against a constant, a length needs no square root.
+// Which side of a cone's edge an arrow lies on takes two products. Only an arrow so near the edge that
+// rounding might tell needs its angle.
+Val compare_angle(Body& body, Op op, const Slope& slope, float bound) {
+  Ir& ir = body.ir;
+  const Val inward = (slope.run * ir.f32(std::sin(bound))) - (slope.rise * ir.f32(std::cos(bound)));
+  const Val margin = ((ir.abs(slope.run) + slope.rise) * ir.f32(1e-5F)) + ir.f32(1e-30F);
+  const Val is_clear = ir.abs(inward) > margin;
+  const bool differs = inward.is_varying();
+  const Variable answer{body.generator.type(TypeKind::Bool),
+                        {differs ? ir.stack_lanes(Scalar::Bool) : ir.stack(Scalar::Bool)},
+                        differs};
+  const auto answer_by = [&](Val a, Val b) { body.overwrite(answer, {answer.type, {compare(op, a, b)}}); };
+  answer_by(ir.f32(0), inward);
+  const Val is_in_doubt = differs ? ir.lane_bits(body.active() & !is_clear) != ir.i32(0) : !is_clear;
+  ir.when(
+      is_in_doubt, [&] { answer_by(emit_atan2(slope.rise, slope.run), ir.f32(bound)); }, {}, Likely::False);
+  return *body.get(answer);
+}
+
+// Against a constant, a length needs no square root and an angle no arc tangent.
 Val compare_numbers(Body& body, Op op, Val a, Val b) {
-  const auto square = body.squares.find(a.raw);
   const std::optional<float> bound = constant_float(b);
-  if (square == body.squares.end() || !bound || !(*bound > 0) || std::isinf(*bound)) return compare(op, a, b);
+  if (!bound || !(*bound > 0) || std::isinf(*bound)) return compare(op, a, b);
+  if (const auto slope = body.slopes.find(a.raw); slope != body.slopes.end() && *bound < std::numbers::pi)
+    return compare_angle(body, op, slope->second, *bound);
+  const auto square = body.squares.find(a.raw);
+  if (square == body.squares.end()) return compare(op, a, b);
   const bool splits_below = op == Op::Less || op == Op::GreaterEqual;
   const Val greatest =
       body.ir.f32(abi::greatest_square_within(splits_below ? std::nextafter(*bound, 0.0F) : *bound));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cfloat>
+#include <functional>
+#include <numeric>
 
 #include "runtime/graph/growth.h"
 #include "runtime/space/wide_vectors.h"
@@ -13,41 +15,47 @@ namespace {
 template <typename T>
 using Batch = std::array<T, kNearestBatch>;
 
-std::array<Batch<float>, 3> columns_of_batch(const PointColumns& places) {
-  std::array<Batch<float>, 3> at{};
-  const auto copy = [&](size_t axis, const float* from, size_t stride) {
-    for (size_t i = 0; i < places.count; ++i) at[axis][i] = from[i * stride];
-  };
+// The last place stands in for those that are missing.
+template <size_t Dimensions>
+std::array<Batch<float>, Dimensions> columns_of_batch(const PointColumns& places) {
+  std::array<Batch<float>, Dimensions> at;  // NOLINT(*-member-init): all is written below
+  const std::array from{places.x, places.y, places.z};
   // With a stride that it knows, the compiler shuffles whole vectors.
-  if (places.stride == 2 && places.y == places.x + 1 && places.z == nullptr) {
-    for (size_t i = 0; i < places.count; ++i) {
-      at[0][i] = places.x[2 * i];
-      at[1][i] = places.x[(2 * i) + 1];
+  const bool is_packed = places.stride == Dimensions && places.y == places.x + 1 &&
+                         (Dimensions == 2 || places.z == places.x + 2);
+  if (is_packed && places.count == kNearestBatch) {
+    for (size_t i = 0; i < kNearestBatch; ++i) {
+#pragma GCC unroll 3
+      for (size_t axis = 0; axis < Dimensions; ++axis) at[axis][i] = places.x[(Dimensions * i) + axis];
     }
     return at;
   }
-  copy(0, places.x, places.stride);
-  copy(1, places.y, places.stride);
-  if (places.z != nullptr) copy(2, places.z, places.stride);
+  for (size_t axis = 0; axis < Dimensions; ++axis) {
+    for (size_t i = 0; i < kNearestBatch; ++i)
+      at[axis][i] = from[axis][std::min(i, places.count - 1) * places.stride];
+  }
   return at;
 }
 
 // Against all places at once. It compares squares, so it gives no answer where two come so close that their
 // roots might tie.
-void try_each_node(const NodeSet& nodes, const std::array<Batch<float>, 3>& at, Batch<int32_t>& found) {
+template <size_t Dimensions>
+void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32_t>& found) {
+  const std::array at = columns_of_batch<Dimensions>(places);
   constexpr float kSurelyFarther = 1.000001F;
   Batch<int32_t> least;
   least.fill(std::bit_cast<int32_t>(INFINITY));
   Batch<int32_t> second = least;
   Batch<int32_t> best{};
   for (int32_t index = 0; index < nodes.size(); ++index) {
-    const auto [x, y, z] = nodes.positions()[index];
+    const auto& [x, y, z] = nodes.positions()[index];
     if (std::isnan(x)) continue;
     const int32_t number = nodes.number(index);
+#pragma GCC unroll 4
     for (size_t i = 0; i < kNearestBatch; ++i) {
       const float dx = x - at[0][i];
       const float dy = y - at[1][i];
-      const float dz = z - at[2][i];
+      const float dz = Dimensions == 3 ? z - at.back()[i] : z;
       // Squares order as their bits do, and compilers choose between ints without a branch.
       const int32_t bits = std::bit_cast<int32_t>(dx * dx + dy * dy + dz * dz) & INT32_MAX;
       const int32_t lowest = least[i];
@@ -119,9 +127,16 @@ void Graph::nearest(const PointColumns& places, int32_t* nodes) const {
   Batch<int32_t> found;
   found.fill(kNoNode);
   if (shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4) {
-    with_wide_vectors([&] { try_each_node(shape_.nodes, columns_of_batch(places), found); });
+    with_wide_vectors([&] {
+      if (places.z == nullptr) return try_each_node<2>(shape_.nodes, places, found);
+      try_each_node<3>(shape_.nodes, places, found);
+    });
   }
-  for (size_t i = 0; i < places.count; ++i) nodes[i] = found[i] != kNoNode ? found[i] : nearest(place_at(i));
+  std::copy_n(found.begin(), places.count, nodes);
+  if (std::reduce(found.begin(), found.end(), 0, std::bit_or()) >= 0) return;
+  for (size_t i = 0; i < places.count; ++i) {
+    if (found[i] == kNoNode) nodes[i] = nearest(place_at(i));
+  }
 }
 
 // On a lattice only the four nodes round a place can be less than 1 away from it.

@@ -32,6 +32,10 @@ struct Effect {
 // A cell's `add_ref`, `claim` or `clear_ref`. A whole crowd may make one in each iteration, and none depends
 // on another kind of effect, so they have a small record and a log of their own.
 struct RefEdit {
+  RefEdit() {}  // NOLINT(*-member-init, *-equals-default): the log grows by a block, which is filled at once
+  RefEdit(uint64_t order, abi::Ref who, int32_t where, uint32_t in, abi::GraphEdit how)
+      : rank(order), cell(who), node(where), graph(in), edit(how) {}
+
   uint64_t rank;  // as an Effect's
   abi::Ref cell;
   int32_t node;

@@ -229,9 +229,11 @@ void Graphs::place_cells(const Tracker& tracker) {
     const size_t count = std::min(nodes.size(), cells.size() - first);
     find_tracked_nodes(entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)),
                        {nodes.data(), count});
+    const int32_t* node_of = entry.refs.node_of_slots();  // which `cover_slots` has made long enough
     for (size_t i = 0; i < count; ++i) {
       const abi::Ref cell = cells[first + i];
-      if (nodes[i] == entry.refs.node_of(slot_of(cell))) continue;
+      if (nodes[i] == node_of[slot_of(cell)]) [[likely]]
+        continue;
       if (nodes[i] == kNoNode) {
         entry.refs.clear(slot_of(cell));
       } else {

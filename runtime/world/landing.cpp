@@ -125,13 +125,19 @@ void Landing::land_refs() {
   merge_sort(edits, spare_refs_, [](const RefEdit& a, const RefEdit& b) { return a.rank < b.rank; });
 
   Graphs& graphs = state_.graphs;
-  for (const RefEdit& edit : edits) {
+  for (auto edit = edits.begin(); edit != edits.end();) {
+    const uint32_t graph = edit->graph;
+    const GraphRefs& refs = graphs.refs(graph);
     // Most of a crowd's claims are on nodes that are taken.
-    if (edit.edit == abi::GraphEdit::Claim && graphs.refs(edit.graph).is_taken(edit.node)) continue;
+    while (edit != edits.end() && edit->graph == graph && edit->edit == abi::GraphEdit::Claim &&
+           refs.is_taken(edit->node))
+      ++edit;
+    if (edit == edits.end() || edit->graph != graph) continue;
     const abi::Problem problem =
-        guarded([&] { return graphs.edit(edit.graph, edit.edit, edit.cell, edit.node, 0); });
-    if (problem != abi::Problem::None && state_.cells.is_alive(edit.cell))
-      first.report(edit.cell, abi::fault_at(state_.module.graphs[edit.graph].site, problem));
+        guarded([&] { return graphs.edit(graph, edit->edit, edit->cell, edit->node, 0); });
+    if (problem != abi::Problem::None && state_.cells.is_alive(edit->cell))
+      first.report(edit->cell, abi::fault_at(state_.module.graphs[graph].site, problem));
+    ++edit;
   }
 }
 
