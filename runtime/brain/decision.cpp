@@ -1,6 +1,7 @@
 // The second half of a decision: from a group's candidates to a winner.
 #include "runtime/brain/decision.h"
 
+#include <cmath>
 #include <limits>
 #include <tuple>
 
@@ -82,8 +83,11 @@ Candidate* Decision::running_candidate() {
   return found == candidates_.end() ? nullptr : &*found;
 }
 
-// Among the first `count`, by score.
+// Among the first `count`, by score. Infinite scores are alike, and leave the others no chance.
 size_t Decision::draw(size_t count) {
+  size_t infinite = 0;
+  while (infinite < count && std::isinf(candidates_[infinite].score)) ++infinite;
+  if (infinite != 0) return static_cast<size_t>(turn_.draw_fraction() * static_cast<double>(infinite));
   double total = 0;
   for (size_t index = 0; index < count; ++index) total += candidates_[index].score;
   double left = turn_.draw_fraction() * total;

@@ -99,7 +99,7 @@ class TextWriter {
 
   void write_factors(const abi::Option& option, const CombinationReport& combination) {
     const Momentum& momentum = combination.momentum;
-    const bool is_held = momentum.held > combination.fresh;
+    const bool is_held = momentum.held > std::max(combination.fresh, 0.0F);
     if (combination.readings.empty() && !is_held && momentum.inertia == 0 && combination.penalty == 0) return;
     words(option.kind == abi::OptionKind::Goal ? "      priority " : "      weight ")
         .number(combination.weight);

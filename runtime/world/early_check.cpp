@@ -34,7 +34,7 @@ bool path_leaves_list(const abi::Type* type, const void* place, const Effect& ef
 
 bool writes_same_var(const std::pmr::vector<Effect>& log, size_t first, const Effect& write) {
   return std::ranges::any_of(std::span(log).subspan(first), [&](const Effect& earlier) {
-    return earlier.kind == write.kind && earlier.index == write.index;
+    return earlier.kind == write.kind && earlier.index == write.index && earlier.target == write.target;
   });
 }
 
