@@ -4,6 +4,7 @@
 
 #include "compiler/codegen/brain/brain.h"
 #include "compiler/codegen/emit.h"
+#include "compiler/lower/initial_values.h"
 
 namespace gai::codegen {
 
@@ -42,6 +43,9 @@ class ModuleTable {
         .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
         .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
         .set(&abi::Module::graph_order, constant_table(ir_, "graph_order", graph_order));
+    if (const std::optional<source::Span> read = lower::find_early_read(program_, plan_.analysis))
+      module.set(&abi::Module::early_read,
+                 abi::fault_at(generator_.site(*read), abi::Problem::CircularValues));
   }
 
   template <typename Items, typename Struct, typename Item>
@@ -85,6 +89,7 @@ class ModuleTable {
           .set(&abi::Handler::site, generator_.site(declared.handlers[i].span));
       handlers.back().set(&abi::Handler::run, handler_function(generator_, type, i));
     }
+    const std::optional<check::MemberId> position = lower::position_of(program_, type.id);
     Record<abi::CellType> record(ir_);
     record.set(&abi::CellType::name, declared.name)
         .set(&abi::CellType::behaviours, constant_table(ir_, "behaviours", behaviours))
@@ -94,6 +99,7 @@ class ModuleTable {
         .set(&abi::CellType::site, generator_.site(declared.span))
         .set(&abi::CellType::has_seed, declared.seed.has_value())
         .set(&abi::CellType::seed, declared.seed.value_or(0))
+        .set(&abi::CellType::position_column, position ? int64_t{type.value_columns.at(*position)} : -1)
         .set(&abi::CellType::handlers, handlers);
     if (!declared.updates.empty() || !type.results.empty()) {
       record.set(&abi::CellType::kernel, kernel_function(generator_, type));

@@ -52,12 +52,11 @@ enum class Interruptible : uint32_t { Always, Higher, Never };
 
 struct Offer {
   uint32_t object_type;
-  uint32_t number;          // among the offers of that type
-  uint32_t cell_set;        // of that type
-  int32_t position_column;  // the object's `pos`, or -1
-  Array<uint32_t> tags;     // literals
-  Routine slots;            // an int32_t
-  uint32_t is_impersonal;   // `when` and `slots` come out the same for every worker
+  uint32_t number;         // among the offers of that type
+  uint32_t cell_set;       // of that type
+  Array<uint32_t> tags;    // literals
+  Routine slots;           // an int32_t
+  uint32_t is_impersonal;  // `when` and `slots` come out the same for every worker
 };
 
 struct Action {
@@ -142,6 +141,7 @@ struct Option {
   Routine survey;
   // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
   uint32_t is_instant;
+  uint32_t is_guarded;       // a choice whose first action may be unable to start
   uint32_t passes_bindings;  // its first action's record is the same as its own
   Array<Phrase> conditions;
   Array<Phrase> considerations;
@@ -185,10 +185,9 @@ struct Brain {
   Array<Group> groups;       // each shuts out those after it
   Array<const char*> facts;  // their names, by their bits
   Routine think_every;
-  uint32_t first_offer;     // in `actions`
-  uint32_t column;          // of Role::Mind
-  int32_t position_column;  // or -1
-  uint32_t plans_claims;    // some action that can be planned has a claim
+  uint32_t first_offer;   // in `actions`
+  uint32_t column;        // of Role::Mind
+  uint32_t plans_claims;  // some action that can be planned has a claim
 };
 
 // The column of Role::Mind is the runtime's own; the compiler knows only its size.

@@ -6,7 +6,7 @@
 
 namespace gai::abi {
 
-inline constexpr uint32_t kVersion = 2;
+inline constexpr uint32_t kVersion = 3;
 inline constexpr const char* kModuleSymbol = "gai_module_table";
 
 struct Site {
@@ -81,6 +81,7 @@ struct CellType {
   uint32_t site;
   uint32_t has_seed;
   uint32_t seed;            // stands in for the world's
+  int32_t position_column;  // its `pos`, or -1
   Array<Handler> handlers;  // in order; a signal may have several
   // Runs the `update` blocks and the results of rows `begin` to `end`; null if there are none. If it returns
   // anything but 0, `faults[row - begin]` holds each row's first Fault, or 0. It makes its own Frames.
@@ -168,6 +169,8 @@ struct Module {
   uint32_t globals_size;
   uint32_t memos_size;       // of `View::memos`
   uint32_t turn_memos_size;  // of `Context::turn_memos`
+  // Not 0 if a first value may read one that is computed later. It is the Fault for values that never settle.
+  Fault early_read;
   Array<Site> sites;
   Array<const char*> literals;  // the strings and tags of `Context::literals`
   Array<CellType> cell_types;

@@ -56,6 +56,7 @@ enum class Problem : uint32_t {
   ListTooLong,
   ValueTooLarge,
   TooMuchWork,
+  CircularValues,
 };
 
 // 0, or a Problem and the index of the Site where it happened.

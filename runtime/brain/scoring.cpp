@@ -4,11 +4,6 @@
 namespace gai::runtime {
 namespace {
 
-bool is_guarded(const abi::Action& action) {
-  return action.when != nullptr || action.requirement != nullptr || action.claims != nullptr ||
-         action.variants != nullptr;
-}
-
 Ruling waiting(Wait why, int64_t until) {
   if (why == Wait::SearchLimit) return {.verdict = Verdict::SearchLimit, .until = until};
   return {.verdict = why == Wait::Rest ? Verdict::Resting : Verdict::Retrying, .until = until};
@@ -120,10 +115,9 @@ void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   if (option.wants != nullptr && turn_.holds(option.wants, activity)) return {Verdict::AlreadyMet};
   if (option.claims != nullptr && !turn_.are_free(turn_.claims_of(option, activity)))
     return {Verdict::ClaimTaken};
-  if (option.kind != abi::OptionKind::Choice) return {};
+  if (option.is_guarded == 0) return {};
 
   const abi::Action& first = turn_.brain.actions[option.steps[0].action];
-  if (!is_guarded(first)) return {};
   void* arguments = turn_.new_record(*first.record);
   turn_.run(option.steps[0].arguments, activity, arguments);
   const Bar bar = turn_.choose_variant(first, with_record(activity, arguments));

@@ -56,7 +56,7 @@ OfferSearch::OfferSearch(Turn& turn, const abi::Option& work, const abi::Activit
     : turn_(turn),
       terms_(terms_of(turn, work, activity)),
       self_(turn.self()),
-      centre_(turn.position_of(self_, turn.brain.position_column)),
+      centre_(turn.state.cells.position_of(self_)),
       limit_(terms_.range) {}
 
 bool OfferSearch::accepts(const abi::Offer& offer) const {
@@ -72,8 +72,7 @@ bool OfferSearch::accepts(const abi::Offer& offer) const {
 
 // What has no position is at hand everywhere.
 float OfferSearch::distance_to(abi::Ref object, const abi::Offer& offer) const {
-  return has_distance(offer) ? distance_between(turn_.position_of(object, offer.position_column), centre_)
-                             : 0;
+  return has_distance(offer) ? distance_between(turn_.state.cells.position_of(object), centre_) : 0;
 }
 
 OfferVerdict OfferSearch::judge(uint32_t action, abi::Ref object) {

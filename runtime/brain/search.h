@@ -35,7 +35,8 @@ class OfferSearch {
  private:
   bool accepts(const abi::Offer& offer) const;
   bool has_distance(const abi::Offer& offer) const {
-    return turn_.brain.position_column >= 0 && offer.position_column >= 0;
+    const Cells& cells = turn_.state.cells;
+    return cells.has_position(turn_.worker.cell_type) && cells.has_position(offer.object_type);
   }
   OfferVerdict judge_object(uint32_t action, abi::Ref object);
   void search_type(std::span<const uint32_t> actions);

@@ -40,8 +40,7 @@ Turn::Turn(const Round& round, int32_t cell_row)
 
 void Turn::find_site(abi::Activity& activity) const {
   if (!state.cells.is_alive(mind.object)) return;
-  std::ranges::copy(position_of(mind.object, brain.actions[*mind.offer].offer->position_column),
-                    activity.site);
+  std::ranges::copy(state.cells.position_of(mind.object), activity.site);
 }
 
 int64_t Turn::duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise) {
@@ -62,14 +61,6 @@ bool Turn::has_gone_field(const abi::Type& type, const void* record) const {
     const auto cell = load<abi::Ref>(offset_by(record, field.offset));
     return cell != 0 && !state.cells.is_alive(cell);
   });
-}
-
-Position Turn::position_of(abi::Ref cell, int32_t column) const {
-  if (column < 0) return {};
-  const auto index = static_cast<uint32_t>(column);
-  const void* value = state.cells.at(index, state.cells.slot(cell).row);
-  const bool is_flat = state.cells.schema(index).size < sizeof(Position);
-  return {float_at(value, 0), float_at(value, 1), is_flat ? 0 : float_at(value, 2)};
 }
 
 Demand Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& activity) {

@@ -118,7 +118,6 @@ class Turn {
   bool refers_to_gone(const abi::Type& type, const void* record) const {
     return holds_cells(type) && has_gone_field(type, record);
   }
-  Position position_of(abi::Ref cell, int32_t column) const;
 
   // Claims
 

@@ -4,8 +4,9 @@
 
 #include "runtime/snapshot/mind_transfer.h"
 #include "runtime/values/ownership.h"
-#include "runtime/world/host_call.h"
+#include "runtime/world/first_values.h"
 #include "runtime/world/loading.h"
+#include "runtime/world/state.h"
 
 namespace gai::runtime {
 namespace {
@@ -32,15 +33,9 @@ class Transfer {
     name_cells();
     set_counters(state_, old_.counters);
 
-    finish_globals();
-    for_each_column([&](uint32_t type, uint32_t column) {
-      if (unfinished_columns_[column]) move_column(type, column, Defaults::Compute);
-    });
-    for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_new_vars(type);
-    for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
-      if (plan_.named_cells.old_of[index] == kNoMatch)
-        expect_faultless(module_, fill_named_cell(state_, index));
-    }
+    FirstValues values(state_);
+    while (values.begin_round()) compute_new_values(values);
+    expect_faultless(module_, values.fault());
     for (uint32_t type = 0; type < cells_.type_count(); ++type) {
       if (plan_.brains[type] != nullptr)
         transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
@@ -126,7 +121,7 @@ class Transfer {
         store_value(*schema.type, cells_.at(column, row),
                     converter_.convert(*conversion, value, subject, defaults), state_.store());
       }
-      unfinished_columns_[column] = converter_.take_left_out();
+      unfinished_columns_[column] |= converter_.take_left_out();
     } catch (const Rejection&) {
       // A result is derived, and the next iteration publishes it anew.
       if (schema.role != abi::Role::Result) throw;
@@ -144,17 +139,24 @@ class Transfer {
     const void* value = offset_by(old_.globals, old_.schema->globals[old_index].offset);
     store_value(*global.type, state_.global(index),
                 converter_.convert(*conversion, value, Subject(global.name), defaults), state_.store());
-    unfinished_globals_[index] = converter_.take_left_out();
+    unfinished_globals_[index] |= converter_.take_left_out();
     state_.begin_epoch();
   }
 
-  void finish_globals() {
+  void compute_new_values(FirstValues& values) {
     for (uint32_t index = 0; index < module_.globals.size; ++index) {
       if (unfinished_globals_[index]) {
         move_global(index, Defaults::Compute);
       } else if (plan_.globals[index].index == kNoMatch && module_.globals[index].is_const == 0) {
-        expect_faultless(module_, compute_global(state_, index));
+        values.compute_global(index);
       }
+    }
+    for_each_column([&](uint32_t type, uint32_t column) {
+      if (unfinished_columns_[column]) move_column(type, column, Defaults::Compute);
+    });
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_new_vars(values, type);
+    for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
+      if (plan_.named_cells.old_of[index] == kNoMatch) values.fill_named_cell(index);
     }
   }
 
@@ -191,35 +193,13 @@ class Transfer {
     }
   }
 
-  void fill_new_vars(uint32_t type) {
-    const abi::Type& record_type = *module_.cell_types[type].record;
-    const std::span given = take_zeros<uint8_t>(arena_, record_type.fields.size);
-    const std::span columns = take_zeros<uint32_t>(arena_, given.size());
+  void fill_new_vars(FirstValues& values, uint32_t type) {
+    const std::span given = take_zeros<uint8_t>(arena_, module_.cell_types[type].record->fields.size);
     for (uint32_t column = cells_.first_column(type); column < cells_.end_column(type); ++column) {
       const abi::Column& var = cells_.schema(column);
-      if (var.role != abi::Role::Var) continue;
-      columns[var.field] = column;
-      given[var.field] = plan_.columns[column].index != kNoMatch ? 1 : 0;
+      if (var.role == abi::Role::Var) given[var.field] = plan_.columns[column].index != kNoMatch ? 1 : 0;
     }
-    if (std::ranges::count(given, 0) == 0) return;
-
-    void* record = take_zeros(arena_, record_type.size);
-    for (int32_t row = 0; row < kept_rows(type); ++row) {
-      for (size_t var = 0; var < given.size(); ++var) {
-        const abi::Field& field = record_type.fields[var];
-        copy_bytes(offset_by(record, field.offset), cells_.at(columns[var], row), field.type->size);
-      }
-      const HostCall call(state_);
-      expect_faultless(module_, record_type.fill_defaults(&state_.host, record, given.data()));
-      for (size_t var = 0; var < given.size(); ++var) {
-        const abi::Field& field = record_type.fields[var];
-        if (given[var] != 0) continue;
-        store_value(*field.type, cells_.at(columns[var], row), offset_by(record, field.offset),
-                    state_.store());
-      }
-    }
-    for (const uint32_t column : columns) cells_.touch(column);
-    state_.begin_epoch();
+    if (std::ranges::count(given, 0) != 0) values.fill_vars(type, kept_rows(type), given.data());
   }
 
   void move_letters(std::span<const Letter> letters) {

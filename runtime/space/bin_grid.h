@@ -12,6 +12,8 @@ namespace gai::runtime {
 
 // A bin with more points than this has a grid of its own.
 inline constexpr uint32_t kCrowdedBin = 48;
+// Scanning a run of points up to this long is faster than looking for such grids in it.
+inline constexpr uint32_t kShortRun = 96;
 // Squares of coordinates up to this do not overflow. Points beyond it stay out of the grids.
 inline constexpr float kFarthestBinned = 1e18F;
 // Squares of differences below this may vanish.
@@ -67,25 +69,18 @@ struct BinGrid {
   [[nodiscard]] uint32_t row(int32_t y, int32_t z) const {
     return first_bin + (z * axes[1].bins + y) * axes[0].bins;
   }
-  // Calls `visit(first_bin, end_bin, rows)` for each layer of the box round `centre`, in column order. The
-  // bins are those of its first row.
+  // Calls `visit(first_bin, end_bin)` for each row of the box round `centre`, in column order.
   template <typename Visit>
-  void for_each_layer_near(const Position& centre, float reach, Visit visit) const {
+  void for_each_row_near(const Position& centre, float reach, Visit visit) const {
     const auto bins_touched = [&](size_t i) {
       return std::pair(axes[i].bin(centre[i] - reach), axes[i].bin(centre[i] + reach));
     };
     const auto [x_first, x_last] = bins_touched(0);
     const auto [y_first, y_last] = bins_touched(1);
     const auto [z_first, z_last] = axes[2].bins == 1 ? std::pair(0, 0) : bins_touched(2);
-    for (int32_t z = z_first; z <= z_last; ++z)
-      visit(row(y_first, z) + x_first, row(y_first, z) + x_last + 1, y_last - y_first + 1);
-  }
-  // The same as `visit(first_bin, end_bin)`, for each row.
-  template <typename Visit>
-  void for_each_row_near(const Position& centre, float reach, Visit visit) const {
-    for_each_layer_near(centre, reach, [&](uint32_t first, uint32_t end, int32_t rows) {
-      for (int32_t y = 0; y < rows; ++y) visit(first + (y * axes[0].bins), end + (y * axes[0].bins));
-    });
+    for (int32_t z = z_first; z <= z_last; ++z) {
+      for (int32_t y = y_first; y <= y_last; ++y) visit(row(y, z) + x_first, row(y, z) + x_last + 1);
+    }
   }
   [[nodiscard]] bool is_one_place() const {
     return std::ranges::all_of(axes, [](const BinAxis& axis) { return axis.low == axis.high; });

@@ -13,6 +13,7 @@
 
 #include "runtime/space/bin_grid.h"
 #include "runtime/space/position.h"
+#include "runtime/space/scan.h"
 
 namespace gai::runtime {
 
@@ -64,12 +65,14 @@ class SpatialIndex {
   [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip) const;
 
  private:
+  friend class RangeBatch;
   friend class Rings;
   class Builder;
   class RangeQuery;
   class NearestQuery;
 
   [[nodiscard]] Position project(const Position& p) const { return {p[0], p[1], flat_ ? 0 : p[2]}; }
+  [[nodiscard]] RingScan scan_of(float inner_square, float radius, size_t spacing) const;
 
   bool flat_ = true;
   // Columns in bin order, padded so that a scan may read whole vectors.

@@ -1,5 +1,6 @@
 // Range queries: find the runs of the columns that a ball's box touches, and scan them in column order.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/abi/squares.h"
 #include "runtime/space/scan.h"
@@ -7,48 +8,47 @@
 
 namespace gai::runtime {
 
+RingScan SpatialIndex::scan_of(float inner_square, float radius, size_t spacing) const {
+  return {.coordinates = {coordinates_[0].data(), coordinates_[1].data(),
+                          flat_ ? nullptr : coordinates_[2].data()},
+          .items = items_.data(),
+          .centres = nullptr,
+          .ends = nullptr,
+          .inner_square = inner_square,
+          .outer_square = abi::greatest_square_within(radius),
+          .spacing = spacing};
+}
+
 class SpatialIndex::RangeQuery {
  public:
+  // NOLINTNEXTLINE(*-member-init): only the first `count_` stretches are read
   RangeQuery(const SpatialIndex& index, const Position& centre, float inner_square, float radius,
              int32_t skip)
       : index_(index),
-        scan_{.coordinates = {index.coordinates_[0].data(), index.coordinates_[1].data(),
-                              index.flat_ ? nullptr : index.coordinates_[2].data()},
-              .items = index.items_.data(),
-              .centre = index.project(centre),
-              .inner_square = inner_square,
-              .outer_square = abi::greatest_square_within(radius),
-              .skip = skip},
+        scan_(index.scan_of(inner_square, radius, 0)),
+        centre_{index.project(centre), skip},
         reach_(reach_of(radius)) {}
 
   [[gnu::always_inline]] size_t run(int32_t* out, size_t spacing = 0) {
-    scan_.spacing = spacing;
     if (index_.count_ == 0 || scan_.outer_square < 0) return 0;
+    scan_.spacing = spacing;
+    scan_.centres = &centre_;
+    scan_.ends = &out_;
     out_ = out;
-    if (!stays_among_bins(scan_.centre, reach_)) {
+    if (!stays_among_bins(centre_.place, reach_)) {
       add_run(0, index_.count_);
     } else if (index_.binned_ > 0) {
       visit(index_.grids_.front());
     }
+    scan();
     return out_ - out;
   }
 
  private:
-  // Scanning a run up to this long is faster than looking for subgrids in it.
-  static constexpr uint32_t kShortRun = 96;
-
   void visit(const BinGrid& grid) {
-    if (grid.has_subgrids) return visit_uneven(grid);
     const uint32_t* starts = index_.starts_.data();
-    grid.for_each_layer_near(scan_.centre, reach_, [&](uint32_t first, uint32_t end, size_t rows) {
-      out_ = scan_.run({starts + first, starts + end, static_cast<size_t>(grid.axes[0].bins), rows}, out_);
-    });
-  }
-
-  [[gnu::noinline]] void visit_uneven(const BinGrid& grid) {
-    const uint32_t* starts = index_.starts_.data();
-    grid.for_each_row_near(scan_.centre, reach_, [&](uint32_t first, uint32_t end) {
-      if (starts[end] - starts[first] > kShortRun) {
+    grid.for_each_row_near(centre_.place, reach_, [&](uint32_t first, uint32_t end) {
+      if (grid.has_subgrids && starts[end] - starts[first] > kShortRun) {
         visit_crowded(first, end);
       } else {
         add_run(starts[first], starts[end]);
@@ -56,7 +56,7 @@ class SpatialIndex::RangeQuery {
     });
   }
 
-  void visit_crowded(uint32_t first_bin, uint32_t end_bin) {
+  [[gnu::noinline]] void visit_crowded(uint32_t first_bin, uint32_t end_bin) {
     const uint32_t* starts = index_.starts_.data();
     uint32_t begin = starts[first_bin];
     for (uint32_t bin = first_bin; bin < end_bin; ++bin) {
@@ -71,17 +71,31 @@ class SpatialIndex::RangeQuery {
 
   [[nodiscard]] bool touches(const BinGrid& grid) const {
     for (size_t i = 0; i < grid.axes.size(); ++i) {
-      const float centre = scan_.centre[i];
+      const float centre = centre_.place[i];
       if (centre + reach_ < grid.axes[i].low || centre - reach_ > grid.axes[i].high) return false;
     }
     return true;
   }
 
-  void add_run(uint32_t begin, uint32_t end) { out_ = scan_.run({&begin, &end, 0, 1}, out_); }
+  // Most runs fit in two stretches, so the CPU seldom mispredicts the loop's end.
+  void add_run(uint32_t begin, uint32_t end) {
+    do {
+      if (count_ + 2 > stretches_.size()) scan();
+      count_ =
+          add_two_stretches(stretches_.data() + count_, begin, std::min(end - begin, 2 * kScanLanes), 0) -
+          stretches_.data();
+      begin += 2 * kScanLanes;
+    } while (begin < end);
+  }
+
+  void scan() { scan_.run({stretches_.data(), std::exchange(count_, 0)}, out_); }
 
   const SpatialIndex& index_;
   RingScan scan_;
+  ScanCentre centre_;
   float reach_;
+  std::array<Stretch, 32> stretches_;
+  size_t count_ = 0;
   int32_t* out_ = nullptr;
 };
 

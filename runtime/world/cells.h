@@ -9,6 +9,7 @@
 
 #include "runtime/abi/context.h"
 #include "runtime/abi/module.h"
+#include "runtime/space/position.h"
 #include "runtime/values/buffer.h"
 #include "runtime/values/layout.h"
 #include "runtime/values/names.h"
@@ -58,6 +59,17 @@ class Cells {
   void* next_at(uint32_t column, int32_t row) const {
     return offset_by(next_columns_[column], static_cast<size_t>(row) * schema(column).size);
   }
+
+  // The var `pos`, which counts as the origin where there is none.
+  bool has_position(uint32_t type) const { return module_.cell_types[type].position_column >= 0; }
+  Position position_at(uint32_t type, int32_t row) const {
+    if (!has_position(type)) return {};
+    const auto column = static_cast<uint32_t>(module_.cell_types[type].position_column);
+    const void* value = at(column, row);
+    return {float_at(value, 0), float_at(value, 1),
+            schema(column).size < sizeof(Position) ? 0 : float_at(value, 2)};
+  }
+  Position position_of(abi::Ref cell) const { return position_at(slot(cell).cell_type, slot(cell).row); }
 
   // Versions only grow, so their sum tells a cache whether anything that it was made from has changed.
   uint64_t rows_version(uint32_t type) const { return tables_[type].version; }

@@ -3,30 +3,12 @@
 #include <algorithm>
 
 #include "runtime/values/hash.h"
+#include "runtime/world/first_values.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/host_call.h"
 
 namespace gai::runtime {
 namespace {
-
-void* scratch_zeros(State& state, const abi::Type& type) {
-  return std::memset(state.host.scratch.take(type.size), 0, type.size);
-}
-
-abi::Fault compute_globals(State& state, bool consts) {
-  for (uint32_t index = 0; index < state.module.globals.size; ++index) {
-    if ((state.module.globals[index].is_const != 0) != consts) continue;
-    if (const abi::Fault fault = compute_global(state, index)) return fault;
-  }
-  return 0;
-}
-
-abi::Fault for_each_named_cell(State& state, abi::Fault (*step)(State&, uint32_t)) {
-  for (uint32_t index = 0; index < state.module.named_cells.size; ++index) {
-    if (const abi::Fault fault = step(state, index)) return fault;
-  }
-  return 0;
-}
 
 // Services that note a graph's steps and take none.
 struct RecipeTaker : abi::Services {
@@ -51,16 +33,11 @@ abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const ab
 
 }  // namespace
 
-abi::Fault compute_consts(State& state) { return compute_globals(state, true); }
-
-abi::Fault compute_global(State& state, uint32_t index) {
-  const abi::Global& global = state.module.globals[index];
-  if (global.initial == nullptr) return 0;
-  const HostCall call(state);
-  void* value = scratch_zeros(state, *global.type);
-  if (const abi::Fault fault = global.initial(&state.host, value)) return fault;
-  store_value(*global.type, state.global(index), value, state.store());
-  state.begin_epoch();
+abi::Fault compute_consts(State& state) {
+  for (uint32_t index = 0; index < state.module.globals.size; ++index) {
+    if (state.module.globals[index].is_const == 0) continue;
+    if (const abi::Fault fault = compute_global(state, index)) return fault;
+  }
   return 0;
 }
 
@@ -110,25 +87,22 @@ abi::Fault create_named_cell(State& state, uint32_t index) {
   return 0;
 }
 
-abi::Fault fill_named_cell(State& state, uint32_t index) {
-  const abi::NamedCell& named = state.module.named_cells[index];
-  const HostCall call(state);
-  void* record = scratch_zeros(state, *state.module.cell_types[named.cell_type].record);
-  if (const abi::Fault fault = named.fill(&state.host, record)) return fault;
-  state.cells.set_vars(named.cell_type, state.cells.slot(state.view.named_cells[index]).row, record,
-                       state.store());
-  state.begin_epoch();
-  return 0;
-}
-
 abi::Fault load_module(State& state) {
+  const abi::Module& module = state.module;
   abi::Fault fault = compute_consts(state);
   if (fault == 0) state.lasting.graph_recipe = recipe_of_graphs(state);
   if (fault == 0) fault = build_graphs(state);
-  if (fault == 0) fault = for_each_named_cell(state, create_named_cell);
-  if (fault == 0) fault = compute_globals(state, false);
-  if (fault == 0) fault = for_each_named_cell(state, fill_named_cell);
-  return fault;
+  for (uint32_t index = 0; fault == 0 && index < module.named_cells.size; ++index)
+    fault = create_named_cell(state, index);
+  if (fault != 0) return fault;
+  FirstValues values(state);
+  while (values.begin_round()) {
+    for (uint32_t index = 0; index < module.globals.size; ++index) {
+      if (module.globals[index].is_const == 0) values.compute_global(index);
+    }
+    for (uint32_t index = 0; index < module.named_cells.size; ++index) values.fill_named_cell(index);
+  }
+  return values.fault();
 }
 
 }  // namespace gai::runtime

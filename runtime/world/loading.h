@@ -13,9 +13,7 @@ abi::Fault load_module(State& state);
 // The steps of `load_module`, for a migration.
 abi::Fault compute_consts(State& state);
 abi::Fault build_graphs(State& state);
-abi::Fault compute_global(State& state, uint32_t index);
 abi::Fault create_named_cell(State& state, uint32_t index);
-abi::Fault fill_named_cell(State& state, uint32_t index);
 
 // A digest of the steps by which `build_graphs` would build them, which is far cheaper than taking those. Two
 // states with one recipe get the same graphs.

@@ -89,28 +89,35 @@ abi::Problem serve_all_cells(abi::Context* context, uint32_t set, abi::List* cel
   });
 }
 
-// Nearly always the cell whose turn it is asks, and then its slot need not be fetched.
-int32_t item_of_asker(const Worker& worker, CellSet& set, abi::Ref asker) {
-  if (worker.is_host() || !set.by_row() || !set.includes(worker.cell_type)) return set.item_of(asker);
-  const std::span<const abi::Ref> cells = worker.state.cells.refs(worker.cell_type);
-  return worker.row < std::ssize(cells) && cells[worker.row] == asker ? worker.row : set.item_of(asker);
+[[gnu::noinline]] FoundItems ask_index(Worker& worker, CellSet& set, const float* centre, float radius,
+                                       abi::Ref asker, bool is_placed) {
+  constexpr size_t kColumns = 4;
+  const SpatialIndex& index = set.index();
+  const size_t room = index.buffer_size() * (is_placed ? kColumns : 1);
+  if (worker.found.size() < room) worker.found.resize(room);
+  const auto query = is_placed ? &SpatialIndex::within_placed : &SpatialIndex::within;
+  const size_t count = (index.*query)(position_at(centre), radius, set.item_of(asker), worker.found.data());
+  return {worker.found.data(), static_cast<uint32_t>(count), static_cast<uint32_t>(index.buffer_size())};
+}
+
+[[gnu::always_inline]] inline FoundItems find_within(Worker& worker, uint32_t set, const float* centre,
+                                                     float radius, abi::Ref asker, bool is_placed) {
+  const FoundItems found =
+      worker.lookahead.find(worker, {worker.view->epoch, set, radius, is_placed}, centre, asker);
+  return found.items != nullptr
+             ? found
+             : ask_index(worker, cell_set_of(&worker, set), centre, radius, asker, is_placed);
 }
 
 abi::Problem serve_within_placed(abi::Context* context, uint32_t set_index, const float* centre, float radius,
                                  abi::Ref asker, abi::Neighbours* found) {
   return guarded([&] {
-    constexpr size_t kColumns = 4;
-    Worker& worker = Worker::of(context);
-    CellSet& set = cell_set_of(context, set_index);
-    const SpatialIndex& index = set.index();
-    const size_t spacing = index.buffer_size();
-    if (worker.found.size() < spacing * kColumns) worker.found.resize(spacing * kColumns);
-    int32_t* rows = worker.found.data();
+    const auto [rows, count, spacing] =
+        find_within(Worker::of(context), set_index, centre, radius, asker, true);
     found->rows = rows;
     for (size_t axis = 0; axis < std::size(found->coordinates); ++axis)
       found->coordinates[axis] = reinterpret_cast<const float*>(rows + ((axis + 1) * spacing));
-    found->count = static_cast<int32_t>(
-        index.within_placed(position_at(centre), radius, item_of_asker(worker, set, asker), rows));
+    found->count = static_cast<int32_t>(count);
   });
 }
 
@@ -121,19 +128,16 @@ abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float
     CellSet& set = cell_set_of(context, set_index);
     if (const abi::Problem problem = charge_host_for_index(worker, set); problem != abi::Problem::None)
       return problem;
-    const SpatialIndex& index = set.index();
-    if (worker.found.size() < index.buffer_size()) worker.found.resize(index.buffer_size());
-    const size_t count =
-        index.within(position_at(centre), radius, item_of_asker(worker, set, asker), worker.found.data());
-    const std::span<const int32_t> items(worker.found.data(), count);
+    const FoundItems found = find_within(worker, set_index, centre, radius, asker, false);
+    const std::span items(found.items, found.count);
     if (set.by_row()) {
       *cells = scratch_list(worker, items);
       return charge_for(worker, *cells);
     }
     const std::span<const abi::Ref> members = set.members();
-    auto* refs = worker.scratch.take_array<abi::Ref>(count);
+    auto* refs = worker.scratch.take_array<abi::Ref>(items.size());
     std::ranges::transform(items, refs, [&](int32_t item) { return members[item]; });
-    *cells = view_of<abi::Ref>({refs, count});
+    *cells = view_of<abi::Ref>({refs, items.size()});
     return charge_for(worker, *cells);
   });
 }

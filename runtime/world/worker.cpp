@@ -20,6 +20,7 @@ Worker::Worker(State& world, Phase first_phase)
       routes(&world.memory),
       found(&world.memory),
       gathered(&world.memory),
+      lookahead(&world.memory),
       desk(world.memory) {
   link(world.linkage, own_turn_memos);
 }

@@ -8,6 +8,7 @@
 #include "runtime/brain/desk.h"
 #include "runtime/graph/search.h"
 #include "runtime/world/effect.h"
+#include "runtime/world/lookahead.h"
 
 namespace gai::runtime {
 
@@ -85,6 +86,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   // The answers of `within` and of `around`, before it is known how much scratch they need.
   std::pmr::vector<int32_t> found;
   std::pmr::vector<int32_t> gathered;
+  Lookahead lookahead;
   Desk desk;
   int64_t timed = 0;  // for a Stopwatch
 

@@ -46,6 +46,37 @@ bool passes_bindings(const check::Program& program, const check::Option& option)
   return true;
 }
 
+bool is_guarded(const lower::Plan& plan, const check::Option& option) {
+  if (option.kind != check::OptionKind::Choice) return false;
+  const check::Step& step = option.steps.front();
+  const check::Action& action = plan.program.actions[step.action];
+  if (action.when != nullptr || action.requirement != nullptr || !action.claims.empty() ||
+      !action.bindings.empty())
+    return true;
+  // Scoring skips a binding that is gone. Arguments that may fault or draw are read only when they are due.
+  const auto may_be_gone = [](const Expr* argument) {
+    const Op op = lower::narrowest(*argument).op;
+    return argument->type->is_cell() && op != Op::Local && op != Op::Self;
+  };
+  const auto is_harmless = [&](const Expr* argument) {
+    return !plan.analysis.of(*argument).may_fault && !plan.analysis.of(*argument).draws;
+  };
+  return std::ranges::any_of(step.arguments, may_be_gone) && std::ranges::all_of(step.arguments, is_harmless);
+}
+
+// To ask twice whether a combination can start would then change its chances.
+bool guard_draws(const lower::Plan& plan, const check::Option& choice) {
+  const check::Action& action = plan.program.actions[choice.steps.front().action];
+  std::vector<const Expr*> code(choice.steps.front().arguments.begin(), choice.steps.front().arguments.end());
+  code.insert(code.end(), {action.when, action.requirement});
+  for (const check::Binding& binding : action.bindings) code.push_back(binding.values);
+  for (const auto* claims : {&choice.claims, &action.claims}) {
+    for (const check::Claim& claim : *claims) code.insert(code.end(), {claim.cell, claim.pool, claim.slots});
+  }
+  return std::ranges::any_of(
+      code, [&](const Expr* part) { return part != nullptr && plan.analysis.of(*part).draws; });
+}
+
 bool can_be_planned(const check::Action& action) {
   return action.parameters.empty() && !(action.effects.empty() && action.predicts.empty());
 }
@@ -85,7 +116,6 @@ class BrainTable {
         .set(&abi::Brain::first_offer, brain_.actions.size())
         .set(&abi::Brain::facts, fact_names())
         .set(&abi::Brain::column, type_.mind_column.value_or(0))
-        .set(&abi::Brain::position_column, position_column(type_))
         .set(&abi::Brain::plans_claims, plans_claims)
         .emit("brain");
   }
@@ -94,11 +124,6 @@ class BrainTable {
   std::string name_of(const char* kind, const std::string& name, uint32_t number) const {
     return std::string(kind) + "." + program_.classes[type_.id].name + "." + std::to_string(type_.index) +
            "." + name + "." + std::to_string(number);
-  }
-
-  int64_t position_column(const lower::CellType& type) const {
-    const std::optional<check::MemberId> position = lower::position_of(program_, type.id);
-    return position ? int64_t{type.value_columns.at(*position)} : -1;
   }
 
   Table fact_names() {
@@ -180,7 +205,6 @@ class BrainTable {
         .set(&abi::Offer::object_type, object.index)
         .set(&abi::Offer::number, std::ranges::find(offers, id) - offers.begin())
         .set(&abi::Offer::cell_set, generator_.plan.cell_set(object.id))
-        .set(&abi::Offer::position_column, position_column(object))
         .set(&abi::Offer::tags, constant_table(ir_, "tags", tags))
         .set(&abi::Offer::slots, clauses.value("slots", offer.slots, Sees::Nothing))
         .set(&abi::Offer::is_impersonal, is_impersonal(program_.actions[id], offer.slots) &&
@@ -237,20 +261,15 @@ class BrainTable {
   void add_scoring(Record<abi::Option>& record, const check::Option& option, const Clauses& clauses) const {
     const bool needs_only_best = option.kind == check::OptionKind::Choice && !option.bindings.empty() &&
                                  pick_for(option.group).method == check::PickMethod::Highest;
-    const bool best_can_start = needs_only_best && option.claims.empty() && !is_guarded(option.steps.front());
+    const bool best_can_start =
+        needs_only_best && option.claims.empty() && !is_guarded(generator_.plan, option);
     // Only lanes are so much faster that it pays to try the best one first.
-    if (best_can_start ||
-        (needs_only_best && level_of_lanes(generator_.plan, option, schedule_of(generator_.plan, option)))) {
+    if (best_can_start || (needs_only_best && !guard_draws(generator_.plan, option) &&
+                           level_of_lanes(generator_.plan, option, schedule_of(generator_.plan, option)))) {
       record.set(&abi::Option::score_leader, scoring_function(clauses, option, Scoring::Leader));
     }
     if (!best_can_start) record.set(&abi::Option::score, scoring_function(clauses, option, Scoring::Leaders));
     record.set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey));
-  }
-
-  bool is_guarded(const check::Step& step) const {
-    const check::Action& action = program_.actions[step.action];
-    return action.when != nullptr || action.requirement != nullptr || !action.claims.empty() ||
-           !action.bindings.empty();
   }
 
   Record<abi::Option> option(check::OptionId id) {
@@ -277,6 +296,7 @@ class BrainTable {
     record.set(&abi::Option::kind, option.kind)
         .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
         .set(&abi::Option::is_instant, is_instant(generator_.plan, option))
+        .set(&abi::Option::is_guarded, is_guarded(generator_.plan, option))
         .set(&abi::Option::passes_bindings, passes_bindings(program_, option))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)

@@ -9,7 +9,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/abi/squares.h"
-#include "runtime/space/scan.h"
+#include "runtime/space/range_batch.h"
 #include "tests/support/metered_memory.h"
 
 namespace gai::runtime {
@@ -208,42 +208,54 @@ TEST(RingScan, ThresholdIsTheLastSquareWhoseRootFits) {
   }
 }
 
-TEST(RingScan, PortableLoopGivesTheSameHits) {
+TEST(RingScan, EachLoopGivesTheSameHitsAndTheirCoordinates) {
   for (const bool flat : {true, false}) {
     const Cloud cloud(Layout::Odd, 400, flat, 3);
     const PointColumns points = cloud.columns();
     Items items(points.count);
     std::iota(items.begin(), items.end(), 0);
-    const RingScan scan = {{points.x, points.y, points.z}, items.data(), {15, 15, 0}, 9, 300, 20};
-    const std::array<uint32_t, 8> bounds = {0, 0, 1, 4, 9, 130, 200, 381};
-    const ScanRuns runs = {bounds.data(), bounds.data() + 1, 2, 4};
-    Items fast(points.count);
-    Items portable(points.count);
-    fast.resize(scan.run(runs, fast.data()) - fast.data());
-    portable.resize(scan.run_portably(runs, portable.data()) - portable.data());
-    EXPECT_FALSE(fast.empty());
-    EXPECT_EQ(fast, portable);
+    const std::array<ScanCentre, 2> centres = {{{{15, 15, 0}, 20}, {{10, 12, 0}, kNoItem}}};
+    std::vector<Stretch> stretches;
+    for (uint16_t i = 0; i < 34; ++i)
+      stretches.push_back(
+          {i * 11U, static_cast<uint16_t>(i % (kScanLanes + 1)), static_cast<uint16_t>(i / 20)});
+    std::array<int32_t*, 2> ends{};
+    const RingScan scan = {
+        {points.x, points.y, points.z}, items.data(), centres.data(), ends.data(), 9, 300, points.count};
+
+    std::vector<std::array<Items, 2>> answers;
+    for (const auto run : {&RingScan::run, &RingScan::run_portably}) {
+      Items out(4 * points.count);
+      (scan.*run)(stretches, out.data());
+      EXPECT_GT(ends[1] - ends[0], kScanLanes);
+      for (const int32_t* hit = out.data(); hit != ends[1]; ++hit) {
+        for (size_t axis = 0; axis < (flat ? 2 : 3); ++axis)
+          ASSERT_EQ(std::bit_cast<float>(hit[(axis + 1) * points.count]), scan.coordinates[axis][*hit]);
+      }
+      answers.push_back({Items(out.data(), ends[0]), Items(ends[0], ends[1])});
+    }
+    EXPECT_EQ(answers[0], answers[1]);
   }
 }
 
-TEST(RingScan, GivesEachHitsCoordinates) {
-  const Cloud cloud(Layout::Odd, 400, false, 3);
-  const PointColumns points = cloud.columns();
-  Items items(points.count);
-  std::iota(items.begin(), items.end(), 0);
-  const RingScan scan = {
-      {points.x, points.y, points.z}, items.data(), {15, 15, 0}, -1, 300, 20, points.count};
-  const std::array<uint32_t, 2> bounds = {3, 381};
-  for (const auto run : {&RingScan::run, &RingScan::run_portably}) {
-    Items out(4 * points.count);
-    const size_t hits = (scan.*run)({bounds.data(), bounds.data() + 1, 0, 1}, out.data()) - out.data();
-    EXPECT_GT(hits, kScanLanes);
-    for (size_t hit = 0; hit < hits; ++hit) {
-      for (size_t axis = 0; axis < 3; ++axis)
-        ASSERT_EQ(std::bit_cast<float>(out[((axis + 1) * points.count) + hit]),
-                  scan.coordinates[axis][out[hit]]);
+TEST(RangeBatch, AnswersAsSingleQueriesDo) {
+  test::MeteredMemory memory;
+  RangeBatch batch(&memory);
+  size_t all_answered = 0;
+  for_many_queries([&](Cloud& cloud, const SpatialIndex& index, const Position& first, int32_t skip) {
+    const float radius = cloud.any_radius(first);
+    std::array<ScanCentre, RangeBatch::kSize> centres{{{first, skip}}};
+    for (ScanCentre& centre : std::span(centres).subspan(1)) centre = {cloud.any_centre(), cloud.any_item()};
+    const size_t count = (static_cast<size_t>(skip) % centres.size()) + 1;
+    const size_t answered = batch.answer(index, centres, count, radius, skip % 2 == 0);
+    EXPECT_LE(answered, count);
+    for (size_t i = 0; i < answered; ++i) {
+      EXPECT_EQ(Items(batch.hits(i).begin(), batch.hits(i).end()),
+                found_within(index, centres[i].place, radius, centres[i].skip));
     }
-  }
+    all_answered += answered;
+  });
+  EXPECT_GT(all_answered, 5000U);
 }
 
 }  // namespace

@@ -1,0 +1,13 @@
+// Globals and named cells get their first values in source order, but may read a named cell that comes later.
+#pragma once
+
+#include <optional>
+
+#include "compiler/lower/traits.h"
+
+namespace gai::lower {
+
+// A place where an initial value or a default might do that, if there is one.
+std::optional<source::Span> find_early_read(const check::Program& program, const Analysis& analysis);
+
+}  // namespace gai::lower

@@ -1,0 +1,46 @@
+// Computes the first values of globals and cells, for a new world or a migration. Where one may read another
+// that comes later, all are computed again, with the same random numbers, until a round changes nothing:
+//
+//   FirstValues values(state);
+//   while (values.begin_round()) { values.compute_global(...); values.fill_named_cell(...); }
+//   return values.fault();
+#pragma once
+
+#include <optional>
+
+#include "runtime/values/hash.h"
+
+namespace gai::runtime {
+
+struct State;
+
+abi::Fault compute_global(State& state, uint32_t index);
+
+class FirstValues {
+ public:
+  explicit FirstValues(State& state);
+
+  bool begin_round();  // false if none is needed
+  abi::Fault fault() const { return fault_; }
+
+  void compute_global(uint32_t index);
+  void fill_named_cell(uint32_t index);
+  // In the type's first rows, the vars for which `given` is 0.
+  void fill_vars(uint32_t type, int32_t rows, const uint8_t* given);
+
+ private:
+  bool repeats() const;
+  // After a fault, other values may yet mend it in the next round.
+  bool is_in_vain() const { return fault_ != 0 && !repeats(); }
+  bool succeeds(abi::Fault fault);
+  void note(const abi::Type& type, const void* value);
+
+  State& state_;
+  uint32_t draws_;
+  int rounds_ = 0;
+  abi::Fault fault_ = 0;  // the first of this round
+  Hasher values_;
+  std::optional<uint64_t> earlier_values_;
+};
+
+}  // namespace gai::runtime
