@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
 
 #include "compiler/link/complaints.h"
 #include "compiler/link/error.h"
@@ -80,47 +82,66 @@ std::string name_of(LLVMValueRef value) {
 }  // namespace
 
 Split::Split(LLVMModuleRef module, size_t most_pieces) {
-  std::vector<std::pair<LLVMValueRef, size_t>> roots;  // with the size of all before the middle of each
+  struct Root {
+    LLVMValueRef function;
+    size_t size = 0;
+    size_t before = 0;  // the size of all up to its middle
+  };
+  std::vector<Root> roots;
   Functions counted;
   for (auto* function = LLVMGetFirstFunction(module); function != nullptr;
        function = LLVMGetNextFunction(function)) {
     if (!is_optimised_function(function) || !is_root(function)) continue;
-    roots.emplace_back(function, 0);
+    roots.push_back({function});
     counted.insert(function);
   }
   size_t total = 0;
-  for (auto& [function, before] : roots) {
-    const size_t size = new_size(function, counted);
+  for (auto& [function, size, before] : roots) {
+    size = new_size(function, counted);
     before = total + (size / 2);
     total += size;
   }
   if (total < 2 * kSmallestPiece) return;
 
   // Such a function may be inlined, but is defined elsewhere.
-  for (const auto& [function, before] : roots) LLVMSetLinkage(function, LLVMAvailableExternallyLinkage);
+  for (const Root& root : roots) LLVMSetLinkage(root.function, LLVMAvailableExternallyLinkage);
   const MemoryBuffer written(LLVMWriteBitcodeToMemoryBuffer(module));
   bitcode_.assign(LLVMGetBufferStart(written.get()), LLVMGetBufferSize(written.get()));
   roots_.resize(std::min(most_pieces, total / kSmallestPiece));
-  for (const auto& [function, before] : roots)
-    roots_[before * roots_.size() / (total + 1)].push_back(name_of(function));
+  // Neighbours share callees, but are also alike in how long an instruction takes, so they are dealt in
+  // hands.
+  const size_t hands = std::max(roots_.size(), total / kSmallestPiece);
+  std::vector<size_t> sizes(roots_.size());
+  size_t piece = 0;
+  size_t last_hand = 0;
+  for (const Root& root : roots) {
+    const size_t hand = root.before * hands / (total + 1);
+    if (std::exchange(last_hand, hand) != hand) piece = std::ranges::min_element(sizes) - sizes.begin();
+    sizes[piece] += root.size;
+    roots_[piece].push_back(name_of(root.function));
+  }
 }
 
 LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
-  const MemoryBuffer buffer(
-      LLVMCreateMemoryBufferWithMemoryRange(bitcode_.data(), bitcode_.size(), "piece", 0));
   const Complaints complaints(context);
+  const auto expect_readable = [&](bool has_failed) {
+    if (has_failed)
+      throw Error("internal error: the compiler cannot read its own code: " + complaints.first_error());
+  };
   LLVMContextSetDiscardValueNames(context, 1);
+  // This module takes over its buffer, and reads a function's body only when the linker asks for it.
   LLVMModuleRef module = nullptr;
-  if (LLVMParseBitcodeInContext2(context, buffer.get(), &module)) {
-    throw Error("internal error: the compiler cannot read its own code: " + complaints.first_error());
-  }
+  expect_readable(LLVMGetBitcodeModuleInContext2(
+      context, LLVMCreateMemoryBufferWithMemoryRange(bitcode_.data(), bitcode_.size(), "piece", 0), &module));
   for (auto* data = LLVMGetFirstGlobal(module); data != nullptr; data = LLVMGetNextGlobal(data)) {
     LLVMSetLinkage(data, LLVMPrivateLinkage);
   }
   for (const std::string& name : roots_[index]) {
     LLVMSetLinkage(LLVMGetNamedFunction(module, name.c_str()), LLVMExternalLinkage);
   }
-  return module;
+  LLVMModuleRef piece = LLVMModuleCreateWithNameInContext("piece", context);
+  expect_readable(LLVMLinkModules2(piece, module));
+  return piece;
 }
 
 }  // namespace gai::link
