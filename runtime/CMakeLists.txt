@@ -17,8 +17,8 @@ list(REMOVE_ITEM cold_sources
   api/admit.cpp api/bindings.cpp api/cells.cpp api/handles.cpp api/members.cpp api/output.cpp api/values.cpp
   snapshot/converter.cpp snapshot/envelope.cpp snapshot/mind_transfer.cpp snapshot/saved_values.cpp
   snapshot/read_save.cpp snapshot/saved_minds.cpp snapshot/snapshot.cpp snapshot/transfer.cpp snapshot/write_save.cpp)
-list(APPEND cold_sources brain/log.cpp graph/builder.cpp values/json.cpp world/linkage.cpp world/loading.cpp
-  world/reports.cpp)
+list(APPEND cold_sources brain/log.cpp graph/builder.cpp values/json.cpp world/first_values.cpp world/linkage.cpp
+  world/loading.cpp world/reports.cpp)
 add_library(gai_runtime_cold OBJECT ${cold_sources} "${page_source}")
 # Where g++ sees the page's bytes beside their reader, it keeps them twice.
 set_source_files_properties("${page_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

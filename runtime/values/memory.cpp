@@ -1,8 +1,28 @@
 #include "runtime/values/memory.h"
 
+#include <memory>
 #include <new>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace gai::runtime {
+namespace {
+
+// In a large table, much of the wait for a row is for its page's address. Huge pages have few of those.
+void* allocate_by_default(size_t size, size_t alignment) {
+  void* block = ::operator new(size, std::align_val_t{alignment}, std::nothrow);
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* first = block;
+  if (block != nullptr && size >= 2 * kHugePage && std::align(kHugePage, kHugePage, first, size) != nullptr)
+    madvise(first, size - (size % kHugePage), MADV_HUGEPAGE);
+#endif
+  return block;
+}
+
+}  // namespace
 
 void Memory::refuse() {
   refusals_.fetch_add(1, std::memory_order_relaxed);
@@ -14,7 +34,7 @@ void* Memory::do_allocate(size_t size, size_t alignment) {
   void* block = nullptr;
   if (in_use_.fetch_add(size, std::memory_order_relaxed) <= limit_ - size) {
     block = allocator_.allocate != nullptr ? allocator_.allocate(allocator_.user, size, alignment)
-                                           : ::operator new(size, std::align_val_t{alignment}, std::nothrow);
+                                           : allocate_by_default(size, alignment);
   }
   if (block == nullptr) {
     in_use_.fetch_sub(size, std::memory_order_relaxed);

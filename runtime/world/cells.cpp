@@ -132,6 +132,8 @@ abi::Ref Cells::spawn(uint32_t type, const void* record, const Store& store) {
   }
   const uint32_t index = free_slots_.back();
   free_slots_.pop_back();
+  constexpr size_t kSpawnsAhead = 8;
+  if (free_slots_.size() >= kSpawnsAhead) prefetch(&slots_[free_slots_[free_slots_.size() - kSpawnsAhead]]);
   slots_[index].row = row;
   slots_[index].cell_type = type;
   const abi::Ref cell = abi::Ref{slots_[index].generation} << 32 | index;

@@ -2,6 +2,7 @@
 
 #include "runtime/values/sort.h"
 #include "runtime/world/guard.h"
+#include "runtime/world/prefetch.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -156,9 +157,11 @@ void Landing::land_others() {
       land_or_report(*effect);
     }
   }
+  constexpr size_t kEffectsAhead = 16;
   for (const Effect::Kind kind : {Effect::Kind::Despawn, Effect::Kind::Spawn}) {
-    for (const Effect* effect : std::span(order_).first(deferred)) {
-      if (effect->kind == kind) land_or_report(*effect);
+    for (size_t i = 0; i < deferred; ++i) {
+      if (i + kEffectsAhead < deferred) prefetch(&state_.cells.slot(order_[i + kEffectsAhead]->target));
+      if (order_[i]->kind == kind) land_or_report(*order_[i]);
     }
   }
 }
