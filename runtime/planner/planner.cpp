@@ -39,8 +39,7 @@ class Planner::Engine {
       tree_.begin(problem_, request.log);
       outcome = solve();
       outcome.expanded = tree_.expanded();
-      const uint64_t each = tables_->masks.is_small() ? kStepsPerBitState : kStepsPerState;
-      context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * each));
+      context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * steps_per_state()));
       context.steps_allowed -= landmarks_.take_work() / kLandmarkWorkPerStep;
       context.frame.draws = problem_.frame.draws;
       if (may_cache && is_worth_keeping(outcome)) cache_.keep(problem_, outcome, steps_);
@@ -62,9 +61,6 @@ class Planner::Engine {
   static constexpr uint32_t kHardSearch = 1024;
   static constexpr uint32_t kHardBitSearch = 16'384;
 
-  // Roughly what meeting a state takes, in loop steps.
-  static constexpr uint64_t kStepsPerBitState = 16;
-  static constexpr uint64_t kStepsPerState = 100;
   static constexpr int64_t kLandmarkWorkPerStep = 3;
 
   struct Tables {
@@ -84,6 +80,13 @@ class Planner::Engine {
     if (const uint32_t known = domain_index_.find(hash, is_it); known != planning::kNone) return known;
     domains_.push_back(make_owned<Tables>(memory_, domain, memory_));
     return domain_index_.find_or_add(hash, domains_.size() - 1, is_it);
+  }
+
+  // Roughly what meeting one takes, in loop steps. That depends most on whether they fit in the cache.
+  uint64_t steps_per_state() const {
+    constexpr size_t kCachedBytes = size_t{24} << 20;
+    if (tables_->masks.is_small()) return 16;
+    return tree_.bytes() <= kCachedBytes ? 24 : 100;
   }
 
   bool is_worth_keeping(const PlanOutcome& outcome) const {

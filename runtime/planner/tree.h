@@ -1,6 +1,8 @@
 // What A* knows: the states that it has met, the cheapest way to each, and which are still open.
 #pragma once
 
+#include <utility>
+
 #include "runtime/planner/cost_queue.h"
 #include "runtime/planner/problem.h"
 
@@ -17,6 +19,7 @@ struct Node {
   uint32_t parent = kNone;
   Step step{};
   uint32_t expansion = kNone;  // its number, or kNone while it is open
+  bool was_expanded = false;
   bool is_goal = false;
   bool is_estimated = false;  // by landmarks
 };
@@ -41,7 +44,7 @@ class Tree {
     problem_ = &problem;
     log_ = log;
     width_ = problem.start().size();
-    expanded_ = 0;
+    expanded_ = expansions_ = 0;
     clear();
   }
 
@@ -57,7 +60,7 @@ class Tree {
   WordSpan state(uint32_t node) const { return {states_.data() + (node * width_), width_}; }
   size_t size() const { return nodes_.size(); }
   size_t open_size() const { return open_.size(); }
-  uint32_t expanded() const { return expanded_; }
+  uint32_t expanded() const { return expanded_; }  // a state that is opened again counts once
   size_t bytes() const { return size() * (sizeof(Node) + ((width_ + 4) * sizeof(uint64_t))); }
 
   // A new node has no way to it yet.
@@ -85,12 +88,16 @@ class Tree {
     return true;
   }
 
-  // Of equal totals, a goal comes first, then the nearest to one, then the oldest. So steps that cost nothing
-  // are tried breadth first, and cannot lead the search away for ever.
+  // Of equal totals, a goal comes first. Then come states that are open again, the cheapest first, as any
+  // other order can reopen them exponentially often (Martelli, 1977). Last is the nearest to a goal, then the
+  // oldest. So steps that cost nothing are tried breadth first, and cannot lead the search away for ever.
   void open(uint32_t index) {
+    constexpr uint32_t kFresh = uint32_t{1} << 31;
     const Node& node = nodes_[index];
     if (node.estimate == kUnreachable) return;
-    const uint32_t rank = node.is_goal ? 0 : std::bit_cast<uint32_t>(static_cast<float>(node.estimate)) + 1;
+    const auto bits = [](double cost) { return std::bit_cast<uint32_t>(static_cast<float>(cost)); };
+    uint32_t rank = node.was_expanded ? bits(node.cost) + 1 : bits(node.estimate) | kFresh;
+    if (node.is_goal) rank = 0;
     open_.push(node.cost + node.estimate, index, rank);
   }
 
@@ -107,7 +114,8 @@ class Tree {
   uint32_t take_best() { return least_total() == kUnreachable ? kNone : open_.pop().item(); }
 
   void expand(uint32_t index) {
-    nodes_[index].expansion = expanded_++;
+    nodes_[index].expansion = expansions_++;
+    expanded_ += std::exchange(nodes_[index].was_expanded, true) ? 0 : 1;
     if (log_ != nullptr) log(nodes_[index]);
   }
 
@@ -120,6 +128,7 @@ class Tree {
   SearchLog* log_ = nullptr;
   size_t width_ = 0;
   uint32_t expanded_ = 0;
+  uint32_t expansions_ = 0;
   Vector<Node> nodes_;
   Words states_;
   HashIndex index_;

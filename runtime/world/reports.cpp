@@ -28,7 +28,9 @@ const char* describe(abi::Problem problem) {
     case BadExternResult: return "the host's extern fn threw, or gave an invalid value";
     case ListTooLong: return "the list or map would be longer than its limit";
     case ValueTooLarge: return "the value has too many elements in all, or is nested too deeply";
-    case TooMuchWork: return "too many loop steps in all cells and host code together";
+    case TooMuchWork:
+      return "too many loop steps in all cells and host code together, searches for plans included (the "
+             "limit `total_steps`)";
     case CircularValues: return "initial values depend on each other in a circle";
   }
   return "unknown problem";
