@@ -9,15 +9,15 @@
 namespace gai::check {
 namespace {
 
-// The vars, globals and facts that its `effects` and `predicts` name.
-std::vector<ExprRef> planned_targets(const Action& action) {
-  std::vector<ExprRef> targets;
+// Its `effects` and `predicts`.
+std::vector<ExprRef> planned_writes(const Action& action) {
+  std::vector<ExprRef> all;
   for (const auto* writes : {&action.effects, &action.predicts}) {
     for (const ExprRef write : *writes) {
-      if (!failed(write)) targets.push_back(root_of(write->operands[0]));
+      if (!failed(write)) all.push_back(write);
     }
   }
-  return targets;
+  return all;
 }
 
 bool is_plannable(const Action& action) {
@@ -52,7 +52,8 @@ void check_target_cells(Context& cx, const Class& type) {
   std::map<MemberId, Span> planned;
   for (const ActionId id : type.brain.actions) {
     const Action& action = cx.program.actions[id];
-    for (const ExprRef target : planned_targets(action)) {
+    for (const ExprRef write : planned_writes(action)) {
+      const ExprRef target = root_of(write->operands[0]);
       if (target->op != Op::Member) continue;
       members.push_back(target);
       if (is_plannable(action) && (*target)[0].op == Op::Self)
@@ -77,8 +78,45 @@ std::set<size_t> things_read(const Dependencies& dependencies, ExprRef wants) {
   return seen;
 }
 
+// The ways in which a var moves, or has to. False is below true.
+using Ways = unsigned;
+constexpr Ways kUp = 1;
+constexpr Ways kDown = 2;
+constexpr Ways kBoth = kUp | kDown;
+using Moves = std::map<size_t, Ways>;  // by thing
+
+Ways ways_of(const Expr& write) {
+  ExprRef value = write.operands[1];
+  while (value->op == Op::Convert) value = value->operands[0];
+  if (value->op != Op::Literal || root_of(write.operands[0]) != write.operands[0]) return kBoth;
+  const auto assignment = write.as<Assignment>();
+  if (const bool* truth = std::get_if<bool>(&value->detail)) return *truth ? kUp : kDown;
+  const auto* whole = std::get_if<int32_t>(&value->detail);
+  const auto* real = std::get_if<float>(&value->detail);
+  if ((whole == nullptr || *whole <= 0) && (real == nullptr || *real <= 0)) return kBoth;
+  if (assignment == Assignment::Add) return kUp;
+  return assignment == Assignment::Subtract ? kDown : kBoth;
+}
+
+// The moves that can make `part` go this way.
+void add_helpful_moves(const Dependencies& dependencies, ExprRef part, Ways way, Moves& moves) {
+  const auto add = [&](size_t operand, bool is_reversed) {
+    add_helpful_moves(dependencies, part->operands[operand], is_reversed ? way ^ kBoth : way, moves);
+  };
+  const bool is_greater = part->op == Op::Greater || part->op == Op::GreaterEqual;
+  const bool is_less = part->op == Op::Less || part->op == Op::LessEqual;
+  if (part->op == Op::Not || part->op == Op::Convert) return add(0, part->op == Op::Not);
+  if (is_greater || is_less || part->op == Op::And || part->op == Op::Or) {
+    add(0, is_less);
+    return add(1, is_greater);
+  }
+  const std::set<size_t> read = things_read(dependencies, part);
+  const bool is_one_var = read.size() == 1 && (part->op == Op::Member || part->op == Op::Global);
+  for (const size_t thing : read) moves[thing] |= is_one_var ? way : kBoth;
+}
+
 // What the plannable actions of one cell type change, by layer. The empty name stands for all layers.
-using Changes = std::map<std::string, std::set<size_t>>;
+using Changes = std::map<std::string, Moves>;
 
 Changes changes_by_layer(const Context& cx, const Class& type, const Dependencies& dependencies) {
   Changes changes{{"", {}}};
@@ -86,10 +124,10 @@ Changes changes_by_layer(const Context& cx, const Class& type, const Dependencie
     const Action& action = cx.program.actions[id];
     for (const std::string& layer : action.layers) changes.try_emplace(layer);
     if (!is_plannable(action)) continue;
-    for (const ExprRef target : planned_targets(action)) {
-      const size_t thing = dependencies.thing_used_by(*target).value_or(0);
-      changes[""].insert(thing);
-      for (const std::string& layer : action.layers) changes[layer].insert(thing);
+    for (const ExprRef write : planned_writes(action)) {
+      const size_t thing = dependencies.thing_used_by(*root_of(write->operands[0])).value_or(0);
+      changes[""][thing] |= ways_of(*write);
+      for (const std::string& layer : action.layers) changes[layer][thing] |= ways_of(*write);
     }
   }
   return changes;
@@ -97,12 +135,17 @@ Changes changes_by_layer(const Context& cx, const Class& type, const Dependencie
 
 void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Changes& changes,
                   const Dependencies& dependencies) {
-  const std::set<size_t> read = things_read(dependencies, goal.wants);
+  Moves helpful;
+  add_helpful_moves(dependencies, goal.wants, kUp, helpful);
+  bool is_touched = false;
   bool is_explained = false;
   for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {
     if (const auto changed = changes.find(layer); changed != changes.end()) {
-      is_explained |=
-          std::ranges::any_of(read, [&](size_t thing) { return changed->second.contains(thing); });
+      for (const auto& [thing, ways] : helpful) {
+        const auto moved = changed->second.find(thing);
+        is_touched |= moved != changed->second.end();
+        is_explained |= moved != changed->second.end() && (moved->second & ways) != 0;
+      }
       continue;
     }
     std::vector<std::string> known;
@@ -112,7 +155,8 @@ void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Chan
   }
   if (is_explained) return;
   cx.report(diag::GoalOutOfReach, goal.span, type.name, goal.name)
-      .label(goal.wants->span, "no `effects` or `predicts` change what this reads")
+      .label(goal.wants->span, is_touched ? "`effects` and `predicts` only lead away from this"
+                                          : "no `effects` or `predicts` change what this reads")
       .hint(goal.layers.empty() ? "a plan uses only actions without parameters"
                                 : "a plan uses only actions without parameters that are in the goal's layer");
 }
