@@ -1,6 +1,7 @@
 #include "runtime/api/library.h"
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +14,7 @@
 #include <windows.h>
 #else
 #include <dlfcn.h>
+#include <unistd.h>
 #endif
 
 namespace gai::api {
@@ -104,8 +106,12 @@ Library::Library(const char* path, bool wants_copy) {
     // The message starts with the file that was tried.
     const char* why = dlerror();
     const size_t length = std::strlen(source);
-    if (std::strncmp(why, source, length) == 0)
+    if (std::strncmp(why, source, length) == 0) {
+      // dlopen takes a library for another CPU to be missing.
+      if (std::strstr(why + length, std::strerror(ENOENT)) != nullptr && access(source, R_OK) == 0)
+        refuse(GAI_ERROR_FILE, "cannot load `%s`: it was built for another kind of CPU", path);
       refuse(GAI_ERROR_FILE, "cannot load %s%s", path, why + length);
+    }
     refuse(GAI_ERROR_FILE, "cannot load %s", why);
   }
   copy_.reset();  // its pages stay mapped

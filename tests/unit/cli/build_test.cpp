@@ -85,6 +85,15 @@ TEST_F(BuildCommand, LinksForOtherSystemsWithLld) {
   }
 }
 
+TEST_F(BuildCommand, RunningALibraryForAnotherCpuSaysSo) {
+#ifdef __aarch64__
+  output_of("build camp.gai --target x86_64-linux-gnu -o a.so");
+#else
+  output_of("build camp.gai --target aarch64-linux-gnu -o a.so");
+#endif
+  EXPECT_TRUE(contains(gai("run a.so").errors, "built for another kind of CPU"));
+}
+
 TEST_F(BuildCommand, TwoObjectsAndTheirHeadersMakeAGameWithoutTheCompiler) {
   folder.write("other.gai", "global wood = 77");
   output_of("build camp.gai -o camp.o --header");

@@ -119,6 +119,10 @@ TEST_F(RunCommand, WrongUsageExitsWithTwo) {
                                 "run a.gai --seed -1",
                                 "run a.gai -O9",
                                 "run a.gai --eval",
+                                "run a.gai --save a.gai",
+                                "run a.gai --trace b.gai",
+                                "build a.gai -o a.so --header a.gai",
+                                "test --junit a.gai b.gai",
                                 "test",
                                 "check a.gai --emit c",
                                 "build a.gai"}) {
