@@ -156,6 +156,7 @@ Value emit_effect(Body& body, const Expr& expr);
 
 // records.cpp: the vars of a cell that is about to be spawned, and the fields of a struct
 std::vector<Value> emit_cell_record(Body& body, const Expr& spawn);
+void fill_named_cell(Body& body, const Expr& spawn, Val record);
 Val cell_record_descriptor(Generator& generator, check::ClassId id);
 Function struct_defaults_function(Generator& generator, TypeRef type);
 std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields);

@@ -187,7 +187,7 @@ class ModuleTable {
         .set(&abi::NamedCell::site, generator_.site(cell.span));
     const Signature signature{"named." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};
     return record.set(&abi::NamedCell::fill, generator_.function(signature, [&cell](Body& body) {
-      body.store_record(emit_cell_record(body, *cell.spawn), body.parameter(0));
+      fill_named_cell(body, *cell.spawn, body.parameter(0));
     }));
   }
 

@@ -12,10 +12,37 @@ struct Default {
   std::optional<check::MemberId> var{};  // later defaults may read it
 };
 
+// Stores one value after another, and at the end raises the first fault. The others may be what a later round
+// needs to get that one right.
+class Fillings {
+ public:
+  explicit Fillings(Body& body) : body_(body), first_(body.ir.stack(Scalar::I32)) {
+    body.ir.store(body.ir.i32(0), first_);
+  }
+
+  void fill(const Expr& value, Val address) {
+    const auto store = [&] { body_.store(emit(body_, value), address); };
+    if (lower::is_spelled_out(value)) return store();
+    note(body_.attempt(store));
+  }
+  void note(Val fault) {
+    Ir& ir = body_.ir;
+    const Val earlier = ir.load(Scalar::I32, first_);
+    ir.store(ir.select(earlier != ir.i32(0), earlier, fault), first_);
+  }
+  void finish() { body_.raise_if_any(body_.ir.load(Scalar::I32, first_)); }
+
+ private:
+  Body& body_;
+  Val first_;
+};
+
 Function defaults_function(Generator& generator, const std::string& name, std::vector<Default> fields) {
   const Signature signature{"defaults." + name, {Scalar::Pointer, Scalar::Pointer}, Mode::Host};
   return generator.function(signature, [fields = std::move(fields)](Body& body) {
     Ir& ir = body.ir;
+    body.scope.asker = load_field(body.context, &abi::Context::target);
+    Fillings fillings(body);
     std::vector<TypeRef> types;
     types.reserve(fields.size());
     for (const Default& field : fields) types.push_back(field.type);
@@ -25,11 +52,20 @@ Function defaults_function(Generator& generator, const std::string& name, std::v
       const Val address = ir.offset(body.parameter(0), layout.offsets[i]);
       if (field.value != nullptr) {
         ir.when(ir.load(Scalar::I8, ir.offset(body.parameter(1), i)) == ir.i8(0),
-                [&] { body.store(emit(body, *field.value), address); });
+                [&] { fillings.fill(*field.value, address); });
       }
       if (field.var) body.scope.unborn_vars[*field.var] = body.load(field.type, address);
     }
+    fillings.finish();
   });
+}
+
+Function cell_defaults_function(Generator& generator, check::ClassId id) {
+  std::vector<Default> defaults;
+  for (const check::Initialiser& initialiser : generator.program.classes[id].initialisers)
+    defaults.push_back(
+        {generator.program.members[initialiser.var].type, initialiser.default_value, initialiser.var});
+  return defaults_function(generator, "cell." + std::to_string(index_of(id)), std::move(defaults));
 }
 
 }  // namespace
@@ -53,20 +89,35 @@ std::vector<Value> emit_cell_record(Body& body, const Expr& spawn) {
   return record;
 }
 
+void fill_named_cell(Body& body, const Expr& spawn, Val record) {
+  const std::vector<check::Initialiser>& vars = body.program.classes[spawn.as<check::ClassId>()].initialisers;
+  std::vector<TypeRef> types;
+  types.reserve(vars.size());
+  for (const check::Initialiser& var : vars) types.push_back(body.program.members[var.var].type);
+  const lower::Layout layout = body.plan.layouts->record(types);
+  std::string is_given(vars.size(), '\0');
+  Fillings fillings(body);
+  for (const Expr* given : spawn.operands) {
+    const auto field =
+        std::ranges::find(vars, given->as<check::MemberId>(), &check::Initialiser::var) - vars.begin();
+    is_given[field] = 1;
+    fillings.fill((*given)[0], body.ir.offset(record, layout.offsets[field]));
+  }
+  fillings.note(body.call(cell_defaults_function(body.generator, spawn.as<check::ClassId>()),
+                          {record, body.ir.text(is_given)}));
+  fillings.finish();
+}
+
 Val cell_record_descriptor(Generator& generator, check::ClassId id) {
   const check::Class& declared = generator.program.classes[id];
   std::vector<FieldInfo> fields;
-  std::vector<Default> defaults;
   for (const check::Initialiser& initialiser : declared.initialisers) {
     const check::Member& var = generator.program.members[initialiser.var];
     fields.push_back({var.name, var.type, initialiser.default_value != nullptr, var.was});
-    defaults.push_back({var.type, initialiser.default_value, initialiser.var});
   }
   Record<abi::Type> record = generator.describe_record(declared.name, fields);
-  if (generator.options.contents == Contents::Everything) {
-    const std::string name = "cell." + std::to_string(index_of(id));
-    record.set(&abi::Type::fill_defaults, defaults_function(generator, name, std::move(defaults)));
-  }
+  if (generator.options.contents == Contents::Everything)
+    record.set(&abi::Type::fill_defaults, cell_defaults_function(generator, id));
   return record.emit("cell_record");
 }
 

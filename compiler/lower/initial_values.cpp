@@ -17,52 +17,34 @@ bool reads_another_cell(const Program& program, const Expr& expr) {
   return has_receiver ? !is_self(expr[0]) : expr.is(Builtin::Within) || expr.is(Builtin::Nearest);
 }
 
-class CellReads {
- public:
-  CellReads(const Program& program, const Analysis& analysis) : program_(program), analysis_(analysis) {}
-
-  void visit(const Expr* code) {
-    std::vector<const Expr*> open{code};
-    while (!open.empty()) {
-      const Expr* expr = open.back();
-      open.pop_back();
-      if (expr == nullptr) continue;
-      if (!first && reads_another_cell(program_, *expr)) first = expr->span;
-      names_cell |= expr->op == Op::NamedCell;
-      open.insert(open.end(), expr->operands.begin(), expr->operands.end());
-      const Expr* definition = analysis_.definition(*expr);
-      if (seen_.insert(definition).second) open.push_back(definition);
-    }
+std::vector<const Expr*> initial_values(const Program& program) {
+  std::vector<const Expr*> values;
+  for (const NamedCell& cell : program.named_cells) values.push_back(cell.spawn);
+  for (const Global& global : program.globals) {
+    if (global.kind == GlobalKind::Var) values.push_back(global.value);
   }
-
-  std::optional<source::Span> first;
-  bool names_cell = false;
-
- private:
-  const Program& program_;
-  const Analysis& analysis_;
-  std::set<const Expr*> seen_;
-};
+  for (const Class& declared : program.classes) {
+    for (const Initialiser& initialiser : declared.initialisers) values.push_back(initialiser.default_value);
+  }
+  for (const Struct& declared : program.structs) {
+    for (const Field& field : declared.fields) values.push_back(field.default_value);
+  }
+  return values;
+}
 
 }  // namespace
 
 std::optional<source::Span> find_early_read(const Program& program, const Analysis& analysis) {
-  if (program.named_cells.size() == 0) return std::nullopt;
-  CellReads reads(program, analysis);
-  for (const Global& global : program.globals) {
-    if (global.kind == GlobalKind::Var) reads.visit(global.value);
+  std::vector<const Expr*> open = initial_values(program);
+  std::set<const Expr*> seen;
+  for (size_t next = 0; next < open.size(); ++next) {
+    const Expr* expr = open[next];
+    if (expr == nullptr || !seen.insert(expr).second) continue;
+    if (reads_another_cell(program, *expr)) return expr->span;
+    open.insert(open.end(), expr->operands.begin(), expr->operands.end());
+    open.push_back(analysis.definition(*expr));
   }
-  for (const Struct& declared : program.structs) {
-    for (const Field& field : declared.fields) reads.visit(field.default_value);
-  }
-  if (reads.first) return reads.first;
-
-  // A cell that only searches finds those before it as they should be.
-  for (const NamedCell& cell : program.named_cells) reads.visit(cell.spawn);
-  for (const Class& declared : program.classes) {
-    for (const Initialiser& initialiser : declared.initialisers) reads.visit(initialiser.default_value);
-  }
-  return reads.names_cell ? reads.first : std::nullopt;
+  return std::nullopt;
 }
 
 }  // namespace gai::lower

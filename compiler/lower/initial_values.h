@@ -1,4 +1,4 @@
-// Globals and named cells get their first values in source order, but may read a named cell that comes later.
+// Globals and named cells get their first values in source order, but may read a cell that comes later.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace gai::lower {
 
-// A place where an initial value or a default might do that, if there is one.
+// A place where an initial value or a default reads another cell, if there is one.
 std::optional<source::Span> find_early_read(const check::Program& program, const Analysis& analysis);
 
 }  // namespace gai::lower

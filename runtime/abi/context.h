@@ -98,7 +98,7 @@ struct Context {
   int64_t steps_allowed;
   Frame frame;  // the runtime sets it before it calls anything but a kernel
   // The cell that scored best in this turn of a brain, or 0. A hook is likely to read it, and need not wait
-  // for its slot.
+  // for its slot. For `Type::fill_defaults` it is the cell that gets them, if that is in the world already.
   Ref target;
   int32_t target_row;
 };

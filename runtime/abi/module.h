@@ -127,7 +127,7 @@ struct NamedCell {
   const char* name;
   uint32_t cell_type;
   uint32_t site;
-  Fault (*fill)(Context*, void* record);
+  Fault (*fill)(Context*, void* record);  // after a fault, all the other vars are still filled
 };
 
 // Graphs are built after the consts, in `Module::graph_order`.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <new>
 #include <numeric>
+#include <utility>
 
 #include "runtime/values/ownership.h"
 #include "runtime/world/prefetch.h"
@@ -152,6 +153,24 @@ void Cells::set_vars(uint32_t type, int32_t row, const void* record, const Store
     const uint32_t offset = module_.cell_types[type].record->fields[var.field].offset;
     store_value(*var.type, at(column, row), offset_by(record, offset), store);
     touch(column);
+  }
+}
+
+void Cells::hide_from(uint64_t serial) noexcept {
+  for (uint32_t type = 0; type < type_count(); ++type) {
+    const uint64_t* end = serials(type) + count(type);
+    Table& table = tables_[type];
+    table.hidden = static_cast<int32_t>(end - std::lower_bound(serials(type), end, serial));
+    counts_[type] -= table.hidden;
+    table.version += table.hidden;
+  }
+}
+
+void Cells::show_hidden() noexcept {
+  for (uint32_t type = 0; type < type_count(); ++type) {
+    Table& table = tables_[type];
+    table.version += table.hidden;
+    counts_[type] += std::exchange(table.hidden, 0);
   }
 }
 

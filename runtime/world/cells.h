@@ -83,6 +83,9 @@ class Cells {
   abi::Ref spawn(uint32_t type, const void* record, const Store& store);
   void set_vars(uint32_t type, int32_t row, const void* record, const Store& store);
   void set_name(uint32_t named_cell, abi::Ref cell);
+  // In between, the cells from this serial on are in no table's count, but references to them work.
+  void hide_from(uint64_t serial) noexcept;
+  void show_hidden() noexcept;
 
   // Makes these the world's cells, after `compact`. The caller fills their rows.
   void replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
@@ -101,6 +104,7 @@ class Cells {
   struct Table {
     Buffer storage;
     int32_t capacity = 0;
+    int32_t hidden = 0;
     uint64_t version = 0;
     std::pmr::vector<int32_t> gone_rows;  // has room for every row, so that a despawn cannot fail
   };

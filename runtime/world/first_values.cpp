@@ -8,7 +8,8 @@
 namespace gai::runtime {
 namespace {
 
-constexpr int kMostRounds = 100;
+// Besides one for each global and named cell, of which each may wait for the next.
+constexpr size_t kSpareRounds = 32;
 
 void* scratch_zeros(State& state, const abi::Type& type) {
   return std::memset(state.host.scratch.take(type.size), 0, type.size);
@@ -35,10 +36,12 @@ bool FirstValues::begin_round() {
   if (rounds_++ == 0) return true;
   const uint64_t digest = std::exchange(values_, {}).digest();
   if (!repeats() || std::exchange(earlier_values_, digest) == digest) return false;
-  if (rounds_ > kMostRounds || state_.host.steps_allowed <= 0) {
+  const bool is_endless =
+      rounds_ > state_.module.globals.size + state_.module.named_cells.size + kSpareRounds;
+  if (is_endless || state_.host.steps_allowed <= 0) {
     const abi::Fault too_much =
         abi::fault_at(abi::site_of(state_.module.early_read), abi::Problem::TooMuchWork);
-    succeeds(rounds_ > kMostRounds ? state_.module.early_read : too_much);
+    succeeds(is_endless ? state_.module.early_read : too_much);
     return false;
   }
   fault_ = 0;
@@ -69,10 +72,13 @@ void FirstValues::fill_named_cell(uint32_t index) {
   const abi::Type& type = *state_.module.cell_types[named.cell_type].record;
   const HostCall call(state_);
   void* record = scratch_zeros(state_, type);
-  if (!succeeds(named.fill(&state_.host, record))) return;
+  const abi::Ref cell = state_.view.named_cells[index];
+  state_.cells.hide_from(state_.cells.serial_of(cell));
+  state_.begin_epoch();
+  succeeds(named.fill(&state_.host, record));
+  state_.cells.show_hidden();
   note(type, record);
-  state_.cells.set_vars(named.cell_type, state_.cells.slot(state_.view.named_cells[index]).row, record,
-                        state_.store());
+  state_.cells.set_vars(named.cell_type, state_.cells.slot(cell).row, record, state_.store());
   state_.begin_epoch();
 }
 
@@ -91,7 +97,8 @@ void FirstValues::fill_vars(uint32_t type, int32_t rows, const uint8_t* given) {
     for_each_var([&](uint32_t column, const abi::Field& field, bool is_given) {
       if (is_given) copy_bytes(offset_by(record, field.offset), cells.at(column, row), field.type->size);
     });
-    if (!succeeds(record_type.fill_defaults(&state_.host, record, given))) break;
+    state_.host.target = cells.refs(type)[row];
+    succeeds(record_type.fill_defaults(&state_.host, record, given));
     for_each_var([&](uint32_t column, const abi::Field& field, bool is_given) {
       if (is_given) return;
       note(*field.type, offset_by(record, field.offset));

@@ -37,7 +37,7 @@ class FirstValues {
 
   State& state_;
   uint32_t draws_;
-  int rounds_ = 0;
+  size_t rounds_ = 0;
   abi::Fault fault_ = 0;  // the first of this round
   Hasher values_;
   std::optional<uint64_t> earlier_values_;

@@ -16,6 +16,7 @@ HostCall::HostCall(State& state, const abi::Module& module) : state_(state) {
 
   Worker& host = state.host;
   host.begin_turn(0);
+  host.target = 0;
   host.stack_floor = stack_floor_below(state.limits.stack_bytes);
   host.frame.random_key = abi::random_key(state.view.seed, abi::kHostStream, 0, 0);
   host.grant_steps(state.limits.host_steps);
