@@ -14,7 +14,9 @@ using testing::HasSubstr;
 using Setting = std::function<void(gai_limits&)>;
 
 constexpr const char* kTooManySteps = "too many loop steps";
-constexpr const char* kTooMuchWork = "too many loop steps in all cells and host code together";
+constexpr const char* kTooMuchWork =
+    "too many loop steps in all cells and host code together, searches for plans included (the limit "
+    "`total_steps`)";
 
 // What first goes wrong in the start and one step, or "".
 std::string trouble(const Module& module, const Setting& set, const gai_jobs& jobs = {}) {
