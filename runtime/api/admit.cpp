@@ -73,7 +73,7 @@ class Admission {
   }
 
   void check_cell(const abi::Type& type, abi::Ref cell) const {
-    if (cell == 0) return;
+    if (cell == 0) refuse(GAI_ERROR_ARGUMENT, "a `%s` is wanted, but there is no cell", type.name);
     expect_cell(world_, {cell});
     const uint32_t cell_type = world_.core.type_of(cell);
     if (!std::ranges::binary_search(type.cell_types, cell_type)) {
@@ -83,7 +83,10 @@ class Admission {
   }
 
   void check_optional(const abi::Type& type, void* value) {
-    if (type.element->kind == abi::Kind::Cell) return check(*type.element, value);
+    if (type.element->kind == abi::Kind::Cell) {
+      if (load<abi::Ref>(value) != 0) check(*type.element, value);
+      return;
+    }
     check_flag(offset_by(value, type.element->size));
     if (runtime::is_present(type, value)) return check(*type.element, value);
     if (lists_ == 0) {

@@ -59,6 +59,8 @@ uint32_t Decision::groups_that_may_interrupt() const {
 }
 
 void Decision::rank() {
+  constexpr int64_t kStepsPerCandidate = 24;
+  turn_.worker.steps_allowed -= std::ssize(candidates_) * kStepsPerCandidate;
   std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
     if (a.score != b.score) return a.score > b.score;
     const auto claim_to_tie = [&](const Candidate& one) {
@@ -88,6 +90,7 @@ size_t Decision::draw(size_t count) {
   size_t infinite = 0;
   while (infinite < count && std::isinf(candidates_[infinite].score)) ++infinite;
   if (infinite != 0) return static_cast<size_t>(turn_.draw_fraction() * static_cast<double>(infinite));
+  turn_.worker.steps_allowed -= static_cast<int64_t>(count / 2);
   double total = 0;
   for (size_t index = 0; index < count; ++index) total += candidates_[index].score;
   double left = turn_.draw_fraction() * total;

@@ -68,7 +68,11 @@ void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   }
   if (!candidate.is_running && !ballot.is_unopposed)
     candidate.record = turn_.new_record(*option.record, candidate.record);
-  if (witness_ != nullptr) witness_->scored(candidate, ballot, momentum, ruling);
+  if (witness_ != nullptr) {
+    constexpr int64_t kStepsPerReport = 32;
+    turn_.worker.steps_allowed -= kStepsPerReport;
+    witness_->scored(candidate, ballot, momentum, ruling);
+  }
   if (ruling.verdict != Verdict::Outscored) {
     ballot.has_refused |= !is_running;
     return candidates_.pop_back();

@@ -86,7 +86,8 @@ abi::Fault Search::try_variant(uint32_t node, uint32_t index) {
       return fault;
     }
   }
-  problem_->charge(after_.size());
+  constexpr uint64_t kWorkPerSuccessor = 5;
+  problem_->charge(kWorkPerSuccessor + after_.size());
   const size_t known = tree_.size();
   const uint32_t child = tree_.node_of(WordSpan(after_));
   if (tree_.improve(child, node, step)) reached_.push_back({child, child == known});

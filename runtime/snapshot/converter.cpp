@@ -92,7 +92,8 @@ void Converter::fill_new_fields(const Conversion& conversion, void* value) {
   std::ranges::transform(conversion.fields, given.begin(),
                          [](const Conversion* part) { return part != nullptr; });
   const HostCall call(state_);
-  expect_faultless(state_.module, type.fill_defaults(&state_.host, value, given.data()));
+  const abi::Fault fault = type.fill_defaults(&state_.host, value, given.data());
+  if (fault_ == 0) fault_ = fault;
   for (size_t index = 0; index < given.size(); ++index) {
     const abi::Field& field = type.fields[index];
     if (given[index] == 0) own_lists(*field.type, offset_by(value, field.offset), scratch_);

@@ -22,6 +22,8 @@ class Converter {
                       Defaults defaults);
   // Whether a default was left out since the last call.
   bool take_left_out() { return std::exchange(left_out_, false); }
+  // The first of a default since the last call. Its field is left zero.
+  abi::Fault take_fault() { return std::exchange(fault_, 0); }
 
  private:
   void convert_part(const Conversion& conversion, const void* from, void* to);
@@ -43,6 +45,7 @@ class Converter {
   Arena scratch_;
   const Subject* subject_ = nullptr;
   Defaults defaults_ = Defaults::LeaveZero;
+  abi::Fault fault_ = 0;
   bool left_out_ = false;
 };
 

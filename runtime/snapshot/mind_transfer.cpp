@@ -71,8 +71,10 @@ class MindTransfer {
     if (conversion == nullptr || binds_dropped_cell(*conversion->from, old)) return std::nullopt;
     try {
       const void* record = converter_.convert(*conversion, old, subject_, Defaults::Compute);
+      if (converter_.take_fault() != 0) return std::nullopt;
       return records.push(*conversion->to, record, state_.pool);
     } catch (const Rejection&) {
+      converter_.take_fault();
       return std::nullopt;
     }
   }

@@ -33,7 +33,7 @@ class Transfer {
     name_cells();
     set_counters(state_, old_.counters);
 
-    FirstValues values(state_);
+    FirstValues values(state_, false);
     while (values.begin_round()) compute_new_values(values);
     expect_faultless(module_, values.fault());
     for (uint32_t type = 0; type < cells_.type_count(); ++type) {
@@ -42,6 +42,7 @@ class Transfer {
     }
     state_.brains.recount_claims();
     for_each_send(old_.letters, [&](std::span<const Letter> letters) { move_letters(letters); });
+    expect_faultless(module_, converter_.take_fault());
     if (std::ssize(state_.mail.letters()) > state_.limits.signals) {
       reject(Rejection::Reason::Limit, "more signals are on their way than the limit of %d",
              state_.limits.signals);
@@ -122,10 +123,12 @@ class Transfer {
                     converter_.convert(*conversion, value, subject, defaults), state_.store());
       }
       unfinished_columns_[column] |= converter_.take_left_out();
+      if (schema.role == abi::Role::Result) expect_faultless(module_, converter_.take_fault());
     } catch (const Rejection&) {
       // A result is derived, and the next iteration publishes it anew.
       if (schema.role != abi::Role::Result) throw;
       converter_.take_left_out();
+      converter_.take_fault();
       for (int32_t row = 0; row < rows; ++row) free_lists(*schema.type, cells_.at(column, row), state_.pool);
       std::memset(cells_.at(column, 0), 0, static_cast<size_t>(rows) * schema.size);
       report_.add(Change::Kind::Dropped, subject, "dropped the last values of the result `%s`");
@@ -147,12 +150,14 @@ class Transfer {
     for (uint32_t index = 0; index < module_.globals.size; ++index) {
       if (unfinished_globals_[index]) {
         move_global(index, Defaults::Compute);
+        values.note(converter_.take_fault());
       } else if (plan_.globals[index].index == kNoMatch && module_.globals[index].is_const == 0) {
         values.compute_global(index);
       }
     }
     for_each_column([&](uint32_t type, uint32_t column) {
       if (unfinished_columns_[column]) move_column(type, column, Defaults::Compute);
+      values.note(converter_.take_fault());
     });
     for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_new_vars(values, type);
     for (uint32_t index = 0; index < module_.named_cells.size; ++index) {

@@ -15,7 +15,8 @@ class SpatialIndex::NearestQuery {
   Nearest run() {
     if (index_.binned_ > 0 && stays_among_bins(centre_, 0)) visit(index_.grids_.front());
     if (!stays_among_bins(centre_, best_.distance)) test_points(0, index_.count_);
-    return best_;
+    constexpr int64_t kTestsPerStep = 2;
+    return {best_.item, best_.distance, tested_ / kTestsPerStep};
   }
 
  private:
@@ -98,6 +99,7 @@ class SpatialIndex::NearestQuery {
 
   // Distances order as their bits do, with NaNs last. So one comparison of ints also breaks ties.
   void test_points(uint32_t begin, uint32_t end) {
+    tested_ += end - begin;
     uint64_t best =
         uint64_t{std::bit_cast<uint32_t>(best_.distance)} << 32 | static_cast<uint32_t>(best_.item);
     for (uint32_t at = begin; at < end; ++at) {
@@ -117,6 +119,7 @@ class SpatialIndex::NearestQuery {
   Position centre_;
   int32_t skip_;
   Nearest best_;
+  int64_t tested_ = 0;
   double horizon_ = INFINITY;  // no point with a greater squared distance can win
 };
 

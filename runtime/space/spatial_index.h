@@ -60,6 +60,8 @@ class SpatialIndex {
   struct Nearest {
     int32_t item = kNoItem;
     float distance = INFINITY;
+    // Loop steps that it was worth. From far enough away all points tie, and each must be tested.
+    int64_t effort = 0;
   };
   // The lowest item wins a tie.
   [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip) const;

@@ -1,4 +1,6 @@
 // The JSON half of text.h.
+#include <array>
+#include <bit>
 #include <cmath>
 
 #include "runtime/values/layout.h"
@@ -56,6 +58,19 @@ void append_json_elements(std::pmr::string& out, const abi::Type& type, const ab
   out += is_map ? '}' : ']';
 }
 
+// Of the UTF-8 sequence of several bytes that the text begins with, or 0.
+size_t sequence_length(std::string_view text) {
+  constexpr std::array<uint32_t, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
+  const auto length = static_cast<size_t>(std::countl_one(static_cast<uint8_t>(text[0])));
+  if (length < 2 || length >= kLeast.size() || length > text.size()) return 0;
+  uint32_t point = static_cast<uint8_t>(text[0]) & (0x7FU >> length);
+  for (const char letter : text.substr(1, length - 1)) {
+    if ((letter & 0xC0) != 0x80) return 0;
+    point = point << 6 | (letter & 0x3F);
+  }
+  return point >= kLeast[length] && point <= 0x10FFFF && point >> 11 != 0xD800 >> 11 ? length : 0;
+}
+
 }  // namespace
 
 void append_json(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
@@ -102,9 +117,15 @@ void append_json(std::pmr::string& out, const abi::Type& type, const void* value
 void append_json_string(std::pmr::string& out, std::string_view text) {
   constexpr std::string_view kHexDigits = "0123456789abcdef";
   out += '"';
-  for (const char letter : text) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
     const auto code = static_cast<uint8_t>(letter);
-    if (letter == '"' || letter == '\\') {
+    if (code >= 0x80) {
+      // A game's own strings may be in any encoding.
+      const size_t length = sequence_length(text.substr(at));
+      out += length != 0 ? text.substr(at, length) : "\\ufffd";
+      at += length != 0 ? length - 1 : 0;
+    } else if (letter == '"' || letter == '\\') {
       out += {'\\', letter};
     } else if (letter == '\n') {
       out += "\\n";

@@ -60,7 +60,8 @@ Cells::Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resour
 bool Cells::exists(abi::Ref cell) const {
   if (slot_of(cell) == 0 || slot_of(cell) >= slots_.size() || !is_alive(cell)) return false;
   const abi::Slot& place = slot(cell);
-  return place.row < count(place.cell_type) && refs(place.cell_type)[place.row] == cell;
+  return place.row < count(place.cell_type) + tables_[place.cell_type].hidden &&
+         load<abi::Ref>(at(first_column(place.cell_type), place.row)) == cell;
 }
 
 abi::Ref Cells::in_slot(uint32_t index) const {

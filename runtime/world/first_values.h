@@ -1,7 +1,7 @@
 // Computes the first values of globals and cells, for a new world or a migration. Where one may read another
-// that comes later, all are computed again, with the same random numbers, until a round changes nothing:
+// that comes later, all are computed again until a round changes nothing:
 //
-//   FirstValues values(state);
+//   FirstValues values(state, false);
 //   while (values.begin_round()) { values.compute_global(...); values.fill_named_cell(...); }
 //   return values.fault();
 #pragma once
@@ -14,11 +14,10 @@ namespace gai::runtime {
 
 struct State;
 
-abi::Fault compute_global(State& state, uint32_t index);
-
 class FirstValues {
  public:
-  explicit FirstValues(State& state);
+  // `is_alone` says that no cell gets first values, so there is none that could be read too early.
+  FirstValues(State& state, bool is_alone);
 
   bool begin_round();  // false if none is needed
   abi::Fault fault() const { return fault_; }
@@ -27,15 +26,16 @@ class FirstValues {
   void fill_named_cell(uint32_t index);
   // In the type's first rows, the vars for which `given` is 0.
   void fill_vars(uint32_t type, int32_t rows, const uint8_t* given);
+  void note(abi::Fault fault) { fault_ = fault_ != 0 ? fault_ : fault; }
 
  private:
-  bool repeats() const;
   // After a fault, other values may yet mend it in the next round.
-  bool is_in_vain() const { return fault_ != 0 && !repeats(); }
-  bool succeeds(abi::Fault fault);
-  void note(const abi::Type& type, const void* value);
+  bool is_in_vain() const { return fault_ != 0 && !repeats_; }
+  template <typename Compute>
+  void* compute(const abi::Type& type, uint64_t identity, const Compute& code);
 
   State& state_;
+  bool repeats_;
   uint32_t draws_;
   size_t rounds_ = 0;
   abi::Fault fault_ = 0;  // the first of this round

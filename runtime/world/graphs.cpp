@@ -41,27 +41,30 @@ GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, co
   return GraphError::None;
 }
 
-int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value) {
+int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value, int64_t& effort) {
   if (type.kind == abi::Kind::Optional) {
-    return is_present(type, value) ? tracked_node(graph, *type.element, value) : kNoNode;
+    return is_present(type, value) ? tracked_node(graph, *type.element, value, effort) : kNoNode;
   }
   if (type.kind == abi::Kind::Int)
     return graph.has_node(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
   Position position{};
   std::memcpy(position.data(), value, std::min<size_t>(type.size, sizeof(position)));
-  return graph.nearest(position);
+  return graph.nearest(position, &effort);
 }
 
-void find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* values,
-                        std::span<int32_t> nodes) {
+// Returns the effort.
+int64_t find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* values,
+                           std::span<int32_t> nodes) {
+  int64_t effort = 0;
   if (type.kind == abi::Kind::Point || type.kind == abi::Kind::Point3) {
     const auto* x = static_cast<const float*>(values);
     const float* z = type.kind == abi::Kind::Point3 ? x + 2 : nullptr;
-    graph.nearest({x, x + 1, z, nodes.size(), type.size / sizeof(float)}, nodes.data());
-    return;
+    graph.nearest({x, x + 1, z, nodes.size(), type.size / sizeof(float)}, nodes.data(), &effort);
+    return effort;
   }
   for (size_t i = 0; i < nodes.size(); ++i)
-    nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size));
+    nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size), effort);
+  return effort;
 }
 
 // A search and a sort from each node.
@@ -191,13 +194,13 @@ uint64_t Graphs::version_of(const Tracker& tracker) const {
          version(tracker.graph);
 }
 
-void Graphs::track() {
+void Graphs::track(int64_t& steps_allowed) {
   refresh();
   for (const Tracker& tracker : trackers_) {
-    if (tracker.version != version_of(tracker)) place_cells(tracker);
+    if (tracker.version != version_of(tracker)) place_cells(tracker, steps_allowed);
   }
   // Only now, as one tracker's moves are no reason for another to run again.
-  for (Tracker& tracker : trackers_) tracker.version = version_of(tracker);
+  for (Tracker& tracker : trackers_) tracker.version = steps_allowed > 0 ? version_of(tracker) : 0;
   refresh();
 }
 
@@ -219,16 +222,16 @@ void Graphs::hide_occupants() {
   for (abi::GraphView& view : views_) view.occupied_side = 0;
 }
 
-void Graphs::place_cells(const Tracker& tracker) {
+void Graphs::place_cells(const Tracker& tracker, int64_t& steps_allowed) {
   stale_ = true;
   Entry& entry = entries_[tracker.graph];
   const abi::Type& type = *cells_.schema(tracker.column).type;
   const std::span<const abi::Ref> cells = cells_.refs(tracker.cell_type);
   std::array<int32_t, kNearestBatch> nodes{};
-  for (size_t first = 0; first < cells.size(); first += nodes.size()) {
+  for (size_t first = 0; first < cells.size() && steps_allowed > 0; first += nodes.size()) {
     const size_t count = std::min(nodes.size(), cells.size() - first);
-    find_tracked_nodes(entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)),
-                       {nodes.data(), count});
+    steps_allowed -= find_tracked_nodes(
+        entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)), {nodes.data(), count});
     const int32_t* node_of = entry.refs.node_of_slots();  // which `cover_slots` has made long enough
     for (size_t i = 0; i < count; ++i) {
       const abi::Ref cell = cells[first + i];

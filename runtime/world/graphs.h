@@ -32,8 +32,8 @@ class Graphs {
   void remove_cell(abi::Ref cell);
   // Before a spawn, so that the View has a node for every slot.
   void cover_slots();
-  // Places the cells whose vars track a graph.
-  void track();
+  // Places the cells whose vars track a graph, as far as the steps last.
+  void track(int64_t& steps_allowed);
   // In an iteration, once the cells are placed, compiled code reads `cells_at` from the View.
   void show_occupants();
   void hide_occupants();
@@ -70,7 +70,7 @@ class Graphs {
   abi::Problem edit_edge(uint32_t index, bool joined, int32_t a, int32_t b);
   GraphCell graph_cell(abi::Ref cell) const { return {slot_of(cell), cell, cells_.serial_of(cell)}; }
   uint64_t version_of(const Tracker& tracker) const;
-  void place_cells(const Tracker& tracker);
+  void place_cells(const Tracker& tracker, int64_t& steps_allowed);
   void refresh_all();
   void publish(uint32_t index);
 

@@ -36,7 +36,7 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
 void serve_settle(abi::Context* context) {
   Worker& host = Worker::of(context);
   host.state.settle();
-  host.charge(std::min<int64_t>(host.state.cells.living(), host.frame.steps_left));
+  if (host.charge(host.state.cells.living()) != abi::Problem::None) host.frame.steps_left = 0;
 }
 
 int32_t serve_take_faults(abi::Context* context) {

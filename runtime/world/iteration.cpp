@@ -57,7 +57,7 @@ void run_updates(State& state) {
 void place_cells(State& state) {
   const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Tracking);
   state.settle();
-  state.graphs.track();
+  state.graphs.track(state.host.steps_allowed);
   state.graphs.show_occupants();
   Linkage& linkage = state.linkage;
   for (size_t index = 0; index < linkage.arounds.size(); ++index) {

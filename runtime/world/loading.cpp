@@ -34,11 +34,11 @@ abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const ab
 }  // namespace
 
 abi::Fault compute_consts(State& state) {
+  FirstValues values(state, true);
   for (uint32_t index = 0; index < state.module.globals.size; ++index) {
-    if (state.module.globals[index].is_const == 0) continue;
-    if (const abi::Fault fault = compute_global(state, index)) return fault;
+    if (state.module.globals[index].is_const != 0) values.compute_global(index);
   }
-  return 0;
+  return values.fault();
 }
 
 uint64_t recipe_of_graphs(State& state) {
@@ -95,7 +95,7 @@ abi::Fault load_module(State& state) {
   for (uint32_t index = 0; fault == 0 && index < module.named_cells.size; ++index)
     fault = create_named_cell(state, index);
   if (fault != 0) return fault;
-  FirstValues values(state);
+  FirstValues values(state, module.named_cells.size == 0);
   while (values.begin_round()) {
     for (uint32_t index = 0; index < module.globals.size; ++index) {
       if (module.globals[index].is_const == 0) values.compute_global(index);

@@ -69,6 +69,11 @@ abi::Problem charge_for(Worker& worker, const abi::List& answer) {
   return worker.charge_loosely(answer.length / kListedPerStep);
 }
 
+// It needs no loop of the script's, so nothing else would notice that the steps are spent.
+abi::Problem charge_for_nearest(Worker& worker, int64_t effort) {
+  return worker.steps_allowed > 0 ? worker.charge_loosely(effort) : abi::Problem::TooMuchWork;
+}
+
 // For an answer of which a cell gets only a view.
 abi::Problem charge_host_for(Worker& worker, const abi::List& answer) {
   return worker.is_host() ? charge_for(worker, answer) : abi::Problem::None;
@@ -147,9 +152,9 @@ abi::Problem serve_nearest(abi::Context* context, uint32_t set_index, const floa
   return guarded([&] {
     CellSet& set = cell_set_of(context, set_index);
     const abi::Problem problem = charge_host_for_index(Worker::of(context), set);
-    const int32_t item = set.index().nearest(position_at(centre), set.item_of(asker)).item;
-    *cell = item == kNoItem ? 0 : set.members()[item];
-    return problem;
+    const SpatialIndex::Nearest found = set.index().nearest(position_at(centre), set.item_of(asker));
+    *cell = found.item == kNoItem ? 0 : set.members()[found.item];
+    return problem != abi::Problem::None ? problem : charge_for_nearest(Worker::of(context), found.effort);
   });
 }
 
@@ -195,9 +200,10 @@ abi::Problem serve_position(abi::Context* context, uint32_t index, int32_t node,
 }
 
 abi::Problem serve_nearest_node(abi::Context* context, uint32_t index, const float* position, int32_t* node) {
-  return ask_graph(context, index, [&](const Graph& graph, Worker& /*worker*/) {
-    *node = graph.nearest(position_at(position));
-    return *node == kNoNode ? abi::Problem::NoPosition : abi::Problem::None;
+  return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    int64_t effort = 0;
+    *node = graph.nearest(position_at(position), &effort);
+    return *node == kNoNode ? abi::Problem::NoPosition : charge_for_nearest(worker, effort);
   });
 }
 

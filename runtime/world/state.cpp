@@ -1,5 +1,7 @@
 #include "runtime/world/state.h"
 
+#include "runtime/values/weight.h"
+
 namespace gai::runtime {
 
 State::State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings)
@@ -68,18 +70,24 @@ bool State::is_scrubbed_now(const abi::Type& type) const {
 }
 
 void State::remove_the_gone() {
+  constexpr int64_t kScrubbedPerStep = 4;
+  const auto scrub_and_charge = [&](const abi::Type& type, void* value) {
+    if (holds_lists(type))
+      host.steps_allowed -= weigh(type, value).value_or(kHeaviestValue) / kScrubbedPerStep;
+    scrub(type, value, view.slots, pool);
+  };
   for (uint32_t type = 0; type < cells.type_count(); ++type) {
     for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
       const abi::Column& schema = cells.schema(column);
       if (!holds_value(schema) || !is_scrubbed_now(*schema.type)) continue;
       for (int32_t row = 0; row < cells.count(type); ++row) {
-        scrub(*schema.type, cells.at(column, row), view.slots, pool);
+        scrub_and_charge(*schema.type, cells.at(column, row));
       }
     }
   }
   for (uint32_t index = 0; index < module.globals.size; ++index) {
     const abi::Type& type = *module.globals[index].type;
-    if (is_scrubbed_now(type)) scrub(type, global(index), view.slots, pool);
+    if (is_scrubbed_now(type)) scrub_and_charge(type, global(index));
   }
   cells.compact(pool);
   begin_epoch();

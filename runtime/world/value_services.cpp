@@ -66,7 +66,11 @@ abi::Problem serve_map_slot(abi::Context* context, const abi::Type* type, abi::L
 abi::Problem serve_map_without(abi::Context* context, const abi::Type* type, abi::List* map,
                                const void* key) {
   return guarded([&] {
-    *map = shallow_map_copy(*type, *map, find_entry(*type, *map, key), Worker::of(context).scratch);
+    Worker& worker = Worker::of(context);
+    *map = shallow_map_copy(*type, *map, find_entry(*type, *map, key), worker.scratch);
+    // The copy hashes each key anew.
+    constexpr int64_t kStepsPerDeepKey = 4;
+    return worker.charge_loosely(holds_lists(*key_field(*type).type) ? map->length * kStepsPerDeepKey : 0);
   });
 }
 

@@ -32,6 +32,7 @@ void Worker::link(Linkage& code, const Buffer& memos) {
 }
 
 abi::Problem Worker::charge(int64_t steps) {
+  if (is_host() && steps_allowed <= 0) return abi::Problem::TooMuchWork;
   if (steps > frame.steps_left) return abi::Problem::TooManySteps;
   frame.steps_left -= static_cast<int32_t>(steps);
   return abi::Problem::None;

@@ -63,10 +63,9 @@ void check_target_cells(Context& cx, const Class& type) {
   for (const ExprRef member : members) check_target_cell(cx, member->operands[0], planned);
 }
 
-// All that `wants` reads, also through lazy vals and functions.
-std::set<size_t> things_read(const Dependencies& dependencies, ExprRef wants) {
+// These, and all that they read through lazy vals and functions.
+std::set<size_t> things_read(const Dependencies& dependencies, std::vector<Dependency> open) {
   std::set<size_t> seen;
-  std::vector<Dependency> open = dependencies.uses_in(wants);
   while (!open.empty()) {
     const size_t thing = open.back().on;
     open.pop_back();
@@ -98,21 +97,34 @@ Ways ways_of(const Expr& write) {
   return assignment == Assignment::Subtract ? kDown : kBoth;
 }
 
-// The moves that can make `part` go this way.
-void add_helpful_moves(const Dependencies& dependencies, ExprRef part, Ways way, Moves& moves) {
-  const auto add = [&](size_t operand, bool is_reversed) {
-    add_helpful_moves(dependencies, part->operands[operand], is_reversed ? way ^ kBoth : way, moves);
+// Into the moves of plain vars that can make `part` go this way, and the uses of which that cannot be told.
+void sort_reads(const Dependencies& dependencies, ExprRef part, Ways way, Moves& moves,
+                std::vector<Dependency>& others) {
+  const auto sort = [&](size_t operand, bool is_reversed) {
+    sort_reads(dependencies, part->operands[operand], is_reversed ? way ^ kBoth : way, moves, others);
   };
   const bool is_greater = part->op == Op::Greater || part->op == Op::GreaterEqual;
   const bool is_less = part->op == Op::Less || part->op == Op::LessEqual;
-  if (part->op == Op::Not || part->op == Op::Convert) return add(0, part->op == Op::Not);
+  if (part->op == Op::Not || part->op == Op::Convert) return sort(0, part->op == Op::Not);
   if (is_greater || is_less || part->op == Op::And || part->op == Op::Or) {
-    add(0, is_less);
-    return add(1, is_greater);
+    sort(0, is_less);
+    return sort(1, is_greater);
   }
-  const std::set<size_t> read = things_read(dependencies, part);
-  const bool is_one_var = read.size() == 1 && (part->op == Op::Member || part->op == Op::Global);
-  for (const size_t thing : read) moves[thing] |= is_one_var ? way : kBoth;
+  const std::vector<Dependency> uses = dependencies.uses_in(part);
+  const bool is_read = uses.size() == 1 && (part->op == Op::Member || part->op == Op::Global);
+  if (is_read && dependencies.graph()[uses.front().on].empty()) {
+    moves[uses.front().on] |= way;
+  } else {
+    others.insert(others.end(), uses.begin(), uses.end());
+  }
+}
+
+Moves helpful_moves(const Dependencies& dependencies, ExprRef wants) {
+  Moves moves;
+  std::vector<Dependency> others;
+  sort_reads(dependencies, wants, kUp, moves, others);
+  for (const size_t thing : things_read(dependencies, std::move(others))) moves[thing] = kBoth;
+  return moves;
 }
 
 // What the plannable actions of one cell type change, by layer. The empty name stands for all layers.
@@ -135,8 +147,7 @@ Changes changes_by_layer(const Context& cx, const Class& type, const Dependencie
 
 void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Changes& changes,
                   const Dependencies& dependencies) {
-  Moves helpful;
-  add_helpful_moves(dependencies, goal.wants, kUp, helpful);
+  const Moves helpful = helpful_moves(dependencies, goal.wants);
   bool is_touched = false;
   bool is_explained = false;
   for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {

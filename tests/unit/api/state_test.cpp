@@ -96,6 +96,14 @@ TEST_F(State, AValueThatTheScriptCouldNotMakeIsRefused) {
             GAI_ERROR_ARGUMENT);
 }
 
+TEST(Values, OnlyAnOptionalTakesNoCell) {
+  const Module module = module_of("cell A { var must: A; var may: A? }\nspawn A a { must: a, may: a }");
+  World world = started(module);
+  const gai_cell a = world.cells()[0];
+  EXPECT_EQ(gai_set_cell(world.get(), a, module.member("A", "may"), {0}), GAI_OK);
+  EXPECT_EQ(gai_set_cell(world.get(), a, module.member("A", "must"), {0}), GAI_ERROR_ARGUMENT);
+}
+
 TEST_F(State, APercentIsClamped) {
   world.write(gate, health, 250.0F);
   EXPECT_EQ(world.read<float>(gate, health), 100);

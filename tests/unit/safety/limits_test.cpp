@@ -140,6 +140,24 @@ TEST(Limits, OnTheStepsOfAllSearchesAndQueriesTogether) {
     setup { for i in 0..1000 { spawn A { } } })");
 }
 
+TEST(Limits, OnWorkThatNoLoopOfTheScriptShows) {
+  for (const char* script : {
+           R"(cell A { var pos = point(0, 1e9) tracks g }
+              graph g = grid(40, 40)
+              setup { for i in 0..2000 { spawn A { } } })",
+           R"(cell A { var pos: point; var far: A? = none; update { next far = nearest(A, point(0, 1e9)) } }
+              setup { for i in 0..1500 { spawn A { pos: point(i % 40, i / 40) } } })",
+           R"(cell A { action w { until false }; pick weighted; choice c { for i in 0..3000; do w() } }
+              setup { for i in 0..20 { spawn A { } } })",
+           R"(cell A { action w { until false }; choice c { for i in 0..3000; weight i; do w() } }
+              setup { let a = spawn A { }; for i in 0..20 { explain(a) } })",
+           R"(cell A { }
+              global all_a: [A] = []
+              setup { let a = spawn A { }; all_a = (0..10000).map(i => a); for i in 0..400 { despawn spawn A { }; step() } })"}) {
+    expect_between(&gai_limits::total_steps, 400'000, 40'000'000, kTooMuchWork, script);
+  }
+}
+
 TEST(Limits, OnWorkThatTheRuntimeDoesForAScript) {
   const auto expect_bounded = [](const std::string& script) {
     expect_between(&gai_limits::total_steps, 100'000, 10'000'000, kTooMuchWork, script);
@@ -168,7 +186,7 @@ TEST(Limits, OnTheStepsOfAllThatHostCodeCauses) {
   };
   expect_bounded(kTooManySteps, "fn f() = " + busy(1000) + "\n" + repeated(20, "const C@ = f()\n"));
   expect_bounded(kTooManySteps, repeated(20, "setup { let x = " + busy(1000) + " }\n"));
-  expect_bounded(kTooManySteps,
+  expect_bounded(kTooMuchWork,
                  cell_that("", "lazy x = n + " + busy(1000)) + "setup { for i in 0..20 { a.n = int(a.x) } }");
 
   const Module stepping = module_of(cell_that("next n = int(" + busy(1000) + ")").c_str(),

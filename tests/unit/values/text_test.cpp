@@ -54,6 +54,8 @@ TEST_F(Text, CellsGoByNameOrSerial) {
 TEST_F(Text, JsonIsAlwaysValid) {
   EXPECT_EQ(json(types.point, std::array{1.5F, NAN}), "[1.5,null]");
   EXPECT_EQ(json(types.string, symbols.intern("\"\t\n")), R"("\"\u0009\n")");
+  EXPECT_EQ(json(types.string, symbols.intern("é€😀 caf\xe9 \xc0\x80 \xed\xa0\x80")),
+            R"("é€😀 caf\ufffd \ufffd\ufffd \ufffd\ufffd\ufffd")");
   EXPECT_EQ(json(types.map(types.integer, types.mood), test::list_view(std::vector{std::array{7, 0}})),
             R"({"7":"calm"})");
   EXPECT_EQ(json(types.record("R", {{"at", types.instant}}), int64_t{2'000'000}), R"({"at":2})");
