@@ -40,6 +40,7 @@ class Planner::Engine {
       outcome = solve();
       outcome.expanded = tree_.expanded();
       context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * steps_per_state()));
+      context.steps_allowed -= search_.take_successors() * kStepsPerSuccessor;
       context.steps_allowed -= landmarks_.take_work() / kLandmarkWorkPerStep;
       context.frame.draws = problem_.frame.draws;
       if (may_cache && is_worth_keeping(outcome)) cache_.keep(problem_, outcome, steps_);
@@ -61,6 +62,7 @@ class Planner::Engine {
   static constexpr uint32_t kHardSearch = 1024;
   static constexpr uint32_t kHardBitSearch = 16'384;
 
+  static constexpr int64_t kStepsPerSuccessor = 8;  // besides its work
   static constexpr int64_t kLandmarkWorkPerStep = 3;
 
   struct Tables {
@@ -86,7 +88,7 @@ class Planner::Engine {
   uint64_t steps_per_state() const {
     constexpr size_t kCachedBytes = size_t{24} << 20;
     if (tables_->masks.is_small()) return 16;
-    return tree_.bytes() <= kCachedBytes ? 24 : 100;
+    return tree_.bytes() <= kCachedBytes ? 8 : 84;
   }
 
   bool is_worth_keeping(const PlanOutcome& outcome) const {

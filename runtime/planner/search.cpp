@@ -88,6 +88,7 @@ abi::Fault Search::try_variant(uint32_t node, uint32_t index) {
   }
   constexpr uint64_t kWorkPerSuccessor = 5;
   problem_->charge(kWorkPerSuccessor + after_.size());
+  ++successors_;
   const size_t known = tree_.size();
   const uint32_t child = tree_.node_of(WordSpan(after_));
   if (tree_.improve(child, node, step)) reached_.push_back({child, child == known});

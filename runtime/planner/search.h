@@ -1,6 +1,8 @@
 // A* for any domain. It starts with the pattern's estimate, and can be given landmarks on the way.
 #pragma once
 
+#include <utility>
+
 #include "runtime/planner/landmarks.h"
 #include "runtime/planner/pattern.h"
 #include "runtime/planner/reach.h"
@@ -20,6 +22,7 @@ class Search {
   Progress run(uint32_t expansions);
   uint32_t found() const { return found_; }
   abi::Fault fault() const { return fault_; }
+  int64_t take_successors() { return std::exchange(successors_, 0); }  // since it was last asked
 
  private:
   struct Reached {
@@ -45,6 +48,7 @@ class Search {
   Vector<Reached> reached_;
   Vector<Cuts> cuts_;  // by node, once there are landmarks
   uint32_t found_ = kNone;
+  int64_t successors_ = 0;
   abi::Fault fault_ = 0;
 };
 

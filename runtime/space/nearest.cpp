@@ -15,8 +15,7 @@ class SpatialIndex::NearestQuery {
   Nearest run() {
     if (index_.binned_ > 0 && stays_among_bins(centre_, 0)) visit(index_.grids_.front());
     if (!stays_among_bins(centre_, best_.distance)) test_points(0, index_.count_);
-    constexpr int64_t kTestsPerStep = 2;
-    return {best_.item, best_.distance, tested_ / kTestsPerStep};
+    return {best_.item, best_.distance, tested_};
   }
 
  private:

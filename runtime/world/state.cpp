@@ -70,7 +70,7 @@ bool State::is_scrubbed_now(const abi::Type& type) const {
 }
 
 void State::remove_the_gone() {
-  constexpr int64_t kScrubbedPerStep = 4;
+  constexpr int64_t kScrubbedPerStep = 2;
   const auto scrub_and_charge = [&](const abi::Type& type, void* value) {
     if (holds_lists(type))
       host.steps_allowed -= weigh(type, value).value_or(kHeaviestValue) / kScrubbedPerStep;

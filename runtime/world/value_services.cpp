@@ -69,7 +69,7 @@ abi::Problem serve_map_without(abi::Context* context, const abi::Type* type, abi
     Worker& worker = Worker::of(context);
     *map = shallow_map_copy(*type, *map, find_entry(*type, *map, key), worker.scratch);
     // The copy hashes each key anew.
-    constexpr int64_t kStepsPerDeepKey = 4;
+    constexpr int64_t kStepsPerDeepKey = 8;
     return worker.charge_loosely(holds_lists(*key_field(*type).type) ? map->length * kStepsPerDeepKey : 0);
   });
 }
