@@ -10,13 +10,14 @@
 namespace gai::runtime {
 namespace {
 
-// In a large table, much of the wait for a row is for its page's address. Huge pages have few of those.
+// In a large table, much of the wait for a row is for its page's address. Huge pages have few of those, but
+// the first touch of one can take milliseconds, which a smaller world would notice in a reload.
 void* allocate_by_default(size_t size, size_t alignment) {
   void* block = ::operator new(size, std::align_val_t{alignment}, std::nothrow);
 #ifdef MADV_HUGEPAGE
   constexpr size_t kHugePage = size_t{2} << 20;
   void* first = block;
-  if (block != nullptr && size >= 2 * kHugePage && std::align(kHugePage, kHugePage, first, size) != nullptr)
+  if (block != nullptr && size >= 16 * kHugePage && std::align(kHugePage, kHugePage, first, size) != nullptr)
     madvise(first, size - (size % kHugePage), MADV_HUGEPAGE);
 #endif
   return block;
