@@ -221,8 +221,8 @@ gai_status gai_step(gai_world* world, float dt) {
     const uint64_t refusals = world->memory.refusals();
     const gai::abi::Problem problem = world->core.step(1, dt);
     gather_output(*world);
-    expect_done(problem);
     expect_no_refusals(*world, refusals);
+    expect_done(problem);
   });
 }
 

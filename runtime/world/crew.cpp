@@ -21,7 +21,7 @@ void Crew::dismiss() {
     worker->log.truncate({});
     worker->turn_start = {};
     worker->faults.clear();
-    worker->faults_lost = 0;
+    worker->faults_lost = worker->refusals = 0;
   }
   at_work_ = 1;
 }

@@ -92,7 +92,8 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
 
   uint64_t stream = abi::kFirstHandlerStream;
   size_t untried = worker.log.own.size();
-  for (int32_t index = receiver.first_letter; index != kNoLetter; index = next_letter_[index]) {
+  for (int32_t index = receiver.first_letter; index != kNoLetter && !worker.is_starved();
+       index = next_letter_[index]) {
     const Letter& letter = state_.mail.letters()[index];
     for (const abi::Handler& handler : type.handlers) {
       if (handler.signal != letter.signal) continue;

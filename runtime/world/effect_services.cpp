@@ -51,9 +51,11 @@ bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bo
   return weight.has_value();
 }
 
-bool has_room_for_effect(Worker& worker) {
+abi::Problem admit_effect(Worker& worker) {
+  if (worker.is_starved()) return abi::Problem::OutOfMemory;
   worker.steps_allowed -= kStepsPerEffect;
-  return ++worker.turn_effects <= worker.state.limits.effects;
+  return ++worker.turn_effects <= worker.state.limits.effects ? abi::Problem::None
+                                                              : abi::Problem::TooManyEffects;
 }
 
 uint64_t rank_of(uint64_t serial, Phase phase) { return (serial * 2) + static_cast<uint64_t>(phase); }
@@ -67,7 +69,7 @@ uint64_t rank_of_turn(const Worker& worker) {
 [[gnu::always_inline]] inline abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log,
                                                       Effect effect, const abi::Type* payload) {
   const bool sends = effect.kind == Effect::Kind::Send;
-  if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
+  if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
   const Cells& cells = worker.state.cells;
   effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
   effect.rank = rank_of_turn(worker);
@@ -125,7 +127,7 @@ abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uin
   const abi::Column& var = worker.state.cells.schema(column);
   if (worker.desk.thinking == nullptr || !is_staged(var))
     return log_own_write(worker, write, column, operands);
-  if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
+  if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
   return guarded([&] {
     void* place = worker.state.cells.next_at(column, worker.row);
     worker.desk.undo.keep(place, var.size);
@@ -208,7 +210,7 @@ abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphE
                               int32_t a, int32_t b, uint32_t site) {
   Worker& worker = Worker::of(context);
   if (!worker.is_host() && edit != abi::GraphEdit::AddEdge && edit != abi::GraphEdit::RemoveEdge) {
-    if (!has_room_for_effect(worker)) return abi::Problem::TooManyEffects;
+    if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
     return guarded([&] { worker.log.refs.emplace_back() = {rank_of_turn(worker), cell, a, graph, edit}; });
   }
   return submit(context,

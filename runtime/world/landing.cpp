@@ -88,9 +88,10 @@ Landing::Landing(State& state)
       spare_faults_(&state.memory) {}
 
 void Landing::land_or_report(const Effect& effect) {
+  Worker& first = state_.crew.first();
+  if (first.is_starved() && effect.kind != Effect::Kind::Despawn) return;
   const abi::Problem problem = land(state_, effect);
-  if (problem != abi::Problem::None)
-    state_.crew.first().report(effect.writer, abi::fault_at(effect.site, problem));
+  if (problem != abi::Problem::None) first.report(effect.writer, abi::fault_at(effect.site, problem));
 }
 
 // Into the first worker's list, after each phase, so that a cell's faults stand there in the order they

@@ -1,5 +1,6 @@
 #include "runtime/world/worker.h"
 
+#include <algorithm>
 #include <new>
 
 #include "runtime/values/weight.h"
@@ -46,11 +47,18 @@ abi::Problem Worker::admit_copy(const abi::Type& type, const void* value, int de
 }
 
 void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
+  if (abi::problem_of(fault) == abi::Problem::OutOfMemory) ++refusals;
+  if (is_starved()) {
+    steps_allowed = std::min<int64_t>(steps_allowed, 0);
+    ++faults_lost;
+    return;
+  }
   if (!faults.empty() && faults.back().cell == cell) return;
   try {
     faults.push_back({state.cells.serial_of(cell), cell, fault});
   } catch (const std::bad_alloc&) {
     ++faults_lost;
+    ++refusals;
   }
 }
 

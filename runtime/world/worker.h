@@ -22,6 +22,7 @@ struct CellFault {
 };
 
 inline constexpr int64_t kCopiedPerStep = 16;  // elements
+inline constexpr int64_t kMostRefusals = 1000;
 
 enum class Phase : uint8_t { Handlers, Updates, Host };
 
@@ -64,6 +65,8 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   void grant_steps(int32_t steps) { frame.steps_left = frame.steps_granted = steps_allowed > 0 ? steps : 0; }
   void count_steps() { steps_allowed -= frame.steps_granted - frame.steps_left; }
   void report(abi::Ref cell, abi::Fault fault) noexcept;
+  // To be refused memory takes microseconds, and the step fails after the first time. So it stops asking.
+  bool is_starved() const { return refusals > kMostRefusals; }
 
   State& state;
   Linkage* linkage = nullptr;
@@ -77,6 +80,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   int64_t turn_weight = 0;  // of the values in those effects
   std::pmr::vector<CellFault> faults;
   int64_t faults_lost = 0;  // for want of memory
+  int64_t refusals = 0;     // of memory, in this iteration
 
   Arena scratch;
   Arena epoch_blocks;

@@ -129,6 +129,33 @@ TEST(FailedAllocation, InAStep) {
                        [](World& world) { return repeat(6, [&] { return gai_step(world.get(), 0.1F); }); });
 }
 
+// Each refusal takes microseconds, and a step may have millions of reasons to ask.
+TEST(FailedAllocation, IsNotRepeatedWithoutEnd) {
+  for (const std::string member :
+       {"update { if is_on { send s to self } }", "update { if is_on { g.claim(0) }; print(is_on) }",
+        "on s { if is_on { send s to all(A) } }; update { send s to self }",
+        "update { next list = if is_on { [1, 2] } else { [] } }",
+        "update { if is_on { next n = (0..1_000_000).map(i => i + n).sort_by(i => -i)[n] } }"}) {
+    const Module module = module_of(("signal s; graph g = grid(2, 2); global is_on = false\n"
+                                     "cell A { var n = 0; var list: [int] = []; " +
+                                     member + " }\nsetup { for i in 0..20_000 { spawn A { } } }")
+                                        .c_str(),
+                                    {{"on", "is_on = true"}, {"off", "is_on = false"}});
+    CountingAllocator allocator;
+    World world = started(module, allocator.world_def());
+    for (int i = 0; i < 2; ++i) world.step(0.1F);
+    world.check(gai_run_snippet(world.get(), 0, nullptr));
+
+    allocator.fails_from = allocator.allocations;
+    EXPECT_EQ(gai_step(world.get(), 0.1F), GAI_ERROR_MEMORY) << member;
+    EXPECT_LT(allocator.allocations - allocator.fails_from, 2000) << member;
+
+    allocator.fails_from = INT64_MAX;
+    world.check(gai_run_snippet(world.get(), 1, nullptr));
+    EXPECT_EQ(gai_step(world.get(), 0.1F), GAI_OK) << member;
+  }
+}
+
 TEST(FailedAllocation, InHostCode) {
   fail_each_allocation(Failure::MayChange,
                        [](World& world) { return gai_run_snippet(world.get(), 0, nullptr); });
