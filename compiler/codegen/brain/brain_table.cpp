@@ -88,7 +88,8 @@ class BrainTable {
         ir_(generator.ir),
         program_(generator.program),
         type_(type),
-        brain_(program_.classes[type.id].brain) {
+        brain_(program_.classes[type.id].brain),
+        repertoire_(generator.plan, type.id) {
     std::set<int32_t> numbers;
     for (const check::OptionId id : brain_.options) {
       if (const std::optional<int32_t> group = program_.options[id].group) numbers.insert(*group);
@@ -305,7 +306,7 @@ class BrainTable {
         .set(&abi::Option::rest, clauses.value("rest", option.rest, Sees::Nothing))
         .set(&abi::Option::terms, clauses.terms(option));
     if (option.kind != check::OptionKind::Goal) return record;
-    return record.set(&abi::Option::domain, domain_table(generator_, type_, id))
+    return record.set(&abi::Option::domain, domain_table(generator_, type_, repertoire_, option))
         .set(&abi::Option::wants, clauses.planned_condition("wants", option.wants))
         .set(&abi::Option::variants, clauses.variants());
   }
@@ -345,6 +346,7 @@ class BrainTable {
   const check::Program& program_;
   const lower::CellType& type_;
   const check::Brain& brain_;
+  lower::Repertoire repertoire_;
   std::vector<std::optional<int32_t>> groups_;  // ascending, and last the options without one
 };
 

@@ -7,6 +7,7 @@ namespace gai::codegen {
 namespace {
 
 constexpr int32_t kDefaultSearchLimit = 100'000;
+constexpr size_t kLooksPerOperation = 8;
 
 // `type` is null for a global.
 Record<abi::Origin> origin_of(Generator& generator, const Imagined& world,
@@ -90,16 +91,33 @@ Val describe_domain(Generator& generator, const Imagined& world, const check::Op
       .emit(world->name);
 }
 
+// Each goal has tables of its own, so many goals over many actions are large even where they need no code.
+size_t count_entries(const lower::Domain& domain) {
+  size_t entries = domain.variables.size();
+  for (const lower::PlannedRule& rule : domain.actions) {
+    entries += 1 + rule.tests.size() + rule.conditions.size() + rule.flips.size() + rule.effects.size();
+  }
+  return entries;
+}
+
 }  // namespace
 
-Val domain_table(Generator& generator, const lower::CellType& type, check::OptionId goal) {
-  const check::Option& option = generator.program.options[goal];
-  const std::string name = "plan." + std::to_string(type.index) + "." + option.name;
-  return generator.shared_data(name, [&] {
-    const auto world = std::make_shared<const ImaginedWorld>(
-        ImaginedWorld{name, type, lower::plan_domain(generator.plan, type.id, option)});
-    return describe_domain(generator, world, option);
+Val domain_table(Generator& generator, const lower::CellType& type, const lower::Repertoire& repertoire,
+                 const check::Option& goal) {
+  size_t looks = 0;
+  lower::Domain domain = lower::plan_domain(generator.plan, repertoire, goal, [&] {
+    if (++looks % kLooksPerOperation == 0) generator.count_code(1, goal.span);
   });
+  generator.count_code(count_entries(domain), goal.span);
+
+  lower::Subjects variables;
+  for (const lower::PlannedVariable& variable : domain.variables) variables.insert(variable.subject);
+  const auto world = std::make_shared<const ImaginedWorld>(
+      ImaginedWorld{"plan." + std::to_string(type.index) + "." + goal.name,
+                    type,
+                    std::move(domain),
+                    {generator.plan, std::move(variables)}});
+  return describe_domain(generator, world, goal);
 }
 
 }  // namespace gai::codegen

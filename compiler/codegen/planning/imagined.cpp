@@ -77,7 +77,7 @@ void imagine(Body& body, const Imagined& world) {
   body.intercept = [&body, world](const Expr& expr) { return redirect_read(body, world->domain, expr); };
   body.overlay = {
       .name = world->name,
-      .covers = [&plan = body.plan](const Expr& code) { return !lower::subjects_in(plan, code).empty(); },
+      .covers = [world](const Expr& code) { return world->variables.reaches(code); },
       .install = [world](Body& callee) { imagine(callee, world); },
   };
 }

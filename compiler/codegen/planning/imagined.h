@@ -15,6 +15,7 @@ struct ImaginedWorld {
   std::string name;
   const lower::CellType& type;
   lower::Domain domain;
+  lower::Influence variables;  // tells the code that reads any of the domain's
 };
 using Imagined = std::shared_ptr<const ImaginedWorld>;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/codegen/body.h"
+#include "compiler/lower/planning/relevance.h"
 
 namespace gai::codegen {
 
@@ -9,8 +10,9 @@ uint32_t fact_count(const check::Program& program, check::ClassId type);
 // How many of the type's facts come before this one.
 uint32_t fact_number(const check::Program& program, check::ClassId type, std::optional<check::MemberId> fact);
 
-// The address of the goal's abi::Domain. It may be asked for while a function is being written, or not.
-Val domain_table(Generator& generator, const lower::CellType& type, check::OptionId goal);
+// The address of the goal's abi::Domain.
+Val domain_table(Generator& generator, const lower::CellType& type, const lower::Repertoire& repertoire,
+                 const check::Option& goal);
 
 // In both, the scope holds `self` with its Location, and the bindings. `facts` is the address of the cell's
 // fact bits, and may be a null pointer only if its type has none.

@@ -1,4 +1,4 @@
-// Finds the actions that can matter to a goal, and splits their clauses into masks and code.
+// Splits the clauses of a goal, and of the actions that matter to it, into masks and code.
 #include "compiler/lower/planning/domain.h"
 
 #include "compiler/lower/planning/costs.h"
@@ -11,78 +11,14 @@ using namespace check;
 
 namespace {
 
-// An action that may be a step, with those of its writes that the goal can depend on.
-struct Candidate {
-  uint32_t index = 0;
-  const Action* action = nullptr;
-  std::vector<const Expr*> writes{};
-  std::set<const Expr*> relevant{};
-};
-
-bool writes_own_cell(const Expr* write) {
-  const Expr& root = root_of((*write)[0]);
-  return root.op == Op::Member && is_self(root[0]);
-}
-
-std::vector<Candidate> find_candidates(const Program& program, ClassId type, const Option& goal) {
-  std::vector<Candidate> candidates;
-  const std::vector<ActionId>& actions = program.classes[type].brain.actions;
-  for (uint32_t i = 0; i < actions.size(); ++i) {
-    const Action& action = program.actions[actions[i]];
-    const bool in_layer =
-        goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
-    if (!in_layer || !action.parameters.empty()) continue;
-    // As in the real world, a cell's own writes land first, which shows where `other` is that cell.
-    std::vector<const Expr*> writes;
-    std::ranges::copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
-    std::ranges::remove_copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
-    writes.insert(writes.end(), action.predicts.begin(), action.predicts.end());
-    candidates.push_back({i, &action, std::move(writes)});
-  }
-  return candidates;
-}
-
-// Works back from the goal, breadth first, and gives all that it can depend on, nearest first. Since no cost
-// is negative, a cheapest plan needs no step that writes none of that.
-std::vector<Subject> mark_relevant(const Plan& plan, const Option& goal, std::vector<Candidate>& candidates) {
-  std::multimap<Subject, std::pair<Candidate*, const Expr*>> writers;
-  for (Candidate& candidate : candidates) {
-    for (const Expr* write : candidate.writes)
-      writers.insert({target_of(plan.program, *write), {&candidate, write}});
-  }
-  std::vector<Subject> needed;
-  Subjects seen;
-  const auto need = [&](const Expr* code) {
-    if (code == nullptr) return;
-    for (const Subject subject : subjects_in(plan, *code)) {
-      if (seen.insert(subject).second) needed.push_back(subject);
-    }
-  };
-  need(goal.wants);
-  for (size_t next = 0; next < needed.size(); ++next) {
-    for (auto [writer, end] = writers.equal_range(needed[next]); writer != end; ++writer) {
-      const auto [candidate, write] = writer->second;
-      if (candidate->relevant.empty()) {
-        need(candidate->action->requirement);
-        need(candidate->action->cost);
-      }
-      candidate->relevant.insert(write);
-      need(write);
-    }
-  }
-  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.relevant.empty(); });
-  return needed;
-}
-
 // Facts count too, since only the planner can read them.
-Subjects planned_subjects(const Program& program, const std::vector<Subject>& needed,
-                          const std::vector<Candidate>& candidates) {
+Subjects planned_subjects(const Program& program, const Relevance& relevance) {
   Subjects planned;
-  for (const Subject subject : needed) {
+  for (const Subject subject : relevance.needed) {
     if (is_fact(program, subject)) planned.insert(subject);
   }
-  for (const Candidate& candidate : candidates) {
-    for (const Expr* write : candidate.relevant) planned.insert(target_of(program, *write));
+  for (const auto& [action, writes] : relevance.writes) {
+    for (const Expr* write : writes) planned.insert(target_of(program, *write));
   }
   return planned;
 }
@@ -93,8 +29,8 @@ bool is_stored_bool(const Program& program, Subject subject) {
 
 class RuleSplitter {
  public:
-  RuleSplitter(const Plan& plan, const Influence& influence, Domain& domain)
-      : program_(plan.program), influence_(influence), survey_(plan, influence, domain) {}
+  RuleSplitter(const Plan& plan, const Influence& influence, const Meter& meter, Domain& domain)
+      : program_(plan.program), influence_(influence), survey_(plan, influence, meter, domain) {}
 
   void add_conditions(PlannedRule& rule, const Expr* condition) {
     if (condition == nullptr) return;
@@ -111,13 +47,11 @@ class RuleSplitter {
     }
   }
 
-  PlannedRule split(const Candidate& candidate) {
-    const Action& action = *candidate.action;
-    PlannedRule rule{
-        .action = &action, .index = candidate.index, .bindings = action.bindings, .least_cost = 1};
+  PlannedRule split(const Action& action, uint32_t number, const std::set<const Expr*>& relevant) {
+    PlannedRule rule{.action = &action, .index = number, .bindings = action.bindings, .least_cost = 1};
     add_conditions(rule, action.requirement);
-    for (const Expr* write : candidate.writes) {
-      if (candidate.relevant.contains(write)) add_effect(rule, *write);
+    for (const Expr* write : planned_writes(action)) {
+      if (relevant.contains(write)) add_effect(rule, *write);
     }
     if (action.cost != nullptr) {
       rule.least_cost = least_cost(program_, *action.cost);
@@ -203,17 +137,17 @@ void order_variables(const Program& program, const std::vector<Subject>& needed,
 
 }  // namespace
 
-Domain plan_domain(const Plan& plan, ClassId type, const Option& goal) {
-  std::vector<Candidate> candidates = find_candidates(plan.program, type, goal);
-  const std::vector<Subject> needed = mark_relevant(plan, goal, candidates);
-  const Influence influence(plan, planned_subjects(plan.program, needed, candidates));
+Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const Option& goal, const Meter& meter) {
+  const Relevance relevance = repertoire.relevant_to(goal, meter);
+  const Influence influence(plan, planned_subjects(plan.program, relevance));
 
   Domain domain;
-  RuleSplitter splitter(plan, influence, domain);
+  RuleSplitter splitter(plan, influence, meter, domain);
   domain.goal.bindings = goal.bindings;
   splitter.add_conditions(domain.goal, goal.wants);
-  for (const Candidate& candidate : candidates) domain.actions.push_back(splitter.split(candidate));
-  order_variables(plan.program, needed, domain);
+  for (const auto& [number, writes] : relevance.writes)
+    domain.actions.push_back(splitter.split(repertoire.action(number), number, writes));
+  order_variables(plan.program, relevance.needed, domain);
   return domain;
 }
 

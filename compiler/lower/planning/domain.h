@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compiler/lower/planning/subjects.h"
+#include "compiler/lower/planning/relevance.h"
 
 namespace gai::lower {
 
@@ -69,6 +69,7 @@ struct Domain {
   bool is_opaque = false;
 };
 
-Domain plan_domain(const Plan& plan, check::ClassId type, const check::Option& goal);
+Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const check::Option& goal,
+                   const Meter& meter);
 
 }  // namespace gai::lower

@@ -1,5 +1,7 @@
 #include "compiler/lower/planning/subjects.h"
 
+#include <utility>
+
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -38,37 +40,60 @@ bool is_fact(const Program& program, Subject subject) {
   return !subject.is_global && program.members[subject.member()].kind == MemberKind::Fact;
 }
 
-Subjects subjects_in(const Plan& plan, const Expr& code) {
+Subjects SubjectFinder::more_in(const Expr& code) {
   Subjects found;
-  std::set<const Expr*> entered;
   std::vector<const Expr*> open{&code};
   while (!open.empty()) {
     const Expr& node = *open.back();
     open.pop_back();
-    if (const auto subject = subject_of(plan.program, node)) found.insert(*subject);
+    meter_();
+    if (const auto subject = subject_of(plan_.program, node)) found.insert(*subject);
     open.insert(open.end(), node.operands.begin(), node.operands.end());
-    const Expr* definition = plan.analysis.definition(node);
-    if (definition != nullptr && entered.insert(definition).second) open.push_back(definition);
+    const Expr* definition = plan_.analysis.definition(node);
+    if (definition != nullptr && entered_.insert(definition).second) open.push_back(definition);
   }
   return found;
 }
 
+bool Influence::reads_changed(const Expr& node) const {
+  const std::optional<Subject> subject = subject_of(plan_->program, node);
+  return subject && changes(*subject);
+}
+
 bool Influence::reaches(const Expr& code) const {
   return any_node(code, [&](const Expr& node) {
-    const std::optional<Subject> subject = subject_of(plan_->program, node);
-    if (subject && changes(*subject)) return true;
+    if (reads_changed(node)) return true;
     const Expr* definition = plan_->analysis.definition(node);
-    return definition != nullptr && reaches_definition(*definition);
+    if (definition == nullptr) return false;
+    if (!definitions_.contains(definition)) learn_definitions_from(*definition);
+    return definitions_.at(definition);
   });
 }
 
-bool Influence::reaches_definition(const Expr& definition) const {
-  const auto [known, is_new] = definitions_.try_emplace(&definition, false);
-  if (is_new) {
-    known->second =
-        std::ranges::any_of(subjects_in(*plan_, definition), [&](Subject read) { return changes(read); });
+// Functions may call each other in circles, so the answers spread back from those that read a change.
+void Influence::learn_definitions_from(const Expr& first) const {
+  std::map<const Expr*, std::vector<const Expr*>> users;
+  std::vector<const Expr*> reached;
+  definitions_.emplace(&first, false);
+  for (std::vector<const Expr*> open{&first}; !open.empty();) {
+    const Expr* user = open.back();
+    open.pop_back();
+    const bool is_reached = any_node(*user, [&](const Expr& node) {
+      if (reads_changed(node)) return true;
+      const Expr* used = plan_->analysis.definition(node);
+      if (used == nullptr) return false;
+      const auto [known, is_new] = definitions_.try_emplace(used, false);
+      if (is_new) open.push_back(used);
+      users[used].push_back(user);
+      return known->second;
+    });
+    if (is_reached) reached.push_back(user);
   }
-  return known->second;
+  while (!reached.empty()) {
+    const Expr* used = reached.back();
+    reached.pop_back();
+    if (!std::exchange(definitions_[used], true)) std::ranges::copy(users[used], std::back_inserter(reached));
+  }
 }
 
 }  // namespace gai::lower

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -29,8 +30,22 @@ check::TypeRef type_of(const check::Program& program, Subject subject);
 const check::Expr* definition_of(const check::Program& program, Subject subject);
 bool is_fact(const check::Program& program, Subject subject);
 
-// All that the code reads, through any calls and lazy vals.
-Subjects subjects_in(const Plan& plan, const check::Expr& code);
+// Is called for each node that planning looks at, and may throw to end it.
+using Meter = std::function<void()>;
+
+// Finds what code reads, through any calls and lazy vals, and enters each of those only once.
+class SubjectFinder {
+ public:
+  SubjectFinder(const Plan& plan, const Meter& meter) : plan_(plan), meter_(meter) {}
+
+  // It may leave out what earlier code has read.
+  Subjects more_in(const check::Expr& code);
+
+ private:
+  const Plan& plan_;
+  const Meter& meter_;
+  std::set<const check::Expr*> entered_;
+};
 
 // Tells which code can see a change to some subjects.
 class Influence {
@@ -41,7 +56,8 @@ class Influence {
   bool reaches(const check::Expr& code) const;
 
  private:
-  bool reaches_definition(const check::Expr& definition) const;
+  bool reads_changed(const check::Expr& node) const;
+  void learn_definitions_from(const check::Expr& first) const;
 
   const Plan* plan_;
   Subjects changed_;

@@ -148,6 +148,7 @@ Whose Survey::receiver(const Expr& cell, Setting setting) {
 }
 
 void Survey::visit(const Expr& expr, Setting setting) {
+  meter_();
   if (setting.has_inputs && is_input(expr)) {
     add_input(*rule_, expr);
     return;

@@ -8,8 +8,8 @@ namespace gai::lower {
 
 class Survey {
  public:
-  Survey(const Plan& plan, const Influence& influence, Domain& domain)
-      : plan_(plan), program_(plan.program), influence_(influence), domain_(domain) {}
+  Survey(const Plan& plan, const Influence& influence, const Meter& meter, Domain& domain)
+      : plan_(plan), program_(plan.program), influence_(influence), meter_(meter), domain_(domain) {}
 
   // A condition or a cost.
   PlannedClause value(PlannedRule& rule, const check::Expr& code);
@@ -37,6 +37,7 @@ class Survey {
   const Plan& plan_;
   const check::Program& program_;
   const Influence& influence_;
+  const Meter& meter_;
   Domain& domain_;
   PlannedRule* rule_ = nullptr;
   PlannedClause clause_;

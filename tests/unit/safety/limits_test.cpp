@@ -222,18 +222,32 @@ TEST(Limits, OnTheSizeOfAValue) {
   EXPECT_EQ(comparing(65), "the value has too many elements in all, or is nested too deeply");
 }
 
+std::string jit_error(const std::string& script) {
+  gai_module* module = nullptr;
+  gai_error error;
+  gai_program_jit(program_of(script.c_str()).get(), GAI_TIER_UNOPTIMISED, &module, &error);
+  gai_module_destroy(module);
+  return error.message;
+}
+
 TEST(Limits, OnTheSizeOfCode) {
   const auto copying = [](size_t times) {
-    const std::string script = "struct Big { " + repeated(1000, "f@: int = 0, ") +
-                               "}\nsetup { let big = Big { }\n" + repeated(times, "let copy@ = big\n") + "}";
-    gai_module* module = nullptr;
-    gai_error error;
-    gai_program_jit(program_of(script.c_str()).get(), GAI_TIER_UNOPTIMISED, &module, &error);
-    gai_module_destroy(module);
-    return std::string(error.message);
+    return jit_error("struct Big { " + repeated(1000, "f@: int = 0, ") + "}\nsetup { let big = Big { }\n" +
+                     repeated(times, "let copy@ = big\n") + "}");
   };
   EXPECT_EQ(copying(990), "");
   EXPECT_THAT(copying(1001), HasSubstr("the script is too large"));
+}
+
+TEST(Limits, OnTheSizeOfPlanningTables) {
+  // Each goal depends on all the actions, which are masks and need no code.
+  const auto with_goals = [](size_t goals) {
+    return jit_error("cell A { var v0 = true\n" +
+                     repeated(400, "var v$ = false; action a@ { requires v@; effects v$ = true }\n") +
+                     repeated(goals, "goal g@ { wants v400 }\n") + "}");
+  };
+  EXPECT_EQ(with_goals(20), "");
+  EXPECT_THAT(with_goals(700), HasSubstr("the script is too large"));
 }
 
 TEST_F(Command, CountsFaultsThatAreTooManyToList) {

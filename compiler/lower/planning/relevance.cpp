@@ -1,0 +1,71 @@
+#include "compiler/lower/planning/relevance.h"
+
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+bool writes_own_cell(const Expr* write) {
+  const Expr& root = root_of((*write)[0]);
+  return root.op == Op::Member && is_self(root[0]);
+}
+
+bool is_in_layer(const Action& action, const Option& goal) {
+  return goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
+}
+
+}  // namespace
+
+// As in the real world, a cell's own writes land first, which shows where `other` is that cell.
+std::vector<const Expr*> planned_writes(const Action& action) {
+  std::vector<const Expr*> writes;
+  std::ranges::copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
+  std::ranges::remove_copy_if(action.effects, std::back_inserter(writes), writes_own_cell);
+  writes.insert(writes.end(), action.predicts.begin(), action.predicts.end());
+  return writes;
+}
+
+Repertoire::Repertoire(const Plan& plan, ClassId type)
+    : plan_(plan), actions_(plan.program.classes[type].brain.actions) {
+  for (uint32_t number = 0; number < actions_.size(); ++number) {
+    if (!action(number).parameters.empty()) continue;
+    for (const Expr* write : planned_writes(action(number)))
+      writers_.insert({target_of(plan.program, *write), {number, write}});
+  }
+}
+
+const Action& Repertoire::action(uint32_t number) const { return plan_.program.actions[actions_[number]]; }
+
+// Works back from the goal, breadth first.
+Relevance Repertoire::relevant_to(const Option& goal, const Meter& meter) const {
+  Relevance relevance;
+  SubjectFinder finder(plan_, meter);
+  Subjects seen;
+  const auto need = [&](const Expr* code) {
+    if (code == nullptr) return;
+    for (const Subject subject : finder.more_in(*code)) {
+      if (seen.insert(subject).second) relevance.needed.push_back(subject);
+    }
+  };
+  need(goal.wants);
+  for (size_t next = 0; next < relevance.needed.size(); ++next) {
+    for (auto [entry, end] = writers_.equal_range(relevance.needed[next]); entry != end; ++entry) {
+      const auto [number, write] = entry->second;
+      meter();
+      if (!is_in_layer(action(number), goal)) continue;
+      const auto [writes, is_new] = relevance.writes.try_emplace(number);
+      if (is_new) {
+        need(action(number).requirement);
+        need(action(number).cost);
+      }
+      writes->second.insert(write);
+      need(write);
+    }
+  }
+  return relevance;
+}
+
+}  // namespace gai::lower

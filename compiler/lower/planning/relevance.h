@@ -1,0 +1,38 @@
+// Which of a cell type's actions can matter to a goal. Since no cost is negative, a cheapest plan needs no
+// step that writes nothing that the goal can depend on.
+#pragma once
+
+#include <vector>
+
+#include "compiler/lower/planning/subjects.h"
+
+namespace gai::lower {
+
+// An action's `effects` and `predicts`, in the order in which they land.
+std::vector<const check::Expr*> planned_writes(const check::Action& action);
+
+struct Relevance {
+  std::vector<Subject> needed;                              // all that the goal can depend on, nearest first
+  std::map<uint32_t, std::set<const check::Expr*>> writes;  // of that, by the number in `Brain::actions`
+};
+
+// The actions of one cell type that a plan may use, by what they write.
+class Repertoire {
+ public:
+  Repertoire(const Plan& plan, check::ClassId type);
+
+  const check::Action& action(uint32_t number) const;
+  Relevance relevant_to(const check::Option& goal, const Meter& meter) const;
+
+ private:
+  struct Writer {
+    uint32_t action;
+    const check::Expr* write;
+  };
+
+  const Plan& plan_;
+  const std::vector<check::ActionId>& actions_;
+  std::multimap<Subject, Writer> writers_;
+};
+
+}  // namespace gai::lower
