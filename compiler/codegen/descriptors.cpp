@@ -118,11 +118,8 @@ Record<abi::Type> Generator::describe(TypeRef type) {
     for (const std::string& name : program.enums[type->enum_id()].cases) cases.push_back(ir.text(name));
     record.set(&abi::Type::cases, constant_table(ir, "cases", cases));
   } else if (type->is(TypeKind::Struct)) {
-    const auto& fields = program.structs[type->struct_id()].fields;
-    if (std::ranges::any_of(fields,
-                            [](const check::Field& field) { return field.default_value != nullptr; })) {
-      record.set(&abi::Type::fill_defaults, struct_defaults_function(*this, type));
-    }
+    set_defaults(*this, record, "struct." + std::to_string(type->declaration),
+                 program.structs[type->struct_id()].fields);
   }
   return record;
 }

@@ -158,7 +158,9 @@ Value emit_effect(Body& body, const Expr& expr);
 std::vector<Value> emit_cell_record(Body& body, const Expr& spawn);
 void fill_named_cell(Body& body, const Expr& spawn, Val record);
 Val cell_record_descriptor(Generator& generator, check::ClassId id);
-Function struct_defaults_function(Generator& generator, TypeRef type);
+// Lets the runtime fill in the fields of a struct or a signal that an edit has added. `name` is unique.
+void set_defaults(Generator& generator, Record<abi::Type>& record, const std::string& name,
+                  const std::vector<check::Field>& fields);
 std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields);
 
 // expect.cpp

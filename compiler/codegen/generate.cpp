@@ -146,10 +146,11 @@ class ModuleTable {
   }
 
   Record<abi::Signal> signal(const check::Signal& signal) {
+    Record<abi::Type> arguments = generator_.describe_record(signal.name, field_infos(signal.parameters));
+    set_defaults(generator_, arguments, "signal." + signal.name, signal.parameters);
     return Record<abi::Signal>(ir_)
         .set(&abi::Signal::name, signal.name)
-        .set(&abi::Signal::arguments,
-             generator_.describe_record(signal.name, field_infos(signal.parameters)).emit("signal"));
+        .set(&abi::Signal::arguments, arguments.emit("signal"));
   }
 
   Val locals_descriptor(const std::vector<check::LocalId>& locals) {

@@ -121,12 +121,13 @@ Val cell_record_descriptor(Generator& generator, check::ClassId id) {
   return record.emit("cell_record");
 }
 
-Function struct_defaults_function(Generator& generator, TypeRef type) {
+void set_defaults(Generator& generator, Record<abi::Type>& record, const std::string& name,
+                  const std::vector<check::Field>& fields) {
+  if (std::ranges::none_of(fields, &check::Field::default_value)) return;
   std::vector<Default> defaults;
-  for (const check::Field& field : generator.program.structs[type->struct_id()].fields) {
-    defaults.push_back({field.type, field.default_value});
-  }
-  return defaults_function(generator, "struct." + std::to_string(type->declaration), std::move(defaults));
+  defaults.reserve(fields.size());
+  for (const check::Field& field : fields) defaults.push_back({field.type, field.default_value});
+  record.set(&abi::Type::fill_defaults, defaults_function(generator, name, std::move(defaults)));
 }
 
 }  // namespace gai::codegen

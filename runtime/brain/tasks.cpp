@@ -129,6 +129,9 @@ Lifecycle::Progress Lifecycle::approach(uint32_t level) {
     return mind_.call == HostedCall::Done ? Progress::Finished : Progress::Going;
   }
   if (action.steps.size != 0) return advance_steps(action.steps, level + 1);
+  // An edit has taken its `do` away, but the step that is under way runs to its end.
+  if (level + 1 < mind_.tasks.size())
+    return advance_task(level + 1) == Progress::Failed ? Progress::Failed : Progress::Going;
   return action.until == nullptr || turn_.holds(action.until, activity_at(level)) ? Progress::Finished
                                                                                   : Progress::Going;
 }

@@ -204,7 +204,8 @@ class MindTransfer {
     const abi::Array<abi::Step> steps = brain_.actions[task.action].steps;
     if (task.phase == TaskPhase::Reached) return !has_child;
     task.step = 0;
-    if (task.phase != TaskPhase::Running || task.is_hosted || steps.size == 0) return !has_child;
+    if (task.phase != TaskPhase::Running || task.is_hosted) return !has_child;
+    if (steps.size == 0) return true;
     return move_step(was_.actions[was.action].steps, was.step, has_child, steps, task.step);
   }
 

@@ -1,5 +1,6 @@
 // Edits to a brain that is in the middle of something. `log` shows which hooks have run.
 #include "tests/unit/reload/edit.h"
+#include "tests/unit/reload/worlds.h"
 
 namespace gai::test {
 namespace {
@@ -71,6 +72,12 @@ std::vector<Edit> choice_edits() {
        R"(["start", "left"])",
        ""},
       {"RunningStepUnlisted", kSentry, {{"do wait(1), leave()", "do leave()"}}, "doing(a)", "wait", ""},
+      {"DoTakenFromAnAction",
+       replaced(kSentry, "do wait(1), leave() }", "do round(), leave() }\naction round { do wait(1) }"),
+       {{"{ do wait(1) }", "{ duration 1s }"}},
+       "let first = doing(a); step(6); let second = doing(a); step(12); [[first, second], a.log]",
+       R"([["wait", "round"], ["start", "left"]])",
+       ""},
       {"BindingRenamed",
        kSentry,
        {{"for post", "for spot"}, {"claims post", "claims spot"}},
