@@ -142,7 +142,7 @@ enum class Builtin : uint8_t {
   Len,
   IsEmpty,
   Contains,
-  Without,
+  Without,  // the argument may be of a wider type than a list's elements
   First,
   Last,
   Filter,

@@ -37,7 +37,8 @@ bool for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit
   } else if (list.is(Builtin::Without)) {
     const Value unwanted = emit(body, list[1]);
     for_each(body, list[0], walk, [&](const Value& element) {
-      body.when(!equals(body, element, unwanted, list.span), [&] { visit(element); });
+      const Value widened = convert(body, element, list[1].type, list.span);
+      body.when(!equals(body, widened, unwanted, list.span), [&] { visit(element); });
     });
   } else if (list.is(Builtin::Take)) {
     for_each_taken(body, list, visit);
