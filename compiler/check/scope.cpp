@@ -136,6 +136,7 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
     report.hint(hint);
     return;
   }
+  if (!wanted.advice.empty()) report.hint(wanted.advice);
   if (is_in_default(cx))
     report.hint("a default sees only the top level: no members, parameters or other fields");
   std::vector<std::string> candidates;

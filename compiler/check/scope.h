@@ -24,6 +24,7 @@ struct Wanted {
   Kinds kinds;
   std::string_view noun;
   std::vector<std::string> built_in{};
+  std::string advice{};  // if the name is unknown
 };
 
 // A broken declaration is of every kind. This leaves no trace in the index.

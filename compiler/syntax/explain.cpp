@@ -124,7 +124,8 @@ class Explanation {
   }
 
   [[nodiscard]] bool is_reserved_word_used_as_name() const {
-    if (!is_reserved(found_.type) || failure_.in_type || declares_within_list()) return false;
+    if (!is_reserved(found_.type) || failure_.in_type || declares_within_list() || previous_.type == Tok::Do)
+      return false;
     if (at_start() || expects_value()) return is_assignment(next_.type) || next_.type == Tok::Dot;
     return expects(Tok::Name);
   }
@@ -275,6 +276,7 @@ class Explanation {
       return "a cell spawned here needs a name, as in `spawn Guard gate { }`; spawn others in `setup { }`";
     }
     if (first_.type == Tok::Test && expects(Tok::String)) return "write `test \"what it shows\" { ... }`";
+    if (previous_.type == Tok::Do) return "`do` takes actions by name, as in `do walk(door), open(door)`";
     if (expects(Tok::To)) return "write `send name(arguments) to cell`; `emit` tells the host";
     if (expects(Tok::For)) return "write `penalty 0.3 for 2s`";
     if (previous_.type == Tok::Interruptible) return "write `always`, `never` or `higher`";

@@ -118,14 +118,15 @@ Lexemes lex(std::string_view text) {
 
 Lexemes screen(const Lexemes& lexemes, const Input& input) {
   check_encoding(input);
+  const bool is_binary = input.text.find('\0') != std::string_view::npos;  // Then that error is enough.
   Lexemes kept;
   kept.reserve(lexemes.size());
   bool starts_line = true;
-  bool line_has_error = false;  // One a line is enough: quotes come in pairs, letters in words.
+  bool line_has_error = is_binary;  // One a line is enough: quotes come in pairs, letters in words.
   for (Lexeme lexeme : lexemes) {
     if (is_one_of(lexeme.type, Tok::Newline, Tok::LineComment, Tok::CloseComment)) {
       starts_line = starts_line || input.spelling(lexeme).find('\n') != std::string_view::npos;
-      line_has_error = line_has_error && !starts_line;
+      line_has_error = is_binary || (line_has_error && !starts_line);
       continue;
     }
     if (is_one_of(lexeme.type, Tok::Invalid, Tok::OpenString, Tok::OpenComment)) {

@@ -69,6 +69,12 @@ bool refuse(Context& cx, ExprRef root, std::string_view kind, const std::string&
   return false;
 }
 
+bool refuse_inside_optional(Context& cx, ExprRef root) {
+  cx.report(diag::NotAssignable, root->span, "a part of an optional value")
+      .hint("give the whole optional a new value");
+  return false;
+}
+
 bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
   const std::string derived = "it is derived from other values: change those";
   if (root->op == Op::Global) {
@@ -85,22 +91,30 @@ bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
     return refuse(cx, root, member.kind == MemberKind::Lazy ? "the lazy val" : "the result", member.name,
                   member.span, derived);
   }
-  Report report = cx.report(diag::NotAssignable, root->span, ticked(excerpt(cx, root->span, "this value")));
-  const bool is_inside_optional = root->op == Op::Unwrap;
-  report.hint(is_inside_optional ? "give the whole optional a new value"
-                                 : "only vars, globals and their parts can change");
+  if (root->op == Op::Unwrap) return refuse_inside_optional(cx, root);
+  cx.report(diag::NotAssignable, root->span, ticked(excerpt(cx, root->span, "this value")))
+      .hint("only vars, globals and their parts can change");
   return false;
 }
 
-bool is_assignable_local(Context& cx, ExprRef root, bool is_next) {
+std::string advice_on_next(const Context& cx, const Local& local, bool writes_part) {
+  if (cx.frame->owner && cx.classes[*cx.frame->owner].names.contains(local.name))
+    return "it hides the cell's member, which is " + ticked("self." + local.name);
+  if (writes_part) return "it holds a copy; to change a var, write through that, as in `next xs[i].field`";
+  return local.is_mutable ? "leave out `next`" : "declare a local with `var`, and leave out `next`";
+}
+
+bool is_assignable_local(Context& cx, ExprRef place, bool is_next) {
+  const ExprRef root = root_of(place);
   const auto id = root->as<LocalId>();
   const Local& local = cx.program.locals[id];
+  // What a `?.` has found.
   if (local.name == "it" && local.span.begin == local.span.end && !local.is_mutable)
-    return is_writable(cx, root, false);
+    return refuse_inside_optional(cx, root);
   if (is_next) {
     cx.report(diag::NextOnLocal, root->span, local.name)
         .label(local.span, "declared here")
-        .hint("leave out `next`");
+        .hint(advice_on_next(cx, local, place != root));
     return false;
   }
   if (!local.is_mutable) {
@@ -159,7 +173,7 @@ ExprRef check_node(Context& cx, const ast::Assign& node, Span span, TypeRef /*ex
   const ExprRef root = root_of(place);
   const bool is_local = root->op == Op::Local;
   const bool is_valid =
-      !failed(place) && (is_local ? is_assignable_local(cx, root, node.is_next)
+      !failed(place) && (is_local ? is_assignable_local(cx, place, node.is_next)
                                   : is_writable(cx, root, false) && has_right_timing(cx, node, span));
   const auto [assignment, op] = meaning_of(node.op);
   const ExprRef value = check_assigned_value(cx, place, op, node.op_span, *node.value);

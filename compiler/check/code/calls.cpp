@@ -74,6 +74,8 @@ std::string_view advice_on_changing(std::string_view method) {
 
 }  // namespace
 
+bool is_built_in_function(std::string_view name) { return built_in_functions().contains(name); }
+
 ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site,
                        const std::vector<std::string>& known) {
   Report report = cx.report(diag::UnknownMember, site.name_span, owner, "method", site.name);
@@ -82,7 +84,7 @@ ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site
     report.hint(std::string(advice));
     return abandon(cx, site);
   }
-  if (known.empty() && built_in_functions().contains(site.name)) {
+  if (known.empty() && is_built_in_function(site.name)) {
     report.hint("it is a plain function: " + ticked(std::string(site.name) + "(x)"));
   } else if (!source::nearest_name(site.name, known) && !known.empty()) {
     std::string all;

@@ -1,6 +1,7 @@
 // A name as a value: a local, a member of the running cell, a global, or one of the built-in words.
 #include <algorithm>
 
+#include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
@@ -106,11 +107,13 @@ ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef 
   const auto symbol = lookup(cx, name, kValueKinds);
   if (!symbol) {
     if (const ExprRef word = built_in_word(cx, name)) return word;
-    report_unresolved(cx, name,
-                      {kValueKinds,
-                       "value",
-                       {"time", "iteration", "dt", "elapsed", "previous", "running", "site", "none", "true",
-                        "false", "self"}});
+    Wanted wanted{kValueKinds,
+                  "value",
+                  {"time", "iteration", "dt", "elapsed", "previous", "running", "site", "none", "true",
+                   "false", "self"}};
+    if (is_built_in_function(name.text))
+      wanted.advice = "the built-in function is called as " + ticked(name.text + "(...)");
+    report_unresolved(cx, name, wanted);
   }
   if (!symbol || symbol->kind == NameKind::Broken) return cx.error(span);
   note_use(cx, name.span, symbol->span);

@@ -18,6 +18,15 @@ void warn_if_meant_as_change(Context& cx, const Expr& dropped) {
   }
 }
 
+// Where its own value or the one before is lost, a line that starts with `-` was meant to continue that one.
+void warn_of_leading_minus(Context& cx, Span statement, bool is_dropped, const Expr& before) {
+  const Span first{statement.file, statement.begin, statement.begin + 1};
+  const bool drops_value =
+      is_dropped || is_number(before.type) || is_arrow(before.type) || is_point(before.type);
+  if (drops_value && excerpt(cx, first) == "-")
+    cx.report(diag::LeadingMinus, first).hint("to subtract, end the line before with it");
+}
+
 ExprRef check_statement(Context& cx, const ast::Error& node, Span span, TypeRef /*expected*/) {
   if (node.name) declare_local(cx, *node.name, cx.error_type, true);
   return cx.error(span);
@@ -96,6 +105,8 @@ ExprRef check_node(Context& cx, const ast::Block& node, Span span, TypeRef expec
         [&](const auto& one) { return check_statement(cx, one, statement.span, wanted); }, statement.node);
     // What cannot be reached is checked, and left out.
     if (block->type == cx.never_type) continue;
+    if (!block->operands.empty() && !failed(checked))
+      warn_of_leading_minus(cx, statement.span, wanted == cx.unit_type, *block->operands.back());
     block->operands.push_back(checked);
     if (checked->type == cx.never_type || wanted != cx.unit_type) block->type = checked->type;
   }

@@ -105,6 +105,27 @@ void gather_code(Context& cx, ClassId id) {
   }
 }
 
+// Of two behaviours that restate one var, neither wins by coming later.
+void check_restated_defaults(Context& cx, ClassId id) {
+  std::map<MemberId, std::vector<ClassId>> sources;  // those that no other has replaced
+  for (const ClassId part : parts_of(cx, id)) {
+    const std::vector<ClassId>& included = cx.program.classes[part].includes;
+    for (const Initialiser& initialiser : cx.classes[part].own.initialisers) {
+      std::vector<ClassId>& rivals = sources[initialiser.var];
+      std::erase_if(rivals,
+                    [&](ClassId rival) { return rival == part || std::ranges::count(included, rival) > 0; });
+      rivals.push_back(part);
+    }
+  }
+  const Class& type = cx.program.classes[id];
+  for (const auto& [var, rivals] : sources) {
+    if (rivals.size() < 2) continue;
+    cx.report(diag::DefaultClash, type.span, type.name, cx.program.members[var].name,
+              cx.program.classes[rivals[0]].name, cx.program.classes[rivals[1]].name)
+        .hint("restate the var in " + ticked(type.name) + ", with the default that it is to have");
+  }
+}
+
 void order_initialisers(Context& cx, ClassId id) {
   std::vector<Initialiser> all;
   std::map<MemberId, size_t> position;
@@ -162,6 +183,7 @@ void declare_classes(Context& cx) {
 void complete_classes(Context& cx) {
   for (const ClassId id : cx.classes.ids()) {
     gather_code(cx, id);
+    if (!cx.program.classes[id].is_behaviour) check_restated_defaults(cx, id);
     order_initialisers(cx, id);
     check_placement(cx, id);
   }
