@@ -6,12 +6,15 @@
 #include "tools/files.h"
 #include "tools/header/header.h"
 #include "tools/linker.h"
+#include "tools/outputs.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
 #include "tools/trial.h"
 
 namespace gai::tools {
 namespace {
+
+namespace fs = std::filesystem;
 
 Program read_noting_files(const std::string& path, Depfile& depfile) {
   gai_program_def def = gai_default_program_def();
@@ -34,23 +37,28 @@ std::string_view object_of(Program& program, const BuildOptions& options) {
   }
 }
 
+std::string header_path(const BuildOptions& options) {
+  if (!options.header) return "";
+  return options.header->empty() ? fs::path(options.output).replace_extension(".h").string()
+                                 : *options.header;
+}
+
 void write_header(const Module& module, const BuildOptions& options) {
-  namespace fs = std::filesystem;
-  const std::string path =
-      options.header->empty() ? fs::path(options.output).replace_extension(".h").string() : *options.header;
   const std::string prefix =
       options.symbol != GAI_DEFAULT_SYMBOL ? options.symbol : fs::path(options.file).stem().string();
-  write_file(path, c_header(module, prefix, options.symbol));
+  write_file(header_path(options), c_header(module, prefix, options.symbol));
 }
 
 }  // namespace
 
 Exit build_command(const BuildOptions& options) {
-  const std::string extension = extension_of(options.output);
-  if (!is_library(options.output) && extension != ".o" && extension != ".obj") {
+  if (!is_library(options.output) && !is_object(options.output)) {
     throw UsageError(
         "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
   }
+  check_outputs(
+      {{"--output", options.output}, {"--header", header_path(options)}, {"--depfile", options.depfile}},
+      {{"FILE", options.file}});
   Depfile depfile(options.folder);
   Program program = read_noting_files(options.file, depfile);
   if (!report_diagnostics(program)) return Exit::Failed;

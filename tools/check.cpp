@@ -15,12 +15,30 @@ class Check {
 
   Exit all() {
     bool is_fine = true;
-    for (const std::string& file : find_scripts(options_.paths)) is_fine = one(file) && is_fine;
+    for (const std::string& path : options_.paths) is_fine = all_in(path) && is_fine;
     if (options_.json) write_out(json_array(json_, 0) + "\n");
     return is_fine ? Exit::Fine : Exit::Failed;
   }
 
  private:
+  bool all_in(const std::string& path) {
+    std::vector<std::string> files;
+    try {
+      files = find_scripts({path});
+    } catch (const std::runtime_error& error) {
+      report_unreadable(path, error);
+    }
+    bool is_fine = !files.empty();
+    for (const std::string& file : files) is_fine = one(file) && is_fine;
+    return is_fine;
+  }
+
+  void report_unreadable(const std::string& path, const std::exception& error) {
+    if (!options_.json) return report_error(error.what());
+    json_.push_back(
+        json_of(gai_diagnostic{.name = "Unreadable", .message = error.what(), .location = {path.c_str()}}));
+  }
+
   bool one(const std::string& file) {
     try {
       Program program = read_script(file, options_.folder, options_.emit ? Tests::LeaveOut : Tests::Compile);
@@ -33,12 +51,7 @@ class Check {
       if (options_.emit) emit(program);
       return true;
     } catch (const Error& error) {
-      if (options_.json) {
-        json_.push_back(json_of(
-            gai_diagnostic{.name = "Unreadable", .message = error.what(), .location = {file.c_str()}}));
-      } else {
-        report_error(error.what());
-      }
+      report_unreadable(file, error);
       return false;
     }
   }

@@ -32,11 +32,6 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& valu
   return command.add_option_function<std::string>(name, read, help)->type_name("N");
 }
 
-// `--junit *.gai` would otherwise take the first script for its output.
-std::string refuse_script(const std::string& output) {
-  return output.ends_with(".gai") ? "`" + output + "` names a script, which would be overwritten" : "";
-}
-
 void add_tier(CLI::App& command, gai_tier& tier) {
   const auto read = [&tier](const std::string& level) {
     tier = level == "0" ? GAI_TIER_UNOPTIMISED : GAI_TIER_OPTIMISED;
@@ -98,7 +93,6 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
 
 void add_trace_options(CLI::App& command, TraceOptions& options) {
   CLI::Option* trace = command.add_option("--trace", options.page, "Record the run as a page for a browser")
-                           ->check(refuse_script)
                            ->type_name("FILE");
   command
       .add_option("--trace-cells", options.cells,
@@ -156,9 +150,7 @@ Action describe_run(CLI::App& command) {
       ->type_name("NAME");
   command.add_option("--load", options->load, "Go on from this save, in place of the script's setup")
       ->type_name("FILE");
-  command.add_option("--save", options->save, "Save the world after the last iteration")
-      ->check(refuse_script)
-      ->type_name("FILE");
+  command.add_option("--save", options->save, "Save the world after the last iteration")->type_name("FILE");
   add_trace_options(command, options->trace);
   command.add_flag("--watch", options->watch, "Run in real time until Ctrl-C, and reload at each edit");
   return [options, &command] {
@@ -188,9 +180,7 @@ Action describe_test(CLI::App& command) {
   add_world_options(command, options->world);
   add_confinement(command, options->folder);
   command.add_option("--filter", options->filter, "Run only the tests whose name contains this");
-  command.add_option("--junit", options->junit, "Also write the results as JUnit XML")
-      ->check(refuse_script)
-      ->type_name("FILE");
+  command.add_option("--junit", options->junit, "Also write the results as JUnit XML")->type_name("FILE");
   return [options] { return test_command(*options); };
 }
 
@@ -220,7 +210,6 @@ Action describe_build(CLI::App& command) {
   command
       .add_option_function<std::string>("--header", read_header,
                                         "Also write a typed C header (default: beside OUT)")
-      ->check(refuse_script)
       ->expected(0, 1)
       ->type_name("[FILE]");
   command

@@ -52,6 +52,8 @@ bool is_library(const std::string& path) {
   return extension == ".so" || extension == ".dylib" || extension == ".dll";
 }
 
+bool is_object(const std::string& path) { return extension_of(path) == ".o" || extension_of(path) == ".obj"; }
+
 void write_file(const std::string& path, std::string_view bytes) {
   std::FILE* file = std::fopen(path.c_str(), "wb");
   const bool is_written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();

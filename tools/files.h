@@ -14,6 +14,7 @@ std::vector<std::string> find_scripts(const std::vector<std::string>& paths);
 // With its dot, or empty.
 std::string extension_of(const std::string& path);
 bool is_library(const std::string& path);
+bool is_object(const std::string& path);
 
 void write_file(const std::string& path, std::string_view bytes);
 // The same, so that a crash or a full disk leaves either the old bytes or the new.

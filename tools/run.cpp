@@ -1,11 +1,13 @@
 // `gai run`: steps one world, and shows what became of it.
 #include <algorithm>
+#include <optional>
 
 #include <fmt/core.h>
 
 #include "tools/commands.h"
 #include "tools/files.h"
 #include "tools/json.h"
+#include "tools/outputs.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
 #include "tools/trace.h"
@@ -37,14 +39,21 @@ class Run {
 
   Exit to_end() {
     set_up_brains();
-    bool is_whole = begin() && take_traced_steps();
+    const bool has_begun = begin();
+    std::optional<Tracing> tracing;
+    if (has_begun && !options_.trace.page.empty()) tracing.emplace(options_, world_);
+    bool is_whole = has_begun && take_steps();
     progress_.clear();
     if (is_whole && !options_.save.empty()) world_.save_file(options_.save.c_str());
+    if (tracing) tracing->write_page();
     is_whole = is_whole && evaluate();
-    progress_.clear();
-    if (is_whole) show_world();
+    if (options_.json) {
+      show_json(is_whole);
+    } else if (is_whole) {
+      show_world();
+    }
     write_err(tally_.summary());
-    return is_whole && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
+    return failure_.empty() && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
   }
 
  private:
@@ -114,6 +123,9 @@ class Run {
     }
     if (status == GAI_OK) return true;
     progress_.clear();
+    const gai_fault* fault = gai_world_failure(world_.get());
+    failure_ = fault != nullptr ? json_of(*fault)
+                                : json_object({{"message", json_string(gai_world_error(world_.get()))}});
     write_err(render_failure(world_, program_, has_colour(Stream::Err)));
     return false;
   }
@@ -125,20 +137,20 @@ class Run {
     return true;
   }
 
-  bool take_traced_steps() {
-    if (options_.trace.page.empty()) return take_steps();
-    Tracing tracing(options_, world_);
-    const bool is_whole = take_steps();
-    progress_.clear();
-    tracing.write_page();
-    return is_whole;
+  // A step that fails leaves a valid world, so the edit that caused it can be mended.
+  void take_watched_steps() {
+    for (int32_t done = 0; done < options_.steps && watch_->await_iteration(world_, tally_); ++done) {
+      if (!watch_->is_paused() && !settle(gai_step(world_.get(), options_.dt))) watch_->pause();
+    }
   }
 
   bool take_steps() {
+    if (watch_ != nullptr) {
+      take_watched_steps();
+      return true;
+    }
     for (int32_t done = 0; done < options_.steps; ++done) {
-      if (watch_ != nullptr && !watch_->await_iteration(world_, tally_)) break;
       if (!settle(gai_step(world_.get(), options_.dt))) return false;
-      if (watch_ != nullptr) continue;
       progress_.update(done + 1);
       if (done + 1 < options_.steps && has_run_away(gai_world_faults(world_.get()))) {
         progress_.clear();
@@ -165,24 +177,23 @@ class Run {
   std::string hash_text() { return fmt::format("{:016x}", world_.hash()); }
 
   void show_world() {
-    if (options_.json) {
-      show_json();
-    } else if (options_.hash) {
+    if (options_.hash) {
       show_line("hash " + hash_text());
     } else if (options_.evals.empty()) {
       write_out(world_table(world_));
     }
   }
 
-  void show_json() {
-    JsonFields fields = world_json(world_);
+  void show_json(bool is_whole) {
+    JsonFields fields = is_whole ? world_json(world_) : JsonFields{};
+    if (!failure_.empty()) fields.emplace_back("error", failure_);
     fields.emplace_back("prints", json_array(prints_, 1));
     if (options_.events) fields.emplace_back("events", json_array(events_, 1));
     if (!options_.logs.empty()) fields.emplace_back("log", json_array(log_, 1));
     fields.emplace_back("faults", json_array(faults_, 1));
     fields.emplace_back("fault_count", std::to_string(tally_.total()));
     if (!options_.evals.empty()) fields.emplace_back("eval", json_array(values_, 1));
-    if (options_.hash) fields.emplace_back("hash", json_string(hash_text()));
+    if (options_.hash && is_whole) fields.emplace_back("hash", json_string(hash_text()));
     show_line(json_object(fields, 0));
   }
 
@@ -199,6 +210,7 @@ class Run {
   std::vector<std::string> log_;
   std::vector<std::string> faults_;
   std::vector<std::string> values_;
+  std::string failure_;  // of the latest call that failed
   size_t held_bytes_ = 0;
 };
 
@@ -222,6 +234,9 @@ Exit run_command(const RunOptions& options) {
   if (is_library(options.file) && !options.folder.empty()) {
     throw UsageError("--confine needs the script, as a built library is native code and can do anything");
   }
+  // A save may replace the one that was loaded.
+  check_outputs({{"--trace", options.trace.page}}, {{"--load", options.load}});
+  check_outputs({{"--save", options.save}, {"--trace", options.trace.page}}, {{"FILE", options.file}});
   std::vector<std::string> names(options.evals.size());
   std::vector<gai_snippet> snippets;
   for (size_t index = 0; index < names.size(); ++index) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "tools/files.h"
 #include "tools/terminal.h"
 
 namespace gai::tools {
@@ -24,6 +25,8 @@ size_t world_stack_bytes() {
 
 Program read_script(const std::string& path, const std::string& folder, Tests tests,
                     std::span<const gai_snippet> snippets) {
+  if (is_library(path) || is_object(path))
+    throw UsageError("`" + path + "` is built code, and this needs the script");
   gai_program_def def = gai_default_program_def();
   def.path = path.c_str();
   if (!folder.empty()) def.folder = folder.c_str();

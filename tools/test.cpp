@@ -7,6 +7,7 @@
 #include "tools/commands.h"
 #include "tools/files.h"
 #include "tools/junit.h"
+#include "tools/outputs.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
 
@@ -67,7 +68,7 @@ SuiteResult run_suite(const std::string& file, const TestOptions& options, const
   return suite;
 }
 
-Exit show_totals(const std::vector<SuiteResult>& suites) {
+Exit show_totals(const std::vector<SuiteResult>& suites, const std::string& filter) {
   size_t passed = 0;
   size_t failed = 0;
   size_t broken = 0;
@@ -78,7 +79,9 @@ Exit show_totals(const std::vector<SuiteResult>& suites) {
   std::string line = fmt::format("{} passed", passed);
   if (failed > 0) line += fmt::format(", {} failed", failed);
   if (broken > 0) line += fmt::format(", {} did not compile", counted(broken, "script"));
-  write_out(passed + failed + broken == 0 ? "no tests\n" : line + "\n");
+  if (passed + failed + broken == 0)
+    line = filter.empty() ? "no tests" : "no tests have `" + filter + "` in their name";
+  write_out(line + "\n");
   return failed + broken == 0 ? Exit::Fine : Exit::Failed;
 }
 
@@ -86,6 +89,10 @@ Exit show_totals(const std::vector<SuiteResult>& suites) {
 
 Exit test_command(const TestOptions& options) {
   const std::vector<std::string> files = find_scripts(options.paths);
+  std::vector<Argument> inputs;
+  inputs.reserve(files.size());
+  for (const std::string& file : files) inputs.push_back({"PATH", file});
+  check_outputs({{"--junit", options.junit}}, inputs);
   const Jobs jobs(options.world.threads);
   gai_world_def def = world_def(options.world, jobs);
   def.on_print = [](void*, const gai_print* print) { write_out(std::string(print->text) + "\n"); };
@@ -93,7 +100,7 @@ Exit test_command(const TestOptions& options) {
   std::vector<SuiteResult> suites;
   suites.reserve(files.size());
   for (const std::string& file : files) suites.push_back(run_suite(file, options, def, files.size() > 1));
-  const Exit exit = show_totals(suites);
+  const Exit exit = show_totals(suites, options.filter);
   if (!options.junit.empty()) write_file(options.junit, junit_xml(suites));
   return exit;
 }

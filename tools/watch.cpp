@@ -1,6 +1,7 @@
 #include "tools/watch.h"
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 
 #include <fmt/core.h>
@@ -12,10 +13,10 @@ namespace gai::tools {
 namespace {
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing else
-volatile std::sig_atomic_t is_asked_to_end = 0;
+std::atomic<bool> is_asked_to_end = false;  // The handler may run on any thread.
 
 void ask_to_end(int signal) {
-  is_asked_to_end = 1;
+  is_asked_to_end = true;
   std::signal(signal, SIG_DFL);
 }
 
@@ -66,8 +67,13 @@ bool Watch::await_iteration(World& world, FaultTally& tally) {
     const auto left = std::chrono::ceil<milliseconds>(*due_ - Clock::now());
     const auto wait = static_cast<uint32_t>(std::clamp(left, milliseconds{0}, kLongestWait).count());
     if (const gai_update* update = watcher_.poll(wait)) apply(*update, world, tally);
-  } while (is_asked_to_end == 0 && Clock::now() < *due_);
-  return is_asked_to_end == 0;
+  } while (!is_asked_to_end && Clock::now() < *due_);
+  return !is_asked_to_end;
+}
+
+void Watch::pause() {
+  is_paused_ = true;
+  write_err("the world waits for the next edit\n");
 }
 
 void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
@@ -82,11 +88,12 @@ void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
     if (!is_refused_) {
       write_err(fmt::format("reloaded {} before iteration {}\n", options_.file, world.iteration()));
       tally.renew();
+      is_paused_ = false;
       return report_changes(world);
     }
     report_error(gai_world_error(world.get()));
   }
-  write_err("the old code keeps running\n");
+  write_err(is_paused_ ? "the world waits for the next edit\n" : "the old code keeps running\n");
 }
 
 void report_changes(const World& world) {

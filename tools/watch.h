@@ -25,6 +25,10 @@ class Watch {
   // Reloads the world until its next iteration is due. False if the user wants the run to end.
   bool await_iteration(World& world, FaultTally& tally);
 
+  // Until an edit is taken.
+  void pause();
+  bool is_paused() const { return is_paused_; }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -34,6 +38,7 @@ class Watch {
   Watcher watcher_;
   std::optional<Clock::time_point> due_;
   bool is_refused_ = false;  // the latest edit
+  bool is_paused_ = false;
 };
 
 // Writes to stderr what the latest load or reload did to the world's state.

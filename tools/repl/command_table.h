@@ -24,6 +24,7 @@ struct Command {
 std::span<const Command> all_commands();
 // By its name, or by a beginning that only it has; or null.
 const Command* find_command(std::string_view name);
+std::string why_no_command(std::string_view name);
 // The name without its colon, and the rest.
 std::pair<std::string_view, std::string_view> split_command(std::string_view entry);
 

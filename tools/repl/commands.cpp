@@ -71,6 +71,16 @@ const Command* find_command(std::string_view name) {
                                                          : nullptr;
 }
 
+std::string why_no_command(std::string_view name) {
+  std::string meant;
+  for (const Command& command : all_commands()) {
+    if (!name.empty() && command.name.starts_with(name))
+      meant += fmt::format("{}`:{}`", meant.empty() ? "" : " or ", command.name);
+  }
+  if (!meant.empty()) return fmt::format("`:{}` could mean {}", name, meant);
+  return fmt::format("there is no command `:{}`; `:help` lists them", name);
+}
+
 std::pair<std::string_view, std::string_view> split_command(std::string_view entry) {
   const size_t end = std::min(entry.find_first_of(" \t\n"), entry.size());
   return {entry.substr(1, end - 1), trimmed(entry.substr(end))};

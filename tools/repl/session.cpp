@@ -68,7 +68,7 @@ void Session::enter(const std::string& entry) {
 void Session::run_command(const std::string& entry) {
   const auto [name, argument] = split_command(entry);
   const Command* command = find_command(name);
-  if (command == nullptr) return fail(fmt::format("there is no command `:{}`; `:help` lists them", name));
+  if (command == nullptr) return fail(why_no_command(name));
   const bool is_needed = command->takes != Takes::Nothing && !command->argument.starts_with('[');
   if (is_needed && argument.empty())
     return fail(fmt::format("`:{0}` needs more: write `:{0} {1}`", command->name, command->argument));

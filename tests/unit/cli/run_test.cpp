@@ -94,6 +94,17 @@ TEST_F(RunCommand, AFaultInSetupEndsTheRun) {
   EXPECT_TRUE(result.errors.starts_with("b.gai:1:")) << result.errors;
 }
 
+TEST_F(RunCommand, JsonTellsOfAFailureToo) {
+  folder.write("b.gai", "setup { let xs = [1]; print(xs); print(xs[xs.len()]) }");
+  const ProcessResult result = gai("run b.gai --json --hash");
+  EXPECT_EQ(result.exit_code, 1);
+  const auto json = nlohmann::json::parse(result.output);
+  EXPECT_EQ(json["prints"][0], "[1]");
+  EXPECT_EQ(json["error"]["line"], 1);
+  EXPECT_FALSE(json.contains("hash"));
+  EXPECT_TRUE(nlohmann::json::parse(gai("run a.gai --json --eval [1][2]").output).contains("error"));
+}
+
 TEST_F(RunCommand, AMissingFileIsAnError) {
   const ProcessResult result = gai("run none.gai");
   EXPECT_EQ(result.exit_code, 1);

@@ -24,7 +24,7 @@ TEST_F(TestCommand, GivesEachTestAFreshWorldAndShowsTheValuesOfAFailure) {
 TEST_F(TestCommand, FiltersByName) {
   folder.write("a.gai", kCounter);
   EXPECT_EQ(output_of("test a.gai --filter add -O0 --threads 2 --seed 3"), "ok    adds\n1 passed\n");
-  EXPECT_EQ(output_of("test a.gai --filter other"), "no tests\n");
+  EXPECT_EQ(output_of("test a.gai --filter other"), "no tests have `other` in their name\n");
 }
 
 TEST_F(TestCommand, FailsOnUnreadFaults) {
@@ -89,6 +89,19 @@ TEST_F(CheckCommand, GivesDiagnosticsAsJson) {
   EXPECT_EQ(json[0]["severity"], "error");
   EXPECT_EQ(json[0]["hints"][0], "did you mean `speed`?");
   EXPECT_EQ(json[1]["file"], "none.gai");
+
+  folder.write("empty/notes.txt", "");
+  EXPECT_EQ(nlohmann::json::parse(gai("check --json empty").output)[0]["name"], "Unreadable");
+}
+
+TEST_F(CheckCommand, SaysOnceThatAFileIsNoScript) {
+  folder.write("a.gai", "cell A { var n = 0; update { next n += 1 } }");
+  output_of("build -O0 a.gai -o a.o");
+  for (const char* arguments : {"check a.o", "test a.o", "run a.o"})
+    EXPECT_TRUE(contains(gai(arguments).errors, "`a.o` is built code")) << arguments;
+
+  folder.write("renamed.gai", folder.read("a.o"));
+  EXPECT_EQ(nlohmann::json::parse(gai("check --json renamed.gai").output).size(), 1U);
 }
 
 TEST_F(CheckCommand, EmitsCodeThatIsVectorisedUnlessToldNotToOptimise) {

@@ -153,5 +153,24 @@ TEST_F(Watching, TheCommandReloadsUntilItIsInterruptedAndThenSaves) {
   EXPECT_THAT(folder_.read("end.sav"), testing::StartsWith("GAISAVE"));
 }
 
+TEST_F(Watching, TheCommandWaitsForAnEndlessLoopToBeMended) {
+  const std::string script =
+      "cell A { var n = 0.0; update { next n += 1; print(\"old\") } }\nspawn A a { n: 1e6 }";
+  folder_.write("main.gai", script);
+  folder_.write("endless.gai",
+                replaced(script, "next n += 1", "var x = n; while x > 0 { x += 1 }; next n = x"));
+  folder_.write("new.gai", replaced(script, "old", "new"));
+  const char* session = R"sh(
+    await() { until grep -q "$1" log; do kill -0 $! || exit 9; sleep 0.02; done; }
+    : > log
+    "$0" run main.gai --watch --steps 20000 --dt 0.01 --limit total_steps=100000 --eval "a.n > 1e6" >> log 2>&1 &
+    await old; mv endless.gai main.gai; await "waits for the next edit"; mv new.gai main.gai; await "^new"
+    kill $!; wait $!)sh";
+  const ProcessResult result =
+      run_process({"sh", "-c", session, gai_executable()}, {.folder = folder_.path()});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(folder_.read("log"), testing::HasSubstr("new\ntrue\n"));
+}
+
 }  // namespace
 }  // namespace gai::test

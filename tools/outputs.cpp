@@ -1,0 +1,56 @@
+#include "tools/outputs.h"
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "tools/commands.h"
+
+namespace gai::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A device such as /dev/null can take any number of outputs.
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code failure;
+  if (fs::exists(one, failure))
+    return fs::is_regular_file(one, failure) && fs::equivalent(one, other, failure);
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, failure), failure);
+  };
+  return resolved(one) == resolved(other) && !failure;
+}
+
+void expect_writable(const std::string& path) {
+  std::error_code ignored;
+  const bool is_folder = fs::is_directory(path, ignored);
+  const fs::path folder = fs::path(path).parent_path() / ".";
+  if (!is_folder && (access(path.c_str(), W_OK) == 0 || access(folder.c_str(), W_OK) == 0)) return;
+  throw std::system_error(is_folder ? EISDIR : errno, std::generic_category(), "cannot write `" + path + "`");
+}
+
+}  // namespace
+
+void check_outputs(const std::vector<Argument>& outputs, std::vector<Argument> inputs) {
+  for (const Argument& output : outputs) {
+    if (output.path.empty()) continue;
+    // `--junit *.gai` would otherwise take the first script for its output.
+    if (output.path.ends_with(".gai")) {
+      throw UsageError(
+          fmt::format("{}: `{}` names a script, which would be overwritten", output.name, output.path));
+    }
+    for (const Argument& input : inputs) {
+      if (input.path.empty() || !is_same_file(output.path, input.path)) continue;
+      throw UsageError(fmt::format("{} and {} both name `{}`, which would be overwritten", input.name,
+                                   output.name, output.path));
+    }
+    expect_writable(output.path);
+    inputs.push_back(output);
+  }
+}
+
+}  // namespace gai::tools
