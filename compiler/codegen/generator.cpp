@@ -38,6 +38,8 @@ Function Generator::function(const Signature& signature, std::function<void(Body
   }
   if (!is_new) return found->second;
 
+  constexpr size_t kOperationsPerFunction = 16;
+  code_size_ += kOperationsPerFunction;
   std::vector<Scalar> parameters{Scalar::Pointer};
   parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
   Optimise optimise = signature.optimise;

@@ -146,8 +146,7 @@ Changes changes_by_layer(const Context& cx, const Class& type, const Dependencie
 }
 
 void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Changes& changes,
-                  const Dependencies& dependencies) {
-  const Moves helpful = helpful_moves(dependencies, goal.wants);
+                  const Moves& helpful) {
   bool is_touched = false;
   bool is_explained = false;
   for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {
@@ -181,12 +180,16 @@ void check_actions(Context& cx) {
 
 void warn_of_idle_goals(Context& cx) {
   const Dependencies dependencies(cx.program);
+  int64_t reads_left = 2'000'000;  // Goals that read more than that are too large to compile anyway.
   for (const Class& type : cx.program.classes) {
     if (type.is_behaviour) continue;
     const Changes changes = changes_by_layer(cx, type, dependencies);
     for (const OptionId id : type.brain.options) {
       const Option& option = cx.program.options[id];
-      if (option.kind == OptionKind::Goal) warn_of_goal(cx, type, option, changes, dependencies);
+      if (option.kind != OptionKind::Goal) continue;
+      const Moves helpful = helpful_moves(dependencies, option.wants);
+      warn_of_goal(cx, type, option, changes, helpful);
+      if ((reads_left -= std::ssize(helpful)) < 0) return;
     }
   }
 }

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int32_t kDefaultSearchLimit = 100'000;
 constexpr size_t kLooksPerOperation = 8;
+constexpr size_t kOperationsPerEntry = 2;
 
 // `type` is null for a global.
 Record<abi::Origin> origin_of(Generator& generator, const Imagined& world,
@@ -108,7 +109,7 @@ Val domain_table(Generator& generator, const lower::CellType& type, const lower:
   lower::Domain domain = lower::plan_domain(generator.plan, repertoire, goal, [&] {
     if (++looks % kLooksPerOperation == 0) generator.count_code(1, goal.span);
   });
-  generator.count_code(count_entries(domain), goal.span);
+  generator.count_code(count_entries(domain) * kOperationsPerEntry, goal.span);
 
   lower::Subjects variables;
   for (const lower::PlannedVariable& variable : domain.variables) variables.insert(variable.subject);

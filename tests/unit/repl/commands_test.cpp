@@ -21,6 +21,7 @@ TEST_F(Prompt, WrongCommandsAreErrors) {
     EXPECT_EQ(result.output, "1\n") << entry;
     EXPECT_EQ(result.exit_code, 1) << entry;
   }
+  EXPECT_TRUE(contains(piped(":w").errors, "`:why` or `:watch`"));
 }
 
 TEST_F(Prompt, CellsTypeTimeAndQuit) {

@@ -239,6 +239,16 @@ TEST(Limits, OnTheSizeOfCode) {
   EXPECT_THAT(copying(1001), HasSubstr("the script is too large"));
 }
 
+TEST(Limits, OnTheNumberOfFunctions) {
+  const auto with_types = [](size_t types) {
+    return jit_error("behaviour B { var x = 0; lazy l0: int = x\n" + repeated(500, "lazy l$: int = l@\n") +
+                     "goal g { wants l500 > 0 }; action a { effects x += 1 } }\n" +
+                     repeated(types, "cell C@: B { }\n"));
+  };
+  EXPECT_EQ(with_types(1), "");
+  EXPECT_THAT(with_types(130), HasSubstr("the script is too large"));
+}
+
 TEST(Limits, OnTheSizeOfPlanningTables) {
   // Each goal depends on all the actions, which are masks and need no code.
   const auto with_goals = [](size_t goals) {
@@ -247,7 +257,7 @@ TEST(Limits, OnTheSizeOfPlanningTables) {
                      repeated(goals, "goal g@ { wants v400 }\n") + "}");
   };
   EXPECT_EQ(with_goals(20), "");
-  EXPECT_THAT(with_goals(700), HasSubstr("the script is too large"));
+  EXPECT_THAT(with_goals(350), HasSubstr("the script is too large"));
 }
 
 TEST_F(Command, CountsFaultsThatAreTooManyToList) {
