@@ -222,7 +222,11 @@ TEST(Limits, OnTheSizeOfAValue) {
   EXPECT_EQ(comparing(65), "the value has too many elements in all, or is nested too deeply");
 }
 
-std::string jit_error(const std::string& script) {
+// Each copy is 1,000 operations, and quick to compile.
+std::string error_with_copies(size_t copies, const std::string& more = "") {
+  const std::string script = "struct Big { " + repeated(1000, "f@: int = 0, ") +
+                             "}\nsetup { let big = Big { }\n" + repeated(copies, "let copy@ = big\n") +
+                             "}\n" + more;
   gai_module* module = nullptr;
   gai_error error;
   gai_program_jit(program_of(script.c_str()).get(), GAI_TIER_UNOPTIMISED, &module, &error);
@@ -231,33 +235,31 @@ std::string jit_error(const std::string& script) {
 }
 
 TEST(Limits, OnTheSizeOfCode) {
-  const auto copying = [](size_t times) {
-    return jit_error("struct Big { " + repeated(1000, "f@: int = 0, ") + "}\nsetup { let big = Big { }\n" +
-                     repeated(times, "let copy@ = big\n") + "}");
-  };
-  EXPECT_EQ(copying(990), "");
-  EXPECT_THAT(copying(1001), HasSubstr("the script is too large"));
+  EXPECT_EQ(error_with_copies(990), "");
+  EXPECT_THAT(error_with_copies(1001), HasSubstr("the script is too large"));
 }
 
 TEST(Limits, OnTheNumberOfFunctions) {
   const auto with_types = [](size_t types) {
-    return jit_error("behaviour B { var x = 0; lazy l0: int = x\n" + repeated(500, "lazy l$: int = l@\n") +
-                     "goal g { wants l500 > 0 }; action a { effects x += 1 } }\n" +
-                     repeated(types, "cell C@: B { }\n"));
+    return error_with_copies(980, "behaviour B { var x = 0; lazy l0: int = x\n" +
+                                      repeated(100, "lazy l$: int = l@\n") +
+                                      "goal g { wants l100 > 0 }; action a { effects x += 1 } }\n" +
+                                      repeated(types, "cell C@: B { }\n"));
   };
   EXPECT_EQ(with_types(1), "");
-  EXPECT_THAT(with_types(130), HasSubstr("the script is too large"));
+  EXPECT_THAT(with_types(12), HasSubstr("the script is too large"));
 }
 
 TEST(Limits, OnTheSizeOfPlanningTables) {
   // Each goal depends on all the actions, which are masks and need no code.
   const auto with_goals = [](size_t goals) {
-    return jit_error("cell A { var v0 = true\n" +
-                     repeated(400, "var v$ = false; action a@ { requires v@; effects v$ = true }\n") +
-                     repeated(goals, "goal g@ { wants v400 }\n") + "}");
+    return error_with_copies(
+        980, "cell A { var v0 = true\n" +
+                 repeated(50, "var v$ = false; action a@ { requires v@; effects v$ = true }\n") +
+                 repeated(goals, "goal g@ { wants v50 }\n") + "}");
   };
-  EXPECT_EQ(with_goals(20), "");
-  EXPECT_THAT(with_goals(350), HasSubstr("the script is too large"));
+  EXPECT_EQ(with_goals(5), "");
+  EXPECT_THAT(with_goals(50), HasSubstr("the script is too large"));
 }
 
 TEST_F(Command, CountsFaultsThatAreTooManyToList) {
