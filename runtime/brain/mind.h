@@ -33,6 +33,9 @@ enum class TaskPhase : uint8_t {
   Finished,  // its `finish` has run, so it gets no `cancel`
 };
 
+// Where a `do` stands while it waits for a first step that an edit has removed. One further is 0.
+inline constexpr uint32_t kBeforeFirstStep = UINT32_MAX;
+
 // An action that is under way.
 struct Task {
   uint32_t action = 0;

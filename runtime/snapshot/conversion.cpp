@@ -8,9 +8,11 @@ namespace {
 
 bool is_real(abi::Kind kind) { return kind == abi::Kind::Float || kind == abi::Kind::Percent; }
 
-// The names of an action's or an option's bindings are its own affair, and may change while it runs.
+// The names of an action's or an option's bindings are its own affair, and may change while it runs. Where
+// their number changes too, a place says nothing.
 void match_rest_by_place(const Matching& fields) {
-  for (int32_t index = 0; index < std::min(std::ssize(fields.old_of), std::ssize(fields.new_of)); ++index) {
+  if (fields.old_of.size() != fields.new_of.size()) return;
+  for (int32_t index = 0; index < std::ssize(fields.old_of); ++index) {
     if (fields.old_of[index] != kNoMatch || fields.new_of[index] != kNoMatch) continue;
     fields.old_of[index] = fields.new_of[index] = index;
   }

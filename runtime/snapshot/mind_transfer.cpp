@@ -156,27 +156,43 @@ class MindTransfer {
     return old.tasks.empty();
   }
 
-  // Finds the step of a `do` again by its action: the same use of it, or else the last. An action that is
-  // under way but no longer listed stands in for the step that has its place.
-  bool move_step(abi::Array<abi::Step> old_steps, uint32_t old_step, bool is_under_way,
-                 abi::Array<abi::Step> steps, uint32_t& step) const {
-    if (steps.size == 0) return false;
-    if (old_step >= old_steps.size || (old_step == 0 && !is_under_way)) return old_step == 0 && !is_under_way;
+  // Finds a step of a `do` again by its action: the same use of it, or else the last.
+  std::optional<uint32_t> same_step(abi::Array<abi::Step> old_steps, uint32_t old_step,
+                                    abi::Array<abi::Step> steps) const {
     const uint32_t old_action = old_steps[old_step].action;
     const int32_t action = plan_.actions.matching.new_of[old_action];
     // Only so many are looked at, as a save may list any number.
     const abi::Step* due = &old_steps[old_step];
     auto earlier_uses =
         std::ranges::count(due - std::min<size_t>(old_step, steps.size), due, old_action, &abi::Step::action);
-    bool is_found = false;
+    std::optional<uint32_t> found;
     for (uint32_t index = 0; index < steps.size && earlier_uses >= 0; ++index) {
       if (static_cast<int32_t>(steps[index].action) != action) continue;
-      step = index;
-      is_found = true;
+      found = index;
       --earlier_uses;
     }
-    if (is_found) return true;
-    step = std::min(old_step, static_cast<uint32_t>(steps.size) - 1);
+    return found;
+  }
+
+  // A step that is no longer listed is followed by the one that came after it, or else keeps its place.
+  bool move_step(abi::Array<abi::Step> old_steps, uint32_t old_step, bool is_under_way,
+                 abi::Array<abi::Step> steps, uint32_t& step) const {
+    if (steps.size == 0) return false;
+    if (old_step == 0 && !is_under_way) return true;
+    const bool was_listed = old_step < old_steps.size;
+    if (!was_listed && !(old_step == kBeforeFirstStep && is_under_way)) return false;
+    if (const auto same = was_listed ? same_step(old_steps, old_step, steps) : std::nullopt) {
+      step = *same;
+      return true;
+    }
+    constexpr uint32_t kMostRemoved = 16;
+    for (uint32_t later = old_step + 1; later < old_steps.size && later - old_step <= kMostRemoved; ++later) {
+      const std::optional<uint32_t> next = same_step(old_steps, later, steps);
+      if (!next) continue;
+      step = is_under_way ? *next - 1 : std::min(old_step, *next);
+      return true;
+    }
+    step = was_listed ? std::min(old_step, static_cast<uint32_t>(steps.size) - 1) : kBeforeFirstStep;
     return is_under_way || old_step < steps.size;
   }
 
