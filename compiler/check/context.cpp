@@ -13,11 +13,13 @@ void report_circular_inference(Context& cx, TaskId task, Span use) {
   std::vector<CycleStep> steps;
   bool has_lazy = false;
   bool has_value = false;
+  bool has_var = false;
   for (auto it = std::ranges::find(cx.running, task, &Context::Demand::task); it != cx.running.end(); ++it) {
     const Task& waiting = cx.tasks[it->task];
     steps.push_back({waiting.name, it + 1 == cx.running.end() ? use : (it + 1)->use});
     const bool is_lazy = waiting.kind == NameKind::Lazy || waiting.kind == NameKind::Result;
     has_lazy |= is_lazy;
+    has_var |= waiting.kind == NameKind::Var;
     has_value |= !is_lazy && waiting.kind != NameKind::Function;
   }
   if (!has_lazy && !has_value) {
@@ -29,7 +31,8 @@ void report_circular_inference(Context& cx, TaskId task, Span use) {
   while (cx.tasks[(first++)->task].kind == NameKind::Function) {
     std::rotate(steps.begin(), steps.begin() + 1, steps.end());
   }
-  report_cycle(cx, has_value ? diag::ValueCycle : diag::LazyCycle, steps);
+  Report report = report_cycle(cx, has_value ? diag::ValueCycle : diag::LazyCycle, steps);
+  if (has_var) report.hint("a var that reads that of another cell needs a type, as in `var n: int`");
 }
 
 }  // namespace

@@ -46,6 +46,15 @@ ExprRef struct_field(Context& cx, ExprRef object, const ast::Name& name, Span sp
 
 }  // namespace
 
+ExprRef flatten(Context& cx, ExprRef value) {
+  const TypeRef inner = without_optional(value->type);
+  if (!inner->is(TypeKind::Optional)) return value;
+  const LocalId present = temporary(cx, inner, value->span);
+  return cx.make(Op::IfLet, inner, value->span,
+                 {value, read_local(cx, present, value->span), cx.make(Op::None, inner, value->span)},
+                 present);
+}
+
 ExprRef report_never_none(Context& cx, ExprRef value, std::string_view who) {
   if (!failed(value)) cx.report(diag::NeverNone, value->span, who, cx.name_of(value->type));
   return cx.error(value->span);
@@ -126,8 +135,9 @@ ExprRef check_node(Context& cx, const ast::Field& node, Span span, TypeRef /*exp
 }
 
 ExprRef check_node(Context& cx, const ast::Index& node, Span span, TypeRef /*expected*/) {
-  return access_object(cx, *node.object, false, span,
-                       [&](ExprRef object) { return element_of(cx, object, *node.index, span); });
+  return access_object(cx, *node.object, false, span, [&](ExprRef object) {
+    return flatten(cx, element_of(cx, object, *node.index, span));
+  });
 }
 
 }  // namespace gai::check

@@ -64,6 +64,8 @@ bool has_optional_link(const ast::Expr& chain);
 // Applies `access` to the object, or to what it holds if `?.` stands here or earlier in its chain.
 ExprRef access_object(Context& cx, const ast::Expr& object, bool is_optional, Span span,
                       const std::function<ExprRef(ExprRef)>& access);
+// An element that may be missing and may be `none` is optional only once.
+ExprRef flatten(Context& cx, ExprRef value);
 ExprRef report_never_none(Context& cx, ExprRef value, std::string_view who);
 
 // calls.cpp

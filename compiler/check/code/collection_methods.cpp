@@ -145,7 +145,7 @@ ExprRef call_collection_method(Context& cx, ExprRef collection, const CallSite& 
   if (!bound) return cx.error(site.span);
   Expr* call = cx.make(Op::Builtin, nullptr, site.span, {collection}, method->builtin);
   call->type = complete_call(cx, *call, site.name, bound->empty() ? nullptr : bound->front());
-  return call;
+  return flatten(cx, call);
 }
 
 }  // namespace gai::check

@@ -126,6 +126,18 @@ void check_restated_defaults(Context& cx, ClassId id) {
   }
 }
 
+void check_old_names(Context& cx, ClassId id) {
+  std::map<std::string_view, Span> taken;
+  for (const MemberId member : cx.program.classes[id].members) {
+    const Member& var = cx.program.members[member];
+    if (var.was.empty()) continue;
+    const auto [first, is_new] = taken.try_emplace(var.was, var.span);
+    if (!is_new)
+      cx.report(diag::Repeated, var.span, "a var that " + ticked("was " + var.was))
+          .label(first->second, "it is here");
+  }
+}
+
 void order_initialisers(Context& cx, ClassId id) {
   std::vector<Initialiser> all;
   std::map<MemberId, size_t> position;
@@ -183,7 +195,10 @@ void declare_classes(Context& cx) {
 void complete_classes(Context& cx) {
   for (const ClassId id : cx.classes.ids()) {
     gather_code(cx, id);
-    if (!cx.program.classes[id].is_behaviour) check_restated_defaults(cx, id);
+    if (!cx.program.classes[id].is_behaviour) {
+      check_restated_defaults(cx, id);
+      check_old_names(cx, id);
+    }
     order_initialisers(cx, id);
     check_placement(cx, id);
   }

@@ -6,6 +6,7 @@
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/typing/written_types.h"
+#include "compiler/check/wording.h"
 
 namespace gai::check {
 namespace {
@@ -42,7 +43,12 @@ class TopLevel {
 
   Symbol enter(const ast::Global& node) {
     const Symbol symbol = enter_stored(node, GlobalKind::Var, NameKind::Global);
-    if (node.was) cx_.program.globals[symbol.as<GlobalId>()].was = node.was->text;
+    if (!node.was) return symbol;
+    cx_.program.globals[symbol.as<GlobalId>()].was = node.was->text;
+    const auto [first, is_new] = old_names_.try_emplace(node.was->text, node.name.span);
+    if (!is_new)
+      cx_.report(diag::Repeated, node.name.span, "a global that " + ticked("was " + node.was->text))
+          .label(first->second, "it is here");
     return symbol;
   }
 
@@ -141,6 +147,7 @@ class TopLevel {
 
   Context& cx_;
   std::vector<std::function<void()>> later_;
+  std::map<std::string_view, Span> old_names_;  // of globals
 };
 
 // Saves and hosts go by name, so what the script hides of the standard library needs another one.

@@ -90,8 +90,8 @@ TEST(Types, APercentReadsAsAFloat) {
                 {"guard.health += 1", "nothing"}});
 }
 
-TEST(Types, OptionalsNestButChainsFlatten) {
-  expect_types({{"[guard.foe].first()", "Guard??"},
+TEST(Types, OptionalsNeverNest) {
+  expect_types({{"[guard.foe].first()", "Guard?"},
                 {"guard.foe?.foe?.foe", "Guard?"},
                 {"guard.foe?.pos.x", "float?"},
                 {"guard.foe?.reach()", "float?"},
