@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "runtime/brain/inquiry.h"
+#include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
@@ -31,7 +32,10 @@ class Explainer final : public Witness {
     out_.has_brain = true;
     out_.is_paused = mind_.is_paused;
     out_.next_decision = mind_.is_due(turn_.now) ? 0 : mind_.next_decision - turn_.now;
-    if (mind_.option) report_running();
+    if (mind_.option) {
+      report_running();
+      find_flaw();
+    }
     Decision(turn_, this).make();
     out_.fault = std::exchange(turn_.fault, 0);
     report_options();
@@ -101,6 +105,13 @@ class Explainer final : public Witness {
   }
 
   // What runs
+
+  void find_flaw() {
+    if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0))) return;
+    const Rehearsal rehearsal(turn_);
+    const char* flaw = Lifecycle(turn_).coming_flaw();
+    if (turn_.fault == 0) flaw_ = flaw;
+  }
 
   const char* option_phase() const {
     if (!mind_.has_begun) return mind_.request == Request::Refused ? "lost its claim" : "about to begin";
@@ -177,6 +188,15 @@ class Explainer final : public Witness {
     }
   }
 
+  void say_chosen(const CombinationReport& report, const abi::Option& option) {
+    if (!report.is_running || flaw_ == nullptr) {
+      text_ += report.is_running ? "goes on" : "wins";
+    } else {
+      text_.append(option.kind == abi::OptionKind::Goal ? "about to drop its plan: " : "about to end: ")
+          .append(flaw_);
+    }
+  }
+
   void say_shut_out() {
     const abi::Group& group = brain_.groups[last_group_];
     if (out_.fault != 0 || group.has_number == 0) {
@@ -190,7 +210,7 @@ class Explainer final : public Witness {
   void say_reason(CombinationReport& report, const abi::Option& option, const Note& note) {
     const Ruling& ruling = note.ruling;
     switch (ruling.verdict) {
-      case Verdict::Chosen: text_ += report.is_running ? "goes on" : "wins"; break;
+      case Verdict::Chosen: say_chosen(report, option); break;
       case Verdict::Outscored: text_ += "outscored"; break;
       case Verdict::NotDrawn: text_ += "not drawn"; break;
       case Verdict::CannotInterrupt: text_ += "the running action may not be interrupted"; break;
@@ -313,6 +333,7 @@ class Explainer final : public Witness {
   std::pmr::memory_resource& memory_;
   std::pmr::vector<Note> notes_;
   std::pmr::string text_;
+  const char* flaw_ = nullptr;  // of the running option
   uint32_t last_group_ = 0;
   bool is_in_iteration_ = false;
 };

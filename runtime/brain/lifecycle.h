@@ -14,6 +14,8 @@ class Lifecycle {
 
   // Whether anything has changed that others will see.
   bool run(bool may_decide);
+  // Why the running option's actions will not go on in the next turn, or null. It changes nothing.
+  const char* coming_flaw();
 
  private:
   enum class Progress : uint8_t { Going, Finished, Failed };  // after Failed no task is left
@@ -38,6 +40,7 @@ class Lifecycle {
   void lose_tasks(const char* why);
 
   // tasks.cpp
+  const char* flaw_at(uint32_t level);
   void review_tasks();
   void push_task(uint32_t action, const void* record);
   Progress begin_step(uint32_t action, const abi::Activity& activity);

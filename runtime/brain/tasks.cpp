@@ -4,21 +4,33 @@
 
 namespace gai::runtime {
 
+inline const char* Lifecycle::flaw_at(uint32_t level) {
+  const Task& task = mind_.tasks[level];
+  const abi::Action& action = action_at(level);
+  if (turn_.refers_to_gone(*action.record, mind_.records.at(task.record)))
+    return "a cell of its action is gone";
+  if (!task.has_started() && mind_.request == Request::Refused) return "another cell got the claim";
+  if (action.when != nullptr && !turn_.holds(action.when, activity_at(level)))
+    return "the action's `when` is false";
+  if (action.requirement != nullptr && task.phase != TaskPhase::Reached &&
+      !turn_.holds(action.requirement, activity_at(level))) {
+    return "the action's `requires` is false";
+  }
+  return nullptr;
+}
+
+const char* Lifecycle::coming_flaw() {
+  if (mind_.offer && !turn_.state.cells.is_alive(mind_.object)) return "its object is gone";
+  for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
+    if (const char* flaw = flaw_at(level)) return flaw;
+  }
+  return mind_.call == HostedCall::Failed ? "the host has failed an action" : nullptr;
+}
+
 void Lifecycle::review_tasks() {
   for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
     const Task& task = mind_.tasks[level];
-    const abi::Action& action = action_at(level);
-    const char* flaw = nullptr;
-    if (turn_.refers_to_gone(*action.record, mind_.records.at(task.record))) {
-      flaw = "a cell of its action is gone";
-    } else if (!task.has_started() && mind_.request == Request::Refused) {
-      flaw = "another cell got the claim";
-    } else if (action.when != nullptr && !turn_.holds(action.when, activity_at(level))) {
-      flaw = "the action's `when` is false";
-    } else if (action.requirement != nullptr && task.phase != TaskPhase::Reached &&
-               !turn_.holds(action.requirement, activity_at(level))) {
-      flaw = "the action's `requires` is false";
-    }
+    const char* flaw = flaw_at(level);
     if (flaw == nullptr) continue;
 
     // A step of a plan, or the first of a choice, that never starts leaves the cell free to decide again.
