@@ -277,6 +277,8 @@ class Explanation {
     }
     if (first_.type == Tok::Test && expects(Tok::String)) return "write `test \"what it shows\" { ... }`";
     if (previous_.type == Tok::Do) return "`do` takes actions by name, as in `do walk(door), open(door)`";
+    if (is_one_of(first_.type, Tok::Effects, Tok::Predicts) && previous_.type == Tok::CloseBrace)
+      return "write them without braces, as in `effects fed = true, bread -= 1`";
     if (expects(Tok::To)) return "write `send name(arguments) to cell`; `emit` tells the host";
     if (expects(Tok::For)) return "write `penalty 0.3 for 2s`";
     if (previous_.type == Tok::Interruptible) return "write `always`, `never` or `higher`";
