@@ -249,6 +249,22 @@ size_t Graph::set_edits(std::span<const EdgeEdit> edits) {
   return unknown;
 }
 
+void Graph::forget_edit(int32_t a, int32_t b) {
+  if (const auto pair = indices_of(std::min(a, b), std::max(a, b))) edits_.erase(*pair);
+}
+
+void Graph::inherit_edits(const Graph& source) {
+  const NodeSet& nodes = source.shape_.nodes;
+  for (const auto& [old_pair, edit] : source.edits_) {
+    const auto pair = indices_of(nodes.number(old_pair.first), nodes.number(old_pair.second));
+    if (pair) remember(*pair, edit);
+  }
+  // So that undoing them takes no memory. A row gets room for one arc at a time.
+  std::pmr::vector<EdgeEdit> edits(edits_.get_allocator());
+  for_each_edit([&](const EdgeEdit& edit) { edits.push_back(edit); });
+  set_edits(edits);
+}
+
 void Graph::refresh() {
   if (tables_version_ == version_) return;
   tables_.rebuild(shape_, table_scratch_);

@@ -83,6 +83,10 @@ class Graph {
   // Makes these its only edits, and counts those that name an unknown node. Going back to edits that it has
   // had takes no memory.
   size_t set_edits(std::span<const EdgeEdit> edits);
+  // Makes the pair count as built the way that it is now.
+  void forget_edit(int32_t a, int32_t b);
+  // Of the graph that this one was built from, so that they can still be saved and undone.
+  void inherit_edits(const Graph& source);
   // Costs nothing if no edge has changed.
   void refresh();
 

@@ -32,6 +32,18 @@ GraphLoan::~GraphLoan() {
   }
 }
 
+void GraphLoan::report_lost(Report& report) const {
+  for (uint32_t old_index = 0; old_index < old_.graphs.size(); ++old_index) {
+    const int32_t index = graphs_.new_of[old_index];
+    const size_t nodes = old_.graphs.graph(old_index).nodes().size();
+    if (old_.module.graphs[old_index].build != nullptr || nodes == 0) continue;
+    if (index != kNoMatch && state_.module.graphs[index].build == nullptr) continue;
+    report.add(Change::Kind::Dropped, Subject(old_.module.graphs[old_index].name),
+               "dropped the extern graph `%s`, with the %zu node%s that the host had added", nodes,
+               plural_s(nodes));
+  }
+}
+
 void GraphLoan::provide(const ReadyGraphs* ready) {
   borrow(/*is_extern=*/true);
   recipe_ = recipe_of_graphs(state_);

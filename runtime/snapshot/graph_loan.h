@@ -5,6 +5,7 @@
 
 #include "runtime/snapshot/image.h"
 #include "runtime/snapshot/matching.h"
+#include "runtime/snapshot/report.h"
 #include "runtime/values/memory.h"
 #include "runtime/world/state.h"
 
@@ -25,6 +26,8 @@ class GraphLoan {
   GraphLoan& operator=(const GraphLoan&) = delete;
   ~GraphLoan();
 
+  // Before `provide`: what the host has built, and the new script has no extern graph for.
+  void report_lost(Report& report) const;
   // Gives the new state, which has its consts, all its graphs. They may still have the old state's edits.
   void provide(const ReadyGraphs* ready);
   void keep() noexcept;

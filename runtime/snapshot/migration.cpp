@@ -15,6 +15,7 @@ void Migration::run(const ReadyGraphs* ready) {
   // Consts and graphs come out as they do when a world starts.
   state_.view.seed = image_.counters.seed;
   expect_faultless(state_.module, compute_consts(state_));
+  graphs_.report_lost(report_);
   graphs_.provide(ready);
   for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
     if (plan.graphs.old_of[index] == kNoMatch) state_.graphs.set_edits(index, {});

@@ -118,6 +118,8 @@ abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   const int64_t made = entry.builder->made();
   const GraphError error = take_graph_step(*entry.builder, step, *this);
   effort_ += (entry.builder->made() - made) * kStepsPerPart;
+  const bool joins = step.kind == abi::GraphStep::Kind::Edge || step.kind == abi::GraphStep::Kind::Arc;
+  if (joins && error == GraphError::None) entry.graph.forget_edit(step.a, step.b);
   return problem_from(error);
 }
 
@@ -250,8 +252,11 @@ void Graphs::refresh_all() {
   for (uint32_t index = 0; index < size(); ++index) {
     Entry& entry = entries_[index];
     if (const Owned<GraphBuilder> builder = std::move(entry.builder)) {
+      Graph built = builder->finish();
+      built.inherit_edits(entry.graph);
+      built.refresh();
       entry.builds += entry.graph.version() + 1;
-      entry.graph = builder->finish();
+      entry.graph = std::move(built);
       effort_ += effort_of(entry.graph.tables());
     } else {
       entry.graph.refresh();

@@ -26,7 +26,8 @@ class Graphs {
   // Grows whenever another Graph takes its place.
   uint64_t builds(uint32_t index) const { return entries_[index].builds; }
 
-  // Adds to what the graph is now. The result takes its place at the next `refresh`.
+  // Adds to what the graph is now. The result takes its place at the next `refresh`, with the edits of all
+  // pairs that no step has joined.
   abi::Problem build(uint32_t index, const abi::GraphStep& step);
   abi::Problem edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b);
   void remove_cell(abi::Ref cell);

@@ -93,6 +93,37 @@ TEST(Reloads, KeepExternGraphsAndLoadsBringBackTheirEdits) {
   EXPECT_EQ(answer(world), "[false, true]");
 }
 
+TEST(Reloads, EditsOfAnExternGraphOutlastTheHostsAdditions) {
+  World world(compiled("extern graph nav", {"[nav.distance(1, 2) ?? -1, nav.distance(2, 3) ?? -1]"}));
+  const gai_node nodes[] = {{1}, {2}, {3}, {0}};
+  const gai_edge edges[] = {{1, 2, false, true, 4}, {2, 3}, {2, 3, false, true, 9}};
+  world.check(gai_add_nodes(world.get(), "nav", nodes, 3));
+  world.check(gai_add_edges(world.get(), "nav", edges, 2));
+  world.start();
+  const std::string unedited = world.save();
+  world.check(gai_remove_edge(world.get(), "nav", 1, 2));
+  world.check(gai_remove_edge(world.get(), "nav", 2, 3));
+  world.check(gai_add_nodes(world.get(), "nav", nodes + 3, 1));
+  world.check(gai_add_edges(world.get(), "nav", edges + 2, 1));
+  EXPECT_EQ(answer(world), "[-1, 9]");
+  const std::string edited = world.save();
+  world.load(unedited);
+  EXPECT_EQ(answer(world), "[4, 9]");
+  world.load(edited);
+  EXPECT_EQ(answer(world), "[-1, 9]");
+}
+
+TEST(Reloads, ReportAnExternGraphThatIsGone) {
+  World world(compiled("extern graph nav"));
+  const gai_node nodes[] = {{0}, {1}};
+  world.check(gai_add_nodes(world.get(), "nav", nodes, 2));
+  world.start();
+  world.reload(compiled("graph nav = grid(2, 2)"));
+  ASSERT_EQ(world.changes().size(), 1U);
+  EXPECT_STREQ(world.changes()[0].message,
+               "dropped the extern graph `nav`, with the 2 nodes that the host had added");
+}
+
 TEST(Reloads, BuildNoGraphThatIsUnchangedOrPrepared) {
   CountingAllocator allocator;
   World world = stepped(compiled("graph g = grid(200, 200)"), 0, allocator.world_def());
