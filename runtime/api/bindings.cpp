@@ -85,7 +85,8 @@ gai_status gai_bind_extern(gai_world* world, const gai_extern* binding) {
     const gai_schema& schema = world->catalogue().schema();
     const uint32_t index = index_named(std::span(schema.externs, schema.extern_count), name, "extern fn");
     if (binding->function != nullptr) {
-      expect_type(name, schema.externs[index].signature, required(binding->signature, "signature"));
+      expect_signature(name, schema.externs[index].exact_signature,
+                       required(binding->signature, "signature"));
     }
     const Binding kept{key_of(world->catalogue().table().externs[index], world->memory), binding->function,
                        binding->user, binding->stepping_thread_only};

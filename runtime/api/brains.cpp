@@ -44,7 +44,7 @@ void set_hosted(gai_world& world, const char* name, const char* signature, bool 
   bool is_known = false;
   for (const gai_action_info& action : std::span(schema.actions, schema.action_count)) {
     if (wanted != action.name) continue;
-    expect_type(name, action.signature, signature);
+    expect_signature(name, action.exact_signature, signature);
     is_known = true;
   }
   if (!is_known) refuse(GAI_ERROR_NOT_FOUND, "there is no extern action `%s`", name);

@@ -1,6 +1,8 @@
 #include "runtime/api/catalogue.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "runtime/abi/brain.h"
 #include "runtime/api/errors.h"
@@ -8,6 +10,8 @@
 
 namespace gai::api {
 namespace {
+
+constexpr std::string_view kFingerprintMark = " #";
 
 // Moves a list into the arena, and points a schema's pair of fields at it.
 template <typename T>
@@ -176,8 +180,8 @@ void Catalogue::add_externs() {
     const gai_type* arguments = types_.add(function.arguments);
     const gai_type* result = types_.add(function.result);
     const char* signature = signature_of(*arguments, result);
-    infos.push_back(
-        {function.name, signature, arguments, result, function.has_body != 0, location_of(function.site)});
+    infos.push_back({function.name, signature, arguments, result, function.has_body != 0,
+                     location_of(function.site), exact_signature_of(*arguments, result)});
   }
   publish(arena_, infos, schema_.externs, schema_.extern_count);
 }
@@ -191,7 +195,8 @@ void Catalogue::add_actions() {
       const gai_type* arguments = types_.add(action.parameters);
       if (arguments == nullptr || std::ranges::count(sites, action.site) != 0) continue;
       sites.push_back(action.site);
-      infos.push_back({action.name, signature_of(*arguments, nullptr), arguments, location_of(action.site)});
+      infos.push_back({action.name, signature_of(*arguments, nullptr), arguments, location_of(action.site),
+                       exact_signature_of(*arguments, nullptr)});
     }
   }
   publish(arena_, infos, schema_.actions, schema_.action_count);
@@ -200,9 +205,25 @@ void Catalogue::add_actions() {
 const char* Catalogue::signature_of(const gai_type& arguments, const gai_type* result) {
   std::pmr::string text(arena_.upstream_resource());
   append_signature(text, arguments, result);
-  char* signature = array_in<char>(arena_, text.size() + 1).data();
-  text.copy(signature, text.size());
-  return signature;
+  return keep(text);
+}
+
+const char* Catalogue::exact_signature_of(const gai_type& arguments, const gai_type* result) {
+  std::pmr::memory_resource& memory = *arena_.upstream_resource();
+  const uint64_t key =
+      signature_key("", layout_of(arguments), result != nullptr ? &layout_of(*result) : nullptr, memory);
+  std::pmr::string text(&memory);
+  append_signature(text, arguments, result);
+  text += kFingerprintMark;
+  std::array<char, 2 * sizeof key> digits{};
+  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), key, 16).ptr);
+  return keep(text);
+}
+
+const char* Catalogue::keep(std::string_view text) {
+  char* kept = array_in<char>(arena_, text.size() + 1).data();
+  text.copy(kept, text.size());
+  return kept;
 }
 
 void Catalogue::add_graphs() {
@@ -261,6 +282,15 @@ void expect_type(const char* name, std::string_view declared, const char* expect
     refuse(GAI_ERROR_WRONG_TYPE, "the script declares `%s` as `%.*s`, not `%s`", name,
            static_cast<int>(declared.size()), declared.data(), expected);
   }
+}
+
+void expect_signature(const char* name, std::string_view exact, const char* expected) {
+  if (expected == nullptr || exact == expected) return;
+  const size_t plain_size = exact.find(kFingerprintMark);
+  if (std::string_view(expected).starts_with(exact.substr(0, plain_size + kFingerprintMark.size()))) {
+    refuse(GAI_ERROR_WRONG_TYPE, "a struct or an enum in the signature of `%s` has changed", name);
+  }
+  expect_type(name, exact.substr(0, plain_size), expected);
 }
 
 }  // namespace gai::api

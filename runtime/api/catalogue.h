@@ -60,6 +60,8 @@ class Catalogue {
   void add_externs();
   void add_actions();
   const char* signature_of(const gai_type& arguments, const gai_type* result);
+  const char* exact_signature_of(const gai_type& arguments, const gai_type* result);
+  const char* keep(std::string_view text);
   void add_graphs();
   void add_named_cells();
   void add_entries();
@@ -85,5 +87,7 @@ void append_signature(std::pmr::string& out, const gai_type& arguments, const ga
 
 // Refuses unless the two are the same but for spaces. A null `expected` accepts any.
 void expect_type(const char* name, std::string_view declared, const char* expected);
+// The same for an extern fn or action. `expected` may be plain or exact.
+void expect_signature(const char* name, std::string_view exact, const char* expected);
 
 }  // namespace gai::api

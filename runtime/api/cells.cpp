@@ -5,6 +5,9 @@
 #include <string_view>
 
 #include "runtime/api/values.h"
+#include "runtime/values/arena.h"
+#include "runtime/values/ownership.h"
+#include "runtime/values/write.h"
 
 namespace gai::api {
 namespace {
@@ -145,7 +148,11 @@ gai_status gai_send(gai_world* world, const gai_cell* cells, size_t count, gai_s
     for (const gai_cell cell : std::span(cells, count)) expect_cell(*world, cell);
     void* copy = world->stage_value(size);
     if (size != 0) std::memcpy(copy, required(arguments, "arguments"), size);
-    admit(*world, layout_of(*info->arguments), copy);
+    const gai::abi::Type& type = layout_of(*info->arguments);
+    admit(*world, type, copy);
+    gai::runtime::Arena lists(world->memory);
+    gai::runtime::own_lists(type, copy, lists);
+    gai::runtime::clamp_percents(type, copy);
     const auto index = static_cast<uint32_t>(info - world->catalogue().schema().signals);
     expect_done(world->core.send(index, copy, {reinterpret_cast<const gai::abi::Ref*>(cells), count}));
   });

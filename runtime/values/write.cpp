@@ -13,8 +13,6 @@
 namespace gai::runtime {
 namespace {
 
-void clamp_percents(const abi::Type& type, void* value);
-
 void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first) {
   const abi::Type& element = *type.element;
   if (element.kind != abi::Kind::Percent && element.kind != abi::Kind::Struct && element.element == nullptr) {
@@ -27,21 +25,6 @@ void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first)
     } else {  // keys stay as the index knows them
       clamp_percents(*value_field(type).type, offset_by(at, value_field(type).offset));
     }
-  }
-}
-
-void clamp_percents(const abi::Type& type, void* value) {
-  switch (type.kind) {
-    case abi::Kind::Percent:
-      store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
-      break;
-    case abi::Kind::Struct:
-      for (const abi::Field& field : type.fields) clamp_percents(*field.type, offset_by(value, field.offset));
-      break;
-    case abi::Kind::Optional: clamp_percents(*type.element, value); break;
-    case abi::Kind::List:
-    case abi::Kind::Map: clamp_elements(type, as_list(value), 0); break;
-    default: break;
   }
 }
 
@@ -154,6 +137,21 @@ class PathWalk {
 };
 
 }  // namespace
+
+void clamp_percents(const abi::Type& type, void* value) {
+  switch (type.kind) {
+    case abi::Kind::Percent:
+      store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
+      break;
+    case abi::Kind::Struct:
+      for (const abi::Field& field : type.fields) clamp_percents(*field.type, offset_by(value, field.offset));
+      break;
+    case abi::Kind::Optional: clamp_percents(*type.element, value); break;
+    case abi::Kind::List:
+    case abi::Kind::Map: clamp_elements(type, as_list(value), 0); break;
+    default: break;
+  }
+}
 
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store) {
   assign(type, place, value, store.blocks);

@@ -16,6 +16,9 @@ struct Store {
   int64_t* steps_allowed = nullptr;  // if set, it pays for each walk through a whole list
 };
 
+// `value` must own its lists.
+void clamp_percents(const abi::Type& type, void* value);
+
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store);
 
 abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,

@@ -7,6 +7,7 @@
 #include "runtime/values/ownership.h"
 #include "runtime/values/sort.h"
 #include "runtime/values/weight.h"
+#include "runtime/values/write.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/services.h"
 #include "runtime/world/state.h"
@@ -93,7 +94,9 @@ abi::Problem serve_call_extern(abi::Context* context, uint32_t index, const void
   return guarded([&] {
     if (type != nullptr) std::memset(result, 0, type->size);
     const abi::Problem problem = binding.call(binding.user, arguments, result);
-    if (problem == abi::Problem::None && type != nullptr) own_lists(*type, result, worker.scratch);
+    if (problem != abi::Problem::None || type == nullptr) return problem;
+    own_lists(*type, result, worker.scratch);
+    clamp_percents(*type, result);
     return problem;
   });
 }

@@ -1,7 +1,10 @@
 #include "tools/header/header.h"
 
+#include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
@@ -40,6 +43,7 @@ class HeaderWriter {
     for (const auto& global : std::span(schema.globals, schema.global_count)) add_global(global);
     for (const auto& signal : std::span(schema.signals, schema.signal_count)) add_signal(signal);
     for (const auto& function : std::span(schema.externs, schema.extern_count)) add_extern(function);
+    add_actions({schema.actions, schema.action_count});
     for (const auto& graph : std::span(schema.graphs, schema.graph_count)) {
       text_ += fmt::format("\n// graph {1}\n#define {0} \"{1}\"\n", name(graph.name, "graph"), graph.name);
     }
@@ -61,8 +65,8 @@ class HeaderWriter {
   }
 
   void add_function(const std::string& spelling, const std::string& parameters, const std::string& body) {
-    text_ += fmt::format("static inline gai_status {}(gai_world* world, {}) {{\n  {}\n}}\n", spelling,
-                         parameters, body);
+    text_ += fmt::format("static inline gai_status {}(gai_world* world{}{}) {{\n  {}\n}}\n", spelling,
+                         parameters.empty() ? "" : ", ", parameters, body);
   }
 
   // `owner` is empty, or ends in an underscore.
@@ -208,7 +212,30 @@ static inline void {5}(gai_world* world, void* user, const void* arguments, void
                  fmt::format("const gai_extern bound = {{\"{}\", \"{}\", {}, binding,\n"
                              "                            binding->stepping_thread_only}};\n"
                              "  return gai_bind_extern(world, &bound);",
-                             function.name, function.signature, adapter));
+                             function.name, function.exact_signature, adapter));
+  }
+
+  // The host binds a name as a whole, so one with other parameters in another cell type has no typed binding.
+  void add_actions(std::span<const gai_action_info> actions) {
+    for (const gai_action_info& action : actions) {
+      auto namesakes = actions | std::views::filter([&](const gai_action_info& other) {
+                         return std::string_view(other.name) == action.name;
+                       });
+      const bool has_one_type = std::ranges::all_of(namesakes, [&](const gai_action_info& other) {
+        return std::string_view(other.exact_signature) == action.exact_signature;
+      });
+      if (has_one_type && &namesakes.front() == &action) add_action(action);
+    }
+  }
+
+  void add_action(const gai_action_info& action) {
+    text_ += fmt::format("\n// extern action {1}{2}\n#define {0} \"{1}\"\n", name(action.name, "action"),
+                         action.name, action.signature);
+    if (action.arguments->size != 0)
+      types_.declare_struct(action.name + std::string("_arguments"), *action.arguments);
+    add_function(
+        name("bind", action.name), "",
+        fmt::format(R"(return gai_bind_action(world, "{}", "{}");)", action.name, action.exact_signature));
   }
 
   const Module& module_;

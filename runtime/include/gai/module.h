@@ -66,6 +66,9 @@ typedef struct gai_extern_info {
   const gai_type* result;     // or null
   bool has_body;
   gai_location location;
+  // `signature` with a fingerprint of the structs and enums in it. Bind with this to be refused if those
+  // change.
+  const char* exact_signature;
 } gai_extern_info;
 
 // An `extern action`. One that several cell types share is listed once.
@@ -74,6 +77,7 @@ typedef struct gai_action_info {
   const char* signature;      // "(point3, float)"
   const gai_type* arguments;  // a struct
   gai_location location;
+  const char* exact_signature;  // as in gai_extern_info
 } gai_action_info;
 
 typedef struct gai_graph_info {

@@ -34,7 +34,7 @@ typedef struct gai_list {
 typedef enum gai_kind {
   GAI_BOOL = 0,       // bool
   GAI_INT = 1,        // int32_t
-  GAI_FLOAT = 2,      // float; also a `percent`, which is clamped as it is stored
+  GAI_FLOAT = 2,      // float; also a `percent`, which is clamped as it comes in
   GAI_INSTANT = 3,    // int64_t, in microseconds
   GAI_STRING = 4,     // gai_string; also a `tag`, without its `#`
   GAI_VEC2 = 5,       // gai_vec2: a `point` or an `arrow`

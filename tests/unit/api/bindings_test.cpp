@@ -50,6 +50,51 @@ TEST(Extern, IsTypeCheckedWhenBound) {
   EXPECT_EQ(gai_bind_extern(world.get(), &binding), GAI_ERROR_NOT_FOUND);
 }
 
+TEST(Extern, AnExactSignatureIsRefusedOnceItsTypesChange) {
+  const auto module_with = [](const std::string& types) {
+    return module_of((types + R"(
+      extern fn look() -> Hit
+      cell A { extern action aim(at: [Hit]) { }; choice c { do aim([]) } })")
+                         .c_str());
+  };
+  const Module first = module_with("enum Side { left, right }; struct Hit { side: Side }");
+  const gai_extern look = {"look", first.schema().externs[0].exact_signature, answer_right};
+  const auto expect_status = [&](const std::string& types, gai_status status) {
+    const World world(module_with(types));
+    EXPECT_EQ(gai_bind_action(world.get(), "aim", first.schema().actions[0].exact_signature), status);
+    EXPECT_EQ(gai_bind_extern(world.get(), &look), status);
+    return std::string(gai_world_error(world.get()));
+  };
+  expect_status("global n = 1; enum Side { left, right }; struct Hit { side: Side }", GAI_OK);
+  expect_status("enum Side { right, left }; struct Hit { side: Side }", GAI_ERROR_WRONG_TYPE);
+  EXPECT_EQ(
+      expect_status("enum Side { left, right }; struct Hit { at: point, side: Side }", GAI_ERROR_WRONG_TYPE),
+      "a struct or an enum in the signature of `look` has changed");
+}
+
+TEST(Extern, PercentsInResultsAndSignalsAreClamped) {
+  const Module module = module_of(R"(
+    extern fn levels() -> [percent]
+    signal told(one: percent, more: [percent])
+    global heard = 0.0
+    lazy asked = levels()[0] * 1000.0 + levels()[1]
+    cell A { on told(one, more) { next heard = one * 1000.0 + more[0] + more[1] } }
+    spawn A a { })");
+  static constexpr std::array<float, 2> kLevels = {150, -5};
+  World world = started(module);
+  world.bind({"levels", "() -> [percent]", [](gai_world*, void*, const void*, void* result) {
+                *static_cast<gai_list*>(result) = {kLevels.data(), 2};
+              }});
+  EXPECT_EQ(world.read<float>(module.global("asked")), 100'000);
+  const struct {
+    float one;
+    gai_list more;
+  } told = {250, {kLevels.data(), 2}};
+  world.send(world.cell("a"), module.signal("told"), told);
+  world.step(0.1F);
+  EXPECT_EQ(world.read<float>(module.global("heard")), 100'100);
+}
+
 TEST(Extern, AnInvalidResultOrAnExceptionIsAFault) {
   gai_extern_fn* const out_of_range = [](gai_world*, void*, const void*, void* result) {
     *static_cast<int32_t*>(result) = 2;

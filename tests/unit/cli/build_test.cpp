@@ -106,7 +106,7 @@ TEST_F(BuildCommand, TwoObjectsAndTheirHeadersMakeAGameWithoutTheCompiler) {
   const std::string runtime = std::filesystem::path(GAI_EXECUTABLE).parent_path() / "../lib/libgai_runtime.a";
   if (contains(read_file(runtime), "san_init")) GTEST_SKIP() << "this runtime needs a sanitizer's library";
   must_run({"c++", "game.o", "camp.o", "other.o", runtime, "-o", "game"});
-  EXPECT_EQ(tool({"./game"}).output, "mood 1, load 2.5, shouts 1, chief 0, wood 77\n");
+  EXPECT_EQ(tool({"./game"}).output, "carry to 6, mood 1, load 2.5, shouts 1, chief 0, wood 77\n");
 }
 
 }  // namespace
