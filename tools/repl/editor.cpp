@@ -95,7 +95,7 @@ Editor::Editor(Completer completer)
   EditLine* line = line_.get();
   el_set(line, EL_CLIENTDATA, this);
   el_set(line, EL_EDITOR, "emacs");
-  // libedit then restores the terminal at a signal. It reads on after Ctrl-Z or a new window size; Ctrl-C
+  // libedit then restores the terminal at a signal. It reads on after Ctrl-Z or a new window size; SIGINT
   // ends `el_gets` with EINTR.
   el_set(line, EL_SIGNAL, 1);
   el_set(line, EL_HIST, history, history_.get());
@@ -107,6 +107,14 @@ Editor::Editor(Completer completer)
   el_wset(
       line, EL_ADDFN, L"gai-complete", L"Complete a name",
       +[](EditLine* self, wint_t) { return of(self).on_tab(); });
+  // Ctrl-C is a key here. As a signal, it would be lost if it came between two of libedit's reads.
+  el_set(line, EL_SETTY, "-d", "-intr", "intr=", nullptr);
+  el_wset(
+      line, EL_ADDFN, L"gai-cancel", L"Drop the entry", +[](EditLine* self, wint_t) -> unsigned char {
+        of(self).is_cancelled_ = true;
+        return CC_EOF;
+      });
+  el_set(line, EL_BIND, "^C", "gai-cancel", nullptr);
   el_set(line, EL_BIND, "^I", "gai-complete", nullptr);
   el_set(line, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   el_set(line, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
@@ -126,10 +134,12 @@ Input::Outcome Editor::read_line(std::string& entry) {
   earlier_lines_ = entry;
   prompt_ = entry.empty() ? "gai> " : "...> ";
   InterruptScope::take_request();
+  is_cancelled_ = false;
   int count = 0;
   const char* text = el_gets(line_.get(), &count);
-  if (text == nullptr) {
-    const bool is_cancelled = InterruptScope::take_request() || (count < 0 && errno == EINTR);
+  if (text == nullptr || is_cancelled_) {
+    const bool is_cancelled =
+        is_cancelled_ || InterruptScope::take_request() || (count < 0 && errno == EINTR);
     std::fputs(is_cancelled ? "^C\n" : "\n", screen_);
     // The count is 0 at the end of input and -1 at an error. Ctrl-D within an entry gives up only that.
     return is_cancelled || (count == 0 && !entry.empty()) ? Outcome::Cancelled : Outcome::End;

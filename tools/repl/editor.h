@@ -37,6 +37,7 @@ class Editor final : public Input {
   std::string history_path_;  // empty if there is no place for it
   std::string earlier_lines_;
   std::string prompt_;
+  bool is_cancelled_ = false;
   InterruptScope interrupts_{nullptr};
   std::unique_ptr<History, void (*)(History*)> history_;
   std::unique_ptr<EditLine, void (*)(EditLine*)> line_;

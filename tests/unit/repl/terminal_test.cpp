@@ -134,6 +134,10 @@ TEST_F(Prompt, CtrlCAtThePromptDropsTheEntry) {
   terminal.exchange("1234", "1234");
   terminal.ask("\x03", "^C");
   terminal.ask("wood + 5\r", "\n5\r\n");
+  // However hard on the heels of other keys it comes, and in a search of the history too.
+  for (int round = 0; round < 200; ++round) terminal.ask("wood = 7\x03", "^C");
+  terminal.ask("\x12wood\x03", "^C");
+  terminal.ask("wood + 6\r", "\n6\r\n");
   EXPECT_EQ(terminal.leave(), 0);
 }
 
