@@ -14,6 +14,9 @@
 
 namespace gai::runtime {
 
+// The version of the save format that this runtime writes. It reads this one and every earlier one.
+inline constexpr uint32_t kSaveVersion = 2;
+
 using Bytes = std::pmr::vector<uint8_t>;
 
 class ByteWriter {
@@ -53,8 +56,11 @@ class ByteWriter {
 
 class ByteReader {
  public:
-  explicit ByteReader(std::span<const uint8_t> bytes) : rest_(bytes) {}
+  explicit ByteReader(std::span<const uint8_t> bytes, uint32_t version = kSaveVersion)
+      : rest_(bytes), version_(version) {}
 
+  // The format version of the save. A field that a later version added is read only if it is there.
+  uint32_t version() const { return version_; }
   bool at_end() const { return rest_.empty(); }
 
   uint8_t u8() { return take(1)[0]; }
@@ -122,6 +128,7 @@ class ByteReader {
   }
 
   std::span<const uint8_t> rest_;
+  uint32_t version_;
 };
 
 }  // namespace gai::runtime

@@ -77,7 +77,7 @@ uint64_t announced_size(std::span<const uint8_t> start) {
   return size;
 }
 
-std::span<const uint8_t> open_envelope(std::span<const uint8_t> save) {
+SaveContents open_envelope(std::span<const uint8_t> save) {
   const uint64_t size = announced_size(save);
   if (save.size() < size) {
     reject(Rejection::Reason::Damaged, "the save is cut short: it has %zu of its %llu bytes", save.size(),
@@ -86,7 +86,7 @@ std::span<const uint8_t> open_envelope(std::span<const uint8_t> save) {
   expect_sound(save.size() == size, "other bytes follow it");
   const std::span covered = save.first(save.size() - kChecksumSize);
   expect_sound(ByteReader(save.last(kChecksumSize)).u32() == crc32(covered), "its checksum is wrong");
-  return covered.subspan(kSaveHeaderSize);
+  return {covered.subspan(kSaveHeaderSize), ByteReader(save.subspan(kSignature.size())).u32()};
 }
 
 }  // namespace gai::runtime

@@ -5,7 +5,6 @@
 
 namespace gai::runtime {
 
-inline constexpr uint32_t kSaveVersion = 1;
 inline constexpr size_t kSaveHeaderSize = 20;
 
 // Replaces `bytes` with a header, after which the caller writes the contents and then calls `seal`.
@@ -15,7 +14,13 @@ void seal(Bytes& bytes);
 
 // The size of the whole save that starts with these bytes, of which `kSaveHeaderSize` are enough.
 uint64_t announced_size(std::span<const uint8_t> start);
-// The contents. These two reject what is not a whole save of a known version.
-std::span<const uint8_t> open_envelope(std::span<const uint8_t> save);
+
+struct SaveContents {
+  std::span<const uint8_t> bytes;
+  uint32_t version;
+};
+
+// Rejects what is not a whole save of a known version, as `announced_size` does.
+SaveContents open_envelope(std::span<const uint8_t> save);
 
 }  // namespace gai::runtime

@@ -19,8 +19,8 @@ constexpr int32_t kFreeSlot = -2;
 
 class SaveReader {
  public:
-  SaveReader(std::span<const uint8_t> contents, Symbols& symbols, Arena& arena)
-      : in_(contents),
+  SaveReader(const SaveContents& contents, Symbols& symbols, Arena& arena)
+      : in_(contents.bytes, contents.version),
         arena_(arena),
         schema_(read_schema(in_, arena)),
         image_{.schema = &schema_, .is_saved = true, .counters = read_counters()},

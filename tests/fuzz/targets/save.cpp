@@ -57,7 +57,7 @@ Inputs save_seeds() {
       if (steps % 11 != 1) continue;
       const std::string save = world.save();
       const auto contents =
-          runtime::open_envelope({reinterpret_cast<const uint8_t*>(save.data()), save.size()});
+          runtime::open_envelope({reinterpret_cast<const uint8_t*>(save.data()), save.size()}).bytes;
       for (const char loader : {'\0', '\2'})
         seeds.push_back(loader + std::string(contents.begin(), contents.end()));
     }

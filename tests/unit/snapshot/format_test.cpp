@@ -81,7 +81,7 @@ TEST(SaveFormat, TheChecksumIsTheUsualCrc32) {
   Bytes bytes;
   begin_envelope(bytes);
   seal(bytes);
-  EXPECT_EQ(ByteReader(std::span(bytes).last(4)).u32(), 0xc714963eU);
+  EXPECT_EQ(ByteReader(std::span(bytes).last(4)).u32(), 0xb08a44ceU);
 }
 
 TEST(SaveFormat, ASaveMadeByHandIsRead) { EXPECT_EQ(outcome_of(one_type(kInt), words(7, 1)), "read"); }
