@@ -32,8 +32,8 @@ struct Claim {
 };
 
 // For a clause that puts each combination of bindings in `Activity::record`, until one is accepted.
-struct Sieve {
-  uint32_t (*accept)(Sieve*);
+struct VariantVisitor {
+  uint32_t (*accept)(VariantVisitor*);
 };
 
 // A piece of the script, for explanations.
@@ -52,11 +52,11 @@ enum class Interruptible : uint32_t { Always, Higher, Never };
 
 struct Offer {
   uint32_t object_type;
-  uint32_t number;         // among the offers of that type
-  uint32_t cell_set;       // of that type
-  Array<uint32_t> tags;    // literals
-  Routine slots;           // an int32_t
-  uint32_t is_impersonal;  // `when` and `slots` come out the same for every worker
+  uint32_t number;          // among the offers of that type
+  uint32_t cell_set;        // of that type
+  Array<uint32_t> tags;     // literals
+  Routine slots;            // an int32_t
+  uint32_t ignores_worker;  // `when` and `slots` come out the same for every worker
 };
 
 struct Action {
@@ -71,7 +71,7 @@ struct Action {
   uint32_t is_planned;  // it can be a step of a plan
   uint32_t claim_count;
   Routine claims;    // so many Claims
-  Routine variants;  // takes a Sieve
+  Routine variants;  // takes a VariantVisitor
   Routine when;
   Routine requirement;
   const Phrase* when_phrase;
@@ -100,8 +100,8 @@ inline constexpr uint32_t kCurveSamples = 65;
 
 // An option's scoring loop hands in the running combination, and each other one whose score less `penalty`
 // is above `bar`. A survey hands in all, with their details.
-struct Ballot {
-  Fault (*propose)(Context*, Ballot*, float fresh, uint32_t is_running);  // may raise `bar`
+struct ScoreSink {
+  Fault (*propose)(Context*, ScoreSink*, float fresh, uint32_t is_running);  // may raise `bar`
   const void* running;  // the record of the running combination, or null
   void* record;         // of a proposed combination that is not running
   float penalty;
@@ -118,7 +118,7 @@ struct Ballot {
 };
 
 // Which offers a work takes. It comes filled with the defaults.
-struct Terms {
+struct OfferFilter {
   List accepts;
   uint32_t has_accepts;
   float range;
@@ -133,11 +133,11 @@ struct Option {
   OptionKind kind;
   uint32_t group;      // in `Brain::groups`
   const Type* record;  // a Struct of its bindings
-  // These take a Ballot. Besides the running combination, `score_leader` hands in only the best. It is null
+  // These take a ScoreSink. Besides the running combination, `score_best` hands in only the best. It is null
   // unless that is likely to be enough, and `score` is null if only a wait to retry can rule the best one
   // out.
   Routine score;
-  Routine score_leader;
+  Routine score_best;
   Routine survey;
   // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
   uint32_t is_instant;
@@ -162,7 +162,7 @@ struct Option {
   Routine variants;
 
   // Work
-  Routine terms;  // takes Terms
+  Routine terms;  // takes OfferFilter
   Routine until;
   Routine retry;
 };
@@ -192,10 +192,10 @@ struct Brain {
 
 // The column of Role::Mind is the runtime's own; the compiler knows only its size.
 inline constexpr uint32_t kMindSize = 192;
-inline constexpr uint32_t kStandingSize = 32;
+inline constexpr uint32_t kOptionStateSize = 32;
 
 constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {
-  return kMindSize + (options * kStandingSize) + (fact_words(facts) * 8);
+  return kMindSize + (options * kOptionStateSize) + (fact_words(facts) * 8);
 }
 
 }  // namespace gai::abi

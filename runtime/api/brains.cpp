@@ -113,7 +113,7 @@ gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused) {
     expect_cell(*world, cell);
     gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
     if (mind == nullptr) return;
-    mind->is_prompted |= mind->is_paused && !paused;
+    mind->must_decide |= mind->is_paused && !paused;
     mind->is_paused = paused;
   });
 }

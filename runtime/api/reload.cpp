@@ -20,7 +20,7 @@ class Succession {
       : world_(world), module_(share(module)), externs_(&world.memory) {
     externs_.resize(module.catalogue.schema().extern_count);
     state_ = runtime::make_owned<runtime::State>(world.memory, module.catalogue.table(), world.memory,
-                                                 world.core.lasting(), to_settings(world.def, module));
+                                                 world.core.persistent(), to_settings(world.def, module));
     change_places();
   }
   Succession(const Succession&) = delete;
@@ -158,7 +158,7 @@ gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_er
     auto prepared = gai::runtime::make_owned<PreparedReload>(memory);
     prepared->module = share(*required(module, "module"));
     prepared->graphs =
-        make_graphs_ready(module->catalogue.table(), memory, world->core.lasting(), world->def.seed);
+        make_graphs_ready(module->catalogue.table(), memory, world->core.persistent(), world->def.seed);
     exchange_prepared(*world, prepared->graphs.holder != nullptr ? std::move(prepared) : nullptr);
   });
 }

@@ -12,7 +12,7 @@ namespace {
 void save_to(runtime::Bytes& bytes, gai_world& world) {
   runtime::Arena arena(world.continuity.unlimited);
   try {
-    write_save(image_of(world.core.state(), arena), world.core.lasting().symbols, bytes);
+    write_save(image_of(world.core.state(), arena), world.core.persistent().symbols, bytes);
   } catch (const runtime::Rejection& rejection) {
     refuse_for(rejection, nullptr);
   }
@@ -20,7 +20,7 @@ void save_to(runtime::Bytes& bytes, gai_world& world) {
 
 void load_from(std::span<const uint8_t> bytes, gai_world& world) {
   runtime::Arena arena(world.memory);
-  migrate_world(world, *world.module, read_save(bytes, world.core.lasting().symbols, arena), arena);
+  migrate_world(world, *world.module, read_save(bytes, world.core.persistent().symbols, arena), arena);
 }
 
 // Goes by the header, as the path may lead to something without an end. One byte more shows what follows.

@@ -55,7 +55,7 @@ std::span<const uint8_t> finish_page(gai_world& world) {
   if (world.trace == nullptr) refuse(GAI_ERROR_STATE, "the world has no trace: call gai_trace_start first");
   Trace& trace = *world.trace;
   trace.recorder.finish(world.core.state());
-  world.core.lasting().probe = nullptr;
+  world.core.persistent().probe = nullptr;
   runtime::trace::write_page(trace.page, trace.recorder);
   return trace.page;
 }
@@ -86,7 +86,7 @@ gai_status gai_trace_start(gai_world* world, const gai_trace_def* def) {
                                    destroy_trace);
     select_cells(started->recorder.selection(), chosen, world->core.state());
     world->trace = std::move(started);
-    world->core.lasting().probe = &world->trace->recorder;
+    world->core.persistent().probe = &world->trace->recorder;
   });
 }
 
@@ -107,7 +107,7 @@ gai_status gai_trace_write(gai_world* world, const char* path) {
 
 gai_status gai_trace_discard(gai_world* world) {
   return with_world(world, [&] {
-    world->core.lasting().probe = nullptr;
+    world->core.persistent().probe = nullptr;
     world->trace.reset();
   });
 }

@@ -1,7 +1,7 @@
 // What scripts ask about brains. A cell without options does nothing, and an unknown name has no score and no
 // plan.
+#include "runtime/brain/dry_run.h"
 #include "runtime/brain/explanation.h"
-#include "runtime/brain/inquiry.h"
 #include "runtime/brain/search.h"
 #include "runtime/world/services.h"
 
@@ -47,7 +47,7 @@ abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, ab
   *name = 0;
   return ask_mind(context, cell, [&](const Mind& mind, const abi::Brain& brain) {
     // A lazy val has a frame of its own, and must come out the same whoever reads it.
-    const bool is_live = &mind == worker.desk.thinking && frame == &worker.frame;
+    const bool is_live = &mind == worker.brain_scratch.thinking && frame == &worker.frame;
     if (which == abi::BrainName::Pursuing) {
       *name = name_of(worker.state, brain.options, is_live ? mind.option : mind.shown_option);
     } else if (which == abi::BrainName::Doing) {
@@ -70,7 +70,7 @@ abi::Problem serve_last_score(abi::Context* context, abi::Ref cell, abi::Symbol 
   *score = 0;
   return ask_mind(context, cell, [&](Mind& mind, const abi::Brain& brain) {
     const MaybeIndex option = option_named(Worker::of(context).state, brain, name);
-    if (option) *score = mind.standings()[*option].score;
+    if (option) *score = mind.option_states()[*option].score;
   });
 }
 
@@ -83,8 +83,8 @@ const PlanOutcome* search_for_host(Turn& turn, uint32_t index) {
   const abi::Activity activity = turn.trial_activity(turn.new_record(*goal.record));
   bool has_combination = goal.variants == nullptr;
   if (!has_combination) {
-    sift(turn, goal.variants, activity,
-         [&] { return has_combination = !turn.refers_to_gone(*goal.record, activity.record); });
+    find_variant(turn, goal.variants, activity,
+                 [&] { return has_combination = !turn.refers_to_gone(*goal.record, activity.record); });
   }
   return has_combination ? &search_plan(turn, goal, activity) : nullptr;
 }
@@ -99,9 +99,9 @@ abi::Fault serve_plan_for(abi::Context* context, abi::Ref cell, abi::Symbol name
   abi::Problem problem = ask_mind(context, cell, [&](const Mind& /*mind*/, const abi::Brain& brain) {
     const MaybeIndex goal = option_named(host.state, brain, name);
     if (!goal || brain.options[*goal].kind != abi::OptionKind::Goal) return;
-    Inquiry inquiry(host.state, cell);
-    const PlanOutcome* outcome = search_for_host(inquiry.turn(), *goal);
-    fault = inquiry.turn().fault;
+    HostTurn host_turn(host.state, cell);
+    const PlanOutcome* outcome = search_for_host(host_turn.turn(), *goal);
+    fault = host_turn.turn().fault;
     if (outcome == nullptr) return;
     expanded = outcome->expanded;
     if (outcome->status != PlanStatus::Found && outcome->status != PlanStatus::AlreadyMet) return;

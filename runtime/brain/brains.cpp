@@ -22,7 +22,7 @@ bool take_turn(const Turn::Round& round, int32_t row, bool may_decide) noexcept 
 
   Worker& worker = round.worker;
   worker.log.truncate(worker.turn_start);
-  worker.desk.undo.restore();
+  worker.brain_scratch.undo.restore();
   worker.report(turn.self(), turn.fault);
   drop_option(turn.mind, turn.brain, turn.blocks());
   turn.mind.last_action = last_action;
@@ -50,7 +50,7 @@ void look_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
 Brains::Brains(State& state)
     : state_(state),
       blocks_(state.pool),
-      crowds_(&state.memory),
+      types_(&state.memory),
       entries_(&state.memory),
       lines_(&state.memory),
       spare_lines_(&state.memory),
@@ -58,22 +58,22 @@ Brains::Brains(State& state)
       host_(state) {
   for (uint32_t type = 0; type < state.module.cell_types.size; ++type) {
     const abi::Brain* brain = state.module.cell_types[type].brain;
-    if (brain != nullptr) crowds_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory)});
+    if (brain != nullptr) types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory)});
   }
 }
 
-int32_t Brains::count_of(const Crowd& crowd) const { return state_.cells.count(crowd.cell_type); }
+int32_t Brains::count_of(const BrainType& type) const { return state_.cells.count(type.cell_type); }
 
-Mind& Brains::mind_at(const Crowd& crowd, int32_t row) const {
-  return *static_cast<Mind*>(state_.cells.at(crowd.brain->column, row));
+Mind& Brains::mind_at(const BrainType& type, int32_t row) const {
+  return *static_cast<Mind*>(state_.cells.at(type.brain->column, row));
 }
 
-abi::Ref Brains::cell_at(const Crowd& crowd, int32_t row) const {
-  return state_.cells.refs(crowd.cell_type)[row];
+abi::Ref Brains::cell_at(const BrainType& type, int32_t row) const {
+  return state_.cells.refs(type.cell_type)[row];
 }
 
-Brains::Entry Brains::entry_of(Crowd& crowd, int32_t row) const {
-  return {state_.cells.serials(crowd.cell_type)[row], &crowd, row, 0};
+Brains::Entry Brains::entry_of(BrainType& type, int32_t row) const {
+  return {state_.cells.serials(type.cell_type)[row], &type, row, 0};
 }
 
 Mind* Brains::find(abi::Ref cell) const {
@@ -89,16 +89,16 @@ const abi::Brain& Brains::brain_of(abi::Ref cell) const {
 
 void Brains::begin_iteration() {
   host_.open();  // also without brains, as a reload may have ended their actions
-  if (crowds_.empty()) return;
+  if (types_.empty()) return;
   size_t minds = 0;
-  for (Crowd& crowd : crowds_) {
-    crowd.marks.clear();
-    crowd.marks.resize(count_of(crowd));
-    minds += crowd.marks.size();
+  for (BrainType& type : types_) {
+    type.marks.clear();
+    type.marks.resize(count_of(type));
+    minds += type.marks.size();
   }
   entries_.reserve(std::bit_ceil(minds));
-  for (const Letter& letter : state_.mail.letters()) {
-    if (Mind* mind = find(letter.receiver)) mind->is_prompted = true;
+  for (const QueuedSignal& letter : state_.signals.queued()) {
+    if (Mind* mind = find(letter.receiver)) mind->must_decide = true;
   }
   if (budget_ > 0) ration_decisions();
 }
@@ -111,11 +111,11 @@ void Brains::ration_decisions() {
   const int64_t now = state_.view.time;
   entries_.clear();
   size_t due = 0;
-  for (Crowd& crowd : crowds_) {
-    for (int32_t row = 0; row < count_of(crowd); ++row) {
-      const Mind& mind = mind_at(crowd, row);
+  for (BrainType& type : types_) {
+    for (int32_t row = 0; row < count_of(type); ++row) {
+      const Mind& mind = mind_at(type, row);
       if (mind.is_paused || !(mind.option || mind.is_due(now))) continue;
-      Entry& entry = entries_.emplace_back(entry_of(crowd, row));
+      Entry& entry = entries_.emplace_back(entry_of(type, row));
       if (!mind.is_due(now)) continue;
       ++due;
       entry.urgency = kDue | uint64_t{mind.iterations_waited} << kWaitShift | (INT32_MAX - mind.queue_place);
@@ -132,38 +132,38 @@ void Brains::ration_decisions() {
 
   for (size_t place = 0; place < entries_.size(); ++place) {
     const Entry& entry = entries_[place];
-    Mind& mind = mind_at(*entry.crowd, entry.row);
+    Mind& mind = mind_at(*entry.type, entry.row);
     if (place < served) {
       mind.iterations_waited = 0;
       mind.queue_place = has_queue ? static_cast<uint32_t>(place) : 0;
     } else {
-      entry.crowd->marks[entry.row] = kMustWait;
+      entry.type->marks[entry.row] = kMustWait;
       mind.iterations_waited += entry.urgency != 0 ? 1 : 0;
     }
   }
 }
 
 void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept {
-  const Stopwatch stopwatch = state_.stopwatch(worker, Effort::Brain, cell_type);
-  Crowd& crowd = *std::ranges::find(crowds_, cell_type, &Crowd::cell_type);
+  const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Brain, cell_type);
+  BrainType& type = *std::ranges::find(types_, cell_type, &BrainType::cell_type);
   const int64_t now = state_.view.time;
   const Turn::Round round(worker, cell_type);
   state_.cells.carry_over(cell_type, begin, end);
   const abi::Ref* cells = state_.cells.refs(cell_type).data();
-  const int32_t count = count_of(crowd);
+  const int32_t count = count_of(type);
   for (int32_t row = begin; row < end; ++row) {
     const Mind& mind = round.mind_at(row);
-    const bool may_decide = crowd.marks[row] != kMustWait;
+    const bool may_decide = type.marks[row] != kMustWait;
     if (mind.is_paused || !(mind.option || (may_decide && mind.is_due(now)))) continue;
     if (row + (3 * kStageRows) < count) {
-      for (size_t byte = 0; byte < sizeof(Mind) + sizeof(Standing); byte += Buffer::kAlignment)
+      for (size_t byte = 0; byte < sizeof(Mind) + sizeof(OptionState); byte += Buffer::kAlignment)
         prefetch(offset_by(&round.mind_at(row + (3 * kStageRows)), byte));
       prefetch(cells + row + (3 * kStageRows));
       prefetch(round.serials + row + (3 * kStageRows));
     }
     if (row + (2 * kStageRows) < end)
       look_ahead(state_.cells, round.mind_at(row + kStageRows), round.mind_at(row + (2 * kStageRows)));
-    if (take_turn(round, row, may_decide)) crowd.marks[row] = kHasChanged;
+    if (take_turn(round, row, may_decide)) type.marks[row] = kHasChanged;
   }
 }
 
@@ -171,23 +171,23 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
 // it.
 void Brains::land() noexcept {
   entries_.clear();
-  for (Crowd& crowd : crowds_) {
-    for (int32_t row = 0; row < std::ssize(crowd.marks); ++row) {
-      if (crowd.marks[row] != kHasChanged) continue;
-      Mind& mind = mind_at(crowd, row);
+  for (BrainType& type : types_) {
+    for (int32_t row = 0; row < std::ssize(type.marks); ++row) {
+      if (type.marks[row] != kHasChanged) continue;
+      Mind& mind = mind_at(type, row);
       mind.shown_option = mind.option;
       mind.shown_action = mind.action();
       release_claims(mind);
       const bool concerns_others =
           mind.request == Request::Pending || mind.owes_cancel || mind.call == HostedCall::Wanted;
-      if (concerns_others) entries_.push_back(entry_of(crowd, row));
+      if (concerns_others) entries_.push_back(entry_of(type, row));
     }
   }
-  if (crowds_.size() > 1) std::ranges::sort(entries_, {}, &Entry::serial);
+  if (types_.size() > 1) std::ranges::sort(entries_, {}, &Entry::serial);
   for (const Entry& entry : entries_) {
-    Mind& mind = mind_at(*entry.crowd, entry.row);
+    Mind& mind = mind_at(*entry.type, entry.row);
     if (mind.request == Request::Pending) grant_claims(mind);
-    host_.settle(mind, *entry.crowd->brain, cell_at(*entry.crowd, entry.row));
+    host_.settle(mind, *entry.type->brain, cell_at(*entry.type, entry.row));
   }
   if (log_.channels != 0) guarded([&] { flush_log(); });
 }
@@ -220,14 +220,14 @@ void Brains::grant_claims(Mind& mind) noexcept {
 
 void Brains::flush_log() {
   lines_.clear();
-  for (const Owned<Worker>& worker : state_.crew.at_work()) {
-    lines_.insert(lines_.end(), worker->desk.lines.begin(), worker->desk.lines.end());
-    worker->desk.lines.clear();
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    lines_.insert(lines_.end(), worker->brain_scratch.lines.begin(), worker->brain_scratch.lines.end());
+    worker->brain_scratch.lines.clear();
   }
   merge_sort(lines_, spare_lines_,
              [](const PendingLine& a, const PendingLine& b) { return a.serial < b.serial; });
   for (const PendingLine& pending : lines_) log_.log(log_.user, pending.line);
-  for (const Owned<Worker>& worker : state_.crew.at_work()) worker->desk.line_texts.reset();
+  for (const Owned<Worker>& worker : state_.workers.active()) worker->brain_scratch.line_texts.reset();
 }
 
 void Brains::remove_cell(abi::Ref cell) noexcept {
@@ -241,7 +241,7 @@ void Brains::remove_cell(abi::Ref cell) noexcept {
 }
 
 void Brains::change_tier() {
-  for (Crowd& crowd : crowds_) crowd.brain = state_.module.cell_types[crowd.cell_type].brain;
+  for (BrainType& type : types_) type.brain = state_.module.cell_types[type.cell_type].brain;
 }
 
 void Brains::recount_claims() {

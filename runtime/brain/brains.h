@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "runtime/brain/claims.h"
-#include "runtime/brain/desk.h"
 #include "runtime/brain/host_actions.h"
+#include "runtime/brain/scratch.h"
 #include "runtime/values/hash.h"
 
 namespace gai::runtime {
@@ -37,9 +37,9 @@ class Brains {
   // Calls `visit(mind, brain, cell)` for each. No despawn may be unsettled.
   template <typename Visit>
   void for_each(const Visit& visit) const {
-    for (const Crowd& crowd : crowds_) {
-      for (int32_t row = 0; row < count_of(crowd); ++row)
-        visit(mind_at(crowd, row), *crowd.brain, cell_at(crowd, row));
+    for (const BrainType& type : types_) {
+      for (int32_t row = 0; row < count_of(type); ++row)
+        visit(mind_at(type, row), *type.brain, cell_at(type, row));
     }
   }
 
@@ -58,7 +58,7 @@ class Brains {
   enum Mark : uint8_t { kMustWait = 1, kHasChanged = 2 };
 
   // The cells of one type.
-  struct Crowd {
+  struct BrainType {
     uint32_t cell_type;
     const abi::Brain* brain;
     std::pmr::vector<uint8_t> marks;
@@ -66,15 +66,15 @@ class Brains {
 
   struct Entry {
     uint64_t serial;
-    Crowd* crowd;
+    BrainType* type;
     int32_t row;
     uint64_t urgency;  // in the queue for decisions
   };
 
-  int32_t count_of(const Crowd& crowd) const;
-  Mind& mind_at(const Crowd& crowd, int32_t row) const;
-  abi::Ref cell_at(const Crowd& crowd, int32_t row) const;
-  Entry entry_of(Crowd& crowd, int32_t row) const;
+  int32_t count_of(const BrainType& type) const;
+  Mind& mind_at(const BrainType& type, int32_t row) const;
+  abi::Ref cell_at(const BrainType& type, int32_t row) const;
+  Entry entry_of(BrainType& type, int32_t row) const;
 
   void ration_decisions();
   void release_claims(Mind& mind);
@@ -83,7 +83,7 @@ class Brains {
 
   State& state_;
   LockedResource blocks_;
-  std::pmr::vector<Crowd> crowds_;
+  std::pmr::vector<BrainType> types_;
   std::pmr::vector<Entry> entries_;  // has room for every mind during an iteration
   std::pmr::vector<PendingLine> lines_;
   std::pmr::vector<PendingLine> spare_lines_;

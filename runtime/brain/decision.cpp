@@ -12,14 +12,14 @@ namespace gai::runtime {
 
 const Candidate* Decision::make() {
   const abi::Brain& brain = turn_.brain;
-  if (witness_ == nullptr) {
-    for (size_t option = 0; option < brain.options.size; ++option) mind_.standings()[option].score = 0;
-    if (!mind_.bans.empty()) drop_bans(mind_, brain, turn_.now, turn_.blocks());
+  if (observer_ == nullptr) {
+    for (size_t option = 0; option < brain.options.size; ++option) mind_.option_states()[option].score = 0;
+    if (!mind_.cooldowns.empty()) drop_cooldowns(mind_, brain, turn_.now, turn_.blocks());
   }
   const uint32_t open_groups = groups_that_may_interrupt();
   for (uint32_t index = 0; index < brain.groups.size && turn_.fault == 0; ++index) {
     const abi::Group& group = brain.groups[index];
-    if (witness_ != nullptr) witness_->opened(index);
+    if (observer_ != nullptr) observer_->opened(index);
     candidates_.clear();
     for (const uint32_t option : group.options) score(option, group.pick == abi::Pick::Highest);
     if (candidates_.empty()) continue;
@@ -119,7 +119,7 @@ Candidate* Decision::pick_among_best(const abi::Group& group) {
   };
   Candidate* running = running_candidate();
   if (running != nullptr && running->is_viable && has_place(*running, running - candidates_.data())) {
-    for (size_t index = 0; witness_ != nullptr && index < candidates_.size(); ++index) {
+    for (size_t index = 0; observer_ != nullptr && index < candidates_.size(); ++index) {
       if (has_place(candidates_[index], index)) rule(candidates_[index], {Verdict::NotDrawn});
     }
     return running;
@@ -148,7 +148,7 @@ abi::Activity Decision::activity_of(const Candidate& candidate) {
 
 bool Decision::find_plan(Candidate& candidate) {
   const abi::Option& goal = turn_.brain.options[candidate.option];
-  const bool is_logged = witness_ == nullptr && turn_.state.brains.logs(LogChannel::Planner);
+  const bool is_logged = observer_ == nullptr && turn_.state.brains.logs(LogChannel::Planner);
   const PlanOutcome& outcome = is_logged ? search_plan_aloud(turn_, goal, activity_of(candidate))
                                          : search_plan(turn_, goal, activity_of(candidate));
   if (outcome.status == PlanStatus::Found) {
@@ -168,8 +168,8 @@ bool Decision::find_plan(Candidate& candidate) {
     return false;
   }
   rule(candidate, {Verdict::SearchLimit});
-  if (witness_ == nullptr)
-    turn_.ban_combination(candidate.option, candidate.record, kOneSecond, Wait::SearchLimit);
+  if (observer_ == nullptr)
+    turn_.cool_down_combination(candidate.option, candidate.record, kOneSecond, Wait::SearchLimit);
   return false;
 }
 
@@ -179,15 +179,15 @@ bool Decision::find_offer(Candidate& candidate) {
   candidate.offer = OfferSearch(turn_, work, activity).draw();
   if (candidate.offer.object != 0) return true;
   rule(candidate, {Verdict::NoOffer});
-  if (witness_ != nullptr) return false;
+  if (observer_ != nullptr) return false;
   log_option(turn_, "finds no offer for", work, candidate.record);
-  turn_.ban_combination(candidate.option, candidate.record, turn_.duration(work.retry, activity, kWorkRetry),
-                        Wait::Retry);
+  turn_.cool_down_combination(candidate.option, candidate.record,
+                              turn_.duration(work.retry, activity, kWorkRetry), Wait::Retry);
   return false;
 }
 
 void Decision::rule(const Candidate& candidate, const Ruling& ruling) {
-  if (witness_ != nullptr) witness_->ruled(candidate, ruling);
+  if (observer_ != nullptr) observer_->ruled(candidate, ruling);
 }
 
 }  // namespace gai::runtime

@@ -28,7 +28,7 @@ enum class Verdict : uint8_t {
 
 struct Ruling {
   Verdict verdict = Verdict::Outscored;
-  Bar bar = Bar::None;  // of the first action
+  Blocker bar = Blocker::None;  // of the first action
   int64_t until = 0;
   Obstacle obstacle{};
 };
@@ -39,23 +39,23 @@ struct Momentum {
   float inertia = 0;
 };
 
-// With a witness a decision is a dry run: it changes no state, and shows every combination.
-class Witness {
+// With a observer a decision is a dry run: it changes no state, and shows every combination.
+class DecisionObserver {
  public:
   // The candidate's `order` counts these calls.
-  virtual void scored(const Candidate& candidate, const abi::Ballot& ballot, const Momentum& momentum,
+  virtual void scored(const Candidate& candidate, const abi::ScoreSink& sink, const Momentum& momentum,
                       const Ruling& ruling) = 0;
   virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
   virtual void opened(uint32_t group) = 0;
 
  protected:
-  ~Witness() = default;
+  ~DecisionObserver() = default;
 };
 
 class Decision {
  public:
-  explicit Decision(Turn& turn, Witness* witness = nullptr)
-      : turn_(turn), mind_(turn.mind), witness_(witness), candidates_(turn.desk.candidates) {}
+  explicit Decision(Turn& turn, DecisionObserver* observer = nullptr)
+      : turn_(turn), mind_(turn.mind), observer_(observer), candidates_(turn.brain_scratch.candidates) {}
 
   // The winner, which lasts until the thread's next decision; null if there is none.
   const Candidate* make();
@@ -63,7 +63,7 @@ class Decision {
   bool is_overruled() const { return is_overruled_; }
 
  private:
-  struct OpenBallot : abi::Ballot {
+  struct OptionSink : abi::ScoreSink {
     Decision* decision;
     uint32_t option;
     bool keeps_only_best;
@@ -72,11 +72,12 @@ class Decision {
     bool has_refused = false;  // one that is not running
   };
 
-  static abi::Fault on_proposal(abi::Context* context, abi::Ballot* ballot, float fresh, uint32_t is_running);
+  static abi::Fault on_proposal(abi::Context* context, abi::ScoreSink* sink, float fresh,
+                                uint32_t is_running);
   void score(uint32_t index, bool picks_highest);
-  bool hold_ballot(uint32_t index, abi::Routine scoring, bool picks_highest);  // false if it refused any
-  void take_proposal(OpenBallot& ballot, float fresh, bool is_running);
-  Momentum add_momentum(Candidate& running, const abi::Ballot& ballot);
+  bool run_scoring(uint32_t index, abi::Routine scoring, bool picks_highest);  // false if it refused any
+  void take_proposal(OptionSink& sink, float fresh, bool is_running);
+  Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
   Ruling vet(const Candidate& candidate);
 
   uint32_t groups_that_may_interrupt() const;
@@ -95,7 +96,7 @@ class Decision {
 
   Turn& turn_;
   Mind& mind_;
-  Witness* witness_;
+  DecisionObserver* observer_;
   std::pmr::vector<Candidate>& candidates_;
   uint32_t scored_ = 0;
   bool is_overruled_ = false;

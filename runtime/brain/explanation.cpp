@@ -4,7 +4,7 @@
 #include <memory>
 #include <tuple>
 
-#include "runtime/brain/inquiry.h"
+#include "runtime/brain/dry_run.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/values/number_text.h"
@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kMostCombinations = 5;
 constexpr size_t kMostOffers = 8;
 
-class Explainer final : public Witness {
+class Explainer final : public DecisionObserver {
  public:
   Explainer(Explanation& explanation, Turn& turn, std::pmr::memory_resource& memory)
       : out_(explanation),
@@ -51,18 +51,18 @@ class Explainer final : public Witness {
     if (changes || wanted == Explanation::Wanted::Always) report_options();
   }
 
-  void scored(const Candidate& candidate, const abi::Ballot& ballot, const Momentum& momentum,
+  void scored(const Candidate& candidate, const abi::ScoreSink& sink, const Momentum& momentum,
               const Ruling& ruling) override {
-    Note& note = notes_.emplace_back(Note{candidate, ruling, ballot.failed, ballot.bound});
-    note.report = {.is_running = candidate.is_running, .is_scored = ballot.failed == 0};
-    if (ballot.failed != 0) return;
+    Note& note = notes_.emplace_back(Note{candidate, ruling, sink.failed, sink.bound});
+    note.report = {.is_running = candidate.is_running, .is_scored = sink.failed == 0};
+    if (sink.failed != 0) return;
     note.report.score = candidate.score;
     note.report.fresh = candidate.fresh;
-    note.report.weight = ballot.weight;
-    note.report.penalty = ballot.penalty;
+    note.report.weight = sink.weight;
+    note.report.penalty = sink.penalty;
     note.report.momentum = momentum;
     note.report.readings =
-        keep<abi::Reading>({ballot.readings, brain_.options[candidate.option].considerations.size});
+        keep<abi::Reading>({sink.readings, brain_.options[candidate.option].considerations.size});
   }
   void ruled(const Candidate& candidate, const Ruling& ruling) override {
     // The note is missing if memory ran out, which the turn has as its fault.
@@ -108,7 +108,7 @@ class Explainer final : public Witness {
 
   void find_flaw() {
     if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0))) return;
-    const Rehearsal rehearsal(turn_);
+    const DryRun dry_run(turn_);
     const char* flaw = Lifecycle(turn_).coming_flaw();
     if (turn_.fault == 0) flaw_ = flaw;
   }
@@ -176,14 +176,14 @@ class Explainer final : public Witness {
     text_ += " s";
   }
 
-  void say_bar(CombinationReport& report, const abi::Action& action, Bar bar) {
+  void say_bar(CombinationReport& report, const abi::Action& action, Blocker bar) {
     text_.append(action.name).append(" cannot start: ");
     report.reason_site = MaybeIndex(action.site);
     switch (bar) {
-      case Bar::When: return say_quoted(report, "`when` is false: ", *action.when_phrase);
-      case Bar::Requires: return say_quoted(report, "`requires` is false: ", *action.requirement_phrase);
-      case Bar::Claim: text_ += "its claim is taken"; break;
-      case Bar::CellGone: text_ += "a cell that it needs is gone"; break;
+      case Blocker::When: return say_quoted(report, "`when` is false: ", *action.when_phrase);
+      case Blocker::Requires: return say_quoted(report, "`requires` is false: ", *action.requirement_phrase);
+      case Blocker::Claim: text_ += "its claim is taken"; break;
+      case Blocker::CellGone: text_ += "a cell that it needs is gone"; break;
       default: text_ += "its `for` list is empty";
     }
   }
@@ -249,7 +249,7 @@ class Explainer final : public Witness {
 
   OptionReport report_option(uint32_t index) {
     const abi::Option& option = brain_.options[index];
-    OptionReport report{&option, &brain_.groups[option.group], mind_.standings()[index].score};
+    OptionReport report{&option, &brain_.groups[option.group], mind_.option_states()[index].score};
     auto notes = new_list<const Note*>();
     for (const Note& note : notes_) {
       if (note.candidate.option == index) notes.push_back(&note);
@@ -315,7 +315,7 @@ class Explainer final : public Witness {
     for (const FoundOffer& found : std::span(all.begin(), shown)) {
       const abi::Action& offer = brain_.actions[found.action];
       const OfferVerdict verdict = search.judge(found.action, found.object);
-      const Demand slot =
+      const ClaimRequest slot =
           turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, found.object)));
       if (turn_.fault != 0) break;
       nearest.push_back(
@@ -346,13 +346,13 @@ Explanation::Explanation(State& state, abi::Ref subject)
   append_cell(name, state.identify(subject));
   cell = storage.copy_text(name);
   if (state.brains.find(subject) == nullptr) return;
-  Inquiry inquiry(state, subject);
-  Explainer(*this, inquiry.turn(), state.memory).run();
+  HostTurn host_turn(state, subject);
+  Explainer(*this, host_turn.turn(), state.memory).run();
 }
 
 Explanation::Explanation(Turn& turn, std::pmr::memory_resource& memory, Wanted wanted)
     : storage(memory), module(turn.state.module), iteration(turn.state.view.iteration), has_brain(true) {
-  const Rehearsal rehearsal(turn);
+  const DryRun dry_run(turn);
   Explainer(*this, turn, memory).run_ahead(wanted);
 }
 

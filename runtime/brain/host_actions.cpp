@@ -11,7 +11,7 @@ HostActions::HostActions(State& state)
       first_action_(&state.memory),
       is_hosted_(&state.memory),
       events_(&state.memory),
-      ledger_(state.memory),
+      pending_(state.memory),
       arguments_(state.memory),
       lost_actions_(state.memory) {
   for (const abi::CellType& type : state.module.cell_types) {
@@ -40,19 +40,19 @@ bool HostActions::answer(uint64_t token, bool succeeded) {
 
 void HostActions::restart_calls() {
   state_.brains.for_each([](Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) { mind.token = 0; });
-  ledger_.must_restart = true;
+  pending_.must_restart = true;
 }
 
 void HostActions::inherit(const HostActions& old) {
-  ledger_.calls = old.ledger_.calls;
-  ledger_.must_restart = old.ledger_.must_restart;
-  for (const ActionEvent& event : old.ledger_.waiting) cancel_lost_call(event);
+  pending_.calls = old.pending_.calls;
+  pending_.must_restart = old.pending_.must_restart;
+  for (const ActionEvent& event : old.pending_.waiting) cancel_lost_call(event);
 }
 
 void HostActions::cancel_lost_call(ActionEvent event) {
   const abi::Action name_only{.name = lost_actions_.copy_text(event.action->name).data()};
   event.action = static_cast<const abi::Action*>(lost_actions_.copy(&name_only, sizeof name_only));
-  ledger_.waiting.push_back(event);
+  pending_.waiting.push_back(event);
 }
 
 void HostActions::clear_events() {
@@ -61,10 +61,10 @@ void HostActions::clear_events() {
 }
 
 void HostActions::open() {
-  events_.insert(events_.end(), ledger_.waiting.begin(), ledger_.waiting.end());
-  ledger_.waiting.clear();
+  events_.insert(events_.end(), pending_.waiting.begin(), pending_.waiting.end());
+  pending_.waiting.clear();
   is_open_ = true;
-  if (!std::exchange(ledger_.must_restart, false)) return;
+  if (!std::exchange(pending_.must_restart, false)) return;
   state_.brains.for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
     if (mind.call != HostedCall::Open) return;
     mind.call = HostedCall::Wanted;
@@ -81,8 +81,8 @@ void HostActions::settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noe
   if (mind.call != HostedCall::Wanted) return;
   const Task& task = mind.tasks.back();
   const abi::Action& action = brain.actions[task.action];
-  if (++ledger_.calls == 0) ledger_.calls = 1;
-  mind.token = uint64_t{ledger_.calls} << 32 | slot_of(cell);
+  if (++pending_.calls == 0) pending_.calls = 1;
+  mind.token = uint64_t{pending_.calls} << 32 | slot_of(cell);
   mind.token_action = task.action;
   const abi::Problem problem = guarded([&] {
     const void* arguments = action.parameters->size == 0

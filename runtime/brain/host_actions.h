@@ -17,8 +17,8 @@ struct State;
 class HostActions {
  public:
   // All that it knows between iterations, besides what is bound.
-  struct Ledger {
-    explicit Ledger(std::pmr::memory_resource& memory) : waiting(&memory) {}
+  struct Pending {
+    explicit Pending(std::pmr::memory_resource& memory) : waiting(&memory) {}
 
     std::pmr::vector<ActionEvent> waiting;  // cancels
     uint32_t calls = 0;                     // a token is this count, and its cell's slot
@@ -42,8 +42,8 @@ class HostActions {
   void inherit(const HostActions& old);
   // Of an action of the module that this world's has replaced.
   void cancel_lost_call(ActionEvent event);
-  const Ledger& ledger() const { return ledger_; }
-  void set_ledger(const Ledger& ledger) { ledger_ = ledger; }
+  const Pending& pending() const { return pending_; }
+  void set_pending(const Pending& pending) { pending_ = pending; }
 
   // Those of the iterations since `clear_events`.
   std::span<const ActionEvent> events() const { return events_; }
@@ -56,13 +56,13 @@ class HostActions {
   void settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept;
 
  private:
-  void post(const ActionEvent& event) { (is_open_ ? events_ : ledger_.waiting).push_back(event); }
+  void post(const ActionEvent& event) { (is_open_ ? events_ : pending_.waiting).push_back(event); }
 
   State& state_;
   std::pmr::vector<uint32_t> first_action_;  // by cell type
   std::pmr::vector<uint8_t> is_hosted_;
   std::pmr::vector<ActionEvent> events_;
-  Ledger ledger_;
+  Pending pending_;
   Arena arguments_;
   Arena lost_actions_;
   bool is_open_ = false;

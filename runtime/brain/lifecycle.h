@@ -51,7 +51,7 @@ class Lifecycle {
   Progress finish_task(uint32_t level);
   Progress fail_task(uint32_t level, const char* why);
   void cancel_tasks(uint32_t from_level, const char* why);
-  void ask(const Demand& demand);
+  void ask(const ClaimRequest& wanted);
   void ask(std::span<const abi::Claim> claims);
 
   const abi::Action& action_at(uint32_t level) const { return brain_.actions[mind_.tasks[level].action]; }

@@ -40,10 +40,10 @@ class Line {
   }
 
   void post() {
-    Desk& desk = turn_.desk;
-    desk.lines.push_back(
+    BrainScratch& brain_scratch = turn_.brain_scratch;
+    brain_scratch.lines.push_back(
         {turn_.serial(),
-         {desk.line_texts.copy_text(text_), channel_, turn_.self(), turn_.state.view.iteration}});
+         {brain_scratch.line_texts.copy_text(text_), channel_, turn_.self(), turn_.state.view.iteration}});
   }
 
  private:

@@ -22,20 +22,20 @@ inline bool is_logged(const Turn& turn) {
 }
 
 template <typename Declared>
-void tell_probe(Turn& turn, MilestoneKind kind, const char* verb, const Declared& declared,
+void tell_probe(Turn& turn, BrainEventKind kind, const char* verb, const Declared& declared,
                 const void* record, const char* why = nullptr) {
   if (turn.state.probe != nullptr && turn.fault == 0)
     turn.state.probe->passed(turn, {kind, verb, declared.name, declared.site, *declared.record, record, why});
 }
 
 inline void log_option(Turn& turn, const char* verb, const abi::Option& option, const void* record,
-                       const char* why = nullptr, MilestoneKind kind = MilestoneKind::OptionNote) {
+                       const char* why = nullptr, BrainEventKind kind = BrainEventKind::OptionNote) {
   tell_probe(turn, kind, verb, option, record, why);
   if (is_logged(turn)) write_log_line(turn, verb, option.name, *option.record, record, why);
 }
 
 inline void log_action(Turn& turn, const char* verb, const Task& task, const char* why = nullptr,
-                       MilestoneKind kind = MilestoneKind::ActionEnds) {
+                       BrainEventKind kind = BrainEventKind::ActionEnds) {
   if (turn.state.probe == nullptr && !is_logged(turn)) return;
   const abi::Action& action = turn.brain.actions[task.action];
   const void* record = turn.mind.records.at(task.record);
@@ -44,7 +44,7 @@ inline void log_action(Turn& turn, const char* verb, const Task& task, const cha
 }
 
 inline void log_choice(Turn& turn, const abi::Option& option, const Candidate& winner) {
-  tell_probe(turn, MilestoneKind::OptionBegins, "pursues", option, winner.record);
+  tell_probe(turn, BrainEventKind::OptionBegins, "pursues", option, winner.record);
   if (is_logged(turn)) write_choice_line(turn, option, winner);
 }
 

@@ -33,7 +33,7 @@ void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
     mind.records.pop(*brain.actions[mind.plan.back().action].record, mind.plan.back().record, blocks);
   }
   mind.step = 0;
-  mind.is_prompted = true;
+  mind.must_decide = true;
 }
 
 void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
@@ -51,26 +51,27 @@ void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource&
   mind.held_since = mind.began = 0;
 }
 
-void drop_bans(Mind& mind, const abi::Brain& brain, int64_t expired_by, std::pmr::memory_resource& blocks) {
+void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
+                    std::pmr::memory_resource& blocks) {
   uint32_t freed = 0;
-  for (Ban& ban : mind.bans) {
-    ban.record -= freed;
-    if (ban.until > expired_by) continue;
-    mind.banned.erase(record_type(brain, ban), ban.record, blocks);
-    freed += Records::words_in(record_type(brain, ban));
+  for (Cooldown& cooldown : mind.cooldowns) {
+    cooldown.record -= freed;
+    if (cooldown.until > expired_by) continue;
+    mind.cooldown_records.erase(record_type(brain, cooldown), cooldown.record, blocks);
+    freed += Records::words_in(record_type(brain, cooldown));
   }
-  mind.bans.erase_if([&](const Ban& ban) { return ban.until <= expired_by; });
+  mind.cooldowns.erase_if([&](const Cooldown& cooldown) { return cooldown.until <= expired_by; });
 }
 
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
   drop_option(mind, brain, blocks);
-  drop_bans(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
+  drop_cooldowns(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
   mind.records.free(blocks);
   mind.tasks.free(blocks);
   mind.plan.free(blocks);
   mind.holds.free(blocks);
-  mind.bans.free(blocks);
-  mind.banned.free(blocks);
+  mind.cooldowns.free(blocks);
+  mind.cooldown_records.free(blocks);
 }
 
 }  // namespace gai::runtime

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "runtime/abi/brain.h"
-#include "runtime/brain/stash.h"
+#include "runtime/brain/pool_vector.h"
 
 namespace gai::runtime {
 
@@ -80,16 +80,16 @@ struct Hold {
 enum class Wait : uint8_t { Rest, Retry, SearchLimit };
 
 // A variant of an action, or a combination of an option, that is left out.
-struct Ban {
+struct Cooldown {
   int64_t until;
   uint32_t index;
-  uint32_t record;  // in `Mind::banned`
+  uint32_t record;  // in `Mind::cooldown_records`
   bool is_of_option;
   Wait why;
 };
 
 // How one option stands.
-struct Standing {
+struct OptionState {
   int64_t waits_until;
   int64_t penalty_began;
   float penalty;
@@ -108,7 +108,7 @@ struct Mind {
   int64_t next_decision;  // 0 while there is no interval
   MaybeIndex option;      // the running one; its record is the first in `records`
   bool has_decided;
-  bool is_prompted;  // a decision is due, whatever the interval
+  bool must_decide;  // a decision is due, whatever the interval
   bool is_paused;
   bool has_begun;  // the option has its claims, and a goal has had its `start`
 
@@ -138,20 +138,20 @@ struct Mind {
   uint32_t iterations_waited;
   uint32_t queue_place;
 
-  Records records;    // the option's, the plan's, then the tasks'
-  Stash<Task> tasks;  // each a step of the one before
-  Stash<PlannedStep> plan;
-  Stash<Hold> holds;
-  Stash<Ban> bans;
-  Records banned;
+  Records records;         // the option's, the plan's, then the tasks'
+  PoolVector<Task> tasks;  // each a step of the one before
+  PoolVector<PlannedStep> plan;
+  PoolVector<Hold> holds;
+  PoolVector<Cooldown> cooldowns;
+  Records cooldown_records;
 
   // The rest of its entry in the column.
-  Standing* standings() { return reinterpret_cast<Standing*>(this + 1); }
+  OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
   uint64_t* facts(const abi::Brain& brain) {
-    return reinterpret_cast<uint64_t*>(standings() + brain.options.size);
+    return reinterpret_cast<uint64_t*>(option_states() + brain.options.size);
   }
 
-  bool is_due(int64_t now) const { return next_decision <= now || is_prompted; }
+  bool is_due(int64_t now) const { return next_decision <= now || must_decide; }
 
   // The innermost that has started.
   MaybeIndex action() const {
@@ -162,10 +162,11 @@ struct Mind {
   }
 };
 
-static_assert(sizeof(Mind) == abi::kMindSize && sizeof(Standing) == abi::kStandingSize);
+static_assert(sizeof(Mind) == abi::kMindSize && sizeof(OptionState) == abi::kOptionStateSize);
 
-inline const abi::Type& record_type(const abi::Brain& brain, const Ban& ban) {
-  return *(ban.is_of_option ? brain.options[ban.index].record : brain.actions[ban.index].record);
+inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& cooldown) {
+  return *(cooldown.is_of_option ? brain.options[cooldown.index].record
+                                 : brain.actions[cooldown.index].record);
 }
 
 // Each of these takes no memory and runs no script code.
@@ -173,7 +174,8 @@ void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& bl
 void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);  // with no task left
 // Ends whatever runs. Its claims and its call to the host are settled when the writes land.
 void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
-void drop_bans(Mind& mind, const abi::Brain& brain, int64_t expired_by, std::pmr::memory_resource& blocks);
+void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
+                    std::pmr::memory_resource& blocks);
 // Gives back all its memory.
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 

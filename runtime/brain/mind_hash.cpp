@@ -10,11 +10,11 @@ class MindHasher {
   MindHasher(Hasher& hasher, const State& state) : hasher_(hasher), state_(state) {}
 
   void add_mind(Mind& mind, const abi::Brain& brain) {
-    add(mind.next_decision, *mind.option, mind.has_decided, mind.is_prompted, mind.is_paused, mind.has_begun);
+    add(mind.next_decision, *mind.option, mind.has_decided, mind.must_decide, mind.is_paused, mind.has_begun);
     add(mind.began, mind.step, mind.held_since, *mind.previous, *mind.last_action, mind.iterations_waited,
         mind.queue_place);
     add(state_.identify(mind.object).serial, *mind.offer, mind.has_arrived, mind.request, mind.call);
-    add(mind.tasks.size(), mind.plan.size(), mind.holds.size(), mind.bans.size());
+    add(mind.tasks.size(), mind.plan.size(), mind.holds.size(), mind.cooldowns.size());
     hasher_.add_float(mind.held);
     if (mind.option) hasher_.add_value(*brain.options[*mind.option].record, mind.records.at(0), state_);
     for (const Task& task : mind.tasks) {
@@ -26,13 +26,13 @@ class MindHasher {
       hasher_.add_value(*brain.actions[step.action].record, mind.records.at(step.record), state_);
     }
     for (const Hold& hold : mind.holds) add_hold(hold);
-    for (const Ban& ban : mind.bans) {
-      add(ban.until, ban.index, ban.is_of_option, ban.why);
-      hasher_.add_value(record_type(brain, ban), mind.banned.at(ban.record), state_);
+    for (const Cooldown& cooldown : mind.cooldowns) {
+      add(cooldown.until, cooldown.index, cooldown.is_of_option, cooldown.why);
+      hasher_.add_value(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), state_);
     }
-    for (const Standing& standing : std::span(mind.standings(), brain.options.size)) {
-      add(standing.waits_until, standing.penalty_began, standing.why);
-      for (const float number : {standing.penalty, standing.penalty_seconds, standing.score})
+    for (const OptionState& option_state : std::span(mind.option_states(), brain.options.size)) {
+      add(option_state.waits_until, option_state.penalty_began, option_state.why);
+      for (const float number : {option_state.penalty, option_state.penalty_seconds, option_state.score})
         hasher_.add_float(number);
     }
     for (const uint64_t word : std::span(mind.facts(brain), brain.fact_words())) add(word);

@@ -45,14 +45,14 @@ void Lifecycle::review_work() {
   if (mind_.has_arrived) return;
   const abi::Action& offer = brain_.actions[*mind_.offer];
   const abi::Activity activity = turn_.trial_activity(offer_record(turn_, offer, mind_.object));
-  if (turn_.choose_variant(offer, activity, Turn::Claims::Ignore) != Bar::None)
+  if (turn_.choose_variant(offer, activity, Turn::Claims::Ignore) != Blocker::None)
     fail_work("the offer no longer stands");
 }
 
 void Lifecycle::review_plan() {
   const PlannedStep& due = mind_.plan[mind_.step];
   const abi::Activity activity = with_record(turn_.running_activity(), mind_.records.at(due.record));
-  if (turn_.what_bars(brain_.actions[due.action], activity) != Bar::None)
+  if (turn_.find_blocker(brain_.actions[due.action], activity) != Blocker::None)
     lose_tasks("its next step cannot start");
 }
 
@@ -76,13 +76,13 @@ void Lifecycle::decide() {
     if (winner != nullptr) adopt(*winner);
   }
   // What could not take over gets its chance as soon as the action allows.
-  mind_.is_prompted = decision.is_overruled();
+  mind_.must_decide = decision.is_overruled();
 }
 
 // Decisions that come early keep the cell's place in the interval, or a signal to all would bunch them up.
 void Lifecycle::schedule_decision() {
   const bool is_first = !std::exchange(mind_.has_decided, true);
-  mind_.is_prompted = false;
+  mind_.must_decide = false;
   if (brain_.think_every == nullptr) return;
   const int64_t interval = turn_.duration(brain_.think_every, turn_.trial_activity(nullptr), 0);
   const int64_t now = turn_.now;
@@ -117,7 +117,7 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   }
   const bool is_certain =
       option.passes_bindings != 0 && action.when == nullptr && action.requirement == nullptr;
-  if (!is_certain && turn_.what_bars(action, activity) != Bar::None && turn_.fault == 0) {
+  if (!is_certain && turn_.find_blocker(action, activity) != Blocker::None && turn_.fault == 0) {
     turn_.worker.frame = frame;
     return false;
   }
@@ -126,7 +126,7 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   turn_.hook(action.finish, activity);
   turn_.hook(action.effects, activity);
   mind_.last_action = MaybeIndex(step.action);
-  mind_.is_prompted = true;
+  mind_.must_decide = true;
   return true;
 }
 
@@ -232,15 +232,15 @@ void Lifecycle::end_option(Ending ending, const char* why) {
       ending = Ending::Failed;
     if (option.penalty != nullptr) add_penalty(option, turn_.running_activity());
     if (ending == Ending::Succeeded && (option.rest != nullptr || option.kind == abi::OptionKind::Work)) {
-      turn_.ban_option(*mind_.option, turn_.duration(option.rest, turn_.running_activity(), kWorkRest),
-                       Wait::Rest);
+      turn_.cool_down_option(*mind_.option, turn_.duration(option.rest, turn_.running_activity(), kWorkRest),
+                             Wait::Rest);
     } else if (ending == Ending::Failed && option.kind == abi::OptionKind::Goal) {
-      turn_.ban_combination(*mind_.option, mind_.records.at(0), kActionRetry, Wait::Retry);
+      turn_.cool_down_combination(*mind_.option, mind_.records.at(0), kActionRetry, Wait::Retry);
     }
   }
   const char* verb = ending == Ending::Failed ? "fails at" : "gives up";
   log_option(turn_, ending == Ending::Succeeded ? "completes" : verb, option, mind_.records.at(0), why,
-             MilestoneKind::OptionEnds);
+             BrainEventKind::OptionEnds);
   drop_option(mind_, brain_, turn_.blocks());
   has_changed_ = true;
 }
@@ -250,16 +250,17 @@ void Lifecycle::add_penalty(const abi::Option& option, const abi::Activity& acti
   const float seconds = turn_.evaluate(option.penalty_time, activity, 0.0F);
   if (turn_.fault == 0 && std::isnan(sum)) turn_.fault = abi::fault_at(option.site, abi::Problem::BadScore);
   if (turn_.fault != 0) return;
-  Standing& standing = mind_.standings()[*mind_.option];
-  standing.penalty = sum;
-  standing.penalty_began = turn_.now;
-  standing.penalty_seconds = seconds;
+  OptionState& option_state = mind_.option_states()[*mind_.option];
+  option_state.penalty = sum;
+  option_state.penalty_began = turn_.now;
+  option_state.penalty_seconds = seconds;
 }
 
 void Lifecycle::fail_work(const char* why) {
   const abi::Activity activity = turn_.running_activity();
-  turn_.ban_combination(*mind_.option, activity.record,
-                        turn_.duration(turn_.running_option().retry, activity, kWorkRetry), Wait::Retry);
+  turn_.cool_down_combination(*mind_.option, activity.record,
+                              turn_.duration(turn_.running_option().retry, activity, kWorkRetry),
+                              Wait::Retry);
   end_option(Ending::Failed, why);
 }
 

@@ -13,84 +13,87 @@ Ruling waiting(Wait why, int64_t until) {
 
 void Decision::score(uint32_t index, bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
-  if (mind_.standings()[index].waits_until > turn_.now && witness_ == nullptr) return;
-  const auto is_of_this = [&](const Ban& ban) { return ban.is_of_option && ban.index == index; };
-  if (option.score_leader != nullptr && witness_ == nullptr && std::ranges::none_of(mind_.bans, is_of_this)) {
+  if (mind_.option_states()[index].waits_until > turn_.now && observer_ == nullptr) return;
+  const auto is_of_this = [&](const Cooldown& cooldown) {
+    return cooldown.is_of_option && cooldown.index == index;
+  };
+  if (option.score_best != nullptr && observer_ == nullptr &&
+      std::ranges::none_of(mind_.cooldowns, is_of_this)) {
     const abi::Frame frame = turn_.worker.frame;
     const size_t earlier = candidates_.size();
-    if (hold_ballot(index, option.score_leader, picks_highest)) return;
+    if (run_scoring(index, option.score_best, picks_highest)) return;
     // The best cannot start, so all must be seen.
     turn_.worker.frame = frame;
     candidates_.resize(earlier);
   }
-  hold_ballot(index, witness_ == nullptr && option.score != nullptr ? option.score : option.survey,
+  run_scoring(index, observer_ == nullptr && option.score != nullptr ? option.score : option.survey,
               picks_highest);
 }
 
-[[gnu::always_inline]] inline bool Decision::hold_ballot(uint32_t index, abi::Routine scoring,
+[[gnu::always_inline]] inline bool Decision::run_scoring(uint32_t index, abi::Routine scoring,
                                                          bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
   const bool is_running = mind_.option == MaybeIndex(index);
-  OpenBallot ballot{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
-  ballot.propose = on_proposal;
-  ballot.record = turn_.new_record(*option.record);
-  if (is_running) ballot.running = option.record->size != 0 ? mind_.records.at(0) : ballot.record;
-  ballot.penalty = is_running ? 0 : turn_.penalty_of(index);
-  ballot.is_unopposed = scoring == option.score_leader && option.score == nullptr;
+  OptionSink sink{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
+  sink.propose = on_proposal;
+  sink.record = turn_.new_record(*option.record);
+  if (is_running) sink.running = option.record->size != 0 ? mind_.records.at(0) : sink.record;
+  sink.penalty = is_running ? 0 : turn_.penalty_of(index);
+  sink.is_unopposed = scoring == option.score_best && option.score == nullptr;
   if (scoring == option.survey)
-    ballot.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
-  turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::Ballot*>(&ballot));
-  return !ballot.has_refused || turn_.fault != 0;
+    sink.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
+  turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&sink));
+  return !sink.has_refused || turn_.fault != 0;
 }
 
-[[gnu::flatten]] abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::Ballot* ballot, float fresh,
-                                                  uint32_t is_running) {
-  OpenBallot& open = *static_cast<OpenBallot*>(ballot);
+[[gnu::flatten]] abi::Fault Decision::on_proposal(abi::Context* /*context*/, abi::ScoreSink* sink,
+                                                  float fresh, uint32_t is_running) {
+  OptionSink& open = *static_cast<OptionSink*>(sink);
   return guarded([&] {
     open.decision->take_proposal(open, fresh, is_running != 0);
     return open.decision->turn_.fault;
   });
 }
 
-void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
-  const abi::Option& option = turn_.brain.options[ballot.option];
+void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
+  const abi::Option& option = turn_.brain.options[sink.option];
   // Made in place, as copying what has only just been stored stalls the CPU.
-  Candidate& candidate = candidates_.emplace_back() = {.score = fresh - ballot.penalty,
+  Candidate& candidate = candidates_.emplace_back() = {.score = fresh - sink.penalty,
                                                        .fresh = fresh,
-                                                       .option = ballot.option,
+                                                       .option = sink.option,
                                                        .order = scored_++,
-                                                       .record = ballot.record};
+                                                       .record = sink.record};
   Momentum momentum;
   Ruling ruling{Verdict::WhenFalse};
-  if (ballot.failed == 0) {
-    if (is_running) momentum = add_momentum(candidate, ballot);
-    ruling = ballot.is_unopposed && !is_running ? Ruling{} : vet(candidate);
+  if (sink.failed == 0) {
+    if (is_running) momentum = add_momentum(candidate, sink);
+    ruling = sink.is_unopposed && !is_running ? Ruling{} : vet(candidate);
   }
-  if (!candidate.is_running && !ballot.is_unopposed)
+  if (!candidate.is_running && !sink.is_unopposed)
     candidate.record = turn_.new_record(*option.record, candidate.record);
-  if (witness_ != nullptr) {
+  if (observer_ != nullptr) {
     constexpr int64_t kStepsPerReport = 32;
     turn_.worker.steps_allowed -= kStepsPerReport;
-    witness_->scored(candidate, ballot, momentum, ruling);
+    observer_->scored(candidate, sink, momentum, ruling);
   }
   if (ruling.verdict != Verdict::Outscored) {
-    ballot.has_refused |= !is_running;
+    sink.has_refused |= !is_running;
     return candidates_.pop_back();
   }
 
   const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
   candidate.is_viable = is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
-  if (ballot.keeps_only_best) ballot.bar = std::max(ballot.bar, candidate.score);
-  if (witness_ != nullptr) return;
-  float& best = mind_.standings()[candidate.option].score;
+  if (sink.keeps_only_best) sink.bar = std::max(sink.bar, candidate.score);
+  if (observer_ != nullptr) return;
+  float& best = mind_.option_states()[candidate.option].score;
   best = std::max(best, candidate.score);
 }
 
-[[gnu::noinline]] Momentum Decision::add_momentum(Candidate& running, const abi::Ballot& ballot) {
-  const int64_t hold = ballot.hold > 0 ? turn_.desk.microseconds(ballot.hold) : 0;
+[[gnu::noinline]] Momentum Decision::add_momentum(Candidate& running, const abi::ScoreSink& sink) {
+  const int64_t hold = sink.hold > 0 ? turn_.brain_scratch.microseconds(sink.hold) : 0;
   const float held = decayed(mind_.held, turn_.now - mind_.held_since, hold);
   const float base = std::max(running.fresh, held);
-  const float inertia = base > 0 ? ballot.inertia : 0;
+  const float inertia = base > 0 ? sink.inertia : 0;
   running.is_running = true;
   running.record = mind_.records.at(0);
   running.renews_held = running.fresh >= held;
@@ -103,17 +106,17 @@ void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   const abi::Option& option = turn_.brain.options[candidate.option];
   if (candidate.is_running) {
     // A dry run comes before the brain has ended what is met.
-    const bool is_met =
-        witness_ != nullptr && option.wants != nullptr && turn_.holds(option.wants, turn_.running_activity());
+    const bool is_met = observer_ != nullptr && option.wants != nullptr &&
+                        turn_.holds(option.wants, turn_.running_activity());
     if (is_met) return {Verdict::AlreadyMet};
     return {candidate.score > 0 ? Verdict::Outscored : Verdict::ZeroScore};
   }
-  const Standing& standing = mind_.standings()[candidate.option];
-  if (standing.waits_until > turn_.now) return waiting(standing.why, standing.waits_until);
+  const OptionState& option_state = mind_.option_states()[candidate.option];
+  if (option_state.waits_until > turn_.now) return waiting(option_state.why, option_state.waits_until);
   if (!(candidate.score > 0)) return {Verdict::ZeroScore};
-  if (const Ban* ban =
-          mind_.bans.empty() ? nullptr : turn_.find_ban(true, candidate.option, candidate.record))
-    return waiting(ban->why, ban->until);
+  if (const Cooldown* cooldown =
+          mind_.cooldowns.empty() ? nullptr : turn_.find_cooldown(true, candidate.option, candidate.record))
+    return waiting(cooldown->why, cooldown->until);
 
   const abi::Activity activity = turn_.trial_activity(candidate.record);
   if (option.wants != nullptr && turn_.holds(option.wants, activity)) return {Verdict::AlreadyMet};
@@ -124,8 +127,8 @@ void Decision::take_proposal(OpenBallot& ballot, float fresh, bool is_running) {
   const abi::Action& first = turn_.brain.actions[option.steps[0].action];
   void* arguments = turn_.new_record(*first.record);
   turn_.run(option.steps[0].arguments, activity, arguments);
-  const Bar bar = turn_.choose_variant(first, with_record(activity, arguments));
-  return bar == Bar::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .bar = bar};
+  const Blocker bar = turn_.choose_variant(first, with_record(activity, arguments));
+  return bar == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .bar = bar};
 }
 
 }  // namespace gai::runtime

@@ -15,7 +15,7 @@ class AvailableVariants final : public VariantFilter {
   explicit AvailableVariants(Turn& turn) : turn_(turn), trial_(turn.trial_activity(nullptr)) {}
 
   bool allows(uint32_t action, const void* bindings) override {
-    if (turn_.find_ban(false, action, bindings) != nullptr) return false;
+    if (turn_.find_cooldown(false, action, bindings) != nullptr) return false;
     const abi::Action& declared = turn_.brain.actions[action];
     if (declared.claims == nullptr) return true;
     return turn_.are_free(
@@ -27,8 +27,8 @@ class AvailableVariants final : public VariantFilter {
   abi::Activity trial_;
 };
 
-abi::Terms terms_of(Turn& turn, const abi::Option& work, const abi::Activity& activity) {
-  return turn.evaluate(work.terms, activity, abi::Terms{{}, 0, std::numeric_limits<float>::infinity()});
+abi::OfferFilter terms_of(Turn& turn, const abi::Option& work, const abi::Activity& activity) {
+  return turn.evaluate(work.terms, activity, abi::OfferFilter{{}, 0, std::numeric_limits<float>::infinity()});
 }
 
 }  // namespace
@@ -37,10 +37,10 @@ const PlanOutcome& search_plan(Turn& turn, const abi::Option& goal, const abi::A
                                SearchLog* log) {
   static constexpr PlanOutcome kFaulted{.status = PlanStatus::Faulted};
   if (turn.fault != 0) return kFaulted;
-  const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Planning, turn.worker.cell_type);
+  const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Planning, turn.worker.cell_type);
   AvailableVariants available(turn);
-  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.bans.empty();
-  const PlanOutcome& outcome = turn.desk.planner.search(
+  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.cooldowns.empty();
+  const PlanOutcome& outcome = turn.brain_scratch.planner.search(
       turn.worker, {.domain = goal.domain,
                     .row = turn.row,
                     .bindings = activity.record,
@@ -86,14 +86,14 @@ OfferVerdict OfferSearch::judge_object(uint32_t action, abi::Ref object) {
   const abi::Activity activity =
       turn_.trial_activity(offer.variants == nullptr ? &object : offer_record(turn_, offer, object));
   switch (turn_.choose_variant(offer, activity)) {
-    case Bar::None: break;
-    case Bar::Requires: return OfferVerdict::RequiresFalse;
-    case Bar::Claim: return OfferVerdict::ClaimTaken;
+    case Blocker::None: break;
+    case Blocker::Requires: return OfferVerdict::RequiresFalse;
+    case Blocker::Claim: return OfferVerdict::ClaimTaken;
     default: return OfferVerdict::WhenFalse;
   }
   if (!turn_.is_free(turn_.slot_of_offer(*offer.offer, activity))) return OfferVerdict::NoFreeSlot;
-  return turn_.find_ban(false, action, activity.record) == nullptr ? OfferVerdict::Open
-                                                                   : OfferVerdict::Retrying;
+  return turn_.find_cooldown(false, action, activity.record) == nullptr ? OfferVerdict::Open
+                                                                        : OfferVerdict::Retrying;
 }
 
 void OfferSearch::visit(std::span<const uint32_t> actions, abi::Ref object) {
@@ -103,14 +103,14 @@ void OfferSearch::visit(std::span<const uint32_t> actions, abi::Ref object) {
   if (object == self_ || !(distance <= limit_)) return;
   for (const uint32_t action : actions) {
     if (judge_object(action, object) != OfferVerdict::Open) continue;
-    turn_.desk.offers.push_back({object, action, distance});
+    turn_.brain_scratch.offers.push_back({object, action, distance});
     limit_ = std::min(limit_, 2 * distance);
   }
 }
 
 std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
   const abi::Action& offer = turn_.brain.actions[action];
-  std::pmr::vector<Shortlist>& known = turn_.desk.shortlists;
+  std::pmr::vector<Shortlist>& known = turn_.brain_scratch.shortlists;
   auto list = std::ranges::find(known, &offer, &Shortlist::offer);
   if (list == known.end())
     list = known.insert(list, {&offer, 0, std::pmr::vector<abi::Ref>(known.get_allocator())});
@@ -140,7 +140,7 @@ bool OfferSearch::search_shortlists(std::span<const uint32_t> actions, size_t lo
   // To a cell that holds a slot, that slot is free.
   if (turn_.fault != 0 || !turn_.mind.holds.empty()) return false;
   for (const uint32_t action : actions) {
-    if (turn_.brain.actions[action].offer->is_impersonal == 0 || shortlist_of(action).size() > longest)
+    if (turn_.brain.actions[action].offer->ignores_worker == 0 || shortlist_of(action).size() > longest)
       return false;
   }
   for (const uint32_t& action : actions) {
@@ -163,25 +163,26 @@ void OfferSearch::search_type(std::span<const uint32_t> actions) {
   }
   if (objects.empty()) return;
   const SpatialIndex& index = turn_.worker.linkage->cell_sets[offer.cell_set]->index();
-  std::pmr::vector<int32_t>& buffer = turn_.desk.ring;
+  std::pmr::vector<int32_t>& buffer = turn_.brain_scratch.ring;
   if (buffer.size() < index.buffer_size()) buffer.resize(index.buffer_size());
   // Where open offers are scarce, every worker would look at every object. It pays to list them once for all.
   const size_t patience = 64 + (objects.size() / 256);
-  const size_t found_before = turn_.desk.offers.size();
+  const size_t found_before = turn_.brain_scratch.offers.size();
   size_t seen = 0;
   for (Rings rings(index, centre_, kNoItem, buffer.data()); turn_.fault == 0 && rings.advance(limit_);) {
     for (const int32_t item : rings.items()) prefetch_row(turn_.state.cells, offer.object_type, item);
     for (const int32_t item : rings.items()) prefetch(&turn_.state.cells.slot(objects[item]));
     for (const int32_t item : rings.items()) visit(actions, objects[item]);
     seen += rings.items().size();
-    if (seen > patience && turn_.desk.offers.size() == found_before && search_shortlists(actions, 4 * seen))
+    if (seen > patience && turn_.brain_scratch.offers.size() == found_before &&
+        search_shortlists(actions, 4 * seen))
       return;
   }
 }
 
 FoundOffer OfferSearch::draw() {
   const abi::Array<abi::Action>& actions = turn_.brain.actions;
-  std::pmr::vector<FoundOffer>& found = turn_.desk.offers;
+  std::pmr::vector<FoundOffer>& found = turn_.brain_scratch.offers;
   found.clear();
   auto* accepted = turn_.worker.scratch.take_array<uint32_t>(actions.size);
   for (uint32_t next = turn_.brain.first_offer; next < actions.size;) {

@@ -45,7 +45,7 @@ class OfferSearch {
   void visit(std::span<const uint32_t> actions, abi::Ref object);
 
   Turn& turn_;
-  abi::Terms terms_;
+  abi::OfferFilter terms_;
   abi::Ref self_;
   Position centre_;
   float limit_;  // the range, or twice the distance of the nearest open offer so far

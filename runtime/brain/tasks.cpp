@@ -55,11 +55,11 @@ void Lifecycle::push_task(uint32_t action, const void* record) {
 
 // `activity` has a record with the action's parameters.
 Lifecycle::Progress Lifecycle::begin_step(uint32_t action, const abi::Activity& activity) {
-  const Bar bar = turn_.choose_variant(brain_.actions[action], activity);
+  const Blocker bar = turn_.choose_variant(brain_.actions[action], activity);
   if (turn_.fault != 0) return Progress::Going;
   push_task(action, activity.record);
   const uint32_t level = mind_.tasks.size() - 1;
-  return bar == Bar::None ? advance_task(level) : fail_task(level, "a step cannot start");
+  return bar == Blocker::None ? advance_task(level) : fail_task(level, "a step cannot start");
 }
 
 // `steps` belong to the task before `level`, or to the option.
@@ -129,7 +129,7 @@ abi::Outcome Lifecycle::start_task(uint32_t level) {
   if (task.is_hosted) mind_.call = HostedCall::Wanted;
   mind_.last_action = MaybeIndex(task.action);
   has_changed_ = has_started_action_ = true;
-  log_action(turn_, "starts", task, nullptr, MilestoneKind::ActionBegins);
+  log_action(turn_, "starts", task, nullptr, BrainEventKind::ActionBegins);
   return hook_at(level, action.start);
 }
 
@@ -173,10 +173,10 @@ Lifecycle::Progress Lifecycle::fail_task(uint32_t level, const char* why) {
     // Work has a `retry` of its own, which an offer's only adds to.
     const bool can_be_left_out = action.offer != nullptr ? action.retry != nullptr : action.is_planned != 0;
     if (can_be_left_out && mind_.tasks[outer].has_started())
-      turn_.ban_variant(mind_.tasks[outer].action, activity.record, retry);
+      turn_.cool_down_variant(mind_.tasks[outer].action, activity.record, retry);
   }
   if (turn_.running_option().kind == abi::OptionKind::Choice) {
-    turn_.ban_combination(*mind_.option, mind_.records.at(0), choice_retry, Wait::Retry);
+    turn_.cool_down_combination(*mind_.option, mind_.records.at(0), choice_retry, Wait::Retry);
     end_option(Ending::Failed, why);
   } else {
     lose_tasks(why);
@@ -200,13 +200,13 @@ void Lifecycle::cancel_tasks(uint32_t from_level, const char* why) {
 
 // On behalf of the innermost task, or of the option. What is held further out outlasts it, and needs no
 // asking.
-void Lifecycle::ask(const Demand& demand) {
+void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
-    return hold.key == demand.key && hold.state != HoldState::Released;
+    return hold.key == wanted.key && hold.state != HoldState::Released;
   };
   if (turn_.fault != 0 || std::ranges::any_of(mind_.holds, covers)) return;
   mind_.holds.reserve(1, turn_.blocks());
-  mind_.holds.push({demand.key, demand.slots, mind_.tasks.size(), HoldState::Asked});
+  mind_.holds.push({wanted.key, wanted.slots, mind_.tasks.size(), HoldState::Asked});
   mind_.request = Request::Pending;
   has_changed_ = true;
 }

@@ -19,7 +19,7 @@ Turn::Round::Round(Worker& thread, uint32_t type)
 
 Turn::Turn(const Round& round, int32_t cell_row)
     : worker(round.worker),
-      desk(worker.desk),
+      brain_scratch(worker.brain_scratch),
       state(worker.state),
       brain(round.brain),
       mind(round.mind_at(cell_row)),
@@ -34,8 +34,8 @@ Turn::Turn(const Round& round, int32_t cell_row)
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
   worker.grant_steps(view.step_limit);
-  desk.thinking = &mind;
-  desk.undo.forget();
+  brain_scratch.thinking = &mind;
+  brain_scratch.undo.forget();
 }
 
 void Turn::find_site(abi::Activity& activity) const {
@@ -45,7 +45,7 @@ void Turn::find_site(abi::Activity& activity) const {
 
 int64_t Turn::duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise) {
   if (seconds == nullptr) return otherwise;
-  return std::max<int64_t>(desk.microseconds(evaluate(seconds, activity, 0.0F)), 0);
+  return std::max<int64_t>(brain_scratch.microseconds(evaluate(seconds, activity, 0.0F)), 0);
 }
 
 double Turn::draw_fraction() {
@@ -63,17 +63,17 @@ bool Turn::has_gone_field(const abi::Type& type, const void* record) const {
   });
 }
 
-Demand Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& activity) {
+ClaimRequest Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& activity) {
   return {{load<abi::Ref>(activity.record), ClaimKey::kOffer | offer.number},
           evaluate(offer.slots, activity, int32_t{1})};
 }
 
-bool Turn::is_free(const Demand& demand) const {
-  if (!state.cells.is_alive(demand.key.cell)) return false;
-  const int32_t holders = state.brains.claims().holders(demand.key);
-  if (holders != demand.slots) return holders < demand.slots;
+bool Turn::is_free(const ClaimRequest& wanted) const {
+  if (!state.cells.is_alive(wanted.key.cell)) return false;
+  const int32_t holders = state.brains.claims().holders(wanted.key);
+  if (holders != wanted.slots) return holders < wanted.slots;
   return std::ranges::any_of(
-      mind.holds, [&](const Hold& hold) { return hold.key == demand.key && hold.state != HoldState::Asked; });
+      mind.holds, [&](const Hold& hold) { return hold.key == wanted.key && hold.state != HoldState::Asked; });
 }
 
 bool Turn::are_free(std::span<const abi::Claim> claims) const {
@@ -81,59 +81,60 @@ bool Turn::are_free(std::span<const abi::Claim> claims) const {
       claims, [&](const abi::Claim& claim) { return is_free({{claim.cell, claim.pool}, claim.slots}); });
 }
 
-Bar Turn::what_bars(const abi::Action& action, const abi::Activity& activity, Claims claims) {
-  if (refers_to_gone(*action.record, activity.record)) return Bar::CellGone;
-  if (!holds(action.when, activity)) return Bar::When;
-  if (!holds(action.requirement, activity)) return Bar::Requires;
-  return claims == Claims::Ignore || are_free(claims_of(action, activity)) ? Bar::None : Bar::Claim;
+Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activity, Claims claims) {
+  if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
+  if (!holds(action.when, activity)) return Blocker::When;
+  if (!holds(action.requirement, activity)) return Blocker::Requires;
+  return claims == Claims::Ignore || are_free(claims_of(action, activity)) ? Blocker::None : Blocker::Claim;
 }
 
-Bar Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
-  if (action.variants == nullptr) return what_bars(action, activity, claims);
-  if (refers_to_gone(*action.record, activity.record)) return Bar::CellGone;
-  Bar bar = Bar::NoVariant;
-  sift(*this, action.variants, activity, [&] {
-    bar = what_bars(action, activity, claims);
-    return bar == Bar::None;
+Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
+  if (action.variants == nullptr) return find_blocker(action, activity, claims);
+  if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
+  Blocker bar = Blocker::NoVariant;
+  find_variant(*this, action.variants, activity, [&] {
+    bar = find_blocker(action, activity, claims);
+    return bar == Blocker::None;
   });
   return bar;
 }
 
-const Ban* Turn::find_ban(bool is_of_option, uint32_t index, const void* record) const {
-  const Ban* found = std::ranges::find_if(mind.bans, [&](const Ban& ban) {
-    return ban.is_of_option == is_of_option && ban.index == index && ban.until > now &&
-           equal(record_type(brain, ban), mind.banned.at(ban.record), record);
+const Cooldown* Turn::find_cooldown(bool is_of_option, uint32_t index, const void* record) const {
+  const Cooldown* found = std::ranges::find_if(mind.cooldowns, [&](const Cooldown& cooldown) {
+    return cooldown.is_of_option == is_of_option && cooldown.index == index && cooldown.until > now &&
+           equal(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), record);
   });
-  return found == mind.bans.end() ? nullptr : found;
+  return found == mind.cooldowns.end() ? nullptr : found;
 }
 
-void Turn::add_ban(Ban ban, const void* record) {
-  if (fault != 0 || ban.until <= now) return;
-  drop_bans(mind, brain, now, blocks());
-  mind.bans.reserve(1, blocks());
-  ban.record = mind.banned.push(record_type(brain, ban), record, blocks());
-  mind.bans.push(ban);
+void Turn::add_cooldown(Cooldown cooldown, const void* record) {
+  if (fault != 0 || cooldown.until <= now) return;
+  drop_cooldowns(mind, brain, now, blocks());
+  mind.cooldowns.reserve(1, blocks());
+  cooldown.record = mind.cooldown_records.push(record_type(brain, cooldown), record, blocks());
+  mind.cooldowns.push(cooldown);
 }
 
-void Turn::ban_variant(uint32_t action, const void* record, int64_t time) {
-  add_ban({now + time, action, 0, false, Wait::Retry}, record);
+void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time) {
+  add_cooldown({now + time, action, 0, false, Wait::Retry}, record);
 }
 
-void Turn::ban_combination(uint32_t option, const void* record, int64_t time, Wait why) {
-  if (brain.options[option].record->fields.size == 0) return ban_option(option, time, why);
-  add_ban({now + time, option, 0, true, why}, record);
+void Turn::cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why) {
+  if (brain.options[option].record->fields.size == 0) return cool_down_option(option, time, why);
+  add_cooldown({now + time, option, 0, true, why}, record);
 }
 
-void Turn::ban_option(uint32_t option, int64_t time, Wait why) {
+void Turn::cool_down_option(uint32_t option, int64_t time, Wait why) {
   if (fault != 0 || time == 0) return;
-  mind.standings()[option].waits_until = now + time;
-  mind.standings()[option].why = why;
+  mind.option_states()[option].waits_until = now + time;
+  mind.option_states()[option].why = why;
 }
 
 float Turn::penalty_of(uint32_t option) const {
-  const Standing& standing = mind.standings()[option];
-  if (standing.penalty == 0) return 0;
-  return decayed(standing.penalty, now - standing.penalty_began, desk.microseconds(standing.penalty_seconds));
+  const OptionState& option_state = mind.option_states()[option];
+  if (option_state.penalty == 0) return 0;
+  return decayed(option_state.penalty, now - option_state.penalty_began,
+                 brain_scratch.microseconds(option_state.penalty_seconds));
 }
 
 }  // namespace gai::runtime

@@ -14,9 +14,9 @@
 namespace gai::runtime {
 
 // What keeps an action from starting.
-enum class Bar : uint8_t { None, CellGone, NoVariant, When, Requires, Claim };
+enum class Blocker : uint8_t { None, CellGone, NoVariant, When, Requires, Claim };
 
-struct Demand {
+struct ClaimRequest {
   ClaimKey key;
   int32_t slots;
 };
@@ -41,14 +41,14 @@ class Turn {
   Turn(const Round& round, int32_t cell_row);
   Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
   ~Turn() {
-    desk.thinking = nullptr;
+    brain_scratch.thinking = nullptr;
     worker.count_steps();
   }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
 
   Worker& worker;
-  Desk& desk;
+  BrainScratch& brain_scratch;
   State& state;
   const abi::Brain& brain;
   Mind& mind;
@@ -129,25 +129,27 @@ class Turn {
     return {claims, fault == 0 ? declared.claim_count : 0};
   }
   // `activity` has the offer's record.
-  Demand slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
+  ClaimRequest slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
   // What this cell holds itself counts as free.
-  bool is_free(const Demand& demand) const;
+  bool is_free(const ClaimRequest& wanted) const;
   bool are_free(std::span<const abi::Claim> claims) const;
 
   // Actions
 
   enum class Claims : uint8_t { Count, Ignore };
   // `activity` has the action's whole record.
-  Bar what_bars(const abi::Action& action, const abi::Activity& activity, Claims claims = Claims::Count);
+  Blocker find_blocker(const abi::Action& action, const abi::Activity& activity,
+                       Claims claims = Claims::Count);
   // `activity` has a record with the parameters, which gets the first bindings that nothing bars.
-  Bar choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims = Claims::Count);
+  Blocker choose_variant(const abi::Action& action, const abi::Activity& activity,
+                         Claims claims = Claims::Count);
 
   // Waits
 
-  const Ban* find_ban(bool is_of_option, uint32_t index, const void* record) const;
-  void ban_variant(uint32_t action, const void* record, int64_t time);
-  void ban_combination(uint32_t option, const void* record, int64_t time, Wait why);
-  void ban_option(uint32_t option, int64_t time, Wait why);
+  const Cooldown* find_cooldown(bool is_of_option, uint32_t index, const void* record) const;
+  void cool_down_variant(uint32_t action, const void* record, int64_t time);
+  void cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why);
+  void cool_down_option(uint32_t option, int64_t time, Wait why);
   float penalty_of(uint32_t option) const;
 
  private:
@@ -156,7 +158,7 @@ class Turn {
   }
   void find_site(abi::Activity& activity) const;
   bool has_gone_field(const abi::Type& type, const void* record) const;
-  void add_ban(Ban ban, const void* record);
+  void add_cooldown(Cooldown cooldown, const void* record);
 
   uint64_t* no_facts_ = nullptr;
 };
@@ -179,21 +181,21 @@ inline abi::Activity with_record(abi::Activity activity, void* record) {
 
 // Calls `accept` with each combination in the activity's record, until it gives true.
 template <typename Accept>
-void sift(Turn& turn, abi::Routine variants, const abi::Activity& activity, Accept accept) {
-  struct Sieve : abi::Sieve {
+void find_variant(Turn& turn, abi::Routine variants, const abi::Activity& activity, Accept accept) {
+  struct VariantVisitor : abi::VariantVisitor {
     Turn& turn;
     Accept& test;
   };
-  const auto visit = [](abi::Sieve* base) -> uint32_t {
-    const Sieve& sieve = *static_cast<Sieve*>(base);
+  const auto visit = [](abi::VariantVisitor* base) -> uint32_t {
+    const VariantVisitor& visitor = *static_cast<VariantVisitor*>(base);
     bool is_accepted = false;
-    const abi::Problem problem = guarded([&] { is_accepted = sieve.test(); });
-    if (problem != abi::Problem::None) sieve.turn.fault = abi::fault_at(0, problem);
-    return is_accepted || sieve.turn.fault != 0;
+    const abi::Problem problem = guarded([&] { is_accepted = visitor.test(); });
+    if (problem != abi::Problem::None) visitor.turn.fault = abi::fault_at(0, problem);
+    return is_accepted || visitor.turn.fault != 0;
   };
-  Sieve sieve{{visit}, turn, accept};
+  VariantVisitor visitor{{visit}, turn, accept};
   if (turn.fault != 0) return;
-  if (const abi::Fault fault = variants(&turn.worker, &activity, static_cast<abi::Sieve*>(&sieve)))
+  if (const abi::Fault fault = variants(&turn.worker, &activity, static_cast<abi::VariantVisitor*>(&visitor)))
     turn.fault = fault;
 }
 

@@ -7,11 +7,12 @@
 
 namespace gai::runtime {
 
-ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Lasting& lasting, uint64_t seed) {
-  Owned<State> holder = make_owned<State>(memory, module, memory, lasting, Settings{.seed = seed});
+ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, PersistentState& persistent,
+                              uint64_t seed) {
+  Owned<State> holder = make_owned<State>(memory, module, memory, persistent, Settings{.seed = seed});
   if (compute_consts(*holder) != 0) return {};
   const uint64_t recipe = recipe_of_graphs(*holder);
-  if (recipe == lasting.graph_recipe || build_graphs(*holder) != 0) return {};
+  if (recipe == persistent.graph_recipe || build_graphs(*holder) != 0) return {};
   return {std::move(holder), recipe};
 }
 
@@ -47,7 +48,7 @@ void GraphLoan::report_lost(Report& report) const {
 void GraphLoan::provide(const ReadyGraphs* ready) {
   borrow(/*is_extern=*/true);
   recipe_ = recipe_of_graphs(state_);
-  if (recipe_ == state_.lasting.graph_recipe) return borrow(/*is_extern=*/false);
+  if (recipe_ == state_.persistent.graph_recipe) return borrow(/*is_extern=*/false);
 
   if (ready == nullptr || ready->recipe != recipe_)
     return expect_faultless(state_.module, build_graphs(state_));
@@ -59,7 +60,7 @@ void GraphLoan::provide(const ReadyGraphs* ready) {
 
 void GraphLoan::keep() noexcept {
   borrowed_ = {};
-  state_.lasting.graph_recipe = recipe_;
+  state_.persistent.graph_recipe = recipe_;
 }
 
 void GraphLoan::borrow(bool is_extern) {

@@ -17,7 +17,8 @@ struct ReadyGraphs {
 };
 
 // On any thread, while the world runs. Gives none if the world's own will do, or if building has a fault.
-ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Lasting& lasting, uint64_t seed);
+ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, PersistentState& persistent,
+                              uint64_t seed);
 
 class GraphLoan {
  public:

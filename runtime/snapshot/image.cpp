@@ -8,7 +8,7 @@ namespace gai::runtime {
 void tidy(State& state) {
   state.settle();
   state.graphs.refresh();
-  state.mail.prune(state.view.slots);
+  state.signals.prune(state.view.slots);
 }
 
 Counters counters_of(const State& state) {
@@ -48,7 +48,7 @@ Image image_of(State& state, Arena& arena) {
           .named_cells = state.view.named_cells,
           .globals = state.view.globals,
           .graphs = graphs,
-          .letters = state.mail.letters()};
+          .letters = state.signals.queued()};
 }
 
 }  // namespace gai::runtime

@@ -10,14 +10,14 @@
 #include "runtime/brain/mind.h"
 #include "runtime/graph/graph.h"
 #include "runtime/values/arena.h"
-#include "runtime/world/mail.h"
+#include "runtime/world/signal_queue.h"
 
 namespace gai::runtime {
 
 struct State;
 
 inline size_t mind_size(const abi::Brain& brain) {
-  return sizeof(Mind) + (brain.options.size * sizeof(Standing)) + (brain.fact_words() * sizeof(uint64_t));
+  return sizeof(Mind) + (brain.options.size * sizeof(OptionState)) + (brain.fact_words() * sizeof(uint64_t));
 }
 
 struct Counters {
@@ -45,7 +45,7 @@ struct Image {
   const abi::Ref* named_cells;
   const void* globals;
   std::span<const GraphImage> graphs;
-  std::span<const Letter> letters;
+  std::span<const QueuedSignal> letters;
 
   Mind& mind(const abi::Brain& brain, int32_t row) const {
     return *static_cast<Mind*>(offset_by(columns[brain.column], row * mind_size(brain)));
@@ -67,7 +67,7 @@ Image image_of(State& state, Arena& arena);
 
 // Calls `visit(letters)` for each run of letters that one `send` made.
 template <typename Visit>
-void for_each_send(std::span<const Letter> letters, Visit visit) {
+void for_each_send(std::span<const QueuedSignal> letters, Visit visit) {
   while (!letters.empty()) {
     size_t count = 1;
     while (count < letters.size() && letters[count].arguments == letters[0].arguments &&

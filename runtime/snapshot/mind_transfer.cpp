@@ -25,7 +25,7 @@ class MindTransfer {
   bool move(Mind& old, Mind& mind) {
     mind.next_decision = brain_.think_every != nullptr ? old.next_decision : 0;
     mind.has_decided = old.has_decided;
-    mind.is_prompted = old.is_prompted;
+    mind.must_decide = old.must_decide;
     mind.is_paused = old.is_paused;
     mind.iterations_waited = old.iterations_waited;
     mind.queue_place = old.queue_place;
@@ -33,14 +33,14 @@ class MindTransfer {
     mind.last_action = same_action(old.last_action);
     for (size_t option = 0; option < brain_.options.size; ++option) {
       const int32_t old_option = plan_.options.matching.old_of[option];
-      if (old_option != kNoMatch) mind.standings()[option] = old.standings()[old_option];
+      if (old_option != kNoMatch) mind.option_states()[option] = old.option_states()[old_option];
     }
-    for (const Ban& ban : old.bans) move_ban(old, mind, ban);
+    for (const Cooldown& cooldown : old.cooldowns) move_cooldown(old, mind, cooldown);
 
     const bool goes_on = !old.option || move_option(old, mind);
     if (!goes_on) {
       drop_option(mind, brain_, state_.pool);
-      mind.is_prompted = true;
+      mind.must_decide = true;
     }
     mind.shown_option = mind.option;
     mind.shown_action = mind.action();
@@ -79,14 +79,15 @@ class MindTransfer {
     }
   }
 
-  void move_ban(const Mind& old, Mind& mind, Ban ban) {
-    const Successors& successors = ban.is_of_option ? plan_.options : plan_.actions;
-    const auto record = move_record(successors.records[ban.index], old.banned.at(ban.record), mind.banned);
+  void move_cooldown(const Mind& old, Mind& mind, Cooldown cooldown) {
+    const Successors& successors = cooldown.is_of_option ? plan_.options : plan_.actions;
+    const auto record = move_record(successors.records[cooldown.index],
+                                    old.cooldown_records.at(cooldown.record), mind.cooldown_records);
     if (!record) return;
-    ban.index = successors.matching.new_of[ban.index];
-    ban.record = *record;
-    mind.bans.reserve(1, state_.pool);
-    mind.bans.push(ban);
+    cooldown.index = successors.matching.new_of[cooldown.index];
+    cooldown.record = *record;
+    mind.cooldowns.reserve(1, state_.pool);
+    mind.cooldowns.push(cooldown);
   }
 
   bool move_option(Mind& old, Mind& mind) {

@@ -139,7 +139,7 @@ class MigrationPlanner {
     plan_.signals = match(old_.signals, new_.signals, arena_);
     plan_.signal_arguments = origins(new_.signals.size);
     const std::span letters = take_zeros<size_t>(arena_, old_.signals.size);
-    for (const Letter& letter : image_.letters) ++letters[letter.signal];
+    for (const QueuedSignal& letter : image_.letters) ++letters[letter.signal];
     for (int32_t index = 0; index < std::ssize(letters); ++index) {
       if (letters[index] == 0) continue;
       const abi::Signal& was = old_.signals[index];

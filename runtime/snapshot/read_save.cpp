@@ -176,7 +176,7 @@ class SaveReader {
   }
 
   void read_letters() {
-    std::pmr::vector<Letter> letters(&arena_);
+    std::pmr::vector<QueuedSignal> letters(&arena_);
     for (uint32_t sends = in_.count(2 * sizeof(uint32_t)); sends > 0; --sends) {
       const uint32_t signal = in_.index_below(schema_.signals.size);
       const abi::Type& type = *schema_.signals[signal].arguments;
@@ -190,7 +190,7 @@ class SaveReader {
       }
     }
     image_.letters = {
-        static_cast<const Letter*>(arena_.copy(letters.data(), letters.size() * sizeof(Letter))),
+        static_cast<const QueuedSignal*>(arena_.copy(letters.data(), letters.size() * sizeof(QueuedSignal))),
         letters.size()};
   }
 

@@ -21,17 +21,17 @@ class MindWriter {
   void write() {
     out_.u64(mind_.next_decision);
     out_.flag(mind_.has_decided);
-    out_.flag(mind_.is_prompted);
+    out_.flag(mind_.must_decide);
     out_.flag(mind_.is_paused);
     out_.u32(mind_.iterations_waited);
     out_.u32(mind_.queue_place);
     write_index(mind_.previous);
     write_index(mind_.last_action);
-    for (const Standing& standing : std::span(mind_.standings(), brain_.options.size))
-      write_standing(standing);
+    for (const OptionState& option_state : std::span(mind_.option_states(), brain_.options.size))
+      write_option_state(option_state);
     for (const uint64_t word : std::span(mind_.facts(brain_), brain_.fact_words())) out_.u64(word);
-    out_.count(mind_.bans.size());
-    for (const Ban& ban : mind_.bans) write_ban(ban);
+    out_.count(mind_.cooldowns.size());
+    for (const Cooldown& cooldown : mind_.cooldowns) write_cooldown(cooldown);
     write_index(mind_.option);
     if (mind_.option) write_option();
   }
@@ -39,19 +39,20 @@ class MindWriter {
  private:
   void write_index(MaybeIndex index) { out_.u32(index ? *index + 1 : 0); }
 
-  void write_standing(const Standing& standing) {
-    out_.u64(standing.waits_until);
-    out_.one_of(kSavedWaits, standing.why);
-    out_.u64(standing.penalty_began);
-    for (const float number : {standing.penalty, standing.penalty_seconds, standing.score}) out_.f32(number);
+  void write_option_state(const OptionState& option_state) {
+    out_.u64(option_state.waits_until);
+    out_.one_of(kSavedWaits, option_state.why);
+    out_.u64(option_state.penalty_began);
+    for (const float number : {option_state.penalty, option_state.penalty_seconds, option_state.score})
+      out_.f32(number);
   }
 
-  void write_ban(const Ban& ban) {
-    out_.flag(ban.is_of_option);
-    out_.u32(ban.index);
-    values_.write(record_type(brain_, ban), mind_.banned.at(ban.record));
-    out_.u64(ban.until);
-    out_.one_of(kSavedWaits, ban.why);
+  void write_cooldown(const Cooldown& cooldown) {
+    out_.flag(cooldown.is_of_option);
+    out_.u32(cooldown.index);
+    values_.write(record_type(brain_, cooldown), mind_.cooldown_records.at(cooldown.record));
+    out_.u64(cooldown.until);
+    out_.one_of(kSavedWaits, cooldown.why);
   }
 
   void write_action(uint32_t action, uint32_t record) {
@@ -117,15 +118,16 @@ class MindReader {
   void read(Mind& mind) {
     mind.next_decision = read_deadline();
     mind.has_decided = in_.flag();
-    mind.is_prompted = in_.flag();
+    mind.must_decide = in_.flag();
     mind.is_paused = in_.flag();
     mind.iterations_waited = in_.u32();
     mind.queue_place = in_.u32();
     mind.previous = read_index(brain_.actions.size);
     mind.last_action = read_index(brain_.actions.size);
-    for (Standing& standing : std::span(mind.standings(), brain_.options.size)) standing = read_standing();
+    for (OptionState& option_state : std::span(mind.option_states(), brain_.options.size))
+      option_state = read_option_state();
     for (uint64_t& word : std::span(mind.facts(brain_), brain_.fact_words())) word = in_.u64();
-    read_each(mind.bans, [&] { return read_ban(mind); });
+    read_each(mind.cooldowns, [&] { return read_cooldown(mind); });
     mind.option = read_index(brain_.options.size);
     if (mind.option) read_option(mind);
   }
@@ -145,7 +147,7 @@ class MindReader {
   }
 
   template <typename T, typename Read>
-  void read_each(Stash<T>& items, Read read_one) {
+  void read_each(PoolVector<T>& items, Read read_one) {
     constexpr uint64_t kLeastBytesOfAny = 9;
     const uint32_t count = in_.count(kLeastBytesOfAny);
     items.reserve(count, arena_);
@@ -159,25 +161,25 @@ class MindReader {
     return records.push(type, value, arena_);
   }
 
-  Standing read_standing() {
-    Standing standing{};
-    standing.waits_until = read_deadline();
-    standing.why = in_.one_of(kSavedWaits);
-    standing.penalty_began = read_past_time();
-    standing.penalty = read_score();
-    standing.penalty_seconds = in_.f32();
-    standing.score = in_.f32();
-    return standing;
+  OptionState read_option_state() {
+    OptionState option_state{};
+    option_state.waits_until = read_deadline();
+    option_state.why = in_.one_of(kSavedWaits);
+    option_state.penalty_began = read_past_time();
+    option_state.penalty = read_score();
+    option_state.penalty_seconds = in_.f32();
+    option_state.score = in_.f32();
+    return option_state;
   }
 
-  Ban read_ban(Mind& mind) {
-    Ban ban{};
-    ban.is_of_option = in_.flag();
-    ban.index = in_.index_below(ban.is_of_option ? brain_.options.size : brain_.actions.size);
-    ban.record = read_record(record_type(brain_, ban), mind.banned);
-    ban.until = read_deadline();
-    ban.why = in_.one_of(kSavedWaits);
-    return ban;
+  Cooldown read_cooldown(Mind& mind) {
+    Cooldown cooldown{};
+    cooldown.is_of_option = in_.flag();
+    cooldown.index = in_.index_below(cooldown.is_of_option ? brain_.options.size : brain_.actions.size);
+    cooldown.record = read_record(record_type(brain_, cooldown), mind.cooldown_records);
+    cooldown.until = read_deadline();
+    cooldown.why = in_.one_of(kSavedWaits);
+    return cooldown;
   }
 
   void read_option(Mind& mind) {

@@ -54,7 +54,7 @@ void Snapshot::take(State& state) {
   take_graphs(state);
   take_letters(state);
   claims_ = state.brains.claims();
-  calls_ = state.brains.host().ledger();
+  calls_ = state.brains.host().pending();
 }
 
 void Snapshot::take_rows(const State& state) {
@@ -83,10 +83,10 @@ void Snapshot::take_letters(const State& state) {
   letters_.clear();
   receivers_.clear();
   arguments_.reset();
-  for_each_send(state.mail.letters(), [&](std::span<const Letter> letters) {
+  for_each_send(state.signals.queued(), [&](std::span<const QueuedSignal> letters) {
     const uint32_t signal = letters[0].signal;
     void* arguments = clone(*state.module.signals[signal].arguments, letters[0].arguments, arguments_);
-    for (const Letter& letter : letters) {
+    for (const QueuedSignal& letter : letters) {
       letters_.push_back({letter.receiver, arguments, signal});
       receivers_.push_back(letter.receiver);
     }
@@ -104,17 +104,17 @@ void Snapshot::restore(State& state) const {
   });
   state.pool.go_back_to(pool_books_, pool_bytes_);
   set_counters(state, counters_);
-  state.mail.clear();
+  state.signals.clear();
   state.brains.set_claims(claims_);
-  state.brains.host().set_ledger(calls_);
+  state.brains.host().set_pending(calls_);
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_refs(index, graphs_[index].refs);
 
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_edits(index, graphs_[index].edits);
-  for_each_send(letters_, [&](std::span<const Letter> letters) {
-    state.mail.send(letters[0].signal, letters[0].arguments,
-                    std::span(receivers_).subspan(letters.data() - letters_.data(), letters.size()));
+  for_each_send(letters_, [&](std::span<const QueuedSignal> letters) {
+    state.signals.send(letters[0].signal, letters[0].arguments,
+                       std::span(receivers_).subspan(letters.data() - letters_.data(), letters.size()));
   });
 }
 

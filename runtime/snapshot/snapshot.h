@@ -41,11 +41,11 @@ class Snapshot {
   Pool::Books pool_books_;
   std::pmr::vector<std::byte> pool_bytes_;
   std::pmr::vector<GraphCopy> graphs_;
-  std::pmr::vector<Letter> letters_;
+  std::pmr::vector<QueuedSignal> letters_;
   std::pmr::vector<abi::Ref> receivers_;  // by letter
   Arena arguments_;
   ClaimCounts claims_;
-  HostActions::Ledger calls_;
+  HostActions::Pending calls_;
 };
 
 }  // namespace gai::runtime

@@ -41,9 +41,9 @@ class Transfer {
         transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
     }
     state_.brains.recount_claims();
-    for_each_send(old_.letters, [&](std::span<const Letter> letters) { move_letters(letters); });
+    for_each_send(old_.letters, [&](std::span<const QueuedSignal> letters) { move_letters(letters); });
     expect_faultless(module_, converter_.take_fault());
-    if (std::ssize(state_.mail.letters()) > state_.limits.signals) {
+    if (std::ssize(state_.signals.queued()) > state_.limits.signals) {
       reject(Rejection::Reason::Limit, "more signals are on their way than the limit of %d",
              state_.limits.signals);
     }
@@ -207,17 +207,17 @@ class Transfer {
     if (std::ranges::count(given, 0) != 0) values.fill_vars(type, kept_rows(type), given.data());
   }
 
-  void move_letters(std::span<const Letter> letters) {
+  void move_letters(std::span<const QueuedSignal> letters) {
     const int32_t signal = plan_.signals.new_of[letters[0].signal];
     if (signal == kNoMatch) return;
     const uint64_t mark = arena_.mark();
     const std::span receivers = take_zeros<abi::Ref>(arena_, letters.size());
-    std::ranges::transform(letters, receivers.begin(), &Letter::receiver);
+    std::ranges::transform(letters, receivers.begin(), &QueuedSignal::receiver);
     if (std::ranges::any_of(receivers, [&](abi::Ref cell) { return cells_.is_alive(cell); })) {
       const void* arguments =
           converter_.convert(*plan_.signal_arguments[signal].conversion, letters[0].arguments,
                              Subject(module_.signals[signal].name), Defaults::Compute);
-      state_.mail.send(signal, arguments, receivers);
+      state_.signals.send(signal, arguments, receivers);
     }
     arena_.release(mark);
   }

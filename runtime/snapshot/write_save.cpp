@@ -96,13 +96,13 @@ class SaveWriter {
 
   void write_letters() {
     size_t sends = 0;
-    for_each_send(image_.letters, [&](std::span<const Letter>) { ++sends; });
+    for_each_send(image_.letters, [&](std::span<const QueuedSignal>) { ++sends; });
     out_.count(sends);
-    for_each_send(image_.letters, [&](std::span<const Letter> letters) {
+    for_each_send(image_.letters, [&](std::span<const QueuedSignal> letters) {
       out_.u32(letters[0].signal);
       values_.write(*schema_.signals[letters[0].signal].arguments, letters[0].arguments);
       out_.count(letters.size());
-      for (const Letter& letter : letters) out_.u32(slot_of(letter.receiver));
+      for (const QueuedSignal& letter : letters) out_.u32(slot_of(letter.receiver));
     });
   }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "runtime/brain/inquiry.h"
+#include "runtime/brain/dry_run.h"
 
 namespace gai::runtime::trace {
 namespace {
@@ -24,16 +24,16 @@ bool lies_on(std::string_view curve, const abi::Reading& reading) {
 
 // Runs the option's survey up to the combination that has these readings. Null if it is not reached.
 const float* sample_curves(Turn& turn, const abi::Option& option, std::span<const abi::Reading> readings) {
-  struct Hunt : abi::Ballot {
+  struct Hunt : abi::ScoreSink {
     std::span<const abi::Reading> wanted;
     bool is_found = false;
   };
-  const Rehearsal rehearsal(turn);
+  const DryRun dry_run(turn);
   Arena& scratch = turn.worker.scratch;
   Hunt hunt{{}, readings};
-  hunt.propose = [](abi::Context* /*context*/, abi::Ballot* ballot, float /*fresh*/,
+  hunt.propose = [](abi::Context* /*context*/, abi::ScoreSink* sink, float /*fresh*/,
                     uint32_t /*is_running*/) {
-    Hunt& self = *static_cast<Hunt*>(ballot);
+    Hunt& self = *static_cast<Hunt*>(sink);
     self.is_found =
         self.failed == 0 && std::ranges::equal(std::as_bytes(self.wanted),
                                                std::as_bytes(std::span(self.readings, self.wanted.size())));
@@ -47,7 +47,7 @@ const float* sample_curves(Turn& turn, const abi::Option& option, std::span<cons
   // The survey leaves these where there is no curve.
   for (size_t index = 0; index < readings.size() * abi::kCurveSamples; ++index)
     hunt.curves[index] = static_cast<float>(index % abi::kCurveSamples) / kIntervals;
-  turn.run(option.survey, turn.trial_activity(nullptr), static_cast<abi::Ballot*>(&hunt));
+  turn.run(option.survey, turn.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&hunt));
   return hunt.is_found ? hunt.curves : nullptr;
 }
 

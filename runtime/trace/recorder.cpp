@@ -9,7 +9,7 @@ namespace {
 
 constexpr int64_t kGuessedFrames = 1000;  // still to come, if the end is not known
 
-Blob site_of_handler(Scribe& scribe, const Letter& letter) {
+Blob site_of_handler(Scribe& scribe, const QueuedSignal& letter) {
   const abi::CellType& type =
       scribe.state.module.cell_types[scribe.state.cells.slot(letter.receiver).cell_type];
   const abi::Handler* handler = std::ranges::find(type.handlers, letter.signal, &abi::Handler::signal);
@@ -83,7 +83,8 @@ Recorder::Bindings& Recorder::bind(State& state) {
   }
   for (size_t type = 0; type <= module.cell_types.size; ++type) {
     const Blob name = type < module.cell_types.size ? recording_.text(module.cell_types[type].name) : 0;
-    bound.accounts.emplace_back().subject = &continue_subject(SubjectKind::Effort, name, 0, kEfforts + 1);
+    bound.accounts.emplace_back().subject =
+        &continue_subject(SubjectKind::ProfileArea, name, 0, kEfforts + 1);
   }
   cells_.describe_types(bound.scribe);
   return bound;
@@ -114,7 +115,7 @@ void Recorder::capture_state(State& state) {
 
 void Recorder::capture_signals() {
   Scribe& scribe = bindings_->scribe;
-  for (const Letter& letter : scribe.state.mail.letters()) {
+  for (const QueuedSignal& letter : scribe.state.signals.queued()) {
     CellCapture::Entry* entry = cells_.find(letter.receiver, recording_.frame());
     if (entry == nullptr) continue;
     const abi::Signal& signal = scribe.state.module.signals[letter.signal];
@@ -145,9 +146,9 @@ void Recorder::capture_output() {
 
 void Recorder::capture_efforts() {
   for (Account& account : bindings_->accounts) {
-    for (size_t effort = 0; effort < kEfforts; ++effort) {
-      const int64_t time = std::clamp<int64_t>(account.nanoseconds[effort].exchange(0), 0, UINT32_MAX);
-      recording_.set(account.subject->tracks[effort], static_cast<Word>(time));
+    for (size_t area = 0; area < kEfforts; ++area) {
+      const int64_t time = std::clamp<int64_t>(account.nanoseconds[area].exchange(0), 0, UINT32_MAX);
+      recording_.set(account.subject->tracks[area], static_cast<Word>(time));
     }
   }
 }
@@ -200,7 +201,7 @@ void Recorder::decision_begins(Turn& turn) noexcept {
   attempt([&] {
     CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
     if (entry == nullptr || turn.fault != 0) return;
-    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Probing);
+    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
     const bool is_its_turn = pacer_.is_turn_of(entry->subject->serial, recording_.frame());
     if (is_its_turn || pacer_.keeps_changes()) {
       const bool may_fall_idle = !turn.mind.option && !entry->was_idle;
@@ -217,23 +218,22 @@ void Recorder::decision_begins(Turn& turn) noexcept {
   });
 }
 
-void Recorder::passed(Turn& turn, const Milestone& milestone) noexcept {
+void Recorder::passed(Turn& turn, const BrainEvent& event) noexcept {
   attempt([&] {
     CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
     if (entry == nullptr) return;
-    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, Effort::Probing);
+    const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
     const std::scoped_lock lock(mutex_);
     Scribe& scribe = bindings_->scribe;
-    CellCapture::add_event(*entry, static_cast<Word>(milestone.kind), recording_.text(milestone.verb),
-                           scribe.call(milestone.name, milestone.type, milestone.record),
-                           recording_.text(milestone.why != nullptr ? milestone.why : ""),
-                           scribe.site(milestone.site));
+    CellCapture::add_event(*entry, static_cast<Word>(event.kind), recording_.text(event.verb),
+                           scribe.call(event.name, event.type, event.record),
+                           recording_.text(event.why != nullptr ? event.why : ""), scribe.site(event.site));
     // What is cancelled did not run in this iteration, and what begins takes the place of whatever ended.
-    const Blob name = milestone.why == nullptr ? recording_.text(milestone.name) : 0;
-    if (milestone.kind == MilestoneKind::OptionEnds)
-      entry->ended_option = name != 0 || entry->ended_action != 0 ? recording_.text(milestone.name) : 0;
-    if (milestone.kind == MilestoneKind::ActionBegins) entry->ended_action = 0;
-    if (milestone.kind == MilestoneKind::ActionEnds && entry->ended_action == 0) entry->ended_action = name;
+    const Blob name = event.why == nullptr ? recording_.text(event.name) : 0;
+    if (event.kind == BrainEventKind::OptionEnds)
+      entry->ended_option = name != 0 || entry->ended_action != 0 ? recording_.text(event.name) : 0;
+    if (event.kind == BrainEventKind::ActionBegins) entry->ended_action = 0;
+    if (event.kind == BrainEventKind::ActionEnds && entry->ended_action == 0) entry->ended_action = name;
   });
 }
 
@@ -243,10 +243,11 @@ int64_t Recorder::nanoseconds() const noexcept {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void Recorder::spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept {
-  if (effort == Effort::Probing) return;
-  Account& account = effort < Effort::Handlers ? bindings_->accounts.back() : bindings_->accounts[cell_type];
-  account.nanoseconds[static_cast<size_t>(effort)].fetch_add(nanoseconds, std::memory_order_relaxed);
+void Recorder::spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept {
+  if (area == ProfileArea::Probing) return;
+  Account& account =
+      area < ProfileArea::Handlers ? bindings_->accounts.back() : bindings_->accounts[cell_type];
+  account.nanoseconds[static_cast<size_t>(area)].fetch_add(nanoseconds, std::memory_order_relaxed);
 }
 
 }  // namespace gai::runtime::trace

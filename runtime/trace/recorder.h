@@ -46,12 +46,12 @@ class Recorder final : public Probe {
   void iteration_begins(State& state) noexcept override;
   void iteration_ends(State& state) noexcept override;
   void decision_begins(Turn& turn) noexcept override;
-  void passed(Turn& turn, const Milestone& milestone) noexcept override;
+  void passed(Turn& turn, const BrainEvent& event) noexcept override;
   int64_t nanoseconds() const noexcept override;
-  void spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept override;
+  void spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept override;
 
  private:
-  static constexpr size_t kEfforts = static_cast<size_t>(Effort::Probing);
+  static constexpr size_t kEfforts = static_cast<size_t>(ProfileArea::Probing);
 
   // Its tracks are the nanoseconds of each Effort, then how many cells there are.
   struct Account {

@@ -42,7 +42,7 @@ struct ListTrack : Track {
   Words words;
 };
 
-enum class SubjectKind : uint8_t { Clock, Globals, Graph, Effort, Cell };
+enum class SubjectKind : uint8_t { Clock, Globals, Graph, ProfileArea, Cell };
 
 struct Subject {
   SubjectKind kind;

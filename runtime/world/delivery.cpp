@@ -36,34 +36,34 @@ Delivery::Delivery(State& state)
       last_letter_(&state.memory) {}
 
 void Delivery::run() {
-  if (state_.mail.letters().empty()) return;
-  state_.mail.prune(state_.view.slots);
+  if (state_.signals.queued().empty()) return;
+  state_.signals.prune(state_.view.slots);
   sort_letters();
   for (uint32_t type = 0; type < staged_rows_.size(); ++type)
     state_.cells.reserve_rows(type, staged_rows_[type]);
 
   const auto count = static_cast<int32_t>(receivers_.size());
-  state_.crew.run(Phase::Handlers, (count + kRangeSize - 1) / kRangeSize, count,
-                  [&](Worker& worker, int32_t range) {
-                    const int32_t end = std::min(count, (range + 1) * kRangeSize);
-                    for (int32_t index = range * kRangeSize; index < end; ++index)
-                      serve(worker, receivers_[index]);
-                  });
+  state_.workers.run(Phase::Handlers, (count + kRangeSize - 1) / kRangeSize, count,
+                     [&](Worker& worker, int32_t range) {
+                       const int32_t end = std::min(count, (range + 1) * kRangeSize);
+                       for (int32_t index = range * kRangeSize; index < end; ++index)
+                         serve(worker, receivers_[index]);
+                     });
 
   for (const Receiver& receiver : receivers_) copy_back(receiver);
   state_.landing.land_own_writes();
-  state_.mail.clear();
+  state_.signals.clear();
   state_.begin_epoch();
 }
 
 // Chains each cell's letters, which takes one pass where a sort would take many.
 void Delivery::sort_letters() {
-  const std::span<const Letter> letters = state_.mail.letters();
+  const std::span<const QueuedSignal> letters = state_.signals.queued();
   receivers_.clear();
   std::ranges::fill(staged_rows_, 0);
   next_letter_.resize(letters.size());
   last_letter_.resize(state_.cells.slot_capacity());
-  for (const Letter& letter : letters) last_letter_[slot_of(letter.receiver)] = kNoLetter;
+  for (const QueuedSignal& letter : letters) last_letter_[slot_of(letter.receiver)] = kNoLetter;
 
   for (int32_t index = 0; index < std::ssize(letters); ++index) {
     const abi::Ref cell = letters[index].receiver;
@@ -86,15 +86,15 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
   const abi::Slot& slot = cells.slot(receiver.cell);
   const abi::CellType& type = state_.module.cell_types[slot.cell_type];
   const uint64_t seed = type.has_seed != 0 ? type.seed : view.seed;
-  const Stopwatch stopwatch = state_.stopwatch(worker, Effort::Handlers, slot.cell_type);
+  const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Handlers, slot.cell_type);
   stage_row(cells, slot, receiver.staged_row);
   worker.cell_type = slot.cell_type;
 
   uint64_t stream = abi::kFirstHandlerStream;
   size_t untried = worker.log.own.size();
-  for (int32_t index = receiver.first_letter; index != kNoLetter && !worker.is_starved();
+  for (int32_t index = receiver.first_letter; index != kNoLetter && !worker.is_out_of_memory();
        index = next_letter_[index]) {
-    const Letter& letter = state_.mail.letters()[index];
+    const QueuedSignal& letter = state_.signals.queued()[index];
     for (const abi::Handler& handler : type.handlers) {
       if (handler.signal != letter.signal) continue;
       try_list_writes(worker, untried);

@@ -52,7 +52,7 @@ bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bo
 }
 
 abi::Problem admit_effect(Worker& worker) {
-  if (worker.is_starved()) return abi::Problem::OutOfMemory;
+  if (worker.is_out_of_memory()) return abi::Problem::OutOfMemory;
   worker.steps_allowed -= kStepsPerEffect;
   return ++worker.turn_effects <= worker.state.limits.effects ? abi::Problem::None
                                                               : abi::Problem::TooManyEffects;
@@ -125,12 +125,12 @@ abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uin
                              const void* operands) {
   Worker& worker = Worker::of(context);
   const abi::Column& var = worker.state.cells.schema(column);
-  if (worker.desk.thinking == nullptr || !is_staged(var))
+  if (worker.brain_scratch.thinking == nullptr || !is_staged(var))
     return log_own_write(worker, write, column, operands);
   if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
   return guarded([&] {
     void* place = worker.state.cells.next_at(column, worker.row);
-    worker.desk.undo.keep(place, var.size);
+    worker.brain_scratch.undo.keep(place, var.size);
     if (apply_plain_write(*var.type, place, *write, operands)) return abi::Problem::None;
     return apply_write(*var.type, place, *write, operands, worker.state.store());
   });

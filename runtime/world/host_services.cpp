@@ -24,10 +24,10 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
   for (int32_t done = 0; done < count && problem == abi::Problem::None; ++done) {
     state.output.clear_if_long();
     problem = host.charge((state.cells.living() / kCellsPerStep) +
-                          (std::ssize(state.mail.letters()) * kStepsPerSignal));
-    const int64_t effort = state.graphs.effort();
+                          (std::ssize(state.signals.queued()) * kStepsPerSignal));
+    const int64_t area = state.graphs.area();
     if (problem == abi::Problem::None) problem = run_iteration(state);
-    if (problem == abi::Problem::None) problem = host.charge(state.graphs.effort() - effort);
+    if (problem == abi::Problem::None) problem = host.charge(state.graphs.area() - area);
   }
   return problem;
 }

@@ -22,7 +22,7 @@ int32_t ranges_of(const State& state, uint32_t type) {
 void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
   const State& state = worker.state;
   std::array<abi::Fault, kRangeSize> faults;  // NOLINT(*-member-init): the kernel fills what is read
-  const Stopwatch stopwatch = state.stopwatch(worker, Effort::Updates, type);
+  const Stopwatch stopwatch = state.stopwatch(worker, ProfileArea::Updates, type);
   worker.cell_type = type;
   worker.begin_turn(begin);
   if (state.module.cell_types[type].kernel(&worker, begin, end, faults.data()) == 0) return;
@@ -40,7 +40,7 @@ void run_updates(State& state) {
     if (ranges_of(state, type) != 0)
       rows += int64_t{state.cells.count(type)} * (kRangeSize / range_size(state.module.cell_types[type]));
   }
-  state.crew.run(Phase::Updates, ranges, rows, [&](Worker& worker, int32_t range) {
+  state.workers.run(Phase::Updates, ranges, rows, [&](Worker& worker, int32_t range) {
     uint32_t type = 0;
     for (; range >= ranges_of(state, type); ++type) range -= ranges_of(state, type);
     const abi::CellType& code = state.module.cell_types[type];
@@ -55,13 +55,13 @@ void run_updates(State& state) {
 }
 
 void place_cells(State& state) {
-  const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Tracking);
+  const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Tracking);
   state.settle();
   state.graphs.track(state.host.steps_allowed);
   state.graphs.show_occupants();
   Linkage& linkage = state.linkage;
   for (size_t index = 0; index < linkage.arounds.size(); ++index) {
-    linkage.around_views[index] = linkage.arounds[index].view(state.crew.first().routes);
+    linkage.around_views[index] = linkage.arounds[index].view(state.workers.first().routes);
   }
   state.begin_epoch();
 }
@@ -72,7 +72,7 @@ void run_phases(State& state) {
   state.brains.begin_iteration();
   state.delivery.run();
   run_updates(state);
-  const Stopwatch stopwatch = state.stopwatch(state.host, Effort::Landing);
+  const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Landing);
   state.brains.land();
   state.landing.land_own_writes();
   state.landing.finish();
@@ -97,17 +97,17 @@ abi::Problem prepare_step(State& state, int32_t count, float dt) {
 }
 
 abi::Problem run_iteration(State& state) noexcept {
-  std::atomic<bool>& interrupted = state.lasting.interrupted;
+  std::atomic<bool>& interrupted = state.persistent.interrupted;
   if (interrupted.load(std::memory_order_relaxed) && interrupted.exchange(false)) {
     return abi::Problem::Interrupted;
   }
   state.linkage.show_in(state.view);
-  Probe* probe = state.lasting.probe;
+  Probe* probe = state.persistent.probe;
   if (probe != nullptr && probe->watches(state)) state.probe = probe;
   const abi::Problem problem = guarded([&] { run_phases(state); });
 
   state.brains.end_iteration();
-  state.crew.dismiss();
+  state.workers.dismiss();
   state.settle();
   state.graphs.hide_occupants();
   std::ranges::fill(state.linkage.around_views, abi::AroundView{});

@@ -28,8 +28,9 @@ abi::Problem write_member(State& state, const Effect& effect) {
 }
 
 abi::Problem post_signal(State& state, const Effect& effect) {
-  if (std::ssize(state.mail.letters()) + effect.a > state.limits.signals) return abi::Problem::TooManyEffects;
-  state.mail.send(effect.index, effect.payload, {effect.receivers, static_cast<size_t>(effect.a)});
+  if (std::ssize(state.signals.queued()) + effect.a > state.limits.signals)
+    return abi::Problem::TooManyEffects;
+  state.signals.send(effect.index, effect.payload, {effect.receivers, static_cast<size_t>(effect.a)});
   return abi::Problem::None;
 }
 
@@ -88,8 +89,8 @@ Landing::Landing(State& state)
       spare_faults_(&state.memory) {}
 
 void Landing::land_or_report(const Effect& effect) {
-  Worker& first = state_.crew.first();
-  if (first.is_starved() && effect.kind != Effect::Kind::Despawn) return;
+  Worker& first = state_.workers.first();
+  if (first.is_out_of_memory() && effect.kind != Effect::Kind::Despawn) return;
   const abi::Problem problem = land(state_, effect);
   if (problem != abi::Problem::None) first.report(effect.writer, abi::fault_at(effect.site, problem));
 }
@@ -97,8 +98,8 @@ void Landing::land_or_report(const Effect& effect) {
 // Into the first worker's list, after each phase, so that a cell's faults stand there in the order they
 // happened.
 void Landing::gather_faults() {
-  for (const Owned<Worker>& worker : state_.crew.at_work().subspan(1)) {
-    for (const CellFault& fault : worker->faults) state_.crew.first().report(fault.cell, fault.fault);
+  for (const Owned<Worker>& worker : state_.workers.active().subspan(1)) {
+    for (const CellFault& fault : worker->faults) state_.workers.first().report(fault.cell, fault.fault);
     worker->faults.clear();
   }
 }
@@ -106,7 +107,7 @@ void Landing::gather_faults() {
 void Landing::land_own_writes() {
   gather_faults();
   // One cell's are all in one log, and those of different cells cannot meet.
-  for (const Owned<Worker>& worker : state_.crew.at_work()) {
+  for (const Owned<Worker>& worker : state_.workers.active()) {
     for (const Effect& effect : worker->log.own) land_or_report(effect);
     worker->log.own.clear();
     worker->turn_start = worker->log.mark();
@@ -120,9 +121,9 @@ void Landing::finish() {
 }
 
 void Landing::land_refs() {
-  Worker& first = state_.crew.first();
+  Worker& first = state_.workers.first();
   std::pmr::vector<RefEdit>& edits = first.log.refs;
-  for (const Owned<Worker>& worker : state_.crew.at_work().subspan(1))
+  for (const Owned<Worker>& worker : state_.workers.active().subspan(1))
     edits.insert(edits.end(), worker->log.refs.begin(), worker->log.refs.end());
   merge_sort(edits, spare_refs_, [](const RefEdit& a, const RefEdit& b) { return a.rank < b.rank; });
 
@@ -145,7 +146,7 @@ void Landing::land_refs() {
 
 void Landing::land_others() {
   order_.clear();
-  for (const Owned<Worker>& worker : state_.crew.at_work()) {
+  for (const Owned<Worker>& worker : state_.workers.active()) {
     for (const Effect& effect : worker->log.others) order_.push_back(&effect);
   }
   merge_sort(order_, spare_order_, [](const Effect* a, const Effect* b) { return a->rank < b->rank; });
@@ -168,8 +169,8 @@ void Landing::land_others() {
 }
 
 void Landing::report_faults() {
-  for (const Owned<Worker>& worker : state_.crew.at_work()) state_.output.count_faults(worker->faults_lost);
-  std::pmr::vector<CellFault>& faults = state_.crew.first().faults;
+  for (const Owned<Worker>& worker : state_.workers.active()) state_.output.count_faults(worker->faults_lost);
+  std::pmr::vector<CellFault>& faults = state_.workers.first().faults;
   merge_sort(faults, spare_faults_,
              [](const CellFault& a, const CellFault& b) { return a.serial < b.serial; });
   abi::Ref previous = 0;

@@ -68,9 +68,9 @@ abi::Fault build_graphs(State& state) {
     if (graph.build == nullptr) continue;
     const HostCall call(state);
     if (const abi::Fault fault = graph.build(&state.host)) return fault;
-    const int64_t effort = state.graphs.effort();
+    const int64_t area = state.graphs.area();
     const abi::Problem problem = guarded([&] { state.graphs.refresh(); });
-    state.host.steps_allowed -= state.graphs.effort() - effort;
+    state.host.steps_allowed -= state.graphs.area() - area;
     if (problem != abi::Problem::None) return abi::fault_at(graph.site, problem);
     state.begin_epoch();
   }
@@ -90,7 +90,7 @@ abi::Fault create_named_cell(State& state, uint32_t index) {
 abi::Fault load_module(State& state) {
   const abi::Module& module = state.module;
   abi::Fault fault = compute_consts(state);
-  if (fault == 0) state.lasting.graph_recipe = recipe_of_graphs(state);
+  if (fault == 0) state.persistent.graph_recipe = recipe_of_graphs(state);
   if (fault == 0) fault = build_graphs(state);
   for (uint32_t index = 0; fault == 0 && index < module.named_cells.size; ++index)
     fault = create_named_cell(state, index);

@@ -12,13 +12,13 @@ struct State;
 class Turn;
 
 // What time is spent on. The first two are the world's, and the others a cell type's.
-enum class Effort : uint8_t { Tracking, Landing, Handlers, Updates, Brain, Planning, Probing };
+enum class ProfileArea : uint8_t { Tracking, Landing, Handlers, Updates, Brain, Planning, Probing };
 
-enum class MilestoneKind : uint8_t { OptionNote, OptionBegins, OptionEnds, ActionBegins, ActionEnds };
+enum class BrainEventKind : uint8_t { OptionNote, OptionBegins, OptionEnds, ActionBegins, ActionEnds };
 
 // A change in what a brain does, such as "cancels", "walk", "it has lost".
-struct Milestone {
-  MilestoneKind kind;
+struct BrainEvent {
+  BrainEventKind kind;
   const char* verb;
   const char* name;
   uint32_t site;
@@ -38,9 +38,9 @@ class Probe {
 
   // These come from any thread.
   virtual void decision_begins(Turn& turn) noexcept = 0;
-  virtual void passed(Turn& turn, const Milestone& milestone) noexcept = 0;
+  virtual void passed(Turn& turn, const BrainEvent& event) noexcept = 0;
   virtual int64_t nanoseconds() const noexcept = 0;
-  virtual void spent(Effort effort, uint32_t cell_type, int64_t nanoseconds) noexcept = 0;
+  virtual void spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept = 0;
 
  protected:
   ~Probe() = default;
@@ -50,15 +50,15 @@ class Probe {
 class Stopwatch {
  public:
   // `timed` is the sum of all that this thread has reported.
-  Stopwatch(Probe* probe, int64_t& timed, Effort effort, uint32_t cell_type = 0)
-      : probe_(probe), timed_(timed), effort_(effort), cell_type_(cell_type) {
+  Stopwatch(Probe* probe, int64_t& timed, ProfileArea area, uint32_t cell_type = 0)
+      : probe_(probe), timed_(timed), area_(area), cell_type_(cell_type) {
     if (probe_ != nullptr) untimed_before_ = untimed();
   }
   ~Stopwatch() {
     if (probe_ == nullptr) return;
     const int64_t own = untimed() - untimed_before_;
     timed_ += own;
-    probe_->spent(effort_, cell_type_, own);
+    probe_->spent(area_, cell_type_, own);
   }
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
@@ -68,7 +68,7 @@ class Stopwatch {
 
   Probe* probe_;
   int64_t& timed_;
-  Effort effort_;
+  ProfileArea area_;
   uint32_t cell_type_;
   int64_t untimed_before_ = 0;
 };

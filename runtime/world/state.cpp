@@ -4,23 +4,23 @@
 
 namespace gai::runtime {
 
-State::State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings)
+State::State(const abi::Module& code, Memory& source, PersistentState& kept, const Settings& settings)
     : module(code),
       table(&code),
       memory(source),
       view{.dt = 0.1F, .dt_microseconds = 100'000, .seed = settings.seed, .epoch = 2},
-      lasting(kept),
+      persistent(kept),
       symbols(kept.symbols),
       pool(memory),
       globals(Buffer::zeros(memory, code.globals_size)),
       cells(module, view, memory),
       graphs(module, view, cells, memory),
-      mail(module, cells, memory),
+      signals(module, cells, memory),
       externs(module, view, memory),
       output(*this, memory),
       linkage(module, symbols, cells, graphs, view, memory),
       host(*this, Phase::Host),
-      crew(*this, settings.jobs),
+      workers(*this, settings.jobs),
       delivery(*this),
       landing(*this),
       brains(*this) {

@@ -6,21 +6,21 @@
 #include "runtime/values/pool.h"
 #include "runtime/values/symbols.h"
 #include "runtime/world/cells.h"
-#include "runtime/world/crew.h"
 #include "runtime/world/delivery.h"
 #include "runtime/world/externs.h"
 #include "runtime/world/graphs.h"
 #include "runtime/world/landing.h"
-#include "runtime/world/lasting.h"
 #include "runtime/world/linkage.h"
-#include "runtime/world/mail.h"
 #include "runtime/world/output.h"
+#include "runtime/world/persistent_state.h"
 #include "runtime/world/settings.h"
+#include "runtime/world/signal_queue.h"
+#include "runtime/world/worker_pool.h"
 
 namespace gai::runtime {
 
 struct State final : Names {
-  State(const abi::Module& code, Memory& source, Lasting& kept, const Settings& settings);
+  State(const abi::Module& code, Memory& source, PersistentState& kept, const Settings& settings);
 
   std::string_view text_of(abi::Symbol symbol) const override { return symbols.text_of(symbol); }
   CellIdentity identify(abi::Ref cell) const override {
@@ -33,8 +33,8 @@ struct State final : Names {
   }
   Store store() { return store_in(pool, host); }
 
-  Stopwatch stopwatch(Worker& worker, Effort effort, uint32_t cell_type = 0) const {
-    return {probe, worker.timed, effort, cell_type};
+  Stopwatch stopwatch(Worker& worker, ProfileArea area, uint32_t cell_type = 0) const {
+    return {probe, worker.timed, area, cell_type};
   }
 
   void set_limits(const Limits& wanted);
@@ -64,18 +64,18 @@ struct State final : Names {
   Memory& memory;
   Limits limits;
   abi::View view;
-  Lasting& lasting;
+  PersistentState& persistent;
   Symbols& symbols;
   Pool pool;
   Buffer globals;
   Cells cells;
   Graphs graphs;
-  Mail mail;
+  SignalQueue signals;
   Externs externs;
   Output output;
   Linkage linkage;
   Worker host;  // its frame holds the host's random stream
-  Crew crew;
+  WorkerPool workers;
   Delivery delivery;
   Landing landing;
   Brains brains;

@@ -44,7 +44,7 @@ void hash_graph(Hasher& hasher, const State& state, uint32_t index) {
 uint64_t hash_state(State& state) {
   state.settle();
   guarded([&] { state.graphs.refresh(); });  // what the host has added counts, queried or not
-  state.mail.prune(state.view.slots);
+  state.signals.prune(state.view.slots);
   const abi::View& view = state.view;
   const Cells& cells = state.cells;
 
@@ -66,7 +66,7 @@ uint64_t hash_state(State& state) {
   }
   for (uint32_t index = 0; index < state.graphs.size(); ++index) hash_graph(hasher, state, index);
   state.brains.add_to(hasher);
-  for (const Letter& letter : state.mail.letters()) {
+  for (const QueuedSignal& letter : state.signals.queued()) {
     const abi::Signal& signal = state.module.signals[letter.signal];
     hasher.add(cells.serial_of(letter.receiver));
     hasher.add_text(signal.name);

@@ -22,7 +22,7 @@ Worker::Worker(State& world, Phase first_phase)
       found(&world.memory),
       gathered(&world.memory),
       lookahead(&world.memory),
-      desk(world.memory) {
+      brain_scratch(world.memory) {
   link(world.linkage, own_turn_memos);
 }
 
@@ -48,7 +48,7 @@ abi::Problem Worker::admit_copy(const abi::Type& type, const void* value, int de
 
 void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
   if (abi::problem_of(fault) == abi::Problem::OutOfMemory) ++refusals;
-  if (is_starved()) {
+  if (is_out_of_memory()) {
     steps_allowed = std::min<int64_t>(steps_allowed, 0);
     ++faults_lost;
     return;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/abi/services.h"
-#include "runtime/brain/desk.h"
+#include "runtime/brain/scratch.h"
 #include "runtime/graph/search.h"
 #include "runtime/world/effect.h"
 #include "runtime/world/lookahead.h"
@@ -66,7 +66,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   void count_steps() { steps_allowed -= frame.steps_granted - frame.steps_left; }
   void report(abi::Ref cell, abi::Fault fault) noexcept;
   // To be refused memory takes microseconds, and the step fails after the first time. So it stops asking.
-  bool is_starved() const { return refusals > kMostRefusals; }
+  bool is_out_of_memory() const { return refusals > kMostRefusals; }
 
   State& state;
   Linkage* linkage = nullptr;
@@ -91,7 +91,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   std::pmr::vector<int32_t> found;
   std::pmr::vector<int32_t> gathered;
   Lookahead lookahead;
-  Desk desk;
+  BrainScratch brain_scratch;
   int64_t timed = 0;  // for a Stopwatch
 
   // The latest interval of an `update every`, as it is slow to convert and seldom differs.

@@ -38,8 +38,8 @@ abi::Problem extend_graph(State& state, uint32_t graph, const abi::GraphStep& st
 }  // namespace
 
 World::World(const abi::Module& module, Memory& memory, const Settings& settings)
-    : lasting_(make_owned<Lasting>(memory, memory)),
-      state_(make_owned<State>(memory, module, memory, *lasting_, settings)) {}
+    : persistent_(make_owned<PersistentState>(memory, memory)),
+      state_(make_owned<State>(memory, module, memory, *persistent_, settings)) {}
 
 World::~World() = default;
 
@@ -48,7 +48,7 @@ const Names& World::names() const { return *state_; }
 
 void World::swap_state(Owned<State>& other) noexcept {
   state_.swap(other);
-  if (lasting_->probe != nullptr) lasting_->probe->state_replaced();
+  if (persistent_->probe != nullptr) persistent_->probe->state_replaced();
 }
 
 void World::bind_extern(uint32_t index, const ExternBinding& binding) {
@@ -60,7 +60,7 @@ void World::set_print_handler(const PrintHandler& handler) { state_->output.set_
 void World::set_limits(const Limits& limits) { state_->set_limits(limits); }
 
 abi::Problem World::set_jobs(const Jobs& jobs) {
-  return guarded([&] { state_->crew.set_jobs(jobs); });
+  return guarded([&] { state_->workers.set_jobs(jobs); });
 }
 
 abi::Fault World::load() {
@@ -96,7 +96,7 @@ abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* v
 }
 
 std::span<const NotedValue> World::noted_values() const { return state_->output.notes(); }
-void World::interrupt(bool wanted) { lasting_->interrupted.store(wanted); }
+void World::interrupt(bool wanted) { persistent_->interrupted.store(wanted); }
 
 int32_t World::iteration() const { return state_->view.iteration; }
 int64_t World::time() const { return state_->view.time; }

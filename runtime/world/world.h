@@ -21,7 +21,7 @@
 
 namespace gai::runtime {
 
-struct Lasting;
+struct PersistentState;
 struct State;
 
 class World {
@@ -35,7 +35,7 @@ class World {
   const abi::Module& module() const;
   const Names& names() const;  // for runtime/values/text.h
   State& state() { return *state_; }
-  Lasting& lasting() { return *lasting_; }
+  PersistentState& persistent() { return *persistent_; }
   // For a migration: puts another State in the place of the present one.
   void swap_state(Owned<State>& other) noexcept;
 
@@ -107,7 +107,7 @@ class World {
   abi::Problem remove_edge(uint32_t graph, int32_t a, int32_t b);  // both ways
 
  private:
-  Owned<Lasting> lasting_;
+  Owned<PersistentState> persistent_;
   Owned<State> state_;
 };
 

@@ -187,7 +187,7 @@ class BrainTable {
     return generator_.record_descriptor(fields);
   }
 
-  bool is_impersonal(const check::Action& offer, const Expr* clause) const {
+  bool ignores_worker(const check::Action& offer, const Expr* clause) const {
     if (!offer.bindings.empty()) return false;
     if (clause == nullptr) return true;
     const lower::Traits traits = generator_.plan.analysis.of(*clause);
@@ -208,8 +208,8 @@ class BrainTable {
         .set(&abi::Offer::cell_set, generator_.plan.cell_set(object.id))
         .set(&abi::Offer::tags, constant_table(ir_, "tags", tags))
         .set(&abi::Offer::slots, clauses.value("slots", offer.slots, Sees::Nothing))
-        .set(&abi::Offer::is_impersonal, is_impersonal(program_.actions[id], offer.slots) &&
-                                             is_impersonal(program_.actions[id], program_.actions[id].when))
+        .set(&abi::Offer::ignores_worker, ignores_worker(program_.actions[id], offer.slots) &&
+                                              ignores_worker(program_.actions[id], program_.actions[id].when))
         .emit("offer");
   }
 
@@ -267,7 +267,7 @@ class BrainTable {
     // Only lanes are so much faster that it pays to try the best one first.
     if (best_can_start || (needs_only_best && !guard_draws(generator_.plan, option) &&
                            level_of_lanes(generator_.plan, option, schedule_of(generator_.plan, option)))) {
-      record.set(&abi::Option::score_leader, scoring_function(clauses, option, Scoring::Leader));
+      record.set(&abi::Option::score_best, scoring_function(clauses, option, Scoring::Leader));
     }
     if (!best_can_start) record.set(&abi::Option::score, scoring_function(clauses, option, Scoring::Leaders));
     record.set(&abi::Option::survey, scoring_function(clauses, option, Scoring::Survey));

@@ -178,10 +178,11 @@ Val Clauses::claims(const std::vector<check::Claim>& claims) const {
   });
 }
 
-void Clauses::walk_variants(Body& body, size_t level, Val sieve) const {
+void Clauses::walk_variants(Body& body, size_t level, Val visitor) const {
   Ir& ir = body.ir;
   if (level == bindings_->size()) {
-    const Val accepted = ir.call(load_field(sieve, &abi::Sieve::accept), Scalar::I32, std::array{sieve});
+    const Val accepted =
+        ir.call(load_field(visitor, &abi::VariantVisitor::accept), Scalar::I32, std::array{visitor});
     ir.when(accepted != ir.i32(0), [&] { ir.ret(ir.i32(0)); });
     return;
   }
@@ -191,14 +192,14 @@ void Clauses::walk_variants(Body& body, size_t level, Val sieve) const {
     const Value value = convert(body, element, field_types_[field], binding.values->span);
     bind(body, binding.local, value);
     body.store(value, field_address(body, load_field(activity_of(body), &abi::Activity::record), field));
-    walk_variants(body, level + 1, sieve);
+    walk_variants(body, level + 1, visitor);
   });
 }
 
 Val Clauses::variants() const {
   if (bindings_->empty()) return absent();
   return function("variants", Sees::Parameters,
-                  [clauses = *this](Body& body, Val sieve) { clauses.walk_variants(body, 0, sieve); });
+                  [clauses = *this](Body& body, Val visitor) { clauses.walk_variants(body, 0, visitor); });
 }
 
 Val Clauses::arguments(const check::Step& step, size_t number) const {
@@ -218,11 +219,11 @@ Val Clauses::terms(const check::Option& work) const {
   return function("terms", Sees::All, [&work](Body& body, Val out) {
     if (work.accepts != nullptr) {
       body.store(emit_returnable(body, *work.accepts, work.accepts->type),
-                 address_of(out, &abi::Terms::accepts));
-      store_field(out, &abi::Terms::has_accepts, body.ir.i32(1));
+                 address_of(out, &abi::OfferFilter::accepts));
+      store_field(out, &abi::OfferFilter::has_accepts, body.ir.i32(1));
     }
     if (work.range != nullptr)
-      store_field(out, &abi::Terms::range, scalar_or(body, work.range, TypeKind::Float, {}));
+      store_field(out, &abi::OfferFilter::range, scalar_or(body, work.range, TypeKind::Float, {}));
   });
 }
 

@@ -52,7 +52,7 @@ class Clauses {
   Function declare(const std::string& clause, Sees sees, Writer write) const;
   void enter(Body& body, Sees sees) const;
   void enter_object(Body& body, check::LocalId worker) const;
-  void walk_variants(Body& body, size_t level, Val sieve) const;
+  void walk_variants(Body& body, size_t level, Val visitor) const;
 
   Generator* generator_;
   Subject subject_;

@@ -21,7 +21,7 @@ Val clamp_to_unit(Val value) { return smaller(larger(value, value.ir->f32(0)), v
 
 class ScoringLoop {
  public:
-  ScoringLoop(Body& body, const Clauses& clauses, const check::Option& option, Scoring purpose, Val ballot)
+  ScoringLoop(Body& body, const Clauses& clauses, const check::Option& option, Scoring purpose, Val sink)
       : body_(body),
         ir_(body.ir),
         clauses_(clauses),
@@ -30,10 +30,10 @@ class ScoringLoop {
         is_survey_(purpose == Scoring::Survey),
         keeps_leader_(purpose == Scoring::Leader),
         lane_level_(keeps_leader_ ? level_of_lanes(body.plan, option, schedule_) : std::nullopt),
-        ballot_(ballot),
-        record_(load_field(ballot, &abi::Ballot::record)),
-        running_record_(load_field(ballot, &abi::Ballot::running)),
-        penalty_(load_field(ballot, &abi::Ballot::penalty)),
+        sink_(sink),
+        record_(load_field(sink, &abi::ScoreSink::record)),
+        running_record_(load_field(sink, &abi::ScoreSink::running)),
+        penalty_(load_field(sink, &abi::ScoreSink::penalty)),
         bar_(ir_.stack(Scalar::F32)),
         factors_(option.considerations.size() + 1) {}
 
@@ -61,7 +61,7 @@ class ScoringLoop {
     return body_.load(type_at(level), clauses_.field_address(body_, running_record_, level));
   }
 
-  void reload_bar() { ir_.store(load_field(ballot_, &abi::Ballot::bar), bar_); }
+  void reload_bar() { ir_.store(load_field(sink_, &abi::ScoreSink::bar), bar_); }
   Val beats_bar(Val fresh) { return fresh - penalty_ > ir_.load(Scalar::F32, bar_); }
 
   Val number_or(const Expr* expr, float otherwise) {
@@ -165,7 +165,7 @@ class ScoringLoop {
       output = clamp_to_unit(number_or(consideration.curve, 0));
     }
     if (is_survey_) {
-      const Val reading = ir_.offset(load_field(ballot_, &abi::Ballot::readings),
+      const Val reading = ir_.offset(load_field(sink_, &abi::ScoreSink::readings),
                                      static_cast<int64_t>(index * sizeof(abi::Reading)));
       store_field(reading, &abi::Reading::input, input);
       store_field(reading, &abi::Reading::normalised, normalised);
@@ -177,7 +177,7 @@ class ScoringLoop {
 
   void sample_curve(size_t index) {
     const check::Consideration& consideration = option_.considerations[index];
-    const Val curves = load_field(ballot_, &abi::Ballot::curves);
+    const Val curves = load_field(sink_, &abi::ScoreSink::curves);
     const Val samples =
         ir_.select(curves == ir_.zero(Scalar::Pointer), ir_.i32(0), ir_.i32(abi::kCurveSamples));
     ir_.count(ir_.i32(0), samples, [&](Val sample, Block /*next*/) {
@@ -223,24 +223,24 @@ class ScoringLoop {
   }
 
   void propose(Val fresh, Val is_running) {
-    const std::array arguments{body_.context, ballot_, fresh, ir_.convert(is_running, Scalar::I32)};
-    const Val fault = ir_.call(load_field(ballot_, &abi::Ballot::propose), Scalar::I32, arguments);
+    const std::array arguments{body_.context, sink_, fresh, ir_.convert(is_running, Scalar::I32)};
+    const Val fault = ir_.call(load_field(sink_, &abi::ScoreSink::propose), Scalar::I32, arguments);
     body_.raise_if_any(fault);
     reload_bar();
   }
 
   void survey(size_t failed, Val fresh) {
     store_bindings();
-    store_field(ballot_, &abi::Ballot::failed, ir_.i32(static_cast<int64_t>(failed)));
-    store_field(ballot_, &abi::Ballot::bound, ir_.i32(std::ssize(bound_)));
+    store_field(sink_, &abi::ScoreSink::failed, ir_.i32(static_cast<int64_t>(failed)));
+    store_field(sink_, &abi::ScoreSink::bound, ir_.i32(std::ssize(bound_)));
     propose(fresh, is_running_);
   }
 
   void store_momentum() {
     const Val inertia = number_or(option_.inertia, 0);
     body_.require(!is_nan(inertia), abi::Problem::BadScore, option_.span);
-    store_field(ballot_, &abi::Ballot::inertia, inertia);
-    store_field(ballot_, &abi::Ballot::hold, number_or(option_.hold, 0));
+    store_field(sink_, &abi::ScoreSink::inertia, inertia);
+    store_field(sink_, &abi::ScoreSink::hold, number_or(option_.hold, 0));
   }
 
   // Which combination is better cannot be foreseen, and is known only at the end of a long chain of
@@ -296,7 +296,7 @@ class ScoringLoop {
     body_.require(!is_nan(fresh), abi::Problem::BadScore, option_.span);
     if (keeps_leader_) return keep_if_best(fresh);
     if (is_survey_) {
-      store_field(ballot_, &abi::Ballot::weight, factors_.front());
+      store_field(sink_, &abi::ScoreSink::weight, factors_.front());
       ir_.when(is_running_, [&] { store_momentum(); });
       return survey(0, fresh);
     }
@@ -313,7 +313,7 @@ class ScoringLoop {
   const bool is_survey_;
   const bool keeps_leader_;
   const std::optional<size_t> lane_level_;
-  const Val ballot_;
+  const Val sink_;
   const Val record_;
   const Val running_record_;
   const Val penalty_;
@@ -333,12 +333,11 @@ class ScoringLoop {
 }  // namespace
 
 Val scoring_function(const Clauses& clauses, const check::Option& option, Scoring purpose) {
-  const auto write = [clauses, &option, purpose](Body& body, Val ballot) {
-    ScoringLoop(body, clauses, option, purpose, ballot).run();
+  const auto write = [clauses, &option, purpose](Body& body, Val sink) {
+    ScoringLoop(body, clauses, option, purpose, sink).run();
   };
   if (purpose == Scoring::Survey) return clauses.cold_function("survey", Clauses::Sees::Nothing, write);
-  return clauses.function(purpose == Scoring::Leader ? "score_leader" : "score", Clauses::Sees::Nothing,
-                          write);
+  return clauses.function(purpose == Scoring::Leader ? "score_best" : "score", Clauses::Sees::Nothing, write);
 }
 
 }  // namespace gai::codegen

@@ -1,4 +1,4 @@
-// An option's score, as one loop over its combinations: see abi::Ballot.
+// An option's score, as one loop over its combinations: see abi::ScoreSink.
 #pragma once
 
 #include "compiler/codegen/brain/clauses.h"

@@ -13,7 +13,7 @@ Stepper::Stepper(const gai_console_def& def, std::chrono::nanoseconds& spent)
     : def_(def),
       state_(def.world->core.state()),
       plain_(*state_.host.services),
-      table_{{plain_, &state_.lasting.interrupted}, this},
+      table_{{plain_, &state_.persistent.interrupted}, this},
       spent_(spent) {
   table_.services.common.step = [](abi::Context* context, int32_t count, float dt) {
     return reinterpret_cast<const Table*>(context->services)->owner->step(count, dt);
@@ -49,7 +49,7 @@ void Stepper::announce(float dt) {
 }
 
 Stepper::Traces Stepper::traces() const {
-  return {state_.view.epoch, state_.mail.letters().size(), state_.host.frame.draws};
+  return {state_.view.epoch, state_.signals.queued().size(), state_.host.frame.draws};
 }
 
 }  // namespace gai::driver

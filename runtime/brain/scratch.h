@@ -48,8 +48,8 @@ struct PendingLine {
   LogLine line;
 };
 
-struct Desk {
-  explicit Desk(std::pmr::memory_resource& memory)
+struct BrainScratch {
+  explicit BrainScratch(std::pmr::memory_resource& memory)
       : undo(memory),
         planner(memory),
         candidates(&memory),

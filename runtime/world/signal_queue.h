@@ -10,18 +10,18 @@
 
 namespace gai::runtime {
 
-struct Letter {
+struct QueuedSignal {
   abi::Ref receiver;
   void* arguments;  // shared by the letters of one `send`
   uint32_t signal;
 };
 
-class Mail {
+class SignalQueue {
  public:
-  Mail(const abi::Module& module, const Cells& cells, std::pmr::memory_resource& memory)
+  SignalQueue(const abi::Module& module, const Cells& cells, std::pmr::memory_resource& memory)
       : module_(module), cells_(cells), letters_(&memory), contents_(memory) {}
 
-  std::span<const Letter> letters() const { return letters_; }
+  std::span<const QueuedSignal> queued() const { return letters_; }
 
   void send(uint32_t signal, const void* arguments, std::span<const abi::Ref> receivers);
   // Drops the letters to cells that are gone, and scrubs those cells from the others.
@@ -31,7 +31,7 @@ class Mail {
  private:
   const abi::Module& module_;
   const Cells& cells_;
-  std::pmr::vector<Letter> letters_;
+  std::pmr::vector<QueuedSignal> letters_;
   Arena contents_;
 };
 

@@ -9,15 +9,15 @@ namespace gai::runtime {
 
 // Within a turn: whatever runs while one lives uses up none of the turn's random draws or steps, and leaves
 // no fault.
-class Rehearsal {
+class DryRun {
  public:
-  explicit Rehearsal(Turn& turn) : turn_(turn), frame_(turn.worker.frame), fault_(turn.fault) {}
-  ~Rehearsal() {
+  explicit DryRun(Turn& turn) : turn_(turn), frame_(turn.worker.frame), fault_(turn.fault) {}
+  ~DryRun() {
     turn_.worker.frame = frame_;
     turn_.fault = fault_;
   }
-  Rehearsal(const Rehearsal&) = delete;
-  Rehearsal& operator=(const Rehearsal&) = delete;
+  DryRun(const DryRun&) = delete;
+  DryRun& operator=(const DryRun&) = delete;
 
  private:
   Turn& turn_;
@@ -25,26 +25,26 @@ class Rehearsal {
   abi::Fault fault_;
 };
 
-class Inquiry {
+class HostTurn {
  public:
   // Within a HostCall, for a cell that has a mind.
-  Inquiry(State& state, abi::Ref cell) : state_(state) {
+  HostTurn(State& state, abi::Ref cell) : state_(state) {
     state.settle();
     state.graphs.refresh();
     // The host may be running another module's code, with memos of its own.
     state.linkage.show_in(state.view);
     state.begin_epoch();
-    Worker& worker = state.crew.enlist_first(Phase::Updates);
+    Worker& worker = state.workers.borrow_first(Phase::Updates);
     turn_.emplace(worker, state.cells.slot(cell).cell_type, state.cells.slot(cell).row);
   }
-  ~Inquiry() {
+  ~HostTurn() {
     turn_.reset();
-    state_.crew.release_first();
+    state_.workers.release_first();
     state_.host.linkage->show_in(state_.view);
     state_.begin_epoch();
   }
-  Inquiry(const Inquiry&) = delete;
-  Inquiry& operator=(const Inquiry&) = delete;
+  HostTurn(const HostTurn&) = delete;
+  HostTurn& operator=(const HostTurn&) = delete;
 
   Turn& turn() { return *turn_; }
 

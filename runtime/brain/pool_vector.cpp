@@ -1,4 +1,4 @@
-#include "runtime/brain/stash.h"
+#include "runtime/brain/pool_vector.h"
 
 #include "runtime/values/ownership.h"
 

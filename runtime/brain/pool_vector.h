@@ -34,7 +34,7 @@ class LockedResource final : public std::pmr::memory_resource {
 
 // A vector of plain data that is plain data itself. All zeros is the empty one.
 template <typename T>
-class Stash {
+class PoolVector {
  public:
   uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -90,7 +90,7 @@ class Records {
   void free(std::pmr::memory_resource& blocks) { words_.free(blocks); }  // once it is empty
 
  private:
-  Stash<uint64_t> words_;
+  PoolVector<uint64_t> words_;
 };
 
 }  // namespace gai::runtime

@@ -1,4 +1,4 @@
-#include "runtime/world/crew.h"
+#include "runtime/world/worker_pool.h"
 
 #include <algorithm>
 #include <atomic>
@@ -7,54 +7,56 @@
 
 namespace gai::runtime {
 
-Crew::Crew(State& state, const Jobs& jobs) : state_(state), workers_(&state.memory) { set_jobs(jobs); }
+WorkerPool::WorkerPool(State& state, const Jobs& jobs) : state_(state), workers_(&state.memory) {
+  set_jobs(jobs);
+}
 
-void Crew::set_jobs(const Jobs& jobs) {
+void WorkerPool::set_jobs(const Jobs& jobs) {
   const size_t wanted = jobs.parallel_for != nullptr ? std::max(jobs.workers, 1) : 1;
   while (workers_.size() < wanted)
     workers_.push_back(make_owned<Worker>(state_.memory, state_, Phase::Updates));
   jobs_ = jobs;
 }
 
-void Crew::dismiss() {
-  for (const Owned<Worker>& worker : at_work()) {
+void WorkerPool::dismiss() {
+  for (const Owned<Worker>& worker : active()) {
     worker->log.truncate({});
     worker->turn_start = {};
     worker->faults.clear();
     worker->faults_lost = worker->refusals = 0;
   }
-  at_work_ = 1;
+  active_ = 1;
 }
 
-bool Crew::uses_threads(int64_t cells) const {
+bool WorkerPool::uses_threads(int64_t cells) const {
   return cells >= int64_t{2} * kRangeSize && jobs_.parallel_for != nullptr && jobs_.workers > 1 &&
          !state_.externs.need_stepping_thread();
 }
 
-Worker& Crew::enlist_first(Phase phase) {
+Worker& WorkerPool::borrow_first(Phase phase) {
   first().phase = phase;
   first().stack_floor = state_.host.stack_floor;
   first().steps_allowed = state_.host.steps_allowed;
   return first();
 }
 
-void Crew::release_first() { state_.host.steps_allowed = first().steps_allowed; }
+void WorkerPool::release_first() { state_.host.steps_allowed = first().steps_allowed; }
 
-void Crew::run_on_threads(Phase phase, int32_t count, const void* data, Call call) {
+void WorkerPool::run_on_threads(Phase phase, int32_t count, const void* data, Call call) {
   struct Job {
-    Crew& crew;
+    WorkerPool& workers;
     Phase phase;
     const void* data;
     Call call;
     std::atomic<int64_t> steps_allowed;
   };
   Job job{*this, phase, data, call, state_.host.steps_allowed};
-  at_work_ = static_cast<size_t>(jobs_.workers);
+  active_ = static_cast<size_t>(jobs_.workers);
   const Jobs::Task task = [](void* opaque, int32_t index, int32_t thread) {
     Job& shared = *static_cast<Job*>(opaque);
-    Worker& worker = *shared.crew.workers_[thread];
+    Worker& worker = *shared.workers.workers_[thread];
     worker.phase = shared.phase;
-    worker.stack_floor = stack_floor_below(shared.crew.state_.limits.stack_bytes);
+    worker.stack_floor = stack_floor_below(shared.workers.state_.limits.stack_bytes);
     const int64_t allowed = worker.steps_allowed = shared.steps_allowed.load(std::memory_order_relaxed);
     shared.call(shared.data, worker, index);
     if (worker.steps_allowed != allowed) shared.steps_allowed -= allowed - worker.steps_allowed;

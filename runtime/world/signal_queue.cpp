@@ -1,4 +1,4 @@
-#include "runtime/world/mail.h"
+#include "runtime/world/signal_queue.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace gai::runtime {
 
-void Mail::send(uint32_t signal, const void* arguments, std::span<const abi::Ref> receivers) {
+void SignalQueue::send(uint32_t signal, const void* arguments, std::span<const abi::Ref> receivers) {
   const size_t needed = letters_.size() + receivers.size();
   if (needed > letters_.capacity()) letters_.reserve(std::max(needed, letters_.capacity() * 2));
   void* copy = nullptr;
@@ -17,10 +17,10 @@ void Mail::send(uint32_t signal, const void* arguments, std::span<const abi::Ref
   }
 }
 
-void Mail::prune(const abi::Slot* slots) {
-  std::erase_if(letters_, [&](const Letter& letter) { return !is_alive(letter.receiver, slots); });
+void SignalQueue::prune(const abi::Slot* slots) {
+  std::erase_if(letters_, [&](const QueuedSignal& letter) { return !is_alive(letter.receiver, slots); });
   const void* scrubbed = nullptr;
-  for (const Letter& letter : letters_) {
+  for (const QueuedSignal& letter : letters_) {
     const abi::Type& type = *module_.signals[letter.signal].arguments;
     if (!holds_cells(type) || letter.arguments == scrubbed) continue;
     scrub(type, letter.arguments, slots, contents_);
@@ -28,7 +28,7 @@ void Mail::prune(const abi::Slot* slots) {
   }
 }
 
-void Mail::clear() {
+void SignalQueue::clear() {
   letters_.clear();
   contents_.reset();
 }

@@ -16,19 +16,19 @@ namespace gai::runtime {
 inline constexpr int32_t kRangeSize = 512;
 inline constexpr int32_t kBrainRangeSize = 128;
 
-class Crew {
+class WorkerPool {
  public:
-  Crew(State& state, const Jobs& jobs);
+  WorkerPool(State& state, const Jobs& jobs);
 
   void set_jobs(const Jobs& jobs);
 
   // Those that may hold effects or faults of this iteration. The first also serves the stepping thread.
-  std::span<const Owned<Worker>> at_work() const { return {workers_.data(), at_work_}; }
+  std::span<const Owned<Worker>> active() const { return {workers_.data(), active_}; }
   Worker& first() const { return *workers_.front(); }
   // Forgets all effects and faults.
   void dismiss();
   // The first worker goes on with the host's stack and allowance of steps, and then gives back what is left.
-  Worker& enlist_first(Phase phase);
+  Worker& borrow_first(Phase phase);
   void release_first();
 
   // Calls `task(worker, index)`, which must not throw, for each index below `count`. Threads are used only if
@@ -41,7 +41,7 @@ class Crew {
       });
       return;
     }
-    Worker& worker = enlist_first(phase);
+    Worker& worker = borrow_first(phase);
     for (int32_t index = 0; index < count; ++index) task(worker, index);
     release_first();
   }
@@ -55,7 +55,7 @@ class Crew {
   State& state_;
   Jobs jobs_;
   std::pmr::vector<Owned<Worker>> workers_;
-  size_t at_work_ = 1;
+  size_t active_ = 1;
 };
 
 }  // namespace gai::runtime

@@ -9,8 +9,8 @@
 
 namespace gai::runtime {
 
-struct Lasting {
-  explicit Lasting(std::pmr::memory_resource& memory) : symbols(memory) {}
+struct PersistentState {
+  explicit PersistentState(std::pmr::memory_resource& memory) : symbols(memory) {}
 
   Symbols symbols;
   Probe* probe = nullptr;
