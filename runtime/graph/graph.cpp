@@ -112,14 +112,14 @@ std::optional<Position> Graph::position(int32_t node) const {
   return index == kNoNode ? std::nullopt : shape_.nodes.position(index);
 }
 
-int32_t Graph::nearest(const Position& place, int64_t* area) const {
+int32_t Graph::nearest(const Position& place, int64_t* effort) const {
   if (const int32_t corner = nearest_corner(place); corner != kNoNode) return corner;
   const SpatialIndex::Nearest found = places_.nearest(place, kNoItem);
-  if (area != nullptr) *area += found.area;
+  if (effort != nullptr) *effort += found.effort;
   return found.item == kNoItem ? kNoNode : shape_.nodes.number(found.item);
 }
 
-void Graph::nearest(const PointColumns& places, int32_t* nodes, int64_t* area) const {
+void Graph::nearest(const PointColumns& places, int32_t* nodes, int64_t* effort) const {
   constexpr int32_t kFewNodes = 128;
   const auto place_at = [&](size_t i) {
     const size_t at = i * places.stride;
@@ -136,7 +136,7 @@ void Graph::nearest(const PointColumns& places, int32_t* nodes, int64_t* area) c
   std::copy_n(found.begin(), places.count, nodes);
   if (std::reduce(found.begin(), found.end(), 0, std::bit_or()) >= 0) return;
   for (size_t i = 0; i < places.count; ++i) {
-    if (found[i] == kNoNode) nodes[i] = nearest(place_at(i), area);
+    if (found[i] == kNoNode) nodes[i] = nearest(place_at(i), effort);
   }
 }
 

@@ -53,10 +53,10 @@ class Graph {
   [[nodiscard]] bool has_edge(int32_t from, int32_t to) const;
   [[nodiscard]] std::optional<Position> position(int32_t node) const;
   // kNoNode if no node has a position, or `place` is NaN. The lowest node wins a tie, here and below.
-  [[nodiscard]] int32_t nearest(const Position& place, int64_t* area = nullptr) const;  // which it adds to
+  [[nodiscard]] int32_t nearest(const Position& place, int64_t* effort = nullptr) const;  // which it adds to
 
   // The same for each of up to kNearestBatch places, and for a graph of few nodes many times as fast.
-  void nearest(const PointColumns& places, int32_t* nodes, int64_t* area = nullptr) const;
+  void nearest(const PointColumns& places, int32_t* nodes, int64_t* effort = nullptr) const;
 
   // kNoRoute if there is none. See `cost_to_float`.
   [[nodiscard]] RouteCost distance(int32_t from, int32_t to, GraphScratch& scratch) const;

@@ -61,7 +61,7 @@ class SpatialIndex {
     int32_t item = kNoItem;
     float distance = INFINITY;
     // Loop steps that it was worth. From far enough away all points tie, and each must be tested.
-    int64_t area = 0;
+    int64_t effort = 0;
   };
   // The lowest item wins a tie.
   [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip) const;

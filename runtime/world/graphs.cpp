@@ -41,30 +41,30 @@ GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, co
   return GraphError::None;
 }
 
-int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value, int64_t& area) {
+int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value, int64_t& effort) {
   if (type.kind == abi::Kind::Optional) {
-    return is_present(type, value) ? tracked_node(graph, *type.element, value, area) : kNoNode;
+    return is_present(type, value) ? tracked_node(graph, *type.element, value, effort) : kNoNode;
   }
   if (type.kind == abi::Kind::Int)
     return graph.has_node(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
   Position position{};
   std::memcpy(position.data(), value, std::min<size_t>(type.size, sizeof(position)));
-  return graph.nearest(position, &area);
+  return graph.nearest(position, &effort);
 }
 
 // Returns the effort.
 int64_t find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* values,
                            std::span<int32_t> nodes) {
-  int64_t area = 0;
+  int64_t effort = 0;
   if (type.kind == abi::Kind::Point || type.kind == abi::Kind::Point3) {
     const auto* x = static_cast<const float*>(values);
     const float* z = type.kind == abi::Kind::Point3 ? x + 2 : nullptr;
-    graph.nearest({x, x + 1, z, nodes.size(), type.size / sizeof(float)}, nodes.data(), &area);
-    return area;
+    graph.nearest({x, x + 1, z, nodes.size(), type.size / sizeof(float)}, nodes.data(), &effort);
+    return effort;
   }
   for (size_t i = 0; i < nodes.size(); ++i)
-    nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size), area);
-  return area;
+    nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size), effort);
+  return effort;
 }
 
 // A search and a sort from each node.
@@ -117,7 +117,7 @@ abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   constexpr int64_t kStepsPerPart = 3;
   const int64_t made = entry.builder->made();
   const GraphError error = take_graph_step(*entry.builder, step, *this);
-  area_ += (entry.builder->made() - made) * kStepsPerPart;
+  effort_ += (entry.builder->made() - made) * kStepsPerPart;
   const bool joins = step.kind == abi::GraphStep::Kind::Edge || step.kind == abi::GraphStep::Kind::Arc;
   if (joins && error == GraphError::None) entry.graph.forget_edit(step.a, step.b);
   return problem_from(error);
@@ -257,10 +257,10 @@ void Graphs::refresh_all() {
       built.refresh();
       entry.builds += entry.graph.version() + 1;
       entry.graph = std::move(built);
-      area_ += effort_of(entry.graph.tables());
+      effort_ += effort_of(entry.graph.tables());
     } else {
       entry.graph.refresh();
-      if (entry.graph.version() != entry.tabled_version) area_ += effort_of(entry.graph.tables());
+      if (entry.graph.version() != entry.tabled_version) effort_ += effort_of(entry.graph.tables());
     }
     entry.tabled_version = entry.graph.version();
     entry.refs.refresh();

@@ -49,7 +49,7 @@ class Graphs {
     if (stale_) refresh_all();
   }
   // What building graphs and making their tables has ever taken, roughly in loop steps.
-  int64_t area() const { return area_; }
+  int64_t effort() const { return effort_; }
 
  private:
   struct Entry {
@@ -81,7 +81,7 @@ class Graphs {
   std::pmr::vector<abi::GraphView> views_;
   std::pmr::vector<Tracker> trackers_;
   size_t slots_covered_ = 0;
-  int64_t area_ = 0;
+  int64_t effort_ = 0;
   bool stale_ = false;
 };
 

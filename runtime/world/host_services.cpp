@@ -25,9 +25,9 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
     state.output.clear_if_long();
     problem = host.charge((state.cells.living() / kCellsPerStep) +
                           (std::ssize(state.signals.queued()) * kStepsPerSignal));
-    const int64_t area = state.graphs.area();
+    const int64_t effort = state.graphs.effort();
     if (problem == abi::Problem::None) problem = run_iteration(state);
-    if (problem == abi::Problem::None) problem = host.charge(state.graphs.area() - area);
+    if (problem == abi::Problem::None) problem = host.charge(state.graphs.effort() - effort);
   }
   return problem;
 }

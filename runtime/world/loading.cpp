@@ -68,9 +68,9 @@ abi::Fault build_graphs(State& state) {
     if (graph.build == nullptr) continue;
     const HostCall call(state);
     if (const abi::Fault fault = graph.build(&state.host)) return fault;
-    const int64_t area = state.graphs.area();
+    const int64_t effort = state.graphs.effort();
     const abi::Problem problem = guarded([&] { state.graphs.refresh(); });
-    state.host.steps_allowed -= state.graphs.area() - area;
+    state.host.steps_allowed -= state.graphs.effort() - effort;
     if (problem != abi::Problem::None) return abi::fault_at(graph.site, problem);
     state.begin_epoch();
   }

@@ -39,9 +39,9 @@ abi::Problem with_current_graphs(abi::Context* context, const Query& query) {
   Worker& worker = Worker::of(context);
   Graphs& graphs = worker.state.graphs;
   if (worker.is_host()) {
-    const int64_t area = graphs.area();
+    const int64_t effort = graphs.effort();
     abi::Problem problem = guarded([&] { graphs.refresh(); });
-    if (problem == abi::Problem::None) problem = worker.charge(graphs.area() - area);
+    if (problem == abi::Problem::None) problem = worker.charge(graphs.effort() - effort);
     if (problem != abi::Problem::None) return problem;
   }
   return guarded([&] { return query(std::as_const(graphs), worker); });
@@ -70,8 +70,8 @@ abi::Problem charge_for(Worker& worker, const abi::List& answer) {
 }
 
 // It needs no loop of the script's, so nothing else would notice that the steps are spent.
-abi::Problem charge_for_nearest(Worker& worker, int64_t area) {
-  return worker.steps_allowed > 0 ? worker.charge_loosely(area) : abi::Problem::TooMuchWork;
+abi::Problem charge_for_nearest(Worker& worker, int64_t effort) {
+  return worker.steps_allowed > 0 ? worker.charge_loosely(effort) : abi::Problem::TooMuchWork;
 }
 
 // For an answer of which a cell gets only a view.
@@ -154,16 +154,16 @@ abi::Problem serve_nearest(abi::Context* context, uint32_t set_index, const floa
     const abi::Problem problem = charge_host_for_index(Worker::of(context), set);
     const SpatialIndex::Nearest found = set.index().nearest(position_at(centre), set.item_of(asker));
     *cell = found.item == kNoItem ? 0 : set.members()[found.item];
-    return problem != abi::Problem::None ? problem : charge_for_nearest(Worker::of(context), found.area);
+    return problem != abi::Problem::None ? problem : charge_for_nearest(Worker::of(context), found.effort);
   });
 }
 
 abi::Problem serve_build_graph(abi::Context* context, uint32_t index, const abi::GraphStep* step) {
   if (context->steps_allowed <= 0) return abi::Problem::TooMuchWork;
   Graphs& graphs = Worker::of(context).state.graphs;
-  const int64_t area = graphs.area();
+  const int64_t effort = graphs.effort();
   const abi::Problem problem = guarded([&] { return graphs.build(index, *step); });
-  context->steps_allowed -= graphs.area() - area;
+  context->steps_allowed -= graphs.effort() - effort;
   return problem;
 }
 
@@ -181,9 +181,9 @@ uint32_t serve_has_edge(abi::Context* context, uint32_t index, int32_t a, int32_
     Worker& worker = Worker::of(context);
     Graphs& graphs = worker.state.graphs;
     if (worker.is_host()) {
-      const int64_t area = graphs.area();
+      const int64_t effort = graphs.effort();
       graphs.refresh();
-      worker.charge(std::min<int64_t>(graphs.area() - area, worker.frame.steps_left));
+      worker.charge(std::min<int64_t>(graphs.effort() - effort, worker.frame.steps_left));
     }
     joined = graphs.graph(index).has_edge(a, b);
   });
@@ -201,9 +201,9 @@ abi::Problem serve_position(abi::Context* context, uint32_t index, int32_t node,
 
 abi::Problem serve_nearest_node(abi::Context* context, uint32_t index, const float* position, int32_t* node) {
   return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
-    int64_t area = 0;
-    *node = graph.nearest(position_at(position), &area);
-    return *node == kNoNode ? abi::Problem::NoPosition : charge_for_nearest(worker, area);
+    int64_t effort = 0;
+    *node = graph.nearest(position_at(position), &effort);
+    return *node == kNoNode ? abi::Problem::NoPosition : charge_for_nearest(worker, effort);
   });
 }
 
