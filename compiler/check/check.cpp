@@ -58,7 +58,10 @@ void apply_rules(Context& cx) {
   check_value_cycles(cx);
   check_purity(cx);
   check_actions(cx);
-  if (!cx.diagnostics.has_errors()) warn_of_idle_goals(cx);
+  if (cx.diagnostics.has_errors()) return;
+  rewrite_removals(cx);
+  bound_intervals(cx);
+  warn_of_idle_goals(cx);
 }
 
 source::Loader with_quota(const source::Loader& loader) {

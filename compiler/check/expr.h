@@ -81,6 +81,7 @@ enum class Op : uint8_t {
 
   // Changes. A place is a Local, Global or Member, then any Field, Index and Lookup. The value of a plain
   // assignment has the place's type, and that of a compound one the type of the operator's right side.
+  // Subtract on a list or a map, or an optional one, removes the elements or keys in the value, a list.
   Assign,   // <Assignment> (place, value) to a local
   Write,    // <Assignment> (place, value) `next`, a planned effect, or the host's `=`
   Spawn,    // <ClassId> (Given...) the vars that are left out have defaults

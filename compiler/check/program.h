@@ -96,6 +96,9 @@ struct Update {
   source::Span span{};
   const Expr* every = nullptr;
   const Expr* body = nullptr;
+  // An upper bound of `every` that draws no random number, or null if none is known. It is read in each
+  // iteration, to notice an interval that has shrunk.
+  const Expr* longest = nullptr;
 };
 
 struct Handler {

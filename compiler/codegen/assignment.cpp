@@ -56,6 +56,7 @@ class Assigner {
   }
 
   Value combine(const Expr& place, const Value& old, const Value& value) {
+    if (kind() == Assignment::Subtract && value.type->is(TypeKind::List)) return remove_all(old, value);
     if (old.type->is(TypeKind::List)) {
       ListBuilder list(body_, old, assignment_.span, is_owned(place));
       list.add_all(value);
@@ -65,6 +66,18 @@ class Assigner {
         old.type->is(TypeKind::Percent) ? body_.generator.type(TypeKind::Float) : old.type;
     const Value combined = arithmetic(body_, operator_of(kind()), old, value, unclamped, assignment_.span);
     return convert(body_, combined, old.type, assignment_.span);
+  }
+
+  Value remove_all(const Value& old, const Value& unwanted) {
+    if (old.type->is(TypeKind::Optional)) {
+      const auto present = [&] { return some(ir_, old.type, remove_all(payload(old), unwanted)); };
+      return body_.choose(is_some(old), old.type, present, [&] { return old; });
+    }
+    const Val address = body_.spill(old);
+    body_.charge((old.length() >> 2) + (unwanted.length() >> 2), assignment_.span);
+    body_.request(assignment_.span, &abi::Services::remove_all, body_.generator.descriptor(old.type), address,
+                  body_.spill(unwanted));
+    return body_.load(old.type, address);
   }
 
   void change(const Expr& place, const Change& how) {

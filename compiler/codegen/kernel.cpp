@@ -34,6 +34,7 @@ class Row {
     std::vector<const Expr*> code;
     for (const check::Update& update : declared_.updates) {
       if (update.every == nullptr || !body.in_lanes()) code.push_back(update.body);
+      if (update.longest != nullptr) code.push_back(update.longest);
     }
     if (body.in_lanes()) {
       body.lanes.rows = cell_;
@@ -113,6 +114,12 @@ class Row {
     ir.store_block(fields, entry, size, access);
   }
 
+  // Whether the wait may be longer than the interval. The runtime decides exactly.
+  Val may_have_shrunk(Val due, Val longest) {
+    Ir& ir = body_.ir;
+    return ir.convert(due - body_.view(&abi::View::time), Scalar::F32) >= longest * ir.f32(999'990);
+  }
+
   void run_timed(const check::Update& update, Val timer) {
     Ir& ir = body_.ir;
     const Val end_of_iteration = body_.view(&abi::View::time) + body_.view(&abi::View::dt_microseconds);
@@ -120,7 +127,18 @@ class Row {
       const Val due =
           ir.load_block(Scalar::I64, timer, offset_of(&abi::Timer::due), sizeof(abi::Timer), region::kTimers);
       body_.give_up_if(due < end_of_iteration);
+      if (update.longest != nullptr) body_.give_up_if(may_have_shrunk(due, *emit(body_, *update.longest)));
       return;
+    }
+    if (update.longest != nullptr) {
+      // An interval that faults is reported when the block is due.
+      body_.attempt([&] {
+        const Val longest = *emit(body_, *update.longest);
+        ir.when(
+            may_have_shrunk(load_field(timer, &abi::Timer::due, region::kTimers), longest),
+            [&] { body_.service(&abi::Services::shorten_timer, timer, serial_at(body_, cell_), longest); },
+            {}, Likely::False);
+      });
     }
     ir.when(load_field(timer, &abi::Timer::due, region::kTimers) < end_of_iteration, [&] {
       const Val interval = *emit(body_, *update.every);

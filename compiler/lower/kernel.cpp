@@ -70,7 +70,8 @@ Kernel plan_kernel(const Plan& plan, ClassId type) {
 
   bool is_flat = std::ranges::all_of(declared.updates, [&](const Update& update) {
     return plan.analysis.of(*update.body).is_flat &&
-           (update.every == nullptr || plan.analysis.of(*update.every).is_flat);
+           (update.every == nullptr || plan.analysis.of(*update.every).is_flat) &&
+           (update.longest == nullptr || plan.analysis.of(*update.longest).is_flat);
   });
   for (const MemberId id : declared.members) {
     const Member& member = plan.program.members[id];

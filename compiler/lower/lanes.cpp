@@ -163,8 +163,10 @@ void plan_lanes(const Plan& plan, ClassId type, Kernel& kernel) {
   const Class& declared = plan.program.classes[type];
   LaneWalk walk(plan, kernel);
   bool can_pass = true;
-  for (const Update& update : declared.updates)
-    can_pass &= update.every != nullptr || walk.can_pass(*update.body);
+  for (const Update& update : declared.updates) {
+    const Expr* in_lanes = update.every == nullptr ? update.body : update.longest;
+    can_pass &= in_lanes == nullptr || walk.can_pass(*in_lanes);
+  }
   for (const MemberId id : declared.members) {
     const Member& member = plan.program.members[id];
     if (member.kind == MemberKind::Result)

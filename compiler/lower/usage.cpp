@@ -36,6 +36,7 @@ class UsageWalk {
   void visit_type(const Class& type) {
     for (const Update& update : type.updates) {
       enter(update.every, {});
+      enter(update.longest, {});
       enter(update.body, {});
     }
     for (const Handler& handler : type.handlers) enter(handler.body, {.reader = handler.body});

@@ -6,7 +6,7 @@
 
 namespace gai::abi {
 
-inline constexpr uint32_t kVersion = 3;
+inline constexpr uint32_t kVersion = 4;
 inline constexpr const char* kModuleSymbol = "gai_module_table";
 
 struct Site {
@@ -28,7 +28,8 @@ struct MemoHeader {
 struct Timer {
   int64_t due;
   int64_t last_run;
-  uint64_t started;
+  uint32_t started;
+  uint32_t is_first_wait;  // the block has not run yet, so `last_run` only serves to give it a `dt`
 };
 
 enum class Role : uint32_t {

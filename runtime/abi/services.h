@@ -9,8 +9,8 @@ namespace gai::abi {
 
 enum class Operation : uint32_t {
   Set,
-  Add,  // numbers; arrow to point or arrow; float to instant; list to list
-  Subtract,
+  Add,       // numbers; arrow to point or arrow; float to instant; list to list
+  Subtract,  // also a list of elements from a list, or of keys from a map
   Multiply,  // numbers; arrow by float
   Divide,    // an int divisor is never 0
 };
@@ -77,6 +77,8 @@ struct Services {
   // Called when `timer->due < time + dt`. Whether the block runs now; if so, `*dt` is the time since it last
   // did.
   uint32_t (*timer_due)(Context*, Timer*, uint64_t serial, float interval, float* dt);
+  // Brings the next run forward if it is further off than `interval`.
+  void (*shorten_timer)(Context*, Timer*, uint64_t serial, float interval);
 
   // Values
   // Moves the elements to a new scratch block with room for at least `capacity`, and to grow on.
@@ -87,6 +89,7 @@ struct Services {
   // The key's value, added as zeros if missing. Unless the map is `owned`, it is first copied to scratch.
   Problem (*map_slot)(Context*, const Type*, List* map, uint32_t owned, const void* key, void** value);
   Problem (*map_without)(Context*, const Type*, List* map, const void* key);  // into scratch
+  Problem (*remove_all)(Context*, const Type*, List*, const List* unwanted);  // `-=`, into scratch
   // Stably sorts an owned list by its `keys`, which are ints, floats (NaNs last) or instants.
   Problem (*sort)(Context*, List*, uint32_t element_size, const void* keys, Kind key_kind);
   uint32_t (*has_tag)(Context*, const Symbol* tags, int32_t count, Symbol wanted);

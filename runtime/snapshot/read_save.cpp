@@ -138,7 +138,8 @@ class SaveReader {
       } else {
         store(value, abi::Timer{.due = in_.time_within(-1, 2 * abi::kLongestTime),
                                 .last_run = in_.time_within(-abi::kLongestTime, image_.counters.time),
-                                .started = in_.flag() ? 1U : 0U});
+                                .started = in_.flag() ? 1U : 0U,
+                                .is_first_wait = in_.version() >= 2 && in_.flag() ? 1U : 0U});
       }
     }
     return values;

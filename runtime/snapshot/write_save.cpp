@@ -82,6 +82,7 @@ class SaveWriter {
     out_.u64(timer.due);
     out_.u64(timer.last_run);
     out_.flag(timer.started != 0);
+    out_.flag(timer.is_first_wait != 0);
   }
 
   void write_graph(const GraphImage& graph) {

@@ -7,6 +7,7 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/removal.h"
 #include "runtime/values/scrub.h"
 #include "runtime/values/weight.h"
 
@@ -47,7 +48,8 @@ class PathWalk {
   abi::Problem descend(const abi::Type& type, void* place, size_t depth) const {
     const bool arrived = depth == write_.path.size;
     if (type.kind == abi::Kind::Optional && !(arrived && write_.operation == abi::Operation::Set)) {
-      return is_present(type, place) ? descend(*type.element, place, depth) : abi::Problem::UnwrappedNone;
+      if (is_present(type, place)) return descend(*type.element, place, depth);
+      return arrived && is_removal(*type.element) ? abi::Problem::None : abi::Problem::UnwrappedNone;
     }
     if (arrived) return operate(type, place);
 
@@ -62,6 +64,11 @@ class PathWalk {
   }
 
  private:
+  bool is_removal(const abi::Type& type) const {
+    return write_.operation == abi::Operation::Subtract &&
+           (type.kind == abi::Kind::List || type.kind == abi::Kind::Map);
+  }
+
   const void* operand(size_t index) const {
     return offset_by(operands_, write_.operands->fields[index].offset);
   }
@@ -102,6 +109,8 @@ class PathWalk {
     const abi::Operation operation = write_.operation;
     if (operation == abi::Operation::Set) {
       assign(type, place, value, store_.blocks);
+    } else if (is_removal(type)) {
+      return remove(type, place, as_list(value));
     } else if (type.kind == abi::Kind::List) {
       return extend(type, as_list(place), as_list(value));
     } else if (type.kind == abi::Kind::Int) {
@@ -128,6 +137,16 @@ class PathWalk {
     if (more.length > store_.longest_list - old_length) return abi::Problem::ListTooLong;
     append(type, list, more, store_.blocks);
     clamp_elements(type, list, old_length);
+    return abi::Problem::None;
+  }
+
+  abi::Problem remove(const abi::Type& type, void* place, const abi::List& unwanted) const {
+    constexpr int64_t kComparedPerStep = 4;
+    if (store_.steps_allowed != nullptr) {
+      if (*store_.steps_allowed <= 0) return abi::Problem::TooMuchWork;
+      *store_.steps_allowed -= weigh(type, place).value_or(kHeaviestValue) / kComparedPerStep;
+    }
+    remove_all(type, as_list(place), unwanted, store_.blocks);
     return abi::Problem::None;
   }
 

@@ -30,6 +30,9 @@ abi::Services all_services() {
     worker.log.truncate(worker.turn_start);
   };
   services.timer_due = serve_timer_due;
+  services.shorten_timer = [](abi::Context* context, abi::Timer* timer, uint64_t serial, float interval) {
+    shorten_timer(*timer, serial, abi::microseconds(interval), context->view->time);
+  };
   add_value_services(services);
   add_query_services(services);
   add_effect_services(services);

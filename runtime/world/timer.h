@@ -21,7 +21,10 @@ inline int64_t place_in_interval(uint64_t serial, int64_t interval) {
 inline bool advance_timer(abi::Timer& timer, uint64_t serial, int64_t interval, int64_t time, int64_t dt,
                           int64_t& since) {
   if (timer.started == 0) {
-    timer = {.due = time + place_in_interval(serial, interval), .last_run = time - dt, .started = 1};
+    timer = {.due = time + place_in_interval(serial, interval),
+             .last_run = time - dt,
+             .started = 1,
+             .is_first_wait = 1};
   }
   const int64_t end = time + dt;
   if (interval <= 0) {
@@ -33,7 +36,16 @@ inline bool advance_timer(abi::Timer& timer, uint64_t serial, int64_t interval, 
   }
   since = time - timer.last_run;
   timer.last_run = time;
+  timer.is_first_wait = 0;
   return true;
+}
+
+// Cuts a wait that is longer than the interval now is. The next run is one interval after the last. If that
+// moment has passed, or there was no last run, the cell takes its place in the interval as a new one does.
+inline void shorten_timer(abi::Timer& timer, uint64_t serial, int64_t interval, int64_t time) {
+  if (timer.started == 0 || timer.due <= time || timer.due - time < interval) return;
+  const bool keeps_rhythm = timer.is_first_wait == 0 && timer.last_run + interval >= time;
+  timer.due = keeps_rhythm ? timer.last_run + interval : time + place_in_interval(serial, interval);
 }
 
 }  // namespace gai::runtime

@@ -5,6 +5,7 @@
 #include "runtime/values/equal.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/removal.h"
 #include "runtime/values/sort.h"
 #include "runtime/values/weight.h"
 #include "runtime/values/write.h"
@@ -75,6 +76,23 @@ abi::Problem serve_map_without(abi::Context* context, const abi::Type* type, abi
   });
 }
 
+abi::Problem serve_remove_all(abi::Context* context, const abi::Type* type, abi::List* list,
+                              const abi::List* unwanted) {
+  Worker& worker = Worker::of(context);
+  // Lists may share their elements, so comparing them can take far longer than their lengths suggest.
+  if (holds_lists(*type->element)) {
+    const abi::Type& sought = type->kind == abi::Kind::Map ? *key_field(*type).type : *type->element;
+    abi::Type list_type = *type;
+    list_type.kind = abi::Kind::List;
+    list_type.element = &sought;
+    for (const abi::Problem problem :
+         {worker.admit_copy(*type, list), worker.admit_copy(list_type, unwanted)}) {
+      if (problem != abi::Problem::None) return problem;
+    }
+  }
+  return guarded([&] { *list = copy_without_all(*type, *list, *unwanted, worker.scratch); });
+}
+
 abi::Problem serve_sort(abi::Context* context, abi::List* list, uint32_t element_size, const void* keys,
                         abi::Kind key_kind) {
   return guarded([&] { sort_by_keys(*list, element_size, keys, key_kind, Worker::of(context).scratch); });
@@ -112,6 +130,7 @@ void add_value_services(abi::Services& services) {
   };
   services.map_slot = serve_map_slot;
   services.map_without = serve_map_without;
+  services.remove_all = serve_remove_all;
   services.sort = serve_sort;
   services.has_tag = serve_has_tag;
   services.microseconds = abi::microseconds;

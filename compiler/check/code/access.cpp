@@ -93,8 +93,9 @@ ExprRef element_of(Context& cx, ExprRef object, const ast::Expr& index, Span spa
     return cx.make(Op::Index, type->element, span, {object, check_as(cx, index, cx.int_type)});
   }
   if (type->is(TypeKind::Map)) {
+    // A percent is clamped only when it is stored, so `m[250]` does not find the key 100.
     return cx.make(Op::Lookup, cx.types.optional(type->element), span,
-                   {object, check_as(cx, index, type->key)});
+                   {object, check_as(cx, index, without_percents(cx, type->key))});
   }
   check_expr(cx, index);
   if (type->is(TypeKind::Optional)) return report_may_be_none(cx, object);

@@ -58,6 +58,9 @@ ExprRef as_place(Context& cx, ExprRef read) {
   Expr* place = cx.make(read->op, read->op == Op::Lookup ? read->type->element : read->type, read->span,
                         read->operands, read->detail);
   place->operands[0] = as_place(cx, read->operands[0]);
+  // A write may store the key, so here a percent is clamped.
+  if (place->op == Op::Lookup && !failed(place->operands[0]))
+    place->operands[1] = coerce(cx, place->operands[1], (*place)[0].type->key);
   return place;
 }
 
@@ -140,6 +143,8 @@ std::pair<Assignment, Op> meaning_of(ast::AssignOp op) {
 ExprRef check_assigned_value(Context& cx, ExprRef place, Op op, Span op_span, const ast::Expr& written) {
   const TypeRef type = place->type;
   if (op == Op::Error || (op == Op::Add && type->is(TypeKind::List))) return check_as(cx, written, type);
+  if (op == Op::Subtract && (type->is(TypeKind::List) || type->is(TypeKind::Map)))
+    return check_as(cx, written, removed_type(cx, type));
   const ExprRef value = check_value(cx, written);
   const ExprRef outcome = apply_operator(cx, op, decay(cx, place), value, op_span, value->span);
   return failed(coerce(cx, outcome, type)) ? cx.error(written.span) : outcome->operands[1];

@@ -68,7 +68,7 @@ std::string_view advice_on_changing(std::string_view method) {
   if (method == "push" || method == "append" || method == "add" || method == "insert")
     return "methods change nothing: write `xs += [x]` or `m[k] = v`, after `next` for a var";
   if (method == "remove" || method == "erase")
-    return "methods change nothing: write `xs = xs.without(x)`, after `next` for a var";
+    return "methods change nothing: write `xs -= [x]` or `m -= [k]`, after `next` for a var";
   return {};
 }
 

@@ -64,6 +64,7 @@ void check_sought(Context& cx, Expr& call, const ast::Expr& argument) {
   const ExprRef collection = call.operands[0];
   TypeRef type = collection->type->is(TypeKind::Map) ? collection->type->key : collection->type->element;
   const ExprRef sought = check_value(cx, argument, without_percents(cx, type));
+  if (collection->type->is(TypeKind::Map)) type = without_percents(cx, type);
   if (collection->type->is(TypeKind::List)) {
     check_brain_names(cx, collection, sought);
     if (const TypeRef wider = common_type(cx, type, sought->type)) type = wider;

@@ -83,7 +83,8 @@ std::string operand_hint(const Context& cx, Op op, ExprRef left, ExprRef right) 
   if (op == Op::Add && left->type->is(TypeKind::List) && !right->type->is(TypeKind::List)) {
     return "to add one element, write " + ticked("[" + excerpt(cx, right->span) + "]");
   }
-  if (op == Op::Subtract && left->type->is(TypeKind::List)) return "`xs.without(x)` leaves an element out";
+  if (op == Op::Subtract && left->type->is(TypeKind::List))
+    return "`xs.without(x)` leaves an element out, and `xs -= ys` removes several";
   if (op == Op::Add && either(TypeKind::String))
     return "strings cannot be joined, but `print` takes several values";
   if (either(TypeKind::Instant) && (is_number(left->type) || is_number(right->type))) {

@@ -47,10 +47,21 @@ const Member* Dependencies::member(size_t thing) const {
   return is_member ? &program_.members[static_cast<MemberId>(thing - first_member_)] : nullptr;
 }
 
+const Function* Dependencies::function(size_t thing) const {
+  return thing >= first_function_ ? &program_.functions[static_cast<FunctionId>(thing - first_function_)]
+                                  : nullptr;
+}
+
+ExprRef Dependencies::code_run_by_use(size_t thing) const {
+  if (const Global* found = global(thing)) return found->kind == GlobalKind::Lazy ? found->value : nullptr;
+  if (const Member* found = member(thing)) return found->value;
+  return function(thing)->body;
+}
+
 const std::string& Dependencies::name(size_t thing) const {
   if (const Global* found = global(thing)) return found->name;
   if (const Member* found = member(thing)) return found->name;
-  return program_.functions[static_cast<FunctionId>(thing - first_function_)].name;
+  return function(thing)->name;
 }
 
 void check_value_cycles(Context& cx) {

@@ -17,7 +17,10 @@ class Dependencies {
   // Null for a thing of another kind.
   const Global* global(size_t thing) const;
   const Member* member(size_t thing) const;
+  const Function* function(size_t thing) const;
   const std::string& name(size_t thing) const;
+  // The body of a function or a lazy val. Null for what is stored, as reading that runs nothing.
+  ExprRef code_run_by_use(size_t thing) const;
 
  private:
   const Program& program_;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compiler/check/code/code.h"
+#include "compiler/check/rules/randomness.h"
 #include "compiler/check/rules/rules.h"
 #include "compiler/check/wording.h"
 
@@ -43,10 +44,6 @@ bool is_host_only(const Context& cx, const Expr& node) {
   if (node.op == Op::Write) return cx.immediate_writes.contains(&node);
   if (node.op == Op::Spawn) return !node.type->is(TypeKind::Unit);
   return node.op == Op::Expect || node.is(Builtin::Step) || node.is(Builtin::Faults) || inspects_brain(node);
-}
-
-bool draws(const Expr& node) {
-  return node.is(Builtin::Random) || node.is(Builtin::RandomBetween) || node.is(Builtin::Pick);
 }
 
 bool varies(const Context& cx, const Expr& node) {

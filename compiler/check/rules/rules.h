@@ -15,7 +15,14 @@ void check_struct_sizes(Context& cx);
 void check_graph_uses(Context& cx);
 // No action contains itself, and a plan can follow every cell that it changes.
 void check_actions(Context& cx);
-// Warns of goals that nothing serves. The program has to be free of errors.
+
+// The rest need a program that is free of errors.
+
+// Turns `next p = p.without(x)` into `next p -= [x]`, so that it adds up with other writes.
+void rewrite_removals(Context& cx);
+// Gives each `update every` its `longest`.
+void bound_intervals(Context& cx);
+// Warns of goals that nothing serves.
 void warn_of_idle_goals(Context& cx);
 
 }  // namespace gai::check

@@ -173,6 +173,11 @@ TypeRef without_percents(const Context& cx, TypeRef type) {
   }
 }
 
+TypeRef removed_type(const Context& cx, TypeRef collection) {
+  return cx.types.list(
+      without_percents(cx, collection->is(TypeKind::Map) ? collection->key : collection->element));
+}
+
 ExprRef unsuitable(Context& cx, ExprRef value, std::string_view who, std::string_view what) {
   if (!failed(value)) cx.report(diag::UnsuitableType, value->span, who, what, cx.name_of(value->type));
   return cx.error(value->span);

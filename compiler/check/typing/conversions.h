@@ -16,6 +16,8 @@ ExprRef coerce(Context& cx, ExprRef value, TypeRef type);
 // A percent is one only while it is stored, and reads as a float.
 ExprRef decay(Context& cx, ExprRef value);
 TypeRef without_percents(const Context& cx, TypeRef type);
+// The right side of `-=` on a list or a map: a list of its elements or keys, which are not clamped.
+TypeRef removed_type(const Context& cx, TypeRef collection);
 
 // Reports that `who` takes `what`, which the value is not.
 ExprRef unsuitable(Context& cx, ExprRef value, std::string_view who, std::string_view what);
