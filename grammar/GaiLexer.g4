@@ -14,7 +14,7 @@ tokens {
   // The word after `pick` or `interruptible`.
   Mode,
   // Words that are keywords only in their place, and names everywhere else.
-  Signal, Setup, Test,
+  Signal, Setup, Test, Removed,
   Result, Seed, Update, On, Action, Offer, Goal, Choice, Work, Fact, Pick, Think,
   Claims, When, Group, Consider, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,
   Layer, Requires, Effects, Predicts, Cost, Duration, Interruptible, Until, Retry, Do, Tags, Slots,

@@ -16,24 +16,36 @@ declaration
   : TopItem
     ( Import (file=String | path+=Name (Dot path+=Name)*)
     | (Const | Global | Lazy) held=variable
-    | Signal name=Name takes=parameters?
+    | Signal name=Name history=formerNames (OpenParen (fields+=field (Comma fields+=field)*)? CloseParen)?
     | routine=function
     | Extern (routine=function | Graph name=Name)
-    | Enum name=Name OpenFields (cases+=Name (Comma cases+=Name)*)? CloseBrace
-    | Struct name=Name OpenFields (fields+=parameter (Comma fields+=parameter)*)? CloseBrace
-    | (Cell | Behaviour) name=Name (Colon bases+=Name (Comma bases+=Name)*)?
+    | Enum name=Name history=formerNames OpenFields (cases+=enumCase (Comma cases+=enumCase)*)? CloseBrace
+    | Struct name=Name history=formerNames OpenFields (fields+=field (Comma fields+=field)*)? CloseBrace
+    | (Cell | Behaviour) name=Name history=formerNames (Colon bases+=Name (Comma bases+=Name)*)?
       OpenBrace contents+=member* CloseBrace
     | Graph name=Name (Assign value=expression | OpenBrace lines+=graphLine* CloseBrace)
-    | Spawn cellType=Name name=Name values=fieldValues
+    | Spawn cellType=Name name=Name history=formerNames values=fieldValues
     | Setup body=block
     | Test name=String body=block
+    | Removed name=Name
     )
     End
   ;
 
+// The latest comes first.
+formerNames: (Was names+=Name)*;
+
+enumCase: name=Name history=formerNames;
+
+// Of a struct or a signal.
+field
+  : name=Name history=formerNames (Colon declared=type afterType=formerNames)? (Assign value=expression)?
+  | Removed gone=Name
+  ;
+
 // Which of the parts a kind of variable takes, or needs, is checked as the tree is built.
 variable
-  : name=Name (Was oldName=Name)? (Colon declared=type (Was oldName=Name)?)?
+  : name=Name history=formerNames (Colon declared=type afterType=formerNames)?
     (Tracks tracked=Name)? (Assign value=expression (Tracks tracked=Name)?)?
   ;
 
@@ -58,9 +70,9 @@ member
     | Seed value=expression
     | Update (Every value=expression)? body=block
     | On name=Name (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? body=block
-    | (Extern? Action | Offer) name=Name takes=parameters? rules=clauses
-    | (Goal | Choice | Work) name=Name rules=clauses
-    | Fact name=Name
+    | (Extern? Action | Offer) name=Name history=formerNames takes=parameters? rules=clauses
+    | (Goal | Choice | Work) name=Name history=formerNames rules=clauses
+    | (Fact | Removed) name=Name
     | Pick name=Mode value=expression? (For Group within=expression)?
     | Think Every value=expression
     )

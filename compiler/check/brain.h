@@ -10,6 +10,9 @@
 
 namespace gai::check {
 
+// What a declaration was called in earlier versions of the script, the latest name first.
+using FormerNames = std::vector<std::string>;
+
 struct Binding {
   LocalId local;
   const Expr* values = nullptr;
@@ -69,6 +72,8 @@ struct Action {
   const Expr* duration = nullptr;
   const Expr* retry = nullptr;
   Interruptible interruptible = Interruptible::Always;
+  FormerNames was{};
+  uint32_t claims_digest = 0;  // see abi::Action::claims_digest
 };
 
 struct Consideration {
@@ -113,6 +118,9 @@ struct Option {
   const Expr* range = nullptr;
   const Expr* until = nullptr;
   const Expr* retry = nullptr;
+
+  FormerNames was{};
+  uint32_t claims_digest = 0;
 };
 
 enum class PickMethod : uint8_t { Highest, Weighted, Top, Within };

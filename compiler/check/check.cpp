@@ -106,6 +106,7 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   for (const Snippet& snippet : request.snippets) declare_snippet(cx, snippet, prompts.at(snippet.text).body);
   run_tasks(cx);
   apply_rules(cx);
+  if (!diagnostics.has_errors()) record_edit_facts(cx);
 
   diagnostics.sort();
   if (index != nullptr) complete_index(cx, *index);

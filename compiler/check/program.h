@@ -22,6 +22,8 @@ struct Enum {
   std::string name;
   source::Span span{};
   std::vector<std::string> cases{};
+  FormerNames was{};
+  std::vector<FormerNames> cases_were{};  // by case
 };
 
 struct Field {
@@ -29,6 +31,7 @@ struct Field {
   source::Span span{};
   TypeRef type = nullptr;
   const Expr* default_value = nullptr;
+  FormerNames was{};
 };
 
 // It holds itself only through a list or a map.
@@ -36,13 +39,20 @@ struct Struct {
   std::string name;
   source::Span span{};
   std::vector<Field> fields{};
+  FormerNames was{};
+  std::vector<std::string> removed{};  // fields
 };
 
 struct Signal {
   std::string name;
   source::Span span{};
   std::vector<Field> parameters{};
+  FormerNames was{};
+  std::vector<std::string> removed{};  // parameters
 };
+
+// Whether the stored values of a var or a global follow an edit of its default. See abi::Tuning.
+enum class Tuning : uint8_t { None, Computed, Constant };
 
 enum class GlobalKind : uint8_t { Const, Var, Lazy };
 
@@ -52,7 +62,8 @@ struct Global {
   GlobalKind kind = GlobalKind::Var;
   TypeRef type = nullptr;
   const Expr* value = nullptr;  // a const's reads no world and draws no random number
-  std::string was{};
+  FormerNames was{};
+  Tuning tuning = Tuning::None;
 };
 
 enum class Purity : uint8_t {
@@ -70,6 +81,7 @@ struct Function {
   const Expr* body = nullptr;  // null for an extern without one
   Purity purity = Purity::Pure;
   bool is_extern = false;
+  bool reads_world = false;  // or draws a random number, so a const may not call it
 };
 
 enum class MemberKind : uint8_t { Var, Lazy, Result, Fact };
@@ -83,13 +95,23 @@ struct Member {
   TypeRef type = nullptr;
   const Expr* value = nullptr;  // of a lazy val or a result
   std::optional<GraphId> tracks{};
-  std::string was{};
+  FormerNames was{};
 };
 
 struct Initialiser {
   MemberId var{};
   // Null if the var must be given. Of its cell it reads only vars that come earlier, as Member(Self).
   const Expr* default_value = nullptr;
+  Tuning tuning = Tuning::None;  // only in a cell type
+};
+
+// What an `update every` is recognised by after an edit. See abi::UpdateBlock.
+struct UpdateIdentity {
+  ClassId owner{};
+  float seconds = 0;
+  uint32_t interval_digest = 0;
+  uint32_t body_digest = 0;
+  std::vector<std::string> writes{};
 };
 
 struct Update {
@@ -99,6 +121,7 @@ struct Update {
   // An upper bound of `every` that draws no random number, or null if none is known. It is read in each
   // iteration, to notice an interval that has shrunk.
   const Expr* longest = nullptr;
+  UpdateIdentity identity{};
 };
 
 struct Handler {
@@ -121,6 +144,8 @@ struct Class {
   std::vector<Update> updates{};
   std::vector<Handler> handlers{};
   Brain brain{};
+  FormerNames was{};
+  std::vector<std::string> removed{};  // vars
 };
 
 struct NamedCell {
@@ -128,6 +153,7 @@ struct NamedCell {
   source::Span span{};
   ClassId type{};
   const Expr* spawn = nullptr;
+  FormerNames was{};
 };
 
 // A graph is built by steps, whose operands are constant expressions.
@@ -194,6 +220,7 @@ struct Program {
   std::vector<GlobalId> global_order;  // consts and vars, each after those that its value reads
   std::vector<GraphId> graph_order;    // each after its base
   std::vector<Entry> entries;
+  std::vector<std::string> removed;  // cell types, globals and named cells
   std::deque<Expr> nodes;
 
   const Expr* add(Expr node) { return &nodes.emplace_back(std::move(node)); }

@@ -50,7 +50,7 @@ std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields) {
   std::vector<FieldInfo> infos;
   infos.reserve(fields.size());
   for (const check::Field& field : fields)
-    infos.push_back({field.name, field.type, field.default_value != nullptr});
+    infos.push_back({field.name, field.type, field.default_value != nullptr, field.was});
   return infos;
 }
 
@@ -113,13 +113,22 @@ Record<abi::Type> Generator::describe(TypeRef type) {
     record.set(&abi::Type::element, descriptor(type->element));
   } else if (type->is_cell()) {
     record.set(&abi::Type::cell_types, type_numbers(lower::class_of(type)));
+    if (type->is(TypeKind::Class)) record.set(&abi::Type::was, program.classes[type->class_id()].was);
   } else if (type->is(TypeKind::Enum)) {
-    std::vector<Val> cases;
-    for (const std::string& name : program.enums[type->enum_id()].cases) cases.push_back(ir.text(name));
-    record.set(&abi::Type::cases, constant_table(ir, "cases", cases));
+    const check::Enum& declared = program.enums[type->enum_id()];
+    std::vector<Record<abi::FormerNames>> cases_were;
+    for (const check::FormerNames& names : declared.cases_were) {
+      cases_were.emplace_back(ir)
+          .set(&abi::FormerNames::data, text_table(ir, names).data)
+          .set(&abi::FormerNames::size, ir.i64(names.size()));
+    }
+    record.set(&abi::Type::cases, declared.cases)
+        .set(&abi::Type::was, declared.was)
+        .set(&abi::Type::cases_were, cases_were);
   } else if (type->is(TypeKind::Struct)) {
-    set_defaults(*this, record, "struct." + std::to_string(type->declaration),
-                 program.structs[type->struct_id()].fields);
+    const check::Struct& declared = program.structs[type->struct_id()];
+    record.set(&abi::Type::was, declared.was).set(&abi::Type::removed, declared.removed);
+    set_defaults(*this, record, "struct." + std::to_string(type->declaration), declared.fields);
   }
   return record;
 }

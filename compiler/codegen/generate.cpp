@@ -42,6 +42,7 @@ class ModuleTable {
         .set(&abi::Module::externs, externs())
         .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
         .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
+        .set(&abi::Module::removed, program_.removed)
         .set(&abi::Module::graph_order, constant_table(ir_, "graph_order", graph_order));
     if (const std::optional<source::Span> read = lower::find_early_read(program_, plan_.analysis))
       module.set(&abi::Module::early_read,
@@ -54,6 +55,16 @@ class ModuleTable {
     records.reserve(items.size());
     for (const auto& item : items) records.push_back((this->*describe)(item));
     return records;
+  }
+
+  Val update_block(const check::UpdateIdentity& identity) {
+    return Record<abi::UpdateBlock>(ir_)
+        .set(&abi::UpdateBlock::owner_was, program_.classes[identity.owner].was)
+        .set(&abi::UpdateBlock::writes, identity.writes)
+        .set(&abi::UpdateBlock::seconds, ir_.f32(identity.seconds))
+        .set(&abi::UpdateBlock::interval_digest, identity.interval_digest)
+        .set(&abi::UpdateBlock::body_digest, identity.body_digest)
+        .emit("update_block");
   }
 
   Record<abi::Column> column(const lower::CellType& type, const lower::Column& column) {
@@ -71,6 +82,8 @@ class ModuleTable {
     const auto field = std::ranges::find(declared.initialisers, *column.member, &check::Initialiser::var);
     record.set(&abi::Column::type, generator_.descriptor(member.type))
         .set(&abi::Column::field, field - declared.initialisers.begin());
+    static_assert(static_cast<int>(check::Tuning::Constant) == static_cast<int>(abi::Tuning::Constant));
+    if (field != declared.initialisers.end()) record.set(&abi::Column::tuning, field->tuning);
     if (member.tracks) record.set(&abi::Column::tracks, index_of(*member.tracks));
     return record;
   }
@@ -82,6 +95,9 @@ class ModuleTable {
       behaviours.push_back(ir_.text(program_.classes[id].name));
     std::vector<Record<abi::Column>> columns;
     for (const lower::Column& one : type.columns) columns.push_back(column(type, one));
+    for (const auto& [update, timer] : type.timer_columns)
+      columns[timer - type.first_column].set(&abi::Column::block,
+                                             update_block(declared.updates[update].identity));
     std::vector<Record<abi::Handler>> handlers;
     for (size_t i = 0; i < declared.handlers.size(); ++i) {
       handlers.emplace_back(ir_)
@@ -113,6 +129,7 @@ class ModuleTable {
     Record<abi::Global> record(ir_);
     record.set(&abi::Global::name, global.name)
         .set(&abi::Global::was, global.was)
+        .set(&abi::Global::tuning, global.tuning)
         .set(&abi::Global::type, generator_.descriptor(global.type))
         .set(&abi::Global::offset, plan_.global_offsets[plan_.global_indices.at(id)])
         .set(&abi::Global::is_const, global.kind == check::GlobalKind::Const);
@@ -147,6 +164,7 @@ class ModuleTable {
 
   Record<abi::Signal> signal(const check::Signal& signal) {
     Record<abi::Type> arguments = generator_.describe_record(signal.name, field_infos(signal.parameters));
+    arguments.set(&abi::Type::was, signal.was).set(&abi::Type::removed, signal.removed);
     set_defaults(generator_, arguments, "signal." + signal.name, signal.parameters);
     return Record<abi::Signal>(ir_)
         .set(&abi::Signal::name, signal.name)
@@ -184,6 +202,7 @@ class ModuleTable {
     const check::NamedCell& cell = program_.named_cells[id];
     Record<abi::NamedCell> record(ir_);
     record.set(&abi::NamedCell::name, cell.name)
+        .set(&abi::NamedCell::was, cell.was)
         .set(&abi::NamedCell::cell_type, plan_.cell_type(cell.type).index)
         .set(&abi::NamedCell::site, generator_.site(cell.span));
     const Signature signature{"named." + std::to_string(index_of(id)), {Scalar::Pointer}, Mode::Host};

@@ -35,7 +35,7 @@ struct FieldInfo {
   std::string name;
   TypeRef type = nullptr;
   bool has_default = false;
-  std::string was{};
+  check::FormerNames was{};
 };
 
 class Generator {

@@ -116,6 +116,7 @@ Val cell_record_descriptor(Generator& generator, check::ClassId id) {
     fields.push_back({var.name, var.type, initialiser.default_value != nullptr, var.was});
   }
   Record<abi::Type> record = generator.describe_record(declared.name, fields);
+  record.set(&abi::Type::was, declared.was).set(&abi::Type::removed, declared.removed);
   if (generator.options.contents == Contents::Everything)
     record.set(&abi::Type::fill_defaults, cell_defaults_function(generator, id));
   return record.emit("cell_record");

@@ -40,4 +40,11 @@ Table constant_table(Ir& ir, const std::string& name, std::span<const Val> scala
   return {address, scalars.size()};
 }
 
+Table text_table(Ir& ir, const std::vector<std::string>& texts) {
+  std::vector<Val> addresses;
+  addresses.reserve(texts.size());
+  for (const std::string& text : texts) addresses.push_back(ir.text(text));
+  return constant_table(ir, "texts", addresses);
+}
+
 }  // namespace gai::codegen

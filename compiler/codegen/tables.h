@@ -62,6 +62,7 @@ struct Table {
 };
 
 Table constant_table(Ir& ir, const std::string& name, std::span<const Val> scalars);
+Table text_table(Ir& ir, const std::vector<std::string>& texts);
 
 // A constant Struct that is being filled in.
 template <typename Struct>
@@ -81,6 +82,9 @@ class Record {
     return set(field, ir_->i32(static_cast<int64_t>(number)));
   }
   Record& set(const char* Struct::* field, const std::string& text) { return set(field, ir_->text(text)); }
+  Record& set(abi::Array<const char*> Struct::* field, const std::vector<std::string>& texts) {
+    return set(field, text_table(*ir_, texts));
+  }
   template <typename Field>
   Record& set(Field Struct::* field, Function function) {
     return set(field, ir_->address(function));

@@ -103,18 +103,11 @@ void plan_member_columns(Plan& plan, const Usage& usage, CellType& type, MemberI
   }
 }
 
-// A timer is named for its owner and its place there, so that a reload finds it again.
 void plan_timers(const Program& program, CellType& type) {
   const Class& declared = program.classes[type.id];
-  std::map<ClassId, int> counts;
   for (size_t i = 0; i < declared.updates.size(); ++i) {
     if (declared.updates[i].every == nullptr) continue;
-    const auto declares = [&](ClassId id) {
-      return std::ranges::count(program.classes[id].updates, declared.updates[i].body, &Update::body) > 0;
-    };
-    const auto found = std::ranges::find_if(declared.includes, declares);
-    const ClassId owner = found == declared.includes.end() ? type.id : *found;
-    const std::string name = program.classes[owner].name + "." + std::to_string(++counts[owner]);
+    const std::string& name = program.classes[declared.updates[i].identity.owner].name;
     type.timer_columns[i] = type.add({name, abi::Role::Timer, sizeof(abi::Timer), abi::Column::kInPlace});
   }
 }

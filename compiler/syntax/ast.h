@@ -26,13 +26,17 @@ struct Lazy {
   TypePtr type;  // Optional.
   ExprPtr value;
 };
+/// `removed name`: what a save holds under this name may be dropped.
+struct Removed {
+  Name name;
+};
 
 // ---- Members of cells and behaviours ----
 
 /// `var name was old: type tracks graph = value`. It has a type, a value or both.
 struct Var {
   Name name;
-  std::optional<Name> was;
+  FormerNames was;
   TypePtr type;  // Optional.
   std::optional<Name> tracks;
   ExprPtr value;  // Optional.
@@ -57,7 +61,8 @@ struct Handler {
 struct Member {
   Span span;
   std::string doc;  // The `//` lines directly above, without their slashes.
-  std::variant<Error, Var, Lazy, Function, Seed, Update, Handler, Action, Option, Fact, Pick, Think> node;
+  std::variant<Error, Var, Lazy, Function, Seed, Update, Handler, Action, Option, Fact, Pick, Think, Removed>
+      node;
 };
 
 // ---- Declarations of a file ----
@@ -74,27 +79,37 @@ struct Const {
 };
 struct Global {
   Name name;
-  std::optional<Name> was;
+  FormerNames was;
   TypePtr type;  // Optional.
   ExprPtr value;
 };
 struct Signal {
   Name name;
   std::vector<Parameter> parameters;
+  FormerNames was;
+  std::vector<Name> removed;
+};
+struct Case {
+  Name name;
+  FormerNames was;
 };
 struct Enum {
   Name name;
-  std::vector<Name> cases;
+  std::vector<Case> cases;
+  FormerNames was;
 };
 struct Struct {
   Name name;
   std::vector<Parameter> fields;
+  FormerNames was;
+  std::vector<Name> removed;
 };
 struct Cell {
   bool is_behaviour = false;
   Name name;
   std::vector<Name> behaviours;
   std::vector<Member> members;
+  FormerNames was;
 };
 
 struct GraphNode {
@@ -123,6 +138,7 @@ struct NamedSpawn {
   Name type;
   Name name;
   std::vector<FieldValue> fields;
+  FormerNames was;
 };
 struct Setup {
   Block body;
@@ -136,7 +152,7 @@ struct Decl {
   Span span;
   std::string doc;  // The `//` lines directly above, without their slashes.
   std::variant<Error, Import, Const, Global, Lazy, Signal, Function, Enum, Struct, Cell, Graph, NamedSpawn,
-               Setup, Test>
+               Setup, Test, Removed>
       node;
 };
 

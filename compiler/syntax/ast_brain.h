@@ -108,12 +108,14 @@ struct Action {
   Name name;
   std::vector<Parameter> parameters;
   std::unique_ptr<Clauses> clauses;
+  FormerNames was;
 };
 enum class OptionKind : std::uint8_t { Goal, Choice, Work };
 struct Option {
   OptionKind kind{};
   Name name;
   std::unique_ptr<Clauses> clauses;
+  FormerNames was;
 };
 struct Fact {
   Name name;

@@ -256,12 +256,16 @@ struct Stmt {
 };
 
 /// Of a function, signal, action or offer; also a struct's field.
+/// The names after each `was`, the latest first.
+using FormerNames = std::vector<Name>;
+
 struct Parameter {
   Span span;
   Name name;
   TypePtr type;           // Optional, but only if there is a default.
   ExprPtr default_value;  // Optional.
   std::string doc;
+  FormerNames was{};  // Only in a struct or a signal.
 };
 
 }  // namespace gai::syntax::ast

@@ -38,17 +38,25 @@ decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::Declarati
   }
   switch (keyword.type) {
     case Tok::Import: return imported(context);
-    case Tok::Signal: return ast::Signal{name(context->name), parameters(context->takes)};
-    case Tok::Enum: return ast::Enum{name(context->name), each(context->cases, &TreeBuilder::name)};
-    case Tok::Struct: return ast::Struct{name(context->name), each(context->fields, &TreeBuilder::parameter)};
+    case Tok::Removed: return ast::Removed{name(context->name)};
+    case Tok::Signal: {
+      ast::Struct parts = record(context);
+      return ast::Signal{std::move(parts.name), std::move(parts.fields), std::move(parts.was),
+                         std::move(parts.removed)};
+    }
+    case Tok::Enum:
+      return ast::Enum{name(context->name), each(context->cases, &TreeBuilder::enum_case),
+                       former_names(context->history)};
+    case Tok::Struct: return record(context);
     case Tok::Cell:
     case Tok::Behaviour:
       return ast::Cell{keyword.type == Tok::Behaviour, name(context->name),
                        each(context->bases, &TreeBuilder::name),
-                       each(context->contents, &TreeBuilder::member)};
+                       each(context->contents, &TreeBuilder::member), former_names(context->history)};
     case Tok::Spawn:
       return ast::NamedSpawn{name(context->cellType), name(context->name),
-                             each(context->values->items, &TreeBuilder::field_value)};
+                             each(context->values->items, &TreeBuilder::field_value),
+                             former_names(context->history)};
     case Tok::Setup: return ast::Setup{block(context->body)};
     case Tok::Test: return ast::Test{{string(context->name), span(context->name)}, block(context->body)};
     default: return graph(context);
@@ -63,10 +71,12 @@ decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContex
   if (context->exception) return broken_item(context);
   const Lexeme& keyword = keyword_of(context);
   const auto action = [&](ast::ActionKind kind, TokenType owner) {
-    return ast::Action{kind, name(context->name), parameters(context->takes), clauses(context->rules, owner)};
+    return ast::Action{kind, name(context->name), parameters(context->takes), clauses(context->rules, owner),
+                       former_names(context->history)};
   };
   const auto option = [&](ast::OptionKind kind) {
-    return ast::Option{kind, name(context->name), clauses(context->rules, keyword.type)};
+    return ast::Option{kind, name(context->name), clauses(context->rules, keyword.type),
+                       former_names(context->history)};
   };
   switch (keyword.type) {
     case Tok::Var: return variable(context->held, keyword);
@@ -85,6 +95,7 @@ decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContex
     case Tok::Choice: return option(ast::OptionKind::Choice);
     case Tok::Work: return option(ast::OptionKind::Work);
     case Tok::Fact: return ast::Fact{name(context->name)};
+    case Tok::Removed: return ast::Removed{name(context->name)};
     case Tok::Think: return ast::Think{expression(context->value)};
     default: return pick(context);
   }
@@ -119,7 +130,7 @@ ast::Graph TreeBuilder::graph(const Grammar::DeclarationContext* context) {
 
 /// A `var` can have every part that any kind of variable has, so it carries the others' too.
 ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Lexeme& keyword) {
-  ast::Var built{name(context->name), optional_name(context->oldName), nullptr,
+  ast::Var built{name(context->name), former_names(context->history, context->afterType), nullptr,
                  optional_name(context->tracked), expression(context->value)};
   if (keyword.type == Tok::Var) {
     built.type = type_or_error(context->declared, built.value != nullptr, built.name);
@@ -131,8 +142,8 @@ ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Le
     input_.diagnostics.report(diag::MisplacedModifier, built.tracks->span, "tracks", kind)
         .hint("only a cell's `var` can track a graph");
   }
-  if (built.was && keyword.type != Tok::Global) {
-    input_.diagnostics.report(diag::MisplacedModifier, built.was->span, "was", kind)
+  if (!built.was.empty() && keyword.type != Tok::Global) {
+    input_.diagnostics.report(diag::MisplacedModifier, built.was[0].span, "was", kind)
         .hint("only a `var` or a `global` is saved, so only those need their old name");
   }
   if (!built.value) {
@@ -172,6 +183,36 @@ ast::Parameter TreeBuilder::parameter(const Grammar::ParameterContext* context) 
   return {span(context), name(context->name),
           type_or_error(context->declared, context->value != nullptr, name(context->name)),
           expression(context->value), doc_comment(context)};
+}
+
+/// A struct, or the same parts of a signal.
+ast::Struct TreeBuilder::record(const Grammar::DeclarationContext* context) {
+  ast::Struct built{name(context->name), {}, former_names(context->history), {}};
+  for (const Grammar::FieldContext* field : context->fields) {
+    if (field->gone != nullptr) {
+      built.removed.push_back(name(field->gone));
+      continue;
+    }
+    built.fields.push_back({span(field), name(field->name),
+                            type_or_error(field->declared, field->value != nullptr, name(field->name)),
+                            expression(field->value), doc_comment(field),
+                            former_names(field->history, field->afterType)});
+  }
+  return built;
+}
+
+ast::Case TreeBuilder::enum_case(const Grammar::EnumCaseContext* context) {
+  return {name(context->name), former_names(context->history)};
+}
+
+ast::FormerNames TreeBuilder::former_names(const Grammar::FormerNamesContext* after_name,
+                                           const Grammar::FormerNamesContext* after_type) {
+  ast::FormerNames names;
+  for (const Grammar::FormerNamesContext* context : {after_name, after_type}) {
+    if (context == nullptr) continue;
+    for (const antlr4::Token* token : context->names) names.push_back(name(token));
+  }
+  return names;
 }
 
 ast::HandlerParameter TreeBuilder::receiver(const Grammar::ReceiverContext* context) {

@@ -23,6 +23,7 @@ constexpr auto kFileKeywords = std::to_array<Keyword>({
     {"spawn", Tok::Spawn},
     {"setup", Tok::Setup},
     {"test", Tok::Test},
+    {"removed", Tok::Removed},
 });
 
 constexpr auto kMemberKeywords = std::to_array<Keyword>({
@@ -42,6 +43,7 @@ constexpr auto kMemberKeywords = std::to_array<Keyword>({
     {"fact", Tok::Fact},
     {"pick", Tok::Pick},
     {"think", Tok::Think},
+    {"removed", Tok::Removed},
 });
 
 constexpr auto kClauseKeywords = std::to_array<Keyword>({

@@ -55,6 +55,10 @@ struct Token {
 /// Everything in the file but spaces and tabs, in order.
 std::vector<Token> tokenize(const source::Sources& sources, source::FileId file);
 
+/// A hash of the tokens of some code, in which layout and comments do not count. Saves hold such
+/// hashes, so the same code must give the same one in every release.
+std::uint32_t digest_of(std::string_view code);
+
 /// The words, reserved or not, that can begin an item in the scope.
 std::vector<std::string_view> leading_words(Scope scope);
 

@@ -32,6 +32,7 @@ struct Frame {
   bool in_item = false;
   bool in_statement = false;
   bool past_fat_arrow = false;
+  TokenType item_keyword = kNoToken;  // The first token of the current item.
 };
 
 class TokenFilter {
@@ -153,6 +154,7 @@ class TokenFilter {
     if (first.type == Tok::Name && !current.in_statement) {
       first.type = find_keyword(leading_keywords(current.scope), input_.spelling(first));
     }
+    current.item_keyword = first.type;
     const bool is_declaration = current.scope == Scope::File && !current.in_statement;
     push({is_declaration ? Tok::TopItem : Tok::Item, first.begin, first.begin});
   }
@@ -173,8 +175,24 @@ class TokenFilter {
 
   // ---- Words ----
 
+  /// Directly in the brackets of a `struct` or a `signal` declaration.
+  [[nodiscard]] bool among_declared_fields() const {
+    return frames_.size() == 2 && is_one_of(frames_[0].item_keyword, Tok::Struct, Tok::Signal);
+  }
+  [[nodiscard]] bool begins_declared_field() const {
+    return among_declared_fields() && is_one_of(behind(1), Tok::OpenFields, Tok::OpenParen, Tok::Comma);
+  }
+  [[nodiscard]] bool word_follows(std::size_t count) const {
+    return is_word(ahead(count).type) && !ahead(count).starts_line;
+  }
+  [[nodiscard]] bool former_name_follows() const {
+    return word_follows(1) && input_.spelling(ahead(1)) == "was" && word_follows(2);
+  }
+
   bool any_word_is_a_name() {
     const Scope scope = frame().scope;
+    if (among_declared_fields() && is_one_of(behind(1), Tok::Was, Tok::Removed)) return true;
+    if (begins_declared_field() && former_name_follows()) return true;
     return is_one_of(behind(1), Tok::Dot, Tok::QuestionDot) || scope == Scope::Cases ||
            ((scope == Scope::Round || scope == Scope::Fields) && ahead(1).type == Tok::Colon);
   }
@@ -185,6 +203,8 @@ class TokenFilter {
     if (is_one_of(previous, Tok::Update, Tok::Think) && word == "every") return Tok::Every;
     if (previous == Tok::Extern && word == "action") return Tok::Action;
     if (previous == Tok::For && frame().scope == Scope::Members && word == "group") return Tok::Group;
+    if (word == "removed" && begins_declared_field() && word_follows(1) && !former_name_follows())
+      return Tok::Removed;
     // Two operands never meet, except as the type and the name of `spawn Guard gate`.
     return after_operand_ && behind(2) != Tok::Spawn ? find_keyword(linking_keywords(), word)
                                                      : TokenType{Tok::Name};

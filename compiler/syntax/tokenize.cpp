@@ -63,6 +63,21 @@ std::vector<Token> tokenize(const source::Sources& sources, source::FileId file)
   return tokens;
 }
 
+// FNV-1a, over the tokens with a space after each.
+std::uint32_t digest_of(std::string_view code) {
+  constexpr std::uint32_t kOffsetBasis = 2'166'136'261;
+  constexpr std::uint32_t kPrime = 16'777'619;
+  std::uint32_t digest = kOffsetBasis;
+  for (const Lexeme& lexeme : lex(code)) {
+    if (is_one_of(lexeme.type, Tok::Newline, Tok::LineComment, Tok::CloseComment, Tok::Semicolon, Tok::Comma))
+      continue;
+    for (const char byte : code.substr(lexeme.begin, lexeme.end - lexeme.begin))
+      digest = (digest ^ static_cast<unsigned char>(byte)) * kPrime;
+    digest = (digest ^ std::uint32_t{' '}) * kPrime;
+  }
+  return digest;
+}
+
 std::vector<std::string_view> leading_words(Scope scope) {
   std::vector<std::string_view> words;
   for (const Keyword& keyword : leading_keywords(scope)) words.push_back(keyword.spelling);

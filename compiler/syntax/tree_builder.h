@@ -35,6 +35,10 @@ class TreeBuilder {
   ast::Function function(const Grammar::FunctionContext* context, bool is_extern);
   std::vector<ast::Parameter> parameters(const Grammar::ParametersContext* context);
   ast::Parameter parameter(const Grammar::ParameterContext* context);
+  ast::Struct record(const Grammar::DeclarationContext* context);
+  ast::Case enum_case(const Grammar::EnumCaseContext* context);
+  ast::FormerNames former_names(const Grammar::FormerNamesContext* after_name,
+                                const Grammar::FormerNamesContext* after_type = nullptr);
   ast::HandlerParameter receiver(const Grammar::ReceiverContext* context);
   ast::TypePtr type_or_error(const Grammar::TypeContext* context, bool has_value, const ast::Name& owner);
   [[nodiscard]] std::string doc_comment(const Context* context) const;

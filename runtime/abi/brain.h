@@ -86,6 +86,8 @@ struct Action {
   Routine cancel;
   Routine retry;
   Array<Step> steps;
+  FormerNames was;
+  uint32_t claims_digest;  // a hash of its `claims` clauses, by which a reload notices an edit of them
 };
 
 // One consideration of one combination.
@@ -165,6 +167,9 @@ struct Option {
   Routine terms;  // takes OfferFilter
   Routine until;
   Routine retry;
+
+  FormerNames was;
+  uint32_t claims_digest;  // as in Action
 };
 
 enum class Pick : uint32_t { Highest, Weighted, Top, Within };

@@ -32,6 +32,22 @@ struct Timer {
   uint32_t is_first_wait;  // the block has not run yet, so `last_run` only serves to give it a `dt`
 };
 
+// What an `update every` block is. It has no name, so after an edit its timer is found again by these.
+struct UpdateBlock {
+  FormerNames owner_was;      // of the cell type or behaviour that declares it
+  Array<const char*> writes;  // the present and former names of the vars and globals that it writes, sorted
+  float seconds;              // its interval, or 0 if that is known only at run time
+  uint32_t interval_digest;
+  uint32_t body_digest;
+};
+
+// Whether the stored values of a var or a global follow an edit of its default.
+enum class Tuning : uint32_t {
+  None,      // script code writes it, or it has no default
+  Computed,  // nothing writes it, but its default may differ from one use to the next
+  Constant,  // nothing writes it, and its default is always the same
+};
+
 enum class Role : uint32_t {
   Self,    // the first column: each row's Ref
   Serial,  // the second: a uint64_t that counts all spawns of the world from 1
@@ -54,7 +70,7 @@ struct Column {
   static constexpr uint32_t kStaged = 4;
   static constexpr uint32_t kLargestStaged = 12;
 
-  const char* name;  // of a Timer: its owner and its number there, as in "Guard.1"
+  const char* name;  // of a Timer: the cell type or behaviour that declares its block
   const Type* type;  // of a Var or a Result
   Role role;
   uint32_t size;
@@ -62,6 +78,8 @@ struct Column {
   uint32_t field;  // of a Var, in the type's `record`
   int32_t tracks;  // a graph, or -1
   uint32_t site;
+  Tuning tuning;             // of a Var
+  const UpdateBlock* block;  // of a Timer
 };
 
 // Runs with `Context::frame`, on a staged copy of the cell: a spare row of the same columns.
@@ -93,11 +111,12 @@ struct CellType {
 // A const or a global, in `View::globals`. They are listed, and so first computed, after what they read.
 struct Global {
   const char* name;
-  const char* was;
+  FormerNames was;
   const Type* type;
   uint32_t offset;
   uint32_t is_const;
   Fault (*initial)(Context*, void* value);
+  Tuning tuning;
 };
 
 // A lazy val that the host may read as it is now. `row` is ignored for a top-level one.
@@ -129,6 +148,7 @@ struct NamedCell {
   uint32_t cell_type;
   uint32_t site;
   Fault (*fill)(Context*, void* record);  // after a fault, all the other vars are still filled
+  FormerNames was;
 };
 
 // Graphs are built after the consts, in `Module::graph_order`.
@@ -185,6 +205,7 @@ struct Module {
   Array<CellSet> cell_sets;  // one for each type and behaviour, and one for `Cell`
   Array<Around> arounds;
   Array<Entry> entries;
+  Array<const char*> removed;  // cell types, globals and named cells whose stored state may be dropped
 };
 
 }  // namespace gai::abi

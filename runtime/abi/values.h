@@ -94,9 +94,12 @@ enum class Kind : uint32_t {
 struct Context;
 struct Type;
 
+// What a declaration was called in earlier versions of its script, the latest name first.
+using FormerNames = Array<const char*>;
+
 struct Field {
   const char* name;
-  const char* was;  // its earlier name, or ""
+  FormerNames was;
   const Type* type;
   uint32_t offset;
   uint32_t has_default;
@@ -118,6 +121,9 @@ struct Type {
   Array<uint32_t> cell_types;  // the types that a Cell may refer to, ascending
   // Of a Struct with defaults: computes those of the fields whose byte in `given` is 0. Else null.
   Fault (*fill_defaults)(Context*, void* value, const uint8_t* given);
+  FormerNames was;                // of an enum, struct, signal, cell type or behaviour
+  Array<FormerNames> cases_were;  // by case
+  Array<const char*> removed;     // fields whose stored values may be dropped
 };
 
 }  // namespace gai::abi

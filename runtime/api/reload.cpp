@@ -10,7 +10,7 @@
 namespace gai::api {
 namespace {
 
-static_assert(static_cast<int>(runtime::Change::Kind::Dropped) == GAI_CHANGE_DROPPED);
+static_assert(static_cast<int>(runtime::Change::Kind::Retuned) == GAI_CHANGE_RETUNED);
 
 // The new script's defaults may call the host's extern fns, which see the world. So the new state stands in
 // the old one's place from the start, and steps down again unless it is kept.
@@ -143,7 +143,8 @@ gai_status gai_world_reload(gai_world* world, gai_module* module) {
   return with_started_world(world, [&] {
     world->continuity.changes.clear();
     if (is_other_tier(*world, *required(module, "module"))) return change_tier(*world, *module);
-    gai::runtime::Arena arena(world->memory);
+    const gai::runtime::LimitExtension extension(world->memory);
+    gai::runtime::Arena arena(world->continuity.unlimited);
     try {
       migrate_world(*world, *module, image_of(world->core.state(), arena), arena);
     } catch (const gai::runtime::Rejection& rejection) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/api/files.h"
+#include "runtime/api/host_memory.h"
 #include "runtime/api/world.h"
 #include "runtime/snapshot/envelope.h"
 #include "runtime/snapshot/save.h"
@@ -10,6 +11,7 @@ namespace gai::api {
 namespace {
 
 void save_to(runtime::Bytes& bytes, gai_world& world) {
+  const runtime::LimitExtension extension(world.memory);
   runtime::Arena arena(world.continuity.unlimited);
   try {
     write_save(image_of(world.core.state(), arena), world.core.persistent().symbols, bytes);
@@ -18,8 +20,17 @@ void save_to(runtime::Bytes& bytes, gai_world& world) {
   }
 }
 
-void load_from(std::span<const uint8_t> bytes, gai_world& world) {
-  runtime::Arena arena(world.memory);
+// The file and its decoded form are gone when the load ends, so they do not count towards the world's limit.
+// They have a limit of their own, since a save may come from anywhere.
+runtime::Memory working_memory_for(const gai_world& world) {
+  constexpr size_t kTimesTheLimit = 8;
+  const size_t limit = std::min(world.memory.limit(), SIZE_MAX / kTimesTheLimit) * kTimesTheLimit;
+  return runtime::Memory(to_allocator(world.def.allocator), limit);
+}
+
+void load_from(std::span<const uint8_t> bytes, gai_world& world, runtime::Memory& working_memory) {
+  const runtime::LimitExtension extension(world.memory);
+  runtime::Arena arena(working_memory);
   migrate_world(world, *world.module, read_save(bytes, world.core.persistent().symbols, arena), arena);
 }
 
@@ -37,7 +48,8 @@ gai_status try_load(gai_world* world, const char* path, Load load) {
   return with_world(world, [&] {
     world->continuity.changes.clear();
     try {
-      load();
+      runtime::Memory working_memory = working_memory_for(*world);
+      load(working_memory);
     } catch (const runtime::Rejection& rejection) {
       refuse_for(rejection, path);
     }
@@ -69,13 +81,14 @@ gai_status gai_world_save_file(gai_world* world, const char* path) {
 }
 
 gai_status gai_world_load(gai_world* world, const void* bytes, size_t size) {
-  return try_load(world, nullptr, [&] {
+  return try_load(world, nullptr, [&](gai::runtime::Memory& working_memory) {
     if (size > 0) required(bytes, "bytes");
-    load_from({static_cast<const uint8_t*>(bytes), size}, *world);
+    load_from({static_cast<const uint8_t*>(bytes), size}, *world, working_memory);
   });
 }
 
 gai_status gai_world_load_file(gai_world* world, const char* path) {
-  return try_load(world, path,
-                  [&] { load_from(read_save_file(required(path, "path"), world->memory), *world); });
+  return try_load(world, path, [&](gai::runtime::Memory& working_memory) {
+    load_from(read_save_file(required(path, "path"), working_memory), *world, working_memory);
+  });
 }

@@ -5,13 +5,23 @@
 namespace gai::runtime {
 namespace {
 
-std::span<const Naming> action_namings(const abi::Module& module, const abi::Brain& brain, Arena& arena) {
-  const std::span namings(arena.take_array<Naming>(brain.actions.size), brain.actions.size);
-  std::ranges::transform(brain.actions, namings.begin(), [&](const abi::Action& action) {
-    const char* owner = action.offer != nullptr ? module.cell_types[action.offer->object_type].name : "";
-    return Naming{.name = action.name, .owner = owner};
+// An offer's scope is the new number of its object's type, which `new_type_of` gives.
+template <typename NewTypeOf>
+std::span<const Naming> action_namings(const abi::Brain& brain, Arena& arena, NewTypeOf new_type_of) {
+  constexpr int32_t kOwnAction = kNoMatch - 1;
+  return namings_of(brain.actions, arena, [&](const abi::Action& action) {
+    return Naming{action.name, action.was,
+                  action.offer != nullptr ? new_type_of(action.offer->object_type) : kOwnAction};
   });
-  return namings;
+}
+
+template <typename Declared>
+void report_renames(Report& report, const char* owner, abi::Array<Declared> was, abi::Array<Declared> now,
+                    const Matching& matching) {
+  for (size_t index = 0; index < now.size; ++index) {
+    if (const Declared* old = matched(was, matching.old_of[index]))
+      report.add_if_renamed({owner, now[index].name}, old->name, now[index].name);
+  }
 }
 
 bool fills_every_binding(const Conversion& record) {
@@ -39,16 +49,19 @@ Successors plan_successors(abi::Array<Declared> was, abi::Array<Declared> now, M
 
 }  // namespace
 
-BrainPlan plan_brain(const abi::Module& old, const abi::CellType& was, const abi::Module& module,
-                     const abi::CellType& now, Conversions& conversions, Arena& arena) {
+BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const Matching& cell_types,
+                     Conversions& conversions, Report& report, Arena& arena) {
   const abi::Brain& from = *was.brain;
   const abi::Brain& to = *now.brain;
-  const Matching actions =
-      match_namings(action_namings(old, from, arena), action_namings(module, to, arena), arena);
-  return {
-      plan_successors(from.options, to.options, match(from.options, to.options, arena), conversions, arena),
-      plan_successors(from.actions, to.actions, actions, conversions, arena),
-      match(from.facts, to.facts, arena)};
+  const Matching options = match(from.options, to.options, arena);
+  const Matching actions = match_namings(
+      action_namings(from, arena, [&](uint32_t type) { return cell_types.new_of[type]; }),
+      action_namings(to, arena, [](uint32_t type) { return static_cast<int32_t>(type); }), arena);
+  report_renames(report, now.name, from.options, to.options, options);
+  report_renames(report, now.name, from.actions, to.actions, actions);
+  return {plan_successors(from.options, to.options, options, conversions, arena),
+          plan_successors(from.actions, to.actions, actions, conversions, arena),
+          match(from.facts, to.facts, arena)};
 }
 
 }  // namespace gai::runtime

@@ -21,7 +21,7 @@ struct BrainPlan {
 };
 
 // Both types have a brain.
-BrainPlan plan_brain(const abi::Module& old, const abi::CellType& was, const abi::Module& module,
-                     const abi::CellType& now, Conversions& conversions, Arena& arena);
+BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const Matching& cell_types,
+                     Conversions& conversions, Report& report, Arena& arena);
 
 }  // namespace gai::runtime

@@ -60,15 +60,28 @@ Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
   }
 }
 
+// Whether the new enum or struct is the old one, under the same name or another.
+bool Conversions::follow_type(const Conversion& conversion) {
+  if (!has_or_had_name(*conversion.to, *conversion.from)) return false;
+  report_.add_if_renamed(Subject(conversion.to->name), conversion.from->name, conversion.to->name);
+  return true;
+}
+
 Conversion::Kind Conversions::plan_enum(Conversion& conversion) {
   const abi::Type& from = *conversion.from;
-  if (!is_same_name(from.name, conversion.to->name)) return Conversion::Kind::Impossible;
-  conversion.parts = match(from.cases, conversion.to->cases, arena_);
+  const abi::Type& to = *conversion.to;
+  if (!follow_type(conversion)) return Conversion::Kind::Impossible;
+  conversion.cases = match_cases(from, to, arena_);
   bool is_same = true;
-  for (int32_t index = 0; index < std::ssize(conversion.parts.new_of); ++index) {
-    is_same = is_same && conversion.parts.new_of[index] == index;
-    if (conversion.parts.new_of[index] != kNoMatch) continue;
-    report_.add(Change::Kind::Dropped, {from.name, from.cases[index]}, "dropped the case `%s`");
+  for (int32_t index = 0; index < std::ssize(conversion.cases); ++index) {
+    const char* name = from.cases[index];
+    const int32_t now = conversion.cases[index];
+    is_same = is_same && now == index && is_same_name(name, to.cases[now]);
+    if (now == kNoMatch) {
+      report_.add(Change::Kind::Dropped, {from.name, name}, "dropped the case `%s`");
+    } else {
+      report_.add_if_renamed({to.name, to.cases[now]}, name, to.cases[now]);
+    }
   }
   return is_same ? Conversion::Kind::Same : Conversion::Kind::Enum;
 }
@@ -86,11 +99,12 @@ Conversion::Kind Conversions::plan_cell(const Conversion& conversion) const {
 Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
   const abi::Type& from = *conversion.from;
   const abi::Type& to = *conversion.to;
-  if (!is_same_name(from.name, to.name)) return Conversion::Kind::Impossible;
+  if (!follow_type(conversion)) return Conversion::Kind::Impossible;
   conversion.parts = match(from.fields, to.fields, arena_);
   conversion.fields = take_zeros<const Conversion*>(arena_, to.fields.size);
   if (*to.name != '\0') {
     report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
+    conversion.lost_field = find_suspected_rename(from, to, conversion.parts);
   } else {
     match_rest_by_place(conversion.parts);
   }

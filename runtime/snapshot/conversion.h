@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/snapshot/losses.h"
 #include "runtime/snapshot/matching.h"
 #include "runtime/snapshot/report.h"
 
@@ -27,8 +28,10 @@ struct Conversion {
   const abi::Type* from;
   const abi::Type* to;
   const Conversion* element;
-  Matching parts;                       // cases or fields
-  std::span<const Conversion*> fields;  // by new field; null for one that takes its default
+  std::span<const int32_t> cases;             // the new case of each old one
+  Matching parts;                             // of a struct's fields
+  std::span<const Conversion*> fields;        // by new field; null for one that takes its default
+  std::optional<SuspectedRename> lost_field;  // refuses any value of the struct
 };
 
 // Plans each pair of types once, and reports what becomes of fields and cases.
@@ -41,6 +44,7 @@ class Conversions {
 
  private:
   Conversion::Kind plan(Conversion& conversion, int depth);
+  bool follow_type(const Conversion& conversion);
   Conversion::Kind plan_enum(Conversion& conversion);
   Conversion::Kind plan_cell(const Conversion& conversion) const;
   Conversion::Kind plan_struct(Conversion& conversion, int depth);
@@ -59,16 +63,11 @@ void report_fate(Report& report, const char* owner, const Declaration* was, cons
   const Subject subject = owner != nullptr ? Subject(owner, name) : Subject(name);
   if (now == nullptr) return report.add(Dropped, subject, "dropped `%s`");
   if (was == nullptr) return report.add(Added, subject, "added `%s`");
-  if (!is_same_name(was->name, name)) report.add(Renamed, subject, "`%s` was `%.200s`", was->name);
-  if (!is_same_name(was->type->name, now->type->name)) {
+  report.add_if_renamed(subject, was->name, name);
+  if (!is_same_type(*was->type, *now->type)) {
     report.add(Converted, subject, "converted `%s` from `%.200s` to `%.200s`", was->type->name,
                now->type->name);
   }
-}
-
-template <typename Declaration>
-const Declaration* matched(abi::Array<Declaration> items, int32_t index) {
-  return index != kNoMatch ? &items[index] : nullptr;
 }
 
 // The same for all fields of a struct or vars of a cell type.

@@ -32,8 +32,7 @@ const void* Converter::convert(const Conversion& conversion, const void* value, 
 void Converter::convert_part(const Conversion& conversion, const void* from, void* to) {
   using enum Conversion::Kind;
   switch (conversion.kind) {
-    case Impossible:
-      refuse("`%.200s` does not widen to `%.200s`", conversion.from->name, conversion.to->name);
+    case Impossible: refuse_type(*conversion.from, *conversion.to);
     case Cell: check_cell(conversion, load<abi::Ref>(from)); [[fallthrough]];
     case Same: copy_bytes(to, from, conversion.to->size); break;
     case IntToFloat: store_real(*conversion.to, to, static_cast<float>(load<int32_t>(from))); break;
@@ -48,12 +47,22 @@ void Converter::convert_part(const Conversion& conversion, const void* from, voi
   }
 }
 
-void Converter::convert_case(const Conversion& conversion, const void* from, void* to) const {
+void Converter::refuse_type(const abi::Type& from, const abi::Type& to) const {
+  if (from.kind != to.kind) refuse("`%.200s` does not widen to `%.200s`", from.name, to.name);
+  refuse("`%.100s` does not widen to `%.100s`; if the type was renamed, write `%.100s was %.100s`", from.name,
+         to.name, to.name, from.name);
+}
+
+void Converter::convert_case(const Conversion& conversion, const void* from, void* to) {
   const auto old_case = load<uint32_t>(from);
-  const int32_t new_case = conversion.parts.new_of[old_case];
+  const char* old_name = conversion.from->cases[old_case];
+  const int32_t new_case = conversion.cases[old_case];
   if (new_case == kNoMatch) {
-    refuse("`%.200s` no longer has the case `%.200s`", conversion.to->name, conversion.from->cases[old_case]);
+    refuse(
+        "`%.200s` no longer has the case `%.100s`; write `was %.100s` after the case that takes its values",
+        conversion.to->name, old_name, old_name);
   }
+  renamed_case_ |= !is_same_name(old_name, conversion.to->cases[new_case]);
   store(to, new_case);
 }
 
@@ -67,6 +76,7 @@ void Converter::check_cell(const Conversion& conversion, abi::Ref cell) const {
 
 void Converter::convert_struct(const Conversion& conversion, const void* from, void* to) {
   const abi::Type& type = *conversion.to;
+  if (conversion.lost_field) reject_lost_value(*conversion.lost_field, type.name);
   bool has_new_fields = false;
   for (size_t index = 0; index < type.fields.size; ++index) {
     const abi::Field& field = type.fields[index];

@@ -22,12 +22,15 @@ class Converter {
                       Defaults defaults);
   // Whether a default was left out since the last call.
   bool take_left_out() { return std::exchange(left_out_, false); }
+  // Whether an enum case has followed a `was` since the last call.
+  bool take_renamed_case() { return std::exchange(renamed_case_, false); }
   // The first of a default since the last call. Its field is left zero.
   abi::Fault take_fault() { return std::exchange(fault_, 0); }
 
  private:
   void convert_part(const Conversion& conversion, const void* from, void* to);
-  void convert_case(const Conversion& conversion, const void* from, void* to) const;
+  void convert_case(const Conversion& conversion, const void* from, void* to);
+  [[noreturn]] void refuse_type(const abi::Type& from, const abi::Type& to) const;
   void check_cell(const Conversion& conversion, abi::Ref cell) const;
   void convert_struct(const Conversion& conversion, const void* from, void* to);
   void fill_new_fields(const Conversion& conversion, void* value);
@@ -47,6 +50,7 @@ class Converter {
   Defaults defaults_ = Defaults::LeaveZero;
   abi::Fault fault_ = 0;
   bool left_out_ = false;
+  bool renamed_case_ = false;
 };
 
 // Rejects the change if the new script's code had a fault while the world was being made.

@@ -1,6 +1,7 @@
 #include "runtime/snapshot/image.h"
 
 #include "runtime/abi/clock.h"
+#include "runtime/snapshot/retuning.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -48,7 +49,8 @@ Image image_of(State& state, Arena& arena) {
           .named_cells = state.view.named_cells,
           .globals = state.view.globals,
           .graphs = graphs,
-          .letters = state.signals.queued()};
+          .letters = state.signals.queued(),
+          .defaults = constant_defaults_of(state, arena)};
 }
 
 }  // namespace gai::runtime

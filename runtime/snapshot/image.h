@@ -34,9 +34,16 @@ struct GraphImage {
   const int32_t* node_of;  // by slot
 };
 
+// The defaults that stored values may follow when they are edited: those of Tuning::Constant. Null for all
+// others, for a default that faults, and for the vars of a type without cells.
+struct ConstantDefaults {
+  std::span<const void*> of_columns;
+  std::span<const void*> of_globals;
+};
+
 struct Image {
   const abi::Module* schema;  // a save's has no code, consts or sites
-  bool is_saved;              // so the host knows nothing of the actions that it runs for it
+  uint32_t save_version;      // 0 for a running world
   Counters counters;
   std::span<const abi::Slot> slots;
   std::span<const uint32_t> free_slots;
@@ -46,7 +53,9 @@ struct Image {
   const void* globals;
   std::span<const GraphImage> graphs;
   std::span<const QueuedSignal> letters;
+  ConstantDefaults defaults;
 
+  bool is_saved() const { return save_version != 0; }
   Mind& mind(const abi::Brain& brain, int32_t row) const {
     return *static_cast<Mind*>(offset_by(columns[brain.column], row * mind_size(brain)));
   }

@@ -1,5 +1,7 @@
 #include "runtime/snapshot/matching.h"
 
+#include "runtime/values/layout.h"
+
 namespace gai::runtime {
 namespace {
 
@@ -9,42 +11,104 @@ std::span<int32_t> unmatched(size_t count, Arena& arena) {
   return indices;
 }
 
+// The declarations of the old script, sorted for lookup by name.
+class OldNames {
+ public:
+  OldNames(std::span<const Naming> names, Arena& arena)
+      : names_(names), sorted_(unmatched(names.size(), arena)) {
+    size_t count = 0;
+    for (int32_t index = 0; index < std::ssize(names); ++index) {
+      if (names[index].name != nullptr) sorted_[count++] = index;
+    }
+    sorted_ = sorted_.first(count);
+    std::ranges::sort(sorted_, {}, [&](int32_t index) { return std::pair(key_of(index), index); });
+  }
+
+  int32_t find(const char* name, int32_t scope) const {
+    const Key key(name, scope);
+    const auto found =
+        std::ranges::lower_bound(sorted_, key, {}, [&](int32_t index) { return key_of(index); });
+    return found != sorted_.end() && key_of(*found) == key ? *found : kNoMatch;
+  }
+
+  // Whether the old script has made the rename from `now.was[position]` already. If it still has a
+  // declaration of that name, that is then an unrelated one.
+  bool is_renamed_already(const Naming& now, size_t position) const {
+    const auto has_made_it = [&](const char* later_name) {
+      const int32_t index = find(later_name, now.scope);
+      return index != kNoMatch && has_name(names_[index].was, now.was[position]);
+    };
+    return has_made_it(now.name) || std::any_of(now.was.begin(), now.was.begin() + position, has_made_it);
+  }
+
+ private:
+  using Key = std::pair<std::string_view, int32_t>;
+
+  Key key_of(int32_t index) const { return {names_[index].name, names_[index].scope}; }
+
+  std::span<const Naming> names_;
+  std::span<int32_t> sorted_;
+};
+
+std::span<const Naming> namings_of_cases(const abi::Type& type, Arena& arena) {
+  return namings_of(type.cases, arena, [&](const char* const& name) {
+    return Naming{name, type.cases_were[&name - type.cases.data]};
+  });
+}
+
 }  // namespace
 
+Matching Matching::empty(size_t old_count, size_t new_count, Arena& arena) {
+  return {unmatched(new_count, arena), unmatched(old_count, arena)};
+}
+
+void Matching::pair_up(int32_t old_index, int32_t new_index) const {
+  if (old_index == kNoMatch || new_of[old_index] != kNoMatch || old_of[new_index] != kNoMatch) return;
+  new_of[old_index] = new_index;
+  old_of[new_index] = old_index;
+}
+
+// Renames come first, so that an old name is free for something new, and two names can be swapped.
 Matching match_namings(std::span<const Naming> old_names, std::span<const Naming> new_names, Arena& arena) {
-  const Matching matching{unmatched(new_names.size(), arena), unmatched(old_names.size(), arena)};
-
-  std::span sorted = unmatched(old_names.size(), arena);
-  size_t count = 0;
-  for (int32_t index = 0; index < std::ssize(old_names); ++index) {
-    if (old_names[index].name != nullptr) sorted[count++] = index;
-  }
-  sorted = sorted.first(count);
-  using Key = std::pair<std::string_view, std::string_view>;
-  const auto key_of = [&](int32_t index) { return Key(old_names[index].name, old_names[index].owner); };
-  std::ranges::sort(sorted, {}, [&](int32_t index) { return std::pair(key_of(index), index); });
-  const auto find = [&](const char* name, const char* owner) {
-    const auto found = std::ranges::lower_bound(sorted, Key(name, owner), {}, key_of);
-    return found != sorted.end() && key_of(*found) == Key(name, owner) ? *found : kNoMatch;
-  };
-  const auto pair_up = [&](int32_t old_index, int32_t new_index) {
-    if (old_index == kNoMatch || matching.new_of[old_index] != kNoMatch) return;
-    matching.new_of[old_index] = new_index;
-    matching.old_of[new_index] = old_index;
-  };
-
-  // A rename has the first choice, so that its old name is free for something new. It happens only once.
+  const Matching matching = Matching::empty(old_names.size(), new_names.size(), arena);
+  const OldNames old(old_names, arena);
   for (int32_t index = 0; index < std::ssize(new_names); ++index) {
-    const auto [name, was, owner] = new_names[index];
-    if (name == nullptr || *was == '\0') continue;
-    const int32_t namesake = find(name, owner);
-    if (namesake == kNoMatch || !is_same_name(old_names[namesake].was, was)) pair_up(find(was, owner), index);
+    const Naming& now = new_names[index];
+    if (now.name == nullptr) continue;
+    for (size_t position = 0; position < now.was.size && !old.is_renamed_already(now, position); ++position)
+      matching.pair_up(old.find(now.was[position], now.scope), index);
   }
   for (int32_t index = 0; index < std::ssize(new_names); ++index) {
-    const auto [name, was, owner] = new_names[index];
-    if (name != nullptr && matching.old_of[index] == kNoMatch) pair_up(find(name, owner), index);
+    const Naming& now = new_names[index];
+    if (now.name != nullptr) matching.pair_up(old.find(now.name, now.scope), index);
   }
   return matching;
+}
+
+std::span<const int32_t> match_cases(const abi::Type& from, const abi::Type& to, Arena& arena) {
+  const std::span new_of = unmatched(from.cases.size, arena);
+  const OldNames old(namings_of_cases(from, arena), arena);
+  const std::span cases = namings_of_cases(to, arena);
+  const auto take_over = [&](const char* name, int32_t index) {
+    const int32_t old_index = old.find(name, 0);
+    if (old_index != kNoMatch && new_of[old_index] == kNoMatch) new_of[old_index] = index;
+  };
+  for (int32_t index = 0; index < std::ssize(cases); ++index) {
+    for (size_t position = 0; position < cases[index].was.size; ++position) {
+      if (!old.is_renamed_already(cases[index], position)) take_over(cases[index].was[position], index);
+    }
+  }
+  for (int32_t index = 0; index < std::ssize(cases); ++index) take_over(cases[index].name, index);
+  return new_of;
+}
+
+bool is_same_type(const abi::Type& was, const abi::Type& now) {
+  if (was.kind != now.kind) return false;
+  if (now.kind == abi::Kind::Map) {
+    return is_same_type(*key_field(was).type, *key_field(now).type) &&
+           is_same_type(*value_field(was).type, *value_field(now).type);
+  }
+  return now.element != nullptr ? is_same_type(*was.element, *now.element) : has_or_had_name(now, was);
 }
 
 }  // namespace gai::runtime

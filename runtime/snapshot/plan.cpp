@@ -1,6 +1,8 @@
 #include "runtime/snapshot/plan.h"
 
+#include "runtime/snapshot/losses.h"
 #include "runtime/snapshot/rejection.h"
+#include "runtime/snapshot/timer_matching.h"
 
 namespace gai::runtime {
 namespace {
@@ -38,22 +40,27 @@ class MigrationPlanner {
       const abi::CellType& was = old_.cell_types[index];
       const int32_t cells = image_.counts[index];
       if (const abi::CellType* now = matched(new_.cell_types, plan_.cell_types.new_of[index])) {
-        plan_columns(was, *now, cells);
+        report_.add_if_renamed(Subject(now->name), was.name, now->name);
+        plan_columns(index, *now);
         if (was.brain != nullptr && now->brain != nullptr) {
           plan_.brains[plan_.cell_types.new_of[index]] =
               &(take_zeros<BrainPlan>(arena_, 1).front() =
-                    plan_brain(old_, was, new_, *now, *plan_.conversions, arena_));
+                    plan_brain(was, *now, plan_.cell_types, *plan_.conversions, report_, arena_));
         } else if (was.brain != nullptr && cells > 0) {
           report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the brain of `%s`");
         }
       } else {
+        if (cells > 0 && !has_name(new_.removed, was.name))
+          reject_lost_cells(was, cells, new_, plan_.cell_types);
         report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the type `%s`, with %d cell%s", cells,
                     plural_s(cells));
       }
     }
   }
 
-  void plan_columns(const abi::CellType& was, const abi::CellType& now, int32_t cells) {
+  void plan_columns(uint32_t old_type, const abi::CellType& now) {
+    const abi::CellType& was = old_.cell_types[old_type];
+    const int32_t cells = image_.counts[old_type];
     const auto take = [&](uint32_t old_column, uint32_t column) {
       Origin& origin = plan_.columns[now.first_column + column];
       origin.index = static_cast<int32_t>(was.first_column + old_column);
@@ -63,16 +70,19 @@ class MigrationPlanner {
     };
     take(0, 0);
     take(1, 1);
-    for (const abi::Role role : {abi::Role::Result, abi::Role::Timer}) {
-      const Matching columns = match(was.columns, now.columns, arena_, [&](const abi::Column& column) {
-        return Naming{column.role == role ? column.name : nullptr};
-      });
-      for (uint32_t column = 0; column < now.columns.size; ++column) {
-        if (columns.old_of[column] != kNoMatch) take(columns.old_of[column], column);
-      }
+    const Matching results = match(was.columns, now.columns, arena_, [](const abi::Column& column) {
+      return Naming{column.role == abi::Role::Result ? column.name : nullptr};
+    });
+    const Matching timers = match_timers(image_, old_type, now, arena_);
+    for (uint32_t column = 0; column < now.columns.size; ++column) {
+      if (results.old_of[column] != kNoMatch) take(results.old_of[column], column);
+      if (timers.old_of[column] != kNoMatch) take(timers.old_of[column], column);
     }
+    if (cells > 0) report_timers(was, now, timers);
 
     const Matching vars = match(was.record->fields, now.record->fields, arena_);
+    if (const auto rename = cells > 0 ? find_suspected_rename(*was.record, *now.record, vars) : std::nullopt)
+      reject_lost_value(*rename, now.name);
     report_fields(report_, now.name, was.record->fields, now.record->fields, vars);
     const std::span old_columns = columns_of_vars(was);
     const std::span columns = columns_of_vars(now);
@@ -88,6 +98,18 @@ class MigrationPlanner {
     }
   }
 
+  void report_timers(const abi::CellType& was, const abi::CellType& now, const Matching& timers) {
+    for (size_t column = 0; column < was.columns.size; ++column) {
+      if (was.columns[column].role == abi::Role::Timer && timers.new_of[column] == kNoMatch)
+        report_.add(Change::Kind::Dropped, Subject(now.name),
+                    "dropped the timer of an `update every` in `%s`");
+    }
+    for (size_t column = 0; column < now.columns.size; ++column) {
+      if (now.columns[column].role == abi::Role::Timer && timers.old_of[column] == kNoMatch)
+        report_.add(Change::Kind::Added, Subject(now.name), "started a timer for an `update every` in `%s`");
+    }
+  }
+
   std::span<uint32_t> columns_of_vars(const abi::CellType& type) {
     const std::span columns = take_zeros<uint32_t>(arena_, type.record->fields.size);
     for (uint32_t column = 0; column < type.columns.size; ++column) {
@@ -100,6 +122,12 @@ class MigrationPlanner {
     const Matching globals = match(old_.globals, new_.globals, arena_, [](const abi::Global& global) {
       return Naming{global.is_const == 0 ? global.name : nullptr, global.was};
     });
+    const auto could_replace = [](const abi::Global& was, const abi::Global& now) {
+      return was.is_const == 0 && now.is_const == 0 && is_same_type(*was.type, *now.type);
+    };
+    if (const auto rename =
+            find_suspected_rename(old_.globals, new_.globals, globals, new_.removed, could_replace))
+      reject_lost_value(*rename, nullptr);
     for (size_t index = 0; index < old_.globals.size; ++index) {
       if (old_.globals[index].is_const != 0 || globals.new_of[index] != kNoMatch) continue;
       report_fate<abi::Global>(report_, nullptr, &old_.globals[index], nullptr);
@@ -117,11 +145,20 @@ class MigrationPlanner {
 
   void plan_named_cells() {
     const Matching named = plan_.named_cells = match(old_.named_cells, new_.named_cells, arena_);
+    const auto has_same_type = [&](const abi::NamedCell& was, const abi::NamedCell& now) {
+      return plan_.cell_types.new_of[was.cell_type] == static_cast<int32_t>(now.cell_type);
+    };
+    if (const auto rename =
+            find_suspected_rename(old_.named_cells, new_.named_cells, named, new_.removed, has_same_type))
+      reject_lost_name(*rename);
     for (size_t index = 0; index < old_.named_cells.size; ++index) {
       const abi::NamedCell& was = old_.named_cells[index];
       const int32_t type = plan_.cell_types.new_of[was.cell_type];
       if (const abi::NamedCell* now = matched(new_.named_cells, named.new_of[index])) {
-        if (static_cast<int32_t>(now->cell_type) == type) continue;
+        if (has_same_type(was, *now)) {
+          report_.add_if_renamed(Subject(now->name), was.name, now->name);
+          continue;
+        }
         named.old_of[std::exchange(named.new_of[index], kNoMatch)] = kNoMatch;
       }
       const bool lives_on = type != kNoMatch && is_alive(image_.named_cells[index], image_.slots.data());

@@ -25,7 +25,7 @@ struct MigrationPlan {
   Conversions* conversions;
 };
 
-// Rejects a new var without a default on a type that has cells.
+// Rejects a new var without a default on a type that has cells, and the losses that losses.h describes.
 MigrationPlan plan_migration(const Image& old, const abi::Module& module, Report& report, Arena& arena);
 
 }  // namespace gai::runtime

@@ -4,6 +4,7 @@
 
 #include "runtime/abi/clock.h"
 #include "runtime/snapshot/envelope.h"
+#include "runtime/snapshot/retuning.h"
 #include "runtime/snapshot/save.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
@@ -23,7 +24,7 @@ class SaveReader {
       : in_(contents.bytes, contents.version),
         arena_(arena),
         schema_(read_schema(in_, arena)),
-        image_{.schema = &schema_, .is_saved = true, .counters = read_counters()},
+        image_{.schema = &schema_, .save_version = contents.version, .counters = read_counters()},
         slots_(read_slots()),
         values_(in_, symbols, slots_, arena) {}
 
@@ -32,6 +33,7 @@ class SaveReader {
     read_cells();
     read_named_cells();
     read_globals();
+    read_defaults();
     const std::span graphs = take_zeros<GraphImage>(arena_, schema_.graphs.size);
     for (GraphImage& graph : graphs) graph = read_graph();
     image_.graphs = graphs;
@@ -161,6 +163,22 @@ class SaveReader {
     image_.globals = globals;
   }
 
+  void* read_value(const abi::Type& type) {
+    in_.expect_room(1, least_bytes_of(type));
+    void* value = take_zeros(arena_, type.size);
+    values_.read(type, value);
+    return value;
+  }
+
+  // Version 1 has none, so nothing in it follows an edited default.
+  void read_defaults() {
+    ConstantDefaults& defaults = image_.defaults = no_defaults(schema_, arena_);
+    if (in_.version() == 1) return;
+    for_each_default(schema_, defaults, [&](const abi::Type& type, const void*& value) {
+      if (in_.flag()) value = read_value(type);
+    });
+  }
+
   GraphImage read_graph() {
     constexpr uint64_t kEditBytes = 9;
     const std::span edits = take_zeros<EdgeEdit>(arena_, in_.count(kEditBytes));
@@ -180,10 +198,7 @@ class SaveReader {
     std::pmr::vector<QueuedSignal> letters(&arena_);
     for (uint32_t sends = in_.count(2 * sizeof(uint32_t)); sends > 0; --sends) {
       const uint32_t signal = in_.index_below(schema_.signals.size);
-      const abi::Type& type = *schema_.signals[signal].arguments;
-      in_.expect_room(1, least_bytes_of(type));
-      void* arguments = take_zeros(arena_, type.size);
-      values_.read(type, arguments);
+      void* arguments = read_value(*schema_.signals[signal].arguments);
       for (uint32_t receivers = in_.count(sizeof(uint32_t)); receivers > 0; --receivers) {
         const uint32_t slot = in_.index_below(slots_.size());
         expect_sound(slots_[slot].row >= 0, "a signal is for a cell that is not there");

@@ -6,12 +6,13 @@
 #include <cstdio>
 #include <memory_resource>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gai::runtime {
 
 struct Change {
-  enum class Kind : uint8_t { Added, Renamed, Converted, Dropped };
+  enum class Kind : uint8_t { Added, Renamed, Converted, Dropped, Retuned };
 
   Kind kind;
   std::pmr::string name;  // such as "Guard.health"
@@ -47,6 +48,11 @@ class Report {
     std::snprintf(message.data(), message.size(), format, subject.text(), arguments...);
     std::pmr::memory_resource* memory = changes_.get_allocator().resource();
     changes_.push_back({kind, {subject.text(), memory}, {message.data(), memory}});
+  }
+
+  void add_if_renamed(const Subject& subject, const char* old_name, const char* name) {
+    if (std::string_view(old_name) != name)
+      add(Change::Kind::Renamed, subject, "`%s` was `%.200s`", old_name);
   }
 
  private:

@@ -11,6 +11,8 @@ constexpr std::array kSavedOptionKinds = {abi::OptionKind::Goal, abi::OptionKind
 template <typename Declared>
 void write_activity(ByteWriter& out, const Declared& declared, TypeTableWriter& types) {
   write_name(out, declared.name);
+  write_names(out, declared.was);
+  out.u32(declared.claims_digest);
   out.u32(types.number_of(*declared.record));
   out.count(declared.steps.size);
   for (const abi::Step& step : declared.steps) out.u32(step.action);
@@ -20,6 +22,8 @@ template <typename Declared>
 void read_activity(ByteReader& in, Declared& declared, std::span<const SavedType> types, size_t actions,
                    Arena& arena) {
   declared.name = read_name(in, arena);
+  declared.was = read_former_names(in, arena);
+  if (in.version() >= 2) declared.claims_digest = in.u32();
   declared.record = &types[in.index_below(types.size())];
   expect_sound(declared.record->kind == abi::Kind::Struct, "bindings are no struct");
   const std::span steps = take_zeros<abi::Step>(arena, read_declaration_count(in));
@@ -40,8 +44,7 @@ void write_brain(ByteWriter& out, const abi::Brain& brain, TypeTableWriter& type
     write_activity(out, option, types);
     out.one_of(kSavedOptionKinds, option.kind);
   }
-  out.count(brain.facts.size);
-  for (const char* name : brain.facts) write_name(out, name);
+  write_names(out, brain.facts);
 }
 
 abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t cell_types, Arena& arena) {
@@ -57,10 +60,9 @@ abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t 
     read_activity(in, option, types, actions.size(), arena);
     option.kind = in.one_of(kSavedOptionKinds);
   }
-  const std::span facts = take_zeros<const char*>(arena, read_declaration_count(in));
-  for (const char*& name : facts) name = read_name(in, arena);
+  const abi::Array<const char*> facts = read_names(in, arena);
   return take_zeros<abi::Brain>(arena, 1).front() = {
-             .actions = as_array(actions), .options = as_array(options), .facts = as_array(facts)};
+             .actions = as_array(actions), .options = as_array(options), .facts = facts};
 }
 
 }  // namespace gai::runtime

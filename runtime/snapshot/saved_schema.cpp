@@ -21,17 +21,19 @@ class SchemaWriter {
     for (const abi::Global& global : module.globals) {
       if (global.is_const != 0) continue;
       write_name(out_, global.name);
-      write_name(out_, global.was);
+      write_names(out_, global.was);
       write_type(*global.type);
     }
     out_.count(module.signals.size);
     for (const abi::Signal& signal : module.signals) {
       write_name(out_, signal.name);
+      write_names(out_, signal.arguments->was);
       write_type(*signal.arguments);
     }
     out_.count(module.named_cells.size);
     for (const abi::NamedCell& named : module.named_cells) {
       write_name(out_, named.name);
+      write_names(out_, named.was);
       out_.u32(named.cell_type);
     }
     out_.count(module.graphs.size);
@@ -41,15 +43,26 @@ class SchemaWriter {
  private:
   void write_type(const abi::Type& type) { out_.u32(types_.number_of(type)); }
 
+  void write_block(const abi::UpdateBlock& block) {
+    out_.u32(block.interval_digest);
+    out_.u32(block.body_digest);
+    write_names(out_, block.writes);
+  }
+
   void write_cell_type(const abi::CellType& type) {
     write_name(out_, type.name);
+    write_names(out_, type.record->was);
     out_.count(std::ranges::count_if(type.columns, is_saved));
     for (const abi::Column& column : type.columns) {
       if (!is_saved(column)) continue;
       out_.one_of(kSavedRoles, column.role);
       write_name(out_, column.name);
-      if (column.role == abi::Role::Var) write_name(out_, type.record->fields[column.field].was);
-      if (column.role != abi::Role::Timer) write_type(*column.type);
+      if (column.role == abi::Role::Var) write_names(out_, type.record->fields[column.field].was);
+      if (column.role == abi::Role::Timer) {
+        write_block(*column.block);
+      } else {
+        write_type(*column.type);
+      }
     }
     out_.flag(type.brain != nullptr);
     if (type.brain != nullptr) write_brain(out_, *type.brain, types_);
@@ -69,9 +82,8 @@ class SchemaReader {
     for (abi::CellType& cell_type : cell_types) cell_type = read_cell_type(cell_types.size());
     module.cell_types = as_array(cell_types);
     module.globals = each<abi::Global>([&] { return read_global(module.globals_size); });
-    module.signals = each<abi::Signal>([&] { return abi::Signal{name(), type()}; });
-    module.named_cells = each<abi::NamedCell>(
-        [&] { return abi::NamedCell{.name = name(), .cell_type = in_.index_below(module.cell_types.size)}; });
+    module.signals = each<abi::Signal>([&] { return read_signal(); });
+    module.named_cells = each<abi::NamedCell>([&] { return read_named_cell(module.cell_types.size); });
     module.graphs = each<abi::Graph>([&] { return abi::Graph{.name = name()}; });
     for (const SavedType& saved : types_) {
       expect_sound(saved.cell_types.size == 0 || *(saved.cell_types.end() - 1) < module.cell_types.size,
@@ -93,6 +105,8 @@ class SchemaReader {
 
   abi::CellType read_cell_type(size_t type_count) {
     abi::CellType cell_type{.name = name(), .first_column = column_count_};
+    abi::Type& record = take_zeros<abi::Type>(arena_, 1).front();
+    record.was = read_former_names(in_, arena_);
     const uint32_t count = read_declaration_count(in_);
     const std::span columns = take_zeros<abi::Column>(arena_, count + 3);  // with room for a mind
     const std::span vars = take_zeros<abi::Field>(arena_, count);          // only their names and types
@@ -102,15 +116,18 @@ class SchemaReader {
     for (abi::Column& column : columns.subspan(2, count)) {
       const abi::Role role = in_.one_of(kSavedRoles);
       column = {.name = name(), .role = role, .size = sizeof(abi::Timer)};
-      if (column.role == abi::Role::Timer) continue;
-      const char* was = column.role == abi::Role::Var ? name() : "";
+      if (column.role == abi::Role::Timer) {
+        read_block(column);
+        continue;
+      }
+      const abi::FormerNames was =
+          column.role == abi::Role::Var ? read_former_names_of_value(in_, arena_) : abi::FormerNames{};
       column.type = type();
       column.size = column.type->size;
       if (column.role != abi::Role::Var) continue;
       column.field = var_count;
       vars[var_count++] = {.name = column.name, .was = was, .type = column.type};
     }
-    abi::Type& record = take_zeros<abi::Type>(arena_, 1).front();
     record.fields = as_array(vars.first(var_count));
     cell_type.record = &record;
     cell_type.columns = as_array(columns.first(count + 2));
@@ -126,8 +143,41 @@ class SchemaReader {
     return cell_type;
   }
 
+  // In version 1 a timer has no block, and its owner's name has a number after it, as in "Guard.1".
+  void read_block(abi::Column& timer) {
+    if (in_.version() == 1) {
+      const std::string_view numbered = timer.name;
+      timer.name = arena_.copy_text(numbered.substr(0, numbered.rfind('.'))).data();
+      return;
+    }
+    abi::UpdateBlock& block = take_zeros<abi::UpdateBlock>(arena_, 1).front();
+    block.interval_digest = in_.u32();
+    block.body_digest = in_.u32();
+    block.writes = read_names(in_, arena_);
+    timer.block = &block;
+  }
+
+  // A signal's former names go with the type of its arguments, which other signals may share in a save.
+  abi::Signal read_signal() {
+    const char* signal_name = name();
+    const abi::FormerNames was = read_former_names(in_, arena_);
+    SavedType& arguments = take_zeros<SavedType>(arena_, 1).front() = types_[in_.index_below(types_.size())];
+    arguments.was = was;
+    return {signal_name, &arguments};
+  }
+
+  abi::NamedCell read_named_cell(size_t type_count) {
+    abi::NamedCell named{.name = name()};
+    named.was = read_former_names(in_, arena_);
+    named.cell_type = in_.index_below(type_count);
+    return named;
+  }
+
   abi::Global read_global(uint32_t& size_of_all) {
-    const abi::Global global{.name = name(), .was = name(), .type = type(), .offset = size_of_all};
+    const abi::Global global{.name = name(),
+                             .was = read_former_names_of_value(in_, arena_),
+                             .type = type(),
+                             .offset = size_of_all};
     size_of_all += (global.type->size + 7) & ~7U;
     least_global_bytes_ += least_bytes_of(*global.type);
     in_.expect_room(least_global_bytes_, 1);

@@ -78,15 +78,18 @@ class TypeTableReader {
   }
 
   void read_cases(SavedType& type) {
-    const std::span cases = take_zeros<const char*>(arena_, read_declaration_count(in_));
-    for (const char*& name : cases) name = read_name(in_, arena_);
-    type.cases = as_array(cases);
+    type.cases = read_names(in_, arena_);
+    const std::span cases_were = take_zeros<abi::FormerNames>(arena_, type.cases.size);
+    for (abi::FormerNames& names : cases_were) names = read_former_names(in_, arena_);
+    type.cases_were = as_array(cases_were);
   }
 
   void read_fields(SavedType& type) {
     const std::span fields = take_zeros<abi::Field>(arena_, read_declaration_count(in_));
     for (abi::Field& field : fields) {
-      field = {.name = read_name(in_, arena_), .was = read_name(in_, arena_), .type = read_part()};
+      field = {.name = read_name(in_, arena_),
+               .was = read_former_names_of_value(in_, arena_),
+               .type = read_part()};
     }
     type.fields = as_array(fields);
   }
@@ -158,13 +161,13 @@ void TypeTableWriter::write_type(ByteWriter& out, const abi::Type& type) {
                               kSavedKinds.begin()));
   write_name(out, type.name);
   if (type.kind == abi::Kind::Enum) {
-    out.count(type.cases.size);
-    for (const char* name : type.cases) write_name(out, name);
+    write_names(out, type.cases);
+    for (const abi::FormerNames names : type.cases_were) write_names(out, names);
   } else if (type.kind == abi::Kind::Struct) {
     out.count(type.fields.size);
     for (const abi::Field& field : type.fields) {
       write_name(out, field.name);
-      write_name(out, field.was);
+      write_names(out, field.was);
       out.u32(number_of(*field.type));
     }
   } else if (type.kind == abi::Kind::Cell) {
@@ -190,6 +193,28 @@ const char* read_name(ByteReader& in, Arena& arena) {
   const std::string_view name = in.text();
   expect_sound(name.size() <= kLongestSavedName, "a name is too long");
   return arena.copy_text(name).data();
+}
+
+void write_names(ByteWriter& out, abi::Array<const char*> names) {
+  out.count(names.size);
+  for (const char* name : names) write_name(out, name);
+}
+
+abi::Array<const char*> read_names(ByteReader& in, Arena& arena) {
+  const std::span names = take_zeros<const char*>(arena, read_declaration_count(in));
+  for (const char*& name : names) name = read_name(in, arena);
+  return as_array(names);
+}
+
+abi::FormerNames read_former_names(ByteReader& in, Arena& arena) {
+  return in.version() >= 2 ? read_names(in, arena) : abi::FormerNames{};
+}
+
+abi::FormerNames read_former_names_of_value(ByteReader& in, Arena& arena) {
+  if (in.version() >= 2) return read_names(in, arena);
+  const char* name = read_name(in, arena);
+  if (*name == '\0') return {};
+  return {static_cast<const char* const*>(arena.copy(static_cast<const void*>(&name), sizeof name)), 1};
 }
 
 uint32_t read_declaration_count(ByteReader& in) {

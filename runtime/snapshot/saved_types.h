@@ -46,6 +46,12 @@ uint32_t read_declaration_count(ByteReader& in);
 // Names have a bound for the same reason.
 void write_name(ByteWriter& out, std::string_view name);
 const char* read_name(ByteReader& in, Arena& arena);
+void write_names(ByteWriter& out, abi::Array<const char*> names);
+abi::Array<const char*> read_names(ByteReader& in, Arena& arena);
+
+// Version 1 has former names only for vars, globals and fields, and at most one of each.
+abi::FormerNames read_former_names(ByteReader& in, Arena& arena);
+abi::FormerNames read_former_names_of_value(ByteReader& in, Arena& arena);
 
 template <typename T>
 abi::Array<T> as_array(std::span<T> items) {

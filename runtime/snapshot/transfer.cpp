@@ -3,6 +3,7 @@
 #include "runtime/snapshot/transfer.h"
 
 #include "runtime/snapshot/mind_transfer.h"
+#include "runtime/snapshot/retuning.h"
 #include "runtime/values/ownership.h"
 #include "runtime/world/first_values.h"
 #include "runtime/world/loading.h"
@@ -33,8 +34,9 @@ class Transfer {
     name_cells();
     set_counters(state_, old_.counters);
 
+    const Retuning retuning(old_, plan_, state_, report_, arena_);
     FirstValues values(state_, false);
-    while (values.begin_round()) compute_new_values(values);
+    while (values.begin_round()) compute_new_values(values, retuning);
     expect_faultless(module_, values.fault());
     for (uint32_t type = 0; type < cells_.type_count(); ++type) {
       if (plan_.brains[type] != nullptr)
@@ -146,20 +148,21 @@ class Transfer {
     state_.begin_epoch();
   }
 
-  void compute_new_values(FirstValues& values) {
+  void compute_new_values(FirstValues& values, const Retuning& retuning) {
     for (uint32_t index = 0; index < module_.globals.size; ++index) {
-      if (unfinished_globals_[index]) {
+      const bool is_new = plan_.globals[index].index == kNoMatch && module_.globals[index].is_const == 0;
+      if (is_new || retuning.resets_global(index)) {
+        values.compute_global(index);
+      } else if (unfinished_globals_[index]) {
         move_global(index, Defaults::Compute);
         values.note(converter_.take_fault());
-      } else if (plan_.globals[index].index == kNoMatch && module_.globals[index].is_const == 0) {
-        values.compute_global(index);
       }
     }
     for_each_column([&](uint32_t type, uint32_t column) {
       if (unfinished_columns_[column]) move_column(type, column, Defaults::Compute);
       values.note(converter_.take_fault());
     });
-    for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_new_vars(values, type);
+    for (uint32_t type = 0; type < cells_.type_count(); ++type) fill_defaults(values, retuning, type);
     for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
       if (plan_.named_cells.old_of[index] == kNoMatch) values.fill_named_cell(index);
     }
@@ -198,13 +201,25 @@ class Transfer {
     }
   }
 
-  void fill_new_vars(FirstValues& values, uint32_t type) {
+  // Of the vars that are new or retuned. Rows that need the same vars are filled together.
+  void fill_defaults(FirstValues& values, const Retuning& retuning, uint32_t type) {
     const std::span given = take_zeros<uint8_t>(arena_, module_.cell_types[type].record->fields.size);
+    std::pmr::vector<uint32_t> retuned(&arena_);
     for (uint32_t column = cells_.first_column(type); column < cells_.end_column(type); ++column) {
       const abi::Column& var = cells_.schema(column);
       if (var.role == abi::Role::Var) given[var.field] = plan_.columns[column].index != kNoMatch ? 1 : 0;
+      if (retuning.resets_column(column)) retuned.push_back(column);
     }
-    if (std::ranges::count(given, 0) != 0) values.fill_vars(type, kept_rows(type), given.data());
+    const int32_t rows = kept_rows(type);
+    for (int32_t begin = 0, end = 0; begin < rows; begin = end) {
+      const auto differs = [&](uint32_t column) {
+        return retuning.resets_var(column, end) != retuning.resets_var(column, begin);
+      };
+      while (end < rows && std::ranges::none_of(retuned, differs)) ++end;
+      for (const uint32_t column : retuned)
+        given[cells_.schema(column).field] = retuning.resets_var(column, begin) ? 0 : 1;
+      if (std::ranges::count(given, 0) != 0) values.fill_vars(type, begin, end, given.data());
+    }
   }
 
   void move_letters(std::span<const QueuedSignal> letters) {

@@ -1,5 +1,6 @@
 // The parts of a save, in the order in which read_save.cpp takes them.
 #include "runtime/snapshot/envelope.h"
+#include "runtime/snapshot/retuning.h"
 #include "runtime/snapshot/save.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
@@ -27,6 +28,10 @@ class SaveWriter {
     for (const abi::Global& global : schema_.globals) {
       if (global.is_const == 0) values_.write(*global.type, offset_by(image_.globals, global.offset));
     }
+    for_each_default(schema_, image_.defaults, [&](const abi::Type& type, const void* value) {
+      out_.flag(value != nullptr);
+      if (value != nullptr) values_.write(type, value);
+    });
     for (const GraphImage& graph : image_.graphs) write_graph(graph);
     write_letters();
   }

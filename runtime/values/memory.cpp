@@ -31,9 +31,10 @@ void Memory::refuse() {
 }
 
 void* Memory::do_allocate(size_t size, size_t alignment) {
-  if (size > limit_) refuse();
+  const size_t most = limit();
+  if (size > most) refuse();
   void* block = nullptr;
-  if (in_use_.fetch_add(size, std::memory_order_relaxed) <= limit_ - size) {
+  if (in_use_.fetch_add(size, std::memory_order_relaxed) <= most - size) {
     block = allocator_.allocate != nullptr ? allocator_.allocate(allocator_.user, size, alignment)
                                            : allocate_by_default(size, alignment);
   }

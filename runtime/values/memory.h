@@ -2,6 +2,7 @@
 // throws std::bad_alloc at the limit.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -25,7 +26,8 @@ class Memory final : public std::pmr::memory_resource {
   explicit Memory(Allocator allocator = {}, size_t limit = kDefaultLimit)
       : allocator_(allocator), limit_(limit) {}
 
-  void set_limit(size_t bytes) { limit_ = bytes; }
+  void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
+  size_t limit() const { return limit_.load(std::memory_order_relaxed); }
   size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
   uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // ever made
   uint64_t refusals() const { return refusals_.load(std::memory_order_relaxed); }
@@ -37,10 +39,26 @@ class Memory final : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   Allocator allocator_;
-  size_t limit_;
+  std::atomic<size_t> limit_;
   std::atomic<size_t> in_use_ = 0;
   std::atomic<uint64_t> allocations_ = 0;
   std::atomic<uint64_t> refusals_ = 0;
+};
+
+// While one lives, what was in use when it was made does not count towards the limit. It is for work that
+// replaces what is there, or that must be possible in a world that is full.
+class LimitExtension {
+ public:
+  explicit LimitExtension(Memory& memory) : memory_(memory), limit_(memory.limit()) {
+    memory.set_limit(limit_ + std::min({memory.bytes_in_use(), limit_, SIZE_MAX - limit_}));
+  }
+  LimitExtension(const LimitExtension&) = delete;
+  LimitExtension& operator=(const LimitExtension&) = delete;
+  ~LimitExtension() { memory_.set_limit(limit_); }
+
+ private:
+  Memory& memory_;
+  size_t limit_;
 };
 
 struct ResourceDeleter {

@@ -81,7 +81,7 @@ void FirstValues::fill_named_cell(uint32_t index) {
   state_.begin_epoch();
 }
 
-void FirstValues::fill_vars(uint32_t type, int32_t rows, const uint8_t* given) {
+void FirstValues::fill_vars(uint32_t type, int32_t begin, int32_t end, const uint8_t* given) {
   Cells& cells = state_.cells;
   const abi::Type& record_type = *state_.module.cell_types[type].record;
   const auto for_each_var = [&](bool is_given, auto visit) {
@@ -91,7 +91,7 @@ void FirstValues::fill_vars(uint32_t type, int32_t rows, const uint8_t* given) {
         visit(column, record_type.fields[var.field]);
     }
   };
-  for (int32_t row = 0; row < rows && !is_in_vain(); ++row) {
+  for (int32_t row = begin; row < end && !is_in_vain(); ++row) {
     const void* record = compute(record_type, cells.serials(type)[row], [&](void* out) {
       for_each_var(true, [&](uint32_t column, const abi::Field& field) {
         copy_bytes(offset_by(out, field.offset), cells.at(column, row), field.type->size);

@@ -24,8 +24,8 @@ class FirstValues {
 
   void compute_global(uint32_t index);
   void fill_named_cell(uint32_t index);
-  // In the type's first rows, the vars for which `given` is 0.
-  void fill_vars(uint32_t type, int32_t rows, const uint8_t* given);
+  // In these rows of the type, the vars for which `given` is 0.
+  void fill_vars(uint32_t type, int32_t begin, int32_t end, const uint8_t* given);
   void note(abi::Fault fault) { fault_ = fault_ != 0 ? fault_ : fault; }
 
  private:

@@ -54,6 +54,7 @@ class Completer {
       offer(surroundings_.members_before(at_));
     } else if (leader.is("cell", "behaviour", "behavior")) {
       if (previous.is(":", ",")) offer_kinds({NameKind::Behaviour});
+      if (may_give_former_name(leader)) offer_keywords({"was"});
     } else if (wants_type()) {
       offer_kinds({NameKind::Cell, NameKind::Behaviour, NameKind::Enum, NameKind::Struct});
     } else if (!offer_after_keyword(previous) && !wants_new_name(leader)) {
@@ -112,10 +113,23 @@ class Completer {
     if (leader.is("claims", "penalty", "pick")) offer_keywords({"for"});
     if (leader.is("claims")) offer_keywords({"slots"});
     if (leader.is("var") && leader.scope == Scope::Members) offer_keywords({"tracks", "was"});
+    if (may_give_former_name(leader)) offer_keywords({"was"});
     if (leader.is("node")) offer_keywords({"at"});
     if (leader.is("edge")) offer_keywords({"cost"});
     if (words_[at_ - 1].is("}")) offer_keywords({"else"});
     offer_keywords({"is", "as"});
+  }
+
+  // Directly after the name that is being declared, or after one of its former names.
+  bool may_give_former_name(const Word& leader) const {
+    if (at_ < 2 || !words_[at_ - 1].ends_operand()) return false;
+    const Word& before_name = words_[at_ - 2];
+    if (before_name.is("was")) return true;
+    if (!holds_items(words_[at_].scope))
+      return words_[at_ - 1].begins_item && leader.is("enum", "struct", "signal");
+    if (leader.is("spawn")) return leader.scope == Scope::File && &leader != &before_name;
+    return before_name.is("global", "signal", "enum", "struct", "cell", "behaviour", "behavior", "action",
+                          "offer", "goal", "choice", "work");
   }
 
   // After `is`, `as`, the `->` of a function, or the `:` of a declaration.
@@ -130,7 +144,8 @@ class Completer {
   }
 
   bool is_among_parameters(size_t at) const {
-    return words_[words_.opener(at) - 2].is("fn", "signal", "action", "offer", "on", "struct");
+    return words_[words_.name_before(words_.opener(at)) - 1].is("fn", "signal", "action", "offer", "on",
+                                                                "struct");
   }
 
   bool wants_new_name(const Word& leader) const {
@@ -138,8 +153,8 @@ class Completer {
     if (words_[at_].begins_item) return is_among_parameters(at_);
     if (previous.is("for")) return &previous == &leader;
     return previous.is("let", "var", "const", "global", "lazy", "result", "fn", "signal", "enum", "struct",
-                       "graph", "action", "offer", "goal", "choice", "work", "fact", "layer", "was", "test",
-                       "setup");
+                       "graph", "action", "offer", "goal", "choice", "work", "fact", "layer", "was",
+                       "removed", "test", "setup");
   }
 
   void offer_values() {

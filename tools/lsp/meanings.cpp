@@ -149,15 +149,15 @@ Meanings Surroundings::members_before(size_t at, int depth) const {
 }
 
 Meanings Surroundings::fields_round(size_t at) const {
-  const size_t brace = words_.opener(at);
+  const size_t last = words_.name_before(words_.opener(at));
   Meanings fields;
-  if (words_[brace - 2].is("spawn") || words_[brace - 3].is("spawn")) {
-    const size_t name = words_[brace - 2].is("spawn") ? brace - 1 : brace - 2;
+  if (words_[last - 1].is("spawn") || words_[last - 2].is("spawn")) {
+    const size_t name = words_[last - 1].is("spawn") ? last : last - 1;
     if (const check::Class* type = class_named(words_[name].text)) add_members(fields, *type);
     std::erase_if(fields, [](const Meaning& member) { return member.kind != NameKind::Var; });
-  } else if (!words_[brace - 2].is("struct")) {
+  } else if (!words_[last - 1].is("struct")) {
     for (const check::Struct& type : analysis_.program().structs) {
-      if (type.name != words_[brace - 1].text) continue;
+      if (type.name != words_[last].text) continue;
       for (const check::Field& field : type.fields) add(fields, field.span);
     }
   }

@@ -33,8 +33,8 @@ class Outliner {
   }
   void operator()(const ast::Enum& node) {
     Symbol& type = add(node.name, SymbolKind::Enum);
-    for (const ast::Name& name : node.cases)
-      Outliner(analysis_, name.span, type.children).add(name, SymbolKind::EnumMember);
+    for (const ast::Case& one : node.cases)
+      Outliner(analysis_, one.name.span, type.children).add(one.name, SymbolKind::EnumMember);
   }
   void operator()(const ast::Struct& node) {
     Symbol& type = add(node.name, SymbolKind::Struct);

@@ -39,6 +39,11 @@ size_t Words::item_start(size_t at, syntax::Scope scope) const {
   return at;
 }
 
+size_t Words::name_before(size_t at) const {
+  while ((*this)[at - 2].is("was")) at -= 2;
+  return at - 1;
+}
+
 size_t Words::opener(size_t at) const {
   for (size_t depth = 1; --at < size();) {
     if (words_[at].is(")", "]", "}")) ++depth;

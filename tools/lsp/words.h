@@ -38,6 +38,8 @@ class Words {
   size_t item_start(size_t at, syntax::Scope scope) const;
   // The bracket that encloses the word or, for a closing bracket, its partner.
   size_t opener(size_t at) const;
+  // The word before this one, leaving out any `was old_name`.
+  size_t name_before(size_t at) const;
 
  private:
   std::vector<Word> words_;

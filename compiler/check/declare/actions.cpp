@@ -2,6 +2,7 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/clauses.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/fold.h"
@@ -70,6 +71,7 @@ void declare_action(Context& cx, ClassId owner, const ast::Action& written, cons
   const ast::Clauses& clauses = *written.clauses;
   Action action{written.name.text, written.name.span, owner, written.kind == ast::ActionKind::Extern};
   if (written.kind == ast::ActionKind::Offer) action.offer.emplace();
+  action.was = texts_of(written.was);
   action.layers = layer_names(clauses);
   if (clauses.interruptible == ast::Interruptible::Never) action.interruptible = Interruptible::Never;
   if (clauses.interruptible == ast::Interruptible::Higher) action.interruptible = Interruptible::Higher;

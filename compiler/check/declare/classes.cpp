@@ -3,6 +3,7 @@
 
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/digraph.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
@@ -71,6 +72,7 @@ void gather_declarations(Context& cx, ClassId id) {
   for (const ClassId part : parts_of(cx, id)) {
     const Class& own = cx.classes[part].own;
     append(type.members, own.members);
+    append(type.removed, own.removed);
     append(type.functions, own.functions);
     append(type.brain.actions, own.brain.actions);
     append(type.brain.offers, own.brain.offers);
@@ -126,16 +128,17 @@ void check_restated_defaults(Context& cx, ClassId id) {
   }
 }
 
-void check_old_names(Context& cx, ClassId id) {
-  std::map<std::string_view, Span> taken;
-  for (const MemberId member : cx.program.classes[id].members) {
-    const Member& var = cx.program.members[member];
-    if (var.was.empty()) continue;
-    const auto [first, is_new] = taken.try_emplace(var.was, var.span);
-    if (!is_new)
-      cx.report(diag::Repeated, var.span, "a var that " + ticked("was " + var.was))
-          .label(first->second, "it is here");
-  }
+void check_former_names(Context& cx, ClassId id) {
+  const Program& program = cx.program;
+  const Class& type = program.classes[id];
+  FormerNameScope scope(cx);
+  const auto add = [&](std::string_view kind, const auto& declared) {
+    scope.add(kind, declared.span, declared.was);
+  };
+  for (const MemberId member : type.members) add("a var", program.members[member]);
+  for (const ActionId action : type.brain.actions) add("an action", program.actions[action]);
+  for (const ActionId offer : type.brain.offers) add("an offer", program.actions[offer]);
+  for (const OptionId option : type.brain.options) add("an option", program.options[option]);
 }
 
 void order_initialisers(Context& cx, ClassId id) {
@@ -197,7 +200,7 @@ void complete_classes(Context& cx) {
     gather_code(cx, id);
     if (!cx.program.classes[id].is_behaviour) {
       check_restated_defaults(cx, id);
-      check_old_names(cx, id);
+      check_former_names(cx, id);
     }
     order_initialisers(cx, id);
     check_placement(cx, id);

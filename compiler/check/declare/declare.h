@@ -42,6 +42,10 @@ void check_pick(Context& cx, ClassId owner, const ast::Pick& pick, Span span);
 // graphs.cpp
 GraphId declare_graph(Context& cx, const ast::Graph& graph);
 
+// edit_facts.cpp
+// The last step, for a program without errors.
+void record_edit_facts(Context& cx);
+
 // entries.cpp
 void declare_entry(Context& cx, EntryKind kind, const std::string& name, const ast::Block& body, Span span);
 void declare_snippet(Context& cx, const Snippet& snippet, const ast::Block& body);

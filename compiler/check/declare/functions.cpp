@@ -2,6 +2,7 @@
 #include "compiler/check/code/arguments.h"
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/written_types.h"
@@ -59,10 +60,12 @@ void declare_signature(Context& cx, Signature& signature, const std::vector<ast:
   // Tasks refer to its items, so it never grows again.
   signature.resize(std::min(parameters.size(), limit));
   Namespace names;
+  FormerNameScope former_names(cx);
   for (size_t i = 0; i < signature.size(); ++i) {
     const ast::Parameter& written = parameters[i];
     declare(cx, names, written.name, {NameKind::Field}, written.doc);
     signature[i].field = {written.name.text, written.name.span, resolve_optional_type(cx, written.type)};
+    signature[i].field.was = former_names.add("a field", written.name, written.was);
     if (written.default_value) signature[i].task = default_task(cx, written, signature[i].field);
   }
 }

@@ -4,6 +4,7 @@
 #include "compiler/check/code/arguments.h"
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/fold.h"
 #include "compiler/check/typing/written_types.h"
@@ -56,13 +57,22 @@ class MemberDeclarer {
     const MemberId id = add_member(node.name, MemberKind::Var, NameKind::Var, member.doc);
     Member& var = cx_.program.members[id];
     var.type = resolve_optional_type(cx_, node.type);
-    if (node.was) var.was = node.was->text;
+    var.was = texts_of(node.was);
     if (const auto graph =
             node.tracks ? resolve(cx_, *node.tracks, {{NameKind::Graph}, "graph"}) : std::nullopt) {
       var.tracks = graph->as<GraphId>();
       cx_.graphs[*var.tracks].trackers.push_back(id);
     }
     cx_.member_tasks.add(add_initialiser(id, node));
+  }
+
+  void add(const ast::Removed& node, const ast::Member& /*member*/) {
+    info_.own.removed.push_back(node.name.text);
+    later([&cx = cx_, &names = info_.names, &node] {
+      const auto found = names.find(node.name.text);
+      if (found == names.end() || found->second.kind != NameKind::Var) return;
+      check_removed(cx, node.name, found->second.span, cx.program.members[found->second.as<MemberId>()].was);
+    });
   }
 
   void add(const ast::Lazy& node, const ast::Member& member) {
@@ -180,7 +190,9 @@ class MemberDeclarer {
     }
     const bool tracks_another =
         node.tracks && !(var.tracks && cx_.program.graphs[*var.tracks].name == node.tracks->text);
-    if (!node.value || tracks_another || (node.was && node.was->text != var.was)) {
+    const bool has_other_history = std::ranges::any_of(
+        node.was, [&](const ast::Name& name) { return std::ranges::count(var.was, name.text) == 0; });
+    if (!node.value || tracks_another || has_other_history) {
       cx_.report(diag::BadRestatement, node.name.span, var.name, cx_.program.classes[var.owner].name)
           .label(var.span, "declared here");
     }

@@ -3,6 +3,7 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/clauses.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/typing/fold.h"
@@ -140,6 +141,7 @@ float check_pick_percent(Context& cx, const ast::Expr& written) {
 
 void declare_option(Context& cx, ClassId owner, const ast::Option& written, const std::string& doc) {
   Option option{written.name.text, written.name.span, owner};
+  option.was = texts_of(written.was);
   if (written.kind == ast::OptionKind::Choice) option.kind = OptionKind::Choice;
   if (written.kind == ast::OptionKind::Work) option.kind = OptionKind::Work;
   const OptionId id = cx.program.options.add(std::move(option));

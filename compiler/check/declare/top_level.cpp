@@ -1,6 +1,9 @@
 // The declarations of a file, in two rounds: every name first, then whatever mentions other names.
+#include <algorithm>
+
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/history.h"
 #include "compiler/check/declared_name.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
@@ -14,12 +17,12 @@ namespace {
 // Each `enter` adds a declaration to its table, and queues what has to wait for the second round.
 class TopLevel {
  public:
-  explicit TopLevel(Context& cx) : cx_(cx) {}
+  explicit TopLevel(Context& cx) : cx_(cx), former_names_(cx) {}
 
   void add(const ast::Decl& declaration) {
     const Symbol symbol = std::visit([&](const auto& node) { return enter(node); }, declaration.node);
     const ast::Name* name = declared_name(declaration);
-    if (name == nullptr) return;
+    if (name == nullptr || std::holds_alternative<ast::Removed>(declaration.node)) return;
     Namespace& names = cx_.standard_files.contains(name->span.file) ? cx_.standard_names : cx_.script_names;
     declare(cx_, names, *name, symbol, declaration.doc);
   }
@@ -39,16 +42,42 @@ class TopLevel {
     return {};
   }
 
+  Symbol enter(const ast::Removed& node) {
+    cx_.program.removed.push_back(node.name.text);
+    later_.emplace_back([this, &node] {
+      const auto found = cx_.script_names.find(node.name.text);
+      if (found == cx_.script_names.end() || cx_.standard_files.contains(node.name.span.file)) return;
+      if (const FormerNames* was = former_names_if_stored(found->second))
+        check_removed(cx_, node.name, found->second.span, *was);
+    });
+    return {};
+  }
+
+  // Null for a kind of declaration that `removed` is not about.
+  const FormerNames* former_names_if_stored(const Symbol& symbol) const {
+    switch (symbol.kind) {
+      case NameKind::Global: return &cx_.program.globals[symbol.as<GlobalId>()].was;
+      case NameKind::Cell: return &cx_.program.classes[symbol.as<ClassId>()].was;
+      case NameKind::NamedCell: return &cx_.program.named_cells[symbol.as<NamedCellId>()].was;
+      default: return nullptr;
+    }
+  }
+
+  std::vector<std::string> removed_fields(const std::vector<ast::Name>& removed,
+                                          const std::vector<ast::Parameter>& fields) {
+    for (const ast::Name& name : removed) {
+      const auto field =
+          std::ranges::find(fields, name.text, [](const ast::Parameter& one) { return one.name.text; });
+      if (field != fields.end()) check_removed(cx_, name, field->name.span, texts_of(field->was));
+    }
+    return texts_of(removed);
+  }
+
   Symbol enter(const ast::Const& node) { return enter_stored(node, GlobalKind::Const, NameKind::Const); }
 
   Symbol enter(const ast::Global& node) {
     const Symbol symbol = enter_stored(node, GlobalKind::Var, NameKind::Global);
-    if (!node.was) return symbol;
-    cx_.program.globals[symbol.as<GlobalId>()].was = node.was->text;
-    const auto [first, is_new] = old_names_.try_emplace(node.was->text, node.name.span);
-    if (!is_new)
-      cx_.report(diag::Repeated, node.name.span, "a global that " + ticked("was " + node.was->text))
-          .label(first->second, "it is here");
+    cx_.program.globals[symbol.as<GlobalId>()].was = former_names_.add("a global", node.name, node.was);
     return symbol;
   }
 
@@ -60,7 +89,10 @@ class TopLevel {
   }
 
   Symbol enter(const ast::Signal& node) {
-    const SignalId id = cx_.program.signals.add({node.name.text, node.name.span});
+    const SignalId id = cx_.program.signals.add({.name = node.name.text,
+                                                 .span = node.name.span,
+                                                 .was = former_names_.add("a signal", node.name, node.was),
+                                                 .removed = removed_fields(node.removed, node.parameters)});
     cx_.signal_parameters.add({});
     later_.emplace_back([this, id, &node] {
       declare_signature(cx_, cx_.signal_parameters[id], node.parameters, kMaxParameters, "parameters");
@@ -76,19 +108,26 @@ class TopLevel {
 
   Symbol enter(const ast::Enum& node) {
     const EnumId id = cx_.program.enums.add({node.name.text, node.name.span});
-    std::vector<std::string>& cases = cx_.program.enums[id].cases;
+    Enum& declared = cx_.program.enums[id];
+    declared.was = former_names_.add("an enum", node.name, node.was);
     Namespace& names = cx_.cases[cx_.cases.add({})];
-    for (const ast::Name& name : node.cases) {
-      if (declare(cx_, names, name, {NameKind::Case, static_cast<uint32_t>(cases.size())}))
-        cases.push_back(name.text);
+    FormerNameScope former_cases(cx_);
+    for (const auto& [name, was] : node.cases) {
+      if (!declare(cx_, names, name, {NameKind::Case, static_cast<uint32_t>(declared.cases.size())}))
+        continue;
+      declared.cases.push_back(name.text);
+      declared.cases_were.push_back(former_cases.add("a case", name, was));
     }
-    if (cases.empty())
+    if (declared.cases.empty())
       cx_.report(diag::OutOfRange, node.name.span, "the number of an enum's cases", "at least 1");
     return {NameKind::Enum, index_of(id)};
   }
 
   Symbol enter(const ast::Struct& node) {
-    const StructId id = cx_.program.structs.add({node.name.text, node.name.span});
+    const StructId id = cx_.program.structs.add({.name = node.name.text,
+                                                 .span = node.name.span,
+                                                 .was = former_names_.add("a struct", node.name, node.was),
+                                                 .removed = removed_fields(node.removed, node.fields)});
     cx_.struct_fields.add({});
     later_.emplace_back([this, id, &node] {
       declare_signature(cx_, cx_.struct_fields[id], node.fields, kMaxStructScalars, "fields");
@@ -98,6 +137,8 @@ class TopLevel {
 
   Symbol enter(const ast::Cell& node) {
     const ClassId id = cx_.program.classes.add({node.name.text, node.name.span, node.is_behaviour});
+    cx_.program.classes[id].was =
+        former_names_.add(node.is_behaviour ? "a behaviour" : "a cell type", node.name, node.was);
     cx_.classes.add({.syntax = &node});
     return {node.is_behaviour ? NameKind::Behaviour : NameKind::Cell, index_of(id)};
   }
@@ -106,6 +147,7 @@ class TopLevel {
 
   Symbol enter(const ast::NamedSpawn& node) {
     const NamedCellId id = cx_.program.named_cells.add({node.name.text, node.name.span});
+    cx_.program.named_cells[id].was = former_names_.add("a named cell", node.name, node.was);
     later_.emplace_back([this, id, &node] { declare_named_cell(cx_.program.named_cells[id], node); });
     return {NameKind::NamedCell, index_of(id)};
   }
@@ -147,7 +189,7 @@ class TopLevel {
 
   Context& cx_;
   std::vector<std::function<void()>> later_;
-  std::map<std::string_view, Span> old_names_;  // of globals
+  FormerNameScope former_names_;
 };
 
 // Saves and hosts go by name, so what the script hides of the standard library needs another one.

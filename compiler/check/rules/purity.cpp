@@ -1,5 +1,6 @@
 // Code may change the world, be for the host alone, or depend on the world. A function does whatever its
 // callees do, and remembers one witness of each, so that an error can show the whole chain of calls.
+#include <algorithm>
 #include <array>
 
 #include "compiler/check/code/code.h"
@@ -107,6 +108,7 @@ class PurityRule {
       Function& function = cx_.program.functions[id];
       if (witness(id, kChanges) != nullptr) function.purity = Purity::Effects;
       if (witness(id, kHostOnly) != nullptr) function.purity = Purity::Host;
+      function.reads_world = witness(id, kVaries) != nullptr;
     }
   }
 
@@ -224,6 +226,12 @@ class PurityRule {
 };
 
 }  // namespace
+
+bool is_constant(const Context& cx, const Expr& code) {
+  if (code.op == Op::Self || varies(cx, code)) return false;
+  if (code.op == Op::Call && cx.program.functions[code.as<FunctionId>()].reads_world) return false;
+  return std::ranges::all_of(code.operands, [&](ExprRef operand) { return is_constant(cx, *operand); });
+}
 
 void check_purity(Context& cx) {
   PurityRule rule(cx);

@@ -7,6 +7,8 @@ namespace gai::check {
 
 // Infers the purity of each function, and holds each piece of code to its limit.
 void check_purity(Context& cx);
+// After `check_purity`: whether the code could be the value of a const.
+bool is_constant(const Context& cx, const Expr& code);
 // No lazy val, const or global depends on itself. This also puts the globals in order.
 void check_value_cycles(Context& cx);
 // No struct holds itself, or too much.

@@ -1,5 +1,7 @@
 #include "compiler/check/typing/written_types.h"
 
+#include <algorithm>
+
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/wording.h"
@@ -47,6 +49,20 @@ bool skip(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+// The type that has this among its former names, or null.
+TypeRef find_renamed_type(const Context& cx, const std::string& name) {
+  TypeRef found = nullptr;
+  const auto search = [&](const auto& declarations) {
+    for (const auto id : declarations.ids()) {
+      if (std::ranges::count(declarations[id].was, name) > 0) found = cx.types.of(id);
+    }
+  };
+  search(cx.program.enums);
+  search(cx.program.structs);
+  search(cx.program.classes);
+  return found;
+}
+
 TypeRef read_type(Context& cx, std::string_view& text, Span where) {
   TypeRef type = nullptr;
   if (skip(text, "[")) {
@@ -59,6 +75,7 @@ TypeRef read_type(Context& cx, std::string_view& text, Span where) {
     const std::string name(text.substr(0, text.find_first_of(":]?")));
     text.remove_prefix(name.size());
     type = find_type(cx, {name, where});
+    if (type == nullptr) type = find_renamed_type(cx, name);
   }
   while (type != nullptr && skip(text, "?")) type = cx.types.optional(type);
   return type;

@@ -165,6 +165,8 @@ class BrainTable {
     }
     return Record<Struct>(ir_)
         .set(&Struct::name, declared.name)
+        .set(&Struct::was, declared.was)
+        .set(&Struct::claims_digest, declared.claims_digest)
         .set(&Struct::literal, generator_.literal(declared.name))
         .set(&Struct::site, generator_.site(declared.span))
         .set(&Struct::record, clauses.record_descriptor())

@@ -36,6 +36,16 @@ void visit_cells(const abi::Type& type, void* value, const CellVisitor& visit) {
   }
 }
 
+// The declaration that has this name or, failing that, had it once.
+template <typename Declaration>
+const Declaration* find_declared(abi::Array<Declaration> declarations, const std::string& name) {
+  const Declaration* found = std::ranges::find(declarations, name, &Declaration::name);
+  if (found != declarations.end()) return found;
+  return std::ranges::find_if(declarations, [&](const Declaration& declared) {
+    return runtime::has_name(runtime::naming_of(declared).was, name.c_str());
+  });
+}
+
 // Whether the world has had the cell, and so will never give out its Ref again.
 bool is_in_the_past(abi::Ref cell, const runtime::Cells& cells) {
   return runtime::slot_of(cell) < cells.slots().size() &&
@@ -153,11 +163,11 @@ void Variables::find_again(const std::set<abi::Ref>& lived, runtime::State& stat
 
 abi::Ref Variables::find(const Identity& identity, const runtime::State& state) {
   const abi::Module& module = state.module;
-  const auto* type = std::ranges::find(module.cell_types, identity.type, &abi::CellType::name);
+  const auto* type = find_declared(module.cell_types, identity.type);
   if (type == module.cell_types.end()) return 0;
   const auto number = static_cast<uint32_t>(type - module.cell_types.begin());
 
-  const auto* named = std::ranges::find(module.named_cells, identity.name, &abi::NamedCell::name);
+  const auto* named = find_declared(module.named_cells, identity.name);
   if (named != module.named_cells.end()) {
     const abi::Ref cell = state.view.named_cells[named - module.named_cells.begin()];
     return named->cell_type == number && state.cells.exists(cell) ? cell : 0;

@@ -38,7 +38,8 @@ typedef enum gai_change_kind {
   GAI_CHANGE_ADDED = 0,
   GAI_CHANGE_RENAMED = 1,
   GAI_CHANGE_CONVERTED = 2,
-  GAI_CHANGE_DROPPED = 3  // something that the world had is lost
+  GAI_CHANGE_DROPPED = 3,  // something that the world had is lost
+  GAI_CHANGE_RETUNED = 4   // a var or a global has taken its new default
 } gai_change_kind;
 
 typedef struct gai_change {

@@ -82,7 +82,7 @@ TEST(Program, ABehaviourThatIsReachedTwiceCountsOnce) {
   const Class& type = Checked::find(program.classes, "C");
   EXPECT_EQ(type.includes.size(), 3);
   EXPECT_EQ(type.handlers.size(), 2);
-  EXPECT_EQ(program.members[type.members[0]].was, "old");
+  EXPECT_EQ(program.members[type.members[0]].was, FormerNames{"old"});
   std::string initialisers;
   for (const auto& [var, value] : type.initialisers) {
     initialisers += program.members[var].name + "=" + (value != nullptr ? checked.show(value) : "") + " ";

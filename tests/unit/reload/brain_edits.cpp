@@ -130,7 +130,7 @@ std::vector<Edit> choice_edits() {
        kEnded},
       {"DroppedTypeOfBinding",
        kSentry,
-       {{"cell Post", "cell Pole"}, {"all(Post)", "all(Pole)"}, {"spawn Post gate {}", ""}},
+       {{"cell Post", "cell Pole"}, {"all(Post)", "all(Pole)"}, {"spawn Post gate {}", "removed Post"}},
        "step(2); a.log",
        R"(["start"])",
        std::string("dropped the type `Post`, with 1 cell; dropped the name `gate`; ") + kEnded},

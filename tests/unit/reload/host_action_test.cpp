@@ -65,7 +65,7 @@ TEST_F(HostedWalk, IsCancelledWhenItsOptionIsDroppedAndStaysBound) {
 }
 
 TEST_F(HostedWalk, IsCancelledWhenItsTypeIsDropped) {
-  world_.reload(compiled("cell B {}"));
+  world_.reload(compiled("removed A"));
   EXPECT_EQ(events_of_step(), "cancel walk;");
   world_.reload(walker(kWalker));
   EXPECT_EQ(events_of_step(), "start walk(7);");

@@ -22,6 +22,7 @@ constexpr const char* kValues = R"(
     var table = ["k": 1]
     var mood = Mood.cross
     var packs = [Pack { size: 3, mood: Mood.cross }]
+    update { next count = count; next counts = counts; next table = table }  // so they keep their values
   }
   spawn A a {})";
 
@@ -92,7 +93,7 @@ std::vector<Edit> var_edits() {
        {{"a: int }", "a: int, share: int = 100 / z.k }; cell Z { var k = 5 }; spawn Z z {}"}},
        "s.share",
        "20",
-       "added `S.share`; spawned `z`"},
+       "added `S.share`; spawned `z`; `s` takes its new default"},
       {"DroppedVar", kCounter, {{"var word = \"hi\";", ""}}, "a.n", "3", "dropped `A.word`"},
       {"RenamedVar",
        kCounter,
@@ -100,9 +101,9 @@ std::vector<Edit> var_edits() {
        "a.m",
        "3",
        "`A.m` was `n`"},
-      {"RenameWithoutWas",
+      {"VarReplaced",
        kCounter,
-       {{"var word = \"hi\"", "var text = \"new\""}},
+       {{"var word = \"hi\"", "removed word; var text = \"new\""}},
        "a.text",
        "new",
        "dropped `A.word`; added `A.text`"},
@@ -155,7 +156,7 @@ std::vector<Edit> var_edits() {
        "sum",
        "12",
        "`sum` was `total`"},
-      {"Const", "const K = 1\nglobal g = K", {{"1", "5"}}, "[K, g]", "[5, 1]", ""},
+      {"Const", "const K = 1\nglobal g = K\nsetup { g = g }", {{"1", "5"}}, "[K, g]", "[5, 1]", ""},
   };
 }
 
@@ -233,7 +234,8 @@ std::vector<Edit> value_edits() {
        "enum E { x, y }\nglobal e = E.y",
        {{", y", ""}, {"E.y", "E.x"}},
        "",
-       "`e` cannot be converted: `E` no longer has the case `y`"},
+       "`e` cannot be converted: `E` no longer has the case `y`; write `was y` after the case that takes its "
+       "values"},
       {"FieldsMoved",
        kValues,
        {{"size: int, mood: Mood", "mood: Mood, size: float"}},
@@ -276,7 +278,7 @@ std::vector<Edit> cell_edits() {
       {"NewType", kFriends, {{"cell Cat", "cell Ant: Pet {}\ncell Cat"}}, "a.pets", "[tom, rex]", ""},
       {"DroppedType",
        kFriends,
-       {{"cell Dog: Pet {}", ""},
+       {{"cell Dog: Pet {}", "removed Dog"},
         {"spawn Dog rex {}", ""},
         {"= rex", "= none"},
         {", rex", ""},

@@ -20,11 +20,11 @@ TEST(Declarations, OfAFile) {
   ASSERT_EQ(parsed.errors(), "");
   EXPECT_EQ(parsed.declaration<ast::Import>(0).path.text, "std.opinion");
   EXPECT_TRUE(parsed.declaration<ast::Import>(1).is_file);
-  EXPECT_EQ(parsed.declaration<ast::Enum>(2).cases.at(2).text, "else");
+  EXPECT_EQ(parsed.declaration<ast::Enum>(2).cases.at(2).name.text, "else");
   EXPECT_EQ(parsed.declaration<ast::Struct>(3).fields.at(0).name.text, "next");
   EXPECT_EQ(parsed.declaration<ast::Function>(4).body, nullptr);
   EXPECT_TRUE(parsed.declaration<ast::Cell>(5).is_behaviour);
-  EXPECT_EQ(parsed.declaration<ast::Global>(6).was.value_or(ast::Name{}).text, "timber");
+  EXPECT_EQ(parsed.declaration<ast::Global>(6).was.at(0).text, "timber");
   EXPECT_EQ(parsed.declaration<ast::NamedSpawn>(7).name.text, "at");
   EXPECT_TRUE(parsed.declaration<ast::Graph>(8).is_extern);
 }
@@ -54,7 +54,7 @@ TEST(Declarations, OfACell) {
     seed 7; think every 1s; fact fact; on ping { }
   })");
   ASSERT_EQ(parsed.errors(), "");
-  EXPECT_EQ(parsed.member<ast::Var>(0).was.value_or(ast::Name{}).text, "old");
+  EXPECT_EQ(parsed.member<ast::Var>(0).was.at(0).text, "old");
   EXPECT_EQ(parsed.member<ast::Var>(0).tracks.value_or(ast::Name{}).text, "room");
   EXPECT_TRUE(parsed.member<ast::Lazy>(1).is_result);
   EXPECT_EQ(show(*parsed.member<ast::Update>(2).interval), "every");

@@ -51,7 +51,7 @@ class SampleTypes {
     std::vector<abi::Field>& fields = fields_.emplace_back();
     for (const auto& [field_name, field_type] : members) {
       const uint32_t offset = aligned(type.size, field_type->alignment);
-      fields.push_back({field_name, "", field_type, offset, 0});
+      fields.push_back({field_name, {}, field_type, offset, 0});
       type.size = offset + field_type->size;
       type.flags |= field_type->flags;
       type.alignment = std::max(type.alignment, field_type->alignment);

@@ -67,7 +67,7 @@ SampleWorld::SampleWorld() {
     return abi::fault_at(0, context->services->build_graph(context, 0, &grid));
   };
   module.globals_size = 4;
-  module.globals = table<abi::Global>({{"pot", "", types.integer, 0, 0, seven}});
+  module.globals = table<abi::Global>({{"pot", {}, types.integer, 0, 0, seven}});
   module.signals = table<abi::Signal>({{"paid", one_int}});
   module.externs = table<abi::Extern>({{"twice", one_int, types.integer}});
   module.named_cells = table<abi::NamedCell>({{"queen", kBee, 0, queen}});

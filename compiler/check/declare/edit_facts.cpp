@@ -1,0 +1,152 @@
+// Facts about a script that a load or a reload compares with those of the script's previous version: which
+// vars follow their defaults, what each `update every` block is, and what each action and option claims.
+#include <algorithm>
+#include <bit>
+
+#include "compiler/check/code/code.h"
+#include "compiler/check/declare/declare.h"
+#include "compiler/check/digraph.h"
+#include "compiler/check/rules/rules.h"
+#include "compiler/check/typing/fold.h"
+#include "compiler/syntax/parse.h"
+
+namespace gai::check {
+namespace {
+
+// The vars and globals that script code writes. Tests and snippets do not count, as they are no part of the
+// shipped game, and nor do predictions, which only a plan sees.
+class WrittenVars {
+ public:
+  explicit WrittenVars(const Program& program) {
+    std::set<const Expr*> ignored;
+    for (const Entry& entry : program.entries) {
+      if (entry.kind != EntryKind::Setup) {
+        for_each_node(entry.body, [&](const Expr& node) {
+          if (node.op == Op::Write) ignored.insert(&node);
+        });
+      }
+    }
+    for (const Action& action : program.actions)
+      ignored.insert(action.predicts.begin(), action.predicts.end());
+    for (const Expr& node : program.nodes) {
+      if (node.op == Op::Write && !ignored.contains(&node)) add(*root_of(node.operands[0]));
+    }
+  }
+
+  bool has(GlobalId global) const { return globals_.contains(global); }
+  bool has(ClassId id, const Class& type, MemberId var) const {
+    const auto is_written_as = [&](ClassId receiver) { return vars_.contains({receiver, var}); };
+    return is_written_as(id) || std::ranges::any_of(type.includes, is_written_as);
+  }
+
+ private:
+  void add(const Expr& variable) {
+    if (variable.op == Op::Global) {
+      globals_.insert(variable.as<GlobalId>());
+    } else if (variable.op == Op::Member) {
+      const Expr* receiver = &variable[0];
+      while (receiver->op == Op::Convert) receiver = receiver->operands[0];
+      if (receiver->type->is(TypeKind::Class))
+        vars_.emplace(receiver->type->class_id(), variable.as<MemberId>());
+    }
+  }
+
+  std::set<GlobalId> globals_;
+  std::set<std::pair<ClassId, MemberId>> vars_;  // with the static type of the cell that is written
+};
+
+Tuning tuning_of(const Context& cx, ExprRef default_value) {
+  if (default_value == nullptr) return Tuning::None;
+  return is_constant(cx, *default_value) ? Tuning::Constant : Tuning::Computed;
+}
+
+void find_tunable_vars(Context& cx) {
+  Program& program = cx.program;
+  const WrittenVars written(program);
+  for (const GlobalId id : program.globals.ids()) {
+    Global& global = program.globals[id];
+    if (global.kind == GlobalKind::Var && !written.has(id)) global.tuning = tuning_of(cx, global.value);
+  }
+  for (const ClassId id : program.classes.ids()) {
+    Class& type = program.classes[id];
+    if (type.is_behaviour) continue;
+    for (Initialiser& initialiser : type.initialisers) {
+      if (!written.has(id, type, initialiser.var))
+        initialiser.tuning = tuning_of(cx, initialiser.default_value);
+    }
+  }
+}
+
+// The present and former names of all that the code writes, itself or through functions.
+std::vector<std::string> names_written_by(const Program& program, ExprRef code) {
+  std::set<std::string> names;
+  const auto add = [&](const auto& variable) {
+    names.insert(variable.name);
+    names.insert(variable.was.begin(), variable.was.end());
+  };
+  std::set<FunctionId> called;
+  for (std::vector<ExprRef> open{code}; !open.empty();) {
+    const ExprRef next = open.back();
+    open.pop_back();
+    for_each_node(next, [&](const Expr& node) {
+      if (node.op == Op::Call && called.insert(node.as<FunctionId>()).second)
+        open.push_back(program.functions[node.as<FunctionId>()].body);
+      if (node.op != Op::Write) return;
+      const ExprRef variable = root_of(node.operands[0]);
+      if (variable->op == Op::Global) add(program.globals[variable->as<GlobalId>()]);
+      if (variable->op == Op::Member) add(program.members[variable->as<MemberId>()]);
+    });
+  }
+  return {names.begin(), names.end()};
+}
+
+uint32_t digest_of_code(const Context& cx, Span span) { return syntax::digest_of(cx.sources.text(span)); }
+
+// A number that the compiler knows counts by its value, so that `1s` is `1000ms` and a const's edit shows.
+uint32_t digest_of_number(Context& cx, ExprRef number) {
+  const std::optional<double> known = fold(cx, number);
+  return known ? std::bit_cast<uint32_t>(static_cast<float>(*known)) : digest_of_code(cx, number->span);
+}
+
+void identify_updates(Context& cx) {
+  std::map<ExprRef, UpdateIdentity> by_body;
+  for (const ClassId id : cx.classes.ids()) {
+    for (const Update& update : cx.classes[id].own.updates) {
+      if (update.every == nullptr) continue;
+      by_body[update.body] = {.owner = id,
+                              .seconds = static_cast<float>(fold(cx, update.every).value_or(0)),
+                              .interval_digest = digest_of_number(cx, update.every),
+                              .body_digest = digest_of_code(cx, update.body->span),
+                              .writes = names_written_by(cx.program, update.body)};
+    }
+  }
+  for (const ClassId id : cx.classes.ids()) {
+    for (Update& update : cx.program.classes[id].updates) {
+      if (update.every != nullptr) update.identity = by_body.at(update.body);
+    }
+  }
+}
+
+uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims) {
+  constexpr uint32_t kOddMultiplier = 0x9e3779b1;
+  uint32_t digest = 0;
+  for (const Claim& claim : claims) {
+    digest = (digest * kOddMultiplier) + digest_of_code(cx, claim.span);
+    if (claim.slots != nullptr) digest = (digest * kOddMultiplier) + digest_of_number(cx, claim.slots);
+  }
+  return digest;
+}
+
+}  // namespace
+
+void record_edit_facts(Context& cx) {
+  Program& program = cx.program;
+  find_tunable_vars(cx);
+  identify_updates(cx);
+  for (const ActionId id : program.actions.ids())
+    program.actions[id].claims_digest = digest_of_claims(cx, program.actions[id].claims);
+  for (const OptionId id : program.options.ids())
+    program.options[id].claims_digest = digest_of_claims(cx, program.options[id].claims);
+}
+
+}  // namespace gai::check

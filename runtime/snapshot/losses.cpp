@@ -1,0 +1,70 @@
+#include "runtime/snapshot/losses.h"
+
+#include "runtime/snapshot/rejection.h"
+
+namespace gai::runtime {
+namespace {
+
+// The new type that shares the most vars with the dropped one.
+const char* likeliest_new_name(const abi::CellType& was, const abi::Module& module,
+                               const Matching& cell_types) {
+  const char* name = "NewName";
+  int64_t most_shared = -1;
+  for (size_t index = 0; index < module.cell_types.size; ++index) {
+    if (cell_types.old_of[index] != kNoMatch) continue;
+    const abi::CellType& now = module.cell_types[index];
+    const int64_t shared = std::ranges::count_if(now.record->fields, [&](const abi::Field& var) {
+      return std::ranges::any_of(was.record->fields, [&](const abi::Field& old_var) {
+        return is_same_name(old_var.name, var.name);
+      });
+    });
+    if (shared <= most_shared) continue;
+    most_shared = shared;
+    name = now.name;
+  }
+  return name;
+}
+
+}  // namespace
+
+std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const abi::Type& now,
+                                                     const Matching& fields) {
+  return find_suspected_rename(was.fields, now.fields, fields, now.removed,
+                               [](const abi::Field& dropped, const abi::Field& added) {
+                                 return is_same_type(*dropped.type, *added.type);
+                               });
+}
+
+void reject_lost_value(const SuspectedRename& rename, const char* owner) {
+  const auto [dropped, added] = rename;
+  if (owner == nullptr) {
+    reject(Rejection::Reason::Mismatch,
+           "the value of `%.100s` would be lost, and `%.100s` is new and of the same type: write `%.100s was "
+           "%.100s` to keep it, or `removed %.100s` at the top level to drop it",
+           dropped, added, added, dropped, dropped);
+  }
+  reject(Rejection::Reason::Mismatch,
+         "the values of `%s` would be lost, and `%.100s` is new and of the same type: write `%.100s was "
+         "%.100s` to keep them, or `removed %.100s` in `%.100s` to drop them",
+         Subject(owner, dropped).text(), added, added, dropped, dropped, owner);
+}
+
+void reject_lost_name(const SuspectedRename& rename) {
+  const auto [dropped, added] = rename;
+  reject(Rejection::Reason::Mismatch,
+         "the cell `%.100s` would lose its name, and `%.100s` is new and of the same type: write `%.100s was "
+         "%.100s` to rename it, or `removed %.100s` at the top level to spawn a second cell",
+         dropped, added, added, dropped, dropped);
+}
+
+void reject_lost_cells(const abi::CellType& was, int32_t cells, const abi::Module& module,
+                       const Matching& cell_types) {
+  const char* them = cells == 1 ? "it" : "them";
+  reject(Rejection::Reason::Mismatch,
+         "%d cell%s would be lost with the type `%.100s`: write `cell %.100s was %.100s` to keep %s, or "
+         "`removed %.100s` at the top level to drop %s",
+         cells, plural_s(cells), was.name, likeliest_new_name(was, module, cell_types), was.name, them,
+         was.name, them);
+}
+
+}  // namespace gai::runtime
