@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/abi/context.h"
+#include "runtime/abi/terms.h"
 
 namespace gai::abi {
 
@@ -15,6 +16,7 @@ struct Imagination {
   Frame frame;  // comes first, so that the Frame of a called function leads here
   int32_t row;
   uint32_t running;
+  Fault when_fault;  // of the latest variant that `Rule::ground` left out because its `when` faulted
   // `cell` is alive, or 0 for a global. The value lasts until the calling clause returns.
   Fault (*read)(Imagination*, uint32_t variable, Ref cell, const void** value);
   // Whether a plan may change the variable in any cell but this one.
@@ -38,9 +40,10 @@ struct Variable {
   static constexpr uint32_t kOwn = 2;      // the goal depends on it in the planning cell, or it is a global
   static constexpr uint32_t kGlobal = 4;
   static constexpr uint32_t kLazy = 8;
+  static constexpr uint32_t kForeign = 16;  // some clause reaches it through a reference
 
   const Type* type;
-  const Origin* origins;  // by cell type; a global has one
+  Array<Origin> origins;  // by cell type, up to the last that has it; a global has one
   uint32_t flags;
 };
 
@@ -58,6 +61,7 @@ struct Literal {
   uint32_t value;
   const char* text;  // of a condition
   uint32_t site;
+  uint32_t unplanned_writer;  // as in a Clause
 };
 
 // Any other condition, cost or effect.
@@ -71,6 +75,10 @@ struct Clause {
   uint32_t input;
   Access target;          // of an effect
   uint32_t reads_target;  // it changes the value, rather than replace it
+  uint32_t term;          // of a condition or an effect, in `Domain::terms`
+  uint32_t asks_world;    // its value can differ between iterations for the same record and variables
+  // Of a condition: 0, or 1 plus an action that writes what it reads, but that the goal's plans may not use.
+  uint32_t unplanned_writer;
 };
 
 // An action, or a goal as an action that has only conditions. A variant of it is a record: its bindings, and
@@ -98,6 +106,7 @@ struct Domain {
   Array<Variable> variables;
   Array<Rule> actions;
   const Rule* goal;
+  Array<Term> terms;
   uint32_t bits;
   uint32_t flags;
   uint32_t limit;

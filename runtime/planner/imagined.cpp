@@ -21,7 +21,7 @@ const abi::Origin& origin_in(const abi::Variable& variable, uint32_t cell_type) 
 }  // namespace
 
 Imagined::Imagined(std::pmr::memory_resource& memory)
-    : abi::Imagination{{}, 0, 0, serve_read, serve_changes_others, nullptr},
+    : abi::Imagination{{}, 0, 0, 0, serve_read, serve_changes_others, nullptr},
       places_(&memory),
       place_index_(memory),
       foreign_in_state_(&memory),

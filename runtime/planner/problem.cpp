@@ -62,7 +62,11 @@ abi::Fault Problem::ground(abi::Context& context, const PlanRequest& request, ui
 
 abi::Fault Problem::ground_rule(abi::Context& context, const abi::Rule& rule, uint32_t index) {
   next_ = {&rule, nullptr, index};
-  if (rule.ground != nullptr) return rule.ground(&context, this, request_->bindings);
+  when_fault = 0;
+  if (rule.ground != nullptr) {
+    const abi::Fault fault = rule.ground(&context, this, request_->bindings);
+    return fault != 0 ? fault : when_fault;
+  }
   add(&next_);
   return 0;
 }

@@ -1,4 +1,7 @@
 // The table of a goal's domain, with its variables and where their values come from.
+#include <array>
+#include <bit>
+
 #include "compiler/codegen/planning/planning.h"
 #include "compiler/codegen/planning/rules.h"
 
@@ -38,8 +41,8 @@ Record<abi::Origin> origin_of(Generator& generator, const Imagined& world,
       .set(&abi::Origin::index, type->value_columns.at(subject.member()));
 }
 
-Val origins_table(Generator& generator, const Imagined& world, const lower::PlannedVariable& variable) {
-  if (variable.subject.is_global) return origin_of(generator, world, variable, nullptr).emit("origin");
+Table origins_table(Generator& generator, const Imagined& world, const lower::PlannedVariable& variable) {
+  if (variable.subject.is_global) return {origin_of(generator, world, variable, nullptr).emit("origin"), 1};
   const check::ClassId owner = generator.program.members[variable.subject.member()].owner;
   Bytes bytes;
   size_t size = 0;
@@ -50,8 +53,8 @@ Val origins_table(Generator& generator, const Imagined& world, const lower::Plan
     for (const auto& [offset, value] : origin.bytes())
       bytes.emplace(size - sizeof(abi::Origin) + offset, value);
   }
-  return size == 0 ? generator.ir.zero(Scalar::Pointer)
-                   : constant_bytes(generator.ir, "origins", bytes, size);
+  if (size == 0) return {generator.ir.zero(Scalar::Pointer), 0};
+  return {constant_bytes(generator.ir, "origins", bytes, size), size / sizeof(abi::Origin)};
 }
 
 Record<abi::Variable> describe_variable(Generator& generator, const Imagined& world,
@@ -59,11 +62,21 @@ Record<abi::Variable> describe_variable(Generator& generator, const Imagined& wo
   const bool is_lazy = lower::definition_of(generator.program, variable.subject) != nullptr;
   const uint32_t flags =
       (variable.is_planned ? abi::Variable::kPlanned : 0) | (variable.is_own ? abi::Variable::kOwn : 0) |
-      (variable.subject.is_global ? abi::Variable::kGlobal : 0) | (is_lazy ? abi::Variable::kLazy : 0);
+      (variable.subject.is_global ? abi::Variable::kGlobal : 0) | (is_lazy ? abi::Variable::kLazy : 0) |
+      (variable.is_foreign ? abi::Variable::kForeign : 0);
   return Record<abi::Variable>(generator.ir)
       .set(&abi::Variable::type, generator.descriptor(lower::type_of(generator.program, variable.subject)))
       .set(&abi::Variable::origins, origins_table(generator, world, variable))
       .set(&abi::Variable::flags, flags);
+}
+
+Table terms_table(Ir& ir, const std::vector<abi::Term>& terms) {
+  std::vector<Val> words;
+  for (const abi::Term& term : terms) {
+    for (const uint32_t word : std::bit_cast<std::array<uint32_t, sizeof(term) / sizeof(uint32_t)>>(term))
+      words.push_back(ir.i32(word));
+  }
+  return {constant_table(ir, "terms", words).data, terms.size()};
 }
 
 Val describe_domain(Generator& generator, const Imagined& world, const check::Option& goal) {
@@ -83,6 +96,7 @@ Val describe_domain(Generator& generator, const Imagined& world, const check::Op
       .set(&abi::Domain::variables, variables)
       .set(&abi::Domain::actions, actions)
       .set(&abi::Domain::goal, describe_rule(generator, world, domain.goal).emit("wants"))
+      .set(&abi::Domain::terms, terms_table(generator.ir, domain.terms))
       .set(&abi::Domain::bits, domain.bits)
       .set(&abi::Domain::flags, flags)
       .set(&abi::Domain::limit, std::max(0, goal.limit.value_or(kDefaultSearchLimit)))

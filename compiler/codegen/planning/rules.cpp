@@ -90,7 +90,15 @@ void ground_from(Body& body, const RuleRecord& record, size_t binding) {
   } else if (action.when == nullptr) {
     add_variant(body, record);
   } else {
-    body.when(emit_condition(body, *action.when), [&] { add_variant(body, record); });
+    // A fault rules out this variant alone.
+    Ir& ir = body.ir;
+    const Val holds = ir.stack_bytes(1);
+    const Val fault = attempt_input(body, *action.when, holds);
+    ir.when(fault != ir.i32(0), [&] {
+      store_field(body.parameter(0), &abi::Imagination::when_fault, fault);
+      ir.clear(holds, 1);
+    });
+    body.when(*body.load(action.when->type, holds), [&] { add_variant(body, record); });
   }
 }
 
@@ -201,7 +209,8 @@ class RuleTable {
           .set(&abi::Literal::value, literal.value);
       if (!are_tests) continue;
       table.set(&abi::Literal::text, text_of(*literal.origin))
-          .set(&abi::Literal::site, generator_.site(literal.origin->span));
+          .set(&abi::Literal::site, generator_.site(literal.origin->span))
+          .set(&abi::Literal::unplanned_writer, literal.unplanned_writer);
     }
     return tables;
   }
@@ -226,7 +235,11 @@ class RuleTable {
     std::vector<Record<abi::Access>> reads;
     for (const lower::PlannedAccess& read : planned.reads) reads.push_back(access(read));
     Record<abi::Clause> table(ir_);
-    table.set(&abi::Clause::reads, reads).set(&abi::Clause::site, generator_.site(code.span));
+    table.set(&abi::Clause::reads, reads)
+        .set(&abi::Clause::site, generator_.site(code.span))
+        .set(&abi::Clause::term, planned.term)
+        .set(&abi::Clause::asks_world, planned.asks_world)
+        .set(&abi::Clause::unplanned_writer, planned.unplanned_writer);
     if (code.op == Op::Write) {
       table.set(&abi::Clause::target, access(planned.target))
           .set(&abi::Clause::reads_target, changes_in_place(code));

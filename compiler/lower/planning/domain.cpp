@@ -3,6 +3,7 @@
 
 #include "compiler/lower/planning/costs.h"
 #include "compiler/lower/planning/survey.h"
+#include "compiler/lower/planning/terms.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -135,6 +136,20 @@ void order_variables(const Program& program, const std::vector<Subject>& needed,
   for (uint32_t i = 0; i < domain.variables.size(); ++i) domain.numbers[domain.variables[i].subject] = i;
 }
 
+// For explanations: which actions could help with each condition, if only plans could use them.
+void find_unplanned_writers(const Plan& plan, const Repertoire& repertoire, const Option& goal,
+                            const Meter& meter, PlannedRule& rule) {
+  if (repertoire.plans_all_writers(goal)) return;
+  for (PlannedLiteral& test : rule.tests)
+    test.unplanned_writer = repertoire.unplanned_writer(goal, test.subject, test.value);
+  for (PlannedClause& condition : rule.conditions) {
+    for (const Subject subject : SubjectFinder(plan, meter).more_in(*condition.code)) {
+      if (condition.unplanned_writer == 0)
+        condition.unplanned_writer = repertoire.unplanned_writer(goal, subject, std::nullopt);
+    }
+  }
+}
+
 }  // namespace
 
 Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const Option& goal, const Meter& meter) {
@@ -148,6 +163,9 @@ Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const Option&
   for (const auto& [number, writes] : relevance.writes)
     domain.actions.push_back(splitter.split(repertoire.action(number), number, writes));
   order_variables(plan.program, relevance.needed, domain);
+  add_terms(plan.program, domain, meter);
+  find_unplanned_writers(plan, repertoire, goal, meter, domain.goal);
+  for (PlannedRule& action : domain.actions) find_unplanned_writers(plan, repertoire, goal, meter, action);
   return domain;
 }
 

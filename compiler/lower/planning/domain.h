@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/lower/planning/relevance.h"
+#include "runtime/abi/terms.h"
 
 namespace gai::lower {
 
@@ -28,6 +29,7 @@ struct PlannedLiteral {
   Subject subject{};
   bool value = false;
   const check::Expr* origin = nullptr;  // the condition or the effect that it is a part of
+  uint32_t unplanned_writer = 0;
 };
 
 struct PlannedClause {
@@ -35,6 +37,9 @@ struct PlannedClause {
   std::optional<size_t> input{};  // if it is one as a whole
   std::set<PlannedAccess> reads{};
   PlannedAccess target{};  // of an effect
+  uint32_t term = 0;
+  bool asks_world = false;
+  uint32_t unplanned_writer = 0;
 };
 
 struct PlannedRule {
@@ -65,6 +70,7 @@ struct Domain {
   uint32_t bits = 0;
   PlannedRule goal;
   std::vector<PlannedRule> actions;
+  std::vector<abi::Term> terms;
   bool knows_self = false;
   bool is_opaque = false;
 };

@@ -13,7 +13,8 @@ bool writes_own_cell(const Expr* write) {
   return root.op == Op::Member && is_self(root[0]);
 }
 
-bool is_in_layer(const Action& action, const Option& goal) {
+bool may_plan_with(const Action& action, const Option& goal) {
+  if (!action.parameters.empty()) return false;
   return goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
 }
 
@@ -31,13 +32,23 @@ std::vector<const Expr*> planned_writes(const Action& action) {
 Repertoire::Repertoire(const Plan& plan, ClassId type)
     : plan_(plan), actions_(plan.program.classes[type].brain.actions) {
   for (uint32_t number = 0; number < actions_.size(); ++number) {
-    if (!action(number).parameters.empty()) continue;
-    for (const Expr* write : planned_writes(action(number)))
+    for (const Expr* write : planned_writes(action(number))) {
       writers_.insert({target_of(plan.program, *write), {number, write}});
+      has_parameters_ |= !action(number).parameters.empty();
+    }
   }
 }
 
 const Action& Repertoire::action(uint32_t number) const { return plan_.program.actions[actions_[number]]; }
+
+uint32_t Repertoire::unplanned_writer(const Option& goal, Subject subject, std::optional<bool> wanted) const {
+  for (auto [entry, end] = writers_.equal_range(subject); entry != end; ++entry) {
+    const auto [number, write] = entry->second;
+    const bool is_opposite = wanted && (*write)[1].op == Op::Literal && (*write)[1].as<bool>() != *wanted;
+    if (!is_opposite && !may_plan_with(action(number), goal)) return number + 1;
+  }
+  return 0;
+}
 
 // Works back from the goal, breadth first.
 Relevance Repertoire::relevant_to(const Option& goal, const Meter& meter) const {
@@ -55,7 +66,7 @@ Relevance Repertoire::relevant_to(const Option& goal, const Meter& meter) const 
     for (auto [entry, end] = writers_.equal_range(relevance.needed[next]); entry != end; ++entry) {
       const auto [number, write] = entry->second;
       meter();
-      if (!is_in_layer(action(number), goal)) continue;
+      if (!may_plan_with(action(number), goal)) continue;
       const auto [writes, is_new] = relevance.writes.try_emplace(number);
       if (is_new) {
         need(action(number).requirement);

@@ -16,13 +16,17 @@ struct Relevance {
   std::map<uint32_t, std::set<const check::Expr*>> writes;  // of that, by the number in `Brain::actions`
 };
 
-// The actions of one cell type that a plan may use, by what they write.
+// The actions of one cell type, indexed by what their `effects` and `predicts` write.
 class Repertoire {
  public:
   Repertoire(const Plan& plan, check::ClassId type);
 
   const check::Action& action(uint32_t number) const;
   Relevance relevant_to(const check::Option& goal, const Meter& meter) const;
+  // 0, or 1 plus an action that writes the subject, but that has parameters or is in none of the
+  // goal's layers. With `wanted`, an action that sets the opposite bool does not count.
+  uint32_t unplanned_writer(const check::Option& goal, Subject subject, std::optional<bool> wanted) const;
+  bool plans_all_writers(const check::Option& goal) const { return goal.layers.empty() && !has_parameters_; }
 
  private:
   struct Writer {
@@ -33,6 +37,7 @@ class Repertoire {
   const Plan& plan_;
   const std::vector<check::ActionId>& actions_;
   std::multimap<Subject, Writer> writers_;
+  bool has_parameters_ = false;  // some writer has
 };
 
 }  // namespace gai::lower

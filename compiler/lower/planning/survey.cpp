@@ -150,7 +150,8 @@ Whose Survey::receiver(const Expr& cell, Setting setting) {
 void Survey::visit(const Expr& expr, Setting setting) {
   meter_();
   if (setting.has_inputs && is_input(expr)) {
-    add_input(*rule_, expr);
+    // Only the first of equal inputs is read from the record.
+    clause_.asks_world |= rule_->inputs[add_input(*rule_, expr)] != &expr && expr.op != Op::NamedCell;
     return;
   }
   const bool has_receiver =
@@ -182,6 +183,7 @@ void Survey::visit_read(Subject subject, Whose cell) {
 }
 
 void Survey::visit_world(const Expr& expr, Setting setting) {
+  clause_.asks_world |= asks_world(program_, expr) && expr.op != Op::NamedCell;
   if (expr.op == Op::Self) {
     domain_.knows_self |= setting.self.kind == Whose::Kind::Own;
   } else if (is_common_knowledge(expr)) {
