@@ -76,6 +76,11 @@ struct Action {
   uint32_t claims_digest = 0;  // see abi::Action::claims_digest
 };
 
+// Whether a plan may use the action.
+inline bool is_plannable(const Action& action) {
+  return action.parameters.empty() && (!action.effects.empty() || !action.predicts.empty());
+}
+
 struct Consideration {
   source::Span span{};
   std::string label{};  // empty if the script gives none

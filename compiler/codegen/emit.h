@@ -7,6 +7,7 @@
 namespace gai::codegen {
 
 using check::Builtin;
+using check::Family;
 using check::Op;
 
 // expression.cpp

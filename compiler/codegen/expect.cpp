@@ -8,7 +8,8 @@ namespace {
 void choose_shown(const Expr& expr, bool is_whole, std::set<const Expr*>& shown) {
   if (expr.op == Op::Lambda || lower::is_spelled_out(expr)) return;
   const bool is_wrapper = expr.op == Op::Convert || expr.op == Op::Some;
-  const bool is_operator = expr.op >= Op::Add && expr.op <= Op::GreaterEqual;
+  const bool is_operator =
+      expr.is(Family::Arithmetic) || expr.is(Family::Logic) || expr.is(Family::Comparison);
   const bool is_test = expr.type->is(TypeKind::Bool) &&
                        (is_operator || expr.op == Op::Builtin || expr.op == Op::Call || expr.op == Op::Is);
   if (!is_whole && !is_wrapper && !(is_test && is_operator)) shown.insert(&expr);

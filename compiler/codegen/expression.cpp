@@ -28,15 +28,19 @@ Value emit_attempt(Body& body, const Expr& expr) {
   return body.get(outcome);
 }
 
-Value emit_builtin(Body& body, const Expr& expr) {
-  const Builtin builtin = expr.as<Builtin>();
-  if (builtin <= Builtin::ToInstant) return emit_number_builtin(body, expr);
-  if (builtin <= Builtin::MoveTowards) return emit_geometry_builtin(body, expr);
-  if (builtin <= Builtin::Pick) return emit_chance_builtin(body, expr);
-  if (builtin <= Builtin::HasAny) return emit_list_builtin(body, expr);
-  if (builtin <= Builtin::Exists) return emit_cell_builtin(body, expr);
-  if (builtin <= Builtin::Faults) return emit_effect(body, expr);
-  return emit_brain_query(body, expr);
+Value emit_family(Body& body, const Expr& expr) {
+  switch (expr.operation().family) {
+    case Family::Number: return emit_number_builtin(body, expr);
+    case Family::Geometry: return emit_geometry_builtin(body, expr);
+    case Family::Chance: return emit_chance_builtin(body, expr);
+    case Family::List: return emit_list_builtin(body, expr);
+    case Family::Cells: return emit_cell_builtin(body, expr);
+    case Family::Effect: return emit_effect(body, expr);
+    case Family::Brain: return emit_brain_query(body, expr);
+    case Family::Graph: return emit_graph_call(body, expr);
+    case Family::Control: return emit_control(body, expr);
+    default: return emit_operator(body, expr);
+  }
 }
 
 Value emit_node(Body& body, const Expr& expr) {
@@ -67,17 +71,10 @@ Value emit_node(Body& body, const Expr& expr) {
       return {expr.type, {load_field(body.scope.frame, &abi::Frame::dt, region::kFrame)}};
     case Op::Attempt: return emit_attempt(body, expr);
     case Op::Call: return emit_call(body, expr);
-    case Op::Builtin: return emit_builtin(body, expr);
-    case Op::Graph: return emit_graph_call(body, expr);
+
     case Op::Assign: emit_assign(body, expr); return body.unit();
     case Op::Expect: emit_expect(body, expr); return body.unit();
-    case Op::Write:
-    case Op::Spawn:
-    case Op::Despawn:
-    case Op::Send:
-    case Op::Emit:
-    case Op::Print: return emit_effect(body, expr);
-    default: return expr.op <= Op::As ? emit_operator(body, expr) : emit_control(body, expr);
+    default: return emit_family(body, expr);
   }
 }
 
@@ -113,22 +110,6 @@ bool emit_until_exit(Body& body, const Expr& expr) {
   return true;
 }
 
-// Whether the node's value may be a view of the world's memory.
-bool may_view_world(const Expr& expr) {
-  switch (expr.op) {
-    case Op::Global:
-    case Op::Member:
-    case Op::Field:
-    case Op::Index:
-    case Op::Lookup:
-    case Op::Call:
-    case Op::Graph: return true;
-    default:
-      return expr.is(Builtin::AllCells) || expr.is(Builtin::First) || expr.is(Builtin::Last) ||
-             expr.is(Builtin::Pick);
-  }
-}
-
 }  // namespace
 
 Value borrow(Body& body, const Expr& expr) {
@@ -152,7 +133,7 @@ Value borrow(Body& body, const Expr& expr) {
 Value emit(Body& body, const Expr& expr) {
   Value value = borrow(body, expr);
   if (expr.op == Op::Local) disown(body, expr.as<check::LocalId>());
-  return may_view_world(expr) ? retain(body, value, expr.span) : value;
+  return expr.has(check::kBorrows) ? retain(body, value, expr.span) : value;
 }
 
 Value borrow_receiver(Body& body, const Expr& expr) {

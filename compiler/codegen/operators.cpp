@@ -104,7 +104,9 @@ Val compare_numbers(Body& body, Op op, Val a, Val b) {
 // The definitions of the lazy vals that a condition reads whatever its outcome.
 void find_sure_reads(const Body& body, const Expr& expr, std::set<const Expr*>& reads) {
   if (expr.op == Op::Member || expr.op == Op::Global) reads.insert(body.plan.analysis.definition(expr));
-  if (expr.op < Op::Add || expr.op > Op::Convert) return;
+  if (!expr.is(Family::Arithmetic) && !expr.is(Family::Logic) && !expr.is(Family::Comparison) &&
+      expr.op != Op::Convert)
+    return;
   const bool may_skip = expr.op == Op::And || expr.op == Op::Or;
   for (size_t i = 0; i < (may_skip ? 1 : expr.operands.size()); ++i) find_sure_reads(body, expr[i], reads);
 }
@@ -212,7 +214,7 @@ Value emit_operator(Body& body, const Expr& expr) {
   if (expr.operands.size() == 1) return emit_unary(body, expr);
   const Value left = emit(body, expr[0]);
   const Value right = emit(body, expr[1]);
-  if (expr.op <= Op::Remainder) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
+  if (expr.is(Family::Arithmetic)) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
   if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right, expr.span)}};
   if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right, expr.span)}};
   return {expr.type, {compare_numbers(body, expr.op, *left, *right)}};

@@ -15,13 +15,6 @@ bool is_chain(const Expr& expr) {
          expr.is(GraphMethod::Around) || expr.op == Op::Range;
 }
 
-// Whether the node visits every element of its first operand, so that fusing skips no fault.
-bool walks_whole_list(const Expr& expr) {
-  return expr.is(Builtin::Count) || expr.is(Builtin::Sum) || expr.is(Builtin::Len) ||
-         expr.is(Builtin::Least) || expr.is(Builtin::Greatest) || expr.is(Builtin::MinBy) ||
-         expr.is(Builtin::MaxBy) || expr.is(Builtin::SortBy) || expr.is(GraphMethod::Closest);
-}
-
 // The operand that stands at the head of the chain that the node consumes.
 const Expr* chain_source(const Expr& consumer) {
   const Expr* source = consumer.operands[0];
@@ -41,7 +34,7 @@ class Fuser {
   const Expr* rewrite(const Expr* expr) {
     expr = with_operands(program_, expr, [&](const Expr* operand) { return rewrite(operand); });
     if (expr->op == Op::Block) return fuse_lets(expr);
-    if (!walks_whole_list(*expr)) return expr;
+    if (!expr->has(kVisitsAll)) return expr;
     const Expr* source = chain_source(*expr);
     return is_fusable_lazy(*source) ? substitute(expr, source, analysis_.definition(*source)) : expr;
   }
@@ -69,16 +62,15 @@ class Fuser {
 
   // A read of the local that is sure to run before the statement changes anything or jumps away.
   const Expr* first_use(const Expr& expr, LocalId local) const {
-    if (walks_whole_list(expr)) {
+    // Only a consumer that visits every element is sure to meet each fault of the chain.
+    if (expr.has(kVisitsAll)) {
       const Expr* source = chain_source(expr);
       if (source->op == Op::Local && source->as<LocalId>() == local) return source;
     }
     if (expr.op == Op::Lambda || expr.op == Op::While) return nullptr;
-    const bool branches = expr.op == Op::If || expr.op == Op::IfLet || expr.op == Op::And ||
-                          expr.op == Op::Or || expr.op == Op::For;
     for (const Expr* operand : expr.operands) {
       if (const Expr* use = first_use(*operand, local)) return use;
-      if (branches || analysis_.of(*operand).changes || any_node(*operand, is_jump)) break;
+      if (expr.has(kBranches) || analysis_.of(*operand).changes || any_node(*operand, is_jump)) break;
     }
     return nullptr;
   }

@@ -83,7 +83,7 @@ class Hoister {
     }
     const bool has_effect = expr.op == Op::Call
                                 ? program_.functions[expr.as<FunctionId>()].purity != Purity::Pure
-                                : expr.op != Op::Assign && changes_something(expr);
+                                : expr.op != Op::Assign && expr.has(kMutates);
     if (expr.op == Op::Self || is_jump(expr) || has_effect) return false;
     if (const auto* declared = std::get_if<LocalId>(&expr.detail)) inner.insert(*declared);
     return std::ranges::all_of(expr.operands,

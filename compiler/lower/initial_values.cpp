@@ -14,7 +14,7 @@ namespace {
 bool reads_another_cell(const Program& program, const Expr& expr) {
   const bool has_receiver =
       expr.op == Op::Member || (expr.op == Op::Call && program.functions[expr.as<FunctionId>()].owner);
-  return has_receiver ? !is_self(expr[0]) : expr.is(Builtin::Within) || expr.is(Builtin::Nearest);
+  return has_receiver ? !is_self(expr[0]) : expr.has(kReadsPositions);
 }
 
 std::vector<const Expr*> initial_values(const Program& program) {

@@ -25,8 +25,7 @@ class WriteWalk {
       if (is_own) (gathers ? written_ : logged_).insert(root.as<MemberId>());
       has_effects_ |= !gathers;
     } else {
-      has_effects_ |= expr.op == Op::Spawn || expr.op == Op::Despawn || expr.op == Op::Send ||
-                      expr.op == Op::Emit || expr.op == Op::Print || expr.op == Op::Graph;
+      has_effects_ |= expr.has(kEffect);
     }
   }
 

@@ -8,30 +8,13 @@ using namespace check;
 
 namespace {
 
-bool is_stage(const Expr& expr) {
-  return expr.is(Builtin::Filter) || expr.is(Builtin::Map) || expr.is(Builtin::Take) ||
-         ((expr.is(Builtin::Without) || expr.op == Op::Convert) && expr.type->is(TypeKind::List));
-}
+bool is_stage(const Expr& expr) { return expr.has(kStage) && expr.type->is(TypeKind::List); }
 
 // Whether the node loops over its first operand, and needs no list of it.
 bool walks_first_operand(const Expr& expr) {
-  if (expr.op == Op::For || expr.is(GraphMethod::Closest) || is_stage(expr)) return true;
-  if (expr.op != Op::Builtin) return false;
-  switch (expr.as<Builtin>()) {
-    case Builtin::Len:
-    case Builtin::IsEmpty:
-    case Builtin::First: return is_stream(expr[0]);
-    case Builtin::Contains: return expr[0].type->is(TypeKind::List);
-    case Builtin::Any:
-    case Builtin::All:
-    case Builtin::Count:
-    case Builtin::Sum:
-    case Builtin::Least:
-    case Builtin::Greatest:
-    case Builtin::MinBy:
-    case Builtin::MaxBy: return true;
-    default: return false;
-  }
+  if (!expr.has(kWalks) || expr.is(Builtin::SortBy)) return false;
+  if (expr.has(kSource)) return is_stage(expr);
+  return expr.has(kPlain) ? is_stream(expr[0]) : !expr[0].type->is(TypeKind::Map);
 }
 
 LaneFit fit_of_effect(const Plan& plan, const Expr& expr, const Kernel& kernel) {
@@ -140,23 +123,16 @@ LaneFit Plan::lane_fit(const Expr& expr, const Kernel& kernel, bool is_walked) c
   if (expr.op == Op::Member) return fit_of_member(*this, expr);
   if (expr.op == Op::Assign) return analysis.is_plain(expr) ? LaneFit::Together : LaneFit::Never;
   if (expr.op == Op::Spawn) return LaneFit::Never;
-  if (changes_something(expr)) return fit_of_effect(*this, expr, kernel);
+  if (expr.has(kMutates)) return fit_of_effect(*this, expr, kernel);
   if (analysis.is_plain(expr) && !(is_walked && is_stage(expr))) return LaneFit::Together;
   if (is_stage(expr) || expr.op == Op::Range) return is_walked ? LaneFit::Together : LaneFit::Never;
   if (expr.is(GraphMethod::Around) && is_walked) {
     const std::optional<ClassId> type = queried_class(expr);
     return type && !program.classes[*type].is_behaviour ? LaneFit::Together : LaneFit::Never;
   }
-  if (walks_first_operand(expr) || is_jump(expr) || expr.op == Op::While || expr.op == Op::Lambda ||
-      expr.is(GraphMethod::Distance) || expr.is(GraphMethod::NextStep)) {
-    return LaneFit::Together;
-  }
-  const bool is_one_service =
-      expr.op == Op::Lookup || expr.op == Op::Add || expr.op == Op::Subtract || expr.op == Op::Equal ||
-      expr.op == Op::NotEqual || expr.op == Op::MakeList || expr.is(Builtin::Has) ||
-      expr.is(Builtin::Contains) || expr.is(Builtin::ToInstant) || expr.is(Builtin::AllCells) ||
-      expr.is(Builtin::Nearest) || (expr.op == Op::Graph && !expr.is(GraphMethod::Around));
-  return is_one_service ? LaneFit::OneByOne : LaneFit::Never;
+  const LaneForm form = expr.operation().lanes;
+  if (walks_first_operand(expr) || form == LaneForm::Together) return LaneFit::Together;
+  return form == LaneForm::PerLane ? LaneFit::OneByOne : LaneFit::Never;
 }
 
 void plan_lanes(const Plan& plan, ClassId type, Kernel& kernel) {

@@ -10,22 +10,6 @@ using namespace check;
 
 namespace {
 
-uint32_t size_of_node(const Expr& expr) {
-  constexpr uint32_t kPolynomial = 30;
-  if (expr.op != Op::Builtin) return 1;
-  switch (expr.as<Builtin>()) {
-    case Builtin::Pow:
-    case Builtin::Exp:
-    case Builtin::Log:
-    case Builtin::Sin:
-    case Builtin::Cos:
-    case Builtin::Atan2:
-    case Builtin::Angle:
-    case Builtin::Rotate: return kPolynomial;
-    default: return 4;
-  }
-}
-
 // The host's functions and a cell's own brain may answer differently from one moment to the next, and the
 // host reads a result as it was published.
 bool asks_as_someone(const Program& program, const Expr& expr) {
@@ -34,8 +18,7 @@ bool asks_as_someone(const Program& program, const Expr& expr) {
     const MemberKind kind = program.members[expr.as<MemberId>()].kind;
     return kind == MemberKind::Fact || kind == MemberKind::Result;
   }
-  if (expr.op != Op::Builtin) return expr.op >= Op::Done;
-  return expr.is(Builtin::Within) || expr.is(Builtin::Nearest) || expr.as<Builtin>() >= Builtin::Doing;
+  return expr.has(kDependsOnAsker);
 }
 
 void absorb(Traits& whole, const Traits& part) {
@@ -97,12 +80,11 @@ Traits Analysis::of_call(FunctionId id) const {
 Traits Analysis::of(const Expr& expr) const {
   if (const auto found = known_.find(&expr); found != known_.end()) return found->second;
   Traits traits{
-      .size = size_of_node(expr),
-      .own_size = size_of_node(expr),
+      .size = expr.operation().cost,
+      .own_size = expr.operation().cost,
       .is_flat = is_plain(expr),
-      .draws = expr.is(Builtin::Random) || expr.is(Builtin::RandomBetween) || expr.is(Builtin::Pick) ||
-               expr.op == Op::Spawn,
-      .changes = changes_something(expr),
+      .draws = expr.has(kDraws) || expr.op == Op::Spawn,
+      .changes = expr.has(kMutates),
       .may_fault = faults_by_itself(expr),
       .does_work = !is_plain(expr),
       .reads_dt = expr.op == Op::Dt,
@@ -129,17 +111,13 @@ bool Analysis::faults_by_itself(const Expr& expr) const {
     case Op::Divide:
     case Op::Remainder:
       return expr.type->is(TypeKind::Int) && (expr[1].op != Op::Literal || expr[1].as<int32_t>() == 0);
-    case Op::Index:
-    case Op::Unwrap:
-    case Op::While: return true;
+
     case Op::Member: return !is_self(expr[0]);
     case Op::Call: {
       const Function& function = program_->functions[expr.as<FunctionId>()];
       return function.is_extern || (function.owner && !is_self(expr[0]));
     }
-    case Op::Graph: return expr.is(GraphMethod::Position) || expr.is(GraphMethod::Nearest);
-    case Op::Builtin: return expr.as<Builtin>() >= Builtin::Step;
-    default: return changes_something(expr);
+    default: return expr.has(kFaults);
   }
 }
 
@@ -156,10 +134,10 @@ bool Analysis::is_plain(const Expr& expr) const {
     case Op::Convert: return !holds_lists(expr[0].type) || same_bits(expr[0].type, expr.type);
     case Op::Member: return program_->members[expr.as<MemberId>()].kind != MemberKind::Fact;
     case Op::Call: return !program_->functions[expr.as<FunctionId>()].is_extern;
-    case Op::Builtin: return is_plain_builtin(expr);
-    case Op::Graph:
-      return expr.is(GraphMethod::NodeOf) || expr.is(GraphMethod::Contains) || expr.is(GraphMethod::Nodes) ||
-             expr.is(GraphMethod::HasEdge) || expr.is(GraphMethod::Position);
+    case Op::Builtin:
+      if (expr.is(Builtin::ToInstant)) return expr[0].type->is(TypeKind::Int);
+      if (expr.is(Builtin::AllCells)) return is_cell_type(*program_, queried_class(expr));
+      return expr.has(kPlain);
     case Op::Assign:
     case Op::Write: {
       const bool adds_seconds =
@@ -168,55 +146,7 @@ bool Analysis::is_plain(const Expr& expr) const {
       const bool is_own = root.op == Op::Local || (root.op == Op::Member && is_self(root[0]));
       return is_own && !holds_lists(root.type) && !adds_seconds;
     }
-    case Op::Literal:
-    case Op::None:
-    case Op::Some:
-    case Op::Construct:
-    case Op::Local:
-    case Op::Self:
-    case Op::NamedCell:
-    case Op::Global:
-    case Op::Field:
-    case Op::Index:
-    case Op::Time:
-    case Op::Iteration:
-    case Op::Dt:
-    case Op::Multiply:
-    case Op::Divide:
-    case Op::Remainder:
-    case Op::Negate:
-    case Op::Not:
-    case Op::And:
-    case Op::Or:
-    case Op::Less:
-    case Op::LessEqual:
-    case Op::Greater:
-    case Op::GreaterEqual:
-    case Op::Unwrap:
-    case Op::Is:
-    case Op::As:
-    case Op::Block:
-    case Op::Let:
-    case Op::If:
-    case Op::IfLet:
-    case Op::Return: return true;
-    default: return false;
-  }
-}
-
-bool Analysis::is_plain_builtin(const Expr& expr) const {
-  switch (const Builtin builtin = expr.as<Builtin>()) {
-    case Builtin::Len:
-    case Builtin::IsEmpty:
-    case Builtin::First:
-    case Builtin::Last:
-    case Builtin::Exists: return true;
-    case Builtin::ToInstant: return expr[0].type->is(TypeKind::Int);
-    case Builtin::AllCells: {
-      const std::optional<ClassId> id = queried_class(expr);
-      return id && !program_->classes[*id].is_behaviour;
-    }
-    default: return builtin <= Builtin::Pick;  // numbers, geometry and chance
+    default: return expr.has(kPlain);
   }
 }
 

@@ -42,7 +42,7 @@ class Analysis {
   Traits of_call(check::FunctionId id) const;
   // The node itself may fault, whatever its operands and its definition do.
   bool faults_by_itself(const check::Expr& expr) const;
-  bool is_plain_builtin(const check::Expr& expr) const;
+
   bool holds_lists(check::TypeRef type) const { return layouts_->of(type).holds_lists; }
 
   const check::Program* program_;

@@ -36,28 +36,11 @@ const Expr& root_of(const Expr& place) {
   return is_part ? root_of(place[0]) : place;
 }
 
-bool changes_something(const Expr& expr) {
-  switch (expr.op) {
-    case Op::Assign:
-    case Op::Write:
-    case Op::Spawn:
-    case Op::Despawn:
-    case Op::Send:
-    case Op::Emit:
-    case Op::Print: return true;
-    case Op::Graph: return expr.as<GraphCall>().method >= GraphMethod::AddEdge;
-    default: return expr.is(Builtin::Step) || expr.is(Builtin::Faults) || expr.is(Builtin::Explain);
-  }
-}
-
-bool is_jump(const Expr& expr) {
-  return expr.op == Op::Break || expr.op == Op::Continue || expr.op == Op::Return || expr.op == Op::Done ||
-         expr.op == Op::Fail;
-}
+bool is_jump(const Expr& expr) { return expr.has(kJumps); }
 
 bool is_spelled_out(const Expr& expr) {
   return !any_node(expr, [](const Expr& node) {
-    return node.op > Op::Range && node.op != Op::Negate && node.op != Op::Convert;
+    return !node.is(Family::Value) && node.op != Op::Negate && node.op != Op::Convert;
   });
 }
 
@@ -90,6 +73,10 @@ bool is_derived(const Member& member) {
 
 std::optional<ClassId> class_of(TypeRef cell) {
   return cell->is(TypeKind::Class) ? std::optional(cell->class_id()) : std::nullopt;
+}
+
+bool is_cell_type(const Program& program, std::optional<ClassId> id) {
+  return id && !program.classes[*id].is_behaviour;
 }
 
 bool includes(const Program& program, ClassId type, ClassId behaviour) {

@@ -24,8 +24,6 @@ bool is_self(const check::Expr& cell);
 // The Local, Global or Member in which a place lies.
 const check::Expr& root_of(const check::Expr& place);
 
-// The node itself changes a local or the world.
-bool changes_something(const check::Expr& expr);
 bool is_jump(const check::Expr& expr);
 // A list that `len`, `is_empty` and `first` walk without making it.
 bool is_stream(const check::Expr& list);
@@ -41,6 +39,8 @@ std::optional<check::ClassId> class_of(check::TypeRef cell);
 inline std::optional<check::ClassId> queried_class(const check::Expr& query) {
   return class_of(query.type->element);
 }
+// Neither a behaviour nor `Cell`.
+bool is_cell_type(const check::Program& program, std::optional<check::ClassId> id);
 bool includes(const check::Program& program, check::ClassId type, check::ClassId behaviour);
 // The var `pos`, if it is a point.
 std::optional<check::MemberId> position_of(const check::Program& program, check::ClassId id);

@@ -67,7 +67,7 @@ class UsageWalk {
     if (expr.op == Op::Member) {
       if (of_another) usage_.shared.insert(expr.as<MemberId>());
       note_read(expr.as<MemberId>(), context);
-    } else if (expr.is(Builtin::Within) || expr.is(Builtin::Nearest)) {
+    } else if (expr.has(kReadsPositions)) {
       // The spatial index is built when it is first asked, which may be in the middle of a phase.
       const std::optional<ClassId> id = queried_class(expr);
       if (const auto position = id ? position_of(program_, *id) : std::nullopt)

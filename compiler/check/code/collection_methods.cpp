@@ -12,39 +12,38 @@ namespace {
 enum class Receiver : uint8_t { List, Map, Either, Tags };
 
 struct CollectionMethod {
-  std::string_view name;
   Builtin builtin;
   Receiver receiver = Receiver::List;
   const char* parameter = nullptr;
 };
 
 constexpr CollectionMethod kCollectionMethods[] = {
-    {"len", Builtin::Len, Receiver::Either},
-    {"is_empty", Builtin::IsEmpty, Receiver::Either},
-    {"contains", Builtin::Contains, Receiver::List, "x"},
-    {"contains", Builtin::Contains, Receiver::Map, "k"},
-    {"without", Builtin::Without, Receiver::List, "x"},
-    {"without", Builtin::Without, Receiver::Map, "k"},
-    {"first", Builtin::First},
-    {"last", Builtin::Last},
-    {"pick", Builtin::Pick},
-    {"filter", Builtin::Filter, Receiver::List, "f"},
-    {"map", Builtin::Map, Receiver::List, "f"},
-    {"any", Builtin::Any, Receiver::List, "f"},
-    {"all", Builtin::All, Receiver::List, "f"},
-    {"count", Builtin::Count, Receiver::List, "f"},
-    {"sum", Builtin::Sum},
-    {"min", Builtin::Least},
-    {"max", Builtin::Greatest},
-    {"min_by", Builtin::MinBy, Receiver::List, "f"},
-    {"max_by", Builtin::MaxBy, Receiver::List, "f"},
-    {"sort_by", Builtin::SortBy, Receiver::List, "f"},
-    {"take", Builtin::Take, Receiver::List, "n"},
-    {"keys", Builtin::Keys, Receiver::Map},
-    {"values", Builtin::Values, Receiver::Map},
-    {"has", Builtin::Has, Receiver::Tags, "t"},
-    {"has_all", Builtin::HasAll, Receiver::Tags, "ts"},
-    {"has_any", Builtin::HasAny, Receiver::Tags, "ts"},
+    {Builtin::Len, Receiver::Either},
+    {Builtin::IsEmpty, Receiver::Either},
+    {Builtin::Contains, Receiver::List, "x"},
+    {Builtin::Contains, Receiver::Map, "k"},
+    {Builtin::Without, Receiver::List, "x"},
+    {Builtin::Without, Receiver::Map, "k"},
+    {Builtin::First},
+    {Builtin::Last},
+    {Builtin::Pick},
+    {Builtin::Filter, Receiver::List, "f"},
+    {Builtin::Map, Receiver::List, "f"},
+    {Builtin::Any, Receiver::List, "f"},
+    {Builtin::All, Receiver::List, "f"},
+    {Builtin::Count, Receiver::List, "f"},
+    {Builtin::Sum},
+    {Builtin::Least},
+    {Builtin::Greatest},
+    {Builtin::MinBy, Receiver::List, "f"},
+    {Builtin::MaxBy, Receiver::List, "f"},
+    {Builtin::SortBy, Receiver::List, "f"},
+    {Builtin::Take, Receiver::List, "n"},
+    {Builtin::Keys, Receiver::Map},
+    {Builtin::Values, Receiver::Map},
+    {Builtin::Has, Receiver::Tags, "t"},
+    {Builtin::HasAll, Receiver::Tags, "ts"},
+    {Builtin::HasAny, Receiver::Tags, "ts"},
 };
 
 bool applies_to(const Context& cx, const CollectionMethod& method, TypeRef type) {
@@ -132,12 +131,12 @@ TypeRef complete_call(Context& cx, Expr& call, std::string_view name, const ast:
 
 ExprRef call_collection_method(Context& cx, ExprRef collection, const CallSite& site) {
   const auto* method = std::ranges::find_if(kCollectionMethods, [&](const CollectionMethod& one) {
-    return one.name == site.name && applies_to(cx, one, collection->type);
+    return operation_of(one.builtin).name == site.name && applies_to(cx, one, collection->type);
   });
   if (method == std::end(kCollectionMethods)) {
     std::vector<std::string> known;
     for (const CollectionMethod& one : kCollectionMethods) {
-      if (applies_to(cx, one, collection->type)) known.emplace_back(one.name);
+      if (applies_to(cx, one, collection->type)) known.emplace_back(operation_of(one.builtin).name);
     }
     return unknown_method(cx, cx.name_of(collection->type), site, known);
   }

@@ -23,7 +23,8 @@ enum class Shape : uint8_t {
 };
 
 struct GraphSignature {
-  std::string name;
+  std::string_view name() const { return operation_of(method).name; }
+
   GraphMethod method;
   Slots slots;
   std::vector<Shape> parameters;
@@ -33,24 +34,24 @@ struct GraphSignature {
 const std::vector<GraphSignature>& graph_signatures() {
   using enum Shape;
   static const std::vector<GraphSignature> kSignatures{
-      {"nodes", GraphMethod::Nodes, {}, {}, Nodes},
-      {"neighbours", GraphMethod::Neighbours, {"n"}, {Node}, Nodes},
-      {"has_edge", GraphMethod::HasEdge, {"a", "b"}, {Node, Node}, Bool},
-      {"position", GraphMethod::Position, {"n"}, {Node}, Position},
-      {"nearest", GraphMethod::Nearest, {"p"}, {Position}, Node},
-      {"distance", GraphMethod::Distance, {"a", "b"}, {Node, Node}, MaybeCost},
-      {"path", GraphMethod::Path, {"a", "b"}, {Node, Node}, Nodes},
-      {"next_step", GraphMethod::NextStep, {"a", "b"}, {Node, Node}, Node},
-      {"closest", GraphMethod::Closest, {"nodes", "from"}, {Nodes, Node}, MaybeNode},
-      {"node_of", GraphMethod::NodeOf, {"c"}, {Cell}, MaybeNode},
-      {"contains", GraphMethod::Contains, {"c"}, {Cell}, Bool},
-      {"cells_at", GraphMethod::CellsAt, {"n"}, {Node}, Cells},
-      {"around", GraphMethod::Around, {"n", "T"}, {Node, CellType}, Cells},
-      {"add_edge", GraphMethod::AddEdge, {"a", "b"}, {Node, Node}, Nothing},
-      {"remove_edge", GraphMethod::RemoveEdge, {"a", "b"}, {Node, Node}, Nothing},
-      {"add_ref", GraphMethod::AddRef, {"n"}, {Node}, Nothing},
-      {"claim", GraphMethod::Claim, {"n"}, {Node}, Nothing},
-      {"clear_ref", GraphMethod::ClearRef, {}, {}, Nothing},
+      {GraphMethod::Nodes, {}, {}, Nodes},
+      {GraphMethod::Neighbours, {"n"}, {Node}, Nodes},
+      {GraphMethod::HasEdge, {"a", "b"}, {Node, Node}, Bool},
+      {GraphMethod::Position, {"n"}, {Node}, Position},
+      {GraphMethod::Nearest, {"p"}, {Position}, Node},
+      {GraphMethod::Distance, {"a", "b"}, {Node, Node}, MaybeCost},
+      {GraphMethod::Path, {"a", "b"}, {Node, Node}, Nodes},
+      {GraphMethod::NextStep, {"a", "b"}, {Node, Node}, Node},
+      {GraphMethod::Closest, {"nodes", "from"}, {Nodes, Node}, MaybeNode},
+      {GraphMethod::NodeOf, {"c"}, {Cell}, MaybeNode},
+      {GraphMethod::Contains, {"c"}, {Cell}, Bool},
+      {GraphMethod::CellsAt, {"n"}, {Node}, Cells},
+      {GraphMethod::Around, {"n", "T"}, {Node, CellType}, Cells},
+      {GraphMethod::AddEdge, {"a", "b"}, {Node, Node}, Nothing},
+      {GraphMethod::RemoveEdge, {"a", "b"}, {Node, Node}, Nothing},
+      {GraphMethod::AddRef, {"n"}, {Node}, Nothing},
+      {GraphMethod::Claim, {"n"}, {Node}, Nothing},
+      {GraphMethod::ClearRef, {}, {}, Nothing},
   };
   return kSignatures;
 }
@@ -77,7 +78,7 @@ ExprRef unknown_graph_method(Context& cx, GraphId graph, const CallSite& site) {
     return abandon(cx, site);
   }
   std::vector<std::string> known;
-  for (const GraphSignature& signature : graph_signatures()) known.push_back(signature.name);
+  for (const GraphSignature& signature : graph_signatures()) known.emplace_back(signature.name());
   return unknown_method(cx, cx.program.graphs[graph].name, site, known);
 }
 

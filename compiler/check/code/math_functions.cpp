@@ -48,28 +48,28 @@ BuiltinCheck conversion_to(TypeKind kind) {
 
 void add_math_functions(BuiltinTable& table) {
   using enum TypeKind;
-  const auto add = [&](const char* name, Builtin builtin, const Slots& slots, const Overloads& overloads) {
-    table[name] = overloaded(Op::Builtin, builtin, slots, overloads);
+  const auto add = [&](Builtin builtin, const Slots& slots, const Overloads& overloads) {
+    table[std::string(operation_of(builtin).name)] = overloaded(Op::Builtin, builtin, slots, overloads);
   };
 
   const Overloads of_float{{{Float}, Float}};
   const Overloads of_floats{{{Float, Float}, Float}};
   const Overloads of_ordered{{{Int, Int}, Int}, {{Float, Float}, Float}, {{Instant, Instant}, Instant}};
-  add("abs", Builtin::Abs, {"x"}, {{{Int}, Int}, {{Float}, Float}});
-  add("min", Builtin::Min, {"a", "b"}, of_ordered);
-  add("max", Builtin::Max, {"a", "b"}, of_ordered);
-  add("clamp", Builtin::Clamp, {"x", "lo", "hi"},
+  add(Builtin::Abs, {"x"}, {{{Int}, Int}, {{Float}, Float}});
+  add(Builtin::Min, {"a", "b"}, of_ordered);
+  add(Builtin::Max, {"a", "b"}, of_ordered);
+  add(Builtin::Clamp, {"x", "lo", "hi"},
       {{{Int, Int, Int}, Int}, {{Float, Float, Float}, Float}, {{Instant, Instant, Instant}, Instant}});
-  add("floor", Builtin::Floor, {"x"}, of_float);
-  add("ceil", Builtin::Ceil, {"x"}, of_float);
-  add("round", Builtin::Round, {"x"}, of_float);
-  add("sqrt", Builtin::Sqrt, {"x"}, of_float);
-  add("exp", Builtin::Exp, {"x"}, of_float);
-  add("log", Builtin::Log, {"x"}, of_float);
-  add("sin", Builtin::Sin, {"x"}, of_float);
-  add("cos", Builtin::Cos, {"x"}, of_float);
-  add("pow", Builtin::Pow, {"x", "y"}, of_floats);
-  add("atan2", Builtin::Atan2, {"y", "x"}, of_floats);
+  add(Builtin::Floor, {"x"}, of_float);
+  add(Builtin::Ceil, {"x"}, of_float);
+  add(Builtin::Round, {"x"}, of_float);
+  add(Builtin::Sqrt, {"x"}, of_float);
+  add(Builtin::Exp, {"x"}, of_float);
+  add(Builtin::Log, {"x"}, of_float);
+  add(Builtin::Sin, {"x"}, of_float);
+  add(Builtin::Cos, {"x"}, of_float);
+  add(Builtin::Pow, {"x", "y"}, of_floats);
+  add(Builtin::Atan2, {"y", "x"}, of_floats);
 
   Overloads lerps;
   Overloads nears;
@@ -77,18 +77,18 @@ void add_math_functions(BuiltinTable& table) {
     lerps.push_back({{kind, kind, Float}, kind});
     nears.push_back({{kind, kind, Float}, Bool});
   }
-  add("lerp", Builtin::Lerp, {"a", "b", "t"}, lerps);
-  add("near", Builtin::Near, {"a", "b", {"tolerance", true}}, nears);
+  add(Builtin::Lerp, {"a", "b", "t"}, lerps);
+  add(Builtin::Near, {"a", "b", {"tolerance", true}}, nears);
 
   const Overloads of_arrows{{{Arrow, Arrow}, Float}, {{Arrow3, Arrow3}, Float}};
-  add("distance", Builtin::Distance, {"p", "q"}, {{{Point, Point}, Float}, {{Point3, Point3}, Float}});
-  add("length", Builtin::Length, {"a"}, {{{Arrow}, Float}, {{Arrow3}, Float}});
-  add("normalize", Builtin::Normalize, {"a"}, {{{Arrow}, Arrow}, {{Arrow3}, Arrow3}});
-  add("dot", Builtin::Dot, {"a", "b"}, of_arrows);
-  add("angle", Builtin::Angle, {"a", "b"}, of_arrows);
-  add("cross", Builtin::Cross, {"a", "b"}, {{{Arrow, Arrow}, Float}, {{Arrow3, Arrow3}, Arrow3}});
-  add("rotate", Builtin::Rotate, {"a", "r"}, {{{Arrow, Float}, Arrow}});
-  add("move_towards", Builtin::MoveTowards, {"p", "q", "step"},
+  add(Builtin::Distance, {"p", "q"}, {{{Point, Point}, Float}, {{Point3, Point3}, Float}});
+  add(Builtin::Length, {"a"}, {{{Arrow}, Float}, {{Arrow3}, Float}});
+  add(Builtin::Normalize, {"a"}, {{{Arrow}, Arrow}, {{Arrow3}, Arrow3}});
+  add(Builtin::Dot, {"a", "b"}, of_arrows);
+  add(Builtin::Angle, {"a", "b"}, of_arrows);
+  add(Builtin::Cross, {"a", "b"}, {{{Arrow, Arrow}, Float}, {{Arrow3, Arrow3}, Arrow3}});
+  add(Builtin::Rotate, {"a", "r"}, {{{Arrow, Float}, Arrow}});
+  add(Builtin::MoveTowards, {"p", "q", "step"},
       {{{Point, Point, Float}, Point}, {{Point3, Point3, Float}, Point3}});
 
   const BuiltinCheck unit = overloaded(Op::Builtin, Builtin::Random, {}, {{{}, Float}});
@@ -101,7 +101,7 @@ void add_math_functions(BuiltinTable& table) {
   table["int"] = check_int_conversion;
   table["float"] = conversion_to(Float);
   table["percent"] = conversion_to(Percent);
-  add("instant", Builtin::ToInstant, {"seconds"}, {{{Int}, Instant}, {{Float}, Instant}});
+  add(Builtin::ToInstant, {"seconds"}, {{{Int}, Instant}, {{Float}, Instant}});
   table["point"] = overloaded(Op::Construct, {}, {"x", "y"}, {{{Float, Float}, Point}});
   table["arrow"] = overloaded(Op::Construct, {}, {"x", "y"}, {{{Float, Float}, Arrow}});
   table["point3"] = overloaded(Op::Construct, {}, {"x", "y", "z"}, {{{Float, Float, Float}, Point3}});

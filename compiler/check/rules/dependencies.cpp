@@ -21,7 +21,7 @@ std::optional<size_t> Dependencies::thing_used_by(const Expr& node) const {
     default: break;
   }
   // These go by the `pos` of what they look for.
-  if (!node.is(Builtin::Within) && !node.is(Builtin::Nearest)) return std::nullopt;
+  if (!node.has(kReadsPositions)) return std::nullopt;
   const TypeRef found = node.type->element;
   if (found == nullptr || !found->is(TypeKind::Class)) return std::nullopt;
   for (const MemberId id : program_.classes[found->class_id()].members) {

@@ -20,10 +20,6 @@ std::vector<ExprRef> planned_writes(const Action& action) {
   return all;
 }
 
-bool is_plannable(const Action& action) {
-  return action.parameters.empty() && (!action.effects.empty() || !action.predicts.empty());
-}
-
 void check_action_cycles(Context& cx) {
   Digraph steps;
   for (const Action& action : cx.program.actions) {

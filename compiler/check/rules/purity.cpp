@@ -12,7 +12,7 @@ namespace gai::check {
 namespace {
 
 // In the order in which they are reported.
-enum Trait : uint8_t { kChanges, kHostOnly, kVaries, kTraitCount };
+enum Trait : uint8_t { kChanges, kNeedsHost, kVaries, kTraitCount };
 
 constexpr size_t kMostCallsShown = 6;
 
@@ -21,49 +21,24 @@ std::string variable_name(const Context& cx, ExprRef variable) {
                                            : cx.program.members[variable->as<MemberId>()].name);
 }
 
-bool edits_graph(const Expr& node) { return node.op == Op::Graph && node.type->is(TypeKind::Unit); }
-
-bool changes(const Expr& node) {
-  switch (node.op) {
-    case Op::Write:
-    case Op::Spawn:
-    case Op::Despawn:
-    case Op::Send:
-    case Op::Emit:
-    case Op::Print:
-    case Op::Expect: return true;
-    default: return edits_graph(node) || node.is(Builtin::Step) || node.is(Builtin::Explain);
-  }
-}
-
-bool inspects_brain(const Expr& node) {
-  return node.is(Builtin::LastAction) || node.is(Builtin::Plan) || node.is(Builtin::PlanFor) ||
-         node.is(Builtin::CostFor) || node.is(Builtin::Score) || node.is(Builtin::Explain);
-}
-
 bool is_host_only(const Context& cx, const Expr& node) {
   if (node.op == Op::Write) return cx.immediate_writes.contains(&node);
   if (node.op == Op::Spawn) return !node.type->is(TypeKind::Unit);
-  return node.op == Op::Expect || node.is(Builtin::Step) || node.is(Builtin::Faults) || inspects_brain(node);
+  return node.has(kHostOnly);
 }
 
 bool varies(const Context& cx, const Expr& node) {
   switch (node.op) {
     case Op::Global: return cx.program.globals[node.as<GlobalId>()].kind != GlobalKind::Const;
     case Op::Call: return cx.program.functions[node.as<FunctionId>()].is_extern;
-    case Op::NamedCell:
-    case Op::Time:
-    case Op::Iteration:
-    case Op::Dt:
-    case Op::Graph: return true;
-    default:
-      return draws(node) || node.is(Builtin::AllCells) || node.is(Builtin::Within) ||
-             node.is(Builtin::Nearest);
+    default: return node.has(kReadsWorld) || node.has(kDraws);
   }
 }
 
 bool has_trait(const Context& cx, const Expr& node, Trait trait) {
-  return trait == kChanges ? changes(node) : trait == kHostOnly ? is_host_only(cx, node) : varies(cx, node);
+  return trait == kChanges     ? node.has(kEffect)
+         : trait == kNeedsHost ? is_host_only(cx, node)
+                               : varies(cx, node);
 }
 
 // What the node does, to follow "this".
@@ -71,8 +46,8 @@ std::string deed(const Context& cx, const Expr& node, Trait trait) {
   switch (node.op) {
     case Op::Write:
       return "changes " + variable_name(cx, root_of(node.operands[0])) +
-             (trait == kHostOnly ? " at once" : "");
-    case Op::Spawn: return trait == kHostOnly ? "uses the cell that `spawn` gives" : "spawns a cell";
+             (trait == kNeedsHost ? " at once" : "");
+    case Op::Spawn: return trait == kNeedsHost ? "uses the cell that `spawn` gives" : "spawns a cell";
     case Op::Despawn: return "despawns a cell";
     case Op::Send: return "sends a signal";
     case Op::Emit: return "emits an event";
@@ -83,14 +58,14 @@ std::string deed(const Context& cx, const Expr& node, Trait trait) {
     case Op::Time:
     case Op::Iteration:
     case Op::Dt: return "reads the clock";
-    case Op::Graph: return edits_graph(node) ? "edits a graph" : "reads a graph";
+    case Op::Graph: return node.has(kEffect) ? "edits a graph" : "reads a graph";
     default: break;
   }
   if (node.is(Builtin::Step)) return "steps the world";
   if (node.is(Builtin::Faults)) return "counts faults";
   if (node.is(Builtin::Explain) && trait == kChanges) return "prints";
-  if (inspects_brain(node)) return "looks into a brain";
-  return draws(node) ? "draws a random number" : "looks at cells";
+  if (node.is(Family::Brain)) return "looks into a brain";
+  return node.has(kDraws) ? "draws a random number" : "looks at cells";
 }
 
 class PurityRule {
@@ -103,11 +78,11 @@ class PurityRule {
       const Function& function = cx_.program.functions[id];
       if (function.body != nullptr && !function.is_extern) collect(id, *function.body, false);
     }
-    for (const Trait trait : {kChanges, kHostOnly, kVaries}) spread(trait);
+    for (const Trait trait : {kChanges, kNeedsHost, kVaries}) spread(trait);
     for (const FunctionId id : cx_.functions.ids()) {
       Function& function = cx_.program.functions[id];
       if (witness(id, kChanges) != nullptr) function.purity = Purity::Effects;
-      if (witness(id, kHostOnly) != nullptr) function.purity = Purity::Host;
+      if (witness(id, kNeedsHost) != nullptr) function.purity = Purity::Host;
       function.reads_world = witness(id, kVaries) != nullptr;
     }
   }
@@ -120,10 +95,10 @@ class PurityRule {
       show_chain(report, node, kChanges);
       report.hint(is_pure ? "effects stand in `update`, handlers, hooks and the functions that those call"
                           : "use a `for` loop");
-    } else if (root.limit != Limit::None && does(node, kHostOnly)) {
-      Report report = cx_.report(diag::HostOnly, node.span, describe_chain(node, kHostOnly));
-      show_chain(report, node, kHostOnly);
-      report.hint(host_hint(origin(node, kHostOnly)));
+    } else if (root.limit != Limit::None && does(node, kNeedsHost)) {
+      Report report = cx_.report(diag::HostOnly, node.span, describe_chain(node, kNeedsHost));
+      show_chain(report, node, kNeedsHost);
+      report.hint(host_hint(origin(node, kNeedsHost)));
     } else if (root.limit == Limit::Constant && does(node, kVaries)) {
       Report report = cx_.report(diag::NotConstant, node.span, root.what, describe_chain(node, kVaries));
       show_chain(report, node, kVaries);
@@ -149,14 +124,14 @@ class PurityRule {
   // What is an error where it stands is not passed on to callers.
   bool note(FunctionId id, Trait trait, Witness found, bool in_lambda) {
     const bool is_error =
-        trait == kChanges ? in_lambda : trait == kHostOnly && cx_.program.functions[id].owner;
+        trait == kChanges ? in_lambda : trait == kNeedsHost && cx_.program.functions[id].owner;
     if (is_error || witness(id, trait) != nullptr) return false;
     witnesses_[index_of(id)][trait] = found;
     return true;
   }
 
   void collect(FunctionId id, const Expr& node, bool in_lambda) {
-    for (const Trait trait : {kChanges, kHostOnly, kVaries}) {
+    for (const Trait trait : {kChanges, kNeedsHost, kVaries}) {
       if (has_trait(cx_, node, trait)) note(id, trait, {&node, &node}, in_lambda);
     }
     if (node.op == Op::Call) callers_[index_of(node.as<FunctionId>())].push_back({id, &node, in_lambda});

@@ -2,10 +2,6 @@
 
 namespace gai::check {
 
-bool draws(const Expr& node) {
-  return node.is(Builtin::Random) || node.is(Builtin::RandomBetween) || node.is(Builtin::Pick);
-}
-
 Randomness::Randomness(const Program& program, Period period)
     : dependencies_(program), is_random_(dependencies_.graph().size()) {
   std::vector<std::vector<size_t>> users(is_random_.size());
@@ -30,7 +26,7 @@ bool Randomness::is_random(ExprRef code) const {
   bool found = false;
   for_each_node(code, [&](const Expr& node) {
     const std::optional<size_t> thing = dependencies_.thing_used_by(node);
-    found |= draws(node) || (thing && is_random_[*thing]);
+    found |= node.has(kDraws) || (thing && is_random_[*thing]);
   });
   return found;
 }

@@ -6,9 +6,6 @@
 
 namespace gai::check {
 
-// Whether this node itself is a draw.
-bool draws(const Expr& node);
-
 class Randomness {
  public:
   // A lazy val that draws has one value throughout an iteration, and another in the next.

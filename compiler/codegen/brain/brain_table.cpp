@@ -77,10 +77,6 @@ bool guard_draws(const lower::Plan& plan, const check::Option& choice) {
       code, [&](const Expr* part) { return part != nullptr && plan.analysis.of(*part).draws; });
 }
 
-bool can_be_planned(const check::Action& action) {
-  return action.parameters.empty() && !(action.effects.empty() && action.predicts.empty());
-}
-
 class BrainTable {
  public:
   BrainTable(Generator& generator, const lower::CellType& type)
@@ -106,7 +102,7 @@ class BrainTable {
     std::vector<Record<abi::Option>> options;
     for (const check::OptionId id : brain_.options) options.push_back(option(id));
     const bool plans_claims = std::ranges::any_of(brain_.actions, [&](check::ActionId id) {
-      return can_be_planned(program_.actions[id]) && !program_.actions[id].claims.empty();
+      return is_plannable(program_.actions[id]) && !program_.actions[id].claims.empty();
     });
     const Clauses clauses(generator_, {.type = &type_, .name = name_of("brain", "", 0)}, kNoBindings);
     return Record<abi::Brain>(ir_)
@@ -226,7 +222,7 @@ class BrainTable {
                           action.bindings);
     Record<abi::Action> record = describe<abi::Action>(action, clauses);
     record.set(&abi::Action::interruptible, action.interruptible)
-        .set(&abi::Action::is_planned, can_be_planned(action))
+        .set(&abi::Action::is_planned, is_plannable(action))
         .set(&abi::Action::variants, clauses.variants())
         .set(&abi::Action::when, clauses.condition("when", action.when))
         .set(&abi::Action::requirement, clauses.planned_condition("requires", action.requirement))

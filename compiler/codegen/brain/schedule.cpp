@@ -78,15 +78,17 @@ class Scheduler {
         case Op::Global:
           return plan_.program.globals[node.as<check::GlobalId>()].kind == check::GlobalKind::Lazy;
         case Op::Builtin:
-          return node.as<Builtin>() > Builtin::MoveTowards && !node.is(Builtin::AllCells) &&
+          return !node.is(Family::Number) && !node.is(Family::Geometry) && !node.is(Builtin::AllCells) &&
                  !node.is(Builtin::Within);
         case Op::Divide:
         case Op::Remainder: return node.type->is(TypeKind::Int);
-        case Op::Index:
-        case Op::Unwrap:
-        case Op::Range:
-        case Op::Call: return true;
-        default: return node.op > Op::As && node.op != Op::If && node.op != Op::Running;
+        case Op::Range: return true;
+        case Op::If:
+        case Op::Running: return false;
+        default:
+          return node.has(check::kFaults) ||
+                 !(node.is(Family::Value) || node.is(Family::Read) || node.is(Family::Arithmetic) ||
+                   node.is(Family::Logic) || node.is(Family::Comparison) || node.is(Family::Cast));
       }
     });
   }

@@ -155,7 +155,7 @@ std::optional<std::string> spelling_of(const lower::Domain& domain, const check:
     return std::nullopt;
   };
   const bool is_write = code.op == Op::Write && code.as<check::Assignment>() != check::Assignment::Divide;
-  const bool compares = code.op >= Op::Equal && code.op <= Op::GreaterEqual;
+  const bool compares = code.is(Family::Comparison);
   if (!is_write && !compares) return std::nullopt;
   const std::optional<int32_t> bits = literal(code[1]);
   const bool is_own = code[0].op == Op::Global || (code[0].op == Op::Member && lower::is_self(code[0][0]));

@@ -25,7 +25,7 @@ bool may_change_anything(const check::Program& program, const check::Entry& entr
         return std::ranges::count(given, lower::root_of(node[0]).as<check::LocalId>()) > 0;
       case check::Op::Call:
         return program.functions[node.as<check::FunctionId>()].purity != check::Purity::Pure;
-      default: return lower::changes_something(node);
+      default: return node.has(check::kMutates);
     }
   });
 }

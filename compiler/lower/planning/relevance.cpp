@@ -34,7 +34,7 @@ Repertoire::Repertoire(const Plan& plan, ClassId type)
   for (uint32_t number = 0; number < actions_.size(); ++number) {
     for (const Expr* write : planned_writes(action(number))) {
       writers_.insert({target_of(plan.program, *write), {number, write}});
-      has_parameters_ |= !action(number).parameters.empty();
+      has_parameters_ |= !is_plannable(action(number));
     }
   }
 }

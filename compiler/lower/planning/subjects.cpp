@@ -13,7 +13,7 @@ std::optional<Subject> subject_of(const Program& program, const Expr& node) {
   if (node.op == Op::Global && program.globals[node.as<GlobalId>()].kind != GlobalKind::Const) {
     return Subject{true, index_of(node.as<GlobalId>())};
   }
-  if (!node.is(Builtin::Within) && !node.is(Builtin::Nearest)) return std::nullopt;
+  if (!node.has(kReadsPositions)) return std::nullopt;
   const std::optional<ClassId> queried = queried_class(node);
   const std::optional<MemberId> position = queried ? position_of(program, *queried) : std::nullopt;
   return position ? std::optional(Subject{false, index_of(*position)}) : std::nullopt;

@@ -18,19 +18,8 @@ bool is_common_knowledge(const Expr& node) {
 
 // Whether the node's value depends on more than its operands, members and globals.
 bool asks_world(const Program& program, const Expr& node) {
-  switch (node.op) {
-    case Op::Dt:
-    case Op::Is:
-    case Op::As:
-    case Op::Graph:
-    case Op::Running: return true;
-    case Op::Call: return program.functions[node.as<FunctionId>()].is_extern;
-    case Op::Builtin: {
-      const Builtin builtin = node.as<Builtin>();
-      return (builtin >= Builtin::Random && builtin <= Builtin::Pick) || builtin >= Builtin::AllCells;
-    }
-    default: return is_common_knowledge(node);
-  }
+  if (node.op == Op::Call) return program.functions[node.as<FunctionId>()].is_extern;
+  return node.has(kReadsWorld) || node.has(kAsksOfCell) || node.has(kDraws);
 }
 
 // Lists and optionals lose their references to cells that are gone.
