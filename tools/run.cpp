@@ -26,6 +26,23 @@ bool has_run_away(const gai_faults& faults) {
   });
 }
 
+const char* name_of(gai_change_kind kind) {
+  switch (kind) {
+    case GAI_CHANGE_ADDED: return "added";
+    case GAI_CHANGE_RENAMED: return "renamed";
+    case GAI_CHANGE_CONVERTED: return "converted";
+    case GAI_CHANGE_DROPPED: return "dropped";
+    case GAI_CHANGE_RETUNED: return "retuned";
+  }
+  return "";
+}
+
+std::string json_of_change(const gai_change& change) {
+  return json_object({{"kind", json_string(name_of(change.kind))},
+                      {"name", json_string(change.name)},
+                      {"message", json_string(change.message)}});
+}
+
 class Run {
  public:
   // `program` is null for a built library and for a script that is watched.
@@ -132,8 +149,13 @@ class Run {
 
   bool begin() {
     if (options_.load.empty()) return settle(gai_world_start(world_.get()));
-    world_.load_file(options_.load.c_str());
+    if (!options_.json) {
+      world_.load_file(options_.load.c_str());
+    } else if (const gai_status status = gai_world_load_file(world_.get(), options_.load.c_str())) {
+      return settle(status);
+    }
     report_changes(world_);
+    for (const gai_change& change : world_.changes()) changes_.push_back(json_of_change(change));
     return true;
   }
 
@@ -187,6 +209,7 @@ class Run {
   void show_json(bool is_whole) {
     JsonFields fields = is_whole ? world_json(world_) : JsonFields{};
     if (!failure_.empty()) fields.emplace_back("error", failure_);
+    if (!options_.load.empty()) fields.emplace_back("changes", json_array(changes_, 1));
     fields.emplace_back("prints", json_array(prints_, 1));
     if (options_.events) fields.emplace_back("events", json_array(events_, 1));
     if (!options_.logs.empty()) fields.emplace_back("log", json_array(log_, 1));
@@ -205,6 +228,7 @@ class Run {
   Progress progress_;
   FaultTally tally_;
   // As JSON, which is printed at the end.
+  std::vector<std::string> changes_;
   std::vector<std::string> prints_;
   std::vector<std::string> events_;
   std::vector<std::string> log_;

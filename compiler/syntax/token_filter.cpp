@@ -192,7 +192,7 @@ class TokenFilter {
   bool any_word_is_a_name() {
     const Scope scope = frame().scope;
     if (among_declared_fields() && is_one_of(behind(1), Tok::Was, Tok::Removed)) return true;
-    if (begins_declared_field() && former_name_follows()) return true;
+    if (among_declared_fields() && former_name_follows()) return true;
     return is_one_of(behind(1), Tok::Dot, Tok::QuestionDot) || scope == Scope::Cases ||
            ((scope == Scope::Round || scope == Scope::Fields) && ahead(1).type == Tok::Colon);
   }

@@ -46,7 +46,27 @@ GraphError GraphBuilder::tile_map(int32_t width, int32_t height, std::span<const
   return GraphError::None;
 }
 
-void GraphBuilder::copy(const Graph& graph) { replace(shape_without(graph.shape_, kNoNode, memory_)); }
+void GraphBuilder::copy(const GraphShape& shape) { replace(shape_without(shape, kNoNode, memory_)); }
+
+size_t GraphBuilder::add_all(AdditionsView additions) {
+  size_t failed = 0;
+  for (const auto& [node, position] : additions.nodes) {
+    if (!has_node(node) && add_node(node, position) != GraphError::None) ++failed;
+  }
+  merge_additions();
+  for (const auto& [from, to, cost] : additions.arcs) {
+    const int32_t row = shape_.nodes.index_of(from);
+    const int32_t target = shape_.nodes.index_of(to);
+    if (row == kNoNode || target == kNoNode) {
+      ++failed;
+    } else if (shape_.rows.find(row, target) != kNoRoute) {
+      shape_.rows.set(row, target, cost);
+    } else if (cost != kNoRoute) {
+      added_arcs_.push_back({from, to, cost});
+    }
+  }
+  return failed;
+}
 
 void GraphBuilder::invert() {
   merge_additions();

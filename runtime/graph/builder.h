@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/graph/additions.h"
 #include "runtime/graph/graph.h"
 
 namespace gai::runtime {
@@ -26,11 +27,16 @@ class GraphBuilder {
   [[nodiscard]] GraphError add_edge(int32_t a, int32_t b, std::optional<float> cost = std::nullopt);
   [[nodiscard]] GraphError add_arc(int32_t from, int32_t to, std::optional<float> cost = std::nullopt);
 
-  // These three replace whatever was built so far.
+  // These replace whatever was built so far.
   [[nodiscard]] GraphError grid(int32_t width, int32_t height, bool diagonal, bool wrap);
   // `open` has a byte for each tile, row by row: 0 for a closed one.
   [[nodiscard]] GraphError tile_map(int32_t width, int32_t height, std::span<const uint8_t> open);
-  void copy(const Graph& graph);
+  void copy(const Graph& graph) { copy(graph.shape()); }
+  void copy(const GraphShape& shape);
+
+  // Makes the additions again, and counts those that fail, such as arcs to unknown nodes. A node that is
+  // there already stays as it is. If memory runs out, some may have been made.
+  size_t add_all(AdditionsView additions);
 
   // Joins exactly the pairs of different nodes that were joined in neither direction.
   void invert();

@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 
+#include "runtime/graph/derive.h"
 #include "runtime/graph/growth.h"
 #include "runtime/space/wide_vectors.h"
 
@@ -200,6 +201,13 @@ int32_t Graph::closest(std::span<const int32_t> nodes, int32_t from, GraphScratc
     if (in_tables(node)) best = std::min(best, {tables_.cost[tables_.at(from, node)], node});
   }
   return best.second;
+}
+
+GraphShape Graph::unedited_shape(std::pmr::memory_resource* memory) const {
+  GraphShape shape = shape_without(shape_, kNoNode, memory);
+  for (const auto& [pair, edit] : edits_)
+    shape.set_pair(pair.first, pair.second, edit.built.forward, edit.built.back);
+  return shape;
 }
 
 GraphError Graph::apply(EdgeEdit edit) {

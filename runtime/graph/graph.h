@@ -69,6 +69,8 @@ class Graph {
   [[nodiscard]] int32_t closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const;
 
   [[nodiscard]] const GraphShape& shape() const { return shape_; }
+  // A copy of the shape as it was built, without the edits.
+  [[nodiscard]] GraphShape unedited_shape(std::pmr::memory_resource* memory) const;
   [[nodiscard]] const RouteTables& tables() const { return tables_; }
   // Nearly all pairs are joined, so nobody should keep every node's neighbours.
   [[nodiscard]] bool is_inverted() const { return shape_.complement; }

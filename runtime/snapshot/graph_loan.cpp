@@ -19,7 +19,7 @@ ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Persist
 GraphLoan::GraphLoan(State& old, State& state, Arena& arena)
     : old_(old),
       state_(state),
-      as_lent_(image_of(old, arena).graphs),
+      as_lent_(images_of_graphs(old, arena)),
       graphs_(match(old.module.graphs, state.module.graphs, arena)),
       borrowed_(take_zeros<bool>(arena, state.module.graphs.size)) {}
 
@@ -45,10 +45,16 @@ void GraphLoan::report_lost(Report& report) const {
   }
 }
 
-void GraphLoan::provide(const ReadyGraphs* ready) {
-  borrow(/*is_extern=*/true);
+void GraphLoan::provide(const Image& image, const Matching& in_image, const ReadyGraphs* ready,
+                        Report& report) {
+  provide_extern(image, in_image, report);
   recipe_ = recipe_of_graphs(state_);
-  if (recipe_ == state_.persistent.graph_recipe) return borrow(/*is_extern=*/false);
+  if (recipe_ == state_.persistent.graph_recipe) {
+    for (uint32_t index = 0; index < borrowed_.size(); ++index) {
+      if (can_borrow(index, /*is_extern=*/false)) borrow(index);
+    }
+    return;
+  }
 
   if (ready == nullptr || ready->recipe != recipe_)
     return expect_faultless(state_.module, build_graphs(state_));
@@ -63,16 +69,40 @@ void GraphLoan::keep() noexcept {
   state_.persistent.graph_recipe = recipe_;
 }
 
-void GraphLoan::borrow(bool is_extern) {
-  for (uint32_t index = 0; index < borrowed_.size(); ++index) {
-    const int32_t old_index = graphs_.old_of[index];
-    if (old_index == kNoMatch || (state_.module.graphs[index].build == nullptr) != is_extern ||
-        (old_.module.graphs[old_index].build == nullptr) != is_extern) {
-      continue;
+// The base is always this host's. A save brings its own additions, unless it is too old to have any.
+void GraphLoan::provide_extern(const Image& image, const Matching& in_image, Report& report) {
+  const bool has_additions = image.save_version >= 2;
+  for (uint32_t saved = 0; has_additions && saved < image.graphs.size(); ++saved) {
+    const AdditionsView additions = image.graphs[saved].additions;
+    const int32_t index = in_image.new_of[saved];
+    size_t lost = additions.size();
+    if (index != kNoMatch && can_borrow(index, /*is_extern=*/true)) {
+      const int32_t old_index = graphs_.old_of[index];
+      if (additions == old_.graphs.additions(old_index)) {
+        borrow(index);
+        continue;
+      }
+      lost = state_.graphs.rebuild(index, old_.graphs.copy_of_base(old_index), additions);
     }
-    state_.graphs.trade(index, old_.graphs, old_index);
-    borrowed_[index] = true;
+    if (lost == 0) continue;
+    report.add(Change::Kind::Dropped, Subject(image.schema->graphs[saved].name),
+               "the graph `%s` has no place for %zu of the nodes and arcs that the host had added", lost);
   }
+  for (uint32_t index = 0; index < borrowed_.size(); ++index) {
+    const bool is_done = has_additions && in_image.old_of[index] != kNoMatch;
+    if (!is_done && can_borrow(index, /*is_extern=*/true)) borrow(index);
+  }
+}
+
+bool GraphLoan::can_borrow(uint32_t index, bool is_extern) const {
+  const abi::Graph* was = matched(old_.module.graphs, graphs_.old_of[index]);
+  return was != nullptr && (was->build == nullptr) == is_extern &&
+         (state_.module.graphs[index].build == nullptr) == is_extern;
+}
+
+void GraphLoan::borrow(uint32_t index) {
+  state_.graphs.trade(index, old_.graphs, graphs_.old_of[index]);
+  borrowed_[index] = true;
   state_.begin_epoch();
 }
 

@@ -30,11 +30,14 @@ class GraphLoan {
   // Before `provide`: what the host has built, and the new script has no extern graph for.
   void report_lost(Report& report) const;
   // Gives the new state, which has its consts, all its graphs. They may still have the old state's edits.
-  void provide(const ReadyGraphs* ready);
+  // `in_image` matches the image's graphs to the new state's.
+  void provide(const Image& image, const Matching& in_image, const ReadyGraphs* ready, Report& report);
   void keep() noexcept;
 
  private:
-  void borrow(bool is_extern);
+  void provide_extern(const Image& image, const Matching& in_image, Report& report);
+  bool can_borrow(uint32_t index, bool is_extern) const;
+  void borrow(uint32_t index);
 
   State& old_;
   State& state_;

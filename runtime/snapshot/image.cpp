@@ -31,15 +31,23 @@ void set_counters(State& state, const Counters& counters) {
   state.begin_epoch();
 }
 
-Image image_of(State& state, Arena& arena) {
+std::span<const GraphImage> images_of_graphs(State& state, Arena& arena) {
   tidy(state);
   const std::span graphs = take_zeros<GraphImage>(arena, state.graphs.size());
   for (uint32_t index = 0; index < graphs.size(); ++index) {
     const Graph& graph = state.graphs.graph(index);
     auto* edit = arena.take_array<EdgeEdit>(graph.edit_count());
-    graphs[index] = {{edit, graph.edit_count()}, state.graphs.refs(index).node_of_slots()};
+    graphs[index] = {{edit, graph.edit_count()},
+                     state.graphs.refs(index).node_of_slots(),
+                     width_of(graph),
+                     state.graphs.additions(index)};
     graph.for_each_edit([&](const EdgeEdit& one) { *edit++ = one; });
   }
+  return graphs;
+}
+
+Image image_of(State& state, Arena& arena) {
+  tidy(state);
   return {.schema = &state.module,
           .counters = counters_of(state),
           .slots = state.cells.slots(),
@@ -48,7 +56,7 @@ Image image_of(State& state, Arena& arena) {
           .columns = state.view.columns,
           .named_cells = state.view.named_cells,
           .globals = state.view.globals,
-          .graphs = graphs,
+          .graphs = images_of_graphs(state, arena),
           .letters = state.signals.queued(),
           .defaults = constant_defaults_of(state, arena)};
 }

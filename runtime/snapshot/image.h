@@ -8,6 +8,7 @@
 #include "runtime/abi/context.h"
 #include "runtime/abi/module.h"
 #include "runtime/brain/mind.h"
+#include "runtime/graph/additions.h"
 #include "runtime/graph/graph.h"
 #include "runtime/values/arena.h"
 #include "runtime/world/signal_queue.h"
@@ -32,6 +33,8 @@ struct Counters {
 struct GraphImage {
   std::span<const EdgeEdit> edits;
   const int32_t* node_of;  // by slot
+  int32_t width;           // of a grid or a map; 0 for other graphs, and in a version 1 save
+  AdditionsView additions;
 };
 
 // The defaults that stored values may follow when they are edited: those of Tuning::Constant. Null for all
@@ -73,6 +76,12 @@ void set_counters(State& state, const Counters& counters);  // but for `spawns`,
 
 // Valid while the state and the arena stay as they are.
 Image image_of(State& state, Arena& arena);
+std::span<const GraphImage> images_of_graphs(State& state, Arena& arena);
+
+inline int32_t width_of(const Graph& graph) {
+  const std::optional<Lattice>& lattice = graph.shape().lattice;
+  return lattice ? lattice->width : 0;
+}
 
 // Calls `visit(letters)` for each run of letters that one `send` made.
 template <typename Visit>

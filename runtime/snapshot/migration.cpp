@@ -16,7 +16,8 @@ void Migration::run(const ReadyGraphs* ready) {
   state_.view.seed = image_.counters.seed;
   expect_faultless(state_.module, compute_consts(state_));
   graphs_.report_lost(report_);
-  graphs_.provide(ready);
+  graphs_.provide(image_, plan.graphs, ready, report_);
+  state_.graphs.start();
   for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
     if (plan.graphs.old_of[index] == kNoMatch) state_.graphs.set_edits(index, {});
   }

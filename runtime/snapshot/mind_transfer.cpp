@@ -209,7 +209,7 @@ class MindTransfer {
       task.action = *same_action(MaybeIndex(was.action));
       task.record = *record;
       task.previous = same_action(was.previous);
-      task.is_hosted = was.is_hosted && was.has_started() && stays_hosted(task.action);
+      task.is_hosted = was.is_hosted && was.has_started() && (is_answered(old) || stays_hosted(task.action));
       const bool may_be_offer = level == 0 && mind.has_arrived;
       if (brain_.actions[task.action].offer != nullptr && !may_be_offer) return false;
       if (!move_task_step(was, level + 1 < old.tasks.size(), task)) return false;
@@ -224,6 +224,11 @@ class MindTransfer {
     if (task.phase != TaskPhase::Running || task.is_hosted) return !has_child;
     if (steps.size == 0) return true;
     return move_step(was_.actions[was.action].steps, was.step, has_child, steps, task.step);
+  }
+
+  // Then the action ends as the host has said, whether or not it would still be the host's to run.
+  static bool is_answered(const Mind& mind) {
+    return mind.call == HostedCall::Done || mind.call == HostedCall::Failed;
   }
 
   // The host that loads a save may not be the one that wrote it.

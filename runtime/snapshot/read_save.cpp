@@ -6,6 +6,7 @@
 #include "runtime/snapshot/envelope.h"
 #include "runtime/snapshot/retuning.h"
 #include "runtime/snapshot/save.h"
+#include "runtime/snapshot/saved_graphs.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
 #include "runtime/snapshot/saved_types.h"
@@ -35,7 +36,7 @@ class SaveReader {
     read_globals();
     read_defaults();
     const std::span graphs = take_zeros<GraphImage>(arena_, schema_.graphs.size);
-    for (GraphImage& graph : graphs) graph = read_graph();
+    for (GraphImage& graph : graphs) graph = read_graph(in_, slots_.size(), arena_);
     image_.graphs = graphs;
     read_letters();
     expect_sound(in_.at_end(), "it goes on after its end");
@@ -177,21 +178,6 @@ class SaveReader {
     for_each_default(schema_, defaults, [&](const abi::Type& type, const void*& value) {
       if (in_.flag()) value = read_value(type);
     });
-  }
-
-  GraphImage read_graph() {
-    constexpr uint64_t kEditBytes = 9;
-    const std::span edits = take_zeros<EdgeEdit>(arena_, in_.count(kEditBytes));
-    std::pair last(kNoNode, INT32_MAX);
-    for (EdgeEdit& edit : edits) {
-      edit = {static_cast<int32_t>(in_.u32()), static_cast<int32_t>(in_.u32()), in_.flag()};
-      expect_sound(edit.a <= edit.b && std::pair(edit.a, edit.b) > last, "a graph's edits are out of order");
-      last = {edit.a, edit.b};
-    }
-    in_.expect_room(slots_.size() - 1, sizeof(int32_t));
-    const std::span nodes = take_zeros<int32_t>(arena_, slots_.size());
-    for (int32_t& node : nodes.subspan(1)) node = static_cast<int32_t>(in_.u32());
-    return {edits, nodes.data()};
   }
 
   void read_letters() {

@@ -71,10 +71,11 @@ void Snapshot::take_rows(const State& state) {
 void Snapshot::take_graphs(const State& state) {
   for (uint32_t index = 0; index < state.graphs.size(); ++index) {
     if (index == graphs_.size())
-      graphs_.push_back({std::pmr::vector<EdgeEdit>(&memory_), GraphRefs(&memory_)});
+      graphs_.push_back({std::pmr::vector<EdgeEdit>(&memory_), GraphRefs(&memory_), Additions(&memory_)});
     GraphCopy& copy = graphs_[index];
     copy.edits.clear();
     state.graphs.graph(index).for_each_edit([&](const EdgeEdit& edit) { copy.edits.push_back(edit); });
+    copy.additions.assign(state.graphs.additions(index));
     copy.refs.copy_from(state.graphs.refs(index));
   }
 }
@@ -96,6 +97,11 @@ void Snapshot::take_letters(const State& state) {
 void Snapshot::restore(State& state) const {
   state.settle();
   state.graphs.refresh();
+  for (uint32_t index = 0; index < state.graphs.size(); ++index) {
+    const AdditionsView additions = graphs_[index].additions.view();
+    if (additions != state.graphs.additions(index))
+      state.graphs.rebuild(index, state.graphs.copy_of_base(index), additions);
+  }
   state.cells.replace(slots_, free_slots_, counts_, counters_.spawns);
   const std::byte* copy = rows_.data();
   for_each_block(state, [&](void* bytes, size_t size) {

@@ -26,6 +26,7 @@ class Snapshot {
   struct GraphCopy {
     std::pmr::vector<EdgeEdit> edits;
     GraphRefs refs;
+    Additions additions;
   };
 
   void take_rows(const State& state);

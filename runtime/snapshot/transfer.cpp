@@ -2,6 +2,8 @@
 // it joins: new globals, then new fields of structs, new vars, and new named cells.
 #include "runtime/snapshot/transfer.h"
 
+#include "runtime/snapshot/claim_transfer.h"
+#include "runtime/snapshot/graph_transfer.h"
 #include "runtime/snapshot/mind_transfer.h"
 #include "runtime/snapshot/retuning.h"
 #include "runtime/values/ownership.h"
@@ -30,7 +32,7 @@ class Transfer {
     move_slots();
     for_each_column([&](uint32_t type, uint32_t column) { move_column(type, column, Defaults::LeaveZero); });
     for (uint32_t index = 0; index < module_.globals.size; ++index) move_global(index, Defaults::LeaveZero);
-    for (uint32_t index = 0; index < old_.graphs.size(); ++index) move_graph(index);
+    transfer_graphs(old_, plan_, state_, report_, arena_);
     name_cells();
     set_counters(state_, old_.counters);
 
@@ -42,7 +44,7 @@ class Transfer {
       if (plan_.brains[type] != nullptr)
         transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
     }
-    state_.brains.recount_claims();
+    transfer_claims(old_, plan_, state_, report_, arena_);
     for_each_send(old_.letters, [&](std::span<const QueuedSignal> letters) { move_letters(letters); });
     expect_faultless(module_, converter_.take_fault());
     if (std::ssize(state_.signals.queued()) > state_.limits.signals) {
@@ -166,29 +168,6 @@ class Transfer {
     for (uint32_t index = 0; index < module_.named_cells.size; ++index) {
       if (plan_.named_cells.old_of[index] == kNoMatch) values.fill_named_cell(index);
     }
-  }
-
-  void move_graph(uint32_t old_index) {
-    const GraphImage& graph = old_.graphs[old_index];
-    const int32_t index = plan_.graphs.new_of[old_index];
-    const size_t lost_edits =
-        index != kNoMatch ? state_.graphs.set_edits(index, graph.edits) : graph.edits.size();
-    size_t lost_refs = 0;
-    for (uint32_t type = 0; type < cells_.type_count(); ++type) {
-      for (const abi::Ref cell : cells_.refs(type)) {
-        const int32_t node = graph.node_of[slot_of(cell)];
-        if (node == kNoNode) continue;
-        if (index != kNoMatch && state_.graphs.graph(index).has_node(node)) {
-          state_.graphs.edit(index, abi::GraphEdit::AddRef, cell, node, 0);
-        } else {
-          ++lost_refs;
-        }
-      }
-    }
-    if (lost_edits + lost_refs == 0) return;
-    report_.add(Change::Kind::Dropped, Subject(old_.schema->graphs[old_index].name),
-                "the graph `%s` no longer has the nodes of %zu edit%s and %zu ref%s", lost_edits,
-                plural_s(lost_edits), lost_refs, plural_s(lost_refs));
   }
 
   void name_cells() {

@@ -2,6 +2,7 @@
 #include "runtime/snapshot/envelope.h"
 #include "runtime/snapshot/retuning.h"
 #include "runtime/snapshot/save.h"
+#include "runtime/snapshot/saved_graphs.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
 #include "runtime/snapshot/saved_values.h"
@@ -32,7 +33,7 @@ class SaveWriter {
       out_.flag(value != nullptr);
       if (value != nullptr) values_.write(type, value);
     });
-    for (const GraphImage& graph : image_.graphs) write_graph(graph);
+    for (const GraphImage& graph : image_.graphs) write_graph(out_, graph, image_.slots.size());
     write_letters();
   }
 
@@ -88,16 +89,6 @@ class SaveWriter {
     out_.u64(timer.last_run);
     out_.flag(timer.started != 0);
     out_.flag(timer.is_first_wait != 0);
-  }
-
-  void write_graph(const GraphImage& graph) {
-    out_.count(graph.edits.size());
-    for (const EdgeEdit& edit : graph.edits) {
-      out_.u32(edit.a);
-      out_.u32(edit.b);
-      out_.flag(edit.joined);
-    }
-    for (size_t slot = 1; slot < image_.slots.size(); ++slot) out_.u32(graph.node_of[slot]);
   }
 
   void write_letters() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/graph/derive.h"
+
 namespace gai::runtime {
 namespace {
 
@@ -85,8 +87,11 @@ Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
       trackers_(&memory) {
   entries_.reserve(module.graphs.size);
   for (uint32_t index = 0; index < module.graphs.size; ++index) {
-    entries_.push_back(
-        {GraphBuilder(&memory).finish(), GraphRefs(&memory), std::pmr::vector<abi::List>(&memory)});
+    entries_.push_back({module.graphs[index].build == nullptr,
+                        GraphBuilder(&memory).finish(),
+                        {Additions(&memory)},
+                        GraphRefs(&memory),
+                        std::pmr::vector<abi::List>(&memory)});
     publish(index);
   }
   cover_slots();
@@ -109,6 +114,7 @@ uint64_t Graphs::version(uint32_t index) const {
 abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   Entry& entry = entries_[index];
   if (!entry.builder) {
+    if (entry.is_extern && has_started_ && !entry.host.base) entry.host.base = copy_of_base(index);
     Owned<GraphBuilder> builder = make_owned<GraphBuilder>(memory_, &memory_);
     if (!entry.graph.nodes().empty()) builder->copy(entry.graph);
     entry.builder = std::move(builder);
@@ -121,6 +127,11 @@ abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   const bool joins = step.kind == abi::GraphStep::Kind::Edge || step.kind == abi::GraphStep::Kind::Arc;
   if (joins && error == GraphError::None) entry.graph.forget_edit(step.a, step.b);
   return problem_from(error);
+}
+
+void Graphs::start() {
+  refresh();
+  has_started_ = true;
 }
 
 abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b) {
@@ -160,9 +171,43 @@ void Graphs::trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept
   mine.builds += mine.graph.version() + 1;
   theirs.builds += theirs.graph.version() + 1;
   std::swap(mine.graph, theirs.graph);
+  std::swap(mine.host, theirs.host);
   publish(index);
   other.publish(other_index);
   stale_ = other.stale_ = true;
+}
+
+GraphShape Graphs::copy_of_base(uint32_t index) const {
+  const Entry& entry = entries_[index];
+  return entry.host.base ? shape_without(*entry.host.base, kNoNode, &memory_)
+                         : entry.graph.unedited_shape(&memory_);
+}
+
+size_t Graphs::rebuild(uint32_t index, GraphShape base, AdditionsView additions) {
+  GraphBuilder builder(&memory_);
+  builder.copy(base);
+  const size_t misfits = builder.add_all(additions);
+  Entry& entry = entries_[index];
+  replace_graph(entry, builder.finish(), &base);
+  entry.host.base = std::move(base);
+  publish(index);
+  stale_ = true;
+  return misfits;
+}
+
+// `base` is null before the start. If memory runs out, nothing changes.
+void Graphs::replace_graph(Entry& entry, Graph graph, const GraphShape* base) {
+  if (entry.is_extern) {
+    std::optional<GraphShape> unedited;
+    if (graph.edit_count() != 0) unedited = graph.unedited_shape(&memory_);
+    const GraphShape& shape = unedited ? *unedited : graph.shape();
+    Additions additions(&memory_);
+    if (base != nullptr) additions.assign_difference(*base, shape);
+    entry.host.additions = std::move(additions);
+    entry.host.digest = digest_of(shape);
+  }
+  entry.builds += entry.graph.version() + 1;
+  entry.graph = std::move(graph);
 }
 
 size_t Graphs::set_edits(uint32_t index, std::span<const EdgeEdit> edits) {
@@ -255,8 +300,7 @@ void Graphs::refresh_all() {
       Graph built = builder->finish();
       built.inherit_edits(entry.graph);
       built.refresh();
-      entry.builds += entry.graph.version() + 1;
-      entry.graph = std::move(built);
+      replace_graph(entry, std::move(built), entry.host.base ? &*entry.host.base : nullptr);
       effort_ += effort_of(entry.graph.tables());
     } else {
       entry.graph.refresh();

@@ -29,6 +29,8 @@ class Graphs {
   // Adds to what the graph is now. The result takes its place at the next `refresh`, with the edits of all
   // pairs that no step has joined.
   abi::Problem build(uint32_t index, const abi::GraphStep& step);
+  // As the world starts. What the host adds to an extern graph from now on is state: see graph/additions.h.
+  void start();
   abi::Problem edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b);
   void remove_cell(abi::Ref cell);
   // Before a spawn, so that the View has a node for every slot.
@@ -41,6 +43,12 @@ class Graphs {
 
   // For migrations and snapshots. A trade leaves the refs where they are.
   void trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept;
+  // These three are of an extern graph, as of the last `refresh`. For others they are empty.
+  AdditionsView additions(uint32_t index) const { return entries_[index].host.additions.view(); }
+  uint64_t host_digest(uint32_t index) const { return entries_[index].host.digest; }
+  GraphShape copy_of_base(uint32_t index) const;
+  // Builds an extern graph anew, without edits, and counts the additions that do not fit the base.
+  size_t rebuild(uint32_t index, GraphShape base, AdditionsView additions);
   // Makes these the graph's only edits, and counts those that name an unknown node.
   size_t set_edits(uint32_t index, std::span<const EdgeEdit> edits);
   void set_refs(uint32_t index, const GraphRefs& refs);
@@ -52,8 +60,16 @@ class Graphs {
   int64_t effort() const { return effort_; }
 
  private:
+  // What the host has built of an extern graph. It moves with the Graph.
+  struct HostPart {
+    Additions additions;
+    std::optional<GraphShape> base{};  // kept only once there are additions; until then it is the Graph's
+    uint64_t digest = 0;               // of the base with the additions
+  };
   struct Entry {
+    bool is_extern;
     Graph graph;
+    HostPart host;
     GraphRefs refs;
     std::pmr::vector<abi::List> occupants;
     Owned<GraphBuilder> builder;  // while there is something to finish
@@ -72,6 +88,7 @@ class Graphs {
   GraphCell graph_cell(abi::Ref cell) const { return {slot_of(cell), cell, cells_.serial_of(cell)}; }
   uint64_t version_of(const Tracker& tracker) const;
   void place_cells(const Tracker& tracker, int64_t& steps_allowed);
+  void replace_graph(Entry& entry, Graph graph, const GraphShape* base);
   void refresh_all();
   void publish(uint32_t index);
 
@@ -83,6 +100,7 @@ class Graphs {
   size_t slots_covered_ = 0;
   int64_t effort_ = 0;
   bool stale_ = false;
+  bool has_started_ = false;
 };
 
 }  // namespace gai::runtime

@@ -89,6 +89,7 @@ abi::Fault create_named_cell(State& state, uint32_t index) {
 
 abi::Fault load_module(State& state) {
   const abi::Module& module = state.module;
+  state.graphs.start();
   abi::Fault fault = compute_consts(state);
   if (fault == 0) state.persistent.graph_recipe = recipe_of_graphs(state);
   if (fault == 0) fault = build_graphs(state);

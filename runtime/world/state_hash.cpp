@@ -27,6 +27,7 @@ void hash_column(Hasher& hasher, const State& state, uint32_t column, int32_t ro
 void hash_graph(Hasher& hasher, const State& state, uint32_t index) {
   const Graph& graph = state.graphs.graph(index);
   hasher.add(graph.nodes().size());
+  if (const uint64_t built_by_host = state.graphs.host_digest(index)) hasher.add(built_by_host);
   hasher.add(graph.edit_count());
   graph.for_each_edit([&](const EdgeEdit& edit) {
     hasher.add(edit.a);

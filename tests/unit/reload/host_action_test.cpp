@@ -93,6 +93,30 @@ TEST_F(HostedWalk, FallsBackOnTheScriptInAHostThatHasNotBoundIt) {
   EXPECT_EQ(answer(other), "1");
 }
 
+TEST_F(HostedWalk, AnAnswerInASaveCountsInAnyHost) {
+  const std::string endless = replaced(kWalker, "{ finish", "{ until false; finish");
+  world_.reload(walker(endless));
+  const std::string unanswered = world_.save();
+  for (const gai_answer given : {GAI_ANSWER_DONE, GAI_ANSWER_FAILED}) {
+    world_.load(unanswered);
+    events_of_step();
+    world_.check(gai_answer_action(world_.get(), token_, given));
+    World bound(walker(endless));
+    bound.check(gai_bind_action(bound.get(), "walk", "(int)"));
+    World unbound(walker(endless));
+    for (World* other : {&bound, &unbound}) other->load(world_.save());
+    for (World* world : {&world_, &bound, &unbound}) advance(*world, 1);
+    EXPECT_EQ(answer(world_), given == GAI_ANSWER_DONE ? "1" : "0");
+    EXPECT_EQ(bound.hash(), world_.hash());
+    EXPECT_EQ(unbound.hash(), world_.hash());
+  }
+}
+
+TEST_F(HostedWalk, IsCancelledOnceWhenItCannotTakeANewClaim) {
+  world_.reload(walker(replaced(kWalker, "do walk", "claims self slots 0; do walk")));
+  EXPECT_EQ(events_of_step(), "cancel walk;");
+}
+
 TEST_F(HostedWalk, RollsBackWithItsToken) {
   Snapshot snapshot;
   world_.snapshot(snapshot);

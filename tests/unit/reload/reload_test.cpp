@@ -108,7 +108,7 @@ TEST(Reloads, EditsOfAnExternGraphOutlastTheHostsAdditions) {
   EXPECT_EQ(answer(world), "[-1, 9]");
   const std::string edited = world.save();
   world.load(unedited);
-  EXPECT_EQ(answer(world), "[4, 9]");
+  EXPECT_EQ(answer(world), "[4, 1]");
   world.load(edited);
   EXPECT_EQ(answer(world), "[-1, 9]");
 }

@@ -171,6 +171,37 @@ TEST(Saves, RespectTheLimitsOfTheWorldThatLoadsThem) {
   }
 }
 
+TEST(Saves, AWorldThatFillsItsMemoryLimitLoadsItsOwnSave) {
+  const char* fillings[] = {
+      "while true { spawn A {} }",
+      "while true { spawn B {} }",
+      "var n = 1; while true { n = n * 7 % 5003; spawn A { xs: 0..n } }",
+      "var n = 1; while true { n = n * 7 % 40009; spawn A { xs: 0..n }; spawn B { m: [n: [n, n]] } }",
+      "for i in 0..4000 { spawn B { m: [i: 0..i % 90] } }; step(3); while true { spawn A { xs: 0..100 } }",
+  };
+  const std::string script =
+      "cell A { var xs: [int] = [] }\n"
+      "cell B { var m: [int: [int]] = [:]; action go(n: int) { duration 9s }; choice c { do go(1) } }\n";
+  for (const char* filling : fillings) {
+    const Module module = compiled(script, {filling});
+    for (const size_t limit : {3'000'000, 4'300'000, 5'555'555, 8'500'000}) {
+      gai_world_def def = gai_default_world_def();
+      def.limits.memory_bytes = limit;
+      World world = stepped(module, 0, def);
+      ASSERT_NE(gai_run_snippet(world.get(), 0, nullptr), GAI_OK);
+      const std::string save = world.save();
+      World fresh(module, def);
+      for (World* loader : {&fresh, &world}) {
+        ASSERT_EQ(try_load(*loader, save), GAI_OK) << filling << " in " << limit;
+        EXPECT_LE(gai_world_memory(loader->get()), limit) << filling;
+      }
+      def.limits.memory_bytes = limit / 4;
+      World small(module, def);
+      EXPECT_EQ(try_load(small, save), GAI_ERROR_MEMORY) << filling << " in " << limit;
+    }
+  }
+}
+
 TEST(Saves, AWorldAtItsMemoryLimitCanBeSaved) {
   gai_world_def def = gai_default_world_def();
   def.limits.memory_bytes = 1 << 20;

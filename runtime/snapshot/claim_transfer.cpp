@@ -1,0 +1,145 @@
+#include "runtime/snapshot/claim_transfer.h"
+
+#include <map>
+
+#include "runtime/brain/dry_run.h"
+#include "runtime/world/host_call.h"
+
+namespace gai::runtime {
+namespace {
+
+bool is_offer_slot(const Hold& hold) { return (hold.key.pool & ClaimKey::kOffer) != 0; }
+
+// A depth is as in Hold: 0 for the option, and then one for each task.
+class ClaimTransfer {
+ public:
+  ClaimTransfer(const Image& old, const MigrationPlan& plan, State& state, Arena& arena)
+      : old_(old), plan_(plan), state_(state), claimants_(&arena), ended_(&arena), counts_(arena) {}
+
+  void run(Report& report) {
+    for (uint32_t type = 0; type < state_.cells.type_count(); ++type) {
+      if (plan_.brains[type] == nullptr) continue;
+      for (const abi::Ref cell : state_.cells.refs(type)) release_edited(cell, type);
+    }
+    state_.brains.recount_claims();
+    if (claimants_.empty()) return;
+
+    counts_ = state_.brains.claims();
+    std::ranges::sort(claimants_, {}, [&](const Claimant& one) { return state_.cells.serial_of(one.cell); });
+    for (const Claimant& claimant : claimants_) {
+      if (!take_missing(claimant)) end_option(claimant.cell);
+    }
+    state_.brains.recount_claims();
+    for (const auto& [option, cells] : ended_) {
+      const abi::CellType& type = state_.module.cell_types[option.first];
+      report.add(Change::Kind::Dropped, {type.name, type.brain->options[option.second].name},
+                 "ended `%s` in %zu cell%s, as what it now claims is not free", cells, plural_s(cells));
+    }
+  }
+
+ private:
+  struct Claimant {
+    abi::Ref cell;
+    uint32_t depth;  // the outermost whose claims may have changed
+  };
+
+  static uint32_t claim_count_at(const Mind& mind, const abi::Brain& brain, uint32_t depth) {
+    if (depth == 0) return brain.options[*mind.option].claim_count;
+    const Task& task = mind.tasks[depth - 1];
+    return task.phase == TaskPhase::Due ? 0 : brain.actions[task.action].claim_count;
+  }
+
+  // It may also hold fewer because something further out holds the same.
+  static bool holds_too_few(const Mind& mind, const abi::Brain& brain, uint32_t depth) {
+    return claim_count_at(mind, brain, depth) > std::ranges::count_if(mind.holds, [&](const Hold& hold) {
+             return hold.depth == depth && !is_offer_slot(hold);
+           });
+  }
+
+  bool is_edited(const Mind& mind, uint32_t type, uint32_t depth) const {
+    const abi::Brain& was = *old_.schema->cell_types[plan_.cell_types.old_of[type]].brain;
+    const abi::Brain& now = *state_.module.cell_types[type].brain;
+    const BrainPlan& plan = *plan_.brains[type];
+    if (depth == 0) {
+      return was.options[plan.options.matching.old_of[*mind.option]].claims_digest !=
+             now.options[*mind.option].claims_digest;
+    }
+    const uint32_t action = mind.tasks[depth - 1].action;
+    return was.actions[plan.actions.matching.old_of[action]].claims_digest !=
+           now.actions[action].claims_digest;
+  }
+
+  // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.
+  void release_edited(abi::Ref cell, uint32_t type) {
+    Mind& mind = *state_.brains.find(cell);
+    if (!mind.option || mind.request != Request::None) return;
+    const bool knows_clauses = old_.save_version != 1;
+    bool is_claimant = false;
+    for (uint32_t depth = 0; depth <= mind.tasks.size(); ++depth) {
+      if (!(knows_clauses ? is_edited(mind, type, depth)
+                          : holds_too_few(mind, state_.brains.brain_of(cell), depth)))
+        continue;
+      if (!std::exchange(is_claimant, true)) claimants_.push_back({cell, depth});
+      if (knows_clauses)
+        mind.holds.erase_if([&](const Hold& hold) { return hold.depth == depth && !is_offer_slot(hold); });
+    }
+  }
+
+  bool take_missing(const Claimant& claimant) {
+    const HostCall call(state_);
+    HostTurn host_turn(state_, claimant.cell);
+    Turn& turn = host_turn.turn();
+    Mind& mind = turn.mind;
+    for (uint32_t depth = claimant.depth; depth <= mind.tasks.size(); ++depth) {
+      if (!holds_too_few(mind, turn.brain, depth)) continue;
+      const Task* task = depth == 0 ? nullptr : &mind.tasks[depth - 1];
+      const std::span claims =
+          task == nullptr ? turn.claims_of(turn.running_option(), turn.running_activity())
+                          : turn.claims_of(turn.brain.actions[task->action], turn.task_activity(*task));
+      if (abi::problem_of(turn.fault) == abi::Problem::OutOfMemory) throw std::bad_alloc();
+      const auto take_one = [&](const abi::Claim& claim) { return take(mind, claim, depth); };
+      if (turn.fault != 0 || !std::ranges::all_of(claims, take_one)) return false;
+    }
+    return true;
+  }
+
+  bool take(Mind& mind, const abi::Claim& claim, uint32_t depth) {
+    const ClaimKey key{claim.cell, claim.pool};
+    if (Hold* held = std::ranges::find(mind.holds, key, &Hold::key); held != mind.holds.end()) {
+      held->depth = std::min(held->depth, depth);
+      return true;
+    }
+    if (!state_.cells.is_alive(claim.cell) || counts_.holders(key) >= claim.slots) return false;
+    mind.holds.reserve(1, state_.pool);
+    mind.holds.push({key, claim.slots, depth, HoldState::Held});
+    counts_.reserve(1);
+    counts_.add(key);
+    return true;
+  }
+
+  void end_option(abi::Ref cell) {
+    Mind& mind = *state_.brains.find(cell);
+    ++ended_[{state_.cells.slot(cell).cell_type, *mind.option}];
+    for (const Hold& hold : mind.holds) counts_.remove(hold.key);
+    mind.holds.resize(0);
+    drop_option(mind, state_.brains.brain_of(cell), state_.pool);
+    mind.owes_cancel = false;  // `transfer_calls` tells the host
+    mind.shown_option = mind.shown_action = {};
+  }
+
+  const Image& old_;
+  const MigrationPlan& plan_;
+  State& state_;
+  std::pmr::vector<Claimant> claimants_;
+  std::pmr::map<std::pair<uint32_t, uint32_t>, size_t> ended_;  // cells, by their type and their option
+  ClaimCounts counts_;
+};
+
+}  // namespace
+
+void transfer_claims(const Image& old, const MigrationPlan& plan, State& state, Report& report,
+                     Arena& arena) {
+  ClaimTransfer(old, plan, state, arena).run(report);
+}
+
+}  // namespace gai::runtime
