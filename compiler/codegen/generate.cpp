@@ -19,6 +19,7 @@ class ModuleTable {
     Record<abi::Module> module(ir_);
     if (generator_.options.contents == Contents::Everything) add_schema(module);
     module.set(&abi::Module::version, abi::kVersion)
+        .set(&abi::Module::largest_frame, 0)  // a field of its own, for link/frames.cpp to fill in
         .set(&abi::Module::memos_size, plan_.memos_size)
         .set(&abi::Module::turn_memos_size, plan_.turn_memos_size)
         .set(&abi::Module::cell_sets, cell_sets())

@@ -92,10 +92,13 @@ std::string emit_code(gai_program& program, const gai_emit_def& def) {
   const std::string symbol = symbol_of(def);
   const codegen::Unit unit = generate_code(program, symbol, target);
   link::optimise(unit.module(), target, symbol);
+  const auto emit = [&](link::Artifact artifact) {
+    return link::emit_measured(unit.module(), target, symbol, artifact);
+  };
   switch (def.artifact) {
-    case GAI_ARTIFACT_OBJECT: return link::emit_object(unit.module(), target);
-    case GAI_ARTIFACT_ASSEMBLY: return link::emit_assembly(unit.module(), target);
-    case GAI_ARTIFACT_LLVM: return link::emit_ir(unit.module());
+    case GAI_ARTIFACT_OBJECT: return emit(link::Artifact::Object);
+    case GAI_ARTIFACT_ASSEMBLY: return emit(link::Artifact::Assembly);
+    case GAI_ARTIFACT_LLVM: return emit(link::Artifact::Ir);
   }
   api::refuse(GAI_ERROR_ARGUMENT, "there is no artifact %d", def.artifact);
 }

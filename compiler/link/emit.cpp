@@ -31,12 +31,26 @@ std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGen
 
 std::string emit_ir(LLVMModuleRef module) { return take_message(LLVMPrintModuleToString(module)); }
 
-std::string emit_assembly(LLVMModuleRef module, const Target& target) {
-  return run_back_end(module, target, LLVMAssemblyFile);
+std::string emit_assembly(LLVMModuleRef module, const Target& target, size_t* largest_frame) {
+  return run_back_end(module, target, LLVMAssemblyFile, largest_frame);
 }
 
 std::string emit_object(LLVMModuleRef module, const Target& target, size_t* largest_frame) {
   return run_back_end(module, target, LLVMObjectFile, largest_frame);
+}
+
+std::string emit_measured(LLVMModuleRef module, const Target& target, const std::string& table,
+                          Artifact artifact) {
+  const auto emit = artifact == Artifact::Assembly ? emit_assembly : emit_object;
+  size_t largest_frame = 0;
+  {
+    const Owned<LLVMModuleRef, LLVMDisposeModule> copy(LLVMCloneModule(module));
+    std::string bytes = emit(copy.get(), target, &largest_frame);
+    // Small frames leave the table as it is, so the back end need not run again.
+    if (largest_frame == 0 && artifact != Artifact::Ir) return bytes;
+  }
+  set_largest_frame(module, table, largest_frame);
+  return artifact == Artifact::Ir ? emit_ir(module) : emit(module, target, nullptr);
 }
 
 }  // namespace gai::link

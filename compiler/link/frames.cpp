@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <string_view>
+#include <vector>
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+#include "compiler/link/error.h"
+#include "runtime/abi/module.h"
 
 namespace gai::link {
 
@@ -28,6 +33,24 @@ size_t largest_frame_in(std::span<const std::string> warnings) {
     largest = std::max(largest, bytes);
   }
   return largest;
+}
+
+void set_largest_frame(LLVMModuleRef module, const std::string& table, size_t bytes) {
+  LLVMValueRef global = LLVMGetNamedGlobal(module, table.c_str());
+  LLVMTypeRef type = LLVMGlobalGetValueType(global);
+  std::vector<LLVMValueRef> fields(LLVMCountStructElementTypes(type));
+  for (unsigned i = 0; i < fields.size(); ++i)
+    fields[i] = LLVMGetAggregateElement(LLVMGetInitializer(global), i);
+
+  // Only 32-bit fields come before it, so its offset is the same on every target.
+  constexpr size_t kOffset = offsetof(abi::Module, largest_frame);
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+  const unsigned index = LLVMElementAtOffset(layout, type, kOffset);
+  LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetModuleContext(module));
+  if (LLVMOffsetOfElement(layout, type, index) != kOffset || LLVMTypeOf(fields[index]) != word)
+    throw Error("internal error: the module's table has no field for its largest frame");
+  fields[index] = LLVMConstInt(word, std::min<size_t>(bytes, UINT32_MAX), 0);
+  LLVMSetInitializer(global, LLVMConstNamedStruct(type, fields.data(), static_cast<unsigned>(fields.size())));
 }
 
 }  // namespace gai::link

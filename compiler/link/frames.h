@@ -13,4 +13,7 @@ void ask_for_frame_warnings(LLVMModuleRef module);
 // In bytes. 0 if every frame is small.
 size_t largest_frame_in(std::span<const std::string> warnings);
 
+// Stores it in the abi::Module that the global `table` holds.
+void set_largest_frame(LLVMModuleRef module, const std::string& table, size_t bytes);
+
 }  // namespace gai::link

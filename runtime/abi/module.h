@@ -192,6 +192,9 @@ struct Module {
   uint32_t turn_memos_size;  // of `Context::turn_memos`
   // Not 0 if a first value may read one that is computed later. It is the Fault for values that never settle.
   Fault early_read;
+  // The most stack that one function takes, or 0 if that is little. Only the back end knows it, so it is
+  // filled in as the object is written. The JIT leaves it 0, and tells the runtime itself.
+  uint32_t largest_frame;
   Array<Site> sites;
   Array<const char*> literals;  // the strings and tags of `Context::literals`
   Array<CellType> cell_types;

@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/api/handles.h"
 #include "runtime/api/values.h"
+#include "runtime/world/state.h"
 
 namespace gai::api {
 namespace {
@@ -19,17 +19,6 @@ abi::Problem call_host(void* user, const void* arguments, void* result) noexcept
   } catch (...) {
     return abi::Problem::BadExternResult;
   }
-}
-
-uint64_t key_of(const abi::Extern& declared, std::pmr::memory_resource& memory) {
-  return signature_key(declared.name, *declared.arguments, declared.result, memory);
-}
-
-void attach(gai_world& world, uint32_t index, const Binding& binding) {
-  if (binding.function == nullptr) return world.core.bind_extern(index, {});
-  BoundExtern& bound = world.externs[index];
-  bound = {&world, binding.function, binding.user, world.catalogue().table().externs[index].result};
-  world.core.bind_extern(index, {call_host, &bound, binding.stepping_thread_only});
 }
 
 template <typename Info>
@@ -57,22 +46,18 @@ void expect_edge_done(abi::Problem problem, const char* graph, int32_t from, int
 
 }  // namespace
 
-void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report) {
-  const auto binding_of = [&](const abi::Extern& declared) {
-    const auto found = std::ranges::find(world.bindings, key_of(declared, world.memory), &Binding::key);
-    return found != world.bindings.end() ? &*found : nullptr;
-  };
-  std::pmr::vector<const Binding*> in_use(&world.memory);
-  for (const abi::Extern& declared : world.catalogue().table().externs) {
-    in_use.push_back(binding_of(declared));
-    if (in_use.back() != nullptr) attach(world, static_cast<uint32_t>(in_use.size() - 1), *in_use.back());
+void attach_bindings(gai_world& world) {
+  const abi::Array<abi::Extern> externs = world.catalogue().table().externs;
+  for (uint32_t index = 0; index < externs.size; ++index) {
+    if (const ExternBinding* binding = world.bindings.find(externs[index])) {
+      world.externs[index] = {&world, binding->function, binding->user, externs[index].result};
+      world.core.bind_extern(index, {call_host, &world.externs[index], binding->stepping_thread_only});
+    } else {
+      world.core.bind_extern(index, {});
+    }
   }
-  for (const abi::Extern& declared : old.externs) {
-    const Binding* binding = binding_of(declared);
-    if (binding == nullptr || std::ranges::count(in_use, binding) != 0) continue;
-    report.add(runtime::Change::Kind::Dropped, runtime::Subject(declared.name),
-               "the host's `%s` is not bound, as the script has no such extern fn of that type");
-  }
+  for (const ActionBinding& action : world.bindings.actions())
+    world.core.state().brains.host().bind(action.name, true);
 }
 
 }  // namespace gai::api
@@ -81,18 +66,8 @@ using namespace gai::api;
 
 gai_status gai_bind_extern(gai_world* world, const gai_extern* binding) {
   return with_world(world, [&] {
-    const char* name = required(required(binding, "binding")->name, "name");
-    const gai_schema& schema = world->catalogue().schema();
-    const uint32_t index = index_named(std::span(schema.externs, schema.extern_count), name, "extern fn");
-    if (binding->function != nullptr) {
-      expect_signature(name, schema.externs[index].exact_signature,
-                       required(binding->signature, "signature"));
-    }
-    const Binding kept{key_of(world->catalogue().table().externs[index], world->memory), binding->function,
-                       binding->user, binding->stepping_thread_only};
-    std::erase_if(world->bindings, [&](const Binding& earlier) { return earlier.key == kept.key; });
-    if (kept.function != nullptr) world->bindings.push_back(kept);
-    attach(*world, index, kept);
+    world->bindings.set_extern(world->catalogue(), *required(binding, "binding"));
+    attach_bindings(*world);
   });
 }
 

@@ -1,10 +1,4 @@
 // Brains: the host's actions, pausing, the budget, explanations and logs.
-#include <algorithm>
-#include <map>
-#include <span>
-#include <string_view>
-
-#include "runtime/api/handles.h"
 #include "runtime/api/values.h"
 #include "runtime/brain/explanation.h"
 #include "runtime/world/host_call.h"
@@ -16,45 +10,6 @@ static_assert(GAI_LOG_BRAIN == static_cast<int>(runtime::LogChannel::Brain) &&
               GAI_LOG_PLANNER == static_cast<int>(runtime::LogChannel::Planner));
 
 runtime::Brains& brains_of(gai_world& world) { return world.core.state().brains; }
-
-// Calls `visit(name, key)` for each extern action of each brain.
-template <typename Visit>
-void for_each_extern_action(const abi::Module& module, runtime::Memory& memory, Visit visit) {
-  for (const abi::CellType& type : module.cell_types) {
-    if (type.brain == nullptr) continue;
-    for (const abi::Action& action : type.brain->actions) {
-      if (action.parameters != nullptr)
-        visit(action.name, signature_key(action.name, *action.parameters, nullptr, memory));
-    }
-  }
-}
-
-// Whether the host has bound each name, in all the types that the module gives it.
-std::pmr::map<std::string_view, bool> hosted_names(gai_world& world, const abi::Module& module) {
-  std::pmr::map<std::string_view, bool> names(&world.memory);
-  for_each_extern_action(module, world.memory, [&](const char* name, uint64_t key) {
-    names.try_emplace(name, true).first->second &= std::ranges::count(world.hosted_actions, key) != 0;
-  });
-  return names;
-}
-
-void set_hosted(gai_world& world, const char* name, const char* signature, bool is_hosted) {
-  const gai_schema& schema = world.catalogue().schema();
-  const std::string_view wanted = required(name, "name");
-  bool is_known = false;
-  for (const gai_action_info& action : std::span(schema.actions, schema.action_count)) {
-    if (wanted != action.name) continue;
-    expect_signature(name, action.exact_signature, signature);
-    is_known = true;
-  }
-  if (!is_known) refuse(GAI_ERROR_NOT_FOUND, "there is no extern action `%s`", name);
-  for_each_extern_action(world.catalogue().table(), world.memory, [&](const char* action, uint64_t key) {
-    if (wanted != action) return;
-    std::erase(world.hosted_actions, key);
-    if (is_hosted) world.hosted_actions.push_back(key);
-  });
-  brains_of(world).host().bind(wanted, is_hosted);
-}
 
 void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
   const gai_world& world = *static_cast<const gai_world*>(user);
@@ -69,16 +24,6 @@ void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
 
 }  // namespace
 
-void rebind_actions(gai_world& world, const abi::Module& old, runtime::Report& report) {
-  auto names = hosted_names(world, world.catalogue().table());
-  for (const auto& [name, is_hosted] : names) brains_of(world).host().bind(name, is_hosted);
-  for (const auto& [name, was_hosted] : hosted_names(world, old)) {
-    if (!was_hosted || names[name]) continue;
-    report.add(runtime::Change::Kind::Dropped, runtime::Subject(name.data()),
-               "the host's `%s` is not bound, as the script has no such extern action of that type");
-  }
-}
-
 void lend_brain_hooks(gai_world& world) {
   brains_of(world).set_decision_budget(world.decision_budget);
   brains_of(world).set_log_handler({world.log_channels, forward_log_line, &world});
@@ -89,11 +34,17 @@ void lend_brain_hooks(gai_world& world) {
 using namespace gai::api;
 
 gai_status gai_bind_action(gai_world* world, const char* name, const char* signature) {
-  return with_world(world, [&] { set_hosted(*world, name, signature, true); });
+  return with_world(world, [&] {
+    world->bindings.add_action(world->catalogue(), name, signature);
+    brains_of(*world).host().bind(name, true);
+  });
 }
 
 gai_status gai_unbind_action(gai_world* world, const char* name) {
-  return with_world(world, [&] { set_hosted(*world, name, nullptr, false); });
+  return with_world(world, [&] {
+    world->bindings.remove_action(world->catalogue(), name);
+    brains_of(*world).host().bind(name, false);
+  });
 }
 
 gai_action_events gai_world_action_events(const gai_world* world) {

@@ -1,17 +1,13 @@
 #include "runtime/api/catalogue.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 #include "runtime/abi/brain.h"
-#include "runtime/api/errors.h"
 #include "runtime/api/handles.h"
+#include "runtime/api/signatures.h"
 
 namespace gai::api {
 namespace {
-
-constexpr std::string_view kFingerprintMark = " #";
 
 // Moves a list into the arena, and points a schema's pair of fields at it.
 template <typename T>
@@ -125,7 +121,8 @@ void Catalogue::add_members(uint32_t cell_type, gai_cell_type_info& info) {
     for (const char* behaviour : type.behaviours) {
       members_[cell_type].emplace(handle_of({behaviour, place.name}, its_shape), place);
     }
-    members.push_back({place.name, handle, place.type, place.role, required, location_of(site)});
+    members.push_back({place.name, handle, place.type, place.role, required, location_of(site),
+                       signature_text(layout_of(*place.type))});
   };
   for (const abi::Role role : {abi::Role::Var, abi::Role::Result}) {
     for (uint32_t index = 0; index < type.columns.size; ++index) {
@@ -149,7 +146,7 @@ void Catalogue::add_globals() {
   const auto add = [&](const Place& place) {
     const gai_global handle{handle_of({place.name}, shape(place.type))};
     globals_.emplace(handle.id, place);
-    infos.push_back({place.name, handle, place.type, place.role});
+    infos.push_back({place.name, handle, place.type, place.role, signature_text(layout_of(*place.type))});
   };
   for (uint32_t index = 0; index < table_.globals.size; ++index) {
     const abi::Global& global = table_.globals[index];
@@ -166,7 +163,10 @@ void Catalogue::add_signals() {
   std::pmr::vector<gai_signal_info> infos(arena_.upstream_resource());
   for (const abi::Signal& signal : table_.signals) {
     const gai_type* arguments = types_.add(signal.arguments);
-    infos.push_back({signal.name, {handle_of({signal.name}, shape(arguments))}, arguments});
+    infos.push_back({signal.name,
+                     {handle_of({signal.name}, shape(arguments))},
+                     arguments,
+                     signature_text(*signal.arguments, nullptr)});
   }
   publish(arena_, infos, schema_.signals, schema_.signal_count);
   for (const gai_signal_info& info : std::span(schema_.signals, schema_.signal_count)) {
@@ -179,9 +179,9 @@ void Catalogue::add_externs() {
   for (const abi::Extern& function : table_.externs) {
     const gai_type* arguments = types_.add(function.arguments);
     const gai_type* result = types_.add(function.result);
-    const char* signature = signature_of(*arguments, result);
+    const char* signature = signature_text(*function.arguments, function.result);
     infos.push_back({function.name, signature, arguments, result, function.has_body != 0,
-                     location_of(function.site), exact_signature_of(*arguments, result)});
+                     location_of(function.site), signature});
   }
   publish(arena_, infos, schema_.externs, schema_.extern_count);
 }
@@ -195,29 +195,20 @@ void Catalogue::add_actions() {
       const gai_type* arguments = types_.add(action.parameters);
       if (arguments == nullptr || std::ranges::count(sites, action.site) != 0) continue;
       sites.push_back(action.site);
-      infos.push_back({action.name, signature_of(*arguments, nullptr), arguments, location_of(action.site),
-                       exact_signature_of(*arguments, nullptr)});
+      const char* signature = signature_text(*action.parameters, nullptr);
+      infos.push_back({action.name, signature, arguments, location_of(action.site), signature});
     }
   }
   publish(arena_, infos, schema_.actions, schema_.action_count);
 }
 
-const char* Catalogue::signature_of(const gai_type& arguments, const gai_type* result) {
-  std::pmr::string text(arena_.upstream_resource());
-  append_signature(text, arguments, result);
-  return keep(text);
+const char* Catalogue::signature_text(const abi::Type& type) {
+  const Signature signature = signature_of_value(type, *arena_.upstream_resource());
+  return signature.text == type.name ? type.name : keep(signature.recommended());
 }
 
-const char* Catalogue::exact_signature_of(const gai_type& arguments, const gai_type* result) {
-  std::pmr::memory_resource& memory = *arena_.upstream_resource();
-  const uint64_t key =
-      signature_key("", layout_of(arguments), result != nullptr ? &layout_of(*result) : nullptr, memory);
-  std::pmr::string text(&memory);
-  append_signature(text, arguments, result);
-  text += kFingerprintMark;
-  std::array<char, 2 * sizeof key> digits{};
-  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), key, 16).ptr);
-  return keep(text);
+const char* Catalogue::signature_text(const abi::Type& parameters, const abi::Type* result) {
+  return keep(signature_of_call(parameters, result, *arena_.upstream_resource()).recommended());
 }
 
 const char* Catalogue::keep(std::string_view text) {
@@ -255,42 +246,6 @@ void Catalogue::add_entries() {
   }
   publish(arena_, infos, schema_.tests, schema_.test_count);
   schema_.snippet_count = static_cast<uint32_t>(snippets_.size());
-}
-
-void append_signature(std::pmr::string& out, const gai_type& arguments, const gai_type* result) {
-  out += '(';
-  for (uint32_t index = 0; index < arguments.field_count; ++index) {
-    if (index > 0) out += ", ";
-    out += arguments.fields[index].type->name;
-  }
-  out += ')';
-  if (result != nullptr) out.append(" -> ").append(result->name);
-}
-
-void expect_type(const char* name, std::string_view declared, const char* expected) {
-  if (expected == nullptr) return;
-  const char* next = expected;
-  const auto skip_spaces = [&] {
-    while (*next == ' ') ++next;
-  };
-  const bool matches = std::ranges::all_of(declared, [&](char letter) {
-    skip_spaces();
-    return letter == ' ' || letter == *next++;
-  });
-  if (matches) skip_spaces();
-  if (!matches || *next != '\0') {
-    refuse(GAI_ERROR_WRONG_TYPE, "the script declares `%s` as `%.*s`, not `%s`", name,
-           static_cast<int>(declared.size()), declared.data(), expected);
-  }
-}
-
-void expect_signature(const char* name, std::string_view exact, const char* expected) {
-  if (expected == nullptr || exact == expected) return;
-  const size_t plain_size = exact.find(kFingerprintMark);
-  if (std::string_view(expected).starts_with(exact.substr(0, plain_size + kFingerprintMark.size()))) {
-    refuse(GAI_ERROR_WRONG_TYPE, "a struct or an enum in the signature of `%s` has changed", name);
-  }
-  expect_type(name, exact.substr(0, plain_size), expected);
 }
 
 }  // namespace gai::api

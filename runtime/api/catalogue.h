@@ -59,8 +59,8 @@ class Catalogue {
   void add_signals();
   void add_externs();
   void add_actions();
-  const char* signature_of(const gai_type& arguments, const gai_type* result);
-  const char* exact_signature_of(const gai_type& arguments, const gai_type* result);
+  const char* signature_text(const abi::Type& type);
+  const char* signature_text(const abi::Type& parameters, const abi::Type* result);
   const char* keep(std::string_view text);
   void add_graphs();
   void add_named_cells();
@@ -81,13 +81,5 @@ class Catalogue {
   std::pmr::vector<const abi::Entry*> tests_;
   std::pmr::vector<const abi::Entry*> snippets_;
 };
-
-// Appends "(point, float) -> bool".
-void append_signature(std::pmr::string& out, const gai_type& arguments, const gai_type* result);
-
-// Refuses unless the two are the same but for spaces. A null `expected` accepts any.
-void expect_type(const char* name, std::string_view declared, const char* expected);
-// The same for an extern fn or action. `expected` may be plain or exact.
-void expect_signature(const char* name, std::string_view exact, const char* expected);
 
 }  // namespace gai::api

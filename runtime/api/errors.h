@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "gai/base.h"
+#include "runtime/world/float_mode.h"
 
 #if defined(__GNUC__)
 #define GAI_PRINTF_LIKE(text, arguments) __attribute__((format(printf, text, arguments)))
@@ -43,8 +44,10 @@ const Def& checked_def(const Def* def, const char* defaults) {
 // Describes the exception that is being handled. `error` may be null.
 gai_status report_exception(gai_error* error) noexcept;
 
+// Runs the body of a call that has no world, in the standard float mode.
 template <typename Body>
 gai_status at_border(gai_error* error, Body body) noexcept {
+  const runtime::StandardFloats floats;
   try {
     body();
   } catch (...) {

@@ -37,9 +37,9 @@ uint64_t shape_of(const abi::Type& type, std::pmr::memory_resource& memory) {
   return hash;
 }
 
-uint64_t signature_key(const char* name, const abi::Type& parameters, const abi::Type* result,
+uint64_t shape_of_call(const abi::Type& parameters, const abi::Type* result,
                        std::pmr::memory_resource& memory) {
-  uint64_t key = handle_of({name}, result != nullptr ? shape_of(*result, memory) : 0);
+  uint64_t key = handle_of({""}, result != nullptr ? shape_of(*result, memory) : 0);
   for (const abi::Field& parameter : parameters.fields)
     key = handle_of({","}, key ^ shape_of(*parameter.type, memory));
   return key;

@@ -14,8 +14,8 @@ namespace gai::api {
 // Covers the names, the order and the types of all fields and cases that can be reached.
 uint64_t shape_of(const abi::Type& type, std::pmr::memory_resource& memory);
 
-// Of an extern fn or action: all that the host's side of it depends on. `result` may be null.
-uint64_t signature_key(const char* name, const abi::Type& parameters, const abi::Type* result,
+// The same for the parameters and the result of a call, without the parameters' names. `result` may be null.
+uint64_t shape_of_call(const abi::Type& parameters, const abi::Type* result,
                        std::pmr::memory_resource& memory);
 
 // Never 0.

@@ -6,6 +6,7 @@
 #include "runtime/api/errors.h"
 #include "runtime/api/handles.h"
 #include "runtime/api/host_memory.h"
+#include "runtime/api/signatures.h"
 
 namespace gai::api {
 namespace {
@@ -51,6 +52,11 @@ const Family& required_family(const Catalogue& catalogue, const char* name) {
   return *family;
 }
 
+void expect_value_type(const gai_module& module, const char* name, const gai_type& type, const char* stated) {
+  runtime::Memory memory(to_allocator(module.allocator));
+  expect_signature(name, signature_of_value(layout_of(type), memory), stated);
+}
+
 }  // namespace
 
 SharedModule share(gai_module& module) {
@@ -68,7 +74,9 @@ gai_module::gai_module(const gai_module_def& def)
       user(def.user),
       memory(to_allocator(def.allocator)),
       library(def.library, def.copy_library),
-      catalogue(table_of(def, library), memory) {}
+      catalogue(table_of(def, library), memory) {
+  largest_frame = catalogue.table().largest_frame;
+}
 
 gai_module_def gai_default_module_def() { return {.internal = kDefMark<gai_module_def>}; }
 
@@ -114,7 +122,7 @@ gai_status gai_find_member(const gai_module* module, const char* owner, const ch
     const Family& family = required_family(catalogue, required(owner, "owner"));
     const gai_member member = catalogue.member_named(family, name);
     if (member.id == 0) refuse(GAI_ERROR_NOT_FOUND, "`%s` has no member `%s`", owner, name);
-    expect_type(name, catalogue.find(family.cell_types.front(), member)->type->name, type);
+    expect_value_type(*module, name, *catalogue.find(family.cell_types.front(), member)->type, type);
     return member;
   });
 }
@@ -125,7 +133,7 @@ gai_status gai_find_global(const gai_module* module, const char* name, const cha
     const gai_schema& schema = catalogue.schema();
     for (const gai_global_info& global : std::span(schema.globals, schema.global_count)) {
       if (std::string_view(name) != global.name) continue;
-      expect_type(name, global.type->name, type);
+      expect_value_type(*module, name, *global.type, type);
       return global.handle;
     }
     refuse(GAI_ERROR_NOT_FOUND, "there is no global, const or lazy val `%s`", name);
@@ -139,9 +147,7 @@ gai_status gai_find_signal(const gai_module* module, const char* name, const cha
     for (const gai_signal_info& signal : std::span(schema.signals, schema.signal_count)) {
       if (std::string_view(name) != signal.name) continue;
       gai::runtime::Memory memory(to_allocator(module->allocator));
-      std::pmr::string signature(&memory);
-      append_signature(signature, *signal.arguments, nullptr);
-      expect_type(name, signature, type);
+      expect_signature(name, signature_of_call(layout_of(*signal.arguments), nullptr, memory), type);
       return signal.handle;
     }
     refuse(GAI_ERROR_NOT_FOUND, "there is no signal `%s`", name);

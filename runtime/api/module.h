@@ -17,7 +17,7 @@ struct gai_module {
   void* const user;
   std::atomic<uint32_t> users = 1;
   uint64_t source_digest = 0;  // the same for the tiers of one script, if the JIT has made them
-  size_t largest_frame = 0;    // the most stack that one function takes, if that is much and the JIT has told
+  size_t largest_frame = 0;    // the most stack that one function takes, or 0 if that is little
   gai::runtime::Memory memory;
   const gai::api::Library library;
   const gai::api::Catalogue catalogue;

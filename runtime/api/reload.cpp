@@ -107,8 +107,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   runtime::Report report(world.memory);
   Succession succession(world, module);
   lend_hooks(world);
-  rebind_externs(world, succession.old().module, report);
-  rebind_actions(world, succession.old().module, report);
+  attach_bindings(world);
 
   runtime::Migration migration(image, succession.old(), world.core.state(), report, arena);
   migration.run(prepared != nullptr ? &prepared->graphs : nullptr);
@@ -143,6 +142,7 @@ gai_status gai_world_reload(gai_world* world, gai_module* module) {
   return with_started_world(world, [&] {
     world->continuity.changes.clear();
     if (is_other_tier(*world, *required(module, "module"))) return change_tier(*world, *module);
+    world->bindings.expect_kept_by(module->catalogue);
     const gai::runtime::LimitExtension extension(world->memory);
     gai::runtime::Arena arena(world->continuity.unlimited);
     try {

@@ -57,6 +57,7 @@ void refuse_handle(const char* what) {
 gai_status gai_intern(gai_world* world, const char* text, gai_string* string) {
   // An extern fn may call this on any thread, so only a failure goes through `with_world`.
   if (world != nullptr && text != nullptr && string != nullptr) {
+    const gai::runtime::StandardFloats floats;  // a hash table grows by float arithmetic
     if (const auto symbol = world->core.intern(text)) {
       *string = {*symbol};
       return GAI_OK;

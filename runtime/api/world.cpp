@@ -158,7 +158,7 @@ gai_world::gai_world(gai_module& shared, const gai_world_def& definition)
       core(catalogue().table(), memory, to_settings(def, shared)),
       output(memory),
       externs(catalogue().schema().extern_count, &memory),
-      bindings(&memory),
+      bindings(memory),
       continuity(memory, def.allocator),
       staged(&memory),
       snippet_result(&memory),

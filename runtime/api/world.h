@@ -10,6 +10,7 @@
 #include "gai/gai.h"
 #include "runtime/api/continuity.h"
 #include "runtime/api/errors.h"
+#include "runtime/api/host_bindings.h"
 #include "runtime/api/module.h"
 #include "runtime/api/output.h"
 #include "runtime/world/world.h"
@@ -31,14 +32,6 @@ struct BoundExtern {
   const abi::Type* result = nullptr;
 };
 
-// What the host has bound. It waits while the script has no extern fn of that name and type.
-struct Binding {
-  uint64_t key;
-  gai_extern_fn* function;
-  void* user;
-  bool stepping_thread_only;
-};
-
 }  // namespace gai::api
 
 struct gai_world {
@@ -56,12 +49,11 @@ struct gai_world {
   gai::api::Output output;
   gai::api::Stage stage = gai::api::Stage::Created;
   std::pmr::vector<gai::api::BoundExtern> externs;  // by the module's numbers
-  std::pmr::vector<gai::api::Binding> bindings;
+  gai::api::HostBindings bindings;
   gai::api::Continuity continuity;
   // The deleter comes with the trace, so a game that records none links none of its code.
   std::unique_ptr<gai::api::Trace, void (*)(gai::api::Trace*)> trace{nullptr, nullptr};
 
-  std::pmr::vector<uint64_t> hosted_actions{&memory};  // by `signature_key`; they wait like `bindings`
   int32_t decision_budget = 0;
   uint32_t log_channels = 0;
   gai_log_fn* on_log = nullptr;
@@ -80,7 +72,8 @@ struct gai_world {
 
 namespace gai::api {
 
-// The border of a call on a world: one at a time, and the message kept in the world.
+// The border of a call on a world: one at a time, in the standard float mode, and with the message kept in
+// the world.
 template <typename Body>
 gai_status with_world(gai_world* world, Body body) noexcept {
   if (world == nullptr) return GAI_ERROR_ARGUMENT;
@@ -89,6 +82,7 @@ gai_status with_world(gai_world* world, Body body) noexcept {
     return GAI_ERROR_BUSY;
   }
   world->busy.store(true, std::memory_order_relaxed);
+  const runtime::StandardFloats floats;
   gai_status status = GAI_OK;
   try {
     body();
@@ -117,9 +111,8 @@ gai_status with_started_world(gai_world* world, Body body) noexcept {
 // What each new State gets from the host: when it is made, and after.
 runtime::Settings to_settings(gai_world_def& def, const gai_module& module);
 void lend_hooks(gai_world& world);
-// Reports the bindings that served the `old` script, and fit no longer.
-void rebind_externs(gai_world& world, const abi::Module& old, runtime::Report& report);
-void rebind_actions(gai_world& world, const abi::Module& old, runtime::Report& report);
+// Tells the world's present State which extern fns and actions the host has bound.
+void attach_bindings(gai_world& world);
 
 // Refuses if the runtime could not do what the host asked.
 void expect_done(abi::Problem problem);

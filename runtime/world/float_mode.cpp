@@ -7,7 +7,23 @@
 namespace gai::runtime {
 namespace {
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if defined(__x86_64__)
+// The x87 unit's control word lies above MXCSR. Scripts never use that unit, but the C library takes its
+// rounding from there when it reads or prints a number.
+constexpr uint64_t kStandardFloatMode = (uint64_t{0x37F} << 32) | 0x1F80;
+constexpr uint64_t kFloatStatusBits = 0x3F;
+uint64_t float_mode() {
+  uint16_t x87 = 0;
+  __asm__ volatile("fnstcw %0" : "=m"(x87));
+  return (uint64_t{x87} << 32) | _mm_getcsr();
+}
+void set_float_mode(uint64_t mode) {
+  const auto x87 = static_cast<uint16_t>(mode >> 32);
+  // An exception that is still flagged would trap as soon as the host's word unmasks it.
+  __asm__ volatile("fnclex\n\tfldcw %0" : : "m"(x87));
+  _mm_setcsr(static_cast<unsigned>(mode));
+}
+#elif defined(_M_X64)
 constexpr uint64_t kStandardFloatMode = 0x1F80;
 constexpr uint64_t kFloatStatusBits = 0x3F;
 uint64_t float_mode() { return _mm_getcsr(); }

@@ -1,5 +1,6 @@
 // Games often have their threads flush tiny floats to zero, or trap on a division by zero. The first would
-// make results depend on the thread, and the second would let a script end the process.
+// make results depend on the thread, and the second would let a script end the process. So every call of the
+// C API, and every task on the game's threads, runs under a StandardFloats.
 #pragma once
 
 #include <cstdint>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/abi/module.h"
-#include "runtime/world/float_mode.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -19,7 +18,6 @@ class HostCall {
  private:
   void link(Linkage& linkage, const Buffer& turn_memos);
 
-  StandardFloats floats_;
   State& state_;
   Owned<Linkage> guest_;
   Buffer guest_turn_memos_;

@@ -12,7 +12,6 @@ namespace gai::runtime {
 namespace {
 
 abi::Problem land_from_host(State& state, const Effect& effect) {
-  const StandardFloats floats;
   state.begin_epoch();
   state.renew_steps();
   return land(state, effect);
@@ -30,7 +29,6 @@ abi::Fault run_entry(State& state, const abi::Module& owner, const abi::Entry& e
 
 abi::Problem extend_graph(State& state, uint32_t graph, const abi::GraphStep& step) {
   if (state.module.graphs[graph].build != nullptr) return abi::Problem::BadGraph;
-  const StandardFloats floats;
   state.begin_epoch();
   return guarded([&] { return state.graphs.build(graph, step); });
 }

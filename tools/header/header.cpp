@@ -131,8 +131,8 @@ class HeaderWriter {
       add_handle("gai_cell_type", name(behaviour), module_.cell_type(behaviour.c_str()).id);
       for (const gai_member_info& member : std::span(types.front()->members, types.front()->member_count)) {
         gai_member handle;
-        if (gai_find_member(module_.get(), behaviour.c_str(), member.name, nullptr, &handle, nullptr) ==
-            GAI_OK) {
+        if (gai_find_member(module_.get(), behaviour.c_str(), member.name, member.signature, &handle,
+                            nullptr) == GAI_OK) {
           add_member(behaviour, member, handle);
         }
       }
@@ -212,7 +212,7 @@ static inline void {5}(gai_world* world, void* user, const void* arguments, void
                  fmt::format("const gai_extern bound = {{\"{}\", \"{}\", {}, binding,\n"
                              "                            binding->stepping_thread_only}};\n"
                              "  return gai_bind_extern(world, &bound);",
-                             function.name, function.exact_signature, adapter));
+                             function.name, function.signature, adapter));
   }
 
   // The host binds a name as a whole, so one with other parameters in another cell type has no typed binding.
@@ -222,7 +222,7 @@ static inline void {5}(gai_world* world, void* user, const void* arguments, void
                          return std::string_view(other.name) == action.name;
                        });
       const bool has_one_type = std::ranges::all_of(namesakes, [&](const gai_action_info& other) {
-        return std::string_view(other.exact_signature) == action.exact_signature;
+        return std::string_view(other.signature) == action.signature;
       });
       if (has_one_type && &namesakes.front() == &action) add_action(action);
     }
@@ -233,9 +233,8 @@ static inline void {5}(gai_world* world, void* user, const void* arguments, void
                          action.name, action.signature);
     if (action.arguments->size != 0)
       types_.declare_struct(action.name + std::string("_arguments"), *action.arguments);
-    add_function(
-        name("bind", action.name), "",
-        fmt::format(R"(return gai_bind_action(world, "{}", "{}");)", action.name, action.exact_signature));
+    add_function(name("bind", action.name), "",
+                 fmt::format(R"(return gai_bind_action(world, "{}", "{}");)", action.name, action.signature));
   }
 
   const Module& module_;

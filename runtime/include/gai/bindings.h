@@ -13,12 +13,13 @@ typedef void gai_extern_fn(gai_world* world, void* user, const void* arguments, 
 
 typedef struct gai_extern {
   const char* name;
-  const char* signature;    // what the host expects, such as "(point, point) -> bool"
+  const char* signature;    // what the host expects, such as "(point, point) -> bool": see gai/module.h
   gai_extern_fn* function;  // null goes back to the script's own body
   void* user;
   bool stepping_thread_only;  // otherwise several threads of the job system may call it at once
 } gai_extern;
 
+// While it is bound, a reload that removes the extern fn or changes its signature is refused.
 GAI_API gai_status gai_bind_extern(gai_world* world, const gai_extern* binding);
 
 typedef struct gai_node {

@@ -4,8 +4,10 @@
 
 #include "gai/module.h"
 
-// The host takes over every `extern action` of that name, from its next start on. `signature` is what the
-// host expects, such as "(point3, float)"; null accepts any. Both may be called before the start.
+// The host takes over every `extern action` of that name, from its next start on. `signature` is as for
+// gai_find_signal, such as "(point3, float)". If cell types differ in it, give each, with `|` between them.
+// While an action is bound, a reload that removes it or changes its signature is refused. Both may be called
+// before the start.
 GAI_API gai_status gai_bind_action(gai_world* world, const char* name, const char* signature);
 GAI_API gai_status gai_unbind_action(gai_world* world, const char* name);
 

@@ -20,6 +20,13 @@ typedef struct gai_signal {
   uint64_t id;
 } gai_signal;
 
+// A signature is what the host takes a thing for. It is a type as a script writes it, and then each struct
+// and enum that the type holds:
+//   "float", "[point]", "(Cell?, float)", "(point, point) -> bool"
+//   "[Hit]; struct Hit { at: point, side: Side }; enum Side { left, right }"
+// Spaces do not count, and the script's enums may have more cases at their ends. A refusal shows the text to
+// use. Where that would be very long, a hash stands for the declarations.
+
 typedef enum gai_role {
   GAI_ROLE_VAR = 0,     // a `var` or a `global`: the only role that can be written
   GAI_ROLE_RESULT = 1,  // read as the last iteration published it
@@ -34,6 +41,7 @@ typedef struct gai_member_info {
   gai_role role;
   bool required;  // a var without a default, which a spawn must give
   gai_location location;
+  const char* signature;  // what gai_find_member takes
 } gai_member_info;
 
 typedef struct gai_cell_type_info {
@@ -51,12 +59,14 @@ typedef struct gai_global_info {
   gai_global handle;
   const gai_type* type;
   gai_role role;
+  const char* signature;  // what gai_find_global takes
 } gai_global_info;
 
 typedef struct gai_signal_info {
   const char* name;
   gai_signal handle;
   const gai_type* arguments;  // a struct
+  const char* signature;      // what gai_find_signal takes
 } gai_signal_info;
 
 typedef struct gai_extern_info {
@@ -66,9 +76,7 @@ typedef struct gai_extern_info {
   const gai_type* result;     // or null
   bool has_body;
   gai_location location;
-  // `signature` with a fingerprint of the structs and enums in it. Bind with this to be refused if those
-  // change.
-  const char* exact_signature;
+  const char* exact_signature;  // the same as `signature`
 } gai_extern_info;
 
 // An `extern action`. One that several cell types share is listed once.
@@ -77,7 +85,7 @@ typedef struct gai_action_info {
   const char* signature;      // "(point3, float)"
   const gai_type* arguments;  // a struct
   gai_location location;
-  const char* exact_signature;  // as in gai_extern_info
+  const char* exact_signature;  // the same as `signature`
 } gai_action_info;
 
 typedef struct gai_graph_info {
@@ -145,8 +153,9 @@ GAI_API void gai_module_destroy(gai_module* module);
 
 GAI_API const gai_schema* gai_module_schema(const gai_module* module);
 
-// Look a handle up once, and keep it. `type` is what the host takes the thing for, as a script writes it:
-// "float", "[point]", or for a signal "(Cell?, float)". Null accepts any. A failure gives the handle 0.
+// Look a handle up once, and keep it. `type` is a signature. It may be null, except for an enum, a struct, a
+// list, a map or an optional other than a cell, and for a signal with one of those or with several
+// parameters. A failure gives the handle 0.
 GAI_API gai_status gai_find_cell_type(const gai_module* module, const char* name, gai_cell_type* handle,
                                       gai_error* error);
 // `owner` is a cell type, or a behaviour for a handle that serves all types that include it.

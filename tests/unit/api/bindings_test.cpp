@@ -26,7 +26,8 @@ enum class Side : int32_t { Left, Right };
 
 Side side_after_a_step(World& world) {
   world.step(0.1F);
-  return world.read<Side>(world.cell("first"), asking().member("Asker", "side"));
+  return world.read<Side>(world.cell("first"),
+                          asking().member("Asker", "side", "Side; enum Side { left, right }"));
 }
 
 void answer_right(gai_world*, void*, const void*, void* result) { *static_cast<Side*>(result) = Side::Right; }
@@ -34,7 +35,7 @@ void answer_right(gai_world*, void*, const void*, void* result) { *static_cast<S
 TEST(Extern, TheBodyServesWhileNothingIsBound) {
   World world = started(asking());
   EXPECT_EQ(side_after_a_step(world), Side::Left);
-  world.bind({"side_of", "(int) -> Side", answer_right});
+  world.bind({"side_of", "(int) -> Side; enum Side { left, right }", answer_right});
   EXPECT_EQ(side_after_a_step(world), Side::Right);
   world.bind({"side_of"});
   EXPECT_EQ(side_after_a_step(world), Side::Left);
@@ -42,34 +43,13 @@ TEST(Extern, TheBodyServesWhileNothingIsBound) {
 
 TEST(Extern, IsTypeCheckedWhenBound) {
   const World world(asking());
-  gai_extern binding = {"side_of", "(float) -> Side", answer_right};
+  gai_extern binding = {"side_of", "(float) -> Side; enum Side { left, right }", answer_right};
   EXPECT_EQ(gai_bind_extern(world.get(), &binding), GAI_ERROR_WRONG_TYPE);
   EXPECT_STREQ(gai_world_error(world.get()),
-               "the script declares `side_of` as `(int) -> Side`, not `(float) -> Side`");
+               "the script declares `side_of` as `(int) -> Side; enum Side { left, right }`, not `(float) -> "
+               "Side; enum Side { left, right }`");
   binding.name = "side";
   EXPECT_EQ(gai_bind_extern(world.get(), &binding), GAI_ERROR_NOT_FOUND);
-}
-
-TEST(Extern, AnExactSignatureIsRefusedOnceItsTypesChange) {
-  const auto module_with = [](const std::string& types) {
-    return module_of((types + R"(
-      extern fn look() -> Hit
-      cell A { extern action aim(at: [Hit]) { }; choice c { do aim([]) } })")
-                         .c_str());
-  };
-  const Module first = module_with("enum Side { left, right }; struct Hit { side: Side }");
-  const gai_extern look = {"look", first.schema().externs[0].exact_signature, answer_right};
-  const auto expect_status = [&](const std::string& types, gai_status status) {
-    const World world(module_with(types));
-    EXPECT_EQ(gai_bind_action(world.get(), "aim", first.schema().actions[0].exact_signature), status);
-    EXPECT_EQ(gai_bind_extern(world.get(), &look), status);
-    return std::string(gai_world_error(world.get()));
-  };
-  expect_status("global n = 1; enum Side { left, right }; struct Hit { side: Side }", GAI_OK);
-  expect_status("enum Side { right, left }; struct Hit { side: Side }", GAI_ERROR_WRONG_TYPE);
-  EXPECT_EQ(
-      expect_status("enum Side { left, right }; struct Hit { at: point, side: Side }", GAI_ERROR_WRONG_TYPE),
-      "a struct or an enum in the signature of `look` has changed");
 }
 
 TEST(Extern, PercentsInResultsAndSignalsAreClamped) {
@@ -90,7 +70,7 @@ TEST(Extern, PercentsInResultsAndSignalsAreClamped) {
     float one;
     gai_list more;
   } told = {250, {kLevels.data(), 2}};
-  world.send(world.cell("a"), module.signal("told"), told);
+  world.send(world.cell("a"), module.signal("told", "(percent, [percent])"), told);
   world.step(0.1F);
   EXPECT_EQ(world.read<float>(module.global("heard")), 100'100);
 }
@@ -104,7 +84,7 @@ TEST(Extern, AnInvalidResultOrAnExceptionIsAFault) {
   };
   for (gai_extern_fn* function : {out_of_range, throwing}) {
     World world = started(asking());
-    world.bind({"side_of", "(int) -> Side", function});
+    world.bind({"side_of", "(int) -> Side; enum Side { left, right }", function});
     world.step(0.1F);
     ASSERT_FALSE(world.faults().empty());
     EXPECT_EQ(world.faults()[0].kind, GAI_FAULT_BAD_EXTERN_RESULT);
@@ -128,7 +108,7 @@ TEST(Extern, ACallInTheMiddleOfAStepIsRefusedOnEveryThread) {
   def.jobs = jobs.get();
   World world = started(asking(), def);
   std::atomic<int> refused = 0;
-  world.bind({"side_of", "(int) -> Side",
+  world.bind({"side_of", "(int) -> Side; enum Side { left, right }",
               [](gai_world* asked, void* count, const void*, void*) {
                 if (gai_step(asked, 0.1F) == GAI_ERROR_BUSY && gai_world_destroy(asked) == GAI_ERROR_BUSY) {
                   ++*static_cast<std::atomic<int>*>(count);
@@ -150,7 +130,7 @@ TEST(Extern, CanBeKeptToTheSteppingThread) {
     std::atomic<int> here = 0;
     std::atomic<int> elsewhere = 0;
   } witness;
-  world.bind({"side_of", "(int) -> Side",
+  world.bind({"side_of", "(int) -> Side; enum Side { left, right }",
               [](gai_world*, void* user, const void*, void*) {
                 Witness& seen = *static_cast<Witness*>(user);
                 ++(std::this_thread::get_id() == seen.stepping ? seen.here : seen.elsewhere);

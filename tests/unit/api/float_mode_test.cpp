@@ -1,5 +1,7 @@
 // The floating-point mode of a game's threads changes no result, and is the same afterwards.
 #include <cfenv>
+#include <limits>
+#include <string>
 
 #include <gtest/gtest.h>
 
@@ -57,6 +59,35 @@ TEST(FloatMode, OfTheCallingThreadChangesNothing) {
   const OddFloats odd;
   EXPECT_EQ(hash_of_motes(gai_default_world_def()), expected);
   EXPECT_TRUE(rounds_up());
+}
+
+uint64_t hash_after_writes_from_the_host() {
+  const std::string script = R"(
+    cell Mote { var level: percent = 0; var count = 16_777_217; var third = level / 3 }
+    signal fill(level: percent)
+    global tide: percent = 0)";
+  const Module module = module_of(script.c_str());
+  World world = started(module);
+  const gai_member level = module.member("Mote", "level");
+  for (const float value :
+       {std::numeric_limits<float>::quiet_NaN(), std::numeric_limits<float>::denorm_min()}) {
+    world.spawn(module.cell_type("Mote"), {init(level, value)});
+    const gai_cell mote = world.spawn(module.cell_type("Mote"));
+    world.write(mote, level, value);
+    world.write(module.global("tide"), value);
+    world.send(mote, module.signal("fill"), value);
+  }
+  world.load(world.save());
+  world.reload(module_of(std::string(script).replace(script.find("count ="), 7, "count: float =").c_str()));
+  return world.hash();
+}
+
+TEST(FloatMode, ReachesNoSpawnWriteLoadOrReload) {
+  const uint64_t expected = hash_after_writes_from_the_host();
+  const OddFloats odd;
+  EXPECT_EQ(hash_after_writes_from_the_host(), expected);
+  EXPECT_TRUE(rounds_up());
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
 }
 
 TEST(FloatMode, OfTheJobSystemChangesNothing) {

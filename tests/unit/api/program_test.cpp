@@ -132,7 +132,8 @@ TEST(Module, AHandleHoldsInAnEditedScriptUnlessItsTypeChanged) {
   World world = started(after);
   EXPECT_EQ(world.read<int32_t>(world.cell("g"), before.member("G", "n")), 7);
   int32_t p = 0;
-  EXPECT_EQ(gai_get(world.get(), world.cell("g"), before.member("G", "p"), GAI_STRUCT, &p, sizeof p),
+  EXPECT_EQ(gai_get(world.get(), world.cell("g"), before.member("G", "p", "P; struct P { a: int }"),
+                    GAI_STRUCT, &p, sizeof p),
             GAI_ERROR_NOT_FOUND);
 }
 

@@ -38,7 +38,13 @@ class State : public testing::Test {
     return compiled;
   }
 
-  static gai_member of_guard(const char* name) { return module().member("Guard", name); }
+  static gai_member of_guard(const char* name) {
+    const gai_cell_type_info& guard = module().schema().cell_types[0];
+    for (const gai_member_info& member : Items(guard.members, guard.member_count)) {
+      if (std::string_view(name) == member.name) return module().member("Guard", name, member.signature);
+    }
+    return module().member("Guard", name);
+  }
   gai_cell spawn_guard(int32_t rank) {
     return world.spawn(module().cell_type("Guard"), {init(of_guard("rank"), rank)});
   }

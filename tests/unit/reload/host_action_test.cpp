@@ -65,16 +65,18 @@ TEST_F(HostedWalk, IsCancelledWhenItsOptionIsDroppedAndStaysBound) {
 }
 
 TEST_F(HostedWalk, IsCancelledWhenItsTypeIsDropped) {
+  world_.check(gai_unbind_action(world_.get(), "walk"));
   world_.reload(compiled("removed A"));
   EXPECT_EQ(events_of_step(), "cancel walk;");
   world_.reload(walker(kWalker));
+  world_.bind_action("walk", "(int)");
   EXPECT_EQ(events_of_step(), "start walk(7);");
 }
 
-TEST_F(HostedWalk, IsUnboundWhenItsParametersChange) {
-  world_.reload(walker(replaced(replaced(kWalker, "to: int", "to: bool"), "walk(7)", "walk(true)")));
-  EXPECT_THAT(changes_of(world_), testing::HasSubstr("the host's `walk` is not bound"));
-  EXPECT_EQ(events_of_step(), "cancel walk;");
+TEST_F(HostedWalk, RefusesAnEditOfItsParameters) {
+  const Module edited = walker(replaced(replaced(kWalker, "to: int", "to: bool"), "walk(7)", "walk(true)"));
+  EXPECT_EQ(gai_world_reload(world_.get(), edited.get()), GAI_ERROR_MISMATCH);
+  EXPECT_EQ(trips_after_answering(token_), "1");
 }
 
 TEST_F(HostedWalk, StartsAgainAfterALoad) {

@@ -52,10 +52,7 @@ TEST(Reloads, KeepBindingsWhileTheirTypesFit) {
   world.reload(
       compiled("extern fn other() -> int = 1\n" + replaced(script, "A {}", "A { var n = ask(1) }"), {"a.n"}));
   EXPECT_EQ(answer(world), "42");
-  world.reload(compiled("removed A\nextern fn ask(n: float) -> int = 7", {"ask(1)"}));
-  EXPECT_THAT(changes_of(world), testing::HasSubstr("the host's `ask` is not bound"));
-  EXPECT_EQ(answer(world), "7");
-  world.reload(compiled("extern fn ask(renamed: int) -> int = 0", {"ask(1)"}));
+  world.reload(compiled(replaced(script, "n: int", "renamed: int"), {"ask(1)"}));
   EXPECT_EQ(answer(world), "42");
 }
 

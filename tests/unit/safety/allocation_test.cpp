@@ -64,7 +64,7 @@ const Stage& stage() {
 // it.
 void expect_sound(World& world) {
   World twin(const_cast<gai_module*>(gai_world_module(world.get())));  // NOLINT(*-const-cast)
-  twin.bind_action("visit");
+  twin.bind_action("visit", "(Drifter, [int])");
   twin.load(world.save());
   for (int i = 0; i < 3; ++i) {
     ASSERT_EQ(world.hash(), twin.hash()) << i << " iterations later";
@@ -82,7 +82,7 @@ bool fail_allocation(int64_t number, bool is_alone, Failure failure, const Call&
   bool was_reached = false;
   {
     World world(stage().module, allocator.world_def());
-    world.bind_action("visit");
+    world.bind_action("visit", "(Drifter, [int])");
     world.load(stage().save);
     if (prepare) world.check(prepare(world));
     const uint64_t hash = world.hash();
@@ -165,7 +165,7 @@ TEST(FailedAllocation, InASpawn) {
   fail_each_allocation(Failure::MayChange, [](World& world) {
     const std::vector<gai_list> lists(40);
     const gai_list heard{lists.data(), 40, 0};
-    const gai_init var = init(stage().module.member("Drifter", "heard"), heard);
+    const gai_init var = init(stage().module.member("Drifter", "heard", "[[string]]"), heard);
     return repeat(
         100, [&] { return gai_spawn(world.get(), stage().module.cell_type("Drifter"), &var, 1, nullptr); });
   });

@@ -129,5 +129,26 @@ TEST_F(Reach, NoNameInAScriptIsASymbol) {
   EXPECT_THAT(symbols("--undefined-only"), testing::Not(testing::ContainsRegex("system|getpid|malloc|gai")));
 }
 
+TEST_F(Reach, ABuiltModuleWithAHugeFrameIsRefused) {
+  std::string script = "struct Big { ";
+  for (int i = 0; i < 100; ++i) script += "f" + std::to_string(i) + ": int = 0, ";
+  script += "}\nsignal s(big: Big)\nsetup { let big = Big { }\n";
+  for (int i = 0; i < 250; ++i) script += "emit s(big)\n";
+  gai_emit_def emit = gai_default_emit_def();
+  emit.tier = GAI_TIER_UNOPTIMISED;
+  Program program = program_of((script + "}").c_str());
+  folder.write("huge.o", std::string(program.emit(emit)));
+  ASSERT_EQ(run_process({"cc", "-shared", folder.path("huge.o"), "-o", folder.path("huge.so")}).errors, "");
+
+  const Module module = Module::from_library(folder.path("huge.so").c_str());
+  gai_world* refused = nullptr;
+  gai_error error;
+  EXPECT_EQ(gai_world_create(module.get(), nullptr, &refused, &error), GAI_ERROR_LIMIT);
+  EXPECT_THAT(error.message, testing::HasSubstr("bytes of stack"));
+  gai_world_def roomy = gai_default_world_def();
+  roomy.limits.stack_bytes = 1 << 20;
+  EXPECT_EQ(started(module, roomy).events().size(), 250U);
+}
+
 }  // namespace
 }  // namespace gai::test

@@ -1,0 +1,154 @@
+#include "runtime/api/host_bindings.h"
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+
+#include "runtime/api/errors.h"
+#include "runtime/api/signatures.h"
+
+namespace gai::api {
+namespace {
+
+// The distinct signatures that a script gives to one name.
+class Namesakes {
+ public:
+  static Namesakes of_extern(const Catalogue& script, std::string_view name,
+                             std::pmr::memory_resource& memory) {
+    Namesakes found(memory);
+    for (const abi::Extern& declared : script.table().externs) {
+      if (name == declared.name) found.add(signature_of_call(*declared.arguments, declared.result, memory));
+    }
+    return found;
+  }
+
+  static Namesakes of_action(const Catalogue& script, std::string_view name,
+                             std::pmr::memory_resource& memory) {
+    Namesakes found(memory);
+    for (const gai_action_info& declared : std::span(script.schema().actions, script.schema().action_count)) {
+      if (name == declared.name)
+        found.add(signature_of_call(layout_of(*declared.arguments), nullptr, memory));
+    }
+    return found;
+  }
+
+  bool is_empty() const { return signatures_.empty(); }
+  bool is_compound() const { return signatures_.size() > 1 || signatures_.front().is_compound; }
+  const Signature* first_accepting(std::string_view stated) const {
+    for (const Signature& signature : signatures_) {
+      if (signature.accepts(stated)) return &signature;
+    }
+    return nullptr;
+  }
+
+  // Whether each is among the alternatives in `stated`.
+  bool are_all_in(std::string_view stated) const {
+    return std::ranges::all_of(signatures_, [&](const Signature& signature) {
+      for (size_t begin = 0; begin <= stated.size();) {
+        const size_t end = std::min(stated.find('|', begin), stated.size());
+        if (signature.accepts(stated.substr(begin, end - begin))) return true;
+        begin = end + 1;
+      }
+      return false;
+    });
+  }
+
+  std::pmr::string full_text() const { return joined(true); }
+  std::pmr::string recommended() const { return joined(false); }
+
+ private:
+  explicit Namesakes(std::pmr::memory_resource& memory) : signatures_(&memory) {}
+
+  void add(Signature signature) {
+    if (std::ranges::count(signatures_, signature.text, &Signature::text) == 0)
+      signatures_.push_back(std::move(signature));
+  }
+
+  std::pmr::string joined(bool in_full) const {
+    std::pmr::string text(signatures_.get_allocator());
+    for (const Signature& signature : signatures_)
+      text.append(text.empty() ? "" : " | ").append(in_full ? signature.text : signature.recommended());
+    return text;
+  }
+
+  std::pmr::vector<Signature> signatures_;
+};
+
+// An abbreviation cannot match an enum that has gained a case, so a binding keeps the full text instead.
+bool is_spelled_out(const char* stated) {
+  return stated != nullptr && std::string_view(stated).find('#') == std::string_view::npos;
+}
+
+[[noreturn]] void refuse_reload(const char* what, const std::pmr::string& name, const std::pmr::string& bound,
+                                const Namesakes& declared) {
+  if (declared.is_empty()) {
+    refuse(GAI_ERROR_MISMATCH,
+           "the game has bound the %s `%s`, which the new script lacks: keep it, or have the game unbind it "
+           "first",
+           what, name.c_str());
+  }
+  refuse(
+      GAI_ERROR_MISMATCH,
+      "the game has bound the %s `%s`, whose type may only gain enum cases at the end: undo the change, or "
+      "have the game unbind it first. It is now `%s`, and was bound as `%s`",
+      what, name.c_str(), declared.recommended().c_str(), bound.c_str());
+}
+
+}  // namespace
+
+void HostBindings::set_extern(const Catalogue& script, const gai_extern& binding) {
+  const char* name = required(binding.name, "name");
+  const Namesakes declared = Namesakes::of_extern(script, name, memory_);
+  if (declared.is_empty()) refuse(GAI_ERROR_NOT_FOUND, "there is no extern fn `%s`", name);
+  ExternBinding added{std::pmr::string(name, &memory_), std::pmr::string(&memory_), binding.function,
+                      binding.user, binding.stepping_thread_only};
+  if (binding.function != nullptr) {
+    const Signature* signature = declared.first_accepting(required(binding.signature, "signature"));
+    if (signature == nullptr) refuse_signature(name, declared.recommended().c_str(), binding.signature);
+    added.signature = is_spelled_out(binding.signature) ? binding.signature : signature->text.c_str();
+  }
+  std::erase_if(externs_, [&](const ExternBinding& earlier) { return earlier.name == name; });
+  if (binding.function != nullptr) externs_.push_back(std::move(added));
+}
+
+void HostBindings::add_action(const Catalogue& script, const char* name, const char* signature) {
+  const Namesakes declared = Namesakes::of_action(script, required(name, "name"), memory_);
+  if (!declared.is_empty() &&
+      (signature == nullptr ? declared.is_compound() : !declared.are_all_in(signature)))
+    refuse_signature(name, declared.recommended().c_str(), signature);
+  ActionBinding added{std::pmr::string(name, &memory_), is_spelled_out(signature)
+                                                            ? std::pmr::string(signature, &memory_)
+                                                            : declared.full_text()};
+  remove_action(script, name);
+  actions_.push_back(std::move(added));
+}
+
+void HostBindings::remove_action(const Catalogue& script, const char* name) {
+  if (Namesakes::of_action(script, required(name, "name"), memory_).is_empty())
+    refuse(GAI_ERROR_NOT_FOUND, "there is no extern action `%s`", name);
+  std::erase_if(actions_, [&](const ActionBinding& earlier) { return earlier.name == name; });
+}
+
+const ExternBinding* HostBindings::find(const abi::Extern& declared) const {
+  for (const ExternBinding& binding : externs_) {
+    if (binding.name != declared.name) continue;
+    if (signature_of_call(*declared.arguments, declared.result, memory_).accepts(binding.signature))
+      return &binding;
+  }
+  return nullptr;
+}
+
+void HostBindings::expect_kept_by(const Catalogue& script) const {
+  for (const ExternBinding& binding : externs_) {
+    const Namesakes declared = Namesakes::of_extern(script, binding.name, memory_);
+    if (declared.first_accepting(binding.signature) == nullptr)
+      refuse_reload("extern fn", binding.name, binding.signature, declared);
+  }
+  for (const ActionBinding& binding : actions_) {
+    const Namesakes declared = Namesakes::of_action(script, binding.name, memory_);
+    if (declared.is_empty() || !declared.are_all_in(binding.signatures))
+      refuse_reload("extern action", binding.name, binding.signatures, declared);
+  }
+}
+
+}  // namespace gai::api
