@@ -62,6 +62,8 @@ void apply_rules(Context& cx) {
   rewrite_removals(cx);
   bound_intervals(cx);
   warn_of_idle_goals(cx);
+  warn_of_dead_ticks(cx);
+  warn_of_erased_writes(cx);
 }
 
 source::Loader with_quota(const source::Loader& loader) {

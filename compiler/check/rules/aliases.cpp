@@ -21,6 +21,10 @@ bool is_empty_literal(const Expr& node) {
   return (node.op == Op::MakeList || node.op == Op::MakeMap) && node.operands.empty();
 }
 
+bool are_different_constants(const Expr& a, const Expr& b) {
+  return a.op == b.op && (a.op == Op::Literal || a.op == Op::NamedCell) && !have_same_detail(a, b);
+}
+
 Aliases::Aliases(const Program& program)
     : program_(program), randomness_(program, Randomness::Period::WithinIteration) {
   for (const Expr& node : program.nodes) {
@@ -38,6 +42,11 @@ bool Aliases::is_repeatable(ExprRef value, bool may_read_vars) const {
     repeatable &= !is_statement || node.op == Op::Let;
   });
   return repeatable;
+}
+
+ExprRef Aliases::initial_value(LocalId local) const {
+  const auto found = declarations_.find(local);
+  return found != declarations_.end() ? found->second->operands[0] : nullptr;
 }
 
 ExprRef Aliases::resolved(ExprRef value) const {

@@ -10,10 +10,14 @@ namespace gai::check {
 // `[]` or `[:]`
 bool is_empty_literal(const Expr& node);
 
+bool are_different_constants(const Expr& a, const Expr& b);
+
 class Aliases {
  public:
   explicit Aliases(const Program& program);
 
+  // Null for a local that can change, or that no `let` declares.
+  ExprRef initial_value(LocalId local) const;
   // What a local names, if evaluating that again would give the same. Otherwise `value` itself.
   ExprRef resolved(ExprRef value) const;
   // Conversions, `!`, `?.` and `?? []` make no difference, so a read matches the place that it reads.

@@ -26,5 +26,9 @@ void rewrite_removals(Context& cx);
 void bound_intervals(Context& cx);
 // Warns of goals that nothing serves.
 void warn_of_idle_goals(Context& cx);
+// Warns of a `tick` that can never run.
+void warn_of_dead_ticks(Context& cx);
+// Warns of a `next x = ...` that reads `x`, and so erases another block's write to it.
+void warn_of_erased_writes(Context& cx);
 
 }  // namespace gai::check
