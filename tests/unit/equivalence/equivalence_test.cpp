@@ -44,6 +44,29 @@ TEST_P(RandomScript, GivesTheSameBitsOnEveryTierAndThreadCount) {
   EXPECT_EQ(outcome("world.so", {"--threads", "8"}), unoptimised);
 }
 
+TEST_P(RandomScript, BrainsGiveTheSameBitsOnEveryTierAndThroughASave) {
+  const std::string script = random_society(GetParam());
+  SCOPED_TRACE(script);
+  folder_.write("town.gai", script);
+  const auto hash_after = [&](const std::string& file, uint32_t steps, std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"run", file, "--steps", std::to_string(steps), "--hash"});
+    const ProcessResult result = run_gai(flags, {.folder = folder_.path()});
+    const size_t hash = result.output.rfind("hash ");
+    return hash != std::string::npos ? result.output.substr(hash) : result.errors;
+  };
+  constexpr uint32_t kSteps = 20;
+  const std::string unoptimised = hash_after("town.gai", kSteps, {"-O0", "--threads", "1"});
+  ASSERT_THAT(unoptimised, testing::StartsWith("hash "));
+
+  ASSERT_EQ(run_gai({"build", "town.gai", "-o", "town.so"}, {.folder = folder_.path()}).exit_code, 0);
+  EXPECT_EQ(hash_after("town.so", kSteps, {"--threads", "8"}), unoptimised);
+
+  // The save falls on another iteration for each seed, and so catches brains in every phase.
+  const uint32_t saved_at = 1 + (GetParam() % (kSteps - 1));
+  hash_after("town.so", saved_at, {"--threads", "1", "--save", "town.sav"});
+  EXPECT_EQ(hash_after("town.gai", kSteps - saved_at, {"--threads", "2", "--load", "town.sav"}), unoptimised);
+}
+
 TEST_P(RandomScript, CellCodeAgreesWithHostCode) {
   const std::string script = random_twins(GetParam());
   const ProcessResult result = run_gai({"test", folder_.write("twins.gai", script)});

@@ -110,8 +110,9 @@ const std::map<char, Sort>& sorts() {
         {"if $B { $S }", "if $B { $S } else { $S }", "if $B { return }", "if a % 7 == 0 { $E }", "*$E",
          "if $B { var $n = $I; if $B { $n += $I }; $+I$S }", "*for $n in $L.take(3) { $+I$S }"}}},
       {'E',
-       {{"next pot += $I", "next heat = $F", "next bag = $L.take(4)", "next counts[$N] += 1",
-         "send poke($I) to boss", "if let $n = $C { next $n.b -= 1; send poke($N) to $n }", "town.claim($N)",
+       {{"next pot += $I", "next heat = $F", "next bag = $L.take(4)", "next bag = bag.without($I)",
+         "next counts -= [$N]", "next counts[$N] += 1", "send poke($I) to boss",
+         "if let $n = $C { next $n.b -= 1; send poke($N) to $n }", "town.claim($N)",
          "if b % 41 == 3 { despawn self }", "if b % 43 == 5 { spawn Unit { a: $I, pos: pos } }",
          "if a % 499 == 1 { print(self, $F) }"},
         {}}},
@@ -163,6 +164,9 @@ class Writer {
 
   void add_name(char sort, const std::string& name) { names_.emplace_back(sort, name); }
   uint32_t below(size_t count) { return random_() % count; }
+
+  // Fills in a form of the caller's own.
+  std::string fill(std::string_view form) { return expand(form, 2); }
 
   std::string write(char sort, int depth) {
     const Sort& choices = sorts().at(sort);
@@ -249,7 +253,121 @@ std::string setup(int cells) {
          "    spawn Unit { a: i - 4, pos: point(i % 37, i % 41), pal: pal }\n  }\n}\n";
 }
 
+// Far fewer beds, loaves and slots than there are units, so that all of them are contended.
+constexpr std::string_view kSocietyPrelude = R"(
+global stock = 12
+signal sold(buyer: Unit?, price: int)
+signal gossip(about: Unit?, scores: [int])
+cell Bed { var pos: point; var comfort: float }
+cell Stall {
+  var pos: point
+  var loaves = 3
+  var till = 0
+  var patrons: [Unit] = []
+  update every 0.5s { next loaves += 2; next stock += 1 }
+  on sold(buyer, price) {
+    next till += price
+    if let patron = buyer { next patrons = patrons.without(patron) + [patron] }
+  }
+)";
+
+// The members of Stall. They see the unit as `worker`, so they hold no random code.
+const std::vector<std::vector<std::string_view>> kOffers = {
+    {"offer bake(worker: Unit) { tag #bake; slots 2; duration 0.2s; effects loaves += 1, worker.coins += 2 }",
+     "offer bake(worker: Unit) { tag #bake; when loaves < 6; do worker.stroll(pos); finish { next loaves += "
+     "3 } }"},
+    {"offer taste(worker: Unit) { tag #eat; slots 4; requires loaves > 0; effects loaves -= 1, worker.fed = "
+     "true }",
+     "offer taste(worker: Unit) { tag #eat; slots 9; requires stock > 1; duration 0.1s; effects stock -= 2 "
+     "}"},
+    {"offer mend(worker: Unit) { tag #mend; start { if worker.a % 3 == 0 { fail } }; cancel { next till -= 1 "
+     "} }",
+     "offer mend(worker: Unit) { tag #mend; start { next till += 1 }; until till % 4 == 0; tick { next till "
+     "+= 1 } }"},
+};
+
+// The members of Unit. A script has one form from each row.
+const std::vector<std::vector<std::string_view>> kBrainMembers = {
+    {"think every 0.3s", "think every if on { 0.1s } else { 0.7s }", ""},
+    {"update every if fed { 2s } else { 0.3s } { $S }",
+     "update every random(0.2, 0.6) { next fed = fed && $B }"},
+    {"on gossip(about, scores) { next b += scores.len() + (about?.b ?? 0); $S }",
+     "on gossip(about, scores) { next pal = about; if b % 5 == 0 { send gossip(self, [$I]) to about } }"},
+    // Hooks that write what later clauses read
+    {"action stroll(to: point) { start { next aim = to }; until near(pos, aim, 2); "
+     "tick { next pos = move_towards(pos, aim, 9) } }",
+     "action stroll(to: point) { start { next laps = 0 }; until laps > 1 || $B; tick { next laps += 1; $S } "
+     "}"},
+    {"action doze { start { next pause = 0.1 * ($N % 4) }; duration pause; cancel { next laps += 1 } }",
+     "action doze { start { next pause = 0.2 + laps % 2 / 10.0; $S }; duration slack; finish { $E } }"},
+    {"action chat(other: Unit) { start { send gossip(self, $L.take(3)) to other }; duration 0.1s }",
+     "action chat(other: Unit) { start { if $B { fail } }; cancel { send gossip(other, bag) to boss } }"},
+    // Plans over shared stock
+    {"action earn { cost 2 + $N % 3; effects coins += 2 }",
+     "action earn { duration 0.1s; effects coins += 3; finish { $S } }"},
+    {"action buy { for stall in stalls; requires coins >= 2 && stall.loaves > 0; cost 1 + distance(pos, "
+     "stall.pos); "
+     "effects stall.loaves -= 1, coins -= 2, bread += 1; finish { send sold(self, 2) to stall } }",
+     "action buy { requires coins >= 1 && stock > 0; effects stock -= 1, coins -= 1, bread += 1; "
+     "cancel { next laps += 1 } }",
+     "action buy { for stall in stalls; claims stall for #queue slots 3; requires stall.loaves > 1; "
+     "effects stall.loaves -= 2, bread += 1 }"},
+    {"fact is_seated; action sit { effects is_seated = true }; "
+     "action eat { requires bread > 0 && is_seated; effects bread -= 1, fed = true, bag = bag.without(2) }",
+     "action eat { requires bread >= 2; predicts fed = true; effects bread -= 2; finish { next fed = true } "
+     "}"},
+    {"goal dine { when a % 15 == 0; priority 0.9 + $N / 99.0; limit 60; wants fed; finish { $S } }",
+     "goal dine { when a % 20 == 1 || $B && a % 40 == 2; limit 60; wants fed && coins >= 1; tick { next laps "
+     "+= 1 } }"},
+    // Contended claims
+    {"choice sleep { for bed in all(Bed); when a % 2 == 0; claims bed; consider bed.comfort; do "
+     "stroll(bed.pos), doze() }",
+     "choice sleep { for bed in all(Bed); when $B || on; claims bed for #nap slots 2; weight 0.8; rest 0.3s; "
+     "do doze() }"},
+    {"choice visit { for other in within(Unit, pos, 1.5); when $B; claims other; weight 0.5; do chat(other), "
+     "doze() }",
+     "choice visit { when pal != none; weight 0.3; penalty 0.2 for 1s; do stroll(pal!.pos), chat(pal!) }"},
+    {"work labour { when a % 5 < 2; weight 0.7; range 30; retry 0.3s; rest 0.2s; do stroll(site) }",
+     "work labour { when a % 5 > 2; accepts [#eat, #mend]; retry 0.2s; until near(pos, site, 8); "
+     "tick { next pos = move_towards(pos, site, 12) } }"},
+};
+
+std::string one_of_each(Writer& writer, const std::vector<std::vector<std::string_view>>& rows) {
+  std::string text;
+  for (const auto& forms : rows) text += "  " + writer.fill(forms[writer.below(forms.size())]) + "\n";
+  return text;
+}
+
 }  // namespace
+
+std::string random_society(uint32_t seed) {
+  Writer writer(seed, false);
+  writer.is_flat = seed % 2 == 0;
+  std::string text =
+      std::string(kPrelude) + std::string(kSocietyPrelude) + one_of_each(writer, kOffers) + "}\n";
+  text += R"(cell Unit: Body {
+  var coins = a % 3
+  var bread = 0
+  var fed = false
+  var laps = 0
+  var pause = 0.0
+  var aim = pos
+  lazy slack = pause * 1.5
+  lazy stalls = all(Stall).filter(stall => distance(pos, stall.pos) < 25).take(2)
+  fn drift(by: float) { next y += by }
+  on poke(force) { next b += force }
+)";
+  text += lazy_vals(writer, 3);
+  text += one_of_each(writer, kBrainMembers) + "}\n";
+  return text + setup(600) + R"(
+cell Landlord { update every 0.7s { despawn all(Bed).pick(); spawn Bed { pos: point(5, 5), comfort: random() } } }
+setup {
+  spawn Landlord { }
+  for i in 0..24 { spawn Bed { pos: point(i, 40 - i), comfort: 0.5 + i % 3 / 8.0 } }
+  for i in 0..6 { spawn Stall { pos: point(i * 7, i * 6) } }
+}
+)";
+}
 
 std::string random_world(uint32_t seed) {
   Writer writer(seed, false);
