@@ -143,6 +143,7 @@ struct Brain {
   std::vector<OptionId> options{};
   std::vector<Pick> picks{};
   const Expr* think_every = nullptr;
+  const Expr* longest_think_interval = nullptr;  // as `Update::longest`, but null if it is constant
 };
 
 }  // namespace gai::check

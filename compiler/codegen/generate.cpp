@@ -82,6 +82,7 @@ class ModuleTable {
     const check::Member& member = program_.members[*column.member];
     const auto field = std::ranges::find(declared.initialisers, *column.member, &check::Initialiser::var);
     record.set(&abi::Column::type, generator_.descriptor(member.type))
+        .set(&abi::Column::member, index_of(*column.member))
         .set(&abi::Column::field, field - declared.initialisers.begin());
     static_assert(static_cast<int>(check::Tuning::Constant) == static_cast<int>(abi::Tuning::Constant));
     if (field != declared.initialisers.end()) record.set(&abi::Column::tuning, field->tuning);

@@ -12,6 +12,7 @@
 #include "compiler/codegen/generate.h"
 #include "compiler/codegen/tables.h"
 #include "compiler/codegen/value.h"
+#include "compiler/lower/accesses.h"
 
 namespace gai::codegen {
 
@@ -78,6 +79,7 @@ class Generator {
   const source::Sources& sources;
   const Options options;
   Shapes shapes;
+  lower::BrainAccesses accesses{plan};
 
  private:
   Record<abi::Type> describe(TypeRef type);

@@ -42,6 +42,7 @@ class UsageWalk {
     for (const Handler& handler : type.handlers) enter(handler.body, {.reader = handler.body});
     for (const Initialiser& initialiser : type.initialisers) enter(initialiser.default_value, {false, true});
     enter(type.brain.think_every, {false, true});
+    enter(type.brain.longest_think_interval, {false, true});
     for (const MemberId id : type.members) {
       const Member& member = program_.members[id];
       if (member.kind != MemberKind::Result || !published_.insert(id).second) continue;

@@ -42,10 +42,50 @@ struct Phrase {
   uint32_t site;
 };
 
+// The points in the life of an action or an option at which script code runs. Each is a bit of a mask.
+enum class ClauseKind : uint32_t {
+  // What decides whether it may begin: an option's scoring and search, an action's `for`, `when`, `requires`
+  // and `claims`, or a step's arguments.
+  Entry = 1 << 0,
+  Start = 1 << 1,
+  Until = 1 << 2,
+  Duration = 1 << 3,
+  Reached = 1 << 4,
+  Tick = 1 << 5,
+  Finish = 1 << 6,
+  Effects = 1 << 7,
+  Cancel = 1 << 8,
+  Cooldown = 1 << 9,  // `retry`, `rest` and `penalty`
+};
+
+// A part of the world that a hook can change, as one number.
+enum class PartKind : uint32_t {
+  Member,    // a var of any cell, by `Column::member`
+  Global,    // by its place in `Module::globals`
+  Graph,     // its edges and refs
+  Spawns,    // which cells of a type there are
+  Despawns,  // the same, and the stored references to them
+};
+inline constexpr uint32_t kPartKindShift = 28;
+
+constexpr uint32_t world_part(PartKind kind, uint32_t index) {
+  return static_cast<uint32_t>(kind) << kPartKindShift | index;
+}
+
+// The clauses that read one part of the world, also through lazy vals and functions. A table of these is
+// sorted by `part`, and lists only what some hook changes. It tells the runtime when a hook's writes must
+// land before the next clause runs.
+struct Read {
+  uint32_t part;
+  uint32_t by_any;     // a mask of ClauseKinds
+  uint32_t of_others;  // those of them that may read it in a cell other than the brain's own
+};
+
 // One step of a `do`.
 struct Step {
   uint32_t action;
   Routine arguments;  // fills the parameters in the action's record
+  Array<Read> reads;
 };
 
 enum class Interruptible : uint32_t { Always, Higher, Never };
@@ -69,6 +109,10 @@ struct Action {
   const Offer* offer;      // or null
   Interruptible interruptible;
   uint32_t is_planned;  // it can be a step of a plan
+  // Its `effects` write another cell's var or a global that `requires` reads. So that no two cells take the
+  // same thing, it finishes as its effects land, and only if `requires` still holds then.
+  uint32_t is_contended;
+  uint32_t duration_follows_reached;  // `duration` reads what `reached` writes, and so comes after it
   uint32_t claim_count;
   Routine claims;    // so many Claims
   Routine variants;  // takes a VariantVisitor
@@ -88,6 +132,7 @@ struct Action {
   Array<Step> steps;
   FormerNames was;
   uint32_t claims_digest;  // a hash of its `claims` clauses, by which a reload notices an edit of them
+  Array<Read> reads;
 };
 
 // One consideration of one combination.
@@ -110,6 +155,8 @@ struct ScoreSink {
   float bar;
   float inertia;  // and `hold`: of the running combination
   float hold;
+  // Not 0 for a combination that faulted, which has no score. `propose` gives 0 if the loop is to go on.
+  Fault fault;
 
   // A survey's details
   uint32_t failed;  // 0, or 1 plus the part of `when` that is false
@@ -148,6 +195,7 @@ struct Option {
   Array<Phrase> conditions;
   Array<Phrase> considerations;
   uint32_t claim_count;
+  Routine when;  // of the running combination, without the conditions that draw random numbers
   Routine claims;
   Routine penalty;
   Routine penalty_time;
@@ -157,6 +205,7 @@ struct Option {
   Routine finish;
   Routine cancel;
   Array<Step> steps;
+  Array<Read> reads;
 
   // A goal
   const Domain* domain;
@@ -190,13 +239,14 @@ struct Brain {
   Array<Group> groups;       // each shuts out those after it
   Array<const char*> facts;  // their names, by their bits
   Routine think_every;
-  uint32_t first_offer;   // in `actions`
-  uint32_t column;        // of Role::Mind
-  uint32_t plans_claims;  // some action that can be planned has a claim
+  Routine longest_think_interval;  // null unless the interval depends on the world; it draws no numbers
+  uint32_t first_offer;            // in `actions`
+  uint32_t column;                 // of Role::Mind
+  uint32_t plans_claims;           // some action that can be planned has a claim
 };
 
 // The column of Role::Mind is the runtime's own; the compiler knows only its size.
-inline constexpr uint32_t kMindSize = 192;
+inline constexpr uint32_t kMindSize = 216;
 inline constexpr uint32_t kOptionStateSize = 32;
 
 constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {

@@ -75,8 +75,9 @@ struct Column {
   Role role;
   uint32_t size;
   uint32_t flags;
-  uint32_t field;  // of a Var, in the type's `record`
-  int32_t tracks;  // a graph, or -1
+  uint32_t field;   // of a Var, in the type's `record`
+  uint32_t member;  // of a Var: a number that it has in all the types that include its behaviour
+  int32_t tracks;   // a graph, or -1
   uint32_t site;
   Tuning tuning;             // of a Var
   const UpdateBlock* block;  // of a Timer

@@ -22,7 +22,9 @@ class Brains {
   // The phases
   void begin_iteration();  // before the signals are delivered
   void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept;
-  void land() noexcept;
+  // Lands the iteration's writes, runs the turns that waited for them, and grants the claims.
+  void land();
+  void postpone_paused() noexcept;  // as the clock advances
   void end_iteration() { host_.close(); }
   void remove_cell(abi::Ref cell) noexcept;  // while it is still alive
 
@@ -54,8 +56,10 @@ class Brains {
   void add_to(Hasher& hasher) const;
 
  private:
-  // What is noted of a row for one iteration.
-  enum Mark : uint8_t { kMustWait = 1, kHasChanged = 2 };
+  // What is noted of a row for one iteration, as a mask.
+  static constexpr uint8_t kOverBudget = 1;
+  static constexpr uint8_t kHasChanged = 2;
+  static constexpr uint8_t kIsPaused = 4;
 
   // The cells of one type.
   struct BrainType {
@@ -64,33 +68,58 @@ class Brains {
     std::pmr::vector<uint8_t> marks;
   };
 
-  struct Entry {
+  // A cell in the queue for decisions.
+  struct Queued {
     uint64_t serial;
     BrainType* type;
     int32_t row;
-    uint64_t urgency;  // in the queue for decisions
+    uint64_t urgency;
+  };
+
+  // A cell that asks for a claim, or has news for the host.
+  struct Requester {
+    uint64_t serial;
+    abi::Ref cell;
+    bool may_decide;
   };
 
   int32_t count_of(const BrainType& type) const;
   Mind& mind_at(const BrainType& type, int32_t row) const;
   abi::Ref cell_at(const BrainType& type, int32_t row) const;
-  Entry entry_of(BrainType& type, int32_t row) const;
 
   void ration_decisions();
-  void release_claims(Mind& mind);
-  void grant_claims(Mind& mind) noexcept;
-  void flush_log();
+
+  // settlement.cpp
+  void publish_marked() noexcept;
+  bool publish(Mind& mind) noexcept;
+  void publish_resumed(const SuspendedTurn& turn) noexcept;
+  bool run_round();
+  void gather_suspended();
+  void show_landed_world();
+  void land_population_changes();
+  void resume_after_writes();
+  void finish_contended();
+  void resume_alone(const SuspendedTurn& turn);
+  bool settle_claims();
+  void sort_requesters() noexcept;
+  void release_claims(Mind& mind) noexcept;
+  bool grant_claims(Mind& mind) noexcept;
+  void conclude() noexcept;
+  void gather_log();
 
   State& state_;
   LockedResource blocks_;
   std::pmr::vector<BrainType> types_;
-  std::pmr::vector<Entry> entries_;  // has room for every mind during an iteration
+  std::pmr::vector<Queued> queue_;
+  std::pmr::vector<Requester> requesters_;  // has room for every mind during an iteration
+  std::pmr::vector<SuspendedTurn> suspended_;
   std::pmr::vector<PendingLine> lines_;
   std::pmr::vector<PendingLine> spare_lines_;
   ClaimCounts claims_;
   HostActions host_;
   LogHandler log_;
   int32_t budget_ = 0;
+  bool has_paused_ = false;  // in this iteration
 };
 
 }  // namespace gai::runtime

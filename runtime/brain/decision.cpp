@@ -5,7 +5,9 @@
 #include <limits>
 #include <tuple>
 
+#include "runtime/brain/failed_jobs.h"
 #include "runtime/brain/log.h"
+#include "runtime/brain/offer_search.h"
 #include "runtime/brain/search.h"
 
 namespace gai::runtime {
@@ -139,6 +141,8 @@ bool Decision::prove_viable(Candidate& candidate) {
   if (candidate.is_viable) return true;
   const bool is_goal = turn_.brain.options[candidate.option].kind == abi::OptionKind::Goal;
   candidate.is_viable = is_goal ? find_plan(candidate) : find_offer(candidate);
+  if (const abi::Fault fault = turn_.contain_fault())
+    rule(candidate, {.verdict = Verdict::Faulted, .fault = fault});
   return candidate.is_viable;
 }
 
@@ -176,13 +180,14 @@ bool Decision::find_plan(Candidate& candidate) {
 bool Decision::find_offer(Candidate& candidate) {
   const abi::Option& work = turn_.brain.options[candidate.option];
   const abi::Activity activity = activity_of(candidate);
-  candidate.offer = OfferSearch(turn_, work, activity).draw();
+  candidate.offer = OfferSearch(turn_, candidate.option, activity).draw();
   if (candidate.offer.object != 0) return true;
   rule(candidate, {Verdict::NoOffer});
   if (observer_ != nullptr) return false;
   log_option(turn_, "finds no offer for", work, candidate.record);
-  turn_.cool_down_combination(candidate.option, candidate.record,
-                              turn_.duration(work.retry, activity, kWorkRetry), Wait::Retry);
+  const int64_t pause = std::min(turn_.duration(work.retry, activity, kWorkRetry),
+                                 time_to_next_retry(mind_, candidate.option, turn_.now));
+  turn_.cool_down_combination(candidate.option, candidate.record, pause, Wait::Retry);
   return false;
 }
 

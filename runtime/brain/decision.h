@@ -24,11 +24,13 @@ enum class Verdict : uint8_t {
   WhenFalse,
   NoCombination,
   ShutOut,
+  Faulted,
 };
 
 struct Ruling {
   Verdict verdict = Verdict::Outscored;
-  Blocker bar = Blocker::None;  // of the first action
+  Blocker blocker = Blocker::None;  // of the first action, or of the option's claims
+  abi::Fault fault = 0;
   int64_t until = 0;
   Obstacle obstacle{};
 };
@@ -45,6 +47,8 @@ class DecisionObserver {
   // The candidate's `order` counts these calls.
   virtual void scored(const Candidate& candidate, const abi::ScoreSink& sink, const Momentum& momentum,
                       const Ruling& ruling) = 0;
+  // In place of `scored`, for one that has only its first `bound` bindings.
+  virtual void faulted(const Candidate& candidate, uint32_t bound, abi::Fault fault) = 0;
   virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
   virtual void opened(uint32_t group) = 0;
 
@@ -77,6 +81,7 @@ class Decision {
   void score(uint32_t index, bool picks_highest);
   bool run_scoring(uint32_t index, abi::Routine scoring, bool picks_highest);  // false if it refused any
   void take_proposal(OptionSink& sink, float fresh, bool is_running);
+  void take_fault(OptionSink& sink, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
   Ruling vet(const Candidate& candidate);
 

@@ -11,10 +11,12 @@ namespace gai::runtime {
 // no fault.
 class DryRun {
  public:
-  explicit DryRun(Turn& turn) : turn_(turn), frame_(turn.worker.frame), fault_(turn.fault) {}
+  explicit DryRun(Turn& turn)
+      : turn_(turn), frame_(turn.worker.frame), fault_(turn.fault), contained_fault_(turn.contained_fault) {}
   ~DryRun() {
     turn_.worker.frame = frame_;
     turn_.fault = fault_;
+    turn_.contained_fault = contained_fault_;
   }
   DryRun(const DryRun&) = delete;
   DryRun& operator=(const DryRun&) = delete;
@@ -23,6 +25,7 @@ class DryRun {
   Turn& turn_;
   abi::Frame frame_;
   abi::Fault fault_;
+  abi::Fault contained_fault_;
 };
 
 class HostTurn {

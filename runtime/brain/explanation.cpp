@@ -64,6 +64,13 @@ class Explainer final : public DecisionObserver {
     note.report.readings =
         keep<abi::Reading>({sink.readings, brain_.options[candidate.option].considerations.size});
   }
+  void faulted(const Candidate& candidate, uint32_t bound, abi::Fault fault) override {
+    notes_.push_back({candidate,
+                      {.verdict = Verdict::Faulted, .fault = fault},
+                      0,
+                      bound,
+                      {.is_running = candidate.is_running}});
+  }
   void ruled(const Candidate& candidate, const Ruling& ruling) override {
     // The note is missing if memory ran out, which the turn has as its fault.
     if (candidate.order < notes_.size()) notes_[candidate.order].ruling = ruling;
@@ -109,7 +116,7 @@ class Explainer final : public DecisionObserver {
   void find_flaw() {
     if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0))) return;
     const DryRun dry_run(turn_);
-    const char* flaw = Lifecycle(turn_).coming_flaw();
+    const char* flaw = Lifecycle(turn_, {}).coming_flaw();
     if (turn_.fault == 0) flaw_ = flaw;
   }
 
@@ -176,16 +183,11 @@ class Explainer final : public DecisionObserver {
     text_ += " s";
   }
 
-  void say_bar(CombinationReport& report, const abi::Action& action, Blocker bar) {
-    text_.append(action.name).append(" cannot start: ");
+  void say_blocker(CombinationReport& report, const abi::Action& action, Blocker blocker) {
+    text_.append(action.name).append(" cannot start: ").append(describe(blocker));
     report.reason_site = MaybeIndex(action.site);
-    switch (bar) {
-      case Blocker::When: return say_quoted(report, "`when` is false: ", *action.when_phrase);
-      case Blocker::Requires: return say_quoted(report, "`requires` is false: ", *action.requirement_phrase);
-      case Blocker::Claim: text_ += "its claim is taken"; break;
-      case Blocker::CellGone: text_ += "a cell that it needs is gone"; break;
-      default: text_ += "its `for` list is empty";
-    }
+    if (blocker == Blocker::When) say_quoted(report, ": ", *action.when_phrase);
+    if (blocker == Blocker::Requires) say_quoted(report, ": ", *action.requirement_phrase);
   }
 
   void say_chosen(const CombinationReport& report, const abi::Option& option) {
@@ -225,8 +227,14 @@ class Explainer final : public DecisionObserver {
         break;
       case Verdict::NoOffer: text_ += "no offer is open"; break;
       case Verdict::AlreadyMet: text_ += "already met"; break;
-      case Verdict::ActionBarred: say_bar(report, brain_.actions[option.steps[0].action], ruling.bar); break;
-      case Verdict::ClaimTaken: text_ += "its claim is taken"; break;
+      case Verdict::ActionBarred:
+        say_blocker(report, brain_.actions[option.steps[0].action], ruling.blocker);
+        break;
+      case Verdict::ClaimTaken: text_ += describe(ruling.blocker); break;
+      case Verdict::Faulted:
+        text_.append("ruled out by a fault: ").append(describe(abi::problem_of(ruling.fault)));
+        report.reason_site = MaybeIndex(abi::site_of(ruling.fault));
+        break;
       case Verdict::Retrying: say_wait("waits to retry", ruling.until); break;
       case Verdict::Resting: say_wait("rests", ruling.until); break;
       case Verdict::ZeroScore: text_ += "its score is not above 0"; break;
@@ -295,7 +303,7 @@ class Explainer final : public DecisionObserver {
   }
 
   void report_offers(OptionReport& report, const Candidate& work) {
-    OfferSearch search(turn_, *report.option,
+    OfferSearch search(turn_, work.option,
                        work.is_running ? turn_.running_activity() : turn_.trial_activity(work.record));
     auto all = new_list<FoundOffer>();
     for (uint32_t action = brain_.first_offer; action < brain_.actions.size; ++action) {
@@ -317,6 +325,7 @@ class Explainer final : public DecisionObserver {
       const OfferVerdict verdict = search.judge(found.action, found.object);
       const ClaimRequest slot =
           turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, found.object)));
+      turn_.contain_fault();
       if (turn_.fault != 0) break;
       nearest.push_back(
           {&offer, name_of(found.object), found.distance, verdict, slot.slots, holders_of(slot.key)});
@@ -361,6 +370,20 @@ const char* kind_name(abi::OptionKind kind) {
   return kind == abi::OptionKind::Choice ? "choice" : "work";
 }
 
+const char* describe(Blocker blocker) {
+  switch (blocker) {
+    case Blocker::None: return "nothing is in its way";
+    case Blocker::CellGone: return "a cell that it needs is gone";
+    case Blocker::NoVariant: return "its `for` list is empty";
+    case Blocker::When: return "`when` is false";
+    case Blocker::Requires: return "`requires` is false";
+    case Blocker::Claim: return "its claim is taken";
+    case Blocker::ClaimedCellGone: return "the cell that it claims is gone";
+    case Blocker::Fault: break;
+  }
+  return "ruled out by a fault";
+}
+
 const char* describe(OfferVerdict verdict) {
   switch (verdict) {
     case OfferVerdict::Open: return "open";
@@ -370,6 +393,10 @@ const char* describe(OfferVerdict verdict) {
     case OfferVerdict::RequiresFalse: return "`requires` is false";
     case OfferVerdict::NoFreeSlot: return "no free slot";
     case OfferVerdict::ClaimTaken: return "its claim is taken";
+    case OfferVerdict::NoVariant: return describe(Blocker::NoVariant);
+    case OfferVerdict::CellGone: return describe(Blocker::CellGone);
+    case OfferVerdict::Faulted: return describe(Blocker::Fault);
+    case OfferVerdict::FailedBefore: return "it has failed before, so other jobs go first";
     case OfferVerdict::Retrying: break;
   }
   return "waits to retry";

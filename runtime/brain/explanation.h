@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/brain/decision.h"
-#include "runtime/brain/search.h"
+#include "runtime/brain/offer_search.h"
 
 namespace gai::runtime {
 
@@ -96,6 +96,7 @@ void append_explanation_text(std::pmr::string& out, const Explanation& explanati
 void append_explanation_json(std::pmr::string& out, const Explanation& explanation);
 
 const char* kind_name(abi::OptionKind kind);
+const char* describe(Blocker blocker);
 const char* describe(OfferVerdict verdict);
 
 }  // namespace gai::runtime

@@ -9,15 +9,16 @@
 namespace gai::runtime {
 namespace {
 
-constexpr std::array kVerdictNames{"chosen",        "outscored",     "not_drawn",      "cannot_interrupt",
-                                   "no_plan",       "limit_reached", "no_offer",       "already_met",
-                                   "action_barred", "claim_taken",   "retrying",       "resting",
-                                   "zero_score",    "when_false",    "no_combination", "shut_out"};
-static_assert(kVerdictNames.size() == static_cast<size_t>(Verdict::ShutOut) + 1);
+constexpr std::array kVerdictNames{
+    "chosen",     "outscored",   "not_drawn",      "cannot_interrupt", "no_plan",  "limit_reached",
+    "no_offer",   "already_met", "action_barred",  "claim_taken",      "retrying", "resting",
+    "zero_score", "when_false",  "no_combination", "shut_out",         "faulted"};
+static_assert(kVerdictNames.size() == static_cast<size_t>(Verdict::Faulted) + 1);
 
 constexpr std::array kOfferVerdictNames{"open",           "not_accepted", "out_of_range", "when_false",
-                                        "requires_false", "no_free_slot", "claim_taken",  "retrying"};
-static_assert(kOfferVerdictNames.size() == static_cast<size_t>(OfferVerdict::Retrying) + 1);
+                                        "requires_false", "no_free_slot", "claim_taken",  "retrying",
+                                        "no_variant",     "cell_gone",    "faulted",      "failed_before"};
+static_assert(kOfferVerdictNames.size() == static_cast<size_t>(OfferVerdict::FailedBefore) + 1);
 
 class JsonWriter {
  public:

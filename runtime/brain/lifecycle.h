@@ -2,69 +2,123 @@
 // longer valid, decides if a decision is due, and advances the action.
 //
 // An option runs a stack of tasks. A level is a task's place in it, from 0 for the option's own step.
+//
+// Each Stage has a function that does its part and gives the next Stage. One that cannot run yet, because its
+// clause would read a write that has not landed, says what it awaits and gives its own Stage. The turn is
+// then suspended, and later goes on there. A stage that meets a fault also gives its own.
 #pragma once
 
+#include "runtime/brain/own_writes.h"
 #include "runtime/brain/turn.h"
 
 namespace gai::runtime {
 
 class Lifecycle {
  public:
-  explicit Lifecycle(Turn& turn) : turn_(turn), mind_(turn.mind), brain_(turn.brain) {}
+  Lifecycle(Turn& turn, const Continuation& at)
+      : turn_(turn), mind_(turn.mind), brain_(turn.brain), at_(at), awaited_(at.awaiting) {
+    at_.awaiting = Awaiting::Nothing;
+  }
 
-  // Whether anything has changed that others will see.
-  bool run(bool may_decide);
+  // Runs until the turn is over, is suspended or has faulted. Gives whether anything has changed that others
+  // will see.
+  bool run();
+  const Continuation& continuation() const { return at_; }
   // Why the running option's actions will not go on in the next turn, or null. It changes nothing.
   const char* coming_flaw();
 
  private:
-  enum class Progress : uint8_t { Going, Finished, Failed };  // after Failed no task is left
-  enum class Ending : uint8_t { Succeeded, Failed, Cancelled };
+  // lifecycle.cpp
+  Stage run_stage(Stage stage);
+  bool excuse_fault();
+  // These suspend the turn if the clause would read what it has written.
+  bool must_wait(abi::Array<abi::Read> reads, abi::ClauseKind clause) {
+    if (turn_.worker.turn_effects == 0 || reads.size == 0) return false;
+    at_.awaiting = find_pending_writes(turn_, reads, clause);
+    return at_.awaiting != Awaiting::Nothing;
+  }
+  bool must_wait_to_decide();
+  // A hook that faults leaves no effects, even if the fault is then excused.
+  abi::Outcome run_hook(abi::Routine hook, const abi::Activity& activity);
+
+  // review.cpp
+  Stage review();
+  const char* option_flaw() const;
+  const char* offer_flaw();
+  const char* flaw_at(uint32_t level);
+  bool has_lost_claimed_cell(uint32_t depth) const;
+  Stage review_tasks();
+  bool claim_another_variant(uint32_t level);
+  Stage give_up_task(uint32_t level, const char* flaw);
+  bool next_plan_step_is_blocked();
+  bool when_still_holds();
+  Stage abandon_option();
 
   // options.cpp
-  bool review();  // whether a decision may follow in this iteration
-  void review_work();
-  void review_plan();
-  void decide();
+  Stage decide();
   void schedule_decision();
+  void follow_think_interval();
+  Stage adopt();
   bool perform_at_once(const Candidate& winner);
-  void adopt(const Candidate& winner);
   void adopt_plan(std::span<const PlanStep> steps);
-  void advance();
-  void advance_goal();
-  bool ends_goal(abi::Routine hook);
-  void advance_work();
-  void end_option(Ending ending, const char* why);
-  void add_penalty(const abi::Option& option, const abi::Activity& activity);
-  void fail_work(const char* why);
-  void lose_tasks(const char* why);
+  Stage advance_option();
+  bool next_action_has_claims() const;
+  Stage advance_goal();
+  Stage end_goal(abi::Outcome outcome);
+  Stage work_until();
+  Stage arrive();
+  Stage option_tick();
+  Stage option_step_finished();
 
   // tasks.cpp
-  const char* flaw_at(uint32_t level);
-  void review_tasks();
   void push_task(uint32_t action, const void* record);
-  Progress begin_step(uint32_t action, const abi::Activity& activity);
-  Progress advance_steps(abi::Array<abi::Step> steps, uint32_t level);
-  Progress advance_task(uint32_t level);
-  abi::Outcome start_task(uint32_t level);
-  Progress approach(uint32_t level);
-  Progress finish_task(uint32_t level);
-  Progress fail_task(uint32_t level, const char* why);
-  void cancel_tasks(uint32_t from_level, const char* why);
+  Stage enter_level(uint32_t level);
+  Stage begin_step();
+  Stage begin_action(uint32_t action, const abi::Activity& activity);
+  Stage advance_task();
+  Stage start();
+  Stage approach();
+  Stage reach();
+  Stage duration();
+  Stage reached();
+  Stage stay();
+  Stage tick();
+  Stage leave_level();
+  Stage jump(abi::Outcome outcome);
+  Stage finish();
+  Stage effects();
   void ask(const ClaimRequest& wanted);
   void ask(std::span<const abi::Claim> claims);
 
+  // endings.cpp. The first four begin an ending, and the rest are its stages.
+  Stage fail(uint32_t level, const char* why);
+  Stage lose_tasks(const char* why, Ending ending = Ending::Cancelled);
+  Stage end_option(Ending ending, const char* why);
+  Stage cancel_from(uint32_t level, const char* why, Stage then);
+  Stage fail_task();
+  Stage fail_work();
+  Stage cancel_tasks();
+  Stage give_up_plan();
+  Stage option_hook();
+  Stage give_up_option();
+  void add_penalty(const abi::Option& option, const abi::Activity& activity);
+
   const abi::Action& action_at(uint32_t level) const { return brain_.actions[mind_.tasks[level].action]; }
   abi::Activity activity_at(uint32_t level) const { return turn_.task_activity(mind_.tasks[level]); }
-  abi::Outcome hook_at(uint32_t level, abi::Routine hook) {
-    return hook == nullptr ? abi::Outcome::GoOn : turn_.hook(hook, activity_at(level));
-  }
+  Task& task() const { return mind_.tasks[at_.level]; }
+  const abi::Action& action() const { return action_at(at_.level); }
+  bool is_running(abi::OptionKind kind) const { return turn_.running_option().kind == kind; }
 
   Turn& turn_;
   Mind& mind_;
   const abi::Brain& brain_;
+  Continuation at_;
+  Awaiting awaited_;  // Nothing unless the turn has been resumed
+  bool may_finish_contended_ = awaited_ == Awaiting::Turn;
+  // Since the turn began or was resumed, and so in the world as it is now.
+  bool has_decided_ = false;
+  const Candidate* winner_ = nullptr;
   bool has_changed_ = false;
-  bool has_started_action_ = false;
 };
 
 }  // namespace gai::runtime

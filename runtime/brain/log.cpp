@@ -27,8 +27,8 @@ class Line {
     append_integer(text_, value);
     return *this;
   }
-  Line& call(const char* name, const abi::Type& type, const void* record) {
-    append_call(text_, name, type, record, turn_.state);
+  Line& call(const char* name, const abi::Type& type, const void* record, size_t fields = SIZE_MAX) {
+    append_call(text_, name, type, record, turn_.state, fields);
     return *this;
   }
   Line& steps(std::span<const PlanStep> plan) {
@@ -104,7 +104,8 @@ void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& w
       .number(winner.score);
   if (winner.offer.object != 0) {
     const abi::Action& offer = turn.brain.actions[winner.offer.action];
-    line.words(", for ").call(offer.name, *offer.record, offer_record(turn, offer, winner.offer.object));
+    // An offer's bindings are chosen only as it starts.
+    line.words(", for ").call(offer.name, *offer.record, &winner.offer.object, 1);
   }
   line.post();
 }
@@ -113,11 +114,8 @@ void write_plan_line(Turn& turn, std::span<const PlanStep> steps) {
   Line(turn, LogChannel::Brain).words("plans ").steps(steps).post();
 }
 
-void write_fault_line(Turn& turn) {
-  Line(turn, LogChannel::Brain)
-      .words("stops at a fault: ")
-      .words(describe(abi::problem_of(turn.fault)))
-      .post();
+void write_fault_line(Turn& turn, const char* verb, abi::Fault fault) {
+  Line(turn, LogChannel::Brain).words(verb).words(": ").words(describe(abi::problem_of(fault))).post();
 }
 
 const PlanOutcome& search_plan_aloud(Turn& turn, const abi::Option& goal, const abi::Activity& activity) {

@@ -15,7 +15,7 @@ void write_log_line(Turn& turn, const char* verb, const char* name, const abi::T
                     const char* why);
 void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& winner);
 void write_plan_line(Turn& turn, std::span<const PlanStep> steps);
-void write_fault_line(Turn& turn);
+void write_fault_line(Turn& turn, const char* verb, abi::Fault fault);
 
 inline bool is_logged(const Turn& turn) {
   return turn.state.brains.logs(LogChannel::Brain) && turn.fault == 0;

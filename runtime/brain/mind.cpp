@@ -43,12 +43,7 @@ void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource&
   release_from(mind, 0);
   mind.records.pop(*brain.options[*mind.option].record, 0, blocks);
   std::fill_n(mind.facts(brain), brain.fact_words(), 0);
-  mind.option = mind.offer = {};
-  mind.has_begun = mind.has_arrived = false;
-  mind.request = Request::None;
-  mind.object = 0;
-  mind.held = 0;
-  mind.held_since = mind.began = 0;
+  static_cast<OptionProgress&>(mind) = {};
 }
 
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
@@ -63,6 +58,28 @@ void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
   mind.cooldowns.erase_if([&](const Cooldown& cooldown) { return cooldown.until <= expired_by; });
 }
 
+void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
+  const auto postpone_deadline = [&](int64_t& deadline) {
+    if (deadline > now) deadline += time;
+  };
+  postpone_deadline(mind.next_decision);
+  if (mind.option) mind.held_since += time;
+  if (mind.has_begun) mind.began += time;
+  for (Task& task : mind.tasks) {
+    if (task.has_started()) task.began += time;
+    postpone_deadline(task.finishes);
+  }
+  for (Cooldown& cooldown : mind.cooldowns) postpone_deadline(cooldown.until);
+  for (FailedJob& job : mind.failed_jobs) {
+    job.retry_at += time;
+    postpone_deadline(job.forgotten_at);
+  }
+  for (OptionState& option : std::span(mind.option_states(), brain.options.size)) {
+    postpone_deadline(option.waits_until);
+    if (option.penalty != 0) option.penalty_began += time;
+  }
+}
+
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
   drop_option(mind, brain, blocks);
   drop_cooldowns(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
@@ -72,6 +89,7 @@ void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
   mind.holds.free(blocks);
   mind.cooldowns.free(blocks);
   mind.cooldown_records.free(blocks);
+  mind.failed_jobs.free(blocks);
 }
 
 }  // namespace gai::runtime

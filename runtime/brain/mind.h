@@ -1,6 +1,6 @@
 // All the state of one cell's brain: plain data in a column, which names actions and options by their place
 // in the abi::Brain. All zeros is a brain that has not thought yet. Times are microseconds of the world's
-// clock.
+// clock. mind_fields.h describes it for hashes and saves.
 #pragma once
 
 #include <cstdint>
@@ -67,7 +67,7 @@ struct ClaimKey {
 };
 
 // Between iterations every hold is Held.
-enum class HoldState : uint8_t { Asked, Held, Released };
+enum class HoldState : uint8_t { Held, Asked, Released };
 
 struct Hold {
   ClaimKey key;
@@ -88,7 +88,20 @@ struct Cooldown {
   Wait why;
 };
 
-// How one option stands.
+// A job that went wrong for this worker. Work takes it again only when no other job is open, so that a job
+// which keeps failing cannot keep the worker from the rest.
+struct FailedJob {
+  abi::Ref object;
+  uint32_t offer;   // in `Brain::actions`
+  uint32_t option;  // the work that took it
+  int64_t retry_at;
+  // 0 until the worker completes some job. However long an attempt takes, it thus gets to try all the others.
+  int64_t forgotten_at;
+  // False after the offer was merely withdrawn once, which is usual and held against no job.
+  bool is_avoided;
+};
+
+// What an option keeps from one run to the next.
 struct OptionState {
   int64_t waits_until;
   int64_t penalty_began;
@@ -103,40 +116,46 @@ enum class Request : uint8_t { None, Pending, Refused };  // for claims
 // The conversation with the host about an extern action.
 enum class HostedCall : uint8_t { None, Wanted, Open, Done, Failed };
 
-struct Mind {
-  // What tells that a brain has nothing to do comes first.
+// What a brain keeps from one option to the next. A reload carries it over as a whole.
+struct DecisionState {
   int64_t next_decision;  // 0 while there is no interval
-  MaybeIndex option;      // the running one; its record is the first in `records`
-  bool has_decided;
-  bool must_decide;  // a decision is due, whatever the interval
-  bool is_paused;
-  bool has_begun;  // the option has its claims, and a goal has had its `start`
-
-  // As the iteration began, for other cells.
-  MaybeIndex shown_option;
-  MaybeIndex shown_action;
-
-  int64_t began;
-  uint32_t step;  // of the option's plan or `do`
-  float held;
-  int64_t held_since;
-  MaybeIndex previous;  // for the actions that start next
+  MaybeIndex previous;    // for the actions that start next
   MaybeIndex last_action;
-
-  // Work
-  abi::Ref object;
-  MaybeIndex offer;
-  bool has_arrived;
-
-  Request request;
-  HostedCall call;
-  bool owes_cancel;  // to the host, for `token`
-  uint64_t token;
-  uint32_t token_action;
-
   // In the queue for decisions
   uint32_t iterations_waited;
   uint32_t queue_place;
+  bool has_decided;
+  bool must_decide;  // a decision is due, whatever the interval
+  bool is_paused;
+};
+
+// How far the running option has got. All zeros while none runs. A reload carries it over as a whole.
+struct OptionProgress {
+  MaybeIndex option;  // its record is the first in `Mind::records`
+  uint32_t step;      // of its plan or `do`
+  int64_t began;
+  int64_t held_since;
+  float held;  // the score that its `hold` remembers
+  // Work
+  MaybeIndex offer;
+  abi::Ref object;
+  bool has_arrived;
+
+  bool has_begun;  // it has its claims, and a goal has had its `start`
+  Request request;
+};
+
+// What tells that a brain has nothing to do lies in the first cache line.
+struct Mind : DecisionState, OptionProgress {
+  // The host's side of an extern action
+  uint64_t token;
+  uint32_t token_action;
+  HostedCall call;
+  bool owes_cancel;  // to the host, for `token`
+
+  // As of the last landing, for other cells.
+  MaybeIndex shown_option;
+  MaybeIndex shown_action;
 
   Records records;         // the option's, the plan's, then the tasks'
   PoolVector<Task> tasks;  // each a step of the one before
@@ -144,6 +163,7 @@ struct Mind {
   PoolVector<Hold> holds;
   PoolVector<Cooldown> cooldowns;
   Records cooldown_records;
+  PoolVector<FailedJob> failed_jobs;  // by ascending `object`
 
   // The rest of its entry in the column.
   OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
@@ -176,6 +196,8 @@ void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
 void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
                     std::pmr::memory_resource& blocks);
+// For a paused brain: moves all its moments `time` later, so that nothing runs out meanwhile.
+void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time);
 // Gives back all its memory.
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 

@@ -1,58 +1,45 @@
-// The brains' part of a world's digest. Tokens do not count: they only name calls for the host.
+// The brains' part of a world's hash.
 #include "runtime/brain/brains.h"
+#include "runtime/brain/mind_fields.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
 namespace {
 
+// A visitor for MindFields.
 class MindHasher {
  public:
   MindHasher(Hasher& hasher, const State& state) : hasher_(hasher), state_(state) {}
 
-  void add_mind(Mind& mind, const abi::Brain& brain) {
-    add(mind.next_decision, *mind.option, mind.has_decided, mind.must_decide, mind.is_paused, mind.has_begun);
-    add(mind.began, mind.step, mind.held_since, *mind.previous, *mind.last_action, mind.iterations_waited,
-        mind.queue_place);
-    add(state_.identify(mind.object).serial, *mind.offer, mind.has_arrived, mind.request, mind.call);
-    add(mind.tasks.size(), mind.plan.size(), mind.holds.size(), mind.cooldowns.size());
-    hasher_.add_float(mind.held);
-    if (mind.option) hasher_.add_value(*brain.options[*mind.option].record, mind.records.at(0), state_);
-    for (const Task& task : mind.tasks) {
-      add(task.action, task.step, *task.previous, task.began, task.finishes, task.phase, task.is_hosted);
-      hasher_.add_value(*brain.actions[task.action].record, mind.records.at(task.record), state_);
-    }
-    for (const PlannedStep& step : mind.plan) {
-      add(step.action);
-      hasher_.add_value(*brain.actions[step.action].record, mind.records.at(step.record), state_);
-    }
-    for (const Hold& hold : mind.holds) add_hold(hold);
-    for (const Cooldown& cooldown : mind.cooldowns) {
-      add(cooldown.until, cooldown.index, cooldown.is_of_option, cooldown.why);
-      hasher_.add_value(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), state_);
-    }
-    for (const OptionState& option_state : std::span(mind.option_states(), brain.options.size)) {
-      add(option_state.waits_until, option_state.penalty_began, option_state.why);
-      for (const float number : {option_state.penalty, option_state.penalty_seconds, option_state.score})
-        hasher_.add_float(number);
-    }
-    for (const uint64_t word : std::span(mind.facts(brain), brain.fact_words())) add(word);
+  void flag(bool value) { word(value ? 1 : 0); }
+  void word(uint64_t value) { hasher_.add(value); }
+  void real(float value) { hasher_.add_float(value); }
+  void score(float value) { real(value); }
+  void past(int64_t time) { word(time); }
+  void deadline(int64_t time) { word(time); }
+  template <typename Values, typename Enum>
+  void one_of(const Values& /*values*/, Enum value) {
+    word(static_cast<uint64_t>(value));
   }
+  void index(uint32_t value, size_t /*bound*/) { word(value); }
+  void index(MaybeIndex value, size_t /*bound*/) { word(*value); }
+  void cell(abi::Ref value, const uint32_t* /*cell_type*/) { word(state_.identify(value).serial); }
+  void pool(uint32_t value) {
+    if ((value & ClaimKey::kOffer) != 0) return word(value);
+    hasher_.add_text(state_.text_of(value));
+  }
+  void record(const abi::Type& type, const Records& records, uint32_t place) {
+    hasher_.add_value(type, records.at(place), state_);
+  }
+  template <typename T, typename Visit>
+  void list(const PoolVector<T>& items, const Visit& visit) {
+    word(items.size());
+    for (T& item : items) visit(item);
+  }
+  static void require(bool /*holds*/, const char* /*what*/) {}
+  static bool has_version(uint32_t /*version*/) { return true; }
 
  private:
-  template <typename... Words>
-  void add(Words... words) {
-    (hasher_.add(static_cast<uint64_t>(words)), ...);
-  }
-
-  void add_hold(const Hold& hold) {
-    add(state_.identify(hold.key.cell).serial, hold.depth);
-    if ((hold.key.pool & ClaimKey::kOffer) != 0) {
-      add(hold.key.pool);
-    } else {
-      hasher_.add_text(state_.text_of(hold.key.pool));
-    }
-  }
-
   Hasher& hasher_;
   const State& state_;
 };
@@ -60,9 +47,9 @@ class MindHasher {
 }  // namespace
 
 void Brains::add_to(Hasher& hasher) const {
-  for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
-    MindHasher(hasher, state_).add_mind(mind, brain);
-  });
+  MindHasher visitor(hasher, state_);
+  for_each(
+      [&](Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) { visit_fields(visitor, mind, brain); });
 }
 
 }  // namespace gai::runtime

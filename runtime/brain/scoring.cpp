@@ -43,6 +43,8 @@ void Decision::score(uint32_t index, bool picks_highest) {
   if (scoring == option.survey)
     sink.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
   turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&sink));
+  // An option without bindings leaves the fault of its one combination to the runtime.
+  if (turn_.fault != 0) take_fault(sink, is_running);
   return !sink.has_refused || turn_.fault != 0;
 }
 
@@ -50,7 +52,12 @@ void Decision::score(uint32_t index, bool picks_highest) {
                                                   float fresh, uint32_t is_running) {
   OptionSink& open = *static_cast<OptionSink*>(sink);
   return guarded([&] {
-    open.decision->take_proposal(open, fresh, is_running != 0);
+    if (open.fault == 0) {
+      open.decision->take_proposal(open, fresh, is_running != 0);
+    } else {
+      open.decision->turn_.fault = std::exchange(open.fault, 0);
+      open.decision->take_fault(open, is_running != 0);
+    }
     return open.decision->turn_.fault;
   });
 }
@@ -68,6 +75,7 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   if (sink.failed == 0) {
     if (is_running) momentum = add_momentum(candidate, sink);
     ruling = sink.is_unopposed && !is_running ? Ruling{} : vet(candidate);
+    if (turn_.fault != 0) ruling = {.verdict = Verdict::Faulted, .fault = turn_.contain_fault()};
   }
   if (!candidate.is_running && !sink.is_unopposed)
     candidate.record = turn_.new_record(*option.record, candidate.record);
@@ -87,6 +95,18 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   if (observer_ != nullptr) return;
   float& best = mind_.option_states()[candidate.option].score;
   best = std::max(best, candidate.score);
+}
+
+// Rules out the combination whose scoring has met the turn's fault.
+[[gnu::noinline]] void Decision::take_fault(OptionSink& sink, bool is_running) {
+  const abi::Fault fault = turn_.contain_fault();
+  if (fault == 0 || observer_ == nullptr) return;
+  const abi::Type& type = *turn_.brain.options[sink.option].record;
+  observer_->faulted({.option = sink.option,
+                      .order = scored_++,
+                      .record = turn_.new_record(type, sink.record),
+                      .is_running = is_running && sink.bound == type.fields.size},
+                     sink.bound, fault);
 }
 
 [[gnu::noinline]] Momentum Decision::add_momentum(Candidate& running, const abi::ScoreSink& sink) {
@@ -120,15 +140,16 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
 
   const abi::Activity activity = turn_.trial_activity(candidate.record);
   if (option.wants != nullptr && turn_.holds(option.wants, activity)) return {Verdict::AlreadyMet};
-  if (option.claims != nullptr && !turn_.are_free(turn_.claims_of(option, activity)))
-    return {Verdict::ClaimTaken};
+  if (const Blocker blocker = turn_.find_claim_blocker(turn_.claims_of(option, activity));
+      blocker != Blocker::None)
+    return {.verdict = Verdict::ClaimTaken, .blocker = blocker};
   if (option.is_guarded == 0) return {};
 
   const abi::Action& first = turn_.brain.actions[option.steps[0].action];
   void* arguments = turn_.new_record(*first.record);
   turn_.run(option.steps[0].arguments, activity, arguments);
-  const Blocker bar = turn_.choose_variant(first, with_record(activity, arguments));
-  return bar == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .bar = bar};
+  const Blocker blocker = turn_.choose_variant(first, with_record(activity, arguments));
+  return blocker == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .blocker = blocker};
 }
 
 }  // namespace gai::runtime

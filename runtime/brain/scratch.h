@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "runtime/abi/clock.h"
+#include "runtime/brain/continuation.h"
 #include "runtime/brain/mind.h"
 #include "runtime/brain/reports.h"
 #include "runtime/brain/undo.h"
 #include "runtime/planner/planner.h"
+#include "runtime/space/position.h"
 #include "runtime/values/arena.h"
 
 namespace gai::runtime {
@@ -43,6 +45,13 @@ struct Shortlist {
   std::pmr::vector<abi::Ref> objects;
 };
 
+// Nearer than `radius` to the `centre`, no object's `offer` is open to any worker.
+struct ExhaustedArea {
+  const abi::Action* offer;
+  Position centre;
+  float radius;
+};
+
 struct PendingLine {
   uint64_t serial;
   LogLine line;
@@ -56,6 +65,8 @@ struct BrainScratch {
         offers(&memory),
         ring(&memory),
         shortlists(&memory),
+        exhausted_areas(&memory),
+        suspended(&memory),
         lines(&memory),
         line_texts(memory) {}
 
@@ -72,12 +83,16 @@ struct BrainScratch {
   };
 
   const Mind* thinking = nullptr;  // whose turn it is, if any brain's
+  bool stages_writes = false;      // see abi::Column::kStaged; only until the first writes land
+  bool settles_claims = false;     // the thread runs the brains that lost a claim, one after another
   Undo undo;
   Planner planner;
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<FoundOffer> offers;
   std::pmr::vector<int32_t> ring;
   std::pmr::vector<Shortlist> shortlists;
+  std::pmr::vector<ExhaustedArea> exhausted_areas;  // only while `settles_claims`
+  std::pmr::vector<SuspendedTurn> suspended;
   std::pmr::vector<PendingLine> lines;
   Arena line_texts;
   std::array<Conversion, 16> conversions{};

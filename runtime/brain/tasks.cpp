@@ -1,50 +1,27 @@
-// The life of an action.
+// The life of an action. Steps advance before the action around them, so a turn goes down the stack of tasks
+// to the innermost, and then up again.
+#include <utility>
+
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
+#include "runtime/brain/offer_search.h"
 
 namespace gai::runtime {
+namespace {
 
-inline const char* Lifecycle::flaw_at(uint32_t level) {
-  const Task& task = mind_.tasks[level];
-  const abi::Action& action = action_at(level);
-  if (turn_.refers_to_gone(*action.record, mind_.records.at(task.record)))
-    return "a cell of its action is gone";
-  if (!task.has_started() && mind_.request == Request::Refused) return "another cell got the claim";
-  if (action.when != nullptr && !turn_.holds(action.when, activity_at(level)))
-    return "the action's `when` is false";
-  if (action.requirement != nullptr && task.phase != TaskPhase::Reached &&
-      !turn_.holds(action.requirement, activity_at(level))) {
-    return "the action's `requires` is false";
-  }
-  return nullptr;
-}
-
-const char* Lifecycle::coming_flaw() {
-  if (mind_.offer && !turn_.state.cells.is_alive(mind_.object)) return "its object is gone";
-  for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
-    if (const char* flaw = flaw_at(level)) return flaw;
-  }
-  return mind_.call == HostedCall::Failed ? "the host has failed an action" : nullptr;
-}
-
-void Lifecycle::review_tasks() {
-  for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
-    const Task& task = mind_.tasks[level];
-    const char* flaw = flaw_at(level);
-    if (flaw == nullptr) continue;
-
-    // A step of a plan, or the first of a choice, that never starts leaves the cell free to decide again.
-    const bool is_first = level == 0 && mind_.step == 0;
-    if (task.has_started() || is_first || (level == 0 && !mind_.plan.empty())) {
-      if (!task.has_started() && turn_.running_option().kind == abi::OptionKind::Choice)
-        mind_.has_begun = false;
-      lose_tasks(flaw);
-    } else {
-      fail_task(level, flaw);
-    }
-    return;
+const char* why_step_cannot_start(Blocker blocker) {
+  switch (blocker) {
+    case Blocker::CellGone: return "a step cannot start: a cell that it needs is gone";
+    case Blocker::NoVariant: return "a step cannot start: its `for` list is empty";
+    case Blocker::When: return "a step cannot start: its `when` is false";
+    case Blocker::Requires: return "a step cannot start: its `requires` is false";
+    case Blocker::Claim: return "a step cannot start: its claim is taken";
+    case Blocker::ClaimedCellGone: return "a step cannot start: the cell that it claims is gone";
+    default: return "a step cannot start: it is ruled out by a fault";
   }
 }
+
+}  // namespace
 
 void Lifecycle::push_task(uint32_t action, const void* record) {
   mind_.tasks.reserve(1, turn_.blocks());
@@ -53,149 +30,175 @@ void Lifecycle::push_task(uint32_t action, const void* record) {
   has_changed_ = true;
 }
 
+// A change of level goes through the loop in `run`, so deep sequences take no more stack than flat ones.
+Stage Lifecycle::enter_level(uint32_t level) {
+  at_.level = level;
+  return level < mind_.tasks.size() ? Stage::AdvanceTask : Stage::BeginStep;
+}
+
+// The due step of the task one level out, or of the option. For work that has arrived, its offer.
+Stage Lifecycle::begin_step() {
+  const bool is_of_option = at_.level == 0;
+  const abi::Activity owner = is_of_option ? turn_.running_activity() : activity_at(at_.level - 1);
+  if (is_of_option && mind_.has_arrived) {
+    const abi::Action& offer = brain_.actions[*mind_.offer];
+    if (must_wait(offer.reads, abi::ClauseKind::Entry)) return Stage::BeginStep;
+    return begin_action(*mind_.offer, with_record(owner, offer_record(turn_, offer, mind_.object)));
+  }
+  const abi::Step& step = is_of_option ? turn_.running_option().steps[mind_.step]
+                                       : action_at(at_.level - 1).steps[mind_.tasks[at_.level - 1].step];
+  const abi::Action& action = brain_.actions[step.action];
+  if (must_wait(step.reads, abi::ClauseKind::Entry) || must_wait(action.reads, abi::ClauseKind::Entry))
+    return Stage::BeginStep;
+  if (is_of_option && mind_.step == 0 && step.arguments != nullptr && !when_still_holds())
+    return turn_.fault != 0 ? Stage::BeginStep : abandon_option();
+  void* record = turn_.new_record(*action.record);
+  turn_.run(step.arguments, owner, record);
+  return begin_action(step.action, with_record(owner, record));
+}
+
 // `activity` has a record with the action's parameters.
-Lifecycle::Progress Lifecycle::begin_step(uint32_t action, const abi::Activity& activity) {
-  const Blocker bar = turn_.choose_variant(brain_.actions[action], activity);
-  if (turn_.fault != 0) return Progress::Going;
+Stage Lifecycle::begin_action(uint32_t action, const abi::Activity& activity) {
+  const Blocker blocker = turn_.choose_variant(brain_.actions[action], activity);
+  if (turn_.fault != 0) return Stage::BeginStep;
   push_task(action, activity.record);
-  const uint32_t level = mind_.tasks.size() - 1;
-  return bar == Blocker::None ? advance_task(level) : fail_task(level, "a step cannot start");
+  return blocker == Blocker::None ? advance_task() : fail(at_.level, why_step_cannot_start(blocker));
 }
 
-// `steps` belong to the task before `level`, or to the option.
-Lifecycle::Progress Lifecycle::advance_steps(abi::Array<abi::Step> steps, uint32_t level) {
-  const auto counter = [&]() -> uint32_t& { return level == 0 ? mind_.step : mind_.tasks[level - 1].step; };
-  Progress progress = Progress::Going;
-  if (level < mind_.tasks.size()) {
-    progress = advance_task(level);
-  } else {
-    const abi::Step& step = steps[counter()];
-    const abi::Activity owner = level == 0 ? turn_.running_activity() : activity_at(level - 1);
-    void* record = turn_.new_record(*brain_.actions[step.action].record);
-    turn_.run(step.arguments, owner, record);
-    progress = begin_step(step.action, with_record(owner, record));
+Stage Lifecycle::advance_task() {
+  switch (task().phase) {
+    case TaskPhase::Due:
+      task().phase = TaskPhase::Claiming;
+      if (action().claims != nullptr) ask(turn_.claims_of(action(), activity_at(at_.level)));
+      if (turn_.fault != 0) return Stage::AdvanceTask;
+      return mind_.request == Request::Pending ? leave_level() : start();
+    case TaskPhase::Claiming: return start();
+    case TaskPhase::Running: return approach();
+    default: return stay();
   }
-  if (progress != Progress::Finished) return progress;
-  return ++counter() == steps.size ? Progress::Finished : Progress::Going;
 }
 
-Lifecycle::Progress Lifecycle::advance_task(uint32_t level) {
-  const abi::Action& action = action_at(level);
-  if (level != 0 && turn_.fault == 0 && stack_floor_below(0) < turn_.worker.stack_floor) {
-    turn_.fault = abi::fault_at(action.site, abi::Problem::TooDeep);
-  }
-  if (turn_.fault != 0) return Progress::Going;
+Stage Lifecycle::start() {
+  const abi::Action& declared = action();
+  if (at_.only_claims) return Stage::Done;
+  if (declared.start != nullptr && must_wait(declared.reads, abi::ClauseKind::Start)) return Stage::Start;
+  Task& started = task();
+  started.phase = TaskPhase::Running;
+  started.began = turn_.now;
+  started.previous = mind_.previous;
+  started.is_hosted = declared.parameters != nullptr &&
+                      turn_.state.brains.host().runs(turn_.worker.cell_type, started.action);
+  if (started.is_hosted) mind_.call = HostedCall::Wanted;
+  mind_.last_action = MaybeIndex(started.action);
+  has_changed_ = at_.has_started_action = true;
+  log_action(turn_, "starts", started, nullptr, BrainEventKind::ActionBegins);
+  if (declared.start == nullptr) return approach();
+  const abi::Outcome outcome = run_hook(declared.start, activity_at(at_.level));
+  if (turn_.fault != 0) return Stage::Start;
+  return outcome == abi::Outcome::GoOn ? approach() : jump(outcome);
+}
 
-  if (mind_.tasks[level].phase == TaskPhase::Due) {
-    mind_.tasks[level].phase = TaskPhase::Claiming;
-    if (action.claims != nullptr) ask(turn_.claims_of(action, activity_at(level)));
-    if (mind_.request == Request::Pending) return Progress::Going;
+Stage Lifecycle::approach() {
+  const abi::Action& declared = action();
+  if (task().is_hosted) {
+    if (mind_.call == HostedCall::Failed) return fail(at_.level, "the host has failed an action");
+    return mind_.call == HostedCall::Done ? reach() : leave_level();
+  }
+  // Where an edit has taken its `do` away, the step that is under way still runs to its end.
+  if (declared.steps.size != 0 || at_.level + 1 < mind_.tasks.size()) return enter_level(at_.level + 1);
+  if (declared.until == nullptr) return reach();
+  if (must_wait(declared.reads, abi::ClauseKind::Until)) return Stage::Approach;
+  const bool is_reached = turn_.holds(declared.until, activity_at(at_.level));
+  if (turn_.fault != 0) return Stage::Approach;
+  return is_reached ? reach() : tick();
+}
+
+Stage Lifecycle::reach() {
+  task().phase = TaskPhase::Reached;
+  task().finishes = turn_.now;
+  return action().duration_follows_reached != 0 ? reached() : duration();
+}
+
+Stage Lifecycle::duration() {
+  const abi::Action& declared = action();
+  if (declared.duration != nullptr && !task().is_hosted) {
+    if (must_wait(declared.reads, abi::ClauseKind::Duration)) return Stage::Duration;
+    task().finishes += turn_.duration(declared.duration, activity_at(at_.level), 0);
+    if (turn_.fault != 0) return Stage::Duration;
+  }
+  return declared.duration_follows_reached != 0 ? stay() : Stage::Reached;
+}
+
+Stage Lifecycle::reached() {
+  const abi::Action& declared = action();
+  if (declared.reached != nullptr) {
+    if (must_wait(declared.reads, abi::ClauseKind::Reached)) return Stage::Reached;
+    const abi::Outcome outcome = run_hook(declared.reached, activity_at(at_.level));
+    if (turn_.fault != 0) return Stage::Reached;
+    if (outcome != abi::Outcome::GoOn) return jump(outcome);
+  }
+  return declared.duration_follows_reached != 0 ? Stage::Duration : stay();
+}
+
+Stage Lifecycle::stay() { return turn_.now >= task().finishes ? finish() : tick(); }
+
+Stage Lifecycle::tick() {
+  const abi::Action& declared = action();
+  if (declared.tick == nullptr || task().is_hosted || at_.only_claims) return leave_level();
+  if (must_wait(declared.reads, abi::ClauseKind::Tick)) return Stage::Tick;
+  const abi::Outcome outcome = run_hook(declared.tick, activity_at(at_.level));
+  if (turn_.fault != 0) return Stage::Tick;
+  return outcome == abi::Outcome::GoOn ? leave_level() : jump(outcome);
+}
+
+// The task has done its part for this iteration, and what is around it ticks.
+Stage Lifecycle::leave_level() {
+  if (at_.level == 0) return option_tick();
+  --at_.level;
+  return Stage::Tick;
+}
+
+// A hook has said `done` or `fail`.
+Stage Lifecycle::jump(abi::Outcome outcome) {
+  if (outcome == abi::Outcome::Fail) return fail(at_.level, "an action has failed");
+  return cancel_from(at_.level + 1, "its parent is done", Stage::Finish);
+}
+
+Stage Lifecycle::finish() {
+  const abi::Action& declared = action();
+  if (declared.is_contended != 0) {
+    if (!std::exchange(may_finish_contended_, false)) {
+      at_.awaiting = Awaiting::Turn;
+      return Stage::Finish;
+    }
+    const bool holds = turn_.holds(declared.requirement, activity_at(at_.level));
+    if (turn_.fault != 0) return Stage::Finish;
+    if (!holds) return lose_tasks("the action's `requires` is false as its effects land");
   }
   auto outcome = abi::Outcome::GoOn;
-  if (mind_.tasks[level].phase == TaskPhase::Claiming) outcome = start_task(level);
-
-  if (outcome == abi::Outcome::GoOn && mind_.tasks[level].phase == TaskPhase::Running) {
-    const Progress progress = approach(level);
-    if (progress == Progress::Failed) return progress;
-    if (progress == Progress::Finished) {
-      Task& task = mind_.tasks[level];
-      task.phase = TaskPhase::Reached;
-      task.finishes = turn_.now;
-      if (action.duration != nullptr && !task.is_hosted)
-        task.finishes += turn_.duration(action.duration, activity_at(level), 0);
-      outcome = hook_at(level, action.reached);
-    }
+  if (declared.finish != nullptr) {
+    if (must_wait(declared.reads, abi::ClauseKind::Finish)) return Stage::Finish;
+    outcome = run_hook(declared.finish, activity_at(at_.level));
+    if (turn_.fault != 0) return Stage::Finish;
   }
-  if (outcome == abi::Outcome::GoOn) {
-    const Task& task = mind_.tasks[level];
-    if (task.phase == TaskPhase::Reached && turn_.now >= task.finishes) {
-      outcome = abi::Outcome::Done;
-    } else if (!task.is_hosted) {
-      outcome = hook_at(level, action.tick);
-    }
-  }
-  if (outcome == abi::Outcome::GoOn) return Progress::Going;
-  return outcome == abi::Outcome::Done ? finish_task(level) : fail_task(level, "an action has failed");
+  task().phase = TaskPhase::Finished;
+  return outcome == abi::Outcome::Fail ? jump(outcome) : effects();
 }
 
-abi::Outcome Lifecycle::start_task(uint32_t level) {
-  Task& task = mind_.tasks[level];
-  const abi::Action& action = brain_.actions[task.action];
-  task.phase = TaskPhase::Running;
-  task.began = turn_.now;
-  task.previous = mind_.previous;
-  task.is_hosted =
-      action.parameters != nullptr && turn_.state.brains.host().runs(turn_.worker.cell_type, task.action);
-  if (task.is_hosted) mind_.call = HostedCall::Wanted;
-  mind_.last_action = MaybeIndex(task.action);
-  has_changed_ = has_started_action_ = true;
-  log_action(turn_, "starts", task, nullptr, BrainEventKind::ActionBegins);
-  return hook_at(level, action.start);
-}
-
-// Finished means that the action is reached.
-Lifecycle::Progress Lifecycle::approach(uint32_t level) {
-  const abi::Action& action = action_at(level);
-  if (mind_.tasks[level].is_hosted) {
-    if (mind_.call == HostedCall::Failed) return fail_task(level, "the host has failed an action");
-    return mind_.call == HostedCall::Done ? Progress::Finished : Progress::Going;
+Stage Lifecycle::effects() {
+  const abi::Action& declared = action();
+  if (declared.effects != nullptr) {
+    if (must_wait(declared.reads, abi::ClauseKind::Effects)) return Stage::Effects;
+    run_hook(declared.effects, activity_at(at_.level));
+    if (turn_.fault != 0) return Stage::Effects;
   }
-  if (action.steps.size != 0) return advance_steps(action.steps, level + 1);
-  // An edit has taken its `do` away, but the step that is under way runs to its end.
-  if (level + 1 < mind_.tasks.size())
-    return advance_task(level + 1) == Progress::Failed ? Progress::Failed : Progress::Going;
-  return action.until == nullptr || turn_.holds(action.until, activity_at(level)) ? Progress::Finished
-                                                                                  : Progress::Going;
-}
-
-Lifecycle::Progress Lifecycle::finish_task(uint32_t level) {
-  const abi::Action& action = action_at(level);
-  if (level + 1 < mind_.tasks.size()) cancel_tasks(level + 1, "its parent is done");
-  mind_.tasks[level].phase = TaskPhase::Finished;
-  if (hook_at(level, action.finish) == abi::Outcome::Fail) return fail_task(level, "an action has failed");
-  hook_at(level, action.effects);
-  log_action(turn_, "finishes", mind_.tasks[level]);
+  log_action(turn_, "finishes", task());
   pop_task(mind_, brain_, turn_.blocks());
   has_changed_ = true;
-  return Progress::Finished;
-}
-
-// The failure of a step is that of all the tasks around it. A choice waits for the innermost `retry` there
-// is.
-Lifecycle::Progress Lifecycle::fail_task(uint32_t level, const char* why) {
-  log_action(turn_, "fails at", mind_.tasks[level]);
-  int64_t choice_retry = kActionRetry;
-  for (uint32_t outer = 0; outer <= level; ++outer) {
-    const abi::Action& action = action_at(outer);
-    const abi::Activity activity = activity_at(outer);
-    const int64_t retry = turn_.duration(action.retry, activity, kActionRetry);
-    if (action.retry != nullptr) choice_retry = retry;
-    // Work has a `retry` of its own, which an offer's only adds to.
-    const bool can_be_left_out = action.offer != nullptr ? action.retry != nullptr : action.is_planned != 0;
-    if (can_be_left_out && mind_.tasks[outer].has_started())
-      turn_.cool_down_variant(mind_.tasks[outer].action, activity.record, retry);
-  }
-  if (turn_.running_option().kind == abi::OptionKind::Choice) {
-    turn_.cool_down_combination(*mind_.option, mind_.records.at(0), choice_retry, Wait::Retry);
-    end_option(Ending::Failed, why);
-  } else {
-    lose_tasks(why);
-  }
-  return Progress::Failed;
-}
-
-void Lifecycle::cancel_tasks(uint32_t from_level, const char* why) {
-  while (mind_.tasks.size() > from_level) {
-    const Task& task = mind_.tasks.back();
-    const abi::Action& action = brain_.actions[task.action];
-    if (task.has_started() && task.phase != TaskPhase::Finished) {
-      log_action(turn_, "cancels", task, why);
-      const bool has_self = action.offer == nullptr || turn_.state.cells.is_alive(mind_.object);
-      if (has_self) hook_at(mind_.tasks.size() - 1, action.cancel);
-    }
-    pop_task(mind_, brain_, turn_.blocks());
-    has_changed_ = true;
-  }
+  if (at_.level == 0) return option_step_finished();
+  --at_.level;
+  const uint64_t steps = action().steps.size;
+  return steps != 0 && ++task().step == steps ? Stage::Reach : Stage::Tick;
 }
 
 // On behalf of the innermost task, or of the option. What is held further out outlasts it, and needs no

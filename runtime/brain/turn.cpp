@@ -1,8 +1,17 @@
 #include "runtime/brain/turn.h"
 
+#include <utility>
+
 #include "runtime/values/equal.h"
 
 namespace gai::runtime {
+
+bool is_recoverable(abi::Fault fault) {
+  using enum abi::Problem;
+  const abi::Problem problem = abi::problem_of(fault);
+  return problem != None && problem != TooManySteps && problem != TooMuchWork && problem != OutOfMemory &&
+         problem != TooManyEffects && problem != Interrupted;
+}
 
 Turn::Round::Round(Worker& thread, uint32_t type)
     : worker(thread),
@@ -38,6 +47,12 @@ Turn::Turn(const Round& round, int32_t cell_row)
   brain_scratch.undo.forget();
 }
 
+abi::Fault Turn::contain_fault() {
+  if (fault == 0 || !is_recoverable(fault)) return 0;
+  if (contained_fault == 0) contained_fault = fault;
+  return std::exchange(fault, 0);
+}
+
 void Turn::find_site(abi::Activity& activity) const {
   if (!state.cells.is_alive(mind.object)) return;
   std::ranges::copy(state.cells.position_of(mind.object), activity.site);
@@ -56,9 +71,7 @@ double Turn::draw_fraction() {
 
 bool Turn::has_gone_field(const abi::Type& type, const void* record) const {
   return std::ranges::any_of(type.fields, [&](const abi::Field& field) {
-    const abi::Type& inner = field.type->kind == abi::Kind::Optional ? *field.type->element : *field.type;
-    if (inner.kind != abi::Kind::Cell) return false;
-    const auto cell = load<abi::Ref>(offset_by(record, field.offset));
+    const abi::Ref cell = cell_in(*field.type, offset_by(record, field.offset));
     return cell != 0 && !state.cells.is_alive(cell);
   });
 }
@@ -76,27 +89,31 @@ bool Turn::is_free(const ClaimRequest& wanted) const {
       mind.holds, [&](const Hold& hold) { return hold.key == wanted.key && hold.state != HoldState::Asked; });
 }
 
-bool Turn::are_free(std::span<const abi::Claim> claims) const {
-  return std::ranges::all_of(
-      claims, [&](const abi::Claim& claim) { return is_free({{claim.cell, claim.pool}, claim.slots}); });
+Blocker Turn::find_claim_blocker(std::span<const abi::Claim> claims) const {
+  for (const abi::Claim& claim : claims) {
+    if (!is_free({{claim.cell, claim.pool}, claim.slots}))
+      return state.cells.is_alive(claim.cell) ? Blocker::Claim : Blocker::ClaimedCellGone;
+  }
+  return Blocker::None;
 }
 
 Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
   if (!holds(action.when, activity)) return Blocker::When;
   if (!holds(action.requirement, activity)) return Blocker::Requires;
-  return claims == Claims::Ignore || are_free(claims_of(action, activity)) ? Blocker::None : Blocker::Claim;
+  return claims == Claims::Ignore ? Blocker::None : find_claim_blocker(claims_of(action, activity));
 }
 
 Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (action.variants == nullptr) return find_blocker(action, activity, claims);
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
-  Blocker bar = Blocker::NoVariant;
+  Blocker blocker = Blocker::NoVariant;
   find_variant(*this, action.variants, activity, [&] {
-    bar = find_blocker(action, activity, claims);
-    return bar == Blocker::None;
+    blocker = find_blocker(action, activity, claims);
+    if (contain_fault() != 0) blocker = Blocker::Fault;
+    return blocker == Blocker::None;
   });
-  return bar;
+  return blocker;
 }
 
 const Cooldown* Turn::find_cooldown(bool is_of_option, uint32_t index, const void* record) const {

@@ -1,7 +1,7 @@
 // One brain's turn: the way to its clauses, and the questions that deciding and acting both ask.
 //
-// The first fault sticks. After it no script code runs, conditions are false and numbers are 0, so the state
-// machine can run on to its end without a check at each call, and is then cleared away as a whole.
+// The first fault sticks. After it no script code runs, conditions are false and numbers are 0, so callers
+// need not check each call. Where the fault concerns only one candidate, `contain_fault` lets the turn go on.
 #pragma once
 
 #include <span>
@@ -14,7 +14,7 @@
 namespace gai::runtime {
 
 // What keeps an action from starting.
-enum class Blocker : uint8_t { None, CellGone, NoVariant, When, Requires, Claim };
+enum class Blocker : uint8_t { None, CellGone, NoVariant, When, Requires, Claim, ClaimedCellGone, Fault };
 
 struct ClaimRequest {
   ClaimKey key;
@@ -42,6 +42,7 @@ class Turn {
   Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
   ~Turn() {
     brain_scratch.thinking = nullptr;
+    brain_scratch.stages_writes = false;
     worker.count_steps();
   }
   Turn(const Turn&) = delete;
@@ -55,6 +56,10 @@ class Turn {
   const int32_t row;
   const int64_t now;
   abi::Fault fault = 0;
+  abi::Fault contained_fault = 0;  // the first one, to be reported as the turn ends
+
+  // Clears the fault and gives it, unless there is none or the brain has run out of steps or memory.
+  abi::Fault contain_fault();
 
   abi::Ref self() const { return state.cells.refs(worker.cell_type)[row]; }
   uint64_t serial() const { return state.cells.serials(worker.cell_type)[row]; }
@@ -132,7 +137,10 @@ class Turn {
   ClaimRequest slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
   // What this cell holds itself counts as free.
   bool is_free(const ClaimRequest& wanted) const;
-  bool are_free(std::span<const abi::Claim> claims) const;
+  bool are_free(std::span<const abi::Claim> claims) const {
+    return find_claim_blocker(claims) == Blocker::None;
+  }
+  Blocker find_claim_blocker(std::span<const abi::Claim> claims) const;
 
   // Actions
 
@@ -162,6 +170,15 @@ class Turn {
 
   uint64_t* no_facts_ = nullptr;
 };
+
+// Whether the script can go on after this fault. It cannot if the turn has used up what it may use.
+bool is_recoverable(abi::Fault fault);
+
+// The cell that a parameter or a binding refers to, plainly or as an optional; else 0.
+inline abi::Ref cell_in(const abi::Type& type, const void* value) {
+  const abi::Type& inner = type.kind == abi::Kind::Optional ? *type.element : type;
+  return inner.kind == abi::Kind::Cell ? load<abi::Ref>(value) : 0;
+}
 
 inline constexpr int64_t kOneSecond = 1'000'000;
 inline constexpr int64_t kActionRetry = kOneSecond;

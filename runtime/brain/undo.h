@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory_resource>
+#include <span>
 #include <vector>
 
 #include "runtime/abi/module.h"
@@ -12,27 +13,31 @@ namespace gai::runtime {
 
 class Undo {
  public:
-  explicit Undo(std::pmr::memory_resource& memory) : entries_(&memory) {}
-
-  void keep(void* place, uint32_t size) {
-    Entry& entry = entries_.emplace_back();
-    entry.place = place;
-    entry.size = size;
-    copy_bytes(entry.bytes.data(), place, size);
-  }
-  void restore() {
-    for (; !entries_.empty(); entries_.pop_back())
-      copy_bytes(entries_.back().place, entries_.back().bytes.data(), entries_.back().size);
-  }
-  void forget() { entries_.clear(); }
-
- private:
   struct Entry {
     void* place;
     uint32_t size;
+    uint32_t column;
     std::array<std::byte, abi::Column::kLargestStaged> bytes;
   };
 
+  explicit Undo(std::pmr::memory_resource& memory) : entries_(&memory) {}
+
+  void keep(void* place, uint32_t size, uint32_t column) {
+    Entry& entry = entries_.emplace_back();
+    entry.place = place;
+    entry.size = size;
+    entry.column = column;
+    copy_bytes(entry.bytes.data(), place, size);
+  }
+  // Takes back all writes but the first `kept`.
+  void restore(size_t kept = 0) {
+    for (; entries_.size() > kept; entries_.pop_back())
+      copy_bytes(entries_.back().place, entries_.back().bytes.data(), entries_.back().size);
+  }
+  void forget() { entries_.clear(); }
+  std::span<const Entry> entries() const { return entries_; }
+
+ private:
   std::pmr::vector<Entry> entries_;
 };
 

@@ -23,12 +23,8 @@ class MindTransfer {
 
   // False if its option has ended. `mind` starts as zeros.
   bool move(Mind& old, Mind& mind) {
-    mind.next_decision = brain_.think_every != nullptr ? old.next_decision : 0;
-    mind.has_decided = old.has_decided;
-    mind.must_decide = old.must_decide;
-    mind.is_paused = old.is_paused;
-    mind.iterations_waited = old.iterations_waited;
-    mind.queue_place = old.queue_place;
+    static_cast<DecisionState&>(mind) = old;
+    if (brain_.think_every == nullptr) mind.next_decision = 0;
     mind.previous = same_action(old.previous);
     mind.last_action = same_action(old.last_action);
     for (size_t option = 0; option < brain_.options.size; ++option) {
@@ -36,6 +32,7 @@ class MindTransfer {
       if (old_option != kNoMatch) mind.option_states()[option] = old.option_states()[old_option];
     }
     for (const Cooldown& cooldown : old.cooldowns) move_cooldown(old, mind, cooldown);
+    for (const FailedJob& job : old.failed_jobs) move_failed_job(mind, job);
 
     const bool goes_on = !old.option || move_option(old, mind);
     if (!goes_on) {
@@ -90,14 +87,21 @@ class MindTransfer {
     mind.cooldowns.push(cooldown);
   }
 
+  void move_failed_job(Mind& mind, FailedJob job) {
+    const int32_t option = plan_.options.matching.new_of[job.option];
+    const MaybeIndex offer = same_action(MaybeIndex(job.offer));
+    if (option == kNoMatch || !offer || !is_sound_offer(*offer, job.object)) return;
+    job.option = option;
+    job.offer = *offer;
+    mind.failed_jobs.reserve(1, state_.pool);
+    mind.failed_jobs.push(job);
+  }
+
   bool move_option(Mind& old, Mind& mind) {
     if (!move_record(plan_.options.records[*old.option], old.records.at(0), mind.records)) return false;
+    static_cast<OptionProgress&>(mind) = old;
     mind.option = MaybeIndex(plan_.options.matching.new_of[*old.option]);
-    mind.has_begun = old.has_begun;
-    mind.began = old.began;
-    mind.held = old.held;
-    mind.held_since = old.held_since;
-    mind.request = old.request;
+    mind.step = 0;  // until it is found again in the new script
     if (!move_progress(old, mind) || !move_tasks(old, mind)) return false;
     move_facts(old, mind);
     move_call(old, mind);
@@ -115,13 +119,12 @@ class MindTransfer {
   // Where the option is in its plan, its `do` or its work.
   bool move_progress(const Mind& old, Mind& mind) {
     const abi::Option& option = brain_.options[*mind.option];
+    if (old.offer && option.kind != abi::OptionKind::Work) return false;
     if (option.kind == abi::OptionKind::Goal) return move_plan(old, mind);
     if (option.kind == abi::OptionKind::Work) {
       if (!old.offer || plan_.actions.matching.new_of[*old.offer] == kNoMatch) return false;
       mind.offer = same_action(old.offer);
-      mind.object = old.object;
-      mind.has_arrived = old.has_arrived;
-      if (!is_sound_offer(mind)) return false;
+      if (!is_sound_offer(*mind.offer, mind.object)) return false;
       if (old.has_arrived) {
         mind.step = old.step;
         return !old.tasks.empty() && old.tasks[0].action == *old.offer;
@@ -131,11 +134,10 @@ class MindTransfer {
     return move_step(was_.options[*old.option].steps, old.step, !old.tasks.empty(), option.steps, mind.step);
   }
 
-  bool is_sound_offer(const Mind& mind) const {
-    const abi::Offer* offer = brain_.actions[*mind.offer].offer;
-    return offer != nullptr && !is_of_dropped_type(mind.object) &&
-           (!state_.cells.is_alive(mind.object) ||
-            state_.cells.slot(mind.object).cell_type == offer->object_type);
+  bool is_sound_offer(uint32_t action, abi::Ref object) const {
+    const abi::Offer* offer = brain_.actions[action].offer;
+    return offer != nullptr && !is_of_dropped_type(object) &&
+           (!state_.cells.is_alive(object) || state_.cells.slot(object).cell_type == offer->object_type);
   }
 
   // A plan is cut short at the first later step that is lost, and the goal plans again from there.

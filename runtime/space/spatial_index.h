@@ -57,6 +57,11 @@ class SpatialIndex {
   // As `within(outer)`, less the items of `within(inner)`.
   size_t between(const Position& centre, float inner, float outer, int32_t skip, int32_t* out) const;
 
+  // At least as many as `within` finds. It takes time for each row of bins, and none for each item.
+  [[nodiscard]] size_t count_near(const Position& centre, float radius) const;
+  // About the distance between neighbours where the items are densest.
+  [[nodiscard]] float finest_spacing() const { return finest_spacing_; }
+
   struct Nearest {
     int32_t item = kNoItem;
     float distance = INFINITY;
@@ -104,7 +109,9 @@ class Rings {
       : index_(&index), centre_(centre), skip_(skip), buffer_(buffer) {}
 
   // Moves to the next ring that holds an item, going no further out than `limit`. False if there is none.
-  bool advance(float limit);
+  // It also gives false, and then `is_crowded`, rather than reach for more than about `most` items in all.
+  bool advance(float limit, size_t most = SIZE_MAX);
+  [[nodiscard]] bool is_crowded() const { return is_crowded_; }
   [[nodiscard]] std::span<const int32_t> items() const { return {buffer_, count_}; }
 
  private:
@@ -115,6 +122,7 @@ class Rings {
   size_t count_ = 0;
   size_t seen_ = 0;
   float radius_ = -1;
+  bool is_crowded_ = false;
 };
 
 }  // namespace gai::runtime

@@ -112,12 +112,23 @@ size_t SpatialIndex::between(const Position& centre, float inner, float outer, i
   return RangeQuery(*this, centre, abi::greatest_square_within(inner), outer, skip).run(out);
 }
 
-bool Rings::advance(float limit) {
+size_t SpatialIndex::count_near(const Position& centre, float radius) const {
+  const Position place = project(centre);
+  if (binned_ == 0 || !stays_among_bins(place, reach_of(radius))) return count_;
+  size_t count = 0;
+  grids_.front().for_each_row_near(
+      place, reach_of(radius), [&](uint32_t first, uint32_t end) { count += starts_[end] - starts_[first]; });
+  return count;
+}
+
+bool Rings::advance(float limit, size_t most) {
   count_ = 0;
   while (count_ == 0 && radius_ < limit) {
     const float inner = radius_;
     const float reached = inner < 0 ? index_->nearest(centre_, skip_).distance : inner;
     radius_ = std::min(limit, std::max(2 * reached, index_->finest_spacing_));
+    is_crowded_ = index_->count_ > most && index_->count_near(centre_, radius_) > most;
+    if (is_crowded_) return false;
     count_ = index_->between(centre_, inner, radius_, skip_, buffer_);
     // With at most one item left, a single last ring will do.
     seen_ += count_;

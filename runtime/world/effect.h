@@ -12,6 +12,8 @@ namespace gai::runtime {
 struct Effect {
   enum class Kind : uint8_t { WriteCell, WriteGlobal, Spawn, Despawn, Send, Emit, Print, EditGraph };
 
+  uint64_t writer_serial() const { return rank / 2; }
+
   Kind kind;
   abi::GraphEdit edit{};
   uint32_t index = 0;  // the column, global, cell type, signal or graph

@@ -74,9 +74,9 @@ void run_phases(State& state) {
   run_updates(state);
   const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Landing);
   state.brains.land();
-  state.landing.land_own_writes();
   state.landing.finish();
 
+  state.brains.postpone_paused();
   state.view.time += state.view.dt_microseconds;
   state.view.iteration = static_cast<int32_t>(static_cast<uint32_t>(state.view.iteration) + 1);
 }
@@ -108,9 +108,9 @@ abi::Problem run_iteration(State& state) noexcept {
 
   state.brains.end_iteration();
   state.workers.dismiss();
+  state.landing.abandon();
   state.settle();
-  state.graphs.hide_occupants();
-  std::ranges::fill(state.linkage.around_views, abi::AroundView{});
+  state.hide_placement();
   state.host.linkage->show_in(state.view);
   state.begin_epoch();
   if (state.probe != nullptr) std::exchange(state.probe, nullptr)->iteration_ends(state);

@@ -83,6 +83,7 @@ abi::Problem land(State& state, const Effect& effect) noexcept {
 
 Landing::Landing(State& state)
     : state_(state),
+      population_changes_(&state.memory),
       order_(&state.memory),
       spare_order_(&state.memory),
       spare_refs_(&state.memory),
@@ -114,9 +115,19 @@ void Landing::land_own_writes() {
   }
 }
 
-void Landing::finish() {
+void Landing::land_writes() {
+  land_own_writes();
   land_refs();
   land_others();
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    worker->log.others.clear();
+    worker->log.refs.clear();
+    worker->turn_start = worker->log.mark();
+  }
+}
+
+void Landing::finish() {
+  land_population_changes([](const Effect& /*effect*/) { return true; });
   report_faults();
 }
 
@@ -149,36 +160,46 @@ void Landing::land_others() {
   for (const Owned<Worker>& worker : state_.workers.active()) {
     for (const Effect& effect : worker->log.others) order_.push_back(&effect);
   }
-  merge_sort(order_, spare_order_, [](const Effect* a, const Effect* b) { return a->rank < b->rank; });
-
-  size_t deferred = 0;
+  sort_by_rank();
   for (const Effect* effect : order_) {
     if (effect->kind == Effect::Kind::Despawn || effect->kind == Effect::Kind::Spawn) {
-      order_[deferred++] = effect;
+      population_changes_.push_back(*effect);
     } else {
       land_or_report(*effect);
     }
   }
+}
+
+void Landing::sort_by_rank() {
+  merge_sort(order_, spare_order_, [](const Effect* a, const Effect* b) { return a->rank < b->rank; });
+}
+
+// Those in `order_`, which point into `population_changes_`.
+void Landing::land_chosen_population_changes() {
   constexpr size_t kEffectsAhead = 16;
+  sort_by_rank();
   for (const Effect::Kind kind : {Effect::Kind::Despawn, Effect::Kind::Spawn}) {
-    for (size_t i = 0; i < deferred; ++i) {
-      if (i + kEffectsAhead < deferred) prefetch(&state_.cells.slot(order_[i + kEffectsAhead]->target));
+    for (size_t i = 0; i < order_.size(); ++i) {
+      if (i + kEffectsAhead < order_.size()) prefetch(&state_.cells.slot(order_[i + kEffectsAhead]->target));
       if (order_[i]->kind == kind) land_or_report(*order_[i]);
     }
   }
+  if (order_.size() == population_changes_.size()) return population_changes_.clear();
+  // No effect has rank 0, as serials count from 1.
+  for (const Effect* landed : order_) population_changes_[landed - population_changes_.data()].rank = 0;
+  std::erase_if(population_changes_, [](const Effect& effect) { return effect.rank == 0; });
 }
 
 void Landing::report_faults() {
   for (const Owned<Worker>& worker : state_.workers.active()) state_.output.count_faults(worker->faults_lost);
   std::pmr::vector<CellFault>& faults = state_.workers.first().faults;
   merge_sort(faults, spare_faults_,
-             [](const CellFault& a, const CellFault& b) { return a.serial < b.serial; });
+             [](const CellFault& a, const CellFault& b) { return a.identity.serial < b.identity.serial; });
   abi::Ref previous = 0;
   for (const CellFault& fault : faults) {
     if (fault.cell == previous) continue;
     previous = fault.cell;
-    state_.output.report(
-        {fault.fault, fault.cell, state_.cells.identity_of(fault.cell), state_.view.iteration});
+    state_.output.report({fault.fault, fault.cell, fault.identity, state_.view.iteration});
   }
 }
 

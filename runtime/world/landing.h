@@ -15,18 +15,35 @@ class Landing {
  public:
   explicit Landing(State& state);
 
+  // Cells' writes to themselves.
   void land_own_writes();
-  // All other effects, and then the report of the iteration's faults.
+  // All that is logged, but for the despawns and spawns, which wait for `finish`.
+  void land_writes();
+  // Of the waiting despawns and spawns, those that pass the test.
+  template <typename Test>
+  void land_population_changes(const Test& test) {
+    order_.clear();
+    for (const Effect& effect : population_changes_) {
+      if (test(effect)) order_.push_back(&effect);
+    }
+    land_chosen_population_changes();
+  }
+  // The remaining despawns and spawns, and then the report of the iteration's faults.
   void finish();
+  // Forgets what an iteration that was cut short has left.
+  void abandon() { population_changes_.clear(); }
 
  private:
   void land_or_report(const Effect& effect);
   void gather_faults();
   void land_refs();
   void land_others();
+  void sort_by_rank();
+  void land_chosen_population_changes();
   void report_faults();
 
   State& state_;
+  std::pmr::vector<Effect> population_changes_;
   std::pmr::vector<const Effect*> order_;
   std::pmr::vector<const Effect*> spare_order_;
   std::pmr::vector<RefEdit> spare_refs_;

@@ -37,6 +37,11 @@ void State::set_limits(const Limits& wanted) {
   begin_epoch();
 }
 
+void State::hide_placement() {
+  graphs.hide_occupants();
+  std::ranges::fill(linkage.around_views, abi::AroundView{});
+}
+
 void State::change_tier(const abi::Module& code) {
   module = code;
   table = &code;

@@ -56,6 +56,10 @@ struct State final : Names {
     if (view.unsettled != 0) remove_the_gone();
   }
 
+  // Takes the tables of who is on which node out of the View. They hold only until an iteration's first
+  // writes land; without them compiled code asks the services.
+  void hide_placement();
+
   // Runs the same script in other code from now on. The tables that it was made with must stay.
   void change_tier(const abi::Module& code);
 

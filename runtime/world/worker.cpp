@@ -55,7 +55,7 @@ void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
   }
   if (!faults.empty() && faults.back().cell == cell) return;
   try {
-    faults.push_back({state.cells.serial_of(cell), cell, fault});
+    faults.push_back({state.cells.identity_of(cell), cell, fault});
   } catch (const std::bad_alloc&) {
     ++faults_lost;
     ++refusals;

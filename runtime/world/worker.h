@@ -7,6 +7,7 @@
 #include "runtime/abi/services.h"
 #include "runtime/brain/scratch.h"
 #include "runtime/graph/search.h"
+#include "runtime/values/names.h"
 #include "runtime/world/effect.h"
 #include "runtime/world/lookahead.h"
 
@@ -16,7 +17,7 @@ struct Linkage;
 struct State;
 
 struct CellFault {
-  uint64_t serial;
+  CellIdentity identity;
   abi::Ref cell;
   abi::Fault fault;
 };

@@ -1,8 +1,8 @@
-// A waiting `update every` compares the rest of its wait with its interval in each iteration, so that a
-// shorter interval takes effect at once. Doing that with a random interval would draw it again and again, and
-// favour short waits. So the comparison uses the longest that the interval can come out, which this file
-// derives by interval arithmetic: `if is_close { 0.1s } else { random(20s, 30s) }` gives
-// `if is_close { 0.1s } else { 30s }`.
+// A waiting `update every` or `think every` compares the rest of its wait with its interval in each
+// iteration, so that a shorter interval takes effect at once. Doing that with a random interval would draw it
+// again and again, and favour short waits. So the comparison uses the longest that the interval can come out,
+// which this file derives by interval arithmetic: `if is_close { 0.1s } else { random(20s, 30s) }` gives `if
+// is_close { 0.1s } else { 30s }`.
 #include <algorithm>
 #include <limits>
 
@@ -148,6 +148,10 @@ void bound_intervals(Context& cx) {
       if (update.every != nullptr)
         update.longest = IntervalBounds(cx, randomness).bound(update.every, Side::Upper);
     }
+    Brain& brain = cx.program.classes[id].brain;
+    if (brain.think_every == nullptr) continue;
+    const ExprRef longest = IntervalBounds(cx, randomness).bound(brain.think_every, Side::Upper);
+    if (longest != nullptr && !is_constant(cx, *longest)) brain.longest_think_interval = longest;
   }
 }
 

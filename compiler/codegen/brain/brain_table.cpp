@@ -16,7 +16,8 @@ namespace {
 
 using Sees = Clauses::Sees;
 
-bool is_instant(const lower::Plan& plan, const check::Option& option) {
+bool is_instant(Generator& generator, const check::Option& option) {
+  const lower::Plan& plan = generator.plan;
   const bool leaves_trace = !option.claims.empty() || option.penalty != nullptr || option.rest != nullptr;
   if (option.kind != check::OptionKind::Choice || option.steps.size() != 1 || leaves_trace) return false;
   const check::Step& step = option.steps[0];
@@ -25,7 +26,8 @@ bool is_instant(const lower::Plan& plan, const check::Option& option) {
   const bool lasts = action.is_extern || !action.steps.empty() || action.until != nullptr ||
                      action.duration != nullptr || !action.claims.empty() || !action.bindings.empty();
   return !lasts && std::ranges::all_of(step.arguments, is_blind) &&
-         std::ranges::all_of(lower::clauses_of(action), is_blind);
+         std::ranges::all_of(lower::clauses_of(action), is_blind) &&
+         !generator.accesses.is_contended(action) && !generator.accesses.hooks_depend_on_each_other(action);
 }
 
 bool passes_bindings(const check::Program& program, const check::Option& option) {
@@ -110,6 +112,8 @@ class BrainTable {
         .set(&abi::Brain::options, options)
         .set(&abi::Brain::groups, groups())
         .set(&abi::Brain::think_every, clauses.value("think_every", brain_.think_every))
+        .set(&abi::Brain::longest_think_interval,
+             clauses.value("longest_think_interval", brain_.longest_think_interval))
         .set(&abi::Brain::first_offer, brain_.actions.size())
         .set(&abi::Brain::facts, fact_names())
         .set(&abi::Brain::column, type_.mind_column.value_or(0))
@@ -149,15 +153,27 @@ class BrainTable {
     return expr == nullptr ? ir_.zero(Scalar::Pointer) : phrase(expr->span).emit("phrase");
   }
 
-  // What actions and options have in common.
+  std::vector<Record<abi::Read>> read_table(const std::vector<abi::Read>& reads) {
+    std::vector<Record<abi::Read>> records;
+    for (const abi::Read& read : reads) {
+      records.emplace_back(ir_)
+          .set(&abi::Read::part, read.part)
+          .set(&abi::Read::by_any, read.by_any)
+          .set(&abi::Read::of_others, read.of_others);
+    }
+    return records;
+  }
+
+  // What actions and options have in common. `offer` is the declaration, if it is one.
   template <typename Struct, typename Declared>
-  Record<Struct> describe(const Declared& declared, const Clauses& clauses) {
+  Record<Struct> describe(const Declared& declared, const Clauses& clauses, const check::Action* offer) {
     std::vector<Record<abi::Step>> steps;
     for (const check::Step& step : declared.steps) {
       const Val arguments = clauses.arguments(step, steps.size());
       steps.emplace_back(ir_)
           .set(&abi::Step::action, std::ranges::find(brain_.actions, step.action) - brain_.actions.begin())
-          .set(&abi::Step::arguments, arguments);
+          .set(&abi::Step::arguments, arguments)
+          .set(&abi::Step::reads, read_table(generator_.accesses.reads_of(step, offer)));
     }
     return Record<Struct>(ir_)
         .set(&Struct::name, declared.name)
@@ -220,9 +236,12 @@ class BrainTable {
     const Clauses clauses(generator_,
                           {&type_, object, name, action.span, action.parameters, action.cancel_locals},
                           action.bindings);
-    Record<abi::Action> record = describe<abi::Action>(action, clauses);
+    Record<abi::Action> record = describe<abi::Action>(action, clauses, action.offer ? &action : nullptr);
     record.set(&abi::Action::interruptible, action.interruptible)
         .set(&abi::Action::is_planned, is_plannable(action))
+        .set(&abi::Action::is_contended, generator_.accesses.is_contended(action))
+        .set(&abi::Action::duration_follows_reached, generator_.accesses.duration_follows_reached(action))
+        .set(&abi::Action::reads, read_table(generator_.accesses.reads_of(action)))
         .set(&abi::Action::variants, clauses.variants())
         .set(&abi::Action::when, clauses.condition("when", action.when))
         .set(&abi::Action::requirement, clauses.planned_condition("requires", action.requirement))
@@ -283,22 +302,26 @@ class BrainTable {
                            option.cancel_locals},
                           option.bindings);
     std::vector<Record<abi::Phrase>> conditions;
+    std::vector<const Expr*> repeatable;
     for (const Expr* condition : schedule_of(generator_.plan, option).conditions) {
       conditions.push_back(phrase(condition->span));
+      if (!generator_.plan.analysis.of(*condition).draws) repeatable.push_back(condition);
     }
     std::vector<Record<abi::Phrase>> considerations;
     for (const check::Consideration& one : option.considerations) {
       considerations.push_back(phrase(one.input->span, one.label));
     }
-    Record<abi::Option> record = describe<abi::Option>(option, clauses);
+    Record<abi::Option> record = describe<abi::Option>(option, clauses, nullptr);
     add_scoring(record, option, clauses);
     record.set(&abi::Option::kind, option.kind)
         .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
-        .set(&abi::Option::is_instant, is_instant(generator_.plan, option))
+        .set(&abi::Option::is_instant, is_instant(generator_, option))
         .set(&abi::Option::is_guarded, is_guarded(generator_.plan, option))
         .set(&abi::Option::passes_bindings, passes_bindings(program_, option))
         .set(&abi::Option::conditions, conditions)
         .set(&abi::Option::considerations, considerations)
+        .set(&abi::Option::when, clauses.all_hold("when", repeatable))
+        .set(&abi::Option::reads, read_table(generator_.accesses.reads_of(option, type_.id)))
         .set(&abi::Option::penalty, clauses.value("penalty", option.penalty, Sees::Nothing))
         .set(&abi::Option::penalty_time, clauses.value("penalty_time", option.penalty_time, Sees::Nothing))
         .set(&abi::Option::rest, clauses.value("rest", option.rest, Sees::Nothing))

@@ -135,6 +135,17 @@ Val Clauses::condition(const std::string& clause, const Expr* expr) const {
   });
 }
 
+Val Clauses::all_hold(const std::string& clause, std::vector<const Expr*> conditions) const {
+  if (conditions.empty()) return absent();
+  return cold_function(clause, Sees::All, [conditions = std::move(conditions)](Body& body, Val out) {
+    Ir& ir = body.ir;
+    ir.store(ir.i32(0), out);
+    for (const Expr* condition : conditions)
+      ir.when(!scalar_or(body, condition, TypeKind::Bool, {}), [&] { ir.ret(ir.i32(0)); });
+    ir.store(ir.i32(1), out);
+  });
+}
+
 Val Clauses::planned_condition(const std::string& clause, const Expr* expr) const {
   if (expr == nullptr) return absent();
   return function(clause, Sees::All, [expr](Body& body, Val out) {

@@ -37,6 +37,7 @@ class Clauses {
 
   Val value(const std::string& clause, const Expr* expr, Sees sees = Sees::All) const;
   Val condition(const std::string& clause, const Expr* expr) const;
+  Val all_hold(const std::string& clause, std::vector<const Expr*> conditions) const;
   Val planned_condition(const std::string& clause, const Expr* expr) const;  // it may read facts
   Val hook(const std::string& clause, const Expr* code) const;
   Val cancel_hook(const Expr* code) const;

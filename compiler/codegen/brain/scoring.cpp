@@ -1,6 +1,6 @@
 // Each part of the score is computed in the outermost loop that has its bindings. A fault there is only
-// noted, and raised by the first combination that would have met it, so hoisting changes no outcome. The
-// factors are always multiplied in source order.
+// noted, and raised by each combination that would have met it, so hoisting changes no outcome. A fault rules
+// out its own combination, and the loop goes on. The factors are always multiplied in source order.
 #include "compiler/codegen/brain/scoring.h"
 
 #include <array>
@@ -69,7 +69,28 @@ class ScoringLoop {
     return *emit_returnable(body_, *expr, body_.generator.type(TypeKind::Float));
   }
 
+  // Runs `code` for the combination that has the first `level` bindings, and hands in its fault if it has
+  // one.
+  void isolate(size_t level, const std::function<void()>& code) {
+    const Val is_running = is_running_;
+    const Val fault = body_.attempt(code);
+    const auto hand_in_fault = [&] {
+      bound_.resize(level);
+      is_running_ = is_running;
+      store_field(sink_, &abi::ScoreSink::fault, fault);
+      const Val bar = ir_.load(Scalar::F32, bar_);  // which the sink may not know of yet
+      survey(0, ir_.f32(0));
+      ir_.store(bar, bar_);
+    };
+    ir_.when(fault != ir_.i32(0), hand_in_fault, {}, Likely::False);
+  }
+
   void write_level(size_t level) {
+    if (schedule_.depth == 0) return score_level(level);  // the runtime deals with the only combination
+    isolate(level, [&] { score_level(level); });
+  }
+
+  void score_level(size_t level) {
     const Block next = ir_.block("next_combination");
     for (size_t i = 0; i < schedule_.conditions.size(); ++i) {
       if (schedule_.condition_levels[i] == level) test_condition(i, level, next);
@@ -271,7 +292,8 @@ class ScoringLoop {
       for (size_t level = 0; level < schedule_.depth; ++level)
         bind(body_, option_.bindings[level].local, running_binding(level));
       is_running_ = ir_.boolean(true);
-      propose_running(running_fresh);
+      if (option_.inertia == nullptr && option_.hold == nullptr) return propose_running(running_fresh);
+      isolate(0, [&] { propose_running(running_fresh); });
     });
     const Val fresh = *body_.get(leader_.front());
     ir_.when(beats_bar(fresh), [&] {

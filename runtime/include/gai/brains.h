@@ -45,8 +45,8 @@ typedef enum gai_answer { GAI_ANSWER_DONE = 0, GAI_ANSWER_FAILED = 1 } gai_answe
 GAI_API gai_status gai_answer_action(gai_world* world, gai_token token, gai_answer answer);
 
 // A paused brain neither decides nor acts, and keeps its action and its claims. The cell's updates and
-// handlers go on, and so does the clock. A decision is due as it resumes. Pausing a cell without a brain does
-// nothing.
+// handlers go on, but the brain's durations, rests and retries stand still. A decision is due as it resumes.
+// Pausing a cell without a brain does nothing.
 GAI_API gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused);
 
 // At most so many cells decide in an iteration; 0, the default, is no limit. The others wait their turn while

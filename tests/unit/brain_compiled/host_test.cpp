@@ -14,10 +14,12 @@ const Module& walking() {
     cell Guard {
       var scared = false
       var divisor = 1
+      var stride = 1
       var ticks = 0
       var arrivals = 0
       var cancels = 0
       extern action walk(to: point) {
+        when 1 / stride > 0
         tick { next ticks += 1 }
         duration 100s
         finish { next arrivals += 1 }
@@ -88,7 +90,7 @@ TEST_F(HostedWalk, IsCancelledBeforeTheNextStartsAndIgnoresALateAnswer) {
 }
 
 TEST_F(HostedWalk, IsCancelledByAFault) {
-  set("divisor", 0);
+  set("stride", 0);
   EXPECT_EQ(step(), "cancel;");
   EXPECT_EQ(count("cancels"), 0);
 }
@@ -130,7 +132,41 @@ TEST_F(HostedWalk, IsExplainedAsJson) {
 
 TEST_F(HostedWalk, IsExplainedThoughItsScoreFaults) {
   set("divisor", 0);
-  EXPECT_NE(world.explain(guard).find("fault: division by zero"), std::string::npos);
+  EXPECT_NE(world.explain(guard).find("ruled out by a fault: division by zero"), std::string::npos);
+}
+
+// Wherever the pause falls, in a duration, a rest, a retry or a penalty, the brain's life is only put off by
+// it.
+TEST(PausedBrain, KeepsItsTimesFrozen) {
+  const Module module = module_of(R"(
+    cell Smith {
+      think every 0.2s
+      action forge { duration 0.5s; finish { print("forged", elapsed) } }
+      action fumble { start { print("fumbled"); fail }; retry 0.7s }
+      action hum { start { print("hummed") }; duration 0.1s }
+      choice work_metal { group 1; rest 1s; do forge() }
+      choice try_luck { group 2; do fumble() }
+      choice idle { penalty 2 for 0.8s; do hum() }
+    }
+    spawn Smith smith { })");
+  const auto life = [&](int pause_at, int pause_for) {
+    World world = started(module);
+    const gai_cell smith = world.cell("smith");
+    std::string prints;
+    for (int iteration = 0; iteration < 40; ++iteration) {
+      if (iteration == pause_at) {
+        world.pause_brain(smith);
+        for (int paused = 0; paused < pause_for; ++paused) world.step(0.1F);
+        world.pause_brain(smith, false);
+      }
+      world.step(0.1F);
+      for (const gai_print& print : world.prints()) prints += std::to_string(iteration) + print.text + "\n";
+    }
+    return prints;
+  };
+  EXPECT_NE(life(0, 0).find("forged 0.5"), std::string::npos);
+  for (int pause_at = 1; pause_at < 25; ++pause_at)
+    EXPECT_EQ(life(pause_at, 30), life(pause_at, 0)) << pause_at;
 }
 
 TEST(BrainCalls, RefuseBadInput) {

@@ -1,0 +1,75 @@
+#include "runtime/brain/failed_jobs.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace gai::runtime {
+namespace {
+
+// From a worker's next success until its failed jobs compete like any others.
+constexpr int64_t kFailureMemory = 60 * kOneSecond;
+
+bool is_forgotten(const FailedJob& job, int64_t now) {
+  return job.forgotten_at != 0 && job.forgotten_at <= now && job.retry_at <= now;
+}
+
+FailedJob* find_job(const Mind& mind, uint32_t work, uint32_t offer, abi::Ref object) {
+  for (FailedJob& job : std::ranges::equal_range(mind.failed_jobs, object, {}, &FailedJob::object)) {
+    if (job.option == work && job.offer == offer) return &job;
+  }
+  return nullptr;
+}
+
+void drop_stale_jobs(Turn& turn) {
+  turn.mind.failed_jobs.erase_if([&](const FailedJob& job) {
+    return is_forgotten(job, turn.now) || !turn.state.cells.is_alive(job.object);
+  });
+}
+
+}  // namespace
+
+bool remember_failure(Turn& turn, JobFailure failure, int64_t retry) {
+  Mind& mind = turn.mind;
+  drop_stale_jobs(turn);
+  FailedJob failed{mind.object,      *mind.offer, *mind.option,
+                   turn.now + retry, 0,           failure == JobFailure::Failed};
+  if (FailedJob* known = find_job(mind, *mind.option, *mind.offer, mind.object)) {
+    failed.is_avoided = true;
+    return std::exchange(*known, failed).is_avoided;
+  }
+  mind.failed_jobs.reserve(1, turn.blocks());
+  mind.failed_jobs.push(failed);
+  FailedJob* last = &mind.failed_jobs.back();
+  std::rotate(std::ranges::upper_bound(mind.failed_jobs.begin(), last, failed.object, {}, &FailedJob::object),
+              last, last + 1);
+  return false;
+}
+
+void remember_success(Turn& turn) {
+  Mind& mind = turn.mind;
+  if (mind.failed_jobs.empty()) return;
+  const FailedJob* done = find_job(mind, *mind.option, *mind.offer, mind.object);
+  // A job that was only withdrawn is avoided if that happens twice with no success in between.
+  mind.failed_jobs.erase_if([&](const FailedJob& job) { return &job == done || !job.is_avoided; });
+  drop_stale_jobs(turn);
+  for (FailedJob& job : mind.failed_jobs) {
+    if (job.forgotten_at == 0) job.forgotten_at = turn.now + kFailureMemory;
+  }
+}
+
+const FailedJob* find_avoided_job(const Mind& mind, uint32_t work, uint32_t offer, abi::Ref object,
+                                  int64_t now) {
+  const FailedJob* job = find_job(mind, work, offer, object);
+  return job != nullptr && job->is_avoided && !is_forgotten(*job, now) ? job : nullptr;
+}
+
+int64_t time_to_next_retry(const Mind& mind, uint32_t work, int64_t now) {
+  int64_t soonest = std::numeric_limits<int64_t>::max();
+  for (const FailedJob& job : mind.failed_jobs) {
+    if (job.option == work && job.is_avoided && job.retry_at > now)
+      soonest = std::min(soonest, job.retry_at - now);
+  }
+  return soonest;
+}
+
+}  // namespace gai::runtime

@@ -1,0 +1,158 @@
+// The one description of a Mind's state. Hashing, writing a save and reading one all walk it, so a field that
+// is listed here is known to all three. The order is that of the save format: a new field goes under
+// `has_version`, and into docs/saves.md.
+//
+// A visitor has a method for each kind of field:
+//
+//   flag(bool&), word(an integer&), real(float&)
+//   score(float&)                    a float that is never NaN
+//   past(int64_t&)                   a moment that is not later than now
+//   deadline(int64_t&)               any moment
+//   one_of(values, Enum&)            an enum, by its place in a list to which one may only append
+//   index(uint32_t& or MaybeIndex&, bound)
+//   cell(abi::Ref&, cell_type)       of that type, or of any for a null pointer; it may be gone
+//   pool(uint32_t&)                  `ClaimKey::pool`
+//   record(type, Records&, uint32_t& place)
+//   list(PoolVector<T>&, describe_item)
+//   require(bool, const char* what)  something that holds in any sound save
+//   has_version(uint32_t)
+//
+// Tokens are left out: they only name calls for the host.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "runtime/brain/mind.h"
+
+namespace gai::runtime {
+
+template <typename Visitor>
+class MindFields {
+ public:
+  MindFields(Visitor& visitor, Mind& mind, const abi::Brain& brain)
+      : v_(visitor), mind_(mind), brain_(brain) {}
+
+  void visit() {
+    v_.deadline(mind_.next_decision);
+    v_.flag(mind_.has_decided);
+    v_.flag(mind_.must_decide);
+    v_.flag(mind_.is_paused);
+    v_.word(mind_.iterations_waited);
+    v_.word(mind_.queue_place);
+    v_.index(mind_.previous, brain_.actions.size);
+    v_.index(mind_.last_action, brain_.actions.size);
+    for (OptionState& option : std::span(mind_.option_states(), brain_.options.size)) visit(option);
+    for (uint64_t& word : std::span(mind_.facts(brain_), brain_.fact_words())) v_.word(word);
+    visit_each(mind_.cooldowns);
+    if (v_.has_version(2)) visit_each(mind_.failed_jobs);
+    v_.require(std::ranges::is_sorted(mind_.failed_jobs, {}, &FailedJob::object),
+               "failed jobs are out of order");
+    v_.index(mind_.option, brain_.options.size);
+    if (mind_.option) visit_running_option();
+  }
+
+ private:
+  // The values that can be there between two iterations.
+  static constexpr std::array kPhases = {TaskPhase::Due, TaskPhase::Claiming, TaskPhase::Running,
+                                         TaskPhase::Reached};
+  static constexpr std::array kRequests = {Request::None, Request::Refused};
+  static constexpr std::array kCalls = {HostedCall::None, HostedCall::Open, HostedCall::Done,
+                                        HostedCall::Failed};
+  static constexpr std::array kWaits = {Wait::Rest, Wait::Retry, Wait::SearchLimit};
+
+  template <typename T>
+  void visit_each(PoolVector<T>& items) {
+    v_.list(items, [&](T& item) { visit(item); });
+  }
+
+  void visit_running_option() {
+    uint32_t first_record = 0;
+    v_.record(*brain_.options[*mind_.option].record, mind_.records, first_record);
+    v_.flag(mind_.has_begun);
+    v_.past(mind_.began);
+    v_.word(mind_.step);
+    v_.score(mind_.held);
+    v_.past(mind_.held_since);
+    v_.one_of(kRequests, mind_.request);
+    v_.one_of(kCalls, mind_.call);
+    v_.index(mind_.offer, brain_.actions.size);
+    if (mind_.offer) {
+      visit_object(mind_.object, *mind_.offer);
+      v_.flag(mind_.has_arrived);
+    }
+    visit_each(mind_.plan);
+    visit_each(mind_.tasks);
+    visit_each(mind_.holds);
+  }
+
+  void visit_object(abi::Ref& object, uint32_t action) {
+    const abi::Offer* offer = brain_.actions[action].offer;
+    v_.require(offer != nullptr, "work is for an action that is no offer");
+    if (offer != nullptr) v_.cell(object, &offer->object_type);
+  }
+
+  void visit_action(uint32_t& action, uint32_t& record) {
+    v_.index(action, brain_.actions.size);
+    v_.record(*brain_.actions[action].record, mind_.records, record);
+  }
+
+  void visit(OptionState& option) {
+    v_.deadline(option.waits_until);
+    v_.one_of(kWaits, option.why);
+    v_.past(option.penalty_began);
+    v_.score(option.penalty);
+    v_.real(option.penalty_seconds);
+    v_.real(option.score);
+  }
+
+  void visit(Cooldown& cooldown) {
+    v_.flag(cooldown.is_of_option);
+    v_.index(cooldown.index, cooldown.is_of_option ? brain_.options.size : brain_.actions.size);
+    v_.record(record_type(brain_, cooldown), mind_.cooldown_records, cooldown.record);
+    v_.deadline(cooldown.until);
+    v_.one_of(kWaits, cooldown.why);
+  }
+
+  void visit(FailedJob& job) {
+    v_.index(job.option, brain_.options.size);
+    v_.index(job.offer, brain_.actions.size);
+    visit_object(job.object, job.offer);
+    v_.deadline(job.retry_at);
+    v_.deadline(job.forgotten_at);
+    v_.flag(job.is_avoided);
+  }
+
+  void visit(PlannedStep& step) {
+    visit_action(step.action, step.record);
+    v_.real(step.cost);
+  }
+
+  void visit(Task& task) {
+    visit_action(task.action, task.record);
+    v_.word(task.step);
+    v_.index(task.previous, brain_.actions.size);
+    v_.past(task.began);
+    v_.deadline(task.finishes);
+    v_.one_of(kPhases, task.phase);
+    v_.flag(task.is_hosted);
+  }
+
+  void visit(Hold& hold) {
+    v_.cell(hold.key.cell, nullptr);
+    v_.pool(hold.key.pool);
+    v_.word(hold.slots);
+    v_.index(hold.depth, size_t{mind_.tasks.size()} + 1);
+  }
+
+  Visitor& v_;
+  Mind& mind_;
+  const abi::Brain& brain_;
+};
+
+template <typename Visitor>
+void visit_fields(Visitor& visitor, Mind& mind, const abi::Brain& brain) {
+  MindFields<Visitor>(visitor, mind, brain).visit();
+}
+
+}  // namespace gai::runtime

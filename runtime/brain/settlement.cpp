@@ -1,0 +1,265 @@
+// What the brains do after phase 3, in rounds between which the writes land:
+//
+// 1. Turns that were about to read their own writes go on, in parallel.
+// 2. Once there are none, contended actions finish one at a time, the oldest cell's first.
+// 3. Once there are none, claims are granted, the oldest cell's first, and a loser chooses again at once.
+//
+// Most iterations need only the last.
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <utility>
+
+#include "runtime/brain/brains.h"
+#include "runtime/brain/own_writes.h"
+#include "runtime/brain/run_turn.h"
+#include "runtime/values/sort.h"
+
+namespace gai::runtime {
+namespace {
+
+// Where the random stream of a loser's second choice begins, far from what its first one drew.
+constexpr uint32_t kFirstDrawOfLoser = uint32_t{1} << 31;
+
+bool awaits_turn(const SuspendedTurn& turn) { return turn.at.awaiting == Awaiting::Turn; }
+
+}  // namespace
+
+void Brains::land() {
+  publish_marked();
+  try {
+    do {
+      state_.landing.land_writes();
+    } while (run_round());
+  } catch (const std::bad_alloc&) {
+    conclude();
+    throw;
+  }
+  conclude();
+}
+
+// Shows others what the mind does now, and frees the claims that it has given up. Claims are given up before
+// any is granted, so a slot that is freed in an iteration serves those who ask in it. Gives whether the mind
+// has a request.
+bool Brains::publish(Mind& mind) noexcept {
+  mind.shown_option = mind.option;
+  mind.shown_action = mind.action();
+  release_claims(mind);
+  return mind.request == Request::Pending || mind.owes_cancel || mind.call == HostedCall::Wanted;
+}
+
+void Brains::publish_marked() noexcept {
+  requesters_.clear();
+  has_paused_ = false;
+  for (const BrainType& type : types_) {
+    const uint64_t* serials = state_.cells.serials(type.cell_type);
+    for (int32_t row = 0; row < std::ssize(type.marks); ++row) {
+      const uint8_t marks = type.marks[row];
+      if (marks < kHasChanged) continue;
+      has_paused_ |= (marks & kIsPaused) != 0;
+      if ((marks & kHasChanged) != 0 && publish(mind_at(type, row)))
+        requesters_.push_back({serials[row], cell_at(type, row), (marks & kOverBudget) == 0});
+    }
+  }
+}
+
+// `requesters_` has room for it.
+void Brains::publish_resumed(const SuspendedTurn& turn) noexcept {
+  Mind* mind = find(turn.cell);
+  if (mind != nullptr && publish(*mind)) requesters_.push_back({turn.serial, turn.cell, turn.at.may_decide});
+}
+
+// Gives whether any turn has run.
+bool Brains::run_round() {
+  gather_log();
+  gather_suspended();
+  if (suspended_.empty()) return settle_claims();
+  requesters_.reserve(std::bit_ceil(requesters_.size() + suspended_.size()));
+  if (std::ranges::all_of(suspended_, awaits_turn)) {
+    finish_contended();
+  } else {
+    resume_after_writes();
+  }
+  return true;
+}
+
+void Brains::gather_suspended() {
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    std::pmr::vector<SuspendedTurn>& turns = worker->brain_scratch.suspended;
+    suspended_.insert(suspended_.end(), turns.begin(), turns.end());
+    turns.clear();
+  }
+  std::ranges::sort(suspended_, {}, &SuspendedTurn::serial);
+}
+
+void Brains::show_landed_world() {
+  state_.hide_placement();
+  state_.graphs.refresh();
+  state_.begin_epoch();
+}
+
+// Of the cells whose turns wait for their own spawns and despawns.
+void Brains::land_population_changes() {
+  const auto awaits_population = [](const SuspendedTurn& turn) {
+    return turn.at.awaiting == Awaiting::Population;
+  };
+  if (std::ranges::none_of(suspended_, awaits_population)) return;
+  state_.landing.land_population_changes([&](const Effect& effect) {
+    const auto turn =
+        std::ranges::lower_bound(suspended_, effect.writer_serial(), {}, &SuspendedTurn::serial);
+    if (turn == suspended_.end() || turn->cell != effect.writer || !awaits_population(*turn)) return false;
+    const Mind* mind = find(turn->cell);
+    return effect.kind == Effect::Kind::Spawn ||
+           (mind != nullptr && may_despawn_early(*mind, brain_of(turn->cell), turn->cell, effect.target));
+  });
+  state_.settle();
+}
+
+void Brains::resume_after_writes() {
+  land_population_changes();
+  show_landed_world();
+  const auto count = static_cast<int32_t>(suspended_.size());
+  const int32_t ranges = (count + kBrainRangeSize - 1) / kBrainRangeSize;
+  state_.workers.run(Phase::Updates, ranges, int64_t{count} * (kRangeSize / kBrainRangeSize),
+                     [&](Worker& worker, int32_t range) {
+                       const int32_t end = std::min(count, (range + 1) * kBrainRangeSize);
+                       for (int32_t index = range * kBrainRangeSize; index < end; ++index) {
+                         if (!awaits_turn(suspended_[index])) resume_turn(worker, suspended_[index]);
+                       }
+                     });
+  for (const SuspendedTurn& turn : suspended_) {
+    if (!awaits_turn(turn)) publish_resumed(turn);
+  }
+  std::erase_if(suspended_, std::not_fn(awaits_turn));
+}
+
+void Brains::resume_alone(const SuspendedTurn& turn) {
+  resume_turn(state_.workers.borrow_first(Phase::Updates), turn);
+  state_.workers.release_first();
+}
+
+// Each cell's effects land before the next reads `requires`, also if they had to wait for its `finish` hook.
+void Brains::finish_contended() {
+  std::pmr::vector<SuspendedTurn>& suspended_again = state_.workers.first().brain_scratch.suspended;
+  std::ranges::reverse(suspended_);
+  while (!suspended_.empty()) {
+    show_landed_world();
+    const SuspendedTurn turn = suspended_.back();
+    suspended_.pop_back();
+    resume_alone(turn);
+    if (!suspended_again.empty() && suspended_again.back().cell == turn.cell &&
+        suspended_again.back().at.stage == Stage::Effects) {
+      suspended_.push_back(suspended_again.back());
+      suspended_again.pop_back();
+    } else {
+      publish_resumed(turn);
+    }
+    state_.landing.land_writes();
+  }
+}
+
+void Brains::sort_requesters() noexcept {
+  if (!std::ranges::is_sorted(requesters_, {}, &Requester::serial))
+    std::ranges::sort(requesters_, {}, &Requester::serial);
+  requesters_.erase(std::ranges::unique(requesters_, {}, &Requester::serial).begin(), requesters_.end());
+}
+
+// A loser sees the claims that the older cells have got, so its second request is all but sure to succeed.
+// Gives whether there was a loser.
+bool Brains::settle_claims() {
+  BrainScratch& scratch = state_.workers.first().brain_scratch;
+  sort_requesters();
+  for (const Requester& requester : requesters_) {
+    Mind* mind = find(requester.cell);
+    if (mind == nullptr || mind->request != Request::Pending || grant_claims(*mind)) continue;
+    if (!scratch.settles_claims) show_landed_world();
+    scratch.settles_claims = true;
+    resume_alone({requester.serial,
+                  requester.cell,
+                  {.may_decide = requester.may_decide, .only_claims = true},
+                  kFirstDrawOfLoser});
+    publish(*mind);
+    if (mind->request == Request::Pending) grant_claims(*mind);
+  }
+  scratch.exhausted_areas.clear();
+  return std::exchange(scratch.settles_claims, false);
+}
+
+void Brains::release_claims(Mind& mind) noexcept {
+  for (const Hold& hold : mind.holds) {
+    if (hold.state == HoldState::Released) claims_.remove(hold.key);
+  }
+  mind.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
+}
+
+// All that it asks for, or nothing. Gives false if that is because another cell holds one of them.
+bool Brains::grant_claims(Mind& mind) noexcept {
+  const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
+  const bool is_taken = std::ranges::any_of(mind.holds, [&](const Hold& hold) {
+    return is_asked(hold) && claims_.holders(hold.key) >= hold.slots;
+  });
+  if (is_taken || guarded([&] { claims_.reserve(mind.holds.size()); }) != abi::Problem::None) {
+    mind.holds.erase_if(is_asked);
+    mind.request = Request::Refused;
+    return !is_taken;
+  }
+  for (Hold& hold : mind.holds) {
+    if (is_asked(hold)) claims_.add(hold.key);
+    hold.state = HoldState::Held;
+  }
+  mind.request = Request::None;
+  return true;
+}
+
+// Tells the host. If the rounds were cut short for want of memory, it also ends the options of the turns that
+// are still suspended, so that every mind is one that a save can hold.
+void Brains::conclude() noexcept {
+  const auto abandon = [&](std::pmr::vector<SuspendedTurn>& turns) {
+    for (const SuspendedTurn& turn : turns) {
+      Mind* mind = find(turn.cell);
+      if (mind == nullptr) continue;
+      drop_option(*mind, brain_of(turn.cell), blocks_);
+      publish(*mind);
+      host_.settle(*mind, brain_of(turn.cell), turn.cell);
+    }
+    turns.clear();
+  };
+  abandon(suspended_);
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    abandon(worker->brain_scratch.suspended);
+    worker->brain_scratch.settles_claims = false;
+    worker->brain_scratch.exhausted_areas.clear();
+  }
+
+  sort_requesters();
+  for (const Requester& requester : requesters_) {
+    Mind* mind = find(requester.cell);
+    if (mind == nullptr) continue;
+    if (mind->request == Request::Pending) grant_claims(*mind);
+    host_.settle(*mind, brain_of(requester.cell), requester.cell);
+  }
+
+  if (log_.channels == 0) return;
+  guarded([&] {
+    gather_log();
+    merge_sort(lines_, spare_lines_,
+               [](const PendingLine& a, const PendingLine& b) { return a.serial < b.serial; });
+    for (const PendingLine& pending : lines_) log_.log(log_.user, pending.line);
+  });
+  lines_.clear();
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    worker->brain_scratch.lines.clear();
+    worker->brain_scratch.line_texts.reset();
+  }
+}
+
+// After each round, since a cell's next lines may come from another worker.
+void Brains::gather_log() {
+  for (const Owned<Worker>& worker : state_.workers.active()) {
+    std::pmr::vector<PendingLine>& lines = worker->brain_scratch.lines;
+    lines_.insert(lines_.end(), lines.begin(), lines.end());
+    lines.clear();
+  }
+}
+
+}  // namespace gai::runtime
