@@ -1,5 +1,5 @@
 # A game writes the inspector's page too, so the page is part of the runtime.
-set(page_folder "${PROJECT_SOURCE_DIR}/tools/inspector")
+set(page_folder "${CMAKE_CURRENT_SOURCE_DIR}/inspector")
 set(page_source "${GAI_GENERATED_DIR}/inspector_page.cpp")
 file(GLOB page_files CONFIGURE_DEPENDS "${page_folder}/page/*")
 add_custom_command(OUTPUT "${page_source}"

@@ -2,69 +2,78 @@
 
 #include <span>
 
-#include <nlohmann/json.hpp>
-
 namespace gai::tools {
 namespace {
 
-std::string bracketed(char open, const std::vector<std::string>& items, char close, int depth) {
-  const bool is_spread = depth != kOneLine && !items.empty();
-  const std::string margin = is_spread ? "\n" + std::string(static_cast<size_t>(depth) * 2, ' ') : "";
-  const std::string separator = is_spread ? "," + margin + "  " : ", ";
-  std::string text = open + (is_spread ? margin + "  " : "");
-  for (const std::string& item : items) {
-    if (&item != items.data()) text += separator;
-    text += item;
+void append_json(std::string& text, const Json& value, int spread_levels, size_t indent) {
+  if (value.is_binary()) {
+    text.append(value.get_binary().begin(), value.get_binary().end());
+    return;
   }
-  return text + margin + close;
+  if (!value.is_structured() || value.empty()) {
+    text += value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return;
+  }
+  const bool is_spread = spread_levels > 0;
+  text += value.is_object() ? '{' : '[';
+  for (auto item = value.begin(); item != value.end(); ++item) {
+    if (item != value.begin()) text += is_spread ? "," : ", ";
+    if (is_spread) text.append("\n").append(indent + 2, ' ');
+    if (value.is_object()) text += json_text(item.key()) + ": ";
+    append_json(text, *item, spread_levels - 1, indent + 2);
+  }
+  if (is_spread) text.append("\n").append(indent, ' ');
+  text += value.is_object() ? '}' : ']';
 }
 
-JsonFields located(const gai_location& location, const char* message) {
-  return {{"file", json_string(location.file)},        {"line", std::to_string(location.line)},
-          {"column", std::to_string(location.column)}, {"begin", std::to_string(location.begin)},
-          {"end", std::to_string(location.end)},       {"message", json_string(message)}};
+Json located(const gai_location& location, const char* message) {
+  return {{"file", location.file},   {"line", location.line}, {"column", location.column},
+          {"begin", location.begin}, {"end", location.end},   {"message", message}};
+}
+
+const char* name_of(gai_change_kind kind) {
+  switch (kind) {
+    case GAI_CHANGE_ADDED: return "added";
+    case GAI_CHANGE_RENAMED: return "renamed";
+    case GAI_CHANGE_CONVERTED: return "converted";
+    case GAI_CHANGE_DROPPED: return "dropped";
+    case GAI_CHANGE_RETUNED: return "retuned";
+  }
+  return "";
 }
 
 }  // namespace
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+// JSON has no binary values of its own, so the library's type for them is free to carry the text.
+Json verbatim(std::string_view text) { return Json::binary({text.begin(), text.end()}); }
+
+std::string json_text(const Json& value, int spread_levels) {
+  std::string text;
+  append_json(text, value, spread_levels, 0);
+  return text;
 }
 
-std::string json_array(const std::vector<std::string>& items, int depth) {
-  return bracketed('[', items, ']', depth);
+Json json_of(const gai_diagnostic& diagnostic) {
+  Json json = located(diagnostic.location, diagnostic.message);
+  json["severity"] = diagnostic.severity == GAI_SEVERITY_ERROR ? "error" : "warning";
+  json["name"] = diagnostic.name;
+  json["labels"] = Json::array();
+  for (const gai_label& label : std::span(diagnostic.labels, diagnostic.label_count))
+    json["labels"].push_back(located(label.location, label.text));
+  json["hints"] = Json::array();
+  for (const char* hint : std::span(diagnostic.hints, diagnostic.hint_count)) json["hints"].push_back(hint);
+  return json;
 }
 
-std::string json_object(const JsonFields& fields, int depth) {
-  std::vector<std::string> items;
-  items.reserve(fields.size());
-  for (const auto& [name, value] : fields) items.push_back(json_string(name) + ": " + value);
-  return bracketed('{', items, '}', depth);
+Json json_of(const gai_fault& fault) {
+  Json json = located(fault.location, fault.message);
+  json["cell"] = fault.cell.id != 0 ? Json(fault.cell_name) : Json();
+  json["iteration"] = fault.iteration;
+  return json;
 }
 
-std::string json_of(const gai_diagnostic& diagnostic) {
-  std::vector<std::string> labels;
-  for (const gai_label& label : std::span(diagnostic.labels, diagnostic.label_count)) {
-    labels.push_back(json_object(located(label.location, label.text)));
-  }
-  std::vector<std::string> hints;
-  for (const char* hint : std::span(diagnostic.hints, diagnostic.hint_count))
-    hints.push_back(json_string(hint));
-
-  JsonFields fields = located(diagnostic.location, diagnostic.message);
-  fields.emplace_back("severity",
-                      json_string(diagnostic.severity == GAI_SEVERITY_ERROR ? "error" : "warning"));
-  fields.emplace_back("name", json_string(diagnostic.name));
-  fields.emplace_back("labels", json_array(labels));
-  fields.emplace_back("hints", json_array(hints));
-  return json_object(fields);
-}
-
-std::string json_of(const gai_fault& fault) {
-  JsonFields fields = located(fault.location, fault.message);
-  fields.emplace_back("cell", fault.cell.id != 0 ? json_string(fault.cell_name) : "null");
-  fields.emplace_back("iteration", std::to_string(fault.iteration));
-  return json_object(fields);
+Json json_of(const gai_change& change) {
+  return {{"kind", name_of(change.kind)}, {"name", change.name}, {"message", change.message}};
 }
 
 }  // namespace gai::tools

@@ -1,26 +1,28 @@
-// The JSON that the command prints. The runtime gives values as JSON text already, so these join texts.
+// The JSON that the command prints. Documents are built as nlohmann-json values, whose objects keep their
+// order.
 #pragma once
 
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
+
+#include <nlohmann/json.hpp>
 
 #include "gai/jit.h"
 
 namespace gai::tools {
 
-using JsonFields = std::vector<std::pair<std::string, std::string>>;  // a name, and its value as JSON
+using Json = nlohmann::ordered_json;
 
-// Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
+// A value that is JSON text already, as a script's values are when the runtime gives them. It is printed as
+// it is, so each number keeps the runtime's spelling, and a large world is never held as a tree.
+Json verbatim(std::string_view text);
 
-// With a `depth`, each item is on a line of its own, indented for a value that lies so deep.
-constexpr int kOneLine = -1;
-std::string json_array(const std::vector<std::string>& items, int depth = kOneLine);
-std::string json_object(const JsonFields& fields, int depth = kOneLine);
+// In the outermost `spread_levels` arrays and objects, each item has a line of its own. Bytes that are not
+// UTF-8 become U+FFFD.
+std::string json_text(const Json& value, int spread_levels = 0);
 
-std::string json_of(const gai_diagnostic& diagnostic);
-std::string json_of(const gai_fault& fault);
+Json json_of(const gai_diagnostic& diagnostic);
+Json json_of(const gai_fault& fault);
+Json json_of(const gai_change& change);
 
 }  // namespace gai::tools

@@ -10,8 +10,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-#include "tools/commands.h"
 #include "tools/files.h"
+#include "tools/options.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): not every unistd.h has it
 

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "tools/commands.h"
+#include "tools/options.h"
 
 namespace gai::tools {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gai/jit.hpp"
-#include "tools/commands.h"
+#include "tools/options.h"
 
 namespace gai::tools {
 

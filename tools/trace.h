@@ -4,7 +4,7 @@
 #include <string>
 
 #include "gai/gai.hpp"
-#include "tools/commands.h"
+#include "tools/options.h"
 
 namespace gai::tools {
 

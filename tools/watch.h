@@ -6,7 +6,7 @@
 #include <span>
 
 #include "gai/jit.hpp"
-#include "tools/commands.h"
+#include "tools/options.h"
 #include "tools/script.h"
 
 namespace gai::tools {

@@ -17,6 +17,7 @@ constexpr size_t kWidestLine = 110;
 constexpr size_t kGap = 2;
 
 using TextColumn = std::vector<std::string>;  // its heading first
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 // Formats what `read` puts in a buffer for the type.
 template <typename Read>
@@ -32,8 +33,8 @@ std::string member_text(World& world, gai_cell cell, const gai_member_info& memb
   });
 }
 
-JsonFields global_texts(World& world, gai_format format) {
-  JsonFields texts;
+NamedTexts global_texts(World& world, gai_format format) {
+  NamedTexts texts;
   for (const gai_global_info& global : std::span(world.schema().globals, world.schema().global_count)) {
     if (global.role != GAI_ROLE_VAR) continue;
     texts.emplace_back(global.name, read_as_text(world, *global.type, format, [&](void* value) {
@@ -147,7 +148,7 @@ std::string event_text(World& world, const gai_event& event) {
 
 std::string world_table(World& world) {
   std::string text = clock_text(world) + "\n";
-  const JsonFields globals = global_texts(world, GAI_FORMAT_CODE);
+  const NamedTexts globals = global_texts(world, GAI_FORMAT_CODE);
   if (!globals.empty()) text += "\n";
   for (const auto& [name, value] : globals) text += shortened(name + " = " + value, kWidestLine) + "\n";
   for (const gai_cell_type_info& type :
@@ -158,22 +159,22 @@ std::string world_table(World& world) {
   return text;
 }
 
-JsonFields world_json(World& world) {
-  std::vector<std::string> cells;
+Json world_json(World& world) {
+  Json globals = Json::object();
+  for (const auto& [name, text] : global_texts(world, GAI_FORMAT_JSON)) globals[name] = verbatim(text);
+  Json cells = Json::array();
   for (const gai_cell cell : world.cells()) {
     const gai_cell_type_info& type = *gai_cell_type_of(world.get(), cell);
-    JsonFields members;
-    for (const gai_member_info& member : stored_members(type)) {
-      members.emplace_back(member.name, member_text(world, cell, member, GAI_FORMAT_JSON));
-    }
-    cells.push_back(json_object({{"name", json_string(world.format(cell))},
-                                 {"type", json_string(type.name)},
-                                 {"members", json_object(members)}}));
+    Json members = Json::object();
+    for (const gai_member_info& member : stored_members(type))
+      members[member.name] = verbatim(member_text(world, cell, member, GAI_FORMAT_JSON));
+    cells.push_back(verbatim(
+        json_text({{"name", world.format(cell)}, {"type", type.name}, {"members", std::move(members)}})));
   }
-  return {{"iteration", std::to_string(world.iteration())},
-          {"time", seconds_text(world.time())},
-          {"globals", json_object(global_texts(world, GAI_FORMAT_JSON), 1)},
-          {"cells", json_array(cells, 1)}};
+  return {{"iteration", world.iteration()},
+          {"time", verbatim(seconds_text(world.time()))},
+          {"globals", std::move(globals)},
+          {"cells", std::move(cells)}};
 }
 
 }  // namespace gai::tools

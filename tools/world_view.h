@@ -20,6 +20,6 @@ std::string cell_text(World& world, gai_cell cell);
 std::string event_text(World& world, const gai_event& event);
 
 // All of it, as the fields of an object at the top level.
-JsonFields world_json(World& world);
+Json world_json(World& world);
 
 }  // namespace gai::tools

@@ -3,7 +3,7 @@
 // A subject, such as a cell or a graph, has tracks. A track holds one 32-bit word, or one list of words, over
 // time, and takes room only when that changes. Whatever is larger than a word is a blob: a text or a tuple of
 // words, stored once and known by its number. Tracks lie one after another, so a reader decodes only those
-// that it shows. tools/inspector/page/recording.js is the reader.
+// that it shows. runtime/inspector/page/recording.js is the reader.
 #pragma once
 
 #include <cstdint>

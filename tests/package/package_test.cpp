@@ -114,8 +114,7 @@ TEST_F(Package, AGameFetchesTheRuntimeAloneFromGit) {
   shell(R"sh(
     mkdir gai; cd gai
     cp -R "$SOURCE/CMakeLists.txt" "$SOURCE/cmake" "$SOURCE/runtime" .
-    mkdir -p tools/inspector
-    cp -R "$SOURCE/tools/inspector/Embed.cmake" "$SOURCE/tools/inspector/page" tools/inspector
+    rm -rf runtime/inspector/node_modules
     export GIT_CONFIG_GLOBAL=/dev/null
     unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
     git init -q -b main; git add .; git -c user.name=test -c user.email=test commit -q -m Runtime

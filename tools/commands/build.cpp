@@ -1,7 +1,7 @@
 // `gai build`: compiles a script ahead of time, for a game that ships only the runtime.
 #include <filesystem>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/depfile.h"
 #include "tools/files.h"
 #include "tools/header/header.h"

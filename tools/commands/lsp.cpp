@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/lsp/server.h"
 #include "tools/terminal.h"
 

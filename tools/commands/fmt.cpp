@@ -1,6 +1,6 @@
 // `gai fmt`: rewrites scripts in the one style, or lists those that are not in it.
 #include "compiler/driver/deep_stack.h"
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/format/format.h"
 #include "tools/terminal.h"

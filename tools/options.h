@@ -1,5 +1,4 @@
-// The subcommands, each a function of its options. They use only the public API, as a game does. A failure
-// that ends one is an exception, whose message is shown to the user.
+// What the command line asks for: a struct of options for each subcommand, and the exit codes.
 #pragma once
 
 #include <cstdint>
@@ -100,15 +99,5 @@ struct GraphOptions {
   bool lazy = false;
   bool brain = false;
 };
-
-Exit run_command(const RunOptions& options);
-Exit repl_command(const ReplOptions& options);
-Exit test_command(const TestOptions& options);
-Exit check_command(const CheckOptions& options);
-Exit build_command(const BuildOptions& options);
-// These three work on a script's text, and call the compiler's stages themselves.
-Exit fmt_command(const FmtOptions& options);
-Exit graph_command(const GraphOptions& options);
-Exit lsp_command();
 
 }  // namespace gai::tools

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/junit.h"
 #include "tools/outputs.h"

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/json.h"
 #include "tools/outputs.h"
@@ -24,23 +24,6 @@ bool has_run_away(const gai_faults& faults) {
   return std::any_of(faults.items, faults.items + faults.count, [](const gai_fault& fault) {
     return fault.kind == GAI_FAULT_TOO_MANY_CELLS || fault.kind == GAI_FAULT_TOO_MANY_EFFECTS;
   });
-}
-
-const char* name_of(gai_change_kind kind) {
-  switch (kind) {
-    case GAI_CHANGE_ADDED: return "added";
-    case GAI_CHANGE_RENAMED: return "renamed";
-    case GAI_CHANGE_CONVERTED: return "converted";
-    case GAI_CHANGE_DROPPED: return "dropped";
-    case GAI_CHANGE_RETUNED: return "retuned";
-  }
-  return "";
-}
-
-std::string json_of_change(const gai_change& change) {
-  return json_object({{"kind", json_string(name_of(change.kind))},
-                      {"name", json_string(change.name)},
-                      {"message", json_string(change.message)}});
 }
 
 class Run {
@@ -70,7 +53,7 @@ class Run {
       show_world();
     }
     write_err(tally_.summary());
-    return failure_.empty() && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
+    return failure_.is_null() && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
   }
 
  private:
@@ -94,12 +77,13 @@ class Run {
   void show_log(const gai_log_line& line) {
     const std::string text = fmt::format("iteration {}: {}", line.iteration, line.text);
     if (!options_.json) return show_line(text);
-    hold(log_, json_string(text));
+    hold(log_, text);
   }
 
-  void hold(std::vector<std::string>& list, std::string json) {
-    held_bytes_ += sizeof(std::string) + json.size();
-    if (held_bytes_ <= kMostHeldBytes) list.push_back(std::move(json));
+  void hold(Json& list, const Json& item) {
+    const std::string text = json_text(item);
+    held_bytes_ += sizeof(Json) + sizeof(Json::binary_t) + text.size();
+    if (held_bytes_ <= kMostHeldBytes) list.push_back(verbatim(text));
   }
 
   void show_line(const std::string& line) {
@@ -109,16 +93,16 @@ class Run {
 
   void show_print(const char* text) {
     if (!options_.json) return show_line(text);
-    hold(prints_, json_string(text));
+    hold(prints_, text);
   }
 
   void show_event(const gai_event& event) {
     const bool has_cell = world_.exists(event.cell);
     if (options_.json) {
-      hold(events_, json_object({{"iteration", std::to_string(event.iteration)},
-                                 {"cell", has_cell ? json_string(world_.format(event.cell)) : "null"},
-                                 {"signal", json_string(event.name)},
-                                 {"arguments", world_.format(event.arguments, GAI_FORMAT_JSON)}}));
+      hold(events_, {{"iteration", event.iteration},
+                     {"cell", has_cell ? Json(world_.format(event.cell)) : Json()},
+                     {"signal", event.name},
+                     {"arguments", verbatim(world_.format(event.arguments, GAI_FORMAT_JSON))}});
       return;
     }
     show_line(event_text(world_, event));
@@ -141,8 +125,7 @@ class Run {
     if (status == GAI_OK) return true;
     progress_.clear();
     const gai_fault* fault = gai_world_failure(world_.get());
-    failure_ = fault != nullptr ? json_of(*fault)
-                                : json_object({{"message", json_string(gai_world_error(world_.get()))}});
+    failure_ = fault != nullptr ? json_of(*fault) : Json{{"message", gai_world_error(world_.get())}};
     write_err(render_failure(world_, program_, has_colour(Stream::Err)));
     return false;
   }
@@ -155,7 +138,7 @@ class Run {
       return settle(status);
     }
     report_changes(world_);
-    for (const gai_change& change : world_.changes()) changes_.push_back(json_of_change(change));
+    for (const gai_change& change : world_.changes()) changes_.push_back(json_of(change));
     return true;
   }
 
@@ -188,7 +171,7 @@ class Run {
       gai_value value{};
       if (!settle(gai_run_snippet(world_.get(), index, &value))) return false;
       if (options_.json) {
-        values_.push_back(value.type != nullptr ? world_.format(value, GAI_FORMAT_JSON) : "null");
+        values_.push_back(value.type != nullptr ? verbatim(world_.format(value, GAI_FORMAT_JSON)) : Json());
       } else if (value.type != nullptr) {
         show_line(world_.format(value));
       }
@@ -207,17 +190,17 @@ class Run {
   }
 
   void show_json(bool is_whole) {
-    JsonFields fields = is_whole ? world_json(world_) : JsonFields{};
-    if (!failure_.empty()) fields.emplace_back("error", failure_);
-    if (!options_.load.empty()) fields.emplace_back("changes", json_array(changes_, 1));
-    fields.emplace_back("prints", json_array(prints_, 1));
-    if (options_.events) fields.emplace_back("events", json_array(events_, 1));
-    if (!options_.logs.empty()) fields.emplace_back("log", json_array(log_, 1));
-    fields.emplace_back("faults", json_array(faults_, 1));
-    fields.emplace_back("fault_count", std::to_string(tally_.total()));
-    if (!options_.evals.empty()) fields.emplace_back("eval", json_array(values_, 1));
-    if (options_.hash && is_whole) fields.emplace_back("hash", json_string(hash_text()));
-    show_line(json_object(fields, 0));
+    Json json = is_whole ? world_json(world_) : Json::object();
+    if (!failure_.is_null()) json["error"] = verbatim(json_text(failure_));
+    if (!options_.load.empty()) json["changes"] = std::move(changes_);
+    json["prints"] = std::move(prints_);
+    if (options_.events) json["events"] = std::move(events_);
+    if (!options_.logs.empty()) json["log"] = std::move(log_);
+    json["faults"] = std::move(faults_);
+    json["fault_count"] = tally_.total();
+    if (!options_.evals.empty()) json["eval"] = std::move(values_);
+    if (options_.hash && is_whole) json["hash"] = hash_text();
+    show_line(json_text(json, 2));
   }
 
   const RunOptions& options_;
@@ -227,14 +210,14 @@ class Run {
   std::unique_ptr<Watch> watch_;  // or null; its thread uses the world, so it ends first
   Progress progress_;
   FaultTally tally_;
-  // As JSON, which is printed at the end.
-  std::vector<std::string> changes_;
-  std::vector<std::string> prints_;
-  std::vector<std::string> events_;
-  std::vector<std::string> log_;
-  std::vector<std::string> faults_;
-  std::vector<std::string> values_;
-  std::string failure_;  // of the latest call that failed
+  // What --json prints at the end.
+  Json changes_ = Json::array();
+  Json prints_ = Json::array();
+  Json events_ = Json::array();
+  Json log_ = Json::array();
+  Json faults_ = Json::array();
+  Json values_ = Json::array();
+  Json failure_;  // of the latest call that failed
   size_t held_bytes_ = 0;
 };
 

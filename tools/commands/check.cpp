@@ -1,5 +1,5 @@
 // `gai check`: reports errors and warnings, and shows the generated code on request.
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/json.h"
 #include "tools/script.h"
@@ -16,7 +16,7 @@ class Check {
   Exit all() {
     bool is_fine = true;
     for (const std::string& path : options_.paths) is_fine = all_in(path) && is_fine;
-    if (options_.json) write_out(json_array(json_, 0) + "\n");
+    if (options_.json) write_out(json_text(json_, 1) + "\n");
     return is_fine ? Exit::Fine : Exit::Failed;
   }
 
@@ -78,7 +78,7 @@ class Check {
   }
 
   const CheckOptions& options_;
-  std::vector<std::string> json_;
+  Json json_ = Json::array();
 };
 
 }  // namespace

@@ -54,7 +54,7 @@ string(SUBSTRING "${page}" ${split} -1 tail)
 define_bytes(page_head "${head}")
 define_bytes(page_tail "${tail}")
 
-file(WRITE "${OUTPUT}" "// Generated from tools/inspector/page.
+file(WRITE "${OUTPUT}" "// Generated from runtime/inspector/page.
 #include \"runtime/trace/page.h\"
 
 namespace gai::runtime::trace {

@@ -1,7 +1,7 @@
 // `gai repl`: a prompt on a live world, in a terminal or from a pipe.
 #include <unistd.h>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/repl/completion.h"
 #include "tools/repl/editor.h"

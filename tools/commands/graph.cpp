@@ -1,7 +1,7 @@
 // `gai graph`: writes Graphviz for a script's lazy vals and brains.
 #include "compiler/check/check.h"
 #include "compiler/driver/deep_stack.h"
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/graphviz/draw.h"
 #include "tools/terminal.h"
 

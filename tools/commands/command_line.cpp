@@ -1,6 +1,6 @@
 // Turns arguments into a subcommand's options, and its outcome into an exit code. CLI11 is slow to compile,
 // so no other file includes it.
-#include "tools/command_line.h"
+#include "tools/commands/command_line.h"
 
 #include <charconv>
 #include <cstdio>
@@ -10,7 +10,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "tools/commands.h"
+#include "tools/commands/commands.h"
 #include "tools/terminal.h"
 
 namespace gai::tools {
