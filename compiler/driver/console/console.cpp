@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <span>
 
-#include "compiler/driver/console/stepper.h"
 #include "compiler/driver/deep_stack.h"
 #include "compiler/lower/tree.h"
+#include "runtime/api/console_support.h"
 #include "runtime/api/world.h"
-#include "runtime/world/state.h"
 
 using namespace gai;
 
@@ -43,6 +42,7 @@ gai_console::gai_console(const gai_console_def& def)
 gai_module* gai_console::module() const { return world_.module.get(); }
 
 gai_status gai_console::attempt(const std::function<void()>& call) noexcept {
+  const runtime::StandardFloats floats;
   const gai_status ready = api::with_started_world(&world_, [&] { world_.output.clear(); });
   if (ready != GAI_OK) return ready;
   world_.core.interrupt(false);
@@ -82,7 +82,7 @@ gai_value gai_console::run(const Line& line) {
   for (const check::LocalId id : program.checked->entries.back().variables)
     mutables.push_back(program.checked->locals[id].is_mutable);
   variables_.take_from(world_.staged.data(), *code.module->catalogue.snippet(0).variables, mutables,
-                       *code.module, world_.core.state());
+                       *code.module, world_);
   return result;
 }
 
@@ -104,12 +104,7 @@ gai_value gai_console::peek(const Line& expression) {
     known = peeks_.emplace(key, Compiled{latest_, api::SharedModule(driver::load_snippets(program))}).first;
   }
 
-  // A look at the world must not move the host's random stream.
-  struct Rewind {
-    uint32_t& draws;
-    const uint32_t before = draws;
-    ~Rewind() { draws = before; }
-  } const rewind{world_.core.state().host.frame.draws};
+  const api::HostRandomGuard guard(world_);
   return execute(known->second);
 }
 
@@ -138,7 +133,7 @@ gai_value gai_console::execute(const Compiled& code) {
     world_.snippet_result.assign((entry.result != nullptr ? entry.result->size / sizeof(uint64_t) : 0) + 1,
                                  0);
 
-    const driver::Stepper stepper(def_, stepping_time_);
+    const api::SnippetStepper stepper(def_, stepping_time_);
     const abi::Fault fault = world_.core.run(catalogue.table(), entry, record, world_.snippet_result.data());
     world_.output.gather(world_.core, world_.catalogue(), world_.core.faults(), world_.core.faults().size());
     api::expect_no_fault(world_, catalogue, fault);

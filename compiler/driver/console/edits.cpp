@@ -4,7 +4,6 @@
 #include "compiler/driver/console/console.h"
 #include "compiler/lower/lower.h"
 #include "runtime/api/world.h"
-#include "runtime/world/state.h"
 
 using namespace gai;
 
@@ -146,7 +145,7 @@ driver::SharedProgram gai_console::check_for_world(Draft& draft, const Line* lin
 void gai_console::migrate(Draft draft, gai_program& program) {
   const api::SharedModule module(driver::load_module(program, GAI_TIER_UNOPTIMISED));
   const api::SharedModule old = api::share(*world_.module);
-  const std::set<abi::Ref> lived = variables_.living_cells(world_.core.state());
+  const std::set<abi::Ref> lived = variables_.living_cells(world_);
   expect_ok(gai_world_reload(&world_, module.get()));
 
   draft_ = std::move(draft);
@@ -156,18 +155,18 @@ void gai_console::migrate(Draft draft, gai_program& program) {
   optimiser_.restart();
   note_world_changes();
   std::vector<driver::Dropped> dropped;
-  variables_.convert(old->catalogue.table(), *module, *module->catalogue.snippet(0).variables,
-                     world_.core.state(), dropped);
-  variables_.find_again(lived, world_.core.state(), dropped);
+  variables_.convert(old->catalogue.table(), *module, *module->catalogue.snippet(0).variables, world_,
+                     dropped);
+  variables_.find_again(lived, world_, dropped);
   note_dropped(dropped);
 }
 
 void gai_console::load(const std::function<gai_status(gai_world*)>& replace_state) {
-  const std::set<abi::Ref> lived = variables_.living_cells(world_.core.state());
+  const std::set<abi::Ref> lived = variables_.living_cells(world_);
   expect_ok(replace_state(&world_));
   note_world_changes();
   std::vector<driver::Dropped> dropped;
-  variables_.find_again(lived, world_.core.state(), dropped);
+  variables_.find_again(lived, world_, dropped);
   note_dropped(dropped);
 }
 

@@ -5,9 +5,10 @@
 #include <span>
 #include <utility>
 
+#include "runtime/api/console_support.h"
+#include "runtime/api/world.h"
 #include "runtime/snapshot/converter.h"
 #include "runtime/values/ownership.h"
-#include "runtime/world/state.h"
 
 namespace gai::driver {
 namespace {
@@ -46,12 +47,6 @@ const Declaration* find_declared(abi::Array<Declaration> declarations, const std
   });
 }
 
-// Whether the world has had the cell, and so will never give out its Ref again.
-bool is_in_the_past(abi::Ref cell, const runtime::Cells& cells) {
-  return runtime::slot_of(cell) < cells.slots().size() &&
-         cells.slot(cell).generation > runtime::generation_of(cell);
-}
-
 }  // namespace
 
 void Variables::Variable::set(gai_module& owner, const abi::Type& new_type, const void* new_value) {
@@ -85,7 +80,7 @@ void Variables::copy_to(void* record, const abi::Type& type, size_t given) const
 }
 
 void Variables::take_from(const void* record, const abi::Type& type, const std::vector<bool>& mutables,
-                          gai_module& owner, const runtime::State& state) {
+                          gai_module& owner, gai_world& world) {
   for (size_t index = 0; index < type.fields.size; ++index) {
     const abi::Field& field = type.fields[index];
     Variable variable{.name = field.name, .is_mutable = mutables[index]};
@@ -93,19 +88,20 @@ void Variables::take_from(const void* record, const abi::Type& type, const std::
     const auto old = std::ranges::find(all_, variable.name, &Variable::name);
     (old != all_.end() ? *old : all_.emplace_back()) = std::move(variable);
   }
-  if (runtime::holds_cells(type)) note_identities(state);
+  if (runtime::holds_cells(type)) note_identities(world);
 }
 
 bool Variables::erase(std::string_view name) {
   return std::erase_if(all_, [&](const Variable& variable) { return variable.name == name; }) > 0;
 }
 
-void Variables::convert(const abi::Module& old, gai_module& module, const abi::Type& record,
-                        runtime::State& state, std::vector<Dropped>& dropped) {
-  runtime::Arena arena(state.memory);
-  runtime::Report repeated(state.memory);
-  runtime::Conversions conversions(match(old.cell_types, state.module.cell_types, arena), repeated, arena);
-  runtime::Converter converter(state);
+void Variables::convert(const abi::Module& old, gai_module& module, const abi::Type& record, gai_world& world,
+                        std::vector<Dropped>& dropped) {
+  runtime::Arena arena(world.memory);
+  runtime::Report repeated(world.memory);
+  runtime::Conversions conversions(match(old.cell_types, world.core.module().cell_types, arena), repeated,
+                                   arena);
+  runtime::Converter converter(world.core.state());
   // Conversions knows types by their addresses, so the old ones must stay.
   std::vector<Variable> before = std::exchange(all_, {});
   for (const Variable& variable : before) {
@@ -131,58 +127,53 @@ void Variables::convert(const abi::Module& old, gai_module& module, const abi::T
   }
 }
 
-std::set<abi::Ref> Variables::living_cells(const runtime::State& state) const {
+std::set<abi::Ref> Variables::living_cells(gai_world& world) const {
   std::set<abi::Ref> living;
   for (const auto& [cell, identity] : identities_) {
-    if (state.cells.exists(cell)) living.insert(cell);
+    if (world.core.exists(cell)) living.insert(cell);
   }
   return living;
 }
 
-void Variables::find_again(const std::set<abi::Ref>& lived, runtime::State& state,
-                           std::vector<Dropped>& dropped) {
-  state.settle();
+void Variables::find_again(const std::set<abi::Ref>& lived, gai_world& world, std::vector<Dropped>& dropped) {
   std::erase_if(all_, [&](const Variable& variable) {
     std::string lost;
     visit_cells(*variable.type, variable.value, [&](abi::Ref cell) -> abi::Ref {
       const auto known = identities_.find(cell);
       if (known != identities_.end()) {
         const Identity& identity = known->second;
-        if (const abi::Ref found = find(identity, state)) return found;
+        if (const abi::Ref found = find(identity, world)) return found;
         if (lived.contains(cell) && lost.empty())
           lost =
               !identity.name.empty() ? identity.name : identity.type + "#" + std::to_string(identity.serial);
       }
-      return is_in_the_past(cell, state.cells) ? cell : 0;
+      return api::has_been_despawned(world, cell) ? cell : 0;
     });
     if (!lost.empty()) dropped.push_back({variable.name, "the world no longer has its cell " + lost});
     return !lost.empty();
   });
-  note_identities(state);
+  note_identities(world);
 }
 
-abi::Ref Variables::find(const Identity& identity, const runtime::State& state) {
-  const abi::Module& module = state.module;
+abi::Ref Variables::find(const Identity& identity, gai_world& world) {
+  const abi::Module& module = world.core.module();
   const auto* type = find_declared(module.cell_types, identity.type);
   if (type == module.cell_types.end()) return 0;
   const auto number = static_cast<uint32_t>(type - module.cell_types.begin());
 
   const auto* named = find_declared(module.named_cells, identity.name);
   if (named != module.named_cells.end()) {
-    const abi::Ref cell = state.view.named_cells[named - module.named_cells.begin()];
-    return named->cell_type == number && state.cells.exists(cell) ? cell : 0;
+    const abi::Ref cell = world.core.named_cell(static_cast<uint32_t>(named - module.named_cells.begin()));
+    return named->cell_type == number && world.core.exists(cell) ? cell : 0;
   }
-  const std::span serials(state.cells.serials(number), static_cast<size_t>(state.cells.count(number)));
-  const auto row = std::ranges::lower_bound(serials, identity.serial);
-  if (row == serials.end() || *row != identity.serial) return 0;
-  return state.cells.refs(number)[static_cast<size_t>(row - serials.begin())];
+  return api::cell_with_serial(world, number, identity.serial);
 }
 
-void Variables::note_identities(const runtime::State& state) {
+void Variables::note_identities(gai_world& world) {
   std::unordered_map<abi::Ref, Identity> held;
   for (const Variable& variable : all_) {
     visit_cells(*variable.type, variable.value, [&](abi::Ref cell) {
-      if (const runtime::CellIdentity now = state.identify(cell); now.serial != 0) {
+      if (const runtime::CellIdentity now = world.core.names().identify(cell); now.serial != 0) {
         held[cell] = {now.serial, std::string(now.type), std::string(now.name)};
       } else if (const auto known = identities_.find(cell); known != identities_.end()) {
         held.insert(*known);

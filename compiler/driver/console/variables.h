@@ -12,10 +12,6 @@
 #include "compiler/check/check.h"
 #include "runtime/api/module.h"
 
-namespace gai::runtime {
-struct State;
-}
-
 namespace gai::driver {
 
 struct Dropped {
@@ -44,17 +40,17 @@ class Variables {
   // `record` is a snippet's, laid out as `type`. Its first `given` fields are variables that exist.
   void copy_to(void* record, const abi::Type& type, size_t given) const;
   void take_from(const void* record, const abi::Type& type, const std::vector<bool>& mutables,
-                 gai_module& owner, const runtime::State& state);
+                 gai_module& owner, gai_world& world);
 
   bool erase(std::string_view name);
 
   // After a reload from `old` to `module`, in which the fields of `record` are the variables' new types.
-  void convert(const abi::Module& old, gai_module& module, const abi::Type& record, runtime::State& state,
+  void convert(const abi::Module& old, gai_module& module, const abi::Type& record, gai_world& world,
                std::vector<Dropped>& dropped);
 
   // The cells that they hold and that exist. Ask before the world's state is replaced, and then `find_again`.
-  std::set<abi::Ref> living_cells(const runtime::State& state) const;
-  void find_again(const std::set<abi::Ref>& lived, runtime::State& state, std::vector<Dropped>& dropped);
+  std::set<abi::Ref> living_cells(gai_world& world) const;
+  void find_again(const std::set<abi::Ref>& lived, gai_world& world, std::vector<Dropped>& dropped);
 
  private:
   // What a cell is known by in another state of the world.
@@ -64,8 +60,8 @@ class Variables {
     std::string name;
   };
 
-  static abi::Ref find(const Identity& identity, const runtime::State& state);
-  void note_identities(const runtime::State& state);
+  static abi::Ref find(const Identity& identity, gai_world& world);
+  void note_identities(gai_world& world);
 
   std::vector<Variable> all_;
   std::unordered_map<abi::Ref, Identity> identities_;  // also of held cells that are gone, and may come back
