@@ -3,10 +3,14 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 include("${PROJECT_SOURCE_DIR}/cmake/Llvm.cmake")
 
 gai_add_library(gai_source source)
-target_link_libraries(gai_source PUBLIC fmt::fmt)
+target_include_directories(gai_source SYSTEM PRIVATE "${UTF8PROC_INCLUDE_DIR}")
+target_link_libraries(gai_source
+  PUBLIC fmt::fmt PRIVATE "$<BUILD_INTERFACE:${UTF8PROC_LIBRARY}>" $<INSTALL_INTERFACE:gai::system_utf8proc>)
 
 gai_add_grammar(gai_grammar)
 gai_add_library(gai_syntax syntax)
