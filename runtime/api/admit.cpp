@@ -5,27 +5,28 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
 namespace gai::api {
 namespace {
 
+namespace kind = runtime::kind;
 using runtime::load;
 using runtime::offset_by;
 
 bool is_zero_value(const abi::Type& type, const void* value) {
-  switch (type.kind) {
-    case abi::Kind::Struct:
-      return std::ranges::all_of(type.fields, [&](const abi::Field& field) {
-        return is_zero_value(*field.type, offset_by(value, field.offset));
-      });
-    case abi::Kind::Optional: return !runtime::is_present(type, value) && is_zero_value(*type.element, value);
-    case abi::Kind::List:
-    case abi::Kind::Map: return runtime::as_list(value).length == 0;
-    default: break;
-  }
-  const auto* bytes = static_cast<const uint8_t*>(value);
-  return std::all_of(bytes, bytes + type.size, [](uint8_t byte) { return byte == 0; });
+  return runtime::visit_kind(
+      type,
+      [&](kind::Leaf) {
+        const auto* bytes = static_cast<const uint8_t*>(value);
+        return std::all_of(bytes, bytes + type.size, [](uint8_t byte) { return byte == 0; });
+      },
+      [&](kind::Struct) { return runtime::all_parts(type, value, is_zero_value); },
+      [&](kind::Optional) {
+        return !runtime::is_present(type, value) && is_zero_value(*type.element, value);
+      },
+      [&](kind::Sequence) { return runtime::as_list(value).length == 0; });
 }
 
 class Admission {
@@ -42,20 +43,17 @@ class Admission {
 
  private:
   void check_parts(const abi::Type& type, void* value) {
-    switch (type.kind) {
-      case abi::Kind::Bool: return check_flag(value);
-      case abi::Kind::String:
-      case abi::Kind::Tag: return check_string(load<abi::Symbol>(value));
-      case abi::Kind::Enum: return check_case(type, load<int32_t>(value));
-      case abi::Kind::Cell: return check_cell(type, load<abi::Ref>(value));
-      case abi::Kind::Optional: return check_optional(type, value);
-      case abi::Kind::List:
-      case abi::Kind::Map: return check_list(type, runtime::as_list(value));
-      case abi::Kind::Struct:
-        for (const abi::Field& field : type.fields) check(*field.type, offset_by(value, field.offset));
-        return;
-      default: return;
-    }
+    runtime::visit_kind(
+        type, [](kind::Int) {}, [](kind::Instant) {}, [](kind::Floats) {},
+        [&](kind::Bool) { check_flag(value); },
+        [&](kind::Interned) { check_string(load<abi::Symbol>(value)); },
+        [&](kind::Enum) { check_case(type, load<int32_t>(value)); },
+        [&](kind::Cell) { check_cell(type, load<abi::Ref>(value)); },
+        [&](kind::Struct) {
+          for (const abi::Field& field : type.fields) check(*field.type, offset_by(value, field.offset));
+        },
+        [&](kind::Optional) { check_optional(type, value); },
+        [&](kind::Sequence) { check_list(type, runtime::as_list(value)); });
   }
 
   static void check_flag(const void* value) {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "runtime/values/visit.h"
+
 namespace gai::api {
 namespace {
 
@@ -9,26 +11,16 @@ static_assert(sizeof(gai_list) == sizeof(abi::List) && sizeof(gai_cell) == sizeo
               sizeof(gai_string) == sizeof(abi::Symbol) && sizeof(bool) == 1);
 
 gai_kind public_kind(const abi::Type& type) {
-  switch (type.kind) {
-    case abi::Kind::Bool: return GAI_BOOL;
-    case abi::Kind::Int: return GAI_INT;
-    case abi::Kind::Float:
-    case abi::Kind::Percent: return GAI_FLOAT;
-    case abi::Kind::Instant: return GAI_INSTANT;
-    case abi::Kind::String:
-    case abi::Kind::Tag: return GAI_STRING;
-    case abi::Kind::Point:
-    case abi::Kind::Arrow: return GAI_VEC2;
-    case abi::Kind::Point3:
-    case abi::Kind::Arrow3: return GAI_VEC3;
-    case abi::Kind::Enum: return GAI_ENUM;
-    case abi::Kind::Struct: return GAI_STRUCT;
-    case abi::Kind::Optional: return type.element->kind == abi::Kind::Cell ? GAI_CELL : GAI_OPTIONAL;
-    case abi::Kind::List: return GAI_LIST;
-    case abi::Kind::Map: return GAI_MAP;
-    case abi::Kind::Cell: break;
-  }
-  return GAI_CELL;
+  namespace kind = runtime::kind;
+  return runtime::visit_kind(
+      type, [](kind::Bool) { return GAI_BOOL; }, [](kind::Int) { return GAI_INT; },
+      [](kind::Real) { return GAI_FLOAT; }, [](kind::Instant) { return GAI_INSTANT; },
+      [](kind::Interned) { return GAI_STRING; },
+      [&](kind::Vector) { return runtime::float_count(type) == 2 ? GAI_VEC2 : GAI_VEC3; },
+      [](kind::Enum) { return GAI_ENUM; }, [](kind::Cell) { return GAI_CELL; },
+      [](kind::Struct) { return GAI_STRUCT; },
+      [&](kind::Optional) { return type.element->kind == abi::Kind::Cell ? GAI_CELL : GAI_OPTIONAL; },
+      [](kind::List) { return GAI_LIST; }, [](kind::Map) { return GAI_MAP; });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "runtime/values/layout.h"
+#include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
 namespace gai::runtime::planning {
@@ -23,23 +24,21 @@ void append_bytes(Words& words, const void* bytes, size_t size) {
 
 void append_value(Words& words, const abi::Type& type, const void* value, int depth) {
   if (holds_lists(type) && depth == kDeepestWalk) throw NestedTooDeep();
-  const auto* bytes = static_cast<const uint8_t*>(value);
-  if (type.kind == abi::Kind::Struct) {
-    for (const abi::Field& field : type.fields)
-      append_value(words, *field.type, bytes + field.offset, depth + 1);
-  } else if (has_presence_byte(type)) {
-    words.push_back(bytes[type.element->size]);
-    append_value(words, *type.element, bytes, depth + 1);
-  } else if (type.kind == abi::Kind::List || type.kind == abi::Kind::Map) {
-    const auto& list = *static_cast<const abi::List*>(value);
-    words.push_back(static_cast<uint64_t>(list.length));
-    for (size_t i = 0; i < static_cast<size_t>(list.length); ++i) {
-      append_value(words, *type.element, static_cast<const uint8_t*>(list.data) + (i * type.element->size),
-                   depth + 1);
-    }
-  } else {
-    append_bytes(words, value, type.size);
-  }
+  const auto append_parts = [&] {
+    for_each_part(type, value, [&](const abi::Type& part_type, const void* part) {
+      append_value(words, part_type, part, depth + 1);
+    });
+  };
+  visit_kind(
+      type, [&](kind::Leaf) { append_bytes(words, value, type.size); }, [&](kind::Struct) { append_parts(); },
+      [&](kind::Optional) {
+        if (has_presence_byte(type)) words.push_back(is_present(type, value) ? 1 : 0);
+        append_value(words, *type.element, value, depth + 1);
+      },
+      [&](kind::Sequence) {
+        words.push_back(static_cast<uint64_t>(as_list(value).length));
+        append_parts();
+      });
 }
 
 void copy_without_padding(const abi::Type& type, const void* from, void* to) {

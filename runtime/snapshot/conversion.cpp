@@ -2,6 +2,7 @@
 
 #include "runtime/snapshot/image.h"
 #include "runtime/snapshot/saved_types.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 namespace {
@@ -46,18 +47,16 @@ Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
   if (from.kind == abi::Kind::Percent && to.kind == abi::Kind::Float) return Same;
   if (from.kind == abi::Kind::Float && to.kind == abi::Kind::Percent) return Clamp;
   if (from.kind != to.kind) return Impossible;
-  switch (to.kind) {
-    case abi::Kind::Enum: return plan_enum(conversion);
-    case abi::Kind::Cell: return plan_cell(conversion);
-    case abi::Kind::Struct: return plan_struct(conversion, depth);
-    case abi::Kind::Optional:
-    case abi::Kind::List:
-    case abi::Kind::Map:
-      conversion.element = between(*from.element, *to.element, depth);
-      if (conversion.element->kind == Same) return Same;
-      return to.kind == abi::Kind::Optional ? Optional : Elements;
-    default: return Same;
-  }
+  const auto plan_element = [&](Conversion::Kind if_it_changes) {
+    conversion.element = between(*from.element, *to.element, depth);
+    return conversion.element->kind == Same ? Same : if_it_changes;
+  };
+  return visit_kind(
+      to, [](kind::Leaf) { return Same; }, [&](kind::Enum) { return plan_enum(conversion); },
+      [&](kind::Cell) { return plan_cell(conversion); },
+      [&](kind::Struct) { return plan_struct(conversion, depth); },
+      [&](kind::Optional) { return plan_element(Optional); },
+      [&](kind::Sequence) { return plan_element(Elements); });
 }
 
 // Whether the new enum or struct is the old one, under the same name or another.

@@ -6,6 +6,7 @@
 #include "runtime/snapshot/saved_types.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 
@@ -14,40 +15,32 @@ void ValueWriter::write(const abi::Type& type, const void* value, int depth) {
   if (depth == kDeepestSavedValue) {
     reject(Rejection::Reason::Limit, "a `%.200s` is nested too deeply to be saved", type.name);
   }
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: out_.u8(load<uint8_t>(value)); break;
-    case Int:
-    case Enum: out_.u32(load<uint32_t>(value)); break;
-    case Instant:
-    case Cell: out_.u64(load<uint64_t>(value)); break;
-    case String:
-    case Tag: write_symbol(load<abi::Symbol>(value)); break;
-    case Float:
-    case Percent:
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3:
-      for (size_t index = 0; index < float_count(type); ++index) out_.f32(float_at(value, index));
-      break;
-    case Struct:
-      out_.u8(0);
-      for (const abi::Field& field : type.fields)
-        write(*field.type, offset_by(value, field.offset), depth + 1);
-      break;
-    case Optional:
-      out_.flag(is_present(type, value));
-      write(*type.element, value, depth + 1);
-      break;
-    case List:
-    case Map:
-      out_.count(as_list(value).length);
-      for (int32_t index = 0; index < as_list(value).length; ++index) {
-        write(*type.element, element_at(type, as_list(value), index), depth + 1);
-      }
-      break;
-  }
+  const auto write_parts = [&] {
+    for_each_part(type, value,
+                  [&](const abi::Type& part_type, const void* part) { write(part_type, part, depth + 1); });
+  };
+  visit_kind(
+      type, [&](kind::Bool) { out_.u8(load<uint8_t>(value)); },
+      [&](kind::Int) { out_.u32(load<uint32_t>(value)); },
+      [&](kind::Enum) { out_.u32(load<uint32_t>(value)); },
+      [&](kind::Instant) { out_.u64(load<uint64_t>(value)); },
+      [&](kind::Cell) { out_.u64(load<abi::Ref>(value)); },
+      [&](kind::Interned) { write_symbol(load<abi::Symbol>(value)); },
+      [&](kind::Floats) {
+        for (size_t index = 0; index < float_count(type); ++index) out_.f32(float_at(value, index));
+      },
+      [&](kind::Struct) {
+        out_.u8(0);
+        write_parts();
+      },
+      [&](kind::Optional) {
+        out_.flag(is_present(type, value));
+        write(*type.element, value, depth + 1);
+      },
+      [&](kind::Sequence) {
+        out_.count(as_list(value).length);
+        write_parts();
+      });
 }
 
 void ValueWriter::write_symbol(abi::Symbol symbol) {
@@ -59,34 +52,23 @@ void ValueWriter::write_symbol(abi::Symbol symbol) {
 
 void ValueReader::read(const abi::Type& type, void* value, int depth) {
   expect_sound(depth < kDeepestSavedValue, "a value is nested too deeply");
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: store(value, in_.flag()); break;
-    case Int: store(value, in_.u32()); break;
-    case Enum: store(value, in_.index_below(std::max<size_t>(type.cases.size, 1))); break;
-    case Instant: store(value, in_.u64()); break;
-    case Cell: store(value, read_ref(type.cell_types)); break;
-    case String:
-    case Tag: store(value, read_symbol()); break;
-    case Float:
-    case Percent:
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3:
-      for (size_t index = 0; index < float_count(type); ++index) {
-        store(offset_by(value, index * sizeof(float)), in_.f32());
-      }
-      break;
-    case Struct:
-      expect_sound(in_.u8() == 0, "a struct does not start with 0");
-      for (const abi::Field& field : type.fields)
-        read(*field.type, offset_by(value, field.offset), depth + 1);
-      break;
-    case Optional: read_optional(type, value, depth); break;
-    case List:
-    case Map: as_list(value) = read_list(type, depth); break;
-  }
+  visit_kind(
+      type, [&](kind::Bool) { store(value, in_.flag()); }, [&](kind::Int) { store(value, in_.u32()); },
+      [&](kind::Enum) { store(value, in_.index_below(std::max<size_t>(type.cases.size, 1))); },
+      [&](kind::Instant) { store(value, in_.u64()); },
+      [&](kind::Cell) { store(value, read_ref(type.cell_types)); },
+      [&](kind::Interned) { store(value, read_symbol()); },
+      [&](kind::Floats) {
+        for (size_t index = 0; index < float_count(type); ++index)
+          store(offset_by(value, index * sizeof(float)), in_.f32());
+      },
+      [&](kind::Struct) {
+        expect_sound(in_.u8() == 0, "a struct does not start with 0");
+        for_each_part(type, value,
+                      [&](const abi::Type& field_type, void* field) { read(field_type, field, depth + 1); });
+      },
+      [&](kind::Optional) { read_optional(type, value, depth); },
+      [&](kind::Sequence) { as_list(value) = read_list(type, depth); });
 }
 
 abi::Ref ValueReader::read_ref(abi::Array<uint32_t> cell_types) {

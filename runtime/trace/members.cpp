@@ -1,5 +1,7 @@
 #include "runtime/trace/members.h"
 
+#include "runtime/values/visit.h"
+
 namespace gai::runtime::trace {
 namespace {
 
@@ -22,27 +24,16 @@ enum class Shape : uint8_t {
 constexpr uint32_t kLargestSplit = 512;
 
 Shape shape_of(const abi::Type& type) {
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: return Shape::Bool;
-    case Int: return Shape::Int;
-    case Float:
-    case Percent: return Shape::Float;
-    case Instant: return Shape::Instant;
-    case Enum: return Shape::Enum;
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3: return Shape::Vector;
-    case Struct: return type.size != 0 && type.size <= kLargestSplit ? Shape::Struct : Shape::Text;
-    case Optional: return type.element->kind == Cell ? Shape::Cell : Shape::Optional;
-    case List:
-    case Map: return Shape::Sequence;
-    case Cell: return Shape::Cell;
-    case String:
-    case Tag: break;
-  }
-  return Shape::Text;
+  return visit_kind(
+      type, [](kind::Bool) { return Shape::Bool; }, [](kind::Int) { return Shape::Int; },
+      [](kind::Real) { return Shape::Float; }, [](kind::Instant) { return Shape::Instant; },
+      [](kind::Enum) { return Shape::Enum; }, [](kind::Vector) { return Shape::Vector; },
+      [](kind::Cell) { return Shape::Cell; }, [](kind::Interned) { return Shape::Text; },
+      [&](kind::Struct) {
+        return type.size != 0 && type.size <= kLargestSplit ? Shape::Struct : Shape::Text;
+      },
+      [&](kind::Optional) { return type.element->kind == abi::Kind::Cell ? Shape::Cell : Shape::Optional; },
+      [](kind::Sequence) { return Shape::Sequence; });
 }
 
 size_t count_tracks(const abi::Type& type) {

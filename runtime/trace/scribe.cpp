@@ -2,6 +2,7 @@
 
 #include "runtime/brain/log.h"
 #include "runtime/values/text.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime::trace {
 namespace {
@@ -46,7 +47,7 @@ Blob Scribe::take_text() {
 }
 
 Blob Scribe::value(const abi::Type& type, const void* value) {
-  if (type.kind == abi::Kind::List || type.kind == abi::Kind::Map) {
+  if (is_sequence(type)) {
     const abi::List start{as_list(value).data, std::min(as_list(value).length, kMostElements), 0};
     append_brief_source(text_, type, &start, state);
   } else {

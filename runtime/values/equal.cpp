@@ -4,9 +4,15 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 namespace {
+
+template <typename Word>
+bool equal_as(const void* a, const void* b) {
+  return load<Word>(a) == load<Word>(b);
+}
 
 bool equal_floats(size_t count, const void* a, const void* b) {
   for (size_t i = 0; i < count; ++i) {
@@ -37,32 +43,25 @@ bool equal_maps(const abi::Type& type, const abi::List& a, const abi::List& b) {
 }  // namespace
 
 bool equal(const abi::Type& type, const void* a, const void* b) {
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: return load<uint8_t>(a) == load<uint8_t>(b);
-    case Int:
-    case String:
-    case Tag:
-    case Enum: return load<uint32_t>(a) == load<uint32_t>(b);
-    case Instant:
-    case Cell: return load<uint64_t>(a) == load<uint64_t>(b);
-    case Float:
-    case Percent:
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3: return equal_floats(float_count(type), a, b);
-    case Struct:
-      return std::all_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
-        return equal(*field.type, offset_by(a, field.offset), offset_by(b, field.offset));
-      });
-    case Optional:
-      if (is_present(type, a) != is_present(type, b)) return false;
-      return !is_present(type, a) || equal(*type.element, a, b);
-    case List: return equal_lists(type, as_list(a), as_list(b));
-    case Map: return equal_maps(type, as_list(a), as_list(b));
-  }
-  return false;
+  return visit_kind(
+      type, [&](kind::Bool) { return equal_as<uint8_t>(a, b); },
+      [&](kind::Int) { return equal_as<uint32_t>(a, b); },
+      [&](kind::Enum) { return equal_as<uint32_t>(a, b); },
+      [&](kind::Interned) { return equal_as<abi::Symbol>(a, b); },
+      [&](kind::Instant) { return equal_as<int64_t>(a, b); },
+      [&](kind::Cell) { return equal_as<abi::Ref>(a, b); },
+      [&](kind::Floats) { return equal_floats(float_count(type), a, b); },
+      [&](kind::Struct) {
+        return std::all_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
+          return equal(*field.type, offset_by(a, field.offset), offset_by(b, field.offset));
+        });
+      },
+      [&](kind::Optional) {
+        return is_present(type, a) == is_present(type, b) &&
+               (!is_present(type, a) || equal(*type.element, a, b));
+      },
+      [&](kind::List) { return equal_lists(type, as_list(a), as_list(b)); },
+      [&](kind::Map) { return equal_maps(type, as_list(a), as_list(b)); });
 }
 
 }  // namespace gai::runtime

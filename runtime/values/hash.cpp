@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/values/layout.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 
@@ -22,79 +23,61 @@ void Hasher::add_text(std::string_view text) {
 }
 
 void Hasher::add_value(const abi::Type& type, const void* value, const Names& names) {
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: add(load<uint8_t>(value)); break;
-    case Int:
-    case Enum: add(load<uint32_t>(value)); break;
-    case Instant: add(load<uint64_t>(value)); break;
-    case String:
-    case Tag: add_text(names.text_of(load<abi::Symbol>(value))); break;
-    case Cell: add(names.identify(load<abi::Ref>(value)).serial); break;
-    case Float:
-    case Percent:
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3:
-      for (size_t i = 0; i < float_count(type); ++i) add_float(float_at(value, i));
-      break;
-    case Struct:
-      for (const abi::Field& field : type.fields)
-        add_value(*field.type, offset_by(value, field.offset), names);
-      break;
-    case Optional:
-      add(is_present(type, value) ? 1 : 0);
-      if (is_present(type, value)) add_value(*type.element, value, names);
-      break;
-    case List:
-    case Map:
-      add(static_cast<uint64_t>(as_list(value).length));
-      for (int32_t i = 0; i < as_list(value).length; ++i) {
-        add_value(*type.element, element_at(type, as_list(value), i), names);
-      }
-      break;
-  }
+  const auto add_parts = [&] {
+    for_each_part(type, value,
+                  [&](const abi::Type& part_type, const void* part) { add_value(part_type, part, names); });
+  };
+  visit_kind(
+      type, [&](kind::Bool) { add(load<uint8_t>(value)); }, [&](kind::Int) { add(load<uint32_t>(value)); },
+      [&](kind::Enum) { add(load<uint32_t>(value)); }, [&](kind::Instant) { add(load<uint64_t>(value)); },
+      [&](kind::Interned) { add_text(names.text_of(load<abi::Symbol>(value))); },
+      [&](kind::Cell) { add(names.identify(load<abi::Ref>(value)).serial); },
+      [&](kind::Floats) {
+        for (size_t i = 0; i < float_count(type); ++i) add_float(float_at(value, i));
+      },
+      [&](kind::Struct) { add_parts(); },
+      [&](kind::Optional) {
+        add(is_present(type, value) ? 1 : 0);
+        add_parts();
+      },
+      [&](kind::Sequence) {
+        add(static_cast<uint64_t>(as_list(value).length));
+        add_parts();
+      });
 }
 
 uint64_t hash_key(const abi::Type& type, const void* value) {
-  using enum abi::Kind;
   Hasher hasher;
-  switch (type.kind) {
-    case Bool: hasher.add(load<uint8_t>(value)); break;
-    case Int:
-    case Enum:
-    case String:
-    case Tag: hasher.add(load<uint32_t>(value)); break;
-    case Instant:
-    case Cell: hasher.add(load<uint64_t>(value)); break;
-    case Float:
-    case Percent:
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3:
-      // Adding zero turns -0 into 0.
-      for (size_t i = 0; i < float_count(type); ++i) hasher.add_float(float_at(value, i) + 0.0F);
-      break;
-    case Struct:
-      for (const abi::Field& field : type.fields) {
-        hasher.add(hash_key(*field.type, offset_by(value, field.offset)));
-      }
-      break;
-    case Optional: return is_present(type, value) ? hash_key(*type.element, value) : 0;
-    case List:
-    case Map: {
-      uint64_t sum = 0;  // a map's order does not count
-      for (int32_t i = 0; i < as_list(value).length; ++i) {
-        const uint64_t element = hash_key(*type.element, element_at(type, as_list(value), i));
-        hasher.add(element);
-        sum += element;
-      }
-      if (type.kind == Map) return sum;
-    }
-  }
-  return hasher.digest();
+  const auto hash_word = [&](uint64_t word) {
+    hasher.add(word);
+    return hasher.digest();
+  };
+  return visit_kind(
+      type, [&](kind::Bool) { return hash_word(load<uint8_t>(value)); },
+      [&](kind::Int) { return hash_word(load<uint32_t>(value)); },
+      [&](kind::Enum) { return hash_word(load<uint32_t>(value)); },
+      [&](kind::Interned) { return hash_word(load<abi::Symbol>(value)); },
+      [&](kind::Instant) { return hash_word(load<uint64_t>(value)); },
+      [&](kind::Cell) { return hash_word(load<abi::Ref>(value)); },
+      [&](kind::Floats) {
+        // Adding zero turns -0 into 0, which it equals.
+        for (size_t i = 0; i < float_count(type); ++i) hasher.add_float(float_at(value, i) + 0.0F);
+        return hasher.digest();
+      },
+      [&](kind::Optional) { return is_present(type, value) ? hash_key(*type.element, value) : uint64_t{0}; },
+      [&](kind::Map) {
+        uint64_t sum = 0;  // so that the order of the entries does not count
+        for_each_part(type, value, [&](const abi::Type& entry_type, const void* entry) {
+          sum += hash_key(entry_type, entry);
+        });
+        return sum;
+      },
+      [&](kind::Composite) {
+        for_each_part(type, value, [&](const abi::Type& part_type, const void* part) {
+          hasher.add(hash_key(part_type, part));
+        });
+        return hasher.digest();
+      });
 }
 
 }  // namespace gai::runtime

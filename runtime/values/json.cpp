@@ -6,6 +6,7 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 namespace {
@@ -74,44 +75,36 @@ size_t sequence_length(std::string_view text) {
 }  // namespace
 
 void append_json(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool:
-    case Int: append_source(out, type, value, names); break;
-    case Float:
-    case Percent: append_json_float(out, load<float>(value)); break;
-    case Instant: append_seconds(out, load<int64_t>(value)); break;
-    case String:
-    case Tag:
-    case Enum: append_as_json_string(out, type, value, names); break;
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3:
-      for (size_t i = 0; i < float_count(type); ++i) {
-        out += i == 0 ? '[' : ',';
-        append_json_float(out, float_at(value, i));
-      }
-      out += ']';
-      break;
-    case Struct: append_json_struct(out, type, value, names); break;
-    case Optional:
-      if (is_present(type, value)) {
-        append_json(out, *type.element, value, names);
-      } else {
-        out += "null";
-      }
-      break;
-    case List:
-    case Map: append_json_elements(out, type, as_list(value), names); break;
-    case Cell:
-      if (names.identify(load<abi::Ref>(value)).serial != 0) {
-        append_as_json_string(out, type, value, names);
-      } else {
-        out += "null";
-      }
-      break;
-  }
+  visit_kind(
+      type, [&](kind::Bool) { append_source(out, type, value, names); },
+      [&](kind::Int) { append_source(out, type, value, names); },
+      [&](kind::Real) { append_json_float(out, load<float>(value)); },
+      [&](kind::Instant) { append_seconds(out, load<int64_t>(value)); },
+      [&](kind::Interned) { append_as_json_string(out, type, value, names); },
+      [&](kind::Enum) { append_as_json_string(out, type, value, names); },
+      [&](kind::Vector) {
+        for (size_t i = 0; i < float_count(type); ++i) {
+          out += i == 0 ? '[' : ',';
+          append_json_float(out, float_at(value, i));
+        }
+        out += ']';
+      },
+      [&](kind::Cell) {
+        if (names.identify(load<abi::Ref>(value)).serial != 0) {
+          append_as_json_string(out, type, value, names);
+        } else {
+          out += "null";
+        }
+      },
+      [&](kind::Struct) { append_json_struct(out, type, value, names); },
+      [&](kind::Optional) {
+        if (is_present(type, value)) {
+          append_json(out, *type.element, value, names);
+        } else {
+          out += "null";
+        }
+      },
+      [&](kind::Sequence) { append_json_elements(out, type, as_list(value), names); });
 }
 
 void append_json_string(std::pmr::string& out, std::string_view text) {

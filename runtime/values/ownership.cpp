@@ -6,6 +6,7 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
+#include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
 namespace gai::runtime {
@@ -65,11 +66,10 @@ abi::List owned_copy(const abi::Type& type, const abi::List& view, std::pmr::mem
 void own_nested(const abi::Type& type, void* value, std::pmr::memory_resource& blocks, int depth) {
   if (!holds_lists(type)) return;
   if (depth == kDeepestWalk) throw NestedTooDeep();
-  switch (type.kind) {
-    case abi::Kind::Struct: own_fields(type, value, blocks, depth + 1); break;
-    case abi::Kind::Optional: own_nested(*type.element, value, blocks, depth + 1); break;
-    default: as_list(value) = owned_copy(type, as_list(value), blocks, depth);
-  }
+  visit_kind(
+      type, [](kind::Leaf) {}, [&](kind::Struct) { own_fields(type, value, blocks, depth + 1); },
+      [&](kind::Optional) { own_nested(*type.element, value, blocks, depth + 1); },
+      [&](kind::Sequence) { as_list(value) = owned_copy(type, as_list(value), blocks, depth); });
 }
 
 }  // namespace
@@ -80,19 +80,17 @@ void own_lists(const abi::Type& type, void* value, std::pmr::memory_resource& bl
 
 void free_lists(const abi::Type& type, void* value, std::pmr::memory_resource& blocks) {
   if (!holds_lists(type)) return;
-  if (type.kind == abi::Kind::Struct) {
-    for (const abi::Field& field : type.fields)
-      free_lists(*field.type, offset_by(value, field.offset), blocks);
-  } else if (type.kind == abi::Kind::Optional) {
-    free_lists(*type.element, value, blocks);
-  } else {
-    abi::List& list = as_list(value);
-    if (holds_lists(*type.element)) {
-      for (int32_t i = 0; i < list.length; ++i) free_lists(*type.element, element_at(type, list, i), blocks);
-    }
-    free_block(type, list, blocks);
-    list = {};
-  }
+  const auto free_parts = [&] {
+    for_each_part(type, value,
+                  [&](const abi::Type& part_type, void* part) { free_lists(part_type, part, blocks); });
+  };
+  visit_kind(
+      type, [](kind::Leaf) {}, [&](kind::Struct) { free_parts(); }, [&](kind::Optional) { free_parts(); },
+      [&](kind::Sequence) {
+        if (holds_lists(*type.element)) free_parts();
+        free_block(type, as_list(value), blocks);
+        as_list(value) = {};
+      });
 }
 
 void* clone(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks) {

@@ -5,6 +5,7 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 namespace {
@@ -37,56 +38,48 @@ void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slo
 // Past a few dozen lists the answer is yes, as a type may hold many lists of itself.
 bool may_refer_to(const abi::Type& type, uint32_t cell_type, int& lists_left) {
   if (!holds_cells(type)) return false;
-  switch (type.kind) {
-    case abi::Kind::Cell:
-      return std::binary_search(type.cell_types.begin(), type.cell_types.end(), cell_type);
-    case abi::Kind::Struct:
-      return std::any_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
-        return may_refer_to(*field.type, cell_type, lists_left);
-      });
-    case abi::Kind::Optional: return may_refer_to(*type.element, cell_type, lists_left);
-    default: return --lists_left < 0 || may_refer_to(*type.element, cell_type, lists_left);
-  }
+  return visit_kind(
+      type, [](kind::Leaf) { return false; },
+      [&](kind::Cell) {
+        return std::binary_search(type.cell_types.begin(), type.cell_types.end(), cell_type);
+      },
+      [&](kind::Struct) {
+        return std::any_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
+          return may_refer_to(*field.type, cell_type, lists_left);
+        });
+      },
+      [&](kind::Optional) { return may_refer_to(*type.element, cell_type, lists_left); },
+      [&](kind::Sequence) { return --lists_left < 0 || may_refer_to(*type.element, cell_type, lists_left); });
 }
 
 }  // namespace
 
 bool refers_to_gone(const abi::Type& type, const void* value, const abi::Slot* slots) {
   if (!holds_cells(type)) return false;
-  switch (type.kind) {
-    case abi::Kind::Cell: return load<abi::Ref>(value) != 0 && !is_alive(load<abi::Ref>(value), slots);
-    case abi::Kind::Struct:
-      return std::any_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
-        return refers_to_gone(*field.type, offset_by(value, field.offset), slots);
-      });
-    case abi::Kind::Optional: return refers_to_gone(*type.element, value, slots);
-    default:
-      for (int32_t i = 0; i < as_list(value).length; ++i) {
-        if (refers_to_gone(*type.element, element_at(type, as_list(value), i), slots)) return true;
-      }
-      return false;
-  }
+  if (type.kind == abi::Kind::Cell)
+    return load<abi::Ref>(value) != 0 && !is_alive(load<abi::Ref>(value), slots);
+  return !all_parts(type, value, [&](const abi::Type& part_type, const void* part) {
+    return !refers_to_gone(part_type, part, slots);
+  });
 }
 
 void scrub(const abi::Type& type, void* value, const abi::Slot* slots, std::pmr::memory_resource& blocks) {
   if (!holds_cells(type)) return;
-  switch (type.kind) {
-    case abi::Kind::Struct:
-      for (const abi::Field& field : type.fields) {
-        scrub(*field.type, offset_by(value, field.offset), slots, blocks);
-      }
-      break;
-    case abi::Kind::Optional:
-      if (type.element->kind != abi::Kind::Cell) {
-        scrub(*type.element, value, slots, blocks);
-      } else if (!is_alive(load<abi::Ref>(value), slots)) {
-        store(value, abi::Ref{0});
-      }
-      break;
-    case abi::Kind::List:
-    case abi::Kind::Map: scrub_elements(type, as_list(value), slots, blocks); break;
-    default: break;
-  }
+  visit_kind(
+      type, [](kind::Leaf) {},
+      [&](kind::Struct) {
+        for_each_part(type, value, [&](const abi::Type& field_type, void* field) {
+          scrub(field_type, field, slots, blocks);
+        });
+      },
+      [&](kind::Optional) {
+        if (type.element->kind != abi::Kind::Cell) {
+          scrub(*type.element, value, slots, blocks);
+        } else if (!is_alive(load<abi::Ref>(value), slots)) {
+          store(value, abi::Ref{0});
+        }
+      },
+      [&](kind::Sequence) { scrub_elements(type, as_list(value), slots, blocks); });
 }
 
 bool is_scrubbed_of(const abi::Type& type, uint32_t cell_type) {

@@ -2,6 +2,7 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/number_text.h"
+#include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
 namespace gai::runtime {
@@ -72,36 +73,29 @@ void append_text(std::pmr::string& out, const abi::Type& type, const void* value
 }
 
 void append_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
-  using enum abi::Kind;
-  switch (type.kind) {
-    case Bool: out += load<uint8_t>(value) != 0 ? "true" : "false"; break;
-    case Int: append_integer(out, load<int32_t>(value)); break;
-    case Float:
-    case Percent: append_float(out, load<float>(value)); break;
-    case Instant:
-      out += "instant(";
-      append_seconds(out, load<int64_t>(value));
-      out += ')';
-      break;
-    case String: append_quoted(out, names.text_of(load<abi::Symbol>(value))); break;
-    case Tag: out.append("#").append(names.text_of(load<abi::Symbol>(value))); break;
-    case Point:
-    case Arrow:
-    case Point3:
-    case Arrow3: append_coordinates(out, type, value); break;
-    case Enum: out.append(type.name).append(".").append(type.cases[load<uint32_t>(value)]); break;
-    case Struct: append_struct(out, type, value, names); break;
-    case Optional:
-      if (is_present(type, value)) {
-        append_source(out, *type.element, value, names);
-      } else {
-        out += "none";
-      }
-      break;
-    case List:
-    case Map: append_elements(out, type, as_list(value), names); break;
-    case Cell: append_cell(out, names.identify(load<abi::Ref>(value))); break;
-  }
+  visit_kind(
+      type, [&](kind::Bool) { out += load<uint8_t>(value) != 0 ? "true" : "false"; },
+      [&](kind::Int) { append_integer(out, load<int32_t>(value)); },
+      [&](kind::Real) { append_float(out, load<float>(value)); },
+      [&](kind::Instant) {
+        out += "instant(";
+        append_seconds(out, load<int64_t>(value));
+        out += ')';
+      },
+      [&](kind::String) { append_quoted(out, names.text_of(load<abi::Symbol>(value))); },
+      [&](kind::Tag) { out.append("#").append(names.text_of(load<abi::Symbol>(value))); },
+      [&](kind::Vector) { append_coordinates(out, type, value); },
+      [&](kind::Enum) { out.append(type.name).append(".").append(type.cases[load<uint32_t>(value)]); },
+      [&](kind::Cell) { append_cell(out, names.identify(load<abi::Ref>(value))); },
+      [&](kind::Struct) { append_struct(out, type, value, names); },
+      [&](kind::Optional) {
+        if (is_present(type, value)) {
+          append_source(out, *type.element, value, names);
+        } else {
+          out += "none";
+        }
+      },
+      [&](kind::Sequence) { append_elements(out, type, as_list(value), names); });
 }
 
 void append_brief_source(std::pmr::string& out, const abi::Type& type, const void* value,

@@ -16,9 +16,7 @@ namespace {
 
 void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first) {
   const abi::Type& element = *type.element;
-  if (element.kind != abi::Kind::Percent && element.kind != abi::Kind::Struct && element.element == nullptr) {
-    return;
-  }
+  if (is_leaf(element) && element.kind != abi::Kind::Percent) return;
   for (int32_t i = first; i < list.length; ++i) {
     void* at = element_at(type, list, i);
     if (type.kind == abi::Kind::List) {
@@ -65,8 +63,7 @@ class PathWalk {
 
  private:
   bool is_removal(const abi::Type& type) const {
-    return write_.operation == abi::Operation::Subtract &&
-           (type.kind == abi::Kind::List || type.kind == abi::Kind::Map);
+    return write_.operation == abi::Operation::Subtract && is_sequence(type);
   }
 
   const void* operand(size_t index) const {
@@ -158,18 +155,13 @@ class PathWalk {
 }  // namespace
 
 void clamp_percents(const abi::Type& type, void* value) {
-  switch (type.kind) {
-    case abi::Kind::Percent:
-      store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
-      break;
-    case abi::Kind::Struct:
-      for (const abi::Field& field : type.fields) clamp_percents(*field.type, offset_by(value, field.offset));
-      break;
-    case abi::Kind::Optional: clamp_percents(*type.element, value); break;
-    case abi::Kind::List:
-    case abi::Kind::Map: clamp_elements(type, as_list(value), 0); break;
-    default: break;
-  }
+  visit_kind(
+      type, [](kind::Leaf) {},
+      [&](kind::Percent) {
+        store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
+      },
+      [&](kind::Sequence) { clamp_elements(type, as_list(value), 0); },
+      [&](kind::Composite) { for_each_part(type, value, clamp_percents); });
 }
 
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store) {

@@ -5,7 +5,7 @@
 #include <memory_resource>
 
 #include "runtime/abi/services.h"
-#include "runtime/values/layout.h"
+#include "runtime/values/visit.h"
 
 namespace gai::runtime {
 
@@ -30,7 +30,7 @@ abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& w
   if (write.path.size != 0 || write.operation > abi::Operation::Subtract) return false;
   const bool adds = write.operation == abi::Operation::Add;
   if (write.operation == abi::Operation::Set) {
-    if (type.kind > abi::Kind::Enum || type.kind == abi::Kind::Percent) return false;
+    if (!is_leaf(type) || type.kind == abi::Kind::Percent || type.kind == abi::Kind::Cell) return false;
     copy_bytes(place, value, type.size);
   } else if (type.kind == abi::Kind::Int) {
     store(place, load<uint32_t>(place) + (adds ? load<uint32_t>(value) : 0 - load<uint32_t>(value)));

@@ -9,6 +9,7 @@
 #include "runtime/api/world.h"
 #include "runtime/snapshot/converter.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/visit.h"
 
 namespace gai::driver {
 namespace {
@@ -18,23 +19,13 @@ using CellVisitor = std::function<abi::Ref(abi::Ref)>;
 // Replaces each reference in the value with what `visit` gives for it.
 void visit_cells(const abi::Type& type, void* value, const CellVisitor& visit) {
   if (!runtime::holds_cells(type)) return;
-  switch (type.kind) {
-    case abi::Kind::Cell:
-      if (const auto cell = runtime::load<abi::Ref>(value)) runtime::store(value, visit(cell));
-      break;
-    case abi::Kind::Optional: visit_cells(*type.element, value, visit); break;
-    case abi::Kind::List:
-    case abi::Kind::Map: {
-      abi::List& list = runtime::as_list(value);
-      list.capacity = 0;  // A map has no index then, which new keys would spoil.
-      for (int32_t index = 0; index < list.length; ++index)
-        visit_cells(*type.element, runtime::element_at(type, list, index), visit);
-      break;
-    }
-    default:
-      for (const abi::Field& field : type.fields)
-        visit_cells(*field.type, runtime::offset_by(value, field.offset), visit);
+  if (type.kind == abi::Kind::Cell) {
+    if (const auto cell = runtime::load<abi::Ref>(value)) runtime::store(value, visit(cell));
   }
+  // Without capacity a map has no index, which new keys would spoil.
+  if (runtime::is_sequence(type)) runtime::as_list(value).capacity = 0;
+  runtime::for_each_part(
+      type, value, [&](const abi::Type& part_type, void* part) { visit_cells(part_type, part, visit); });
 }
 
 // The declaration that has this name or, failing that, had it once.
