@@ -29,10 +29,18 @@ void Arena::enter_chunk_for(size_t size) {
     // A chunk only ever grows, and by a margin, so that work which repeats soon finds all the room it needs.
     const size_t usual = kFirstChunk << std::min(next, kMostDoublings);
     Buffer chunk(*chunks_.get_allocator().resource(), std::max(usual, size + (size / 4)));
+    poison(chunk.data(), chunk.size());
     if (next == chunks_.size()) chunks_.emplace_back();
     chunks_[next] = std::move(chunk);
   }
-  release(uint64_t{next} << kOffsetBits);
+  move_cursor(next, 0);
+}
+
+void Arena::poison_from(size_t chunk, size_t used) const {
+  for (; chunk <= chunk_; ++chunk, used = 0) {
+    const size_t end = chunk == chunk_ ? used_ : chunks_[chunk].size();
+    if (used < end) poison(chunks_[chunk].data() + used, end - used);
+  }
 }
 
 void* Arena::do_allocate(size_t size, size_t alignment) {

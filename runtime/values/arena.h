@@ -19,6 +19,7 @@ class Arena final : public std::pmr::memory_resource {
   void* take(size_t size) {
     size = (size + kAlignment - 1) & ~(kAlignment - 1);
     if (used_ + size >= room_) enter_chunk_for(size);
+    unpoison(start_ + used_, size);
     used_ += size;
     return start_ + used_ - size;
   }
@@ -33,11 +34,11 @@ class Arena final : public std::pmr::memory_resource {
 
   uint64_t mark() const { return uint64_t{chunk_} << kOffsetBits | used_; }
   void release(uint64_t mark) {
-    chunk_ = mark >> kOffsetBits;
-    used_ = mark & ((uint64_t{1} << kOffsetBits) - 1);
+    const size_t chunk = mark >> kOffsetBits;
+    const size_t used = mark & ((uint64_t{1} << kOffsetBits) - 1);
     if (chunks_.empty()) return;
-    start_ = chunks_[chunk_].data();
-    room_ = chunks_[chunk_].size();
+    if constexpr (kPoisonsMemory) poison_from(chunk, used);
+    move_cursor(chunk, used);
   }
   void reset() { release(0); }
 
@@ -45,7 +46,14 @@ class Arena final : public std::pmr::memory_resource {
   static constexpr size_t kAlignment = 8;
   static constexpr int kOffsetBits = 44;
 
+  void move_cursor(size_t chunk, size_t used) {
+    chunk_ = chunk;
+    used_ = used;
+    start_ = chunks_[chunk].data();
+    room_ = chunks_[chunk].size();
+  }
   void enter_chunk_for(size_t size);
+  void poison_from(size_t chunk, size_t used) const;  // up to the cursor
   void* do_allocate(size_t size, size_t alignment) override;
   void do_deallocate(void* /*block*/, size_t /*size*/, size_t /*alignment*/) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }

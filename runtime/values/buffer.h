@@ -6,6 +6,8 @@
 #include <memory_resource>
 #include <utility>
 
+#include "runtime/values/poison.h"
+
 namespace gai::runtime {
 
 class Buffer {
@@ -23,7 +25,9 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_ != nullptr) memory_->deallocate(data_, size_ + 1, kAlignment);
+    if (data_ == nullptr) return;
+    unpoison(data_, size_);  // the host's allocator may hand these bytes out again
+    memory_->deallocate(data_, size_ + 1, kAlignment);
   }
 
   static Buffer zeros(std::pmr::memory_resource& memory, size_t size) {

@@ -28,6 +28,8 @@ class Pool final : public std::pmr::memory_resource {
  private:
   static constexpr size_t kSmallestBlock = 16;  // and the alignment of all
 
+  void unpoison_all() const;
+  void poison_unused() const;
   size_t used_of(size_t chunk) const;
   static size_t class_of(size_t size);
   size_t room() const;
