@@ -148,7 +148,8 @@ void report_growth(int edits) {
                 {"Reloads", "World", "Process"});
   EditedGame game(crowd_script(100), /*optimise=*/false);
   for (int done = 1; done <= edits; ++done) {
-    game.edit(crowd_script(100, "var extra_" + std::to_string(done) + " = [1]"));
+    game.edit(crowd_script(
+        100, "removed extra_" + std::to_string(done - 1) + "\nvar extra_" + std::to_string(done) + " = [1]"));
     if (done == edits / 10 || done == edits / 2 || done == edits) {
       print_row({count_text(done), count_text(game.world_bytes()), count_text(resident_bytes())});
     }

@@ -7,7 +7,7 @@
 #include "gai/saves.h"
 #include "runtime/api/module.h"
 #include "runtime/snapshot/bytes.h"
-#include "runtime/snapshot/graph_loan.h"
+#include "runtime/snapshot/graph_reuse.h"
 #include "runtime/snapshot/report.h"
 
 namespace gai::api {
@@ -17,27 +17,28 @@ struct PreparedReload {
   runtime::ReadyGraphs graphs;
 };
 
-// Stands for one State of one world. Snapshots share it, so its address is no other's while any is left.
-struct Era {
-  explicit Era(const gai_allocator& source) : allocator(source) {}
+// An identity token for one State of one world. A snapshot holds its State's token, so a restore can tell
+// that the snapshot is its own.
+struct StateToken {
+  explicit StateToken(const gai_allocator& source) : allocator(source) {}
   const gai_allocator allocator;
   std::atomic<uint32_t> users = 1;
 };
 
-struct EraReleaser {
-  void operator()(Era* era) const;
+struct StateTokenReleaser {
+  void operator()(StateToken* token) const;
 };
 
-using SharedEra = std::unique_ptr<Era, EraReleaser>;
+using SharedStateToken = std::unique_ptr<StateToken, StateTokenReleaser>;
 
 struct Continuity {
   Continuity(std::pmr::memory_resource& memory, const gai_allocator& allocator);
 
   runtime::Report report;
   std::pmr::vector<gai_change> changes;
-  SharedEra era;  // null until a snapshot is taken
+  SharedStateToken token;  // null until a snapshot is taken
 
-  // A world that has reached its limit can still be saved, so that takes from a Memory without one.
+  // Saving allocates from this, which has no limit, so that a world at its own limit can still be saved.
   runtime::Memory unlimited;
   runtime::Bytes saved;
 

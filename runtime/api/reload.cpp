@@ -12,21 +12,22 @@ namespace {
 
 static_assert(static_cast<int>(runtime::Change::Kind::Retuned) == GAI_CHANGE_RETUNED);
 
-// The new script's defaults may call the host's extern fns, which see the world. So the new state stands in
-// the old one's place from the start, and steps down again unless it is kept.
-class Succession {
+// Puts a new State in the world's place for the length of a migration, and swaps the old one back unless
+// `keep` is called. The new State has to be in place from the start, because its defaults may call the host's
+// extern fns, which see the world.
+class StateSwap {
  public:
-  Succession(gai_world& world, gai_module& module)
+  StateSwap(gai_world& world, gai_module& module)
       : world_(world), module_(share(module)), externs_(&world.memory) {
     externs_.resize(module.catalogue.schema().extern_count);
     state_ = runtime::make_owned<runtime::State>(world.memory, module.catalogue.table(), world.memory,
                                                  world.core.persistent(), to_settings(world.def, module));
-    change_places();
+    swap_states();
   }
-  Succession(const Succession&) = delete;
-  Succession& operator=(const Succession&) = delete;
-  ~Succession() {
-    if (!is_kept_) change_places();
+  StateSwap(const StateSwap&) = delete;
+  StateSwap& operator=(const StateSwap&) = delete;
+  ~StateSwap() {
+    if (!is_kept_) swap_states();
     state_.reset();
     if (is_kept_) world_.other_tier.reset();
   }
@@ -35,7 +36,7 @@ class Succession {
   void keep() { is_kept_ = true; }
 
  private:
-  void change_places() noexcept {
+  void swap_states() noexcept {
     world_.module.swap(module_);
     world_.core.swap_state(state_);
     world_.externs.swap(externs_);
@@ -60,7 +61,8 @@ runtime::Owned<PreparedReload> take_prepared(gai_world& world, const gai_module&
   return prepared != nullptr && prepared->module.get() == &module ? std::move(prepared) : nullptr;
 }
 
-// Then a State can run either. It may point into any that it has run, and the world keeps only two.
+// Whether `other` is the same script compiled at another tier, so that the present State can run it as it is.
+// A State may point into any module that it has run, and the world keeps only two alive.
 bool is_other_tier(const gai_world& world, const gai_module& other) {
   const gai_module& present = *world.module;
   if (&other == &present || &other == world.other_tier.get()) return true;
@@ -105,18 +107,18 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   Continuity& continuity = world.continuity;
   const runtime::Owned<PreparedReload> prepared = take_prepared(world, module);
   runtime::Report report(world.memory);
-  Succession succession(world, module);
+  StateSwap swap(world, module);
   lend_hooks(world);
   attach_bindings(world);
 
-  runtime::Migration migration(image, succession.old(), world.core.state(), report, arena);
+  runtime::Migration migration(image, swap.old(), world.core.state(), report, arena);
   migration.run(prepared != nullptr ? &prepared->graphs : nullptr);
   continuity.changes = changes_in(report, world.memory);
 
   migration.keep();
-  succession.keep();
+  swap.keep();
   continuity.report = std::move(report);
-  continuity.era.reset();
+  continuity.token.reset();
   world.stage = Stage::Started;
   world.output.clear();
   world.output.clear_failure();

@@ -34,7 +34,8 @@ void load_from(std::span<const uint8_t> bytes, gai_world& world, runtime::Memory
   migrate_world(world, *world.module, read_save(bytes, world.core.persistent().symbols, arena), arena);
 }
 
-// Goes by the header, as the path may lead to something without an end. One byte more shows what follows.
+// Reads only as much as the header announces, because the path may lead to an endless stream. One extra byte
+// shows whether anything follows the save.
 runtime::Bytes read_save_file(const char* path, std::pmr::memory_resource& memory) {
   runtime::Bytes bytes(&memory);
   InputFile file(path);

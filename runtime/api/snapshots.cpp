@@ -1,4 +1,5 @@
-// Snapshots. The runtime's trusts that it goes back into the state that it came from, so this makes sure.
+// The C API of snapshots. A runtime::Snapshot trusts that it is restored into the State that it was taken of,
+// so these calls check that.
 #include <limits>
 
 #include "runtime/api/host_memory.h"
@@ -14,13 +15,13 @@ struct gai_snapshot {
   const gai_allocator allocator;
   gai::runtime::Memory memory;
   gai::runtime::Snapshot copy;
-  gai::api::SharedEra era;  // null while it holds nothing
+  gai::api::SharedStateToken token;  // null while it holds nothing
 };
 
 namespace gai::api {
 
-void EraReleaser::operator()(Era* era) const {
-  if (era->users.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy_with(era->allocator, era);
+void StateTokenReleaser::operator()(StateToken* token) const {
+  if (token->users.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy_with(token->allocator, token);
 }
 
 }  // namespace gai::api
@@ -41,19 +42,19 @@ void gai_snapshot_destroy(gai_snapshot* snapshot) {
 
 gai_status gai_world_snapshot(gai_world* world, gai_snapshot* snapshot) {
   return with_started_world(world, [&] {
-    required(snapshot, "snapshot")->era.reset();
-    SharedEra& era = world->continuity.era;
-    if (era == nullptr) era.reset(create_with<Era>(world->def.allocator, world->def.allocator));
+    required(snapshot, "snapshot")->token.reset();
+    SharedStateToken& token = world->continuity.token;
+    if (token == nullptr) token.reset(create_with<StateToken>(world->def.allocator, world->def.allocator));
     snapshot->copy.take(world->core.state());
-    era->users.fetch_add(1, std::memory_order_relaxed);
-    snapshot->era.reset(era.get());
+    token->users.fetch_add(1, std::memory_order_relaxed);
+    snapshot->token.reset(token.get());
   });
 }
 
 gai_status gai_world_restore(gai_world* world, const gai_snapshot* snapshot) {
   return with_started_world(world, [&] {
-    if (required(snapshot, "snapshot")->era == nullptr) refuse(GAI_ERROR_STATE, "the snapshot is empty");
-    if (snapshot->era != world->continuity.era) {
+    if (required(snapshot, "snapshot")->token == nullptr) refuse(GAI_ERROR_STATE, "the snapshot is empty");
+    if (snapshot->token != world->continuity.token) {
       refuse(GAI_ERROR_STATE, "the snapshot is of another world, or from before a load or a reload");
     }
     snapshot->copy.restore(world->core.state());

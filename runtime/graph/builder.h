@@ -1,4 +1,5 @@
-// Makes a Graph step by step. A step that fails, or that runs out of memory, changes nothing.
+// Builds a Graph step by step: from nodes and edges, as a grid, or from another graph. A step that fails, or
+// that runs out of memory, changes nothing.
 #pragma once
 
 #include <cstdint>
@@ -43,7 +44,8 @@ class GraphBuilder {
   [[nodiscard]] GraphError without_edge(int32_t a, int32_t b);
   [[nodiscard]] GraphError without_node(int32_t node);
 
-  // Of the steps that have rebuilt all of the graph, the nodes and arcs that each has made.
+  // How many nodes and arcs have been made by steps that rebuilt the whole graph. It is a measure of their
+  // work.
   [[nodiscard]] int64_t made() const { return made_; }
 
   // Leaves the builder empty, even if memory runs out. An untouched builder gives the empty graph.
@@ -68,7 +70,7 @@ class GraphBuilder {
   std::pmr::memory_resource* memory_;
   GraphLimits limits_;
   GraphShape shape_;
-  // Not yet part of `shape_`.
+  // These two are merged into `shape_` when it is next needed.
   std::pmr::map<int32_t, std::optional<Position>> added_nodes_;
   std::pmr::vector<Arc> added_arcs_;
   int64_t made_ = 0;

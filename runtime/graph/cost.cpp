@@ -6,7 +6,7 @@
 namespace gai::runtime {
 namespace {
 
-// For numbers that are not negative.
+// Rounds a number that is not negative.
 int64_t nearest_whole(double number) {
   const auto whole = static_cast<int64_t>(number);
   return number - static_cast<double>(whole) < 0.5 ? whole : whole + 1;

@@ -1,4 +1,5 @@
-// Route costs are whole billionths, so that sums are exact and ties do not depend on their order.
+// The cost of an arc or a route, in fixed point. Costs are whole billionths, so sums are exact, and a tie
+// between two routes does not depend on the order of additions.
 #pragma once
 
 #include <cstdint>
@@ -16,14 +17,15 @@ inline constexpr RouteCost kNoRoute = INT64_MAX;
 inline constexpr float kMaxEdgeCost = 1e9F;
 // Keeps every distance between nodes below kMaxEdgeCost.
 inline constexpr float kMaxNodeCoordinate = 2.5e8F;
-// A dearer route counts as none, so adding one more edge never overflows.
+// A route that costs more counts as no route, so adding one more edge never overflows.
 inline constexpr RouteCost kMaxRouteCost = 8 * kUnitCost * kUnitCost;
 
-// By the shortest decimal form, so 0.1 + 0.2 costs what 0.3 does. None if negative, NaN or too large.
+// Converts by way of the float's shortest decimal form, so that 0.1 + 0.2 costs the same as 0.3. Returns
+// nothing if the cost is negative, NaN or too large.
 std::optional<RouteCost> cost_from_float(float cost);
 float cost_to_float(RouteCost cost);
 
-// Between whole coordinates, a straight line costs exactly as much as its parts.
+// The distance as a cost. Between whole coordinates, a straight line costs exactly as much as its parts do.
 RouteCost cost_of_line(const Position& from, const Position& to);
 
 // The distance, or 1 if either end has no position.

@@ -16,7 +16,7 @@ class Tiles {
  public:
   Tiles(const Lattice& lattice, std::span<const uint8_t> open) : lattice_(lattice), open_(open) {}
 
-  // kNoNode for a closed tile, and beyond a border that does not wrap.
+  // The node at a tile. It is kNoNode for a closed tile, and beyond a border that does not wrap.
   [[nodiscard]] int32_t at(int32_t x, int32_t y) const {
     x = bring_inside(x, lattice_.width);
     y = bring_inside(y, lattice_.height);
@@ -25,7 +25,8 @@ class Tiles {
     return open_.empty() || open_[tile] != 0 ? tile : kNoNode;
   }
 
-  // Ascending. On a narrow lattice that wraps, several steps lead to one tile; the cheapest counts.
+  // The steps to neighbouring tiles, in ascending order. On a narrow lattice that wraps, several steps lead
+  // to one tile, and the cheapest counts.
   std::span<const TileStep> steps_from(int32_t x, int32_t y) {
     auto end = steps_.begin();
     const int32_t here = at(x, y);
@@ -68,7 +69,7 @@ GraphShape with_nodes_of(const GraphShape& source, int32_t dropped, std::pmr::me
   return shape;
 }
 
-// What a complement lists as absent is what its inverse joins.
+// Inverts a complement: the pairs that it lists as absent become the arcs.
 void join_listed_pairs(const GraphShape& source, GraphShape& shape) {
   shape.rows.reserve(source.nodes.size(), source.rows.pool_size());
   for (int32_t from = 0; from < source.nodes.size(); ++from) {
@@ -79,7 +80,8 @@ void join_listed_pairs(const GraphShape& source, GraphShape& shape) {
   }
 }
 
-// Lists as absent each node's arc to itself, and every pair that the source joins either way.
+// Inverts a plain graph, by listing as absent every pair that it joins either way, and each node's arc to
+// itself.
 void exclude_joined_pairs(const GraphShape& source, GraphShape& shape, std::pmr::memory_resource* memory) {
   std::pmr::vector<std::pair<int32_t, int32_t>> ways_back(memory);
   for (int32_t from = 0; from < source.nodes.size(); ++from) {

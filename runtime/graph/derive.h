@@ -1,5 +1,5 @@
-// Makes whole shapes: from a lattice, or from another shape. None takes more than a few times the memory
-// that its source does.
+// Makes a whole GraphShape at once, from a lattice or from another shape. None of these functions takes more
+// than a few times the memory of its source.
 #pragma once
 
 #include <cstdint>

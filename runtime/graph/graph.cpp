@@ -16,7 +16,7 @@ namespace {
 template <typename T>
 using Batch = std::array<T, kNearestBatch>;
 
-// The last place stands in for those that are missing.
+// Transposes a batch of places into columns. A short batch is padded with its last place.
 template <size_t Dimensions>
 std::array<Batch<float>, Dimensions> columns_of_batch(const PointColumns& places) {
   std::array<Batch<float>, Dimensions> at;  // NOLINT(*-member-init): all is written below
@@ -38,8 +38,8 @@ std::array<Batch<float>, Dimensions> columns_of_batch(const PointColumns& places
   return at;
 }
 
-// Against all places at once. It compares squares, so it gives no answer where two come so close that their
-// roots might tie.
+// Finds the nearest node by brute force, for all places at once. It compares squared distances, so it leaves
+// kNoNode where two are so close that their roots might tie.
 template <size_t Dimensions>
 void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32_t>& found) {
   const std::array at = columns_of_batch<Dimensions>(places);
@@ -78,7 +78,7 @@ void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32
 
 Graph::Graph(GraphShape shape, std::pmr::memory_resource* memory)
     : shape_(std::move(shape)),
-      guide_(shape_, memory),
+      heuristic_(shape_, memory),
       places_(memory),
       tables_(memory),
       table_scratch_(memory),
@@ -167,7 +167,7 @@ int32_t Graph::nearest_corner(const Position& place) const {
 RouteCost Graph::distance(int32_t from, int32_t to, GraphScratch& scratch) const {
   if (in_tables(from) && in_tables(to)) return tables_.cost[tables_.at(from, to)];
   const auto pair = indices_of(from, to);
-  return pair ? RouteSearch(shape_, guide_, scratch).distance(pair->first, pair->second) : kNoRoute;
+  return pair ? RouteSearch(shape_, heuristic_, scratch).distance(pair->first, pair->second) : kNoRoute;
 }
 
 int32_t Graph::next_step(int32_t from, int32_t to, GraphScratch& scratch) const {
@@ -186,7 +186,7 @@ std::span<const int32_t> Graph::path(int32_t from, int32_t to, GraphScratch& scr
   }
   const auto pair = indices_of(from, to);
   if (!pair) return {};
-  const auto route = RouteSearch(shape_, guide_, scratch).path(pair->first, pair->second);
+  const auto route = RouteSearch(shape_, heuristic_, scratch).path(pair->first, pair->second);
   for (int32_t& node : route) node = shape_.nodes.number(node);
   return route;
 }
@@ -194,7 +194,7 @@ std::span<const int32_t> Graph::path(int32_t from, int32_t to, GraphScratch& scr
 int32_t Graph::closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const {
   if (!in_tables(from)) {
     const int32_t index = shape_.nodes.index_of(from);
-    return index == kNoNode ? kNoNode : RouteSearch(shape_, guide_, scratch).closest(nodes, index);
+    return index == kNoNode ? kNoNode : RouteSearch(shape_, heuristic_, scratch).closest(nodes, index);
   }
   std::pair best(kNoRoute, kNoNode);
   for (const int32_t node : nodes) {
@@ -236,7 +236,8 @@ GraphError Graph::apply(EdgeEdit edit) {
   return GraphError::None;
 }
 
-// Here and below, rows get shorter before they get longer, and so need no more room than they have had.
+// Here and in `set_edits`, rows are shortened before any is lengthened, so none needs more room than it has
+// had.
 void Graph::undo_edits() {
   for (auto edit = edits_.begin(); edit != edits_.end();) {
     const auto next = std::next(edit);
@@ -267,7 +268,8 @@ void Graph::inherit_edits(const Graph& source) {
     const auto pair = indices_of(nodes.number(old_pair.first), nodes.number(old_pair.second));
     if (pair) remember(*pair, edit);
   }
-  // So that undoing them takes no memory. A row gets room for one arc at a time.
+  // Applying the edits once more reserves the room that undoing them needs, which a row gets one arc at a
+  // time.
   std::pmr::vector<EdgeEdit> edits(edits_.get_allocator());
   for_each_edit([&](const EdgeEdit& edit) { edits.push_back(edit); });
   set_edits(edits);
@@ -305,7 +307,7 @@ void Graph::undo(Edits::iterator edit) {
 
 void Graph::set_costs(IndexPair pair, PairCosts costs) {
   shape_.set_pair(pair.first, pair.second, costs.forward, costs.back);
-  guide_.admit_arc(shape_, pair.first, pair.second, std::min(costs.forward, costs.back));
+  heuristic_.add_arc(shape_, pair.first, pair.second, std::min(costs.forward, costs.back));
   ++version_;
 }
 

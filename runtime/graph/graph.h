@@ -1,7 +1,8 @@
-// A graph of places: its shape, its routes and its edits. GraphBuilder makes one.
+// A graph of places, with its route queries and the edits made to its edges since it was built. GraphBuilder
+// makes one. A small graph answers from precomputed tables (tables.h), and a large one searches (search.h).
 //
-// Const members may run on many threads at once, each with its own GraphScratch. Edits happen on one
-// thread, and `refresh` follows them before the next query. An unknown node has no neighbours or routes.
+// Const members may run on many threads at once, each with its own GraphScratch. Edits happen on one thread,
+// and `refresh` must follow them before the next query. An unknown node has no neighbours or routes.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/graph/guide.h"
+#include "runtime/graph/heuristic.h"
 #include "runtime/graph/search.h"
 #include "runtime/graph/shape.h"
 #include "runtime/graph/tables.h"
@@ -32,7 +33,7 @@ enum class GraphError : uint8_t {
   Inverted,     // a builder cannot add nodes or edges to an inverted graph
 };
 
-// A pair of nodes, a <= b, that is now joined both ways or neither way, and was not built so.
+// An edit: a pair of nodes, a <= b, that is now joined both ways or neither way, and was not built like that.
 struct EdgeEdit {
   int32_t a;
   int32_t b;
@@ -52,44 +53,47 @@ class Graph {
   [[nodiscard]] std::span<const int32_t> neighbours(int32_t node, GraphScratch& scratch) const;  // ascending
   [[nodiscard]] bool has_edge(int32_t from, int32_t to) const;
   [[nodiscard]] std::optional<Position> position(int32_t node) const;
-  // kNoNode if no node has a position, or `place` is NaN. The lowest node wins a tie, here and below.
-  [[nodiscard]] int32_t nearest(const Position& place, int64_t* effort = nullptr) const;  // which it adds to
+  // The node nearest to `place`, or kNoNode if no node has a position or `place` is NaN. The lowest node wins
+  // a tie, here and below. The work done is added to `*effort`.
+  [[nodiscard]] int32_t nearest(const Position& place, int64_t* effort = nullptr) const;
 
-  // The same for each of up to kNearestBatch places, and for a graph of few nodes many times as fast.
+  // The nearest node for each of up to kNearestBatch places. On a graph of few nodes this is many times as
+  // fast.
   void nearest(const PointColumns& places, int32_t* nodes, int64_t* effort = nullptr) const;
 
-  // kNoRoute if there is none. See `cost_to_float`.
+  // The cost of the cheapest route, or kNoRoute. `cost_to_float` gives what a script sees.
   [[nodiscard]] RouteCost distance(int32_t from, int32_t to, GraphScratch& scratch) const;
   // The lowest neighbour on a cheapest route, or `from` if it is `to` or cut off. Among the cheapest
   // routes only those with the fewest edges of cost 0 count, so that steps never go round in a circle.
   [[nodiscard]] int32_t next_step(int32_t from, int32_t to, GraphScratch& scratch) const;
-  // Follows `next_step`, and has both ends. Empty if there is no route.
+  // The route that `next_step` takes, with both ends. It is empty if there is no route.
   [[nodiscard]] std::span<const int32_t> path(int32_t from, int32_t to, GraphScratch& scratch) const;
-  // kNoNode if none can be reached.
+  // Which of `nodes` is cheapest to reach, or kNoNode if none can be reached.
   [[nodiscard]] int32_t closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const;
 
   [[nodiscard]] const GraphShape& shape() const { return shape_; }
   // A copy of the shape as it was built, without the edits.
   [[nodiscard]] GraphShape unedited_shape(std::pmr::memory_resource* memory) const;
   [[nodiscard]] const RouteTables& tables() const { return tables_; }
-  // Nearly all pairs are joined, so nobody should keep every node's neighbours.
+  // An inverted graph joins nearly all pairs, so callers should not store every node's neighbours.
   [[nodiscard]] bool is_inverted() const { return shape_.complement; }
 
-  // Both ways. An arc that the graph was built with has its cost from then; others cost the distance, or 1.
-  // If memory runs out, nothing changes.
+  // These edit both directions. An arc that the graph was built with gets its original cost back, and any
+  // other costs the distance, or 1. If memory runs out, nothing changes.
   [[nodiscard]] GraphError add_edge(int32_t a, int32_t b) { return apply({a, b, true}); }
   [[nodiscard]] GraphError remove_edge(int32_t a, int32_t b) { return apply({a, b, false}); }
   [[nodiscard]] GraphError apply(EdgeEdit edit);
-  // Back to the graph as it was built.
+  // Returns to the graph as it was built.
   void undo_edits();
-  // Makes these its only edits, and counts those that name an unknown node. Going back to edits that it has
-  // had takes no memory.
+  // Replaces all edits with these, and counts those that name an unknown node. Going back to edits that the
+  // graph has had before allocates nothing.
   size_t set_edits(std::span<const EdgeEdit> edits);
-  // Makes the pair count as built the way that it is now.
+  // Stops treating the pair as edited: its present state counts as built.
   void forget_edit(int32_t a, int32_t b);
-  // Of the graph that this one was built from, so that they can still be saved and undone.
+  // Takes over the edits of the graph that this one was built from, so that they can still be saved and
+  // undone.
   void inherit_edits(const Graph& source);
-  // Costs nothing if no edge has changed.
+  // Rebuilds the route tables, if an edge has changed.
   void refresh();
 
   // Calls `visit(EdgeEdit)` for the net edits since building, ordered by (a, b).
@@ -133,7 +137,7 @@ class Graph {
   void set_costs(IndexPair pair, PairCosts costs);
 
   GraphShape shape_;
-  RouteGuide guide_;
+  RouteHeuristic heuristic_;
   SpatialIndex places_;
   RouteTables tables_;
   GraphScratch table_scratch_;

@@ -1,4 +1,5 @@
-// Reserving ahead lets a change allocate first and then finish without failing halfway.
+// Graph changes reserve their memory first, so that they cannot fail halfway. This helper keeps such
+// reserving cheap when it happens in many small steps.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 namespace gai::runtime {
 
-// Unlike `reserve`, it grows by a factor, so that many small steps stay cheap.
+// Unlike `reserve`, this grows the capacity by a factor.
 template <typename Vector>
 void reserve_growing(Vector& vector, size_t count) {
   if (count > vector.capacity()) vector.reserve(std::max(count, vector.capacity() + vector.capacity() / 2));

@@ -10,13 +10,13 @@ namespace gai::runtime {
 GraphRefs::GraphRefs(std::pmr::memory_resource* memory)
     : node_of_(memory),
       members_(memory),
-      strays_(memory),
+      misplaced_(memory),
       pages_(memory),
       blocks_(memory),
       unsorted_(memory),
       pool_slots_(memory),
       pool_refs_(memory) {
-  free_places_.fill(kNone);
+  free_lists_.fill(kNone);
 }
 
 void GraphRefs::copy_from(const GraphRefs& other) {
@@ -30,18 +30,18 @@ void GraphRefs::copy_from(const GraphRefs& other) {
     visit(pool_refs_, other.pool_refs_);
   };
   const size_t slots = node_of_.size();
-  strays_.resize(std::max(slots, other.node_of_.size()));
+  misplaced_.resize(std::max(slots, other.node_of_.size()));
   for_each_array([](auto& mine, const auto& theirs) { reserve_growing(mine, theirs.size()); });
   reserve_growing(unsorted_, other.blocks_.size());
   for_each_array([](auto& mine, const auto& theirs) { mine = theirs; });
   reserve_slots(slots);
-  free_places_ = other.free_places_;
+  free_lists_ = other.free_lists_;
   version_ = std::max(version_, other.version_) + 1;
 }
 
 void GraphRefs::reserve_slots(size_t count) {
   if (count <= node_of_.size()) return;
-  strays_.resize(count);
+  misplaced_.resize(count);
   members_.resize(count);
   node_of_.resize(count, -1);
 }
@@ -88,32 +88,34 @@ void GraphRefs::clear(uint32_t slot) noexcept {
   }
   if (block.count == 0) {
     release(block);
-  } else if (block.count <= (1U << block.size_class) / 4 && free_places_[block.size_class - 1] != kNone) {
-    // Otherwise each straggler of a moving crowd would keep a block of the crowd's size.
-    move_to_free_place(block, block.size_class - 1);
+  } else if (block.count <= (1U << block.size_class) / 4 && free_lists_[block.size_class - 1] != kNone) {
+    // The block shrinks, or the last cell that a moving crowd leaves on each node would keep a block of the
+    // crowd's size.
+    relocate(block, block.size_class - 1);
   }
   node_of_[slot] = -1;
   ++version_;
 }
 
-// Few cells of a crowd move at a time, so it picks out those that are out of order, sorts them, and merges.
+// Few cells move at a time, so a block is nearly sorted. This takes out the cells that are out of order,
+// sorts those, and merges them back.
 void GraphRefs::sort_slots(std::span<uint32_t> slots) noexcept {
   const auto serial = [&](uint32_t slot) { return members_[slot].serial; };
   size_t kept = 0;
-  size_t strays = 0;
+  size_t misplaced = 0;
   for (const uint32_t slot : slots) {
     if (kept > 0 && serial(slots[kept - 1]) > serial(slot)) {
       // Either may be the one that is out of place.
-      strays_[strays++] = slots[--kept];
-      strays_[strays++] = slot;
+      misplaced_[misplaced++] = slots[--kept];
+      misplaced_[misplaced++] = slot;
     } else {
       slots[kept++] = slot;
     }
   }
-  std::ranges::sort(std::span(strays_).first(strays), {}, serial);
-  for (size_t end = slots.size(); strays > 0;) {
-    const bool is_kept_last = kept > 0 && serial(slots[kept - 1]) > serial(strays_[strays - 1]);
-    slots[--end] = is_kept_last ? slots[--kept] : strays_[--strays];
+  std::ranges::sort(std::span(misplaced_).first(misplaced), {}, serial);
+  for (size_t end = slots.size(); misplaced > 0;) {
+    const bool is_kept_last = kept > 0 && serial(slots[kept - 1]) > serial(misplaced_[misplaced - 1]);
+    slots[--end] = is_kept_last ? slots[--kept] : misplaced_[--misplaced];
   }
 }
 
@@ -150,7 +152,7 @@ void GraphRefs::add_page(int32_t node) {
 void GraphRefs::make_room(Block& block) {
   if (block.count > 0 && block.count < (1U << block.size_class)) return;
   const uint8_t size_class = block.count == 0 ? 0 : block.size_class + 1;
-  if (free_places_[size_class] == kNone) {
+  if (free_lists_[size_class] == kNone) {
     const auto start = static_cast<uint32_t>(pool_slots_.size());
     const size_t end = start + (size_t{1} << size_class);
     if (end >= kNone) throw std::bad_alloc();
@@ -158,12 +160,12 @@ void GraphRefs::make_room(Block& block) {
     pool_slots_.resize(end);
     release({.start = start, .size_class = size_class});
   }
-  move_to_free_place(block, size_class);
+  relocate(block, size_class);
 }
 
-void GraphRefs::move_to_free_place(Block& block, uint8_t size_class) noexcept {
-  const uint32_t start = free_places_[size_class];
-  free_places_[size_class] = pool_slots_[start];
+void GraphRefs::relocate(Block& block, uint8_t size_class) noexcept {
+  const uint32_t start = free_lists_[size_class];
+  free_lists_[size_class] = pool_slots_[start];
   if (block.count > 0) {
     std::copy_n(&pool_slots_[block.start], block.count, &pool_slots_[start]);
     std::copy_n(&pool_refs_[block.start], block.count, &pool_refs_[start]);
@@ -174,8 +176,8 @@ void GraphRefs::move_to_free_place(Block& block, uint8_t size_class) noexcept {
 }
 
 void GraphRefs::release(const Block& block) noexcept {
-  pool_slots_[block.start] = free_places_[block.size_class];
-  free_places_[block.size_class] = block.start;
+  pool_slots_[block.start] = free_lists_[block.size_class];
+  free_lists_[block.size_class] = block.start;
 }
 
 void GraphRefs::mark_unsorted(Block& block) noexcept {

@@ -1,7 +1,8 @@
-// Which cells stand on which nodes of one graph.
+// A cell can stand on one node of each graph, which the language calls its ref. GraphRefs holds these for one
+// graph, in both directions: the node of each cell, and the cells on each node.
 //
-// Each occupied node has a block in a pool. A move takes constant time and may leave its two blocks out
-// of spawn order; `refresh` sorts just those. The caller checks that a node is in the graph.
+// Each occupied node has a block of cells in a shared pool. A move takes constant time and may leave its two
+// blocks out of spawn order; `refresh` sorts just those. The caller checks that a node is in the graph.
 #pragma once
 
 #include <array>
@@ -25,7 +26,7 @@ class GraphRefs {
   GraphRefs(GraphRefs&&) = default;
   GraphRefs& operator=(GraphRefs&&) noexcept = default;  // both must use one memory resource
 
-  // For snapshots. It keeps this object's memory resource, and its version moves on, never back.
+  // For snapshots. This object keeps its memory resource, and its version still only grows.
   void copy_from(const GraphRefs& other);
 
   // Makes `node_of_slots` cover so many slots. `place` and `claim` do that for their own.
@@ -35,17 +36,17 @@ class GraphRefs {
   // Places the cell unless another is on the node, and says whether it is there now.
   bool claim(const GraphCell& cell, int32_t node);
   void clear(uint32_t slot) noexcept;
-  // Follows changes, before `cells_at`. It costs nothing if there were none.
+  // Restores spawn order after changes, which `cells_at` needs. It costs nothing if there were none.
   void refresh() noexcept;
 
-  // -1 for none. The array moves when it grows.
+  // Each slot's node, or -1. The array moves when it grows.
   [[nodiscard]] const int32_t* node_of_slots() const { return node_of_.data(); }
   [[nodiscard]] int32_t node_of(uint32_t slot) const { return slot < node_of_.size() ? node_of_[slot] : -1; }
   [[nodiscard]] bool is_taken(int32_t node) const {
     const uint32_t index = block_index(node);
     return index != kNone && blocks_[index].count != 0;
   }
-  // In spawn order, and valid until the next change. Any int may be asked for.
+  // The cells on a node, in spawn order and valid until the next change. `node` may be any int.
   [[nodiscard]] std::span<const uint64_t> cells_at(int32_t node) const;
   // Grows whenever a ref really changes.
   [[nodiscard]] uint64_t version() const { return version_; }
@@ -74,20 +75,20 @@ class GraphRefs {
   }
   void add_page(int32_t node);
   void make_room(Block& block);
-  void move_to_free_place(Block& block, uint8_t size_class) noexcept;
+  void relocate(Block& block, uint8_t size_class) noexcept;
   void release(const Block& block) noexcept;
   void mark_unsorted(Block& block) noexcept;
   void sort_slots(std::span<uint32_t> slots) noexcept;
 
   std::pmr::vector<int32_t> node_of_;  // by slot, like the next
   std::pmr::vector<Member> members_;
-  std::pmr::vector<uint32_t> strays_;  // working space, with room for every slot
-  std::pmr::vector<uint32_t> pages_;   // blocks come in pages, as node numbers may be sparse
+  std::pmr::vector<uint32_t> misplaced_;  // working space, with room for every slot
+  std::pmr::vector<uint32_t> pages_;      // blocks come in pages, as node numbers may be sparse
   std::pmr::vector<Block> blocks_;
   std::pmr::vector<uint32_t> unsorted_;  // has room for every block
   std::pmr::vector<uint32_t> pool_slots_;
   std::pmr::vector<uint64_t> pool_refs_;
-  std::array<uint32_t, 32> free_places_{};  // lists by size class, linked through `pool_slots_`
+  std::array<uint32_t, 32> free_lists_{};  // lists by size class, linked through `pool_slots_`
   uint64_t version_ = 0;
 };
 

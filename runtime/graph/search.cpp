@@ -6,8 +6,8 @@
 namespace gai::runtime {
 namespace {
 
-// Passing over a node of a complement takes much less than settling one.
-constexpr int32_t kGlancesPerVisit = 4;
+// Checking a node of a complement takes much less work than settling one, so several count as one visit.
+constexpr int32_t kChecksPerVisit = 4;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ GraphScratch::Open GraphScratch::pop() {
 }
 
 RouteCost RouteSearch::distance(int32_t from, int32_t to, RouteCost limit) {
-  if (!guide_.may_reach(from, to)) return kNoRoute;
+  if (!heuristic_.may_reach(from, to)) return kNoRoute;
   start(from, to, limit);
   for (int32_t node = settle_next(); node != kNoNode; node = settle_next()) {
     if (node == to) return scratch_.labels_[node].cost;
@@ -73,7 +73,7 @@ std::span<int32_t> RouteSearch::path(int32_t from, int32_t to) {
 int32_t RouteSearch::next_on_route(int32_t node, uint32_t& cursor, Length total) {
   const Length here = scratch_.labels_[node].length();
   const auto targets =
-      shape_.complement ? std::span<const int32_t>(scratch_.corridor_) : shape_.rows.targets(node);
+      shape_.complement ? std::span<const int32_t>(scratch_.candidates_) : shape_.rows.targets(node);
   while (cursor < targets.size()) {
     const uint32_t at = cursor++;
     const int32_t target = targets[at];
@@ -95,17 +95,19 @@ int32_t RouteSearch::closest(std::span<const int32_t> numbers, int32_t from) {
   goals.clear();
   for (const int32_t number : numbers) {
     const int32_t goal = shape_.nodes.index_of(number);
-    if (goal == kNoNode || !guide_.may_reach(from, goal)) continue;
-    goals.push_back({guide_.estimate(shape_, from, goal), static_cast<uint32_t>(goal), goal});
+    if (goal == kNoNode || !heuristic_.may_reach(from, goal)) continue;
+    goals.push_back({heuristic_.estimate(shape_, from, goal), static_cast<uint32_t>(goal), goal});
   }
-  // A few aimed searches beat one that spreads all round. In a complement, spreading would take n² steps.
-  constexpr size_t kMostAimedSearches = 6;
-  const bool spread = !shape_.complement && goals.size() > (guide_.can_aim() ? kMostAimedSearches : 1);
-  const int32_t best = spread ? flood_to_goals(from) : aim_at_goals(from);
+  // For a few goals, an A* search for each beats one Dijkstra search for all. In a complement, the latter
+  // would take n² steps.
+  constexpr size_t kMostSeparateSearches = 6;
+  const bool searches_once =
+      !shape_.complement && goals.size() > (heuristic_.is_informative() ? kMostSeparateSearches : 1);
+  const int32_t best = searches_once ? search_all_goals(from) : search_each_goal(from);
   return best == kNoNode ? kNoNode : shape_.nodes.number(best);
 }
 
-int32_t RouteSearch::aim_at_goals(int32_t from) {
+int32_t RouteSearch::search_each_goal(int32_t from) {
   auto& goals = scratch_.goals_;
   std::ranges::sort(goals, [](const auto& a, const auto& b) { return a.before(b); });
   GraphScratch::Open best = {kMaxRouteCost, UINT32_MAX, kNoNode};
@@ -119,7 +121,7 @@ int32_t RouteSearch::aim_at_goals(int32_t from) {
   return best.node;
 }
 
-int32_t RouteSearch::flood_to_goals(int32_t from) {
+int32_t RouteSearch::search_all_goals(int32_t from) {
   start(from, kNoNode, kMaxRouteCost);
   auto& is_goal = scratch_.goal_marks_;
   if (is_goal.size() < scratch_.labels_.size()) is_goal.resize(scratch_.labels_.size());
@@ -147,17 +149,17 @@ void RouteSearch::start(int32_t from, int32_t to, RouteCost limit) {
   scratch_.open_.clear();
   goal_ = to;
   limit_ = limit;
-  if (shape_.complement && from != to) narrow_to_corridor(from);
+  if (shape_.complement && from != to) select_candidates(from);
   reach(from, {0, 0});
 }
 
 // In a complement each node has nearly all others as neighbours, but a route of one or two arcs nearly always
 // exists. The search looks only at the few nodes that could lie on a route as cheap as that one.
-void RouteSearch::narrow_to_corridor(int32_t from) {
+void RouteSearch::select_candidates(int32_t from) {
   const auto bound_through = [&](int32_t node) {
-    return guide_.estimate(shape_, from, node) + estimate(node);
+    return heuristic_.estimate(shape_, from, node) + estimate(node);
   };
-  scratch_.visits_ += shape_.nodes.size() / kGlancesPerVisit;
+  scratch_.visits_ += shape_.nodes.size() / kChecksPerVisit;
   const RouteCost direct = shape_.arc_cost(from, goal_);
   limit_ = std::min(limit_, direct);
   bool goal_has_neighbours = direct != kNoRoute;
@@ -169,10 +171,10 @@ void RouteSearch::narrow_to_corridor(int32_t from) {
       if (first != kNoRoute) limit_ = std::min(limit_, first + shape_.nodes.default_cost(node, goal_));
     });
   }
-  scratch_.corridor_.clear();
+  scratch_.candidates_.clear();
   if (!goal_has_neighbours) return;
   for (int32_t node = 0; node < shape_.nodes.size(); ++node) {
-    if (bound_through(node) <= limit_) scratch_.corridor_.push_back(node);
+    if (bound_through(node) <= limit_) scratch_.candidates_.push_back(node);
   }
 }
 
@@ -202,9 +204,9 @@ void RouteSearch::expand(int32_t node) {
     }
     return;
   }
-  scratch_.visits_ += std::ssize(scratch_.corridor_) / kGlancesPerVisit;
-  for (const int32_t target : scratch_.corridor_) {
-    if (!improves(target, {here.cost + guide_.estimate(shape_, node, target), 0})) continue;
+  scratch_.visits_ += std::ssize(scratch_.candidates_) / kChecksPerVisit;
+  for (const int32_t target : scratch_.candidates_) {
+    if (!improves(target, {here.cost + heuristic_.estimate(shape_, node, target), 0})) continue;
     const RouteCost cost = shape_.arc_cost(node, target);
     if (cost != kNoRoute && improves(target, here.plus(cost))) reach(target, here.plus(cost));
   }
@@ -214,17 +216,17 @@ void RouteSearch::reach(int32_t node, Length length) {
   const RouteCost remaining = estimate(node);
   if (length.cost + remaining > limit_) return;
   if (node == goal_) limit_ = length.cost;
-  // Free arcs must break a tie where there are any. Otherwise going on from the node nearest the goal
-  // crosses open ground in a line.
+  // The tie-breaker is the number of free arcs if the graph has any. Otherwise it prefers the node nearest
+  // the goal, which makes the search cross open ground in a line.
   constexpr int kCoarseBits = 20;
   const auto rank =
-      static_cast<uint32_t>(guide_.has_free_arcs() ? length.free_arcs : remaining >> kCoarseBits);
+      static_cast<uint32_t>(heuristic_.has_free_arcs() ? length.free_arcs : remaining >> kCoarseBits);
   scratch_.push({length.cost + remaining, rank * 2 + (node == goal_ ? 0 : 1), node});
   scratch_.labels_[node] = {length.cost, length.free_arcs, scratch_.epoch_ + Reached};
 }
 
 RouteCost RouteSearch::estimate(int32_t node) const {
-  return goal_ == kNoNode ? 0 : guide_.estimate(shape_, node, goal_);
+  return goal_ == kNoNode ? 0 : heuristic_.estimate(shape_, node, goal_);
 }
 
 }  // namespace gai::runtime

@@ -1,7 +1,8 @@
-// Routes by search, for graphs too large for tables. Nodes are given by index here.
+// Finds routes by search, in graphs that are too large for tables. Nodes are given by index here, not by
+// number.
 //
-// A* finds what the cheapest route costs. A depth-first walk then tries neighbours in ascending order along
-// arcs that can still meet that cost, so the first route it completes is the one that ties favour.
+// A* finds what the cheapest route costs. A depth-first walk then tries neighbours in ascending order, along
+// arcs that can still meet that cost, so the first route that it completes is the one that wins ties.
 #pragma once
 
 #include <compare>
@@ -10,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/graph/guide.h"
+#include "runtime/graph/heuristic.h"
 #include "runtime/graph/shape.h"
 
 namespace gai::runtime {
@@ -22,7 +23,7 @@ class GraphScratch {
   explicit GraphScratch(std::pmr::memory_resource* memory)
       : labels_(memory),
         open_(memory),
-        corridor_(memory),
+        candidates_(memory),
         goals_(memory),
         goal_marks_(memory),
         cursors_(memory),
@@ -38,7 +39,8 @@ class GraphScratch {
   friend class RouteSearch;
   friend struct RouteTables;
 
-  // Of two routes with one cost, that with fewer free arcs is shorter. So no cycle has length zero.
+  // A route's length. A free arc is one of cost 0. Of two routes with the same cost, the one with fewer free
+  // arcs is shorter, so no cycle has length zero.
   struct Length {
     RouteCost cost;
     int32_t free_arcs;
@@ -67,7 +69,7 @@ class GraphScratch {
   uint32_t epoch_ = 0;
   int64_t visits_ = 0;
   std::pmr::vector<Open> open_;  // a heap
-  std::pmr::vector<int32_t> corridor_;
+  std::pmr::vector<int32_t> candidates_;
   std::pmr::vector<Open> goals_;
   std::pmr::vector<uint32_t> goal_marks_;
   std::pmr::vector<uint32_t> cursors_;
@@ -76,13 +78,13 @@ class GraphScratch {
 
 class RouteSearch {
  public:
-  RouteSearch(const GraphShape& shape, const RouteGuide& guide, GraphScratch& scratch)
-      : shape_(shape), guide_(guide), scratch_(scratch) {}
+  RouteSearch(const GraphShape& shape, const RouteHeuristic& heuristic, GraphScratch& scratch)
+      : shape_(shape), heuristic_(heuristic), scratch_(scratch) {}
 
-  // kNoRoute if every route costs more than `limit`.
+  // The cost of the cheapest route, or kNoRoute if that is above `limit`.
   RouteCost distance(int32_t from, int32_t to, RouteCost limit = kMaxRouteCost);
   std::span<int32_t> path(int32_t from, int32_t to);
-  // Takes and gives node numbers, but for `from`.
+  // `numbers` and the result are node numbers, but `from` is an index.
   int32_t closest(std::span<const int32_t> numbers, int32_t from);
 
  private:
@@ -90,17 +92,17 @@ class RouteSearch {
   enum Mark : uint32_t { Reached, Settled, Walked, MarkCount };
 
   void start(int32_t from, int32_t to, RouteCost limit);
-  void narrow_to_corridor(int32_t from);
+  void select_candidates(int32_t from);
   int32_t settle_next();
   void expand(int32_t node);
   void reach(int32_t node, Length length);
   int32_t next_on_route(int32_t node, uint32_t& cursor, Length total);
-  int32_t aim_at_goals(int32_t from);
-  int32_t flood_to_goals(int32_t from);
+  int32_t search_each_goal(int32_t from);
+  int32_t search_all_goals(int32_t from);
   [[nodiscard]] RouteCost estimate(int32_t node) const;
 
   const GraphShape& shape_;
-  const RouteGuide& guide_;
+  const RouteHeuristic& heuristic_;
   GraphScratch& scratch_;
   int32_t goal_ = kNoNode;
   RouteCost limit_ = kMaxRouteCost;

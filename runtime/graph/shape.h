@@ -1,7 +1,8 @@
-// What a graph is made of: its nodes and the arcs between them.
+// The plain data of a graph: its nodes, and the directed arcs between them as adjacency lists. An edge is a
+// pair of arcs.
 //
-// Node numbers may be sparse, so everything here is addressed by a node's index: its rank among the
-// numbers. Indices order as the numbers do.
+// Node numbers may be sparse, so everything here is addressed by a node's index, which is its rank among the
+// numbers. Indices are in the same order as the numbers.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +22,7 @@ class NodeSet {
   explicit NodeSet(std::pmr::memory_resource* memory)
       : numbers_(memory), positions_(memory), index_by_number_(memory) {}
 
-  // Nodes come in ascending order, and `seal` after the last.
+  // Append the nodes in ascending order, and call `seal` after the last.
   void reserve(size_t count);
   void append(int32_t number, const std::optional<Position>& position);
   void seal();
@@ -109,7 +110,8 @@ struct GraphShape {
 
   NodeSet nodes;
   ArcRows rows;
-  // The rows list the arcs that are absent, always both ways. All others exist, at their default cost.
+  // A complement stores an inverted graph. Its rows list the arcs that are absent, always both ways, and all
+  // other arcs exist at their default cost.
   bool complement = false;
   std::optional<Lattice> lattice;
 };

@@ -1,4 +1,5 @@
-// All answers about a small graph, as flat arrays that compiled code reads in place.
+// For a small graph, all routes are computed ahead. The answers lie in flat arrays, which compiled code reads
+// in place without calling the runtime.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace gai::runtime {
 // A graph has tables if its node numbers are all below this.
 inline constexpr int32_t kMaxTableSide = 256;
 
-// Indexed by node number: `[a * side + b]`. The first seven arrays never move.
+// The square tables are indexed by node numbers, as `[a * side + b]`. The first seven arrays never move.
 struct RouteTables {
   explicit RouteTables(std::pmr::memory_resource* memory)
       : adjacent(memory),

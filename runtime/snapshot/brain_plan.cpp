@@ -32,8 +32,8 @@ bool fills_every_binding(const Conversion& record) {
 }
 
 template <typename Declared>
-Successors plan_successors(abi::Array<Declared> was, abi::Array<Declared> now, Matching matching,
-                           Conversions& conversions, Arena& arena) {
+ActivityPlan plan_activities(abi::Array<Declared> was, abi::Array<Declared> now, Matching matching,
+                             Conversions& conversions, Arena& arena) {
   const std::span records = take_zeros<const Conversion*>(arena, was.size);
   for (size_t index = 0; index < was.size; ++index) {
     const Declared* successor = matched(now, matching.new_of[index]);
@@ -59,8 +59,8 @@ BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const M
       action_namings(to, arena, [](uint32_t type) { return static_cast<int32_t>(type); }), arena);
   report_renames(report, now.name, from.options, to.options, options);
   report_renames(report, now.name, from.actions, to.actions, actions);
-  return {plan_successors(from.options, to.options, options, conversions, arena),
-          plan_successors(from.actions, to.actions, actions, conversions, arena),
+  return {plan_activities(from.options, to.options, options, conversions, arena),
+          plan_activities(from.actions, to.actions, actions, conversions, arena),
           match(from.facts, to.facts, arena)};
 }
 

@@ -1,4 +1,5 @@
-// The part of a migration's plan for one cell type's brain.
+// The part of a migration's plan that concerns one cell type's brain: which new option, action and fact each
+// old one becomes, and how their bindings are converted.
 #pragma once
 
 #include "runtime/abi/brain.h"
@@ -7,20 +8,20 @@
 
 namespace gai::runtime {
 
-// What becomes of the options, or of the actions.
-struct Successors {
+// How the old options, or the old actions, map to the new ones.
+struct ActivityPlan {
   Matching matching;
   std::span<const Conversion*>
       records;  // by old index; null if it cannot go on with the bindings that it has
 };
 
 struct BrainPlan {
-  Successors options;
-  Successors actions;  // an offer goes by its object's type too
+  ActivityPlan options;
+  ActivityPlan actions;  // an offer is matched by its object's type too
   Matching facts;
 };
 
-// Both types have a brain.
+// Both `was` and `now` must have a brain.
 BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const Matching& cell_types,
                      Conversions& conversions, Report& report, Arena& arena);
 

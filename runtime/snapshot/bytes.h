@@ -1,4 +1,5 @@
-// Little-endian numbers and counted texts, to and from bytes. The reader never passes its end.
+// The lowest layer of the save format: little-endian numbers and length-prefixed texts, written to and read
+// from a byte buffer. The reader checks every access, and throws a Rejection rather than pass the end.
 #pragma once
 
 #include <algorithm>
@@ -29,13 +30,14 @@ class ByteWriter {
   void u64(uint64_t value) { number(value, sizeof value); }
   void count(size_t value) { u32(static_cast<uint32_t>(value)); }
 
-  // An enum's number in a save is its place in a list of the format's own, to which one may only append.
+  // Writes an enum value as its index in `list`. The list belongs to the format, so the C++ enum is free to
+  // change, but the list may only be appended to.
   template <typename T, size_t Count>
   void one_of(const std::array<T, Count>& list, T value) {
     u8(static_cast<uint8_t>(std::ranges::find(list, value) - list.begin()));
   }
 
-  // A NaN's sign and payload depend on the CPU and on the optimiser.
+  // Every NaN is written alike, because its sign and payload depend on the CPU and on the optimiser.
   void f32(float value) {
     constexpr uint32_t kQuietNan = 0x7fc00000;
     u32(std::isnan(value) ? kQuietNan : std::bit_cast<uint32_t>(value));
@@ -70,32 +72,33 @@ class ByteReader {
 
   bool flag() {
     const uint8_t value = u8();
-    expect_sound(value <= 1, "a flag is neither 0 nor 1");
+    expect_valid(value <= 1, "a flag is neither 0 nor 1");
     return value != 0;
   }
 
   template <typename T, size_t Count>
   const T& one_of(const std::array<T, Count>& list) {
     const uint8_t place = u8();
-    expect_sound(place < Count, "something is of no known kind");
+    expect_valid(place < Count, "something is of no known kind");
     return list[place];
   }
 
   int64_t time_within(int64_t earliest, int64_t latest) {
     const auto time = static_cast<int64_t>(u64());
-    expect_sound(time >= earliest && time <= latest, "a time is out of range");
+    expect_valid(time >= earliest && time <= latest, "a time is out of range");
     return time;
   }
 
   uint32_t index_below(size_t bound) {
     const uint32_t value = u32();
-    expect_sound(value < bound, "a number refers to something that is not there");
+    expect_valid(value < bound, "a number refers to something that is not there");
     return value;
   }
 
-  // Asked before memory is taken for items, so that a save cannot ask for much more than its own size.
+  // Checks that the remaining bytes could hold so many items. Call it before allocating for them, so that a
+  // damaged count cannot ask for much more memory than the save's own size.
   void expect_room(uint64_t items, uint64_t least_bytes_each) const {
-    expect_sound(items <= INT32_MAX && items <= rest_.size() / least_bytes_each,
+    expect_valid(items <= INT32_MAX && items <= rest_.size() / least_bytes_each,
                  "it counts more items than it holds");
   }
 
@@ -108,13 +111,13 @@ class ByteReader {
   std::string_view text() {
     const std::span bytes = take(u32());
     const std::string_view value(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    expect_sound(value.find('\0') == std::string_view::npos, "a text holds a NUL");
+    expect_valid(value.find('\0') == std::string_view::npos, "a text holds a NUL");
     return value;
   }
 
  private:
   std::span<const uint8_t> take(size_t size) {
-    expect_sound(size <= rest_.size(), "it ends too early");
+    expect_valid(size <= rest_.size(), "it ends too early");
     const std::span taken = rest_.first(size);
     rest_ = rest_.subspan(size);
     return taken;

@@ -9,8 +9,8 @@ namespace {
 
 bool is_real(abi::Kind kind) { return kind == abi::Kind::Float || kind == abi::Kind::Percent; }
 
-// The names of an action's or an option's bindings are its own affair, and may change while it runs. Where
-// their number changes too, a place says nothing.
+// The bindings of an action or an option may be renamed while it runs, without `was`. So those that found no
+// namesake are matched by position, unless their number has changed too.
 void match_rest_by_place(const Matching& fields) {
   if (fields.old_of.size() != fields.new_of.size()) return;
   for (int32_t index = 0; index < std::ssize(fields.old_of); ++index) {
@@ -29,7 +29,8 @@ const Conversion* Conversions::between(const abi::Type& from, const abi::Type& t
   const auto [entry, is_new] = known_.try_emplace({&from, &to});
   Conversion& conversion = entry->second;
   if (!is_new) return &conversion;
-  // Until it is planned it is not Same, so a struct that lists itself is converted part by part.
+  // The entry is Impossible while it is being planned. A struct that holds a list of itself thus never counts
+  // as Same, and is converted part by part.
   conversion = {.kind = Conversion::Kind::Impossible, .from = &from, .to = &to};
   if (depth < kDeepestSavedValue / 2) conversion.kind = plan(conversion, depth + 1);
   return &conversion;
@@ -62,7 +63,7 @@ Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
 // Whether the new enum or struct is the old one, under the same name or another.
 bool Conversions::follow_type(const Conversion& conversion) {
   if (!has_or_had_name(*conversion.to, *conversion.from)) return false;
-  report_.add_if_renamed(Subject(conversion.to->name), conversion.from->name, conversion.to->name);
+  report_.add_if_renamed(QualifiedName(conversion.to->name), conversion.from->name, conversion.to->name);
   return true;
 }
 
@@ -85,7 +86,7 @@ Conversion::Kind Conversions::plan_enum(Conversion& conversion) {
   return is_same ? Conversion::Kind::Same : Conversion::Kind::Enum;
 }
 
-// A cell whose type is dropped is gone, and a reference to it fits anywhere.
+// The cells of a dropped type are gone, and a reference to a gone cell fits any cell type.
 Conversion::Kind Conversions::plan_cell(const Conversion& conversion) const {
   const bool all_fit = std::ranges::all_of(conversion.from->cell_types, [&](uint32_t old_type) {
     const int32_t type = cell_types_.new_of[old_type];
@@ -122,11 +123,11 @@ Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
 void report_fields(Report& report, const char* owner, abi::Array<abi::Field> old_fields,
                    abi::Array<abi::Field> new_fields, const Matching& matching) {
   for (size_t index = 0; index < old_fields.size; ++index) {
-    report_fate(report, owner, &old_fields[index], matched(new_fields, matching.new_of[index]));
+    report_declaration(report, owner, &old_fields[index], matched(new_fields, matching.new_of[index]));
   }
   for (size_t index = 0; index < new_fields.size; ++index) {
     if (matching.old_of[index] == kNoMatch)
-      report_fate<abi::Field>(report, owner, nullptr, &new_fields[index]);
+      report_declaration<abi::Field>(report, owner, nullptr, &new_fields[index]);
   }
 }
 

@@ -1,5 +1,6 @@
-// How a value of an old type becomes one of a new type, as plain data. Whether it can is known only from the
-// value: an enum may have lost a case that nobody has.
+// A Conversion is a recipe, as plain data, for turning a value of an old type into one of a new type. A
+// Converter carries it out. Whether that succeeds can depend on the value: an enum may have lost a case that
+// no value has.
 #pragma once
 
 #include <map>
@@ -55,12 +56,13 @@ class Conversions {
   std::pmr::map<std::pair<const abi::Type*, const abi::Type*>, Conversion> known_;
 };
 
-// Tells what becomes of a var, a field or a global. Either side may be null.
+// Reports whether a var, a field or a global is added, dropped, renamed or converted. Either side may be
+// null.
 template <typename Declaration>
-void report_fate(Report& report, const char* owner, const Declaration* was, const Declaration* now) {
+void report_declaration(Report& report, const char* owner, const Declaration* was, const Declaration* now) {
   using enum Change::Kind;
   const char* name = (now != nullptr ? now : was)->name;
-  const Subject subject = owner != nullptr ? Subject(owner, name) : Subject(name);
+  const QualifiedName subject = owner != nullptr ? QualifiedName(owner, name) : QualifiedName(name);
   if (now == nullptr) return report.add(Dropped, subject, "dropped `%s`");
   if (was == nullptr) return report.add(Added, subject, "added `%s`");
   report.add_if_renamed(subject, was->name, name);
@@ -70,7 +72,7 @@ void report_fate(Report& report, const char* owner, const Declaration* was, cons
   }
 }
 
-// The same for all fields of a struct or vars of a cell type.
+// Calls `report_declaration` for all the fields of a struct, or the vars of a cell type.
 void report_fields(Report& report, const char* owner, abi::Array<abi::Field> old_fields,
                    abi::Array<abi::Field> new_fields, const Matching& matching);
 

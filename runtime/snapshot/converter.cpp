@@ -18,7 +18,7 @@ void store_real(const abi::Type& type, void* place, float value) {
 
 Converter::Converter(State& state) : state_(state), scratch_(state.memory) {}
 
-const void* Converter::convert(const Conversion& conversion, const void* value, const Subject& subject,
+const void* Converter::convert(const Conversion& conversion, const void* value, const QualifiedName& subject,
                                Defaults defaults) {
   if (conversion.kind == Conversion::Kind::Same) return value;
   subject_ = &subject;

@@ -1,4 +1,5 @@
-// Carries out Conversions on values. What it makes is a view, which the caller stores in the new state.
+// Applies Conversions to values during a migration. A converted value is a temporary, which the caller copies
+// into the new state.
 #pragma once
 
 #include "runtime/abi/module.h"
@@ -9,22 +10,24 @@ namespace gai::runtime {
 
 struct State;
 
-// A default may read the world, so values are first converted without them.
+// What to do about a new struct field. Its default may read the world, so values are converted twice: first
+// with zeros there, and again once the world is in place.
 enum class Defaults : uint8_t { LeaveZero, Compute };
 
 class Converter {
  public:
-  // `state` is the new one, and has its slots.
+  // `state` is the new State, whose cells must have their slots already.
   explicit Converter(State& state);
 
-  // Valid until the next call. Rejects a value that cannot be converted, in the name of `subject`.
-  const void* convert(const Conversion& conversion, const void* value, const Subject& subject,
+  // The result is valid until the next call. Throws a Rejection that names `subject` if the value does not
+  // fit.
+  const void* convert(const Conversion& conversion, const void* value, const QualifiedName& subject,
                       Defaults defaults);
   // Whether a default was left out since the last call.
   bool take_left_out() { return std::exchange(left_out_, false); }
   // Whether an enum case has followed a `was` since the last call.
   bool take_renamed_case() { return std::exchange(renamed_case_, false); }
-  // The first of a default since the last call. Its field is left zero.
+  // The first fault that a default has had since the last call. That default's field is left zero.
   abi::Fault take_fault() { return std::exchange(fault_, 0); }
 
  private:
@@ -46,14 +49,14 @@ class Converter {
 
   State& state_;
   Arena scratch_;
-  const Subject* subject_ = nullptr;
+  const QualifiedName* subject_ = nullptr;
   Defaults defaults_ = Defaults::LeaveZero;
   abi::Fault fault_ = 0;
   bool left_out_ = false;
   bool renamed_case_ = false;
 };
 
-// Rejects the change if the new script's code had a fault while the world was being made.
+// Throws a Rejection if `fault`, from the new script's consts, graphs or defaults, is not 0.
 void expect_faultless(const abi::Module& module, abi::Fault fault);
 
 }  // namespace gai::runtime

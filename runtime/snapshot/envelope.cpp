@@ -26,7 +26,7 @@ constexpr auto kCrcOfByte = [] {
   return tables;
 }();
 
-// That of zip and PNG, so that any tool can check a save.
+// The CRC-32 of zip and PNG, so that any tool can check a save.
 uint32_t crc32(std::span<const uint8_t> bytes) {
   static_assert(std::endian::native == std::endian::little);
   uint32_t crc = UINT32_MAX;
@@ -73,7 +73,7 @@ uint64_t announced_size(std::span<const uint8_t> start) {
            version, kSaveVersion);
   }
   const uint64_t size = in.u64();
-  expect_sound(version != 0 && size >= kSaveHeaderSize + kChecksumSize, "its header makes no sense");
+  expect_valid(version != 0 && size >= kSaveHeaderSize + kChecksumSize, "its header makes no sense");
   return size;
 }
 
@@ -83,9 +83,9 @@ SaveContents open_envelope(std::span<const uint8_t> save) {
     reject(Rejection::Reason::Damaged, "the save is cut short: it has %zu of its %llu bytes", save.size(),
            static_cast<unsigned long long>(size));
   }
-  expect_sound(save.size() == size, "other bytes follow it");
+  expect_valid(save.size() == size, "other bytes follow it");
   const std::span covered = save.first(save.size() - kChecksumSize);
-  expect_sound(ByteReader(save.last(kChecksumSize)).u32() == crc32(covered), "its checksum is wrong");
+  expect_valid(ByteReader(save.last(kChecksumSize)).u32() == crc32(covered), "its checksum is wrong");
   return {covered.subspan(kSaveHeaderSize), ByteReader(save.subspan(kSignature.size())).u32()};
 }
 

@@ -1,4 +1,5 @@
-// What surrounds a save's contents in every version: a signature, the version, the length and a checksum.
+// The envelope is what surrounds a save's contents: a signature, the format version, the length and a
+// checksum. It is the same in every version, so any release can tell a newer save from a damaged one.
 #pragma once
 
 #include "runtime/snapshot/bytes.h"
@@ -12,7 +13,7 @@ void begin_envelope(Bytes& bytes);
 // Sets the header's length and appends the checksum.
 void seal(Bytes& bytes);
 
-// The size of the whole save that starts with these bytes, of which `kSaveHeaderSize` are enough.
+// The size of the whole save, read from its header. `start` needs only the first `kSaveHeaderSize` bytes.
 uint64_t announced_size(std::span<const uint8_t> start);
 
 struct SaveContents {

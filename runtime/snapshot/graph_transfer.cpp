@@ -96,7 +96,7 @@ void transfer_graphs(const Image& old, const MigrationPlan& plan, State& state, 
     const size_t lost_refs = move_refs(graph.node_of, renumber, state, index);
     if (renumber.changes_numbers()) renumber_trackers(plan, renumber, state, index, report);
     if (lost_edits + lost_refs == 0) continue;
-    report.add(Change::Kind::Dropped, Subject(old.schema->graphs[old_index].name),
+    report.add(Change::Kind::Dropped, QualifiedName(old.schema->graphs[old_index].name),
                "the graph `%s` no longer has the nodes of %zu edit%s and %zu ref%s", lost_edits,
                plural_s(lost_edits), lost_refs, plural_s(lost_refs));
   }

@@ -6,7 +6,7 @@
 
 namespace gai::runtime {
 
-void tidy(State& state) {
+void flush_deferred_work(State& state) {
   state.settle();
   state.graphs.refresh();
   state.signals.prune(state.view.slots);
@@ -32,7 +32,7 @@ void set_counters(State& state, const Counters& counters) {
 }
 
 std::span<const GraphImage> images_of_graphs(State& state, Arena& arena) {
-  tidy(state);
+  flush_deferred_work(state);
   const std::span graphs = take_zeros<GraphImage>(arena, state.graphs.size());
   for (uint32_t index = 0; index < graphs.size(); ++index) {
     const Graph& graph = state.graphs.graph(index);
@@ -47,7 +47,7 @@ std::span<const GraphImage> images_of_graphs(State& state, Arena& arena) {
 }
 
 Image image_of(State& state, Arena& arena) {
-  tidy(state);
+  flush_deferred_work(state);
   return {.schema = &state.module,
           .counters = counters_of(state),
           .slots = state.cells.slots(),
@@ -57,7 +57,7 @@ Image image_of(State& state, Arena& arena) {
           .named_cells = state.view.named_cells,
           .globals = state.view.globals,
           .graphs = images_of_graphs(state, arena),
-          .letters = state.signals.queued(),
+          .queued = state.signals.queued(),
           .defaults = constant_defaults_of(state, arena)};
 }
 

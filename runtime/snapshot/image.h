@@ -1,6 +1,8 @@
-// All that the next iteration depends on, as a schema and views of the data that it describes. A running
-// world and a save both give one, so that one migration serves reloads and loads. An Image keeps every rule
-// that a running world keeps: whoever makes one from outside bytes checks them.
+// An Image is a read-only view of a world's whole state, together with the schema that describes it. Both a
+// running world and a decoded save can be seen as one, which lets a single migration serve reloads and loads.
+//
+// Code that reads an Image trusts it as it would a running world. So whoever makes one from outside bytes has
+// to check them first.
 #pragma once
 
 #include <span>
@@ -55,7 +57,7 @@ struct Image {
   const abi::Ref* named_cells;
   const void* globals;
   std::span<const GraphImage> graphs;
-  std::span<const QueuedSignal> letters;
+  std::span<const QueuedSignal> queued;
   ConstantDefaults defaults;
 
   bool is_saved() const { return save_version != 0; }
@@ -68,13 +70,14 @@ struct Image {
   }
 };
 
-// Does the work that a world puts off, none of which it could notice.
-void tidy(State& state);
+// Finishes the work that a world does lazily, such as removing despawned cells. No script can tell the
+// difference.
+void flush_deferred_work(State& state);
 
 Counters counters_of(const State& state);
-void set_counters(State& state, const Counters& counters);  // but for `spawns`, which belongs to the cells
+void set_counters(State& state, const Counters& counters);  // except `spawns`, which Cells keeps
 
-// Valid while the state and the arena stay as they are.
+// These are valid while the state and the arena stay as they are.
 Image image_of(State& state, Arena& arena);
 std::span<const GraphImage> images_of_graphs(State& state, Arena& arena);
 
@@ -83,21 +86,21 @@ inline int32_t width_of(const Graph& graph) {
   return lattice ? lattice->width : 0;
 }
 
-// Calls `visit(letters)` for each run of letters that one `send` made.
+// Calls `visit` with each run of queued signals that came from one `send`, and so share their arguments.
 template <typename Visit>
-void for_each_send(std::span<const QueuedSignal> letters, Visit visit) {
-  while (!letters.empty()) {
+void for_each_send(std::span<const QueuedSignal> queued, Visit visit) {
+  while (!queued.empty()) {
     size_t count = 1;
-    while (count < letters.size() && letters[count].arguments == letters[0].arguments &&
-           letters[count].signal == letters[0].signal) {
+    while (count < queued.size() && queued[count].arguments == queued[0].arguments &&
+           queued[count].signal == queued[0].signal) {
       ++count;
     }
-    visit(letters.first(count));
-    letters = letters.subspan(count);
+    visit(queued.first(count));
+    queued = queued.subspan(count);
   }
 }
 
-// Of plain data.
+// Allocates zero-filled items, which must be plain data.
 template <typename T>
 std::span<T> take_zeros(Arena& arena, size_t count) {
   T* items = arena.take_array<T>(count);

@@ -46,7 +46,7 @@ void reject_lost_value(const SuspectedRename& rename, const char* owner) {
   reject(Rejection::Reason::Mismatch,
          "the values of `%s` would be lost, and `%.100s` is new and of the same type: write `%.100s was "
          "%.100s` to keep them, or `removed %.100s` in `%.100s` to drop them",
-         Subject(owner, dropped).text(), added, added, dropped, dropped, owner);
+         QualifiedName(owner, dropped).text(), added, added, dropped, dropped, owner);
 }
 
 void reject_lost_name(const SuspectedRename& rename) {

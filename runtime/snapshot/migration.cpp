@@ -12,7 +12,7 @@ void Migration::run(const ReadyGraphs* ready) {
 
   state_.brains.host().inherit(old_.brains.host());
 
-  // Consts and graphs come out as they do when a world starts.
+  // Consts and graphs are computed as when a world starts, with the seed of the old state.
   state_.view.seed = image_.counters.seed;
   expect_faultless(state_.module, compute_consts(state_));
   graphs_.report_lost(report_);
@@ -24,7 +24,7 @@ void Migration::run(const ReadyGraphs* ready) {
 
   transfer(image_, plan, state_, report_, arena_);
   transfer_calls(image_, old_, state_);
-  tidy(state_);
+  flush_deferred_work(state_);
 }
 
 }  // namespace gai::runtime

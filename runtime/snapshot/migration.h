@@ -1,8 +1,9 @@
-// The one way in which a world takes another script or another state. The new state is made beside the old
-// one, so a migration that is not kept has changed nothing.
+// A migration is how a world takes on an edited script or a loaded save. It plans how the old state maps to
+// the new script (plan.h), and then fills a new State (transfer.h). The new State is built beside the old
+// one, so a migration that fails has changed nothing.
 #pragma once
 
-#include "runtime/snapshot/graph_loan.h"
+#include "runtime/snapshot/graph_reuse.h"
 #include "runtime/snapshot/report.h"
 
 namespace gai::runtime {
@@ -15,7 +16,8 @@ class Migration {
 
   // Throws a Rejection or std::bad_alloc. `ready` may be null.
   void run(const ReadyGraphs* ready);
-  // After it, the old state is only fit to be destroyed. Without it, the new one is.
+  // Commits the migration. Afterwards the old State may only be destroyed. Without this call, that goes for
+  // the new one.
   void keep() noexcept { graphs_.keep(); }
 
  private:
@@ -24,7 +26,7 @@ class Migration {
   State& state_;
   Report& report_;
   Arena& arena_;
-  GraphLoan graphs_;
+  GraphReuse graphs_;
 };
 
 }  // namespace gai::runtime

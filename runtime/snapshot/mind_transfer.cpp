@@ -77,7 +77,7 @@ class MindTransfer {
   }
 
   void move_cooldown(const Mind& old, Mind& mind, Cooldown cooldown) {
-    const Successors& successors = cooldown.is_of_option ? plan_.options : plan_.actions;
+    const ActivityPlan& successors = cooldown.is_of_option ? plan_.options : plan_.actions;
     const auto record = move_record(successors.records[cooldown.index],
                                     old.cooldown_records.at(cooldown.record), mind.cooldown_records);
     if (!record) return;
@@ -261,7 +261,7 @@ class MindTransfer {
   State& state_;
   uint32_t type_;
   Converter& converter_;
-  const Subject subject_;
+  const QualifiedName subject_;
 };
 
 // The game waits for a reload, and would spend most of it on memory.

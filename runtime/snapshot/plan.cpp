@@ -40,20 +40,20 @@ class MigrationPlanner {
       const abi::CellType& was = old_.cell_types[index];
       const int32_t cells = image_.counts[index];
       if (const abi::CellType* now = matched(new_.cell_types, plan_.cell_types.new_of[index])) {
-        report_.add_if_renamed(Subject(now->name), was.name, now->name);
+        report_.add_if_renamed(QualifiedName(now->name), was.name, now->name);
         plan_columns(index, *now);
         if (was.brain != nullptr && now->brain != nullptr) {
           plan_.brains[plan_.cell_types.new_of[index]] =
               &(take_zeros<BrainPlan>(arena_, 1).front() =
                     plan_brain(was, *now, plan_.cell_types, *plan_.conversions, report_, arena_));
         } else if (was.brain != nullptr && cells > 0) {
-          report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the brain of `%s`");
+          report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the brain of `%s`");
         }
       } else {
         if (cells > 0 && !has_name(new_.removed, was.name))
           reject_lost_cells(was, cells, new_, plan_.cell_types);
-        report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the type `%s`, with %d cell%s", cells,
-                    plural_s(cells));
+        report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the type `%s`, with %d cell%s",
+                    cells, plural_s(cells));
       }
     }
   }
@@ -93,7 +93,7 @@ class MigrationPlanner {
       } else if (field.has_default == 0 && cells > 0) {
         reject(Rejection::Reason::Mismatch,
                "`%s` is new and has no default, but the world has %d such cell%s",
-               Subject(now.name, field.name).text(), cells, plural_s(cells));
+               QualifiedName(now.name, field.name).text(), cells, plural_s(cells));
       }
     }
   }
@@ -101,12 +101,13 @@ class MigrationPlanner {
   void report_timers(const abi::CellType& was, const abi::CellType& now, const Matching& timers) {
     for (size_t column = 0; column < was.columns.size; ++column) {
       if (was.columns[column].role == abi::Role::Timer && timers.new_of[column] == kNoMatch)
-        report_.add(Change::Kind::Dropped, Subject(now.name),
+        report_.add(Change::Kind::Dropped, QualifiedName(now.name),
                     "dropped the timer of an `update every` in `%s`");
     }
     for (size_t column = 0; column < now.columns.size; ++column) {
       if (now.columns[column].role == abi::Role::Timer && timers.old_of[column] == kNoMatch)
-        report_.add(Change::Kind::Added, Subject(now.name), "started a timer for an `update every` in `%s`");
+        report_.add(Change::Kind::Added, QualifiedName(now.name),
+                    "started a timer for an `update every` in `%s`");
     }
   }
 
@@ -130,14 +131,14 @@ class MigrationPlanner {
       reject_lost_value(*rename, nullptr);
     for (size_t index = 0; index < old_.globals.size; ++index) {
       if (old_.globals[index].is_const != 0 || globals.new_of[index] != kNoMatch) continue;
-      report_fate<abi::Global>(report_, nullptr, &old_.globals[index], nullptr);
+      report_declaration<abi::Global>(report_, nullptr, &old_.globals[index], nullptr);
     }
     plan_.globals = origins(new_.globals.size);
     for (size_t index = 0; index < new_.globals.size; ++index) {
       const abi::Global& now = new_.globals[index];
       if (now.is_const != 0) continue;
       const abi::Global* was = matched(old_.globals, globals.old_of[index]);
-      report_fate(report_, nullptr, was, &now);
+      report_declaration(report_, nullptr, was, &now);
       if (was == nullptr) continue;
       plan_.globals[index] = {globals.old_of[index], plan_.conversions->between(*was->type, *now.type)};
     }
@@ -156,37 +157,37 @@ class MigrationPlanner {
       const int32_t type = plan_.cell_types.new_of[was.cell_type];
       if (const abi::NamedCell* now = matched(new_.named_cells, named.new_of[index])) {
         if (has_same_type(was, *now)) {
-          report_.add_if_renamed(Subject(now->name), was.name, now->name);
+          report_.add_if_renamed(QualifiedName(now->name), was.name, now->name);
           continue;
         }
         named.old_of[std::exchange(named.new_of[index], kNoMatch)] = kNoMatch;
       }
       const bool lives_on = type != kNoMatch && is_alive(image_.named_cells[index], image_.slots.data());
-      report_.add(Change::Kind::Dropped, Subject(was.name), "dropped the name `%s`%s",
+      report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the name `%s`%s",
                   lives_on ? "; its cell lives on" : "");
     }
     for (size_t index = 0; index < new_.named_cells.size; ++index) {
       if (named.old_of[index] != kNoMatch) continue;
-      report_.add(Change::Kind::Added, Subject(new_.named_cells[index].name), "spawned `%s`");
+      report_.add(Change::Kind::Added, QualifiedName(new_.named_cells[index].name), "spawned `%s`");
     }
   }
 
-  // Only a signal that is on its way is state.
+  // A signal is part of the state only while it is queued, so the others need no plan.
   void plan_signals() {
     plan_.signals = match(old_.signals, new_.signals, arena_);
     plan_.signal_arguments = origins(new_.signals.size);
-    const std::span letters = take_zeros<size_t>(arena_, old_.signals.size);
-    for (const QueuedSignal& letter : image_.letters) ++letters[letter.signal];
-    for (int32_t index = 0; index < std::ssize(letters); ++index) {
-      if (letters[index] == 0) continue;
+    const std::span queued = take_zeros<size_t>(arena_, old_.signals.size);
+    for (const QueuedSignal& signal : image_.queued) ++queued[signal.signal];
+    for (int32_t index = 0; index < std::ssize(queued); ++index) {
+      if (queued[index] == 0) continue;
       const abi::Signal& was = old_.signals[index];
       if (const abi::Signal* now = matched(new_.signals, plan_.signals.new_of[index])) {
         plan_.signal_arguments[plan_.signals.new_of[index]] = {
             index, plan_.conversions->between(*was.arguments, *now->arguments)};
       } else {
-        report_.add(Change::Kind::Dropped, Subject(was.name),
-                    "dropped the signal `%s`, on its way to %zu cell%s", letters[index],
-                    plural_s(letters[index]));
+        report_.add(Change::Kind::Dropped, QualifiedName(was.name),
+                    "dropped the signal `%s`, on its way to %zu cell%s", queued[index],
+                    plural_s(queued[index]));
       }
     }
   }

@@ -1,5 +1,5 @@
-// The first half of a migration: compares an old schema with a new module by name, and says as plain data
-// where each part of the new state comes from. It runs no code and changes nothing.
+// The first half of a migration. It compares the old schema with the new module by name, and records as plain
+// data where each part of the new state comes from. It runs no script code and changes nothing.
 #pragma once
 
 #include "runtime/snapshot/brain_plan.h"
@@ -12,16 +12,16 @@ struct Origin {
   const Conversion* conversion = nullptr;  // null for what holds no script value
 };
 
-// All of it lies in the arena. The origins go by the new module's numbers.
+// A plan is allocated in the arena. Its spans of Origins are indexed by the new module's numbers.
 struct MigrationPlan {
   Matching cell_types;
-  Matching named_cells;  // one that has changed its type is a new one
+  Matching named_cells;  // a named cell whose type has changed counts as new
   Matching graphs;
   Matching signals;
   std::span<Origin> columns;
   std::span<Origin> globals;
   std::span<Origin> signal_arguments;
-  std::span<const BrainPlan*> brains;  // by cell type; null unless it has one and had one
+  std::span<const BrainPlan*> brains;  // by cell type; null unless both versions have a brain
   Conversions* conversions;
 };
 

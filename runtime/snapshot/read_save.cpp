@@ -15,7 +15,7 @@
 namespace gai::runtime {
 namespace {
 
-// While a save is read, the row of a slot that holds no cell.
+// While a save is being read, a slot without a cell has one of these as its row.
 constexpr int32_t kUnusedSlot = -1;
 constexpr int32_t kFreeSlot = -2;
 
@@ -38,8 +38,8 @@ class SaveReader {
     const std::span graphs = take_zeros<GraphImage>(arena_, schema_.graphs.size);
     for (GraphImage& graph : graphs) graph = read_graph(in_, slots_.size(), arena_);
     image_.graphs = graphs;
-    read_letters();
-    expect_sound(in_.at_end(), "it goes on after its end");
+    read_signals();
+    expect_valid(in_.at_end(), "it goes on after its end");
     for (abi::Slot& slot : slots_) slot.row = std::max(slot.row, 0);
     image_.slots = slots_;
     return image_;
@@ -53,9 +53,9 @@ class SaveReader {
                             .seed = in_.u64(),
                             .host_draws = in_.u32(),
                             .spawns = in_.u64()};
-    expect_sound(counters.dt >= 0 && abi::microseconds(counters.dt) < abi::kLongestTime,
+    expect_valid(counters.dt >= 0 && abi::microseconds(counters.dt) < abi::kLongestTime,
                  "its `dt` is out of range");
-    expect_sound(counters.spawns < uint64_t{1} << 62, "it counts too many spawns");
+    expect_valid(counters.spawns < uint64_t{1} << 62, "it counts too many spawns");
     return counters;
   }
 
@@ -64,7 +64,7 @@ class SaveReader {
     slots[0] = {.generation = 1, .row = kUnusedSlot};
     for (abi::Slot& slot : slots.subspan(1)) {
       slot = {.generation = in_.u32(), .row = kUnusedSlot};
-      expect_sound(slot.generation != 0, "a slot has no generation");
+      expect_valid(slot.generation != 0, "a slot has no generation");
     }
     return slots;
   }
@@ -72,7 +72,7 @@ class SaveReader {
   uint32_t take_slot(int32_t row, uint32_t cell_type) {
     const uint32_t index = in_.index_below(slots_.size());
     abi::Slot& slot = slots_[index];
-    expect_sound(index != 0 && slot.row == kUnusedSlot && slot.generation != kRetiredGeneration,
+    expect_valid(index != 0 && slot.row == kUnusedSlot && slot.generation != kRetiredGeneration,
                  "a slot is used twice");
     slot.row = row;
     slot.cell_type = cell_type;
@@ -100,7 +100,7 @@ class SaveReader {
       counts[type] = read_rows(type, &columns[schema_.cell_types[type].first_column], serials);
     }
     std::ranges::sort(serials);
-    expect_sound(std::ranges::adjacent_find(serials) == serials.end(), "two cells have one number");
+    expect_valid(std::ranges::adjacent_find(serials) == serials.end(), "two cells have one number");
 
     for (uint32_t type = 0; type < counts.size(); ++type) {
       const abi::CellType& cell_type = schema_.cell_types[type];
@@ -121,7 +121,7 @@ class SaveReader {
     for (int32_t row = 0; row < count; ++row) {
       refs[row] = cell_in(take_slot(row, type));
       serials[row] = in_.u64();
-      expect_sound(serials[row] > (row > 0 ? serials[row - 1] : 0) && serials[row] <= image_.counters.spawns,
+      expect_valid(serials[row] > (row > 0 ? serials[row - 1] : 0) && serials[row] <= image_.counters.spawns,
                    "its cells are not in spawn order");
     }
     all_serials.insert(all_serials.end(), serials.begin(), serials.end());
@@ -180,20 +180,20 @@ class SaveReader {
     });
   }
 
-  void read_letters() {
-    std::pmr::vector<QueuedSignal> letters(&arena_);
+  void read_signals() {
+    std::pmr::vector<QueuedSignal> queued(&arena_);
     for (uint32_t sends = in_.count(2 * sizeof(uint32_t)); sends > 0; --sends) {
       const uint32_t signal = in_.index_below(schema_.signals.size);
       void* arguments = read_value(*schema_.signals[signal].arguments);
       for (uint32_t receivers = in_.count(sizeof(uint32_t)); receivers > 0; --receivers) {
         const uint32_t slot = in_.index_below(slots_.size());
-        expect_sound(slots_[slot].row >= 0, "a signal is for a cell that is not there");
-        letters.push_back({cell_in(slot), arguments, signal});
+        expect_valid(slots_[slot].row >= 0, "a signal is for a cell that is not there");
+        queued.push_back({cell_in(slot), arguments, signal});
       }
     }
-    image_.letters = {
-        static_cast<const QueuedSignal*>(arena_.copy(letters.data(), letters.size() * sizeof(QueuedSignal))),
-        letters.size()};
+    image_.queued = {
+        static_cast<const QueuedSignal*>(arena_.copy(queued.data(), queued.size() * sizeof(QueuedSignal))),
+        queued.size()};
   }
 
   ByteReader in_;

@@ -1,4 +1,5 @@
-// Why a save or a change of script is refused. Nothing has been changed when one is thrown.
+// The exception that refuses a save, a load or a reload, with a message for the user. The running world is
+// unchanged when one is thrown.
 #pragma once
 
 #include <array>
@@ -10,13 +11,13 @@ namespace gai::runtime {
 struct Rejection {
   enum class Reason : uint8_t {
     Damaged,   // the bytes are no save, or not a whole one
-    Newer,     // than this runtime
+    Newer,     // the save's format is newer than this runtime
     Mismatch,  // the state does not fit the script
     Limit,
   };
 
   Reason reason;
-  std::array<char, 1024> message;  // inline, as the world may have no memory left
+  std::array<char, 1024> message;  // not on the heap, as the world may have no memory left
 };
 
 // `format` is as for printf.
@@ -27,7 +28,7 @@ template <typename... Arguments>
   throw Rejection(rejection);
 }
 
-inline void expect_sound(bool holds, const char* otherwise) {
+inline void expect_valid(bool holds, const char* otherwise) {
   if (!holds) reject(Rejection::Reason::Damaged, "the save is damaged: %s", otherwise);
 }
 

@@ -1,4 +1,5 @@
-// What a migration tells the host: each difference between the two scripts that touches the world's state.
+// The list of changes that a migration reports to the host: one for each difference between the two scripts
+// that affects the world's state.
 #pragma once
 
 #include <array>
@@ -19,11 +20,12 @@ struct Change {
   std::pmr::string message;
 };
 
-// A declaration's name, with its owner's. It is cut short, as a hostile save's may be of any length.
-class Subject {
+// A name such as "Guard.health", for messages. It is truncated, because a name in a save may be of any
+// length.
+class QualifiedName {
  public:
-  explicit Subject(const char* name) { std::snprintf(text_.data(), text_.size(), "%.200s", name); }
-  Subject(const char* owner, const char* name) {
+  explicit QualifiedName(const char* name) { std::snprintf(text_.data(), text_.size(), "%.200s", name); }
+  QualifiedName(const char* owner, const char* name) {
     std::snprintf(text_.data(), text_.size(), "%.100s.%.100s", owner, name);
   }
 
@@ -39,9 +41,9 @@ class Report {
 
   const std::pmr::vector<Change>& changes() const { return changes_; }
 
-  // `format` is as for printf, and its first argument is the subject.
+  // `format` is as for printf. Its first `%s` gets `subject`, and the rest get `arguments`.
   template <typename... Arguments>
-  void add(Change::Kind kind, const Subject& subject, const char* format, Arguments... arguments) {
+  void add(Change::Kind kind, const QualifiedName& subject, const char* format, Arguments... arguments) {
     constexpr size_t kMostChanges = 10'000;
     if (changes_.size() == kMostChanges) return;
     std::array<char, 1024> message{};
@@ -50,7 +52,7 @@ class Report {
     changes_.push_back({kind, {subject.text(), memory}, {message.data(), memory}});
   }
 
-  void add_if_renamed(const Subject& subject, const char* old_name, const char* name) {
+  void add_if_renamed(const QualifiedName& subject, const char* old_name, const char* name) {
     if (std::string_view(old_name) != name)
       add(Change::Kind::Renamed, subject, "`%s` was `%.200s`", old_name);
   }

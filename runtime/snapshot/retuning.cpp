@@ -60,12 +60,13 @@ bool is_default_edited(const void* old_default, const void* new_default, abi::Tu
   if (old_default == nullptr || tuning == abi::Tuning::None) return false;
   try {
     converter.take_renamed_case();
-    const void* converted = converter.convert(conversion, old_default, Subject(""), Defaults::LeaveZero);
+    const void* converted =
+        converter.convert(conversion, old_default, QualifiedName(""), Defaults::LeaveZero);
     // A case's `was` has said where these values go, whatever the new default is.
     if (converter.take_renamed_case()) return false;
     if (new_default == nullptr) return true;
     if (converter.take_left_out())
-      converted = converter.convert(conversion, old_default, Subject(""), Defaults::Compute);
+      converted = converter.convert(conversion, old_default, QualifiedName(""), Defaults::Compute);
     return converter.take_fault() != 0 || !equal(*conversion.to, converted, new_default);
   } catch (const Rejection&) {
     return false;  // all values have been converted by now, so none equals this one
@@ -114,7 +115,7 @@ Retuning::Retuning(const Image& old, const MigrationPlan& plan, State& state, Re
         is_default_edited(old_default, defaults.of_globals[index], global.tuning, *conversion, converter) &&
         equal(*conversion->from, offset_by(old.globals, old.schema->globals[old_index].offset), old_default);
     if (globals_[index])
-      report.add(Change::Kind::Retuned, Subject(global.name), "`%s` takes its new default");
+      report.add(Change::Kind::Retuned, QualifiedName(global.name), "`%s` takes its new default");
   }
 
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {

@@ -1,4 +1,5 @@
-// An Image as bytes that every platform and every later release reads. docs/saves.md gives the format.
+// Converts between an Image and a save: bytes that every platform and every later release can read. A save
+// carries its own schema, so it can be read without the script that wrote it. docs/saves.md gives the format.
 #pragma once
 
 #include "runtime/snapshot/bytes.h"
@@ -7,11 +8,11 @@
 
 namespace gai::runtime {
 
-// Replaces `bytes`.
+// Overwrites `bytes` with the save.
 void write_save(const Image& image, const Symbols& symbols, Bytes& bytes);
 
-// Throws a Rejection unless the bytes are a save in which everything fits together. Its time and memory are
-// in proportion to their number. The Image lies in `arena`.
+// Throws a Rejection unless the bytes are a consistent save. Time and memory are in proportion to the save's
+// size. The Image is allocated in `arena`.
 Image read_save(std::span<const uint8_t> bytes, Symbols& symbols, Arena& arena);
 
 }  // namespace gai::runtime

@@ -25,7 +25,7 @@ void read_activity(ByteReader& in, Declared& declared, std::span<const SavedType
   declared.was = read_former_names(in, arena);
   if (in.version() >= 2) declared.claims_digest = in.u32();
   declared.record = &types[in.index_below(types.size())];
-  expect_sound(declared.record->kind == abi::Kind::Struct, "bindings are no struct");
+  expect_valid(declared.record->kind == abi::Kind::Struct, "bindings are no struct");
   const std::span steps = take_zeros<abi::Step>(arena, read_declaration_count(in));
   for (abi::Step& step : steps) step.action = in.index_below(actions);
   declared.steps = as_array(steps);

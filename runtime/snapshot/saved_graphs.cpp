@@ -35,8 +35,8 @@ AdditionsView read_additions(ByteReader& in, Arena& arena) {
   std::pair last(kNoNode, INT32_MAX);
   for (ChangedArc& arc : arcs) {
     arc = {read_node(in), read_node(in), static_cast<RouteCost>(in.u64())};
-    expect_sound(std::pair(arc.from, arc.to) > last, "a graph's arcs are out of order");
-    expect_sound(arc.cost == kNoRoute || (arc.cost >= 0 && arc.cost <= kDearestArc),
+    expect_valid(std::pair(arc.from, arc.to) > last, "a graph's arcs are out of order");
+    expect_valid(arc.cost == kNoRoute || (arc.cost >= 0 && arc.cost <= kDearestArc),
                  "a cost is out of range");
     last = {arc.from, arc.to};
   }
@@ -49,7 +49,7 @@ std::span<const EdgeEdit> read_edits(ByteReader& in, Arena& arena) {
   std::pair last(kNoNode, INT32_MAX);
   for (EdgeEdit& edit : edits) {
     edit = {read_node(in), read_node(in), in.flag()};
-    expect_sound(edit.a <= edit.b && std::pair(edit.a, edit.b) > last, "a graph's edits are out of order");
+    expect_valid(edit.a <= edit.b && std::pair(edit.a, edit.b) > last, "a graph's edits are out of order");
     last = {edit.a, edit.b};
   }
   return edits;

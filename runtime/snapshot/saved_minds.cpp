@@ -61,7 +61,7 @@ class MindReader {
   void real(float& value) { value = in_.f32(); }
   void score(float& value) {
     value = in_.f32();
-    expect_sound(!std::isnan(value), "a score is not a number");
+    expect_valid(!std::isnan(value), "a score is not a number");
   }
   void past(int64_t& time) { time = in_.time_within(0, now_); }
   void deadline(int64_t& time) { time = in_.time_within(0, 2 * abi::kLongestTime); }
@@ -95,7 +95,7 @@ class MindReader {
       items.push(item);
     }
   }
-  static void require(bool holds, const char* what) { expect_sound(holds, what); }
+  static void require(bool holds, const char* what) { expect_valid(holds, what); }
   bool has_version(uint32_t version) const { return in_.version() >= version; }
 
  private:

@@ -86,7 +86,7 @@ class SchemaReader {
     module.named_cells = each<abi::NamedCell>([&] { return read_named_cell(module.cell_types.size); });
     module.graphs = each<abi::Graph>([&] { return abi::Graph{.name = name()}; });
     for (const SavedType& saved : types_) {
-      expect_sound(saved.cell_types.size == 0 || *(saved.cell_types.end() - 1) < module.cell_types.size,
+      expect_valid(saved.cell_types.size == 0 || *(saved.cell_types.end() - 1) < module.cell_types.size,
                    "a reference is to an unknown cell type");
     }
     return module;
@@ -139,7 +139,7 @@ class SchemaReader {
       cell_type.brain = &brain;
     }
     column_count_ += static_cast<uint32_t>(cell_type.columns.size);
-    expect_sound(column_count_ <= INT32_MAX, "it declares too much");
+    expect_valid(column_count_ <= INT32_MAX, "it declares too much");
     return cell_type;
   }
 
@@ -181,7 +181,7 @@ class SchemaReader {
     size_of_all += (global.type->size + 7) & ~7U;
     least_global_bytes_ += least_bytes_of(*global.type);
     in_.expect_room(least_global_bytes_, 1);
-    expect_sound(size_of_all <= INT32_MAX, "its globals are too large");
+    expect_valid(size_of_all <= INT32_MAX, "its globals are too large");
     return global;
   }
 
@@ -195,11 +195,12 @@ class SchemaReader {
 }  // namespace
 
 void write_schema(ByteWriter& out, const abi::Module& module, std::pmr::memory_resource& memory) {
-  // The table comes first in a save, but the declarations tell what is in it.
+  // The type table comes first in a save, but only the declarations show which types it needs. So they are
+  // written twice, the first time just to collect those.
   TypeTableWriter types(memory);
   Bytes unused(&memory);
-  ByteWriter rehearsal(unused);
-  SchemaWriter(rehearsal, types).write(module);
+  ByteWriter dry_run(unused);
+  SchemaWriter(dry_run, types).write(module);
   types.write(out);
   SchemaWriter(out, types).write(module);
 }

@@ -1,4 +1,6 @@
-// The part of a module that a save needs to describe itself: names and types, but no code or layout.
+// The schema at the start of a save. It is the part of a module that a migration matches against: names and
+// types, without code or layout. Reading it gives an abi::Module, so the rest of the runtime treats it like
+// any other.
 #pragma once
 
 #include "runtime/abi/module.h"
@@ -9,10 +11,10 @@ namespace gai::runtime {
 
 void write_schema(ByteWriter& out, const abi::Module& module, std::pmr::memory_resource& memory);
 
-// All its types are SavedTypes.
+// All the types in the result are SavedTypes.
 const abi::Module& read_schema(ByteReader& in, Arena& arena);
 
-// The columns that a save holds besides each cell's Ref, serial and mind.
+// Whether a save holds this column as a member. Each cell's Ref, serial and mind are written separately.
 inline bool is_saved(const abi::Column& column) {
   return column.role == abi::Role::Var || column.role == abi::Role::Result || column.role == abi::Role::Timer;
 }

@@ -96,23 +96,23 @@ class TypeTableReader {
   void read_cell_types(SavedType& type) {
     const std::span numbers = take_zeros<uint32_t>(arena_, read_declaration_count(in_));
     for (uint32_t& number : numbers) number = in_.u32();
-    expect_sound(std::ranges::is_sorted(numbers), "a list of cell types is out of order");
+    expect_valid(std::ranges::is_sorted(numbers), "a list of cell types is out of order");
     type.cell_types = as_array(numbers);
     type.flags = abi::Type::kHoldsCells;
   }
 
-  // A type that holds itself ends at the limit of depth too.
+  // Computes the type's size, alignment and offsets. The depth limit also stops a type that contains itself.
   void lay_out(SavedType& type, int depth) {
     if (type.height != 0) return;
-    expect_sound(depth < kDeepestSavedValue, "a type is nested too deeply");
+    expect_valid(depth < kDeepestSavedValue, "a type is nested too deeply");
     int height = 1;
-    // Gives the part's offset.
+    // Adds a part at the end of the type, and returns its offset.
     const auto add_part = [&](SavedType& part) {
       constexpr uint64_t kLargestValue = uint64_t{1} << 26;
       lay_out(part, depth + 1);
       height = std::max(height, part.height + 1);
       type.least_bytes += part.least_bytes;
-      expect_sound(height <= kDeepestSavedValue && type.least_bytes <= kLargestValue, "a type is too large");
+      expect_valid(height <= kDeepestSavedValue && type.least_bytes <= kLargestValue, "a type is too large");
       type.flags |= part.flags;
       type.alignment = std::max(type.alignment, part.alignment);
       type.size = rounded_up(type.size, part.alignment) + part.size;
@@ -125,7 +125,7 @@ class TypeTableReader {
       add_part(own(type.element));
       if (type.element->kind != abi::Kind::Cell) ++type.size;
     } else if (type.kind == abi::Kind::Map) {
-      expect_sound(type.element->fields.size == 2, "a map's entry is not a key and a value");
+      expect_valid(type.element->fields.size == 2, "a map's entry is not a key and a value");
     }
     type.size = rounded_up(type.size, type.alignment);
     type.height = height;
@@ -194,7 +194,7 @@ void write_name(ByteWriter& out, std::string_view name) {
 
 const char* read_name(ByteReader& in, Arena& arena) {
   const std::string_view name = in.text();
-  expect_sound(name.size() <= kLongestSavedName, "a name is too long");
+  expect_valid(name.size() <= kLongestSavedName, "a name is too long");
   return arena.copy_text(name).data();
 }
 
@@ -223,7 +223,7 @@ abi::FormerNames read_former_names_of_value(ByteReader& in, Arena& arena) {
 uint32_t read_declaration_count(ByteReader& in) {
   constexpr uint32_t kMostDeclarations = 1 << 20;
   const uint32_t count = in.count(sizeof(uint32_t));
-  expect_sound(count <= kMostDeclarations, "it declares too much");
+  expect_valid(count <= kMostDeclarations, "it declares too much");
   return count;
 }
 

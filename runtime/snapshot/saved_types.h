@@ -1,5 +1,6 @@
-// The table of types by which a save describes its values. It holds names and parts but no layout, which the
-// reader makes up for itself.
+// The table of types by which a save describes its values. It records each type's name and parts, but no
+// layout. The reader works out sizes and offsets for itself, so a save does not depend on the platform that
+// wrote it.
 #pragma once
 
 #include <unordered_map>
@@ -10,7 +11,7 @@
 
 namespace gai::runtime {
 
-// How many structs, optionals, lists and maps may lie within each other. It bounds every walk's stack.
+// How deep structs, optionals, lists and maps may nest in a save. This bounds the stack of every walk.
 inline constexpr int kDeepestSavedValue = 512;
 
 class TypeTableWriter {
@@ -19,7 +20,7 @@ class TypeTableWriter {
 
   // A type's number in the table, to which it is added if it is new.
   uint32_t number_of(const abi::Type& type);
-  // The types that were added, and their parts.
+  // Writes the types that were added, and the types of their parts.
   void write(ByteWriter& out);
 
  private:
@@ -30,8 +31,8 @@ class TypeTableWriter {
 };
 
 struct SavedType : abi::Type {
-  uint64_t least_bytes;  // that a value takes in a save; never 0, and never less than a 16th of `size`
-  int height;            // of its parts that are not in lists; 0 until it is laid out
+  uint64_t least_bytes;  // that a value takes in a save; never 0, nor less than a 16th of `size`
+  int height;            // the nesting depth outside lists; 0 until the type is laid out
 };
 
 inline uint64_t least_bytes_of(const abi::Type& saved) {
@@ -40,10 +41,10 @@ inline uint64_t least_bytes_of(const abi::Type& saved) {
 
 std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena);
 
-// The count of some kind of declaration. Its bound keeps the comparison of two schemas quick.
+// Reads a number of declarations. It is limited, so that comparing two schemas stays quick.
 uint32_t read_declaration_count(ByteReader& in);
 
-// Names have a bound for the same reason.
+// The length of a name is limited for the same reason.
 void write_name(ByteWriter& out, std::string_view name);
 const char* read_name(ByteReader& in, Arena& arena);
 void write_names(ByteWriter& out, abi::Array<const char*> names);

@@ -51,7 +51,7 @@ void ValueWriter::write_symbol(abi::Symbol symbol) {
 }
 
 void ValueReader::read(const abi::Type& type, void* value, int depth) {
-  expect_sound(depth < kDeepestSavedValue, "a value is nested too deeply");
+  expect_valid(depth < kDeepestSavedValue, "a value is nested too deeply");
   visit_kind(
       type, [&](kind::Bool) { store(value, in_.flag()); }, [&](kind::Int) { store(value, in_.u32()); },
       [&](kind::Enum) { store(value, in_.index_below(std::max<size_t>(type.cases.size, 1))); },
@@ -63,7 +63,7 @@ void ValueReader::read(const abi::Type& type, void* value, int depth) {
           store(offset_by(value, index * sizeof(float)), in_.f32());
       },
       [&](kind::Struct) {
-        expect_sound(in_.u8() == 0, "a struct does not start with 0");
+        expect_valid(in_.u8() == 0, "a struct does not start with 0");
         for_each_part(type, value,
                       [&](const abi::Type& field_type, void* field) { read(field_type, field, depth + 1); });
       },
@@ -73,19 +73,19 @@ void ValueReader::read(const abi::Type& type, void* value, int depth) {
 
 abi::Ref ValueReader::read_ref(abi::Array<uint32_t> cell_types) {
   const abi::Ref cell = read_any_ref();
-  expect_sound(!is_alive(cell, slots_.data()) ||
+  expect_valid(!is_alive(cell, slots_.data()) ||
                    std::ranges::binary_search(cell_types, slots_[slot_of(cell)].cell_type),
                "a reference is to a cell of the wrong type");
   return cell;
 }
 
-// A generation that is still to come would be alive one day, as a cell of any type.
+// A reference with a future generation is refused, because one day it would come alive as a cell of any type.
 abi::Ref ValueReader::read_any_ref() {
   const abi::Ref cell = in_.u64();
   if (cell == 0) return 0;
-  expect_sound(slot_of(cell) != 0 && slot_of(cell) < slots_.size(), "a reference is to an unknown slot");
+  expect_valid(slot_of(cell) != 0 && slot_of(cell) < slots_.size(), "a reference is to an unknown slot");
   const abi::Slot& slot = slots_[slot_of(cell)];
-  expect_sound(
+  expect_valid(
       generation_of(cell) < slot.generation || (generation_of(cell) == slot.generation && slot.row >= 0),
       "a reference is to a future cell");
   return cell;
@@ -110,7 +110,8 @@ void ValueReader::read_optional(const abi::Type& type, void* value, int depth) {
 abi::List ValueReader::read_list(const abi::Type& type, int depth) {
   const auto length = static_cast<int32_t>(in_.count(least_bytes_of(*type.element)));
   if (length == 0) return {};
-  // Its first element may be a list that claims the same bytes again, so room is taken as they are read.
+  // The list grows as it is read. Were it allocated at once, nested lists could each claim all the remaining
+  // bytes.
   abi::List list{};
   while (list.length < length) {
     if (list.length == list.capacity) {
@@ -120,7 +121,7 @@ abi::List ValueReader::read_list(const abi::Type& type, int depth) {
     void* element = element_at(type, list, list.length++);
     read(*type.element, std::memset(element, 0, type.element->size), depth + 1);
   }
-  expect_sound(type.kind != abi::Kind::Map || index_foreign_map(type, list), "a map's keys clash");
+  expect_valid(type.kind != abi::Kind::Map || index_foreign_map(type, list), "a map's keys clash");
   return list;
 }
 

@@ -1,5 +1,6 @@
-// Values in a save: part by part, without padding or addresses. A string's text stands where it is first
-// used, and its number everywhere after, so the bytes do not depend on what else the world has interned.
+// Writes and reads script values in a save, part by part, without padding or addresses. A string's text is
+// written where it is first used, and only its number after that, so the bytes do not depend on what else the
+// world has interned.
 #pragma once
 
 #include "runtime/abi/context.h"
@@ -25,7 +26,7 @@ class ValueWriter {
   uint32_t texts_ = 1;                  // the first is the empty one
 };
 
-// Admits only what a running world could hold. Its types are SavedTypes.
+// Accepts only values that a running world could hold. The types that it is given must be SavedTypes.
 class ValueReader {
  public:
   // A slot that holds no cell has a negative row.
@@ -34,7 +35,7 @@ class ValueReader {
 
   // `value` starts as zeros.
   void read(const abi::Type& type, void* value, int depth = 0);
-  // None, a cell that is gone, or a cell of one of these types.
+  // Reads a reference, which must be none, a cell that is gone, or a cell of one of these types.
   abi::Ref read_ref(abi::Array<uint32_t> cell_types);
 
   abi::Ref read_any_ref();

@@ -6,7 +6,7 @@
 namespace gai::runtime {
 namespace {
 
-// Calls `visit(bytes, size)` for all that lies in columns or among the globals.
+// Calls `visit(bytes, size)` for each column that is state, and for the globals.
 template <typename Visit>
 void for_each_block(const State& state, Visit visit) {
   const Cells& cells = state.cells;
@@ -37,22 +37,22 @@ Snapshot::Snapshot(std::pmr::memory_resource& memory)
       rows_(&memory),
       pool_bytes_(&memory),
       graphs_(&memory),
-      letters_(&memory),
+      queued_(&memory),
       receivers_(&memory),
       arguments_(memory),
       claims_(memory),
       calls_(memory) {}
 
 void Snapshot::take(State& state) {
-  tidy(state);
+  flush_deferred_work(state);
   counters_ = counters_of(state);
   copy_items(slots_, state.cells.slots());
   copy_items(free_slots_, state.cells.free_slots());
   counts_.assign(state.view.counts, state.view.counts + state.cells.type_count());
   take_rows(state);
-  state.pool.copy_to(pool_books_, pool_bytes_);
+  state.pool.copy_to(pool_bookkeeping_, pool_bytes_);
   take_graphs(state);
-  take_letters(state);
+  take_signals(state);
   claims_ = state.brains.claims();
   calls_ = state.brains.host().pending();
 }
@@ -80,16 +80,16 @@ void Snapshot::take_graphs(const State& state) {
   }
 }
 
-void Snapshot::take_letters(const State& state) {
-  letters_.clear();
+void Snapshot::take_signals(const State& state) {
+  queued_.clear();
   receivers_.clear();
   arguments_.reset();
-  for_each_send(state.signals.queued(), [&](std::span<const QueuedSignal> letters) {
-    const uint32_t signal = letters[0].signal;
-    void* arguments = clone(*state.module.signals[signal].arguments, letters[0].arguments, arguments_);
-    for (const QueuedSignal& letter : letters) {
-      letters_.push_back({letter.receiver, arguments, signal});
-      receivers_.push_back(letter.receiver);
+  for_each_send(state.signals.queued(), [&](std::span<const QueuedSignal> queued) {
+    const uint32_t signal = queued[0].signal;
+    void* arguments = clone(*state.module.signals[signal].arguments, queued[0].arguments, arguments_);
+    for (const QueuedSignal& one : queued) {
+      queued_.push_back({one.receiver, arguments, signal});
+      receivers_.push_back(one.receiver);
     }
   });
 }
@@ -108,7 +108,7 @@ void Snapshot::restore(State& state) const {
     copy_bytes(bytes, copy, size);
     copy += size;
   });
-  state.pool.go_back_to(pool_books_, pool_bytes_);
+  state.pool.restore_from(pool_bookkeeping_, pool_bytes_);
   set_counters(state, counters_);
   state.signals.clear();
   state.brains.set_claims(claims_);
@@ -118,9 +118,9 @@ void Snapshot::restore(State& state) const {
 
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_edits(index, graphs_[index].edits);
-  for_each_send(letters_, [&](std::span<const QueuedSignal> letters) {
-    state.signals.send(letters[0].signal, letters[0].arguments,
-                       std::span(receivers_).subspan(letters.data() - letters_.data(), letters.size()));
+  for_each_send(queued_, [&](std::span<const QueuedSignal> queued) {
+    state.signals.send(queued[0].signal, queued[0].arguments,
+                       std::span(receivers_).subspan(queued.data() - queued_.data(), queued.size()));
   });
 }
 

@@ -1,6 +1,6 @@
-// A copy of a state for rolling back to. Nothing in it is converted or checked: lists go back to the very
-// addresses that they had, so it fits only the State that it was taken of. It keeps its memory, and so does a
-// state, so neither direction allocates once it has seen a world of that size.
+// A Snapshot is a raw copy of a State, for rollback. Nothing in it is converted or checked, and lists are
+// restored to the very addresses that they had, so it fits only the State that it was taken of. Both sides
+// keep their memory, so taking and restoring allocate only when the world has grown.
 #pragma once
 
 #include <memory_resource>
@@ -31,7 +31,7 @@ class Snapshot {
 
   void take_rows(const State& state);
   void take_graphs(const State& state);
-  void take_letters(const State& state);
+  void take_signals(const State& state);
 
   std::pmr::memory_resource& memory_;
   Counters counters_;
@@ -39,11 +39,11 @@ class Snapshot {
   std::pmr::vector<uint32_t> free_slots_;
   std::pmr::vector<int32_t> counts_;
   std::pmr::vector<std::byte> rows_;  // column after column, and then the globals
-  Pool::Books pool_books_;
+  Pool::Bookkeeping pool_bookkeeping_;
   std::pmr::vector<std::byte> pool_bytes_;
   std::pmr::vector<GraphCopy> graphs_;
-  std::pmr::vector<QueuedSignal> letters_;
-  std::pmr::vector<abi::Ref> receivers_;  // by letter
+  std::pmr::vector<QueuedSignal> queued_;
+  std::pmr::vector<abi::Ref> receivers_;  // by signal
   Arena arguments_;
   ClaimCounts claims_;
   HostActions::Pending calls_;

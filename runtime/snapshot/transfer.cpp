@@ -1,5 +1,5 @@
-// What is kept moves first, and the new script's code runs only after, so that a default sees the world that
-// it joins: new globals, then new fields of structs, new vars, and new named cells.
+// The order matters. All that is kept is moved first, and the new script's code runs only afterwards, so that
+// a default sees a whole world. Then come new globals, new struct fields, new vars and new named cells.
 #include "runtime/snapshot/transfer.h"
 
 #include "runtime/snapshot/claim_transfer.h"
@@ -45,7 +45,7 @@ class Transfer {
         transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
     }
     transfer_claims(old_, plan_, state_, report_, arena_);
-    for_each_send(old_.letters, [&](std::span<const QueuedSignal> letters) { move_letters(letters); });
+    for_each_send(old_.queued, [&](std::span<const QueuedSignal> queued) { move_signals(queued); });
     expect_faultless(module_, converter_.take_fault());
     if (std::ssize(state_.signals.queued()) > state_.limits.signals) {
       reject(Rejection::Reason::Limit, "more signals are on their way than the limit of %d",
@@ -63,7 +63,7 @@ class Transfer {
     }
   }
 
-  // New named cells come after these rows.
+  // How many rows came from the old state. New named cells follow them.
   int32_t kept_rows(uint32_t type) const {
     return plan_.cell_types.old_of[type] != kNoMatch ? old_.counts[plan_.cell_types.old_of[type]] : 0;
   }
@@ -118,7 +118,7 @@ class Transfer {
   void convert_column(uint32_t type, uint32_t column, Defaults defaults) {
     const auto [old_column, conversion] = plan_.columns[column];
     const abi::Column& schema = cells_.schema(column);
-    const Subject subject(module_.cell_types[type].name, schema.name);
+    const QualifiedName subject(module_.cell_types[type].name, schema.name);
     const int32_t rows = kept_rows(type);
     try {
       const void* value = old_.columns[old_column];
@@ -129,7 +129,7 @@ class Transfer {
       unfinished_columns_[column] |= converter_.take_left_out();
       if (schema.role == abi::Role::Result) expect_faultless(module_, converter_.take_fault());
     } catch (const Rejection&) {
-      // A result is derived, and the next iteration publishes it anew.
+      // A result that does not fit is no reason to refuse, as the next iteration computes it anew.
       if (schema.role != abi::Role::Result) throw;
       converter_.take_left_out();
       converter_.take_fault();
@@ -145,7 +145,7 @@ class Transfer {
     const abi::Global& global = module_.globals[index];
     const void* value = offset_by(old_.globals, old_.schema->globals[old_index].offset);
     store_value(*global.type, state_.global(index),
-                converter_.convert(*conversion, value, Subject(global.name), defaults), state_.store());
+                converter_.convert(*conversion, value, QualifiedName(global.name), defaults), state_.store());
     unfinished_globals_[index] |= converter_.take_left_out();
     state_.begin_epoch();
   }
@@ -180,7 +180,7 @@ class Transfer {
     }
   }
 
-  // Of the vars that are new or retuned. Rows that need the same vars are filled together.
+  // Computes the vars that are new or retuned. Rows that need the same vars are filled together.
   void fill_defaults(FirstValues& values, const Retuning& retuning, uint32_t type) {
     const std::span given = take_zeros<uint8_t>(arena_, module_.cell_types[type].record->fields.size);
     std::pmr::vector<uint32_t> retuned(&arena_);
@@ -201,16 +201,16 @@ class Transfer {
     }
   }
 
-  void move_letters(std::span<const QueuedSignal> letters) {
-    const int32_t signal = plan_.signals.new_of[letters[0].signal];
+  void move_signals(std::span<const QueuedSignal> queued) {
+    const int32_t signal = plan_.signals.new_of[queued[0].signal];
     if (signal == kNoMatch) return;
     const uint64_t mark = arena_.mark();
-    const std::span receivers = take_zeros<abi::Ref>(arena_, letters.size());
-    std::ranges::transform(letters, receivers.begin(), &QueuedSignal::receiver);
+    const std::span receivers = take_zeros<abi::Ref>(arena_, queued.size());
+    std::ranges::transform(queued, receivers.begin(), &QueuedSignal::receiver);
     if (std::ranges::any_of(receivers, [&](abi::Ref cell) { return cells_.is_alive(cell); })) {
       const void* arguments =
-          converter_.convert(*plan_.signal_arguments[signal].conversion, letters[0].arguments,
-                             Subject(module_.signals[signal].name), Defaults::Compute);
+          converter_.convert(*plan_.signal_arguments[signal].conversion, queued[0].arguments,
+                             QualifiedName(module_.signals[signal].name), Defaults::Compute);
       state_.signals.send(signal, arguments, receivers);
     }
     arena_.release(mark);
@@ -224,7 +224,7 @@ class Transfer {
   Report& report_;
   Arena& arena_;
   Converter converter_;
-  std::span<bool> unfinished_columns_;  // they lack the defaults of new struct fields
+  std::span<bool> unfinished_columns_;  // those that still lack the defaults of new struct fields
   std::span<bool> unfinished_globals_;
 };
 

@@ -34,7 +34,7 @@ class SaveWriter {
       if (value != nullptr) values_.write(type, value);
     });
     for (const GraphImage& graph : image_.graphs) write_graph(out_, graph, image_.slots.size());
-    write_letters();
+    write_signals();
   }
 
  private:
@@ -91,15 +91,15 @@ class SaveWriter {
     out_.flag(timer.is_first_wait != 0);
   }
 
-  void write_letters() {
+  void write_signals() {
     size_t sends = 0;
-    for_each_send(image_.letters, [&](std::span<const QueuedSignal>) { ++sends; });
+    for_each_send(image_.queued, [&](std::span<const QueuedSignal>) { ++sends; });
     out_.count(sends);
-    for_each_send(image_.letters, [&](std::span<const QueuedSignal> letters) {
-      out_.u32(letters[0].signal);
-      values_.write(*schema_.signals[letters[0].signal].arguments, letters[0].arguments);
-      out_.count(letters.size());
-      for (const QueuedSignal& letter : letters) out_.u32(slot_of(letter.receiver));
+    for_each_send(image_.queued, [&](std::span<const QueuedSignal> queued) {
+      out_.u32(queued[0].signal);
+      values_.write(*schema_.signals[queued[0].signal].arguments, queued[0].arguments);
+      out_.count(queued.size());
+      for (const QueuedSignal& signal : queued) out_.u32(slot_of(signal.receiver));
     });
   }
 

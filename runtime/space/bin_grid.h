@@ -1,4 +1,6 @@
-// The geometry of one grid of a SpatialIndex: which bin a place falls in, and how far away a bin is.
+// The geometry of one uniform grid in a SpatialIndex: which bin a position falls in, and how far away a bin
+// is. The bounds here allow for rounding, so a query never misses a point that a script would count as in
+// range.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +39,8 @@ struct BinAxis {
   float width = 0;
   int32_t bins = 1;
 
-  // Never falls as `x` grows, which is all that a range query relies on. `x` is finite.
+  // The bin of a finite coordinate. It never decreases as `x` grows, which is all that a range query relies
+  // on.
   [[nodiscard]] int32_t bin(float x) const {
     const float place = (x - low) * bins_per_unit;
     const float last = static_cast<float>(bins - 1);
@@ -45,7 +48,7 @@ struct BinAxis {
     return static_cast<int32_t>(capped > 0 ? capped : 0);
   }
 
-  // No point of the bin is nearer to `x` than this along the axis.
+  // A lower bound on the distance along this axis from `x` to any point in the bin.
   [[nodiscard]] double gap(float x, int32_t bin) const {
     const double offset = double{x} - low;
     const double extent = double{high} - low;

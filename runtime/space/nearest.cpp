@@ -21,11 +21,12 @@ class SpatialIndex::NearestQuery {
  private:
   void visit(const BinGrid& grid) {
     if (grid.is_one_place()) {
-      // They tie, and are in item order. One of the first two is not skipped.
+      // All its points tie and are in item order, so the answer is one of the first two: at most one is
+      // skipped.
       test_points(grid.begin, std::min(grid.end, grid.begin + 2));
       return;
     }
-    if (!grid.has_subgrids && settles_nearby(grid)) return;
+    if (!grid.has_subgrids && finds_answer_nearby(grid)) return;
     const double x_square = square_to_span(grid, 0);
     const double y_square = square_to_span(grid, 1);
     go_outward(grid, 2, x_square + y_square, [&](int32_t z, double z_square) {
@@ -35,7 +36,7 @@ class SpatialIndex::NearestQuery {
   }
 
   // Among evenly spread points a small box nearly always holds the answer, and takes few branches to search.
-  bool settles_nearby(const BinGrid& grid) {
+  bool finds_answer_nearby(const BinGrid& grid) {
     const float radius = std::min(best_.distance, grid.row_height * 0.4F);
     grid.for_each_row_near(centre_, reach_of(radius), [&](uint32_t first, uint32_t end) {
       test_points(index_.starts_[first], index_.starts_[end]);
@@ -48,15 +49,15 @@ class SpatialIndex::NearestQuery {
     return gap * gap;
   }
 
-  // `elsewhere` is the least that the other axes add to a squared distance.
+  // `other_axes` is the least that the other axes add to a squared distance.
   template <typename Visit>
-  void go_outward(const BinGrid& grid, size_t i, double elsewhere, Visit visit_bin) {
+  void go_outward(const BinGrid& grid, size_t i, double other_axes, Visit visit_bin) {
     const BinAxis& axis = grid.axes[i];
     const int32_t home = axis.bin(centre_[i]);
     const auto try_bin = [&](int32_t bin) {
       if (bin < 0 || bin >= axis.bins) return false;
       const double gap = axis.gap(centre_[i], bin);
-      if (gap * gap + elsewhere > horizon_) return false;
+      if (gap * gap + other_axes > square_bound_) return false;
       visit_bin(bin, gap * gap);
       return true;
     };
@@ -68,14 +69,14 @@ class SpatialIndex::NearestQuery {
     }
   }
 
-  // Goes from point to point, so that empty bins cost nothing.
-  void visit_row(const BinGrid& grid, uint32_t row, double elsewhere) {
+  // Steps from occupied bin to occupied bin by way of the points, so that empty bins cost nothing.
+  void visit_row(const BinGrid& grid, uint32_t row, double other_axes) {
     const BinAxis& axis = grid.axes[0];
     const uint32_t* starts = index_.starts_.data() + row;
     const float* xs = index_.coordinates_[0].data();
     const auto try_bin = [&](int32_t bin) {
       const double gap = axis.gap(centre_[0], bin);
-      if (gap * gap + elsewhere > horizon_) return false;
+      if (gap * gap + other_axes > square_bound_) return false;
       if (grid.has_subgrids && starts[bin + 1] - starts[bin] > kCrowdedBin) {
         visit(index_.grids_[index_.subgrids_[row + bin]]);
       } else {
@@ -96,7 +97,8 @@ class SpatialIndex::NearestQuery {
     }
   }
 
-  // Distances order as their bits do, with NaNs last. So one comparison of ints also breaks ties.
+  // Distances order as their bits do, with NaNs last. With the item in the low half, one integer comparison
+  // also breaks ties.
   void test_points(uint32_t begin, uint32_t end) {
     tested_ += end - begin;
     uint64_t best =
@@ -106,12 +108,12 @@ class SpatialIndex::NearestQuery {
                               index_.flat_ ? 0 : index_.coordinates_[2][at]};
       const int32_t item = index_.items_[at];
       const uint64_t distance = std::bit_cast<uint32_t>(distance_between(point, centre_));
-      const uint64_t barred = -static_cast<uint64_t>(item == skip_);
-      best = std::min(best, distance << 32 | static_cast<uint32_t>(item) | barred);
+      const uint64_t skip_mask = -static_cast<uint64_t>(item == skip_);
+      best = std::min(best, distance << 32 | static_cast<uint32_t>(item) | skip_mask);
     }
     best_ = {static_cast<int32_t>(best), std::bit_cast<float>(static_cast<uint32_t>(best >> 32))};
     const double reach = reach_of(best_.distance);
-    horizon_ = reach * reach;
+    square_bound_ = reach * reach;
   }
 
   const SpatialIndex& index_;
@@ -119,7 +121,7 @@ class SpatialIndex::NearestQuery {
   int32_t skip_;
   Nearest best_;
   int64_t tested_ = 0;
-  double horizon_ = INFINITY;  // no point with a greater squared distance can win
+  double square_bound_ = INFINITY;  // no point with a greater squared distance can win
 };
 
 SpatialIndex::Nearest SpatialIndex::nearest(const Position& centre, int32_t skip) const {

@@ -1,4 +1,5 @@
-// A place in the plane or in space, and the distance that scripts compute.
+// The position type of the spatial index and of graphs, and the distance between two positions, computed to
+// the bit as scripts compute it.
 #pragma once
 
 #include <array>

@@ -31,7 +31,7 @@ struct Extents {
   Each<int32_t> count{};
 };
 
-// Of the points in one row of each centre's box.
+// For each centre, the run of points in one row of its box.
 struct Runs {
   Each<uint32_t> first;
   Each<uint32_t> length;
@@ -85,29 +85,30 @@ size_t RangeBatch::answer(const SpatialIndex& index, const Each<ScanCentre>& cen
   std::array<Runs, kMostRuns> runs;  // NOLINT(*-member-init): only those that are found are read
   size_t run_count = 0;
   with_wide_vectors([&] {
-    int strays = 0;
-    for (const ScanCentre& centre : centres) strays += int{!stays_among_bins(centre.place, reach)};
-    if (strays == 0) run_count = find_runs(index.grids_.front(), index.starts_.data(), centres, reach, runs);
+    int outliers = 0;
+    for (const ScanCentre& centre : centres) outliers += int{!stays_among_bins(centre.place, reach)};
+    if (outliers == 0)
+      run_count = find_runs(index.grids_.front(), index.starts_.data(), centres, reach, runs);
   });
   if (run_count == 0) return 0;
 
-  std::array<Stretch, kMostStretches> stretches;  // NOLINT(*-member-init): nor any from `end` on
-  const Stretch* const full = stretches.data() + stretches.size() - (run_count * kShortRun / kScanLanes);
-  Stretch* end = stretches.data();
+  std::array<Segment, kMostSegments> segments;  // NOLINT(*-member-init): nor any from `end` on
+  const Segment* const full = segments.data() + segments.size() - (run_count * kShortRun / kScanLanes);
+  Segment* end = segments.data();
   uint16_t centre = 0;
   for (; centre < count && end <= full; ++centre) {
     for (const Runs& run : std::span(runs).first(run_count)) {
       const uint32_t length = run.length[centre];
-      end = add_two_stretches(end, run.first[centre], length, centre);
+      end = add_two_segments(end, run.first[centre], length, centre);
       for (uint32_t done = 2 * kScanLanes; done < length; done += 2 * kScanLanes) [[unlikely]]
-        end = add_two_stretches(end, run.first[centre] + done, length - done, centre);
+        end = add_two_segments(end, run.first[centre] + done, length - done, centre);
     }
   }
 
   ends_.fill(hits_.data());
   scan.centres = centres.data();
   scan.ends = &ends_[1];
-  scan.run({stretches.data(), end}, hits_.data());
+  scan.run({segments.data(), end}, hits_.data());
   for (size_t i = 0; i < centre; ++i) ends_[i + 1] = std::max(ends_[i + 1], ends_[i]);
   return centre;
 }

@@ -20,7 +20,8 @@ constexpr std::array<double, 3> kBinProportions = {1, 6, 6};
 // Maps a float's bits to an int with the same order, and back. NaNs lie beyond the infinities.
 int32_t flip_negative(int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
 
-// In ints, because a search for the least float does not vectorise.
+// The least and the greatest coordinate. It compares ints, because a search for the least float does not
+// vectorise.
 BinAxis span_of(const float* coordinates, uint32_t count) {
   int32_t low = INT32_MAX;
   int32_t high = INT32_MIN;
@@ -113,7 +114,7 @@ class SpatialIndex::Builder {
     return {points_.x[at], points_.y[at], dimensions_ == 3 ? points_.z[at] : 0};
   }
 
-  // False if a point is too far out, or NaN.
+  // Sets the grid's bounds. Returns false if a point is too far out, or NaN.
   bool measure(const Source& source, uint32_t count, BinGrid& grid) const {
     for (size_t axis = 0; axis < dimensions_; ++axis) {
       grid.axes[axis] = span_of(source[axis], count);
@@ -196,7 +197,7 @@ class SpatialIndex::Builder {
     for (uint32_t at = 0; at < count; ++at) column[destinations[at]] = from[at];
   }
 
-  // By value, as it adds grids.
+  // `grid` is a copy, because this adds to the vector that it came from.
   void split_crowded_bins(const BinGrid grid) {
     if (!grid.has_subgrids) return;
     index_.subgrids_.reserve(index_.starts_.capacity());

@@ -1,8 +1,9 @@
-// Finds the points near a place.
+// The index behind `within` and `nearest`: it finds the points near a position. Each point is an item, known
+// by its number.
 //
-// A counting sort puts the points into the bins of a grid whose size follows their density. The bins of
-// a row lie one after another, so a query scans one run of each row that it touches. A crowded bin is
-// sorted again, in place, into a grid of its own, which keeps clusters and far outliers fast.
+// A counting sort puts the points into the bins of a grid whose size follows their density. The bins of a row
+// lie one after another, so a query scans one run of each row that it touches. A crowded bin is sorted again,
+// in place, into a grid of its own, which keeps clusters and far outliers fast.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +52,8 @@ class SpatialIndex {
   // Writes the items with `distance_between(item, centre) <= radius`, and returns how many they are.
   // Their order depends only on the points.
   size_t within(const Position& centre, float radius, int32_t skip, int32_t* out) const;
-  // `out` has room for four such buffers, and the later ones get the bits of the items' coordinates.
+  // Like `within`, but `out` has room for four buffers, and the last three get the bits of the items'
+  // coordinates.
   size_t within_placed(const Position& centre, float radius, int32_t skip, int32_t* out) const;
 
   // As `within(outer)`, less the items of `within(inner)`.
@@ -65,7 +67,8 @@ class SpatialIndex {
   struct Nearest {
     int32_t item = kNoItem;
     float distance = INFINITY;
-    // Loop steps that it was worth. From far enough away all points tie, and each must be tested.
+    // The work done, in loop steps. It can be large: from far enough away all points tie, and each must be
+    // tested.
     int64_t effort = 0;
   };
   // The lowest item wins a tie.

@@ -1,4 +1,5 @@
-// A game ships for the oldest CPU that it supports, so wider vectors are chosen while it runs.
+// Chooses the width of vector instructions at run time. A game is compiled for the oldest CPU that it
+// supports, so hot loops are also compiled for AVX2 and AVX-512, and the widest that the CPU has is used.
 #pragma once
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)

@@ -21,7 +21,7 @@ RingScan SpatialIndex::scan_of(float inner_square, float radius, size_t spacing)
 
 class SpatialIndex::RangeQuery {
  public:
-  // NOLINTNEXTLINE(*-member-init): only the first `count_` stretches are read
+  // NOLINTNEXTLINE(*-member-init): only the first `count_` segments are read
   RangeQuery(const SpatialIndex& index, const Position& centre, float inner_square, float radius,
              int32_t skip)
       : index_(index),
@@ -77,24 +77,23 @@ class SpatialIndex::RangeQuery {
     return true;
   }
 
-  // Most runs fit in two stretches, so the CPU seldom mispredicts the loop's end.
+  // Most runs fit in two segments, so the CPU seldom mispredicts the loop's end.
   void add_run(uint32_t begin, uint32_t end) {
     do {
-      if (count_ + 2 > stretches_.size()) scan();
-      count_ =
-          add_two_stretches(stretches_.data() + count_, begin, std::min(end - begin, 2 * kScanLanes), 0) -
-          stretches_.data();
+      if (count_ + 2 > segments_.size()) scan();
+      count_ = add_two_segments(segments_.data() + count_, begin, std::min(end - begin, 2 * kScanLanes), 0) -
+               segments_.data();
       begin += 2 * kScanLanes;
     } while (begin < end);
   }
 
-  void scan() { scan_.run({stretches_.data(), std::exchange(count_, 0)}, out_); }
+  void scan() { scan_.run({segments_.data(), std::exchange(count_, 0)}, out_); }
 
   const SpatialIndex& index_;
   RingScan scan_;
   ScanCentre centre_;
   float reach_;
-  std::array<Stretch, 32> stretches_;
+  std::array<Segment, 32> segments_;
   size_t count_ = 0;
   int32_t* out_ = nullptr;
 };

@@ -8,95 +8,95 @@
 namespace gai::runtime::trace {
 namespace {
 
-// Scores are only looked at, so they keep five digits, which saves a byte for each change.
+// Scores are only displayed, so they are rounded to five digits, which saves a byte for each change.
 Word rounded(float number) {
   constexpr int kDroppedBits = 7;
   const Word half = std::isfinite(number) ? 1U << (kDroppedBits - 1) : 0;
   return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
 }
 
-void describe_running(Words& words, Scribe& scribe, const Mind& mind, const abi::Brain& brain) {
+void describe_running(Words& words, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain) {
   if (!mind.option) return;
   const abi::Option& option = brain.options[*mind.option];
-  words = {scribe.call(option.name, *option.record, mind.records.at(0)), scribe.site(option.site)};
+  words = {encoder.call(option.name, *option.record, mind.records.at(0)), encoder.site(option.site)};
   if (!mind.offer) return;
   const abi::Action& offer = brain.actions[*mind.offer];
   words.insert(words.end(),
-               {scribe.call(offer.name, *offer.record, &mind.object, 1), scribe.site(offer.site)});
+               {encoder.call(offer.name, *offer.record, &mind.object, 1), encoder.site(offer.site)});
 }
 
-void describe_plan(Words& words, Scribe& scribe, const Mind& mind, const abi::Brain& brain) {
+void describe_plan(Words& words, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain) {
   for (const PlannedStep& step : mind.plan) {
     const abi::Action& action = brain.actions[step.action];
-    words.insert(words.end(), {scribe.call(action.name, *action.record, mind.records.at(step.record)),
-                               scribe.site(action.site), rounded(step.cost)});
+    words.insert(words.end(), {encoder.call(action.name, *action.record, mind.records.at(step.record)),
+                               encoder.site(action.site), rounded(step.cost)});
   }
   if (!mind.option || brain.options[*mind.option].kind != abi::OptionKind::Choice) return;
   for (const abi::Step& step : brain.options[*mind.option].steps) {
     const abi::Action& action = brain.actions[step.action];
-    words.insert(words.end(), {scribe.recording.text(action.name), scribe.site(action.site), rounded(NAN)});
+    words.insert(words.end(), {encoder.recording.text(action.name), encoder.site(action.site), rounded(NAN)});
   }
 }
 
-Blob name_pool(Scribe& scribe, const ClaimKey& key) {
-  if ((key.pool & ClaimKey::kOffer) != 0) return scribe.recording.text("a slot");
+Blob name_pool(BlobEncoder& encoder, const ClaimKey& key) {
+  if ((key.pool & ClaimKey::kOffer) != 0) return encoder.recording.text("a slot");
   if (key.pool == 0) return 0;
-  return scribe.value({.kind = abi::Kind::Tag, .size = sizeof key.pool}, &key.pool);
+  return encoder.value({.kind = abi::Kind::Tag, .size = sizeof key.pool}, &key.pool);
 }
 
 }  // namespace
 
-Blob describe_options(Scribe& scribe, const abi::Brain& brain) {
-  Recording& recording = scribe.recording;
+Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain) {
+  Recording& recording = encoder.recording;
   Words words(&recording.memory());
   for (const abi::Option& option : brain.options) {
     Words considerations(&recording.memory());
     for (const abi::Phrase& phrase : option.considerations)
-      considerations.insert(considerations.end(), {recording.text(phrase.text), scribe.site(phrase.site)});
+      considerations.insert(considerations.end(), {recording.text(phrase.text), encoder.site(phrase.site)});
     const abi::Group& group = brain.groups[option.group];
     words.insert(words.end(), {recording.text(option.name), recording.text(kind_name(option.kind)),
-                               scribe.site(option.site), option.group, group.has_number,
+                               encoder.site(option.site), option.group, group.has_number,
                                static_cast<Word>(group.number), recording.tuple(considerations)});
   }
   return recording.tuple(words);
 }
 
-void capture_activity(Track* tracks, Scribe& scribe, const Mind& mind, const abi::Brain& brain,
+void capture_activity(Track* tracks, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain,
                       Words& words) {
-  Recording& recording = scribe.recording;
+  Recording& recording = encoder.recording;
   const auto put = [&](BrainTrack track) {
     recording.set(tracks[track], recording.tuple(words));
     words.clear();
   };
   words.clear();
-  describe_running(words, scribe, mind, brain);
+  describe_running(words, encoder, mind, brain);
   put(kRunningTrack);
 
   for (const Task& task : mind.tasks) {
     const abi::Action& action = brain.actions[task.action];
-    words.insert(words.end(), {scribe.call(action.name, *action.record, mind.records.at(task.record)),
-                               scribe.site(action.site), static_cast<Word>(task.phase)});
+    words.insert(words.end(), {encoder.call(action.name, *action.record, mind.records.at(task.record)),
+                               encoder.site(action.site), static_cast<Word>(task.phase)});
   }
   put(kTasksTrack);
 
-  describe_plan(words, scribe, mind, brain);
+  describe_plan(words, encoder, mind, brain);
   put(kPlanTrack);
   recording.set(tracks[kStepTrack], mind.step);
 
   for (const Hold& hold : mind.holds)
-    words.insert(words.end(), {scribe.cell(hold.key.cell), name_pool(scribe, hold.key)});
+    words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key)});
   put(kClaimsTrack);
 }
 
 // The words of one combination keep their places from one decision to the next, so few of them change.
-void capture_option(ListTrack& list, Scribe& scribe, Turn& turn, const OptionReport& report,
+void capture_option(ListTrack& list, BlobEncoder& encoder, Turn& turn, const OptionReport& report,
                     std::span<Blob> curves, Words& words) {
-  Recording& recording = scribe.recording;
+  Recording& recording = encoder.recording;
   words = {static_cast<Word>(report.combinations), static_cast<Word>(report.best.size())};
   for (const CombinationReport& one : report.best) {
     words.insert(words.end(),
                  {recording.text(one.title), static_cast<Word>(one.verdict), recording.text(one.reason),
-                  one.reason_site ? scribe.site(*one.reason_site) : 0, one.is_running ? 1U : 0U,
+                  one.reason_site ? encoder.site(*one.reason_site) : 0, one.is_running ? 1U : 0U,
                   one.is_scored ? 1U : 0U});
     if (!one.is_scored) continue;
     // The fresh score is the product of the weight and the outputs.
@@ -112,7 +112,7 @@ void capture_option(ListTrack& list, Scribe& scribe, Turn& turn, const OptionRep
   words.push_back(static_cast<Word>(report.offers));
   for (const OfferReport& offer : report.nearest_offers) {
     words.insert(words.end(),
-                 {recording.text(offer.offer->name), scribe.site(offer.offer->site),
+                 {recording.text(offer.offer->name), encoder.site(offer.offer->site),
                   recording.text(offer.object), rounded(offer.distance),
                   offer.verdict == OfferVerdict::Open ? 0 : recording.text(describe(offer.verdict))});
   }

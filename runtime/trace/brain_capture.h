@@ -1,8 +1,9 @@
-// A brain as tracks: what it runs, and a list for each option that says how it fared in the latest decision.
+// Records a cell's brain. Its tracks say what it is running, and a list track for each option says how that
+// option scored in the latest decision.
 #pragma once
 
 #include "runtime/brain/explanation.h"
-#include "runtime/trace/scribe.h"
+#include "runtime/trace/blob_encoder.h"
 
 namespace gai::runtime::trace {
 
@@ -20,14 +21,17 @@ enum BrainTrack : uint8_t {
 
 enum class Decided : uint8_t { No, Explained, Unexplained, Faulted };
 
-// For each option its name, kind, site and group, and a tuple of its considerations' labels and sites.
-Blob describe_options(Scribe& scribe, const abi::Brain& brain);
+// Describes the options for the layout: each one's name, kind, site and group, and a tuple of its
+// considerations' labels and sites.
+Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain);
 
-// The tracks from kRunningTrack to kClaimsTrack. `words` is for its own use.
-void capture_activity(Track* tracks, Scribe& scribe, const Mind& mind, const abi::Brain& brain, Words& words);
+// Sets the tracks from kRunningTrack to kClaimsTrack. `words` is scratch space.
+void capture_activity(Track* tracks, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain,
+                      Words& words);
 
-// `curves` has one for each of the option's considerations, which it keeps up to date.
-void capture_option(ListTrack& list, Scribe& scribe, Turn& turn, const OptionReport& report,
+// Records how one option scored. `curves` has a blob for each of its considerations, which this keeps up to
+// date.
+void capture_option(ListTrack& list, BlobEncoder& encoder, Turn& turn, const OptionReport& report,
                     std::span<Blob> curves, Words& words);
 
 }  // namespace gai::runtime::trace

@@ -11,9 +11,9 @@ constexpr size_t kMostEvents = 64;  // of a cell in an iteration; faults are alw
 }  // namespace
 
 // A layout is the type's name and site, and tuples of its members, the graphs' names and its options.
-void CellCapture::describe_types(Scribe& scribe) {
-  Recording& recording = scribe.recording;
-  const abi::Module& module = scribe.state.module;
+void CellCapture::describe_types(BlobEncoder& encoder) {
+  Recording& recording = encoder.recording;
+  const abi::Module& module = encoder.state.module;
   words_.clear();
   for (const abi::Graph& graph : module.graphs) words_.push_back(recording.text(graph.name));
   const Blob graphs = recording.tuple(words_);
@@ -25,30 +25,30 @@ void CellCapture::describe_types(Scribe& scribe) {
     for (const abi::Column& column : type.columns) {
       if (!holds_value(column)) continue;
       const MemberRole role = column.role == abi::Role::Var ? MemberRole::Var : MemberRole::Result;
-      tracks += describe_member(words_, scribe, column.name, role, scribe.site(column.site), *column.type);
+      tracks += describe_member(words_, encoder, column.name, role, encoder.site(column.site), *column.type);
     }
     const Blob layout =
-        recording.tuple({recording.text(type.name), scribe.site(type.site), recording.tuple(words_), graphs,
-                         type.brain != nullptr ? describe_options(scribe, *type.brain) : 0});
+        recording.tuple({recording.text(type.name), encoder.site(type.site), recording.tuple(words_), graphs,
+                         type.brain != nullptr ? describe_options(encoder, *type.brain) : 0});
     types_.push_back({layout, tracks, selection_.has_all_of(type)});
   }
 }
 
-void CellCapture::capture_state(Scribe& scribe) {
-  const Cells& cells = scribe.state.cells;
+void CellCapture::capture_state(BlobEncoder& encoder) {
+  const Cells& cells = encoder.state.cells;
   present_.clear();
   for (uint32_t type = 0; type < cells.type_count(); ++type) {
     for (int32_t row = 0; row < cells.count(type); ++row) {
       if (types_[type].is_selected || selection_.has(cells.identity_of(cells.refs(type)[row])))
-        capture_cell(scribe, type, row);
+        capture_cell(encoder, type, row);
     }
   }
 }
 
-Subject& CellCapture::subject_of(Scribe& scribe, uint32_t type, int32_t row) {
-  Recording& recording = scribe.recording;
-  const abi::Ref cell = scribe.state.cells.refs(type)[row];
-  const auto serial = static_cast<Word>(scribe.state.cells.serials(type)[row]);
+Subject& CellCapture::subject_of(BlobEncoder& encoder, uint32_t type, int32_t row) {
+  Recording& recording = encoder.recording;
+  const abi::Ref cell = encoder.state.cells.refs(type)[row];
+  const auto serial = static_cast<Word>(encoder.state.cells.serials(type)[row]);
   Entry& entry = entries_.try_emplace(slot_of(cell), &recording.memory()).first->second;
   present_.push_back(&entry);
   entry.cell = cell;
@@ -57,9 +57,9 @@ Subject& CellCapture::subject_of(Scribe& scribe, uint32_t type, int32_t row) {
       known->last_frame == recording.frame() - 1)
     return *entry.subject;
 
-  const abi::Brain* brain = scribe.state.module.cell_types[type].brain;
+  const abi::Brain* brain = encoder.state.module.cell_types[type].brain;
   const size_t options = brain != nullptr ? brain->options.size : 0;
-  entry.subject = &recording.add_subject(SubjectKind::Cell, scribe.cell(cell), types_[type].layout,
+  entry.subject = &recording.add_subject(SubjectKind::Cell, encoder.cell(cell), types_[type].layout,
                                          types_[type].tracks, options);
   entry.subject->serial = serial;
   entry.was_idle = false;
@@ -69,18 +69,19 @@ Subject& CellCapture::subject_of(Scribe& scribe, uint32_t type, int32_t row) {
   return *entry.subject;
 }
 
-void CellCapture::capture_cell(Scribe& scribe, uint32_t type, int32_t row) {
-  const State& state = scribe.state;
-  Subject& subject = subject_of(scribe, type, row);
-  subject.last_frame = scribe.recording.frame();
+void CellCapture::capture_cell(BlobEncoder& encoder, uint32_t type, int32_t row) {
+  const State& state = encoder.state;
+  Subject& subject = subject_of(encoder, type, row);
+  subject.last_frame = encoder.recording.frame();
   Track* track = subject.tracks.data() + 1;
   for (uint32_t column = state.cells.first_column(type); column < state.cells.end_column(type); ++column) {
     const abi::Column& schema = state.cells.schema(column);
-    if (holds_value(schema)) track = capture_member(track, scribe, *schema.type, state.cells.at(column, row));
+    if (holds_value(schema))
+      track = capture_member(track, encoder, *schema.type, state.cells.at(column, row));
   }
   const uint32_t slot = slot_of(state.cells.refs(type)[row]);
   for (uint32_t graph = 0; graph < state.graphs.size(); ++graph)
-    scribe.recording.set(*track++, static_cast<Word>(state.graphs.refs(graph).node_of(slot)) + 1);
+    encoder.recording.set(*track++, static_cast<Word>(state.graphs.refs(graph).node_of(slot)) + 1);
 }
 
 CellCapture::Entry* CellCapture::find(abi::Ref cell, int32_t frame) {
@@ -97,30 +98,31 @@ void CellCapture::add_event(Entry& entry, Word kind, Blob verb, Blob title, Blob
   entry.events.insert(entry.events.end(), {kind, verb, title, why, site});
 }
 
-void CellCapture::add_decision(Entry& entry, Scribe& scribe, Turn& turn, const Explanation& explanation) {
+void CellCapture::add_decision(Entry& entry, BlobEncoder& encoder, Turn& turn,
+                               const Explanation& explanation) {
   entry.decided = explanation.fault != 0 ? Decided::Faulted : Decided::Explained;
   entry.was_idle = true;
   for (const OptionReport& report : explanation.options) {
     size_t first_curve = 0;
     for (const abi::Option* option = turn.brain.options.begin(); option != report.option; ++option)
       first_curve += option->considerations.size;
-    capture_option(entry.subject->lists[report.option - turn.brain.options.begin()], scribe, turn, report,
+    capture_option(entry.subject->lists[report.option - turn.brain.options.begin()], encoder, turn, report,
                    std::span(entry.curves).subspan(first_curve), words_);
     entry.was_idle &= report.best.front().verdict != Verdict::Chosen;
   }
 }
 
-void CellCapture::capture_brain(Entry& entry, Scribe& scribe) {
-  Recording& recording = scribe.recording;
+void CellCapture::capture_brain(Entry& entry, BlobEncoder& encoder) {
+  Recording& recording = encoder.recording;
   Track* tracks = entry.subject->tracks.data() + entry.subject->tracks.size() - kBrainTracks;
   Blob option = std::exchange(entry.ended_option, 0);
   Blob action = std::exchange(entry.ended_action, 0);
-  if (const Mind* mind = scribe.state.brains.find(entry.cell)) {
-    const abi::Brain& brain = scribe.state.brains.brain_of(entry.cell);
-    capture_activity(tracks, scribe, *mind, brain, words_);
+  if (const Mind* mind = encoder.state.brains.find(entry.cell)) {
+    const abi::Brain& brain = encoder.state.brains.brain_of(entry.cell);
+    capture_activity(tracks, encoder, *mind, brain, words_);
     if (mind->option) option = recording.text(brain.options[*mind->option].name);
     if (mind->action() && action == 0) action = recording.text(brain.actions[*mind->action()].name);
-  } else {  // it went with whatever it was running
+  } else {  // the cell is gone, so it shows what it was last running
     if (option == 0) option = tracks[kOptionTrack].value;
     if (action == 0) action = tracks[kActionTrack].value;
   }
@@ -129,14 +131,14 @@ void CellCapture::capture_brain(Entry& entry, Scribe& scribe) {
   recording.set(tracks[kDecisionTrack], static_cast<Word>(std::exchange(entry.decided, Decided::No)));
 }
 
-void CellCapture::capture_deeds(Scribe& scribe) {
-  Recording& recording = scribe.recording;
+void CellCapture::capture_outcomes(BlobEncoder& encoder) {
+  Recording& recording = encoder.recording;
   for (Entry* entry : present_) {
-    if (!scribe.state.cells.is_alive(entry->cell))
+    if (!encoder.state.cells.is_alive(entry->cell))
       add_event(*entry, static_cast<Word>(EventKind::Despawn), recording.text("despawns"), 0, 0, 0);
     recording.set(entry->subject->tracks[0], recording.tuple(entry->events));
     entry->events.clear();
-    if (!entry->subject->lists.empty()) capture_brain(*entry, scribe);
+    if (!entry->subject->lists.empty()) capture_brain(*entry, encoder);
   }
 }
 

@@ -1,5 +1,5 @@
-// The selected cells as subjects. A cell's tracks are its events, its members, its node in each graph and, if
-// it has a brain, the BrainTracks.
+// Records the selected cells, each as one subject. A cell's tracks are its events, its members, its node in
+// each graph and, if it has a brain, the BrainTracks.
 #pragma once
 
 #include "runtime/trace/brain_capture.h"
@@ -7,7 +7,7 @@
 
 namespace gai::runtime::trace {
 
-// They go on from the MilestoneKinds.
+// These continue the numbering of BrainEventKind.
 enum class EventKind : uint8_t { Signal = 5, Emit, Fault, Despawn };
 
 class CellCapture {
@@ -20,7 +20,7 @@ class CellCapture {
     Words curves;           // of all its options' considerations
     bool was_idle = false;  // after its latest explained decision
 
-    // Of the open frame
+    // The rest is about the frame that is being recorded.
     Words events;  // a kind, a verb, a title, a reason and a site for each
     Blob ended_option = 0;
     Blob ended_action = 0;
@@ -30,16 +30,16 @@ class CellCapture {
   CellCapture(std::pmr::memory_resource& memory, const Selection& selection)
       : selection_(selection), types_(&memory), entries_(&memory), words_(&memory) {}
 
-  // For each new State. A cell goes on as the same subject if its type is laid out as it was.
-  void describe_types(Scribe& scribe);
+  // Call this for each new State. A cell stays the same subject if its type has the same layout as before.
+  void describe_types(BlobEncoder& encoder);
 
-  void capture_state(Scribe& scribe);
+  void capture_state(BlobEncoder& encoder);
   // Null unless the cell was captured for the open frame.
   Entry* find(abi::Ref cell, int32_t frame);
   static void add_event(Entry& entry, Word kind, Blob verb, Blob title, Blob why, Blob site);
-  void add_decision(Entry& entry, Scribe& scribe, Turn& turn, const Explanation& explanation);
-  // At the end of each frame.
-  void capture_deeds(Scribe& scribe);
+  void add_decision(Entry& entry, BlobEncoder& encoder, Turn& turn, const Explanation& explanation);
+  // Records what each cell did in the frame. Call it at the end of each.
+  void capture_outcomes(BlobEncoder& encoder);
 
  private:
   struct Type {
@@ -48,9 +48,9 @@ class CellCapture {
     bool is_selected = false;
   };
 
-  void capture_cell(Scribe& scribe, uint32_t type, int32_t row);
-  Subject& subject_of(Scribe& scribe, uint32_t type, int32_t row);
-  void capture_brain(Entry& entry, Scribe& scribe);
+  void capture_cell(BlobEncoder& encoder, uint32_t type, int32_t row);
+  Subject& subject_of(BlobEncoder& encoder, uint32_t type, int32_t row);
+  void capture_brain(Entry& entry, BlobEncoder& encoder);
 
   const Selection& selection_;
   std::pmr::vector<Type> types_;

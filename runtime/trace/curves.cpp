@@ -24,31 +24,31 @@ bool lies_on(std::string_view curve, const abi::Reading& reading) {
 
 // Runs the option's survey up to the combination that has these readings. Null if it is not reached.
 const float* sample_curves(Turn& turn, const abi::Option& option, std::span<const abi::Reading> readings) {
-  struct Hunt : abi::ScoreSink {
+  struct CurveSink : abi::ScoreSink {
     std::span<const abi::Reading> wanted;
     bool is_found = false;
   };
   const DryRun dry_run(turn);
   Arena& scratch = turn.worker.scratch;
-  Hunt hunt{{}, readings};
-  hunt.propose = [](abi::Context* /*context*/, abi::ScoreSink* sink, float /*fresh*/,
-                    uint32_t /*is_running*/) {
-    Hunt& self = *static_cast<Hunt*>(sink);
+  CurveSink curve_sink{{}, readings};
+  curve_sink.propose = [](abi::Context* /*context*/, abi::ScoreSink* sink, float /*fresh*/,
+                          uint32_t /*is_running*/) {
+    CurveSink& self = *static_cast<CurveSink*>(sink);
     self.is_found =
         self.failed == 0 && std::ranges::equal(std::as_bytes(self.wanted),
                                                std::as_bytes(std::span(self.readings, self.wanted.size())));
     return self.is_found ? abi::fault_at(0, abi::Problem::Interrupted) : 0;
   };
   const bool is_running = turn.mind.option && &turn.running_option() == &option;
-  hunt.running = is_running ? turn.new_record(*option.record, turn.mind.records.at(0)) : nullptr;
-  hunt.record = turn.new_record(*option.record);
-  hunt.readings = scratch.take_array<abi::Reading>(readings.size());
-  hunt.curves = scratch.take_array<float>(readings.size() * abi::kCurveSamples);
+  curve_sink.running = is_running ? turn.new_record(*option.record, turn.mind.records.at(0)) : nullptr;
+  curve_sink.record = turn.new_record(*option.record);
+  curve_sink.readings = scratch.take_array<abi::Reading>(readings.size());
+  curve_sink.curves = scratch.take_array<float>(readings.size() * abi::kCurveSamples);
   // The survey leaves these where there is no curve.
   for (size_t index = 0; index < readings.size() * abi::kCurveSamples; ++index)
-    hunt.curves[index] = static_cast<float>(index % abi::kCurveSamples) / kIntervals;
-  turn.run(option.survey, turn.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&hunt));
-  return hunt.is_found ? hunt.curves : nullptr;
+    curve_sink.curves[index] = static_cast<float>(index % abi::kCurveSamples) / kIntervals;
+  turn.run(option.survey, turn.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&curve_sink));
+  return curve_sink.is_found ? curve_sink.curves : nullptr;
 }
 
 Blob describe_curve(Recording& recording, const float* samples) {

@@ -1,5 +1,6 @@
-// The shapes of considerations' curves. A curve is any function, and its arguments may differ between cells
-// and over time, so it is sampled from the compiled code, and again whenever a reading no longer lies on it.
+// Records the shapes of considerations' curves, so that the inspector can draw them. A curve is any function,
+// and its arguments may differ between cells and over time. So it is sampled from the compiled code, and
+// sampled again whenever a reading no longer lies on it.
 #pragma once
 
 #include "runtime/brain/turn.h"

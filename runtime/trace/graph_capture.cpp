@@ -5,10 +5,10 @@
 namespace gai::runtime::trace {
 namespace {
 
-// More could not be told apart on a screen.
+// More arcs than this could not be told apart on a screen.
 constexpr size_t kMostArcs = 200'000;
 
-// Each is two nodes, and whether they are joined.
+// Each edit is two nodes, and whether they are joined.
 Blob describe_edits(Recording& recording, const Graph& graph) {
   Words words(&recording.memory());
   graph.for_each_edit([&](const EdgeEdit& edit) {
@@ -17,7 +17,7 @@ Blob describe_edits(Recording& recording, const Graph& graph) {
   return recording.tuple(words);
 }
 
-// Runs of numbers: how many are skipped, then how many are nodes.
+// The node numbers, run-length encoded: how many numbers are skipped, then how many are nodes.
 Blob describe_numbers(Recording& recording, std::span<const int32_t> numbers) {
   Words runs(&recording.memory());
   int64_t next = 0;
@@ -61,9 +61,9 @@ Blob describe_graph(Recording& recording, const GraphShape& shape, Blob edits) {
 
 }  // namespace
 
-void GraphCapture::capture(Scribe& scribe) {
-  Recording& recording = scribe.recording;
-  const Graphs& graphs = scribe.state.graphs;
+void GraphCapture::capture(BlobEncoder& encoder) {
+  Recording& recording = encoder.recording;
+  const Graphs& graphs = encoder.state.graphs;
   const Graph& graph = graphs.graph(index_);
   subject_->last_frame = recording.frame();
   const bool is_new = builds_ != graphs.builds(index_);

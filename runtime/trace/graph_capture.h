@@ -1,9 +1,10 @@
-// A graph as two tracks: its shape, taken whenever it is built, and its edits.
+// Records a graph as two tracks: its shape, which is captured whenever the graph is built, and its edits,
+// which are captured whenever they change.
 #pragma once
 
 #include <optional>
 
-#include "runtime/trace/scribe.h"
+#include "runtime/trace/blob_encoder.h"
 
 namespace gai::runtime::trace {
 
@@ -13,7 +14,7 @@ class GraphCapture {
 
   GraphCapture(Subject& subject, uint32_t index) : subject_(&subject), index_(index) {}
 
-  void capture(Scribe& scribe);
+  void capture(BlobEncoder& encoder);
 
  private:
   Subject* subject_;

@@ -65,9 +65,9 @@ Blob describe_shape(Recording& recording, const abi::Type& type) {
 
 }  // namespace
 
-size_t describe_member(Words& layout, Scribe& scribe, const char* name, MemberRole role, Blob site,
+size_t describe_member(Words& layout, BlobEncoder& encoder, const char* name, MemberRole role, Blob site,
                        const abi::Type& type) {
-  Recording& recording = scribe.recording;
+  Recording& recording = encoder.recording;
   layout.insert(layout.end(), {recording.text(name), static_cast<Word>(role), site, recording.text(type.name),
                                describe_shape(recording, type)});
   return count_tracks(type);
@@ -79,8 +79,8 @@ Track* capture_wide(Track* tracks, Recording& recording, int64_t value) {
   return tracks + 2;
 }
 
-Track* capture_member(Track* tracks, Scribe& scribe, const abi::Type& type, const void* value) {
-  Recording& recording = scribe.recording;
+Track* capture_member(Track* tracks, BlobEncoder& encoder, const abi::Type& type, const void* value) {
+  Recording& recording = encoder.recording;
   switch (shape_of(type)) {
     case Shape::Bool: recording.set(*tracks++, load<uint8_t>(value)); break;
     case Shape::Int:
@@ -93,18 +93,18 @@ Track* capture_member(Track* tracks, Scribe& scribe, const abi::Type& type, cons
     case Shape::Instant: return capture_wide(tracks, recording, load<int64_t>(value));
     case Shape::Struct:
       for (const abi::Field& field : type.fields)
-        tracks = capture_member(tracks, scribe, *field.type, offset_by(value, field.offset));
+        tracks = capture_member(tracks, encoder, *field.type, offset_by(value, field.offset));
       break;
     case Shape::Optional:
       recording.set(*tracks++, is_present(type, value) ? 1 : 0);
-      return is_present(type, value) ? capture_member(tracks, scribe, *type.element, value)
+      return is_present(type, value) ? capture_member(tracks, encoder, *type.element, value)
                                      : tracks + count_tracks(*type.element);
     case Shape::Sequence:
-      recording.set(*tracks++, scribe.value(type, value));
+      recording.set(*tracks++, encoder.value(type, value));
       recording.set(*tracks++, static_cast<Word>(as_list(value).length));
       break;
     case Shape::Cell:
-    case Shape::Text: recording.set(*tracks++, scribe.value(type, value));
+    case Shape::Text: recording.set(*tracks++, encoder.value(type, value));
   }
   return tracks;
 }

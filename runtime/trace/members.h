@@ -1,21 +1,22 @@
-// Vars, results and globals as tracks. A value is split into its leaves, so that every number in it can be
-// plotted: a struct into its fields, an optional into a flag and its value. What remains is kept as text.
+// Records vars, results and globals as tracks. A value is split into its leaves, so that every number in it
+// can be plotted: a struct into its fields, and an optional into a flag and its value. What cannot be split
+// is recorded as text.
 #pragma once
 
-#include "runtime/trace/scribe.h"
+#include "runtime/trace/blob_encoder.h"
 
 namespace gai::runtime::trace {
 
 enum class MemberRole : uint8_t { Var, Result, Global };
 
-// Appends its name, its role, its site, its type's name and its shape. Gives how many tracks it takes.
-size_t describe_member(Words& layout, Scribe& scribe, const char* name, MemberRole role, Blob site,
+// Appends a member's name, role, site, type name and shape to `layout`. Returns how many tracks it takes.
+size_t describe_member(Words& layout, BlobEncoder& encoder, const char* name, MemberRole role, Blob site,
                        const abi::Type& type);
 
-// Gives the track after its last.
-Track* capture_member(Track* tracks, Scribe& scribe, const abi::Type& type, const void* value);
+// Sets a member's tracks, and returns the track that follows them.
+Track* capture_member(Track* tracks, BlobEncoder& encoder, const abi::Type& type, const void* value);
 
-// As two tracks, the low half first.
+// Records a 64-bit number as two tracks, the low half first.
 Track* capture_wide(Track* tracks, Recording& recording, int64_t value);
 
 }  // namespace gai::runtime::trace

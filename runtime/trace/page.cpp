@@ -5,7 +5,7 @@
 namespace gai::runtime::trace {
 namespace {
 
-// Without padding, which browsers do not need.
+// Encodes Base64 without padding, which browsers do not need.
 class Base64Sink final : public Sink {
  public:
   explicit Base64Sink(std::pmr::vector<uint8_t>& out) : out_(out) {}

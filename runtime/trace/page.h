@@ -1,5 +1,5 @@
-// The inspector's page with a recording in it. That goes in as Base64, so no name or string of a script can
-// ever be taken for markup.
+// Writes the inspector: one HTML page with a recording embedded in it. The recording goes in as Base64, so no
+// name or string of a script can be taken for markup.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace gai::runtime::trace {
 
 class Recorder;
 
-// What comes before and after the recording. The build makes them from runtime/inspector/page.
+// The parts of the page before and after the recording. The build makes them from runtime/trace/page.
 std::span<const uint8_t> page_head();
 std::span<const uint8_t> page_tail();
 

@@ -9,24 +9,24 @@ namespace {
 
 constexpr int64_t kGuessedFrames = 1000;  // still to come, if the end is not known
 
-Blob site_of_handler(Scribe& scribe, const QueuedSignal& letter) {
+Blob site_of_handler(BlobEncoder& encoder, const QueuedSignal& queued) {
   const abi::CellType& type =
-      scribe.state.module.cell_types[scribe.state.cells.slot(letter.receiver).cell_type];
-  const abi::Handler* handler = std::ranges::find(type.handlers, letter.signal, &abi::Handler::signal);
-  return handler != type.handlers.end() ? scribe.site(handler->site) : 0;
+      encoder.state.module.cell_types[encoder.state.cells.slot(queued.receiver).cell_type];
+  const abi::Handler* handler = std::ranges::find(type.handlers, queued.signal, &abi::Handler::signal);
+  return handler != type.handlers.end() ? encoder.site(handler->site) : 0;
 }
 
 }  // namespace
 
-Recorder::Bindings::Bindings(Recording& recording, State& state, const Sources& sources)
-    : scribe(recording, state, sources), graphs(&recording.memory()), accounts(&recording.memory()) {}
+Recorder::StateCapture::StateCapture(Recording& recording, State& state, const Sources& sources)
+    : encoder(recording, state, sources), graphs(&recording.memory()), profiles(&recording.memory()) {}
 
 Recorder::Recorder(std::pmr::memory_resource& memory, const Settings& settings)
     : settings_(settings),
       recording_(memory, settings.room),
       selection_(memory),
       cells_(memory, selection_),
-      fixtures_(&memory),
+      world_subjects_(&memory),
       title_(settings.title, &memory) {
   settings_.title = title_;
 }
@@ -36,7 +36,7 @@ void Recorder::attempt(const Work& work) noexcept {
   if (!is_open_) return;
   try {
     work();
-  } catch (...) {  // Full, std::bad_alloc, or whatever the host's `read_source` throws
+  } catch (...) {  // RecordingFull, std::bad_alloc, or whatever the host's `read_source` throws
     is_cut_short_ = true;
     is_open_ = false;
   }
@@ -51,21 +51,21 @@ void Recorder::write(Sink& sink) const {
 
 // States
 
-void Recorder::state_replaced() noexcept { bindings_.reset(); }
+void Recorder::state_replaced() noexcept { capture_.reset(); }
 
 Subject& Recorder::continue_subject(SubjectKind kind, Blob name, Blob layout, size_t tracks) {
-  for (Subject* known : fixtures_) {
+  for (Subject* known : world_subjects_) {
     if (known->kind == kind && known->name == name && known->layout == layout &&
         known->last_frame == recording_.frame() - 1)
       return *known;
   }
-  return *fixtures_.emplace_back(&recording_.add_subject(kind, name, layout, tracks));
+  return *world_subjects_.emplace_back(&recording_.add_subject(kind, name, layout, tracks));
 }
 
-Recorder::Bindings& Recorder::bind(State& state) {
-  if (bindings_) return *bindings_;
-  bindings_ = make_owned<Bindings>(recording_.memory(), recording_, state, settings_.sources);
-  Bindings& bound = *bindings_;
+Recorder::StateCapture& Recorder::bind(State& state) {
+  if (capture_) return *capture_;
+  capture_ = make_owned<StateCapture>(recording_.memory(), recording_, state, settings_.sources);
+  StateCapture& bound = *capture_;
   const abi::Module& module = state.module;
   clock_ = &continue_subject(SubjectKind::Clock, recording_.text(settings_.title), 0, 3);
 
@@ -73,7 +73,7 @@ Recorder::Bindings& Recorder::bind(State& state) {
   size_t tracks = 0;
   for (const abi::Global& global : module.globals) {
     if (global.is_const == 0)
-      tracks += describe_member(members, bound.scribe, global.name, MemberRole::Global, 0, *global.type);
+      tracks += describe_member(members, bound.encoder, global.name, MemberRole::Global, 0, *global.type);
   }
   bound.globals = &continue_subject(SubjectKind::Globals, 0, recording_.tuple(members), tracks);
 
@@ -83,17 +83,17 @@ Recorder::Bindings& Recorder::bind(State& state) {
   }
   for (size_t type = 0; type <= module.cell_types.size; ++type) {
     const Blob name = type < module.cell_types.size ? recording_.text(module.cell_types[type].name) : 0;
-    bound.accounts.emplace_back().subject =
-        &continue_subject(SubjectKind::ProfileArea, name, 0, kEfforts + 1);
+    bound.profiles.emplace_back().subject =
+        &continue_subject(SubjectKind::Profile, name, 0, kProfileAreas + 1);
   }
-  cells_.describe_types(bound.scribe);
+  cells_.describe_types(bound.encoder);
   return bound;
 }
 
 // Frames
 
 void Recorder::capture_state(State& state) {
-  Bindings& bound = bind(state);
+  StateCapture& bound = bind(state);
   clock_->last_frame = bound.globals->last_frame = recording_.frame();
   recording_.set(clock_->tracks[0], static_cast<Word>(state.view.iteration));
   capture_wide(&clock_->tracks[1], recording_, state.view.time);
@@ -101,54 +101,54 @@ void Recorder::capture_state(State& state) {
   Track* track = bound.globals->tracks.data();
   for (uint32_t index = 0; index < state.module.globals.size; ++index) {
     const abi::Global& global = state.module.globals[index];
-    if (global.is_const == 0) track = capture_member(track, bound.scribe, *global.type, state.global(index));
+    if (global.is_const == 0) track = capture_member(track, bound.encoder, *global.type, state.global(index));
   }
-  for (GraphCapture& graph : bound.graphs) graph.capture(bound.scribe);
-  for (uint32_t type = 0; type < bound.accounts.size(); ++type) {
-    Subject& subject = *bound.accounts[type].subject;
+  for (GraphCapture& graph : bound.graphs) graph.capture(bound.encoder);
+  for (uint32_t type = 0; type < bound.profiles.size(); ++type) {
+    Subject& subject = *bound.profiles[type].subject;
     subject.last_frame = recording_.frame();
-    recording_.set(subject.tracks[kEfforts],
+    recording_.set(subject.tracks[kProfileAreas],
                    type < state.cells.type_count() ? state.cells.count(type) : state.cells.living());
   }
-  cells_.capture_state(bound.scribe);
+  cells_.capture_state(bound.encoder);
 }
 
 void Recorder::capture_signals() {
-  Scribe& scribe = bindings_->scribe;
-  for (const QueuedSignal& letter : scribe.state.signals.queued()) {
-    CellCapture::Entry* entry = cells_.find(letter.receiver, recording_.frame());
+  BlobEncoder& encoder = capture_->encoder;
+  for (const QueuedSignal& queued : encoder.state.signals.queued()) {
+    CellCapture::Entry* entry = cells_.find(queued.receiver, recording_.frame());
     if (entry == nullptr) continue;
-    const abi::Signal& signal = scribe.state.module.signals[letter.signal];
+    const abi::Signal& signal = encoder.state.module.signals[queued.signal];
     CellCapture::add_event(*entry, static_cast<Word>(EventKind::Signal), recording_.text("receives"),
-                           scribe.call(signal.name, *signal.arguments, letter.arguments), 0,
-                           site_of_handler(scribe, letter));
+                           encoder.call(signal.name, *signal.arguments, queued.arguments), 0,
+                           site_of_handler(encoder, queued));
   }
 }
 
 void Recorder::capture_output() {
-  Scribe& scribe = bindings_->scribe;
-  const Output& output = scribe.state.output;
+  BlobEncoder& encoder = capture_->encoder;
+  const Output& output = encoder.state.output;
   for (const Event& event : output.events().subspan(earlier_events_)) {
     CellCapture::Entry* entry = cells_.find(event.cell, recording_.frame());
     if (entry == nullptr) continue;
-    const abi::Signal& signal = scribe.state.module.signals[event.signal];
+    const abi::Signal& signal = encoder.state.module.signals[event.signal];
     CellCapture::add_event(*entry, static_cast<Word>(EventKind::Emit), recording_.text("emits"),
-                           scribe.call(signal.name, *signal.arguments, event.arguments), 0, 0);
+                           encoder.call(signal.name, *signal.arguments, event.arguments), 0, 0);
   }
   for (const FaultReport& fault : output.faults().subspan(earlier_faults_)) {
     CellCapture::Entry* entry = cells_.find(fault.cell, recording_.frame());
     if (entry == nullptr) continue;
     CellCapture::add_event(*entry, static_cast<Word>(EventKind::Fault), recording_.text("faults"), 0,
                            recording_.text(describe(abi::problem_of(fault.fault))),
-                           scribe.site(abi::site_of(fault.fault)));
+                           encoder.site(abi::site_of(fault.fault)));
   }
 }
 
-void Recorder::capture_efforts() {
-  for (Account& account : bindings_->accounts) {
-    for (size_t area = 0; area < kEfforts; ++area) {
-      const int64_t time = std::clamp<int64_t>(account.nanoseconds[area].exchange(0), 0, UINT32_MAX);
-      recording_.set(account.subject->tracks[area], static_cast<Word>(time));
+void Recorder::capture_profiles() {
+  for (Profile& profile : capture_->profiles) {
+    for (size_t area = 0; area < kProfileAreas; ++area) {
+      const int64_t time = std::clamp<int64_t>(profile.nanoseconds[area].exchange(0), 0, UINT32_MAX);
+      recording_.set(profile.subject->tracks[area], static_cast<Word>(time));
     }
   }
 }
@@ -174,13 +174,13 @@ void Recorder::iteration_ends(State& state) noexcept {
   if (!std::exchange(has_begun_, false)) return;
   attempt([&] {
     capture_output();
-    cells_.capture_deeds(bindings_->scribe);
-    capture_efforts();
+    cells_.capture_outcomes(capture_->encoder);
+    capture_profiles();
     recording_.close_frame();
     ++iterations_;
     const int64_t left = int64_t{settings_.last_iteration} - state.view.iteration + 2;
-    pacer_.adjust(recording_.size(), recording_.room(),
-                  settings_.last_iteration == INT32_MAX ? kGuessedFrames : left);
+    throttle_.adjust(recording_.size(), recording_.room(),
+                     settings_.last_iteration == INT32_MAX ? kGuessedFrames : left);
   });
 }
 
@@ -189,7 +189,7 @@ void Recorder::finish(State& state) noexcept {
     state.settle();
     state.graphs.refresh();
     capture_state(state);
-    cells_.capture_deeds(bindings_->scribe);
+    cells_.capture_outcomes(capture_->encoder);
     recording_.close_frame();
   });
   is_open_ = false;
@@ -202,15 +202,15 @@ void Recorder::decision_begins(Turn& turn) noexcept {
     CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
     if (entry == nullptr || turn.fault != 0) return;
     const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
-    const bool is_its_turn = pacer_.is_turn_of(entry->subject->serial, recording_.frame());
-    if (is_its_turn || pacer_.keeps_changes()) {
+    const bool is_its_turn = throttle_.is_turn_of(entry->subject->serial, recording_.frame());
+    if (is_its_turn || throttle_.keeps_changes()) {
       const bool may_fall_idle = !turn.mind.option && !entry->was_idle;
       const Explanation explanation(
           turn, recording_.memory(),
           is_its_turn || may_fall_idle ? Explanation::Wanted::Always : Explanation::Wanted::IfItChanges);
       if (!explanation.options.empty()) {
         const std::scoped_lock lock(mutex_);
-        return cells_.add_decision(*entry, bindings_->scribe, turn, explanation);
+        return cells_.add_decision(*entry, capture_->encoder, turn, explanation);
       }
     }
     entry->decided = Decided::Unexplained;
@@ -224,10 +224,10 @@ void Recorder::passed(Turn& turn, const BrainEvent& event) noexcept {
     if (entry == nullptr) return;
     const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
     const std::scoped_lock lock(mutex_);
-    Scribe& scribe = bindings_->scribe;
+    BlobEncoder& encoder = capture_->encoder;
     CellCapture::add_event(*entry, static_cast<Word>(event.kind), recording_.text(event.verb),
-                           scribe.call(event.name, event.type, event.record),
-                           recording_.text(event.why != nullptr ? event.why : ""), scribe.site(event.site));
+                           encoder.call(event.name, event.type, event.record),
+                           recording_.text(event.why != nullptr ? event.why : ""), encoder.site(event.site));
     // What is cancelled did not run in this iteration, and what begins takes the place of whatever ended.
     const Blob name = event.why == nullptr ? recording_.text(event.name) : 0;
     if (event.kind == BrainEventKind::OptionEnds)
@@ -245,9 +245,8 @@ int64_t Recorder::nanoseconds() const noexcept {
 
 void Recorder::spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept {
   if (area == ProfileArea::Probing) return;
-  Account& account =
-      area < ProfileArea::Handlers ? bindings_->accounts.back() : bindings_->accounts[cell_type];
-  account.nanoseconds[static_cast<size_t>(area)].fetch_add(nanoseconds, std::memory_order_relaxed);
+  Profile& profile = area < ProfileArea::Handlers ? capture_->profiles.back() : capture_->profiles[cell_type];
+  profile.nanoseconds[static_cast<size_t>(area)].fetch_add(nanoseconds, std::memory_order_relaxed);
 }
 
 }  // namespace gai::runtime::trace

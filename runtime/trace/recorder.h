@@ -1,7 +1,9 @@
-// Watches a world's iterations, and makes a frame of each: the state as it began, and what happened in it.
+// The Recorder watches a world through the Probe interface. It records a frame for each iteration: the state
+// as the iteration began, and what happened in it.
 //
-// A decision is explained by a dry run just before the real one, in the same turn, so it sees what that sees.
-// When room or memory runs out the recording ends with its last whole frame, and the world never knows.
+// A decision is explained by a dry run just before the real one, in the same turn, so both see the same
+// state. When space or memory runs out, the recording ends with its last whole frame, and the world is not
+// affected.
 #pragma once
 
 #include <array>
@@ -10,7 +12,7 @@
 
 #include "runtime/trace/cell_capture.h"
 #include "runtime/trace/graph_capture.h"
-#include "runtime/trace/pacer.h"
+#include "runtime/trace/throttle.h"
 
 namespace gai::runtime::trace {
 
@@ -37,7 +39,7 @@ class Recorder final : public Probe {
   bool is_open() const { return is_open_; }
   Summary summary() const;
 
-  // Between iterations. The world as it stands is the last frame.
+  // Ends the recording, between iterations. The world as it stands becomes the last frame.
   void finish(State& state) noexcept;
   void write(Sink& sink) const;
 
@@ -51,40 +53,41 @@ class Recorder final : public Probe {
   void spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept override;
 
  private:
-  static constexpr size_t kEfforts = static_cast<size_t>(ProfileArea::Probing);
+  static constexpr size_t kProfileAreas = static_cast<size_t>(ProfileArea::Probing);
 
-  // Its tracks are the nanoseconds of each Effort, then how many cells there are.
-  struct Account {
+  // The time spent on a cell type or on the world. Its tracks are the nanoseconds of each ProfileArea, and
+  // then the number of cells.
+  struct Profile {
     Subject* subject = nullptr;
-    std::array<std::atomic<int64_t>, kEfforts> nanoseconds{};
+    std::array<std::atomic<int64_t>, kProfileAreas> nanoseconds{};
   };
 
-  // All that lasts only as long as one State.
-  struct Bindings {
-    Bindings(Recording& recording, State& state, const Sources& sources);
+  // The parts of the Recorder that refer to one State, and are made anew after a load or a reload.
+  struct StateCapture {
+    StateCapture(Recording& recording, State& state, const Sources& sources);
 
-    Scribe scribe;
+    BlobEncoder encoder;
     Subject* globals = nullptr;
     std::pmr::vector<GraphCapture> graphs;
-    std::pmr::deque<Account> accounts;  // each cell type's, then the world's
+    std::pmr::deque<Profile> profiles;  // each cell type's, then the world's
   };
 
   template <typename Work>
   void attempt(const Work& work) noexcept;
-  Bindings& bind(State& state);
+  StateCapture& bind(State& state);
   Subject& continue_subject(SubjectKind kind, Blob name, Blob layout, size_t tracks);
   void capture_state(State& state);
   void capture_signals();
   void capture_output();
-  void capture_efforts();
+  void capture_profiles();
 
   Settings settings_;
   Recording recording_;
   Selection selection_;
   CellCapture cells_;
-  Pacer pacer_;
-  std::pmr::vector<Subject*> fixtures_;  // the subjects that are no cells
-  Owned<Bindings> bindings_;
+  Throttle throttle_;
+  std::pmr::vector<Subject*> world_subjects_;  // the subjects other than cells
+  Owned<StateCapture> capture_;
   Subject* clock_ = nullptr;  // the iteration, and the time
   std::pmr::string title_;
 

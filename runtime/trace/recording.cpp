@@ -1,4 +1,4 @@
-// Every number is written in groups of seven bits, the lowest first.
+// Every number is written as a LEB128 varint: in groups of seven bits, the lowest first.
 #include "runtime/trace/recording.h"
 
 #include <algorithm>
@@ -28,7 +28,7 @@ void write_number(Sink& sink, uint64_t number) {
   sink.write({bytes.data(), encode_number(number, bytes.data())});
 }
 
-// Differences that are small either way become small numbers.
+// Zigzag encoding: a difference that is small in either direction becomes a small unsigned number.
 Word zigzag(Word difference) { return difference << 1 ^ (0 - (difference >> 31)); }
 
 }  // namespace
@@ -46,7 +46,7 @@ Recording::Recording(std::pmr::memory_resource& memory, size_t room)
 
 void Recording::charge(size_t bytes) {
   used_ += bytes;
-  if (used_ > room_) throw Full{};
+  if (used_ > room_) throw RecordingFull{};
 }
 
 Blob Recording::text(std::string_view text) {
@@ -80,7 +80,7 @@ Subject& Recording::add_subject(SubjectKind kind, Blob name, Blob layout, size_t
   return subjects_.emplace_back(std::move(subject));
 }
 
-// Gives how many frames the track has stood still.
+// Returns for how many frames the track has not changed.
 Word Recording::begin_entry(Track& track) {
   const auto pause = static_cast<Word>(frame_ - track.frame - 1);
   track.frame = frame_;

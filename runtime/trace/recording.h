@@ -23,15 +23,15 @@ using Words = std::pmr::vector<Word>;
 using Blob = Word;  // 0 is the empty text, and the empty tuple
 
 // Thrown when the recording has no more room.
-struct Full {};
+struct RecordingFull {};
 
-// Its value is 0 until it is set.
+// One word over time. Its value is 0 until it is set.
 struct Track {
   explicit Track(std::pmr::memory_resource* memory) : bytes(memory) {}
 
   std::pmr::vector<uint8_t> bytes;
   int32_t frame = -1;        // of its latest entry
-  uint32_t size_before = 0;  // that entry
+  uint32_t size_before = 0;  // of `bytes`, before that entry
   Word value = 0;
   Word slope = 0;  // its latest change, which the next frame's is likely to repeat
 };
@@ -42,7 +42,7 @@ struct ListTrack : Track {
   Words words;
 };
 
-enum class SubjectKind : uint8_t { Clock, Globals, Graph, ProfileArea, Cell };
+enum class SubjectKind : uint8_t { Clock, Globals, Graph, Profile, Cell };
 
 struct Subject {
   SubjectKind kind;
@@ -55,7 +55,7 @@ struct Subject {
   std::pmr::vector<ListTrack> lists;
 };
 
-// Takes the bytes of a recording in pieces.
+// Receives the bytes of a recording, piece by piece.
 class Sink {
  public:
   virtual void write(std::span<const uint8_t> bytes) = 0;
@@ -86,7 +86,7 @@ class Recording {
 
   std::string_view bytes_of(Blob blob) const { return blobs_[blob]; }
 
-  // Only whole frames are written, so a recording stays sound whatever interrupts the next.
+  // Only closed frames are written, so a recording stays valid whatever interrupts the next one.
   void close_frame();
   void write(Sink& sink, std::span<const Word> header) const;
 

@@ -1,4 +1,5 @@
-// Which cells a trace records. It goes by names and serials, so it holds through a reload.
+// The set of cells that a trace records. It holds names and serials rather than slots, so it stays valid
+// through a reload.
 #pragma once
 
 #include <memory_resource>
@@ -10,14 +11,14 @@
 
 namespace gai::runtime::trace {
 
-// An empty one has every cell.
+// An empty selection includes every cell.
 class Selection {
  public:
   explicit Selection(std::pmr::memory_resource& memory) : names_(&memory), serials_(&memory) {}
 
   void add_serial(uint64_t serial);
-  // A cell type, a behaviour, a named cell, or a cell as in `Guard#12`. False if the module has no such
-  // thing.
+  // Adds a cell type, a behaviour, a named cell, or a cell as in `Guard#12`. Returns false if the module has
+  // no such thing.
   bool add_name(std::string_view name, const abi::Module& module);
 
   bool is_everything() const { return names_.empty() && serials_.empty(); }

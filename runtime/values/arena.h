@@ -1,5 +1,6 @@
-// Memory for what dies together. Taking a block moves a cursor, and releasing moves it back. The chunks stay,
-// so that the same work again allocates nothing.
+// A bump allocator, for values that are all freed together. Taking a block moves a cursor forward, and
+// releasing moves it back to an earlier mark. The chunks are kept, so repeating the same work allocates
+// nothing.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +16,10 @@ class Arena final : public std::pmr::memory_resource {
  public:
   explicit Arena(std::pmr::memory_resource& memory) : chunks_(&memory) {}
 
-  // Aligned for any value.
+  // The block is aligned for any script value.
   void* take(size_t size) {
     size = (size + kAlignment - 1) & ~(kAlignment - 1);
-    if (used_ + size >= room_) enter_chunk_for(size);
+    if (used_ + size >= chunk_size_) enter_chunk_for(size);
     unpoison(start_ + used_, size);
     used_ += size;
     return start_ + used_ - size;
@@ -50,7 +51,7 @@ class Arena final : public std::pmr::memory_resource {
     chunk_ = chunk;
     used_ = used;
     start_ = chunks_[chunk].data();
-    room_ = chunks_[chunk].size();
+    chunk_size_ = chunks_[chunk].size();
   }
   void enter_chunk_for(size_t size);
   void poison_from(size_t chunk, size_t used) const;  // up to the cursor
@@ -62,7 +63,7 @@ class Arena final : public std::pmr::memory_resource {
   size_t chunk_ = 0;
   std::byte* start_ = nullptr;  // of that chunk
   size_t used_ = 0;
-  size_t room_ = 0;
+  size_t chunk_size_ = 0;
 };
 
 }  // namespace gai::runtime

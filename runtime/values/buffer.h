@@ -1,4 +1,5 @@
-// A block of raw bytes that starts on a cache line and goes back to its resource.
+// An owned block of raw bytes that starts on a cache line. Columns, pools and arenas keep their memory in
+// these.
 #pragma once
 
 #include <cstddef>

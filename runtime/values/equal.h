@@ -1,4 +1,5 @@
-// The language's `==`.
+// The language's `==`, for values of any type. Compiled code calls it for those that it does not compare
+// inline, and maps use it for their keys.
 #pragma once
 
 #include "runtime/abi/values.h"

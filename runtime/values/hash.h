@@ -1,4 +1,5 @@
-// Two hashes of a value: one of its content, the same in every process, and a quick one for a map's index.
+// Two ways to hash a value. A Hasher hashes its content, with the same result in every process, and makes the
+// world's hash. `hash_key` is quicker but holds only within one world, and serves the index of a map.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,7 @@ class Hasher {
   uint64_t state_ = 0;
 };
 
-// The same for values of one world that are `equal`.
+// Values of one world that are `equal` have the same hash.
 uint64_t hash_key(const abi::Type& type, const void* value);
 
 }  // namespace gai::runtime

@@ -1,4 +1,5 @@
-// Finds the parts of a value from its abi::Type.
+// The runtime handles script values as raw bytes, guided by their abi::Type. These helpers load and store
+// such bytes, and find a value's parts in them.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +22,7 @@ void store(void* to, const T& value) {
   std::memcpy(to, static_cast<const void*>(&value), sizeof(T));
 }
 
-// A memmove that makes no call for the commonest sizes, and touches nothing for none.
+// Like memmove, but inline for the commonest sizes, and safe with null pointers when the size is 0.
 inline void copy_bytes(void* to, const void* from, size_t size) {
   switch (size) {
     case 0: break;
@@ -45,11 +46,11 @@ inline const abi::List& as_list(const void* value) { return *static_cast<const a
 
 template <typename T>
 abi::List view_of(std::span<const T> elements) {
-  // Nobody writes through a view, though a List cannot say so.
+  // Nothing writes through a view, but abi::List has no const form.
   return {const_cast<T*>(elements.data()), static_cast<int32_t>(elements.size()), 0};
 }
 
-// Of a List or a Map.
+// `type` is a list or a map.
 inline void* element_at(const abi::Type& type, const abi::List& list, int32_t index) {
   return offset_by(list.data, static_cast<size_t>(index) * type.element->size);
 }
@@ -57,13 +58,13 @@ inline void* element_at(const abi::Type& type, const abi::List& list, int32_t in
 inline const abi::Field& key_field(const abi::Type& map) { return map.element->fields[0]; }
 inline const abi::Field& value_field(const abi::Type& map) { return map.element->fields[1]; }
 
-// Of an Optional, whose value then lies at the same address.
+// Whether an optional has a value. That value lies at the optional's own address.
 inline bool is_present(const abi::Type& type, const void* value) {
   if (type.element->kind == abi::Kind::Cell) return load<abi::Ref>(value) != 0;
   return load<uint8_t>(offset_by(value, type.element->size)) != 0;
 }
 
-// Of a number, a point or an arrow that is made of floats.
+// How many floats a float, a percent, a point or an arrow is made of.
 inline size_t float_count(const abi::Type& type) { return type.size / sizeof(float); }
 inline float float_at(const void* value, size_t index) {
   return load<float>(offset_by(value, index * sizeof(float)));

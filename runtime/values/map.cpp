@@ -63,7 +63,7 @@ bool index_foreign_map(const abi::Type& type, const abi::List& map) {
   const abi::Type& key_type = *key_field(type).type;
   const std::span<int32_t> buckets = buckets_of(type, map);
   std::fill(buckets.begin(), buckets.end(), -1);
-  // Honest keys take less than one each.
+  // Keys that were not chosen to collide need less than one extra probe each.
   int64_t probes_left = 1024 + (int64_t{16} * map.length);
   for (int32_t entry = 0; entry < map.length; ++entry) {
     const void* key = key_at(type, map, entry);

@@ -10,8 +10,9 @@
 namespace gai::runtime {
 namespace {
 
-// In a large table, much of the wait for a row is for its page's address. Huge pages have few of those, but
-// the first touch of one can take milliseconds, which a smaller world would notice in a reload.
+// Large blocks ask for huge pages, because TLB misses are much of the cost of reaching a row in a large
+// table. Small blocks do not, as the first touch of a huge page can take milliseconds, which would show in a
+// reload.
 void* allocate_by_default(size_t size, size_t alignment) {
   void* block = ::operator new(size, std::align_val_t{alignment}, std::nothrow);
 #ifdef MADV_HUGEPAGE

@@ -1,5 +1,5 @@
-// All of a world's memory comes through one resource, which asks the host's allocator, keeps count, and
-// throws std::bad_alloc at the limit.
+// All of a world's memory comes from one Memory. It asks the host's allocator, counts the bytes in use, and
+// throws std::bad_alloc at the world's limit.
 #pragma once
 
 #include <algorithm>
@@ -29,7 +29,7 @@ class Memory final : public std::pmr::memory_resource {
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
   size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
-  uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // ever made
+  uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // in all
   uint64_t refusals() const { return refusals_.load(std::memory_order_relaxed); }
 
  private:

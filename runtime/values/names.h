@@ -1,4 +1,5 @@
-// A value holds only the numbers of its strings and cells. To show it or to hash it, ask their world.
+// A value holds its strings and cells only as numbers. Code that prints or hashes a value looks those up
+// through this interface, which the world implements.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Numbers as text, the same in every locale and on every platform.
+// Writes numbers as text without the C library's formatting, so the text is the same in every locale and on
+// every platform.
 #pragma once
 
 #include <array>
@@ -28,7 +29,7 @@ inline void append_float(std::pmr::string& out, float value) {
   out.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format).ptr);
 }
 
-// Exactly.
+// Writes a time as seconds, without rounding.
 inline void append_seconds(std::pmr::string& out, int64_t microseconds) {
   constexpr uint64_t kSecond = 1'000'000;
   auto magnitude = static_cast<uint64_t>(microseconds);

@@ -122,7 +122,7 @@ void append(const abi::Type& type, abi::List& list, abi::List more, std::pmr::me
   const int64_t length = int64_t{list.length} + more.length;
   if (length > kLongest) throw std::bad_alloc();
 
-  // The old block goes last, as `more` may be a view of it.
+  // The old block is freed last, because `more` may be a view of it.
   const bool grows = length > list.capacity;
   const auto capacity = static_cast<int32_t>(std::clamp(int64_t{list.capacity} * 2, length, kLongest));
   abi::List longer = grows ? moved_to_block(type, list, capacity, blocks) : list;

@@ -1,5 +1,6 @@
-// A value is plain bytes but for its lists and maps, which are views until they are given blocks of their
-// own. Whatever takes a block throws std::bad_alloc if there is none, and has then changed nothing.
+// Who owns the memory of lists and maps. A value is plain bytes, apart from the blocks that its lists and
+// maps point to. In a temporary those are borrowed views; a stored value owns deep copies. These functions
+// make and free such copies. One that runs out of memory throws std::bad_alloc, and has then changed nothing.
 #pragma once
 
 #include <memory_resource>
@@ -12,10 +13,10 @@ namespace gai::runtime {
 // and `value` must not be freed.
 void own_lists(const abi::Type& type, void* value, std::pmr::memory_resource& blocks);
 
-// Gives back what `own_lists` took, and leaves the lists empty.
+// Frees the blocks that `own_lists` allocated, and leaves the lists empty.
 void free_lists(const abi::Type& type, void* value, std::pmr::memory_resource& blocks);
 
-// A deep copy of `value`, itself in `blocks`.
+// A deep copy of `value`. The copy itself is allocated in `blocks` too.
 void* clone(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks);
 
 // Replaces `place`, which owns its lists, with a deep copy of `value`, which may be a view of them.
@@ -24,7 +25,7 @@ void assign(const abi::Type& type, void* place, const void* value, std::pmr::mem
 // Adds deep copies of the elements of `more` to a list that owns its block, in amortised time.
 void append(const abi::Type& type, abi::List& list, abi::List more, std::pmr::memory_resource& blocks);
 
-// The elements of a list or a map, moved as they are to a new block. A map must be indexed anew.
+// Copies the bytes of a list's or a map's elements to a new block. A map has to be indexed again afterwards.
 abi::List moved_to_block(const abi::Type& type, const abi::List& list, int32_t capacity,
                          std::pmr::memory_resource& blocks);
 void free_block(const abi::Type& type, const abi::List& list, std::pmr::memory_resource& blocks);

@@ -10,7 +10,7 @@
 namespace gai::runtime {
 namespace {
 
-bool leaves(const abi::Type& type, const void* element, const abi::Slot* slots) {
+bool must_be_removed(const abi::Type& type, const void* element, const abi::Slot* slots) {
   if (type.kind == abi::Kind::Map) {
     return refers_to_gone(*key_field(type).type, offset_by(element, key_field(type).offset), slots);
   }
@@ -22,7 +22,7 @@ void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slo
   int32_t kept = 0;
   for (int32_t i = 0; i < list.length; ++i) {
     void* element = element_at(type, list, i);
-    if (leaves(type, element, slots)) {
+    if (must_be_removed(type, element, slots)) {
       free_lists(*type.element, element, blocks);
       continue;
     }
@@ -35,7 +35,8 @@ void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slo
   if (type.kind == abi::Kind::Map) index_map(type, list);
 }
 
-// Past a few dozen lists the answer is yes, as a type may hold many lists of itself.
+// Whether a value of the type could refer to such a cell. A type may hold lists of itself, so after
+// `lists_left` lists the search gives up and says yes.
 bool may_refer_to(const abi::Type& type, uint32_t cell_type, int& lists_left) {
   if (!holds_cells(type)) return false;
   return visit_kind(

@@ -1,6 +1,6 @@
-// What happens to stored values when a cell is gone: optional references to it become none, and it leaves
-// lists and map keys. A plain reference in a var, a struct or a map's value stays, and faults when it is read
-// through.
+// Scrubbing removes references to despawned cells from stored values. An optional reference becomes none, and
+// a list element or a map entry whose key is such a cell is removed. A plain reference in a var, a struct or
+// a map's value has no empty form, so it stays, and faults when it is read through.
 #pragma once
 
 #include <memory_resource>
@@ -17,7 +17,7 @@ inline bool is_alive(abi::Ref cell, const abi::Slot* slots) {
 
 bool refers_to_gone(const abi::Type& type, const void* value, const abi::Slot* slots);
 
-// `value` owns its lists in `blocks`. Takes no memory.
+// `value` must own its lists in `blocks`. This allocates nothing.
 void scrub(const abi::Type& type, void* value, const abi::Slot* slots, std::pmr::memory_resource& blocks);
 
 // Whether `scrub` could change a value of `type` when only cells of `cell_type` are gone.

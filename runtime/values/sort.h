@@ -1,5 +1,5 @@
-// A stable sort that takes no memory of its own. It merges the runs that it finds, so that the effects of a
-// few cell types, each already in order, are put together in a pass or two.
+// A stable natural merge sort, whose spare memory the caller provides. It merges the sorted runs that it
+// finds, so input made of a few such runs, like the effects of a few cell types, takes only a pass or two.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +37,7 @@ void merge_sort(std::pmr::vector<T>& items, std::pmr::vector<T>& spare, Less les
   merge_sort(std::span<T>(items), spare.data(), less);
 }
 
-// `keys` has an int, a float or an instant for each element. NaNs come last.
+// Sorts a list in place. `keys` has an int, a float or an instant for each element. NaNs come last.
 void sort_by_keys(const abi::List& list, size_t element_size, const void* keys, abi::Kind key_kind,
                   Arena& scratch);
 

@@ -1,5 +1,5 @@
-// Strings and tags are interned, so that a value holds a number and `==` compares numbers. Any thread may
-// intern while others read, as neither a text nor its entry ever moves.
+// The world's table of interned strings and tags. A value holds only a number from it, so `==` compares
+// numbers. Any thread may intern while others read, because neither a text nor its entry ever moves.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// Values as text, for people and for programs. All of these append to `out`, and may throw std::bad_alloc.
+// Formats values as text: as a script would write them, for people, and as JSON, for programs. Each function
+// appends to `out`, and may throw std::bad_alloc.
 #pragma once
 
 #include <memory_resource>
@@ -12,9 +13,10 @@ namespace gai::runtime {
 
 // As a script would write it. A string is bare at the top level, and quoted inside another value.
 void append_text(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
-// The same, with a string always quoted.
+// Like `append_text`, but a string is always quoted.
 void append_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
-// The same for a value that nobody has weighed, which may be too large to show.
+// Like `append_source`, for a value of unknown weight (see weight.h). One that is too large gives a short
+// note.
 void append_brief_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names);
 // A named cell by its name, another as `Guard#12`, and one that is gone as `<gone>`.
 void append_cell(std::pmr::string& out, const CellIdentity& cell);

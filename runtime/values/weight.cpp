@@ -8,7 +8,7 @@ namespace {
 
 constexpr int64_t kInnerListWeight = 8;
 
-// Takes the weight out of `left`, and gives up as soon as that is spent.
+// Subtracts the value's weight from `left`, and returns false as soon as that is negative.
 bool weighs_within(const abi::Type& type, const void* value, int depth, bool is_inner, int64_t& left) {
   if (!holds_lists(type)) return true;
   if (is_sequence(type) && as_list(value).length == 0) return true;

@@ -1,5 +1,6 @@
-// Lists may share their elements, so a value that took little to make can take for ever to walk. It is
-// weighed before it is compared, copied or printed.
+// A value's weight is the cost of walking it: roughly, the number of elements in all its lists. Lists may
+// share their elements, so a value that was cheap to build can be huge to walk. The runtime therefore weighs
+// a value before it compares, copies or prints it.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +11,18 @@
 
 namespace gai::runtime {
 
-// A struct may hold lists of itself. Refusing a deeper nest bounds the stack of every walk. Each list, and
-// each struct or optional that holds one, is a level.
+// A struct may hold lists of itself, so values can nest to any depth. This limit bounds the stack of every
+// walk. Each list, and each struct or optional that holds one, is a level.
 inline constexpr int kDeepestNest = 256;
-// Where a walk that was not weighed first gives up. A write under new keys can store a little past the limit.
+// The depth at which a walk gives up if its value was not weighed first. It has a margin, because a write
+// under new map keys can store a value that is a little deeper than the limit.
 inline constexpr int kDeepestWalk = kDeepestNest + 64;
-struct NestedTooDeep : std::bad_alloc {};  // what it then throws
+struct NestedTooDeep : std::bad_alloc {};  // thrown at that depth
 inline constexpr int64_t kHeaviestValue = 64'000'000;
 
-// How many elements the lists in `value` have, however deep and however often shared, and a few more for each
-// inner list. Nothing if that is above `most`, or they nest too deep from a start at `depth`.
+// Counts the elements of all the lists in `value`, a shared list each time that it is reached, plus a few for
+// each inner list. Returns nothing if that is above `most`, or if the lists nest too deep, counting from
+// `depth`.
 std::optional<int64_t> weigh(const abi::Type& type, const void* value, int64_t most = kHeaviestValue,
                              int depth = 0);
 

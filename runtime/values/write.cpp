@@ -21,7 +21,7 @@ void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first)
     void* at = element_at(type, list, i);
     if (type.kind == abi::Kind::List) {
       clamp_percents(element, at);
-    } else {  // keys stay as the index knows them
+    } else {  // keys are left alone, or the index would no longer find them
       clamp_percents(*value_field(type).type, offset_by(at, value_field(type).offset));
     }
   }
@@ -37,7 +37,7 @@ Number combine(abi::Operation operation, Number a, Number b) {
   }
 }
 
-// One write, on its way down its path.
+// Follows a write's path, such as `.orders[2].size`, down to its destination, and applies it there.
 class PathWalk {
  public:
   PathWalk(const abi::Write& write, const void* operands, const Store& store)
@@ -173,7 +173,7 @@ void store_value(const abi::Type& type, void* place, const void* value, const St
 abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,
                          const Store& store) {
   if (apply_plain_write(type, place, write, operands)) return abi::Problem::None;
-  // Asked first, as the operands may be views of what the write replaces.
+  // This is checked before the write, because the operands may be views of what it replaces.
   const bool brings_gone = holds_cells(type) && refers_to_gone(*write.operands, operands, store.slots);
   if (brings_gone && holds_lists(type) && store.steps_allowed != nullptr) {
     if (*store.steps_allowed <= 0) return abi::Problem::TooMuchWork;

@@ -1,5 +1,6 @@
-// Lands values in stored places. On the way in, lists are copied, percents are clamped, and cells that are
-// gone are scrubbed. A write that gives a Problem or throws std::bad_alloc has changed nothing.
+// Writes values into vars and globals. On the way in, lists are copied, percents are clamped, and references
+// to despawned cells are scrubbed. A write that returns a Problem or throws std::bad_alloc has changed
+// nothing.
 #pragma once
 
 #include <memory_resource>
@@ -10,10 +11,10 @@
 namespace gai::runtime {
 
 struct Store {
-  std::pmr::memory_resource& blocks;  // in which the place owns its lists
+  std::pmr::memory_resource& blocks;  // where the destination keeps its lists
   const abi::Slot* slots;
   int32_t longest_list;
-  int64_t* steps_allowed = nullptr;  // if set, it pays for each walk through a whole list
+  int64_t* steps_allowed = nullptr;  // if set, charged for each walk through a whole list
 };
 
 // `value` must own its lists.
@@ -24,7 +25,8 @@ void store_value(const abi::Type& type, void* place, const void* value, const St
 abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& write, const void* operands,
                          const Store& store);
 
-// Most writes set a whole var that needs no care, or count a number up or down. Whether this was one.
+// The fast path, for most writes: it sets a whole var that needs no copying, clamping or scrubbing, or adds
+// to or subtracts from a number. Returns false, and does nothing, for any other write.
 [[gnu::always_inline]] inline bool apply_plain_write(const abi::Type& type, void* place,
                                                      const abi::Write& write, const void* value) {
   if (write.path.size != 0 || write.operation > abi::Operation::Subtract) return false;

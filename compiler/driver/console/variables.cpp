@@ -103,7 +103,7 @@ void Variables::convert(const abi::Module& old, gai_module& module, const abi::T
       continue;
     }
     try {
-      const runtime::Subject subject(variable.name.c_str());
+      const runtime::QualifiedName subject(variable.name.c_str());
       const void* value = converter.convert(*conversions.between(*variable.type, *field->type),
                                             variable.value, subject, runtime::Defaults::Compute);
       Variable converted{.name = variable.name, .is_mutable = variable.is_mutable};

@@ -46,6 +46,15 @@ TEST(LspCompletion, MembersOfACell) {
   }
 }
 
+TEST(LspCompletion, FormerNamesAndRemovals) {
+  for (const char* text : {"cell C $ { }", "cell C was B $ { }", "enum E { a $ }", "struct S { a $: int }",
+                           "spawn Foe f $ { }", "cell C { choice c $ { } }", "global g $ = 1"})
+    EXPECT_THAT(offered(text), Contains("was")) << text;
+  EXPECT_THAT(offered("cell C { $ }"), Contains("removed"));
+  EXPECT_THAT(offered("removed $"), IsEmpty());
+  EXPECT_THAT(offered("spawn Foe f was g { $ }"), Contains("pos"));
+}
+
 TEST(LspCompletion, MembersOfOtherThings) {
   EXPECT_THAT(offered_in_update("let m = Mood.$"), ElementsAre("calm", "angry"));
   EXPECT_THAT(offered_in_update("match Mood.calm { Mood.$ }"), ElementsAre("calm", "angry"));

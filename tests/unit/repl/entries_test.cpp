@@ -32,6 +32,18 @@ TEST_F(Prompt, NamesLast) {
   EXPECT_TRUE(contains(piped("let total = 1\ntotl").errors, "`total`"));
 }
 
+TEST_F(Prompt, NamesFollowARenamedType) {
+  EXPECT_EQ(answers("cell Imp { var hp = 1 }\nlet imps = [spawn Imp { hp: 9 }]\n"
+                    "cell Elf was Imp { var life was hp = 1 }; removed Imp\nimps[0].life\n:type imps"),
+            "9\n[Elf]\n");
+}
+
+TEST_F(Prompt, RemovedDropsATypeButIsAlsoAName) {
+  EXPECT_EQ(answers("cell Imp { }\nspawn Imp { }; 0\nlet removed = all(Cell).len()\nremoved Imp\n"
+                    "removed - all(Cell).len()"),
+            "0\n1\n");
+}
+
 TEST_F(Prompt, RedeclaringMigratesCellsAndNames) {
   EXPECT_EQ(
       answers("let g = spawn Guard { health: 1 }\nlet c = [Crop { stages: 2 }]\nlet mood = Mood.angry\n"

@@ -215,9 +215,9 @@ TEST(RingScan, EachLoopGivesTheSameHitsAndTheirCoordinates) {
     Items items(points.count);
     std::iota(items.begin(), items.end(), 0);
     const std::array<ScanCentre, 2> centres = {{{{15, 15, 0}, 20}, {{10, 12, 0}, kNoItem}}};
-    std::vector<Stretch> stretches;
+    std::vector<Segment> segments;
     for (uint16_t i = 0; i < 34; ++i)
-      stretches.push_back(
+      segments.push_back(
           {i * 11U, static_cast<uint16_t>(i % (kScanLanes + 1)), static_cast<uint16_t>(i / 20)});
     std::array<int32_t*, 2> ends{};
     const RingScan scan = {
@@ -226,7 +226,7 @@ TEST(RingScan, EachLoopGivesTheSameHitsAndTheirCoordinates) {
     std::vector<std::array<Items, 2>> answers;
     for (const auto run : {&RingScan::run, &RingScan::run_portably}) {
       Items out(4 * points.count);
-      (scan.*run)(stretches, out.data());
+      (scan.*run)(segments, out.data());
       EXPECT_GT(ends[1] - ends[0], kScanLanes);
       for (const int32_t* hit = out.data(); hit != ends[1]; ++hit) {
         for (size_t axis = 0; axis < (flat ? 2 : 3); ++axis)

@@ -159,7 +159,8 @@ TEST(Trace, GoesOnThroughLoadsRestoresAndReloads) {
   run(world, 5);
   world.load(save);
   run(world, 5);
-  world.reload(module_of("cell Walker { var pos: point; var age = 0; update { next age += 1 } }"));
+  world.reload(
+      module_of("removed Bench\ncell Walker { var pos: point; var age = 0; update { next age += 1 } }"));
   run(world, 5);
   EXPECT_TRUE(page_of(world).ends_with("</html>\n"));
   EXPECT_EQ(gai_trace_status(world.get()).iterations, 35);

@@ -33,15 +33,15 @@ TEST(Poison, FollowsAPoolThroughASnapshot) {
   void* kept = pool.allocate(16);
   void* freed = pool.allocate(16);
   pool.deallocate(freed, 16);
-  Pool::Books books;
+  Pool::Bookkeeping bookkeeping;
   std::pmr::vector<std::byte> bytes;
-  pool.copy_to(books, bytes);
+  pool.copy_to(bookkeeping, bytes);
   EXPECT_TRUE(is_poisoned(freed));
 
   EXPECT_EQ(pool.allocate(16), freed);
   pool.deallocate(kept, 16);
   void* later = pool.allocate(100'000);
-  pool.go_back_to(books, bytes);
+  pool.restore_from(bookkeeping, bytes);
   EXPECT_FALSE(is_poisoned(kept));
   EXPECT_TRUE(is_poisoned(freed));
   EXPECT_TRUE(is_poisoned(later));

@@ -1,4 +1,5 @@
-// Turns the names, places and values of one State into blobs.
+// Encodes the source sites, cells and values of one State as blobs of a recording, in the form in which the
+// inspector shows them.
 #pragma once
 
 #include <string>
@@ -8,22 +9,22 @@
 
 namespace gai::runtime::trace {
 
-// The host's way to the text of a script's files.
+// The host's callback that gives the text of a script's file.
 struct Sources {
   const char* (*read)(void* user, const char* file) = nullptr;
   void* user = nullptr;
 };
 
-class Scribe {
+class BlobEncoder {
  public:
-  Scribe(Recording& target, State& world, const Sources& sources);
+  BlobEncoder(Recording& target, State& world, const Sources& sources);
 
-  // A tuple of the file's name, its text, and the line.
+  // A site, as a tuple of the file's name, its text, and the line.
   Blob site(uint32_t index);
-  // As a script would write it, and cut short if it is long.
+  // A value as a script would write it, cut short if it is long.
   Blob value(const abi::Type& type, const void* value);
   Blob cell(abi::Ref cell);
-  // As in `strike(target: Guard#2)`.
+  // An action or an option with its arguments, as in `strike(target: Guard#2)`.
   Blob call(const char* name, const abi::Type& type, const void* record, size_t fields = SIZE_MAX);
 
   Recording& recording;

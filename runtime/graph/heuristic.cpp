@@ -1,4 +1,4 @@
-#include "runtime/graph/guide.h"
+#include "runtime/graph/heuristic.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ constexpr double kGreatestInexactScale = 1 - 1e-7;
 
 struct Separation {
   double least = 1;  // no two different places are closer
-  bool has_twins = false;
+  bool has_duplicates = false;
 };
 
 Separation separation_of(const NodeSet& nodes, std::pmr::memory_resource* memory) {
@@ -25,9 +25,9 @@ Separation separation_of(const NodeSet& nodes, std::pmr::memory_resource* memory
     if (const auto position = nodes.position(node)) places.push_back(*position);
   }
   std::ranges::sort(places);
-  const auto twins = std::ranges::unique(places);
-  Separation separation = {.has_twins = !twins.empty()};
-  places.erase(twins.begin(), twins.end());
+  const auto duplicates = std::ranges::unique(places);
+  Separation separation = {.has_duplicates = !duplicates.empty()};
+  places.erase(duplicates.begin(), duplicates.end());
   SpatialIndex index(memory);
   index.rebuild(columns_of(places));
   for (size_t i = 0; i < places.size(); ++i) {
@@ -39,7 +39,8 @@ Separation separation_of(const NodeSet& nodes, std::pmr::memory_resource* memory
 
 }  // namespace
 
-RouteGuide::RouteGuide(const GraphShape& shape, std::pmr::memory_resource* memory) : parents_(memory) {
+RouteHeuristic::RouteHeuristic(const GraphShape& shape, std::pmr::memory_resource* memory)
+    : parents_(memory) {
   if (shape.lattice && !shape.complement) {
     metric_ = Metric::Steps;
   } else if (std::ranges::none_of(shape.nodes.positions(),
@@ -48,28 +49,29 @@ RouteGuide::RouteGuide(const GraphShape& shape, std::pmr::memory_resource* memor
     scale_ = kGreatestEstimate;
   }
   if (shape.complement) {
-    admit_complement(shape);
+    add_complement(shape);
     return;
   }
   parents_.assign(shape.nodes.size(), -1);
   for (int32_t from = 0; from < shape.nodes.size(); ++from) {
     const RouteCost* cost = shape.rows.costs(from);
-    for (const int32_t to : shape.rows.targets(from)) admit_arc(shape, from, to, *cost++);
+    for (const int32_t to : shape.rows.targets(from)) add_arc(shape, from, to, *cost++);
   }
 }
 
-// Every arc costs its length but for rounding, which matters most for the shortest.
-void RouteGuide::admit_complement(const GraphShape& shape) {
+// In a complement every arc costs its length, apart from rounding. That matters most for the shortest arc,
+// which therefore sets the scale.
+void RouteHeuristic::add_complement(const GraphShape& shape) {
   const Separation separation =
       shape.lattice ? Separation{} : separation_of(shape.nodes, parents_.get_allocator().resource());
   const double shortest = separation.least * kUnitCost;
-  cheapest_arc_ = separation.has_twins ? 0 : static_cast<RouteCost>(shortest);
+  cheapest_arc_ = separation.has_duplicates ? 0 : static_cast<RouteCost>(shortest);
   scale_ = shortest > kEstimateSlack + 1 ? 1 - (kEstimateSlack + 1) / shortest : 0;
 }
 
-void RouteGuide::admit_arc(const GraphShape& shape, int32_t from, int32_t to, RouteCost cost) {
+void RouteHeuristic::add_arc(const GraphShape& shape, int32_t from, int32_t to, RouteCost cost) {
   if (shape.complement || from == to || cost == kNoRoute) return;
-  join_islands(from, to);
+  join_components(from, to);
   cheapest_arc_ = std::min(cheapest_arc_, cost);
   const double length = measure(shape, from, to);
   if (length == 0) return;
@@ -80,13 +82,13 @@ void RouteGuide::admit_arc(const GraphShape& shape, int32_t from, int32_t to, Ro
   scale_ = std::min(scale_, std::max(0.0, static_cast<double>(cost) - kEstimateSlack) / length);
 }
 
-RouteCost RouteGuide::estimate(const GraphShape& shape, int32_t from, int32_t to) const {
+RouteCost RouteHeuristic::estimate(const GraphShape& shape, int32_t from, int32_t to) const {
   if (from == to) return 0;
   const double scaled = std::min(scale_ * measure(shape, from, to), kGreatestEstimate);
   return std::max(cheapest_arc_, static_cast<RouteCost>(scaled));
 }
 
-double RouteGuide::measure(const GraphShape& shape, int32_t from, int32_t to) const {
+double RouteHeuristic::measure(const GraphShape& shape, int32_t from, int32_t to) const {
   if (metric_ == Metric::None) return 0;
   const Position& p = shape.nodes.positions()[from];
   const Position& q = shape.nodes.positions()[to];
@@ -105,15 +107,15 @@ double RouteGuide::measure(const GraphShape& shape, int32_t from, int32_t to) co
   return std::max(dx, dy) * kUnitCost + std::min(dx, dy) * (kDiagonalCost - kUnitCost);
 }
 
-int32_t RouteGuide::island(int32_t node) const {
+int32_t RouteHeuristic::component(int32_t node) const {
   if (parents_.empty()) return 0;
   while (parents_[node] >= 0) node = parents_[node];
   return node;
 }
 
-void RouteGuide::join_islands(int32_t a, int32_t b) {
-  int32_t larger = island(a);
-  int32_t smaller = island(b);
+void RouteHeuristic::join_components(int32_t a, int32_t b) {
+  int32_t larger = component(a);
+  int32_t smaller = component(b);
   if (larger == smaller) return;
   if (parents_[larger] > parents_[smaller]) std::swap(larger, smaller);
   parents_[larger] += parents_[smaller];

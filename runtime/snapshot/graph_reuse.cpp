@@ -1,4 +1,4 @@
-#include "runtime/snapshot/graph_loan.h"
+#include "runtime/snapshot/graph_reuse.h"
 
 #include "runtime/snapshot/converter.h"
 #include "runtime/world/guard.h"
@@ -16,37 +16,37 @@ ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Persist
   return {std::move(holder), recipe};
 }
 
-GraphLoan::GraphLoan(State& old, State& state, Arena& arena)
+GraphReuse::GraphReuse(State& old, State& state, Arena& arena)
     : old_(old),
       state_(state),
-      as_lent_(images_of_graphs(old, arena)),
+      as_borrowed_(images_of_graphs(old, arena)),
       graphs_(match(old.module.graphs, state.module.graphs, arena)),
       borrowed_(take_zeros<bool>(arena, state.module.graphs.size)) {}
 
-GraphLoan::~GraphLoan() {
+GraphReuse::~GraphReuse() {
   for (uint32_t index = 0; index < borrowed_.size(); ++index) {
     if (!borrowed_[index]) continue;
     const int32_t old_index = graphs_.old_of[index];
     state_.graphs.trade(index, old_.graphs, old_index);
-    // The graph has had these edits before, and kept their memory.
-    guarded([&] { old_.graphs.set_edits(old_index, as_lent_[old_index].edits); });
+    // This allocates nothing, because the graph has had these edits before and has kept their memory.
+    guarded([&] { old_.graphs.set_edits(old_index, as_borrowed_[old_index].edits); });
   }
 }
 
-void GraphLoan::report_lost(Report& report) const {
+void GraphReuse::report_lost(Report& report) const {
   for (uint32_t old_index = 0; old_index < old_.graphs.size(); ++old_index) {
     const int32_t index = graphs_.new_of[old_index];
     const size_t nodes = old_.graphs.graph(old_index).nodes().size();
     if (old_.module.graphs[old_index].build != nullptr || nodes == 0) continue;
     if (index != kNoMatch && state_.module.graphs[index].build == nullptr) continue;
-    report.add(Change::Kind::Dropped, Subject(old_.module.graphs[old_index].name),
+    report.add(Change::Kind::Dropped, QualifiedName(old_.module.graphs[old_index].name),
                "dropped the extern graph `%s`, with the %zu node%s that the host had added", nodes,
                plural_s(nodes));
   }
 }
 
-void GraphLoan::provide(const Image& image, const Matching& in_image, const ReadyGraphs* ready,
-                        Report& report) {
+void GraphReuse::provide(const Image& image, const Matching& in_image, const ReadyGraphs* ready,
+                         Report& report) {
   provide_extern(image, in_image, report);
   recipe_ = recipe_of_graphs(state_);
   if (recipe_ == state_.persistent.graph_recipe) {
@@ -64,13 +64,13 @@ void GraphLoan::provide(const Image& image, const Matching& in_image, const Read
   }
 }
 
-void GraphLoan::keep() noexcept {
+void GraphReuse::keep() noexcept {
   borrowed_ = {};
   state_.persistent.graph_recipe = recipe_;
 }
 
 // The base is always this host's. A save brings its own additions, unless it is too old to have any.
-void GraphLoan::provide_extern(const Image& image, const Matching& in_image, Report& report) {
+void GraphReuse::provide_extern(const Image& image, const Matching& in_image, Report& report) {
   const bool has_additions = image.save_version >= 2;
   for (uint32_t saved = 0; has_additions && saved < image.graphs.size(); ++saved) {
     const AdditionsView additions = image.graphs[saved].additions;
@@ -85,7 +85,7 @@ void GraphLoan::provide_extern(const Image& image, const Matching& in_image, Rep
       lost = state_.graphs.rebuild(index, old_.graphs.copy_of_base(old_index), additions);
     }
     if (lost == 0) continue;
-    report.add(Change::Kind::Dropped, Subject(image.schema->graphs[saved].name),
+    report.add(Change::Kind::Dropped, QualifiedName(image.schema->graphs[saved].name),
                "the graph `%s` has no place for %zu of the nodes and arcs that the host had added", lost);
   }
   for (uint32_t index = 0; index < borrowed_.size(); ++index) {
@@ -94,13 +94,13 @@ void GraphLoan::provide_extern(const Image& image, const Matching& in_image, Rep
   }
 }
 
-bool GraphLoan::can_borrow(uint32_t index, bool is_extern) const {
+bool GraphReuse::can_borrow(uint32_t index, bool is_extern) const {
   const abi::Graph* was = matched(old_.module.graphs, graphs_.old_of[index]);
   return was != nullptr && (was->build == nullptr) == is_extern &&
          (state_.module.graphs[index].build == nullptr) == is_extern;
 }
 
-void GraphLoan::borrow(uint32_t index) {
+void GraphReuse::borrow(uint32_t index) {
   state_.graphs.trade(index, old_.graphs, graphs_.old_of[index]);
   borrowed_[index] = true;
   state_.begin_epoch();

@@ -1,6 +1,7 @@
-// Building a large graph takes far longer than the rest of a migration. So a new state takes over the graphs
-// that the host has built and, if they have the same recipe, the script's: those of the old state, or those
-// that another thread has made ready. Unless the migration succeeds, the old state gets its own back.
+// Building a large graph takes far longer than the rest of a migration, so the new State reuses graphs where
+// it can. It takes the old State's extern graphs. It takes the script's graphs too if their recipe, a hash of
+// the steps that build them, is unchanged, or else ones that another thread has built ahead. If the migration
+// fails, the old State gets its graphs back.
 #pragma once
 
 #include "runtime/snapshot/image.h"
@@ -16,18 +17,19 @@ struct ReadyGraphs {
   uint64_t recipe = 0;
 };
 
-// On any thread, while the world runs. Gives none if the world's own will do, or if building has a fault.
+// Builds the module's graphs ahead of a reload, on any thread and while the world runs. The result is empty
+// if the world's own graphs will do, or if building them has a fault.
 ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, PersistentState& persistent,
                               uint64_t seed);
 
-class GraphLoan {
+class GraphReuse {
  public:
-  GraphLoan(State& old, State& state, Arena& arena);
-  GraphLoan(const GraphLoan&) = delete;
-  GraphLoan& operator=(const GraphLoan&) = delete;
-  ~GraphLoan();
+  GraphReuse(State& old, State& state, Arena& arena);
+  GraphReuse(const GraphReuse&) = delete;
+  GraphReuse& operator=(const GraphReuse&) = delete;
+  ~GraphReuse();
 
-  // Before `provide`: what the host has built, and the new script has no extern graph for.
+  // Reports the extern graphs that the host has filled and the new script lacks. Call it before `provide`.
   void report_lost(Report& report) const;
   // Gives the new state, which has its consts, all its graphs. They may still have the old state's edits.
   // `in_image` matches the image's graphs to the new state's.
@@ -41,7 +43,7 @@ class GraphLoan {
 
   State& old_;
   State& state_;
-  std::span<const GraphImage> as_lent_;
+  std::span<const GraphImage> as_borrowed_;
   Matching graphs_;
   std::span<bool> borrowed_;  // by new index
   uint64_t recipe_ = 0;

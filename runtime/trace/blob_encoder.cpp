@@ -1,4 +1,4 @@
-#include "runtime/trace/scribe.h"
+#include "runtime/trace/blob_encoder.h"
 
 #include "runtime/brain/log.h"
 #include "runtime/values/text.h"
@@ -8,12 +8,12 @@ namespace gai::runtime::trace {
 namespace {
 
 constexpr size_t kLongestText = 240;
-constexpr int32_t kMostElements = 100;  // more than fit in that
+constexpr int32_t kMostElements = 100;  // more than fit in kLongestText
 
 }  // namespace
 
-// The files are read now, as `site` may be asked on any thread.
-Scribe::Scribe(Recording& target, State& world, const Sources& sources)
+// The files are read now, because `site` may later be called on any thread.
+BlobEncoder::BlobEncoder(Recording& target, State& world, const Sources& sources)
     : recording(target),
       state(world),
       files_(&target.memory()),
@@ -27,14 +27,14 @@ Scribe::Scribe(Recording& target, State& world, const Sources& sources)
   }
 }
 
-Blob Scribe::site(uint32_t index) {
+Blob BlobEncoder::site(uint32_t index) {
   if (sites_[index] != 0) return sites_[index];
   const abi::Site& site = state.module.sites[index];
   const File& file = *std::ranges::find(files_, site.file, &File::name);
   return sites_[index] = recording.tuple({recording.text(file.name), file.text, site.line});
 }
 
-Blob Scribe::take_text() {
+Blob BlobEncoder::take_text() {
   if (text_.size() > kLongestText) {
     size_t end = kLongestText;
     while (end > 0 && (static_cast<uint8_t>(text_[end]) & 0xc0) == 0x80) --end;  // not inside a character
@@ -46,7 +46,7 @@ Blob Scribe::take_text() {
   return blob;
 }
 
-Blob Scribe::value(const abi::Type& type, const void* value) {
+Blob BlobEncoder::value(const abi::Type& type, const void* value) {
   if (is_sequence(type)) {
     const abi::List start{as_list(value).data, std::min(as_list(value).length, kMostElements), 0};
     append_brief_source(text_, type, &start, state);
@@ -56,12 +56,12 @@ Blob Scribe::value(const abi::Type& type, const void* value) {
   return take_text();
 }
 
-Blob Scribe::cell(abi::Ref cell) {
+Blob BlobEncoder::cell(abi::Ref cell) {
   append_cell(text_, state.identify(cell));
   return take_text();
 }
 
-Blob Scribe::call(const char* name, const abi::Type& type, const void* record, size_t fields) {
+Blob BlobEncoder::call(const char* name, const abi::Type& type, const void* record, size_t fields) {
   append_call(text_, name, type, record, state, fields);
   return take_text();
 }
