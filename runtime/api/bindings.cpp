@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "runtime/api/values.h"
+#include "runtime/brain/brains.h"
 #include "runtime/world/state.h"
 
 namespace gai::api {
@@ -57,7 +58,7 @@ void attach_bindings(gai_world& world) {
     }
   }
   for (const ActionBinding& action : world.bindings.actions())
-    world.core.state().brains.host().bind(action.name, true);
+    brains_of(world.core.state()).host().bind(action.name, true);
 }
 
 }  // namespace gai::api

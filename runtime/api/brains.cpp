@@ -9,7 +9,7 @@ namespace {
 static_assert(GAI_LOG_BRAIN == static_cast<int>(runtime::LogChannel::Brain) &&
               GAI_LOG_PLANNER == static_cast<int>(runtime::LogChannel::Planner));
 
-runtime::Brains& brains_of(gai_world& world) { return world.core.state().brains; }
+runtime::Brains& brains_of(gai_world& world) { return runtime::brains_of(world.core.state()); }
 
 void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
   const gai_world& world = *static_cast<const gai_world*>(user);

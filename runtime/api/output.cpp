@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "runtime/api/world.h"
+#include "runtime/brain/brains.h"
 #include "runtime/values/text.h"
 
 namespace gai::api {
@@ -63,7 +64,7 @@ void Output::gather(const runtime::World& world, const Catalogue& catalogue,
     events_.push_back(
         {signal.handle, signal.name, {signal.arguments, event.arguments}, {event.cell}, event.iteration});
   }
-  for (const runtime::ActionEvent& event : world.action_events()) {
+  for (const runtime::ActionEvent& event : brains_of(world.state()).host().events()) {
     const bool starts = event.arguments != nullptr;
     const gai_value arguments{starts ? catalogue.types().get(event.action->parameters) : nullptr,
                               event.arguments};

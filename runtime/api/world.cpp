@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/api/host_memory.h"
+#include "runtime/brain/brains.h"
 #include "runtime/world/float_mode.h"
 
 namespace gai::api {
@@ -85,7 +86,9 @@ abi::Fault run_entry(gai_world& world, const abi::Entry& entry) {
 }  // namespace
 
 runtime::Settings to_settings(gai_world_def& def, const gai_module& module) {
-  runtime::Settings settings{.seed = def.seed, .limits = to_limits(def.limits, module.largest_frame)};
+  runtime::Settings settings{.seed = def.seed,
+                             .limits = to_limits(def.limits, module.largest_frame),
+                             .make_brains = runtime::make_brains};
   if (def.jobs.parallel_for == nullptr) return settings;
   if (def.jobs.thread_count < 1 || def.jobs.thread_count > GAI_MAX_THREADS) {
     refuse(GAI_ERROR_ARGUMENT, "a job system has from 1 to %d threads, not %u", GAI_MAX_THREADS,

@@ -3,7 +3,6 @@
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/explanation.h"
 #include "runtime/brain/search.h"
-#include "runtime/world/services.h"
 
 namespace gai::runtime {
 namespace {
@@ -37,8 +36,9 @@ template <typename Answer>
 abi::Problem ask_mind(abi::Context* context, abi::Ref cell, const Answer& answer) {
   const State& state = Worker::of(context).state;
   if (!state.cells.is_alive(cell)) return abi::Problem::CellGone;
-  Mind* mind = state.brains.find(cell);
-  return mind == nullptr ? abi::Problem::None : guarded([&] { answer(*mind, state.brains.brain_of(cell)); });
+  Mind* mind = brains_of(state).find(cell);
+  return mind == nullptr ? abi::Problem::None
+                         : guarded([&] { answer(*mind, brains_of(state).brain_of(cell)); });
 }
 
 abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, abi::Ref cell,
@@ -47,7 +47,7 @@ abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, ab
   *name = 0;
   return ask_mind(context, cell, [&](const Mind& mind, const abi::Brain& brain) {
     // A lazy val has a frame of its own, and must come out the same whoever reads it.
-    const bool is_live = &mind == worker.brain_scratch.thinking && frame == &worker.frame;
+    const bool is_live = &mind == worker.running_brain && frame == &worker.frame;
     if (which == abi::BrainName::Pursuing) {
       *name = name_of(worker.state, brain.options, is_live ? mind.option : mind.shown_option);
     } else if (which == abi::BrainName::Doing) {

@@ -27,6 +27,7 @@ void look_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
 Brains::Brains(State& state)
     : state_(state),
       blocks_(state.pool),
+      scratches_(&state.memory),
       types_(&state.memory),
       queue_(&state.memory),
       requesters_(&state.memory),
@@ -35,10 +36,16 @@ Brains::Brains(State& state)
       spare_lines_(&state.memory),
       claims_(state.memory),
       host_(state) {
+  add_brain_services(state.services);
+  scratches_.push_back(make_owned<BrainScratch>(state.memory, state.memory));
   for (uint32_t type = 0; type < state.module.cell_types.size; ++type) {
     const abi::Brain* brain = state.module.cell_types[type].brain;
     if (brain != nullptr) types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory)});
   }
+}
+
+std::shared_ptr<BrainSystem> make_brains(State& state) {
+  return std::allocate_shared<Brains>(std::pmr::polymorphic_allocator<>(&state.memory), state);
 }
 
 int32_t Brains::count_of(const BrainType& type) const { return state_.cells.count(type.cell_type); }
@@ -65,6 +72,8 @@ const abi::Brain& Brains::brain_of(abi::Ref cell) const {
 void Brains::begin_iteration() {
   host_.open();  // also without brains, as a reload may have ended their actions
   if (types_.empty()) return;
+  while (scratches_.size() < state_.workers.size())
+    scratches_.push_back(make_owned<BrainScratch>(state_.memory, state_.memory));
   size_t minds = 0;
   for (BrainType& type : types_) {
     type.marks.clear();

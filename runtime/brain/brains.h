@@ -8,25 +8,23 @@
 #include "runtime/brain/claims.h"
 #include "runtime/brain/host_actions.h"
 #include "runtime/brain/scratch.h"
-#include "runtime/values/hash.h"
+#include "runtime/world/state.h"
 
 namespace gai::runtime {
 
-struct State;
-struct Worker;
-
-class Brains {
+class Brains final : public BrainSystem {
  public:
   explicit Brains(State& state);
 
-  // The phases
-  void begin_iteration();  // before the signals are delivered
-  void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept;
-  // Lands the iteration's writes, runs the turns that waited for them, and grants the claims.
-  void land();
-  void postpone_paused() noexcept;  // as the clock advances
-  void end_iteration() { host_.close(); }
-  void remove_cell(abi::Ref cell) noexcept;  // while it is still alive
+  void begin_iteration() override;
+  void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept override;
+  void land() override;
+  void postpone_paused() noexcept override;
+  void end_iteration() noexcept override { host_.close(); }
+  void remove_cell(abi::Ref cell) noexcept override;
+  void change_tier() override;
+  void clear_events() override { host_.clear_events(); }
+  void add_to(Hasher& hasher) const override;
 
   // At most so many cells decide in an iteration; 0 for any number.
   void set_decision_budget(int32_t decisions) { budget_ = decisions; }
@@ -49,11 +47,9 @@ class Brains {
   // After the minds have been replaced from outside.
   void recount_claims();
   void set_claims(const ClaimCounts& claims) { claims_ = claims; }
-  void change_tier();
   HostActions& host() { return host_; }
   std::pmr::memory_resource& blocks() { return blocks_; }
-
-  void add_to(Hasher& hasher) const;
+  BrainScratch& scratch_of(const Worker& worker) const { return *scratches_[worker.number]; }
 
  private:
   // What is noted of a row for one iteration, as a mask.
@@ -109,6 +105,7 @@ class Brains {
 
   State& state_;
   LockedResource blocks_;
+  std::pmr::vector<Owned<BrainScratch>> scratches_;  // by `Worker::number`
   std::pmr::vector<BrainType> types_;
   std::pmr::vector<Queued> queue_;
   std::pmr::vector<Requester> requesters_;  // has room for every mind during an iteration
@@ -121,5 +118,13 @@ class Brains {
   int32_t budget_ = 0;
   bool has_paused_ = false;  // in this iteration
 };
+
+// For `Settings::make_brains`.
+std::shared_ptr<BrainSystem> make_brains(State& state);
+// Of a State that was made with that.
+inline Brains& brains_of(const State& state) { return static_cast<Brains&>(*state.brains); }
+
+// The services through which scripts ask about brains.
+void add_brain_services(abi::Services& services);
 
 }  // namespace gai::runtime

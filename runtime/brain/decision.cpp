@@ -152,7 +152,7 @@ abi::Activity Decision::activity_of(const Candidate& candidate) {
 
 bool Decision::find_plan(Candidate& candidate) {
   const abi::Option& goal = turn_.brain.options[candidate.option];
-  const bool is_logged = observer_ == nullptr && turn_.state.brains.logs(LogChannel::Planner);
+  const bool is_logged = observer_ == nullptr && brains_of(turn_.state).logs(LogChannel::Planner);
   const PlanOutcome& outcome = is_logged ? search_plan_aloud(turn_, goal, activity_of(candidate))
                                          : search_plan(turn_, goal, activity_of(candidate));
   if (outcome.status == PlanStatus::Found) {

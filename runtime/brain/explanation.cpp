@@ -295,8 +295,8 @@ class Explainer final : public DecisionObserver {
 
   std::span<const std::string_view> holders_of(const ClaimKey& key) {
     auto names = new_list<std::string_view>();
-    if (is_in_iteration_ || state_.brains.claims().holders(key) == 0) return {};
-    state_.brains.for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
+    if (is_in_iteration_ || brains_of(state_).claims().holders(key) == 0) return {};
+    brains_of(state_).for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
       if (std::ranges::count(mind.holds, key, &Hold::key) != 0) names.push_back(name_of(cell));
     });
     return keep<std::string_view>(names);
@@ -354,7 +354,7 @@ Explanation::Explanation(State& state, abi::Ref subject)
   std::pmr::string name(&state.memory);
   append_cell(name, state.identify(subject));
   cell = storage.copy_text(name);
-  if (state.brains.find(subject) == nullptr) return;
+  if (brains_of(state).find(subject) == nullptr) return;
   HostTurn host_turn(state, subject);
   Explainer(*this, host_turn.turn(), state.memory).run();
 }

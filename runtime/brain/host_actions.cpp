@@ -1,8 +1,8 @@
 #include "runtime/brain/host_actions.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/values/ownership.h"
 #include "runtime/world/guard.h"
-#include "runtime/world/state.h"
 
 namespace gai::runtime {
 
@@ -32,14 +32,15 @@ void HostActions::bind(std::string_view name, bool is_hosted) {
 }
 
 bool HostActions::answer(uint64_t token, bool succeeded) {
-  Mind* mind = state_.brains.find(state_.cells.in_slot(static_cast<uint32_t>(token)));
+  Mind* mind = brains_of(state_).find(state_.cells.in_slot(static_cast<uint32_t>(token)));
   if (mind == nullptr || mind->call != HostedCall::Open || mind->token != token) return false;
   mind->call = succeeded ? HostedCall::Done : HostedCall::Failed;
   return true;
 }
 
 void HostActions::restart_calls() {
-  state_.brains.for_each([](Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) { mind.token = 0; });
+  brains_of(state_).for_each(
+      [](Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) { mind.token = 0; });
   pending_.must_restart = true;
 }
 
@@ -65,7 +66,7 @@ void HostActions::open() {
   pending_.waiting.clear();
   is_open_ = true;
   if (!std::exchange(pending_.must_restart, false)) return;
-  state_.brains.for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+  brains_of(state_).for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
     if (mind.call != HostedCall::Open) return;
     mind.call = HostedCall::Wanted;
     settle(mind, brain, cell);

@@ -89,11 +89,11 @@ bool Lifecycle::must_wait_to_decide() {
 
 abi::Outcome Lifecycle::run_hook(abi::Routine hook, const abi::Activity& activity) {
   const EffectLog::Mark logged = turn_.worker.log.mark();
-  const size_t staged = turn_.brain_scratch.undo.entries().size();
+  const size_t staged = turn_.worker.undo.entries().size();
   const abi::Outcome outcome = turn_.hook(hook, activity);
   if (turn_.fault != 0) {
     turn_.worker.log.truncate(logged);
-    turn_.brain_scratch.undo.restore(staged);
+    turn_.worker.undo.restore(staged);
   }
   return outcome;
 }

@@ -18,7 +18,7 @@ void write_plan_line(Turn& turn, std::span<const PlanStep> steps);
 void write_fault_line(Turn& turn, const char* verb, abi::Fault fault);
 
 inline bool is_logged(const Turn& turn) {
-  return turn.state.brains.logs(LogChannel::Brain) && turn.fault == 0;
+  return brains_of(turn.state).logs(LogChannel::Brain) && turn.fault == 0;
 }
 
 template <typename Declared>

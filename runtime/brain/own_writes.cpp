@@ -24,8 +24,8 @@ class PendingWrites {
     const auto changes = [&](const Effect& effect) { return changes_value(effect); };
     const bool is_stale =
         std::ranges::any_of(
-            turn_.brain_scratch.undo.entries(),
-            [&](const Undo::Entry& staged) { return reads_var(staged.column, turn_.self()); }) ||
+            turn_.worker.undo.entries(),
+            [&](const UndoLog::Entry& staged) { return reads_var(staged.column, turn_.self()); }) ||
         std::ranges::any_of(std::span(worker.log.own).subspan(worker.turn_start.own), changes) ||
         std::ranges::any_of(others, changes) ||
         std::ranges::any_of(std::span(worker.log.refs).subspan(worker.turn_start.refs),

@@ -8,7 +8,7 @@ namespace {
 
 void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
   turn.worker.report(turn.self(), fault);
-  if (turn.state.brains.logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn, verb, fault); });
+  if (brains_of(turn.state).logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn, verb, fault); });
 }
 
 [[gnu::always_inline]] inline bool run_turn(Turn& turn, const Continuation& at) {
@@ -31,7 +31,7 @@ void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
   }
 
   turn.worker.log.truncate(turn.worker.turn_start);
-  turn.brain_scratch.undo.restore();
+  turn.worker.undo.restore();
   drop_option(turn.mind, turn.brain, turn.blocks());
   turn.mind.last_action = last_action;
   turn.mind.previous = {};
@@ -43,7 +43,7 @@ void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
 
 bool begin_turn(const Turn::Round& round, int32_t row, bool may_decide) noexcept {
   Turn turn(round, row);
-  turn.brain_scratch.stages_writes = true;
+  turn.worker.stages_writes = true;
   return run_turn(turn, {.may_decide = may_decide});
 }
 

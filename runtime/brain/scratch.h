@@ -11,7 +11,6 @@
 #include "runtime/brain/continuation.h"
 #include "runtime/brain/mind.h"
 #include "runtime/brain/reports.h"
-#include "runtime/brain/undo.h"
 #include "runtime/planner/planner.h"
 #include "runtime/space/position.h"
 #include "runtime/values/arena.h"
@@ -59,8 +58,7 @@ struct PendingLine {
 
 struct BrainScratch {
   explicit BrainScratch(std::pmr::memory_resource& memory)
-      : undo(memory),
-        planner(memory),
+      : planner(memory),
         candidates(&memory),
         offers(&memory),
         ring(&memory),
@@ -82,10 +80,7 @@ struct BrainScratch {
     int64_t microseconds = 0;
   };
 
-  const Mind* thinking = nullptr;  // whose turn it is, if any brain's
-  bool stages_writes = false;      // see abi::Column::kStaged; only until the first writes land
-  bool settles_claims = false;     // the thread runs the brains that lost a claim, one after another
-  Undo undo;
+  bool settles_claims = false;  // the thread runs the brains that lost a claim, one after another
   Planner planner;
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<FoundOffer> offers;

@@ -84,8 +84,8 @@ bool Brains::run_round() {
 }
 
 void Brains::gather_suspended() {
-  for (const Owned<Worker>& worker : state_.workers.active()) {
-    std::pmr::vector<SuspendedTurn>& turns = worker->brain_scratch.suspended;
+  for (const Owned<BrainScratch>& scratch : scratches_) {
+    std::pmr::vector<SuspendedTurn>& turns = scratch->suspended;
     suspended_.insert(suspended_.end(), turns.begin(), turns.end());
     turns.clear();
   }
@@ -140,7 +140,7 @@ void Brains::resume_alone(const SuspendedTurn& turn) {
 
 // Each cell's effects land before the next reads `requires`, also if they had to wait for its `finish` hook.
 void Brains::finish_contended() {
-  std::pmr::vector<SuspendedTurn>& suspended_again = state_.workers.first().brain_scratch.suspended;
+  std::pmr::vector<SuspendedTurn>& suspended_again = scratches_.front()->suspended;
   std::ranges::reverse(suspended_);
   while (!suspended_.empty()) {
     show_landed_world();
@@ -167,7 +167,7 @@ void Brains::sort_requesters() noexcept {
 // A loser sees the claims that the older cells have got, so its second request is all but sure to succeed.
 // Gives whether there was a loser.
 bool Brains::settle_claims() {
-  BrainScratch& scratch = state_.workers.first().brain_scratch;
+  BrainScratch& scratch = *scratches_.front();
   sort_requesters();
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
@@ -225,10 +225,10 @@ void Brains::conclude() noexcept {
     turns.clear();
   };
   abandon(suspended_);
-  for (const Owned<Worker>& worker : state_.workers.active()) {
-    abandon(worker->brain_scratch.suspended);
-    worker->brain_scratch.settles_claims = false;
-    worker->brain_scratch.exhausted_areas.clear();
+  for (const Owned<BrainScratch>& scratch : scratches_) {
+    abandon(scratch->suspended);
+    scratch->settles_claims = false;
+    scratch->exhausted_areas.clear();
   }
 
   sort_requesters();
@@ -247,16 +247,16 @@ void Brains::conclude() noexcept {
     for (const PendingLine& pending : lines_) log_.log(log_.user, pending.line);
   });
   lines_.clear();
-  for (const Owned<Worker>& worker : state_.workers.active()) {
-    worker->brain_scratch.lines.clear();
-    worker->brain_scratch.line_texts.reset();
+  for (const Owned<BrainScratch>& scratch : scratches_) {
+    scratch->lines.clear();
+    scratch->line_texts.reset();
   }
 }
 
 // After each round, since a cell's next lines may come from another worker.
 void Brains::gather_log() {
-  for (const Owned<Worker>& worker : state_.workers.active()) {
-    std::pmr::vector<PendingLine>& lines = worker->brain_scratch.lines;
+  for (const Owned<BrainScratch>& scratch : scratches_) {
+    std::pmr::vector<PendingLine>& lines = scratch->lines;
     lines_.insert(lines_.end(), lines.begin(), lines.end());
     lines.clear();
   }

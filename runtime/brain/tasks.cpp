@@ -87,7 +87,7 @@ Stage Lifecycle::start() {
   started.began = turn_.now;
   started.previous = mind_.previous;
   started.is_hosted = declared.parameters != nullptr &&
-                      turn_.state.brains.host().runs(turn_.worker.cell_type, started.action);
+                      brains_of(turn_.state).host().runs(turn_.worker.cell_type, started.action);
   if (started.is_hosted) mind_.call = HostedCall::Wanted;
   mind_.last_action = MaybeIndex(started.action);
   has_changed_ = at_.has_started_action = true;

@@ -15,6 +15,7 @@ bool is_recoverable(abi::Fault fault) {
 
 Turn::Round::Round(Worker& thread, uint32_t type)
     : worker(thread),
+      brain_scratch(brains_of(thread.state).scratch_of(thread)),
       cell_type(type),
       brain(*thread.state.module.cell_types[type].brain),
       minds(thread.state.cells.at(brain.column, 0)),
@@ -28,7 +29,7 @@ Turn::Round::Round(Worker& thread, uint32_t type)
 
 Turn::Turn(const Round& round, int32_t cell_row)
     : worker(round.worker),
-      brain_scratch(worker.brain_scratch),
+      brain_scratch(round.brain_scratch),
       state(worker.state),
       brain(round.brain),
       mind(round.mind_at(cell_row)),
@@ -43,8 +44,8 @@ Turn::Turn(const Round& round, int32_t cell_row)
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
   worker.grant_steps(view.step_limit);
-  brain_scratch.thinking = &mind;
-  brain_scratch.undo.forget();
+  worker.running_brain = &mind;
+  worker.undo.forget();
 }
 
 abi::Fault Turn::contain_fault() {
@@ -83,7 +84,7 @@ ClaimRequest Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& a
 
 bool Turn::is_free(const ClaimRequest& wanted) const {
   if (!state.cells.is_alive(wanted.key.cell)) return false;
-  const int32_t holders = state.brains.claims().holders(wanted.key);
+  const int32_t holders = brains_of(state).claims().holders(wanted.key);
   if (holders != wanted.slots) return holders < wanted.slots;
   return std::ranges::any_of(
       mind.holds, [&](const Hold& hold) { return hold.key == wanted.key && hold.state != HoldState::Asked; });

@@ -7,9 +7,8 @@
 #include <span>
 #include <string>
 
-#include "runtime/brain/mind.h"
+#include "runtime/brain/brains.h"
 #include "runtime/world/guard.h"
-#include "runtime/world/state.h"
 
 namespace gai::runtime {
 
@@ -29,6 +28,7 @@ class Turn {
     Mind& mind_at(int32_t row) const { return *static_cast<Mind*>(offset_by(minds, row * mind_size)); }
 
     Worker& worker;
+    BrainScratch& brain_scratch;
     uint32_t cell_type;
     const abi::Brain& brain;
     void* minds;
@@ -41,8 +41,8 @@ class Turn {
   Turn(const Round& round, int32_t cell_row);
   Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
   ~Turn() {
-    brain_scratch.thinking = nullptr;
-    brain_scratch.stages_writes = false;
+    worker.running_brain = nullptr;
+    worker.stages_writes = false;
     worker.count_steps();
   }
   Turn(const Turn&) = delete;
@@ -63,7 +63,7 @@ class Turn {
 
   abi::Ref self() const { return state.cells.refs(worker.cell_type)[row]; }
   uint64_t serial() const { return state.cells.serials(worker.cell_type)[row]; }
-  std::pmr::memory_resource& blocks() const { return state.brains.blocks(); }
+  std::pmr::memory_resource& blocks() const { return brains_of(state).blocks(); }
   const abi::Option& running_option() const { return brain.options[*mind.option]; }
 
   // Clauses

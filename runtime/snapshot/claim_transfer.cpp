@@ -21,15 +21,15 @@ class ClaimTransfer {
       if (plan_.brains[type] == nullptr) continue;
       for (const abi::Ref cell : state_.cells.refs(type)) release_edited(cell, type);
     }
-    state_.brains.recount_claims();
+    brains_of(state_).recount_claims();
     if (claimants_.empty()) return;
 
-    counts_ = state_.brains.claims();
+    counts_ = brains_of(state_).claims();
     std::ranges::sort(claimants_, {}, [&](const Claimant& one) { return state_.cells.serial_of(one.cell); });
     for (const Claimant& claimant : claimants_) {
       if (!take_missing(claimant)) end_option(claimant.cell);
     }
-    state_.brains.recount_claims();
+    brains_of(state_).recount_claims();
     for (const auto& [option, cells] : ended_) {
       const abi::CellType& type = state_.module.cell_types[option.first];
       report.add(Change::Kind::Dropped, {type.name, type.brain->options[option.second].name},
@@ -71,13 +71,13 @@ class ClaimTransfer {
 
   // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.
   void release_edited(abi::Ref cell, uint32_t type) {
-    Mind& mind = *state_.brains.find(cell);
+    Mind& mind = *brains_of(state_).find(cell);
     if (!mind.option || mind.request != Request::None) return;
     const bool knows_clauses = old_.save_version != 1;
     bool is_claimant = false;
     for (uint32_t depth = 0; depth <= mind.tasks.size(); ++depth) {
       if (!(knows_clauses ? is_edited(mind, type, depth)
-                          : holds_too_few(mind, state_.brains.brain_of(cell), depth)))
+                          : holds_too_few(mind, brains_of(state_).brain_of(cell), depth)))
         continue;
       if (!std::exchange(is_claimant, true)) claimants_.push_back({cell, depth});
       if (knows_clauses)
@@ -118,11 +118,11 @@ class ClaimTransfer {
   }
 
   void end_option(abi::Ref cell) {
-    Mind& mind = *state_.brains.find(cell);
+    Mind& mind = *brains_of(state_).find(cell);
     ++ended_[{state_.cells.slot(cell).cell_type, *mind.option}];
     for (const Hold& hold : mind.holds) counts_.remove(hold.key);
     mind.holds.resize(0);
-    drop_option(mind, state_.brains.brain_of(cell), state_.pool);
+    drop_option(mind, brains_of(state_).brain_of(cell), state_.pool);
     mind.owes_cancel = false;  // `transfer_calls` tells the host
     mind.shown_option = mind.shown_action = {};
   }

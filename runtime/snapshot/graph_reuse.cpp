@@ -1,5 +1,6 @@
 #include "runtime/snapshot/graph_reuse.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/snapshot/converter.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/loading.h"
@@ -9,7 +10,8 @@ namespace gai::runtime {
 
 ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, PersistentState& persistent,
                               uint64_t seed) {
-  Owned<State> holder = make_owned<State>(memory, module, memory, persistent, Settings{.seed = seed});
+  Owned<State> holder = make_owned<State>(memory, module, memory, persistent,
+                                          Settings{.seed = seed, .make_brains = make_brains});
   if (compute_consts(*holder) != 0) return {};
   const uint64_t recipe = recipe_of_graphs(*holder);
   if (recipe == persistent.graph_recipe || build_graphs(*holder) != 0) return {};

@@ -1,5 +1,6 @@
 #include "runtime/snapshot/migration.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/snapshot/mind_transfer.h"
 #include "runtime/snapshot/transfer.h"
 #include "runtime/world/loading.h"
@@ -10,7 +11,7 @@ namespace gai::runtime {
 void Migration::run(const ReadyGraphs* ready) {
   const MigrationPlan plan = plan_migration(image_, state_.module, report_, arena_);
 
-  state_.brains.host().inherit(old_.brains.host());
+  brains_of(state_).host().inherit(brains_of(old_).host());
 
   // Consts and graphs are computed as when a world starts, with the seed of the old state.
   state_.view.seed = image_.counters.seed;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "runtime/brain/brains.h"
 #include "runtime/world/prefetch.h"
 #include "runtime/world/state.h"
 
@@ -236,7 +237,7 @@ class MindTransfer {
   // The host that loads a save may not be the one that wrote it.
   bool stays_hosted(uint32_t action) const {
     return brain_.actions[action].parameters != nullptr &&
-           (!image_.is_saved() || state_.brains.host().runs(type_, action));
+           (!image_.is_saved() || brains_of(state_).host().runs(type_, action));
   }
 
   void move_facts(Mind& old, Mind& mind) const {
@@ -298,10 +299,10 @@ void transfer_minds(const Image& old, const MigrationPlan& plan, State& state, u
 }
 
 void transfer_calls(const Image& image, State& old, State& state) {
-  HostActions& host = state.brains.host();
+  HostActions& host = brains_of(state).host();
   const auto cancel_if_lost = [&](const Mind& was, const abi::Brain& brain, abi::Ref cell) {
     if (was.call != HostedCall::Open || was.token == 0) return;
-    const Mind* mind = image.is_saved() ? nullptr : state.brains.find(cell);
+    const Mind* mind = image.is_saved() ? nullptr : brains_of(state).find(cell);
     if (mind != nullptr && mind->call == HostedCall::Open) return;
     host.cancel_lost_call({&brain.actions[was.token_action], nullptr, cell, was.token, state.view.iteration});
   };
@@ -310,7 +311,7 @@ void transfer_calls(const Image& image, State& old, State& state) {
              return action.parameters != nullptr;
            });
   };
-  if (std::ranges::any_of(old.module.cell_types, has_extern_action)) old.brains.for_each(cancel_if_lost);
+  if (std::ranges::any_of(old.module.cell_types, has_extern_action)) brains_of(old).for_each(cancel_if_lost);
   if (image.is_saved()) host.restart_calls();
 }
 

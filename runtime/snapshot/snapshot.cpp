@@ -1,5 +1,6 @@
 #include "runtime/snapshot/snapshot.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/values/ownership.h"
 #include "runtime/world/state.h"
 
@@ -53,8 +54,8 @@ void Snapshot::take(State& state) {
   state.pool.copy_to(pool_bookkeeping_, pool_bytes_);
   take_graphs(state);
   take_signals(state);
-  claims_ = state.brains.claims();
-  calls_ = state.brains.host().pending();
+  claims_ = brains_of(state).claims();
+  calls_ = brains_of(state).host().pending();
 }
 
 void Snapshot::take_rows(const State& state) {
@@ -111,8 +112,8 @@ void Snapshot::restore(State& state) const {
   state.pool.restore_from(pool_bookkeeping_, pool_bytes_);
   set_counters(state, counters_);
   state.signals.clear();
-  state.brains.set_claims(claims_);
-  state.brains.host().set_pending(calls_);
+  brains_of(state).set_claims(claims_);
+  brains_of(state).host().set_pending(calls_);
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_refs(index, graphs_[index].refs);
 

@@ -2,6 +2,7 @@
 // a default sees a whole world. Then come new globals, new struct fields, new vars and new named cells.
 #include "runtime/snapshot/transfer.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/snapshot/claim_transfer.h"
 #include "runtime/snapshot/graph_transfer.h"
 #include "runtime/snapshot/mind_transfer.h"

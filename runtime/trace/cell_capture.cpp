@@ -1,5 +1,6 @@
 #include "runtime/trace/cell_capture.h"
 
+#include "runtime/brain/brains.h"
 #include "runtime/trace/members.h"
 
 namespace gai::runtime::trace {
@@ -117,8 +118,8 @@ void CellCapture::capture_brain(Entry& entry, BlobEncoder& encoder) {
   Track* tracks = entry.subject->tracks.data() + entry.subject->tracks.size() - kBrainTracks;
   Blob option = std::exchange(entry.ended_option, 0);
   Blob action = std::exchange(entry.ended_action, 0);
-  if (const Mind* mind = encoder.state.brains.find(entry.cell)) {
-    const abi::Brain& brain = encoder.state.brains.brain_of(entry.cell);
+  if (const Mind* mind = brains_of(encoder.state).find(entry.cell)) {
+    const abi::Brain& brain = brains_of(encoder.state).brain_of(entry.cell);
     capture_activity(tracks, encoder, *mind, brain, words_);
     if (mind->option) option = recording.text(brain.options[*mind->option].name);
     if (mind->action() && action == 0) action = recording.text(brain.actions[*mind->action()].name);

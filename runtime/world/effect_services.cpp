@@ -125,12 +125,11 @@ abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uin
                              const void* operands) {
   Worker& worker = Worker::of(context);
   const abi::Column& var = worker.state.cells.schema(column);
-  if (!worker.brain_scratch.stages_writes || !is_staged(var))
-    return log_own_write(worker, write, column, operands);
+  if (!worker.stages_writes || !is_staged(var)) return log_own_write(worker, write, column, operands);
   if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
   return guarded([&] {
     void* place = worker.state.cells.next_at(column, worker.row);
-    worker.brain_scratch.undo.keep(place, var.size, column);
+    worker.undo.keep(place, var.size, column);
     if (apply_plain_write(*var.type, place, *write, operands)) return abi::Problem::None;
     return apply_write(*var.type, place, *write, operands, worker.state.store());
   });

@@ -47,7 +47,7 @@ void run_updates(State& state) {
     const int32_t begin = range * range_size(code);
     const int32_t end = std::min(begin + range_size(code), state.cells.count(type));
     if (code.kernel != nullptr) update_range(worker, type, begin, end);
-    if (code.brain != nullptr) state.brains.think(worker, type, begin, end);
+    if (code.brain != nullptr) state.brains->think(worker, type, begin, end);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
     if (ranges_of(state, type) != 0) state.cells.commit_kernel(type);
@@ -69,14 +69,18 @@ void place_cells(State& state) {
 void run_phases(State& state) {
   place_cells(state);
   if (state.probe != nullptr) state.probe->iteration_begins(state);
-  state.brains.begin_iteration();
+  if (state.brains != nullptr) state.brains->begin_iteration();
   state.delivery.run();
   run_updates(state);
   const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Landing);
-  state.brains.land();
+  if (state.brains != nullptr) {
+    state.brains->land();
+  } else {
+    state.landing.land_writes();
+  }
   state.landing.finish();
 
-  state.brains.postpone_paused();
+  if (state.brains != nullptr) state.brains->postpone_paused();
   state.view.time += state.view.dt_microseconds;
   state.view.iteration = static_cast<int32_t>(static_cast<uint32_t>(state.view.iteration) + 1);
 }
@@ -106,7 +110,7 @@ abi::Problem run_iteration(State& state) noexcept {
   if (probe != nullptr && probe->watches(state)) state.probe = probe;
   const abi::Problem problem = guarded([&] { run_phases(state); });
 
-  state.brains.end_iteration();
+  if (state.brains != nullptr) state.brains->end_iteration();
   state.workers.dismiss();
   state.landing.abandon();
   state.settle();

@@ -22,7 +22,9 @@ uint32_t serve_timer_due(abi::Context* context, abi::Timer* timer, uint64_t seri
   return 1;
 }
 
-abi::Services all_services() {
+}  // namespace
+
+abi::Services world_services() {
   abi::Services services{};
   services.begin_turn = [](abi::Context* context, int32_t row) { Worker::of(context).begin_turn(row); };
   services.drop_effects = [](abi::Context* context) {
@@ -37,15 +39,7 @@ abi::Services all_services() {
   add_query_services(services);
   add_effect_services(services);
   add_host_services(services);
-  add_brain_services(services);
   return services;
-}
-
-}  // namespace
-
-const abi::Services& services_table() {
-  static const abi::Services table = all_services();
-  return table;
 }
 
 }  // namespace gai::runtime

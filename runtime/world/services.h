@@ -5,12 +5,12 @@
 
 namespace gai::runtime {
 
-const abi::Services& services_table();
+// All but those that ask about brains, which the BrainSystem adds.
+abi::Services world_services();
 
 void add_value_services(abi::Services& services);
 void add_query_services(abi::Services& services);
 void add_effect_services(abi::Services& services);
 void add_host_services(abi::Services& services);
-void add_brain_services(abi::Services& services);
 
 }  // namespace gai::runtime

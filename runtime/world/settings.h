@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "runtime/abi/values.h"
 
@@ -40,10 +41,15 @@ struct ExternBinding {
   bool stepping_thread_only = false;
 };
 
+class BrainSystem;
+struct State;
+
 struct Settings {
   uint64_t seed = 0;
   Limits limits;
   Jobs jobs;
+  // Null will do for a module that has no brains and asks about none.
+  std::shared_ptr<BrainSystem> (*make_brains)(State& state) = nullptr;
 };
 
 }  // namespace gai::runtime

@@ -1,6 +1,7 @@
 #include "runtime/world/state.h"
 
 #include "runtime/values/weight.h"
+#include "runtime/world/services.h"
 
 namespace gai::runtime {
 
@@ -19,11 +20,12 @@ State::State(const abi::Module& code, Memory& source, PersistentState& kept, con
       externs(module, view, memory),
       output(*this, memory),
       linkage(module, symbols, cells, graphs, view, memory),
+      services(world_services()),
       host(*this, Phase::Host),
       workers(*this, settings.jobs),
       delivery(*this),
       landing(*this),
-      brains(*this) {
+      brains(settings.make_brains != nullptr ? settings.make_brains(*this) : nullptr) {
   view.globals = reinterpret_cast<const uint8_t*>(globals.data());
   linkage.show_in(view);
   set_limits(settings.limits);
@@ -45,7 +47,7 @@ void State::hide_placement() {
 void State::change_tier(const abi::Module& code) {
   module = code;
   table = &code;
-  brains.change_tier();
+  if (brains != nullptr) brains->change_tier();
   begin_epoch();
 }
 
@@ -62,7 +64,7 @@ abi::Problem State::spawn(uint32_t cell_type, const void* record, abi::Ref* spaw
 void State::despawn(abi::Ref cell) {
   if (!cells.is_alive(cell)) return;
   graphs.remove_cell(cell);
-  brains.remove_cell(cell);
+  if (brains != nullptr) brains->remove_cell(cell);
   cells.mark_gone(cell);
 }
 

@@ -2,9 +2,9 @@
 // that are declared before it; the workers and the phases reach them all.
 #pragma once
 
-#include "runtime/brain/brains.h"
 #include "runtime/values/pool.h"
 #include "runtime/values/symbols.h"
+#include "runtime/world/brain_system.h"
 #include "runtime/world/cells.h"
 #include "runtime/world/delivery.h"
 #include "runtime/world/externs.h"
@@ -78,12 +78,13 @@ struct State final : Names {
   Externs externs;
   Output output;
   Linkage linkage;
+  abi::Services services;
   Worker host;  // its frame holds the host's random stream
   WorkerPool workers;
   Delivery delivery;
   Landing landing;
-  Brains brains;
-  Probe* probe = nullptr;  // during an iteration that it watches
+  std::shared_ptr<BrainSystem> brains;  // or null; shared only so that it is freed as what it is
+  Probe* probe = nullptr;               // during an iteration that it watches
 
  private:
   bool is_scrubbed_now(const abi::Type& type) const;

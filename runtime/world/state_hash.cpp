@@ -66,7 +66,7 @@ uint64_t hash_state(State& state) {
     }
   }
   for (uint32_t index = 0; index < state.graphs.size(); ++index) hash_graph(hasher, state, index);
-  state.brains.add_to(hasher);
+  if (state.brains != nullptr) state.brains->add_to(hasher);
   for (const QueuedSignal& letter : state.signals.queued()) {
     const abi::Signal& signal = state.module.signals[letter.signal];
     hasher.add(cells.serial_of(letter.receiver));

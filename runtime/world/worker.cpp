@@ -4,16 +4,17 @@
 #include <new>
 
 #include "runtime/values/weight.h"
-#include "runtime/world/services.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
 
-Worker::Worker(State& world, Phase first_phase)
-    : abi::Context{.services = &services_table(), .view = &world.view, .turn = 1},
+Worker::Worker(State& world, Phase first_phase, uint32_t place)
+    : abi::Context{.services = &world.services, .view = &world.view, .turn = 1},
       state(world),
       phase(first_phase),
+      number(place),
       log(world.memory),
+      undo(world.memory),
       faults(&world.memory),
       scratch(world.memory),
       epoch_blocks(world.memory),
@@ -21,8 +22,7 @@ Worker::Worker(State& world, Phase first_phase)
       routes(&world.memory),
       found(&world.memory),
       gathered(&world.memory),
-      lookahead(&world.memory),
-      brain_scratch(world.memory) {
+      lookahead(&world.memory) {
   link(world.linkage, own_turn_memos);
 }
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "runtime/abi/services.h"
-#include "runtime/brain/scratch.h"
 #include "runtime/graph/search.h"
 #include "runtime/values/names.h"
 #include "runtime/world/effect.h"
 #include "runtime/world/lookahead.h"
+#include "runtime/world/undo_log.h"
 
 namespace gai::runtime {
 
@@ -28,7 +28,7 @@ inline constexpr int64_t kMostRefusals = 1000;
 enum class Phase : uint8_t { Handlers, Updates, Host };
 
 struct alignas(Buffer::kAlignment) Worker : abi::Context {
-  Worker(State& world, Phase first_phase);
+  Worker(State& world, Phase first_phase, uint32_t place = 0);
 
   static Worker& of(abi::Context* context) { return *static_cast<Worker*>(context); }
   bool is_host() const { return phase == Phase::Host; }
@@ -72,6 +72,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   State& state;
   Linkage* linkage = nullptr;
   Phase phase;
+  uint32_t number;         // in the WorkerPool
   uint32_t cell_type = 0;  // and `row`: whose turn it is
   int32_t row = 0;
 
@@ -79,6 +80,11 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   EffectLog::Mark turn_start;
   int64_t turn_effects = 0;
   int64_t turn_weight = 0;  // of the values in those effects
+  // While a brain runs: its state, and whether its writes to itself go straight to the staged columns. They
+  // do until the iteration's first writes have landed: see abi::Column::kStaged.
+  const void* running_brain = nullptr;
+  bool stages_writes = false;
+  UndoLog undo;
   std::pmr::vector<CellFault> faults;
   int64_t faults_lost = 0;  // for want of memory
   int64_t refusals = 0;     // of memory, in this iteration
@@ -92,7 +98,6 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   std::pmr::vector<int32_t> found;
   std::pmr::vector<int32_t> gathered;
   Lookahead lookahead;
-  BrainScratch brain_scratch;
   int64_t timed = 0;  // for a Stopwatch
 
   // The latest interval of an `update every`, as it is slow to convert and seldom differs.

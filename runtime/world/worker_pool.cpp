@@ -14,7 +14,7 @@ WorkerPool::WorkerPool(State& state, const Jobs& jobs) : state_(state), workers_
 void WorkerPool::set_jobs(const Jobs& jobs) {
   const size_t wanted = jobs.parallel_for != nullptr ? std::max(jobs.workers, 1) : 1;
   while (workers_.size() < wanted)
-    workers_.push_back(make_owned<Worker>(state_.memory, state_, Phase::Updates));
+    workers_.push_back(make_owned<Worker>(state_.memory, state_, Phase::Updates, workers_.size()));
   jobs_ = jobs;
 }
 

@@ -24,6 +24,7 @@ class WorkerPool {
 
   // Those that may hold effects or faults of this iteration. The first also serves the stepping thread.
   std::span<const Owned<Worker>> active() const { return {workers_.data(), active_}; }
+  size_t size() const { return workers_.size(); }
   Worker& first() const { return *workers_.front(); }
   // Forgets all effects and faults.
   void dismiss();

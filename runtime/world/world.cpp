@@ -75,7 +75,7 @@ abi::Fault World::run_setup() {
 
 abi::Problem World::step(int32_t count, float dt) {
   state_->output.clear();
-  state_->brains.host().clear_events();
+  if (state_->brains != nullptr) state_->brains->clear_events();
   state_->renew_steps();
   return guarded([&] {
     const HostCall call(*state_);
@@ -88,7 +88,7 @@ abi::Problem World::step(int32_t count, float dt) {
 
 abi::Fault World::run(const abi::Module& owner, const abi::Entry& entry, void* variables, void* result) {
   state_->output.clear();
-  state_->brains.host().clear_events();
+  if (state_->brains != nullptr) state_->brains->clear_events();
   state_->renew_steps();
   return run_entry(*state_, owner, entry, variables, result);
 }
@@ -189,7 +189,6 @@ abi::Problem World::send(uint32_t signal, const void* arguments, std::span<const
 
 std::span<const Print> World::prints() const { return state_->output.prints(); }
 std::span<const Event> World::events() const { return state_->output.events(); }
-std::span<const ActionEvent> World::action_events() const { return state_->brains.host().events(); }
 std::span<const FaultReport> World::faults() const { return state_->output.faults(); }
 int64_t World::fault_count() const { return state_->output.fault_count(); }
 std::span<const FaultReport> World::unread_faults() const { return state_->output.unread_faults(); }

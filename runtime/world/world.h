@@ -13,7 +13,6 @@
 #include <string_view>
 
 #include "runtime/abi/module.h"
-#include "runtime/brain/reports.h"
 #include "runtime/values/memory.h"
 #include "runtime/values/names.h"
 #include "runtime/world/reports.h"
@@ -35,6 +34,7 @@ class World {
   const abi::Module& module() const;
   const Names& names() const;  // for runtime/values/text.h
   State& state() { return *state_; }
+  const State& state() const { return *state_; }
   PersistentState& persistent() { return *persistent_; }
   // For a migration: puts another State in the place of the present one.
   void swap_state(Owned<State>& other) noexcept;
@@ -93,7 +93,6 @@ class World {
   abi::Problem send(uint32_t signal, const void* arguments, std::span<const abi::Ref> cells);
   std::span<const Print> prints() const;
   std::span<const Event> events() const;
-  std::span<const ActionEvent> action_events() const;
   std::span<const FaultReport> faults() const;
   int64_t fault_count() const;                         // also of those that `faults` has no room for
   std::span<const FaultReport> unread_faults() const;  // the first hundred since `take_faults`

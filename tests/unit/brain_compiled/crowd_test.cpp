@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/api/world.h"
-#include "runtime/world/state.h"
+#include "runtime/brain/brains.h"
 #include "tests/unit/api/scripts.h"
 
 namespace gai::test {
@@ -94,7 +94,7 @@ World crowd_world(const Module& module, uint64_t seed, const gai_jobs& jobs = {}
 
 // Each hold belongs to what runs, and the counts are those of the holds. Gives how many holds there are.
 int check_claims(World& world) {
-  runtime::Brains& brains = world.get()->core.state().brains;
+  runtime::Brains& brains = brains_of(world.get()->core.state());
   std::map<std::pair<abi::Ref, uint32_t>, int32_t> counts;
   int total = 0;
   brains.for_each([&](const runtime::Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
@@ -120,8 +120,8 @@ void check_pairs(World& world) {
     EXPECT_EQ(fault.kind, GAI_FAULT_DIVISION_BY_ZERO);
     if (world.exists(fault.cell)) world.write(fault.cell, open, 0);
   }
-  world.get()->core.state().brains.for_each(
-      [&](const runtime::Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+  brains_of(world.get()->core.state())
+      .for_each([&](const runtime::Mind& mind, const abi::Brain& brain, abi::Ref cell) {
         const auto counts_itself = [&](const runtime::Task& task) {
           const abi::Action& action = brain.actions[task.action];
           return task.has_started() && action.start != nullptr;
@@ -145,7 +145,7 @@ TEST(Crowd, StartsAndEndsPairUpAndClaimsMatchTheirHolders) {
     EXPECT_GT(holds, 10'000);
     EXPECT_GT(faults, 100U);
     for (const gai_cell cell : world.cells()) world.despawn(cell);
-    EXPECT_EQ(world.get()->core.state().brains.claims().size(), 0U);
+    EXPECT_EQ(brains_of(world.get()->core.state()).claims().size(), 0U);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/api/world.h"
-#include "runtime/world/state.h"
+#include "runtime/brain/brains.h"
 
 namespace gai::test {
 namespace {
@@ -80,12 +80,12 @@ void check_claims(World& world) {
   runtime::State& state = world.get()->core.state();
   state.settle();
   std::map<std::pair<abi::Ref, uint32_t>, int32_t> holders;
-  state.brains.for_each([&](const runtime::Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
+  brains_of(state).for_each([&](const runtime::Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
     EXPECT_TRUE(mind.option || mind.holds.empty()) << "a claim has outlived its option";
     for (const runtime::Hold& hold : mind.holds)
       EXPECT_LE((++holders[{hold.key.cell, hold.key.pool}]), hold.slots);
   });
-  const runtime::ClaimCounts& claims = state.brains.claims();
+  const runtime::ClaimCounts& claims = brains_of(state).claims();
   EXPECT_EQ(claims.size(), holders.size());
   for (const auto& [key, count] : holders) EXPECT_EQ(claims.holders({key.first, key.second}), count);
 }

@@ -11,7 +11,7 @@
 
 namespace gai::runtime {
 
-class Undo {
+class UndoLog {
  public:
   struct Entry {
     void* place;
@@ -20,7 +20,7 @@ class Undo {
     std::array<std::byte, abi::Column::kLargestStaged> bytes;
   };
 
-  explicit Undo(std::pmr::memory_resource& memory) : entries_(&memory) {}
+  explicit UndoLog(std::pmr::memory_resource& memory) : entries_(&memory) {}
 
   void keep(void* place, uint32_t size, uint32_t column) {
     Entry& entry = entries_.emplace_back();

@@ -1,0 +1,33 @@
+// The part that brains play in a world. The world knows them only through this interface, and runtime/brain/
+// implements it, so that the dependency points from there to here.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/abi/values.h"
+#include "runtime/values/hash.h"
+
+namespace gai::runtime {
+
+struct Worker;
+
+class BrainSystem {
+ public:
+  virtual ~BrainSystem() = default;
+
+  // An iteration calls these in this order.
+  virtual void begin_iteration() = 0;  // before the signals are delivered
+  // Phase 3 for a range of rows, after their `update` blocks. It is called from several threads at once.
+  virtual void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept = 0;
+  // Lands the iteration's writes, runs the turns that waited for them, and grants the claims.
+  virtual void land() = 0;
+  virtual void postpone_paused() noexcept = 0;  // as the clock advances
+  virtual void end_iteration() noexcept = 0;    // also after one that was cut short
+
+  virtual void remove_cell(abi::Ref cell) noexcept = 0;  // while it is still alive
+  virtual void change_tier() = 0;                        // after the State has
+  virtual void clear_events() = 0;                       // for the host, as a call that runs code begins
+  virtual void add_to(Hasher& hasher) const = 0;
+};
+
+}  // namespace gai::runtime
