@@ -12,6 +12,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+# A game that builds GAI as a part of itself never gets these by default: they make a step many times slower.
+set(checks_by_default OFF)
+if(GAI_BUILD_TESTS AND NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(checks_by_default ON)
+endif()
+option(GAI_CHECKS "Compile in the runtime's assertions, and validate a world after each step and load" ${checks_by_default})
+
 include(cmake/Targets.cmake)
 include(cmake/AddBehaviours.cmake)
 

@@ -52,6 +52,7 @@ foreach(target IN ITEMS gai_runtime gai_runtime_cold gai_runtime_step)
   target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>")
   # Otherwise g++ inlines no function that a shared library might export.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  target_compile_definitions(${target} PUBLIC "$<BUILD_INTERFACE:$<$<BOOL:${GAI_CHECKS}>:GAI_CHECKS>>")
   # Tests step large worlds, so even the quickest build optimises the runtime.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Dev>:-O2>)
 endforeach()

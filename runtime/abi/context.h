@@ -66,6 +66,9 @@ struct View {
   const Ref* named_cells;
   const GraphView* graphs;
   const AroundView* arounds;
+  // By slot, while brains run: the slot of the cell that has claimed this one for itself alone, or else 0.
+  // With it a scoring loop passes over what is taken.
+  const uint32_t* sole_holders;
   const uint8_t* bound_externs;  // whether the host has bound each
   // Host code has despawned cells whose rows, graph refs and stored references are still there. Their slots
   // say that they are gone. Host code calls `settle` before it reads anything else that could tell.

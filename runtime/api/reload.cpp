@@ -6,6 +6,7 @@
 #include "runtime/api/world.h"
 #include "runtime/snapshot/migration.h"
 #include "runtime/world/state.h"
+#include "runtime/world/validation.h"
 
 namespace gai::api {
 namespace {
@@ -117,6 +118,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
 
   migration.keep();
   swap.keep();
+  runtime::assert_valid(world.core.state());
   continuity.report = std::move(report);
   continuity.token.reset();
   world.stage = Stage::Started;

@@ -5,6 +5,7 @@
 #include "runtime/api/host_memory.h"
 #include "runtime/api/world.h"
 #include "runtime/snapshot/snapshot.h"
+#include "runtime/world/validation.h"
 
 struct gai_snapshot {
   explicit gai_snapshot(const gai_allocator& source)
@@ -58,6 +59,7 @@ gai_status gai_world_restore(gai_world* world, const gai_snapshot* snapshot) {
       refuse(GAI_ERROR_STATE, "the snapshot is of another world, or from before a load or a reload");
     }
     snapshot->copy.restore(world->core.state());
+    gai::runtime::assert_valid(world->core.state());
     world->output.clear();
   });
 }

@@ -8,6 +8,13 @@
 namespace gai::runtime {
 namespace {
 
+bool makes_claims(const abi::Brain& brain) {
+  return std::ranges::any_of(brain.options,
+                             [](const abi::Option& option) { return option.claim_count != 0; }) ||
+         std::ranges::any_of(brain.actions,
+                             [](const abi::Action& action) { return action.claim_count != 0; });
+}
+
 // In two stages, since an object's row is known only from its slot.
 constexpr int32_t kStageRows = 3;
 
@@ -35,6 +42,7 @@ Brains::Brains(State& state)
       lines_(&state.memory),
       spare_lines_(&state.memory),
       claims_(state.memory),
+      sole_holders_(state.memory),
       host_(state) {
   add_brain_services(state.services);
   scratches_.push_back(make_owned<BrainScratch>(state.memory, state.memory));
@@ -85,6 +93,20 @@ void Brains::begin_iteration() {
     if (Mind* mind = find(letter.receiver)) mind->must_decide = true;
   }
   if (budget_ > 0) ration_decisions();
+  show_sole_holders();
+}
+
+void Brains::show_sole_holders() {
+  if (std::ranges::none_of(types_, [](const BrainType& type) { return makes_claims(*type.brain); })) return;
+  const bool was_valid = sole_holders_.is_valid();
+  sole_holders_.cover(state_.cells.slot_capacity());
+  state_.view.sole_holders = sole_holders_.table();
+  if (was_valid) return;
+  for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
+    for (const Hold& hold : mind.holds) {
+      if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, cell);
+    }
+  });
 }
 
 // Those who have waited longest go first, then in the order in which they were last served, so that turns go
@@ -164,6 +186,7 @@ void Brains::postpone_paused() noexcept {
 }
 
 void Brains::remove_cell(abi::Ref cell) noexcept {
+  sole_holders_.set(cell, 0);
   Mind* mind = find(cell);
   if (mind == nullptr) return;
   const abi::Brain& brain = brain_of(cell);
@@ -179,6 +202,7 @@ void Brains::change_tier() {
 
 void Brains::recount_claims() {
   claims_.clear();
+  sole_holders_.invalidate();
   for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
     claims_.reserve(mind.holds.size());
     for (const Hold& hold : mind.holds) claims_.add(hold.key);

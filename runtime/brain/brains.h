@@ -25,6 +25,7 @@ class Brains final : public BrainSystem {
   void change_tier() override;
   void clear_events() override { host_.clear_events(); }
   void add_to(Hasher& hasher) const override;
+  void validate(Validator& validator) const override;
 
   // At most so many cells decide in an iteration; 0 for any number.
   void set_decision_budget(int32_t decisions) { budget_ = decisions; }
@@ -46,7 +47,10 @@ class Brains final : public BrainSystem {
   const ClaimCounts& claims() const { return claims_; }
   // After the minds have been replaced from outside.
   void recount_claims();
-  void set_claims(const ClaimCounts& claims) { claims_ = claims; }
+  void set_claims(const ClaimCounts& claims) {
+    claims_ = claims;
+    sole_holders_.invalidate();
+  }
   HostActions& host() { return host_; }
   std::pmr::memory_resource& blocks() { return blocks_; }
   BrainScratch& scratch_of(const Worker& worker) const { return *scratches_[worker.number]; }
@@ -84,6 +88,7 @@ class Brains final : public BrainSystem {
   abi::Ref cell_at(const BrainType& type, int32_t row) const;
 
   void ration_decisions();
+  void show_sole_holders();
 
   // settlement.cpp
   void publish_marked() noexcept;
@@ -99,7 +104,7 @@ class Brains final : public BrainSystem {
   bool settle_claims();
   void sort_requesters() noexcept;
   void release_claims(Mind& mind) noexcept;
-  bool grant_claims(Mind& mind) noexcept;
+  bool grant_claims(Mind& mind, abi::Ref cell) noexcept;
   void conclude() noexcept;
   void gather_log();
 
@@ -113,6 +118,7 @@ class Brains final : public BrainSystem {
   std::pmr::vector<PendingLine> lines_;
   std::pmr::vector<PendingLine> spare_lines_;
   ClaimCounts claims_;
+  SoleHolders sole_holders_;
   HostActions host_;
   LogHandler log_;
   int32_t budget_ = 0;

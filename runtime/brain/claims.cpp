@@ -2,7 +2,15 @@
 
 #include <bit>
 
+#include "runtime/abi/assert.h"
+
 namespace gai::runtime {
+
+size_t ClaimCounts::total() const {
+  size_t holders = 0;
+  for (const Entry& entry : entries_) holders += entry.holders;
+  return holders;
+}
 
 void ClaimCounts::reserve(size_t more) {
   const size_t needed = 2 * (used_ + more);
@@ -15,12 +23,14 @@ void ClaimCounts::reserve(size_t more) {
 }
 
 void ClaimCounts::add(const ClaimKey& key) {
+  GAI_ASSERT(2 * used_ < entries_.size());
   Entry& entry = entries_[find(key)];
   if (entry.holders == 0) ++used_;
   entry = {key.cell, key.pool, entry.holders + 1};
 }
 
 void ClaimCounts::remove(const ClaimKey& key) {
+  GAI_ASSERT(holders(key) > 0);
   size_t gap = find(key);
   if (--entries_[gap].holders != 0) return;
   --used_;

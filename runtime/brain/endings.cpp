@@ -114,6 +114,7 @@ Stage Lifecycle::option_hook() {
 }
 
 Stage Lifecycle::give_up_option() {
+  GAI_ASSERT(mind_.tasks.empty());
   const abi::Option& option = turn_.running_option();
   const bool is_work = option.kind == abi::OptionKind::Work;
   const bool has_succeeded = at_.ending == Ending::Succeeded;

@@ -29,6 +29,7 @@ void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& bl
 }
 
 void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  GAI_ASSERT(mind.tasks.empty());
   for (; !mind.plan.empty(); mind.plan.resize(mind.plan.size() - 1)) {
     mind.records.pop(*brain.actions[mind.plan.back().action].record, mind.plan.back().record, blocks);
   }

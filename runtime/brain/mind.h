@@ -18,7 +18,10 @@ class MaybeIndex {
   explicit MaybeIndex(uint32_t index) : successor_(index + 1) {}
 
   explicit operator bool() const { return successor_ != 0; }
-  uint32_t operator*() const { return successor_ - 1; }
+  uint32_t operator*() const {
+    GAI_ASSERT(successor_ != 0);
+    return successor_ - 1;
+  }
   friend bool operator==(MaybeIndex, MaybeIndex) = default;
 
  private:

@@ -22,7 +22,7 @@ class MindHasher {
     word(static_cast<uint64_t>(value));
   }
   void index(uint32_t value, size_t /*bound*/) { word(value); }
-  void index(MaybeIndex value, size_t /*bound*/) { word(*value); }
+  void index(MaybeIndex value, size_t /*bound*/) { word(value ? *value : UINT32_MAX); }
   void cell(abi::Ref value, const uint32_t* /*cell_type*/) { word(state_.identify(value).serial); }
   void pool(uint32_t value) {
     if ((value & ClaimKey::kOffer) != 0) return word(value);

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <span>
 
+#include "runtime/abi/assert.h"
 #include "runtime/values/layout.h"
 
 namespace gai::runtime {
@@ -40,8 +41,11 @@ class PoolVector {
   bool empty() const { return size_ == 0; }
   T* begin() const { return data_; }
   T* end() const { return data_ + size_; }
-  T& operator[](size_t index) const { return data_[index]; }
-  T& back() const { return data_[size_ - 1]; }
+  T& operator[](size_t index) const {
+    GAI_ASSERT(index < size_);
+    return data_[index];
+  }
+  T& back() const { return (*this)[size_ - 1]; }
 
   void reserve(uint32_t more, std::pmr::memory_resource& blocks) {
     if (size_ + more <= capacity_) return;
@@ -53,8 +57,14 @@ class PoolVector {
     capacity_ = capacity;
   }
   // Both within the room that was reserved.
-  void push(const T& item) { data_[size_++] = item; }
-  void resize(size_t size) { size_ = static_cast<uint32_t>(size); }
+  void push(const T& item) {
+    GAI_ASSERT(size_ < capacity_);
+    data_[size_++] = item;
+  }
+  void resize(size_t size) {
+    GAI_ASSERT(size <= capacity_);
+    size_ = static_cast<uint32_t>(size);
+  }
 
   template <typename Test>
   void erase_if(const Test& test) {

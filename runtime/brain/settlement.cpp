@@ -66,6 +66,7 @@ void Brains::publish_marked() noexcept {
 // `requesters_` has room for it.
 void Brains::publish_resumed(const SuspendedTurn& turn) noexcept {
   Mind* mind = find(turn.cell);
+  GAI_ASSERT(requesters_.size() < requesters_.capacity());
   if (mind != nullptr && publish(*mind)) requesters_.push_back({turn.serial, turn.cell, turn.at.may_decide});
 }
 
@@ -96,6 +97,7 @@ void Brains::show_landed_world() {
   state_.hide_placement();
   state_.graphs.refresh();
   state_.begin_epoch();
+  show_sole_holders();
 }
 
 // Of the cells whose turns wait for their own spawns and despawns.
@@ -171,7 +173,7 @@ bool Brains::settle_claims() {
   sort_requesters();
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
-    if (mind == nullptr || mind->request != Request::Pending || grant_claims(*mind)) continue;
+    if (mind == nullptr || mind->request != Request::Pending || grant_claims(*mind, requester.cell)) continue;
     if (!scratch.settles_claims) show_landed_world();
     scratch.settles_claims = true;
     resume_alone({requester.serial,
@@ -179,7 +181,7 @@ bool Brains::settle_claims() {
                   {.may_decide = requester.may_decide, .only_claims = true},
                   kFirstDrawOfLoser});
     publish(*mind);
-    if (mind->request == Request::Pending) grant_claims(*mind);
+    if (mind->request == Request::Pending) grant_claims(*mind, requester.cell);
   }
   scratch.exhausted_areas.clear();
   return std::exchange(scratch.settles_claims, false);
@@ -187,13 +189,15 @@ bool Brains::settle_claims() {
 
 void Brains::release_claims(Mind& mind) noexcept {
   for (const Hold& hold : mind.holds) {
-    if (hold.state == HoldState::Released) claims_.remove(hold.key);
+    if (hold.state != HoldState::Released) continue;
+    claims_.remove(hold.key);
+    if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, 0);
   }
   mind.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
 }
 
 // All that it asks for, or nothing. Gives false if that is because another cell holds one of them.
-bool Brains::grant_claims(Mind& mind) noexcept {
+bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
   const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
   const bool is_taken = std::ranges::any_of(mind.holds, [&](const Hold& hold) {
     return is_asked(hold) && claims_.holders(hold.key) >= hold.slots;
@@ -204,7 +208,9 @@ bool Brains::grant_claims(Mind& mind) noexcept {
     return !is_taken;
   }
   for (Hold& hold : mind.holds) {
-    if (is_asked(hold)) claims_.add(hold.key);
+    if (!is_asked(hold)) continue;
+    claims_.add(hold.key);
+    if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, cell);
     hold.state = HoldState::Held;
   }
   mind.request = Request::None;
@@ -235,7 +241,7 @@ void Brains::conclude() noexcept {
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
     if (mind == nullptr) continue;
-    if (mind->request == Request::Pending) grant_claims(*mind);
+    if (mind->request == Request::Pending) grant_claims(*mind, requester.cell);
     host_.settle(*mind, brain_of(requester.cell), requester.cell);
   }
 

@@ -38,6 +38,7 @@ Stage Lifecycle::enter_level(uint32_t level) {
 
 // The due step of the task one level out, or of the option. For work that has arrived, its offer.
 Stage Lifecycle::begin_step() {
+  GAI_ASSERT(at_.level == mind_.tasks.size());
   const bool is_of_option = at_.level == 0;
   const abi::Activity owner = is_of_option ? turn_.running_activity() : activity_at(at_.level - 1);
   if (is_of_option && mind_.has_arrived) {
@@ -79,6 +80,7 @@ Stage Lifecycle::advance_task() {
 }
 
 Stage Lifecycle::start() {
+  GAI_ASSERT(task().phase == TaskPhase::Claiming && mind_.request == Request::None);
   const abi::Action& declared = action();
   if (at_.only_claims) return Stage::Done;
   if (declared.start != nullptr && must_wait(declared.reads, abi::ClauseKind::Start)) return Stage::Start;
@@ -165,6 +167,7 @@ Stage Lifecycle::jump(abi::Outcome outcome) {
 }
 
 Stage Lifecycle::finish() {
+  GAI_ASSERT(task().has_started() && at_.level + 1 == mind_.tasks.size());
   const abi::Action& declared = action();
   if (declared.is_contended != 0) {
     if (!std::exchange(may_finish_contended_, false)) {

@@ -9,6 +9,7 @@
 
 namespace gai::runtime {
 
+class Validator;
 struct Worker;
 
 class BrainSystem {
@@ -28,6 +29,7 @@ class BrainSystem {
   virtual void change_tier() = 0;                        // after the State has
   virtual void clear_events() = 0;                       // for the host, as a call that runs code begins
   virtual void add_to(Hasher& hasher) const = 0;
+  virtual void validate(Validator& validator) const = 0;
 };
 
 }  // namespace gai::runtime

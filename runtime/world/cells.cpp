@@ -117,6 +117,7 @@ void Cells::reserve_slot() {
 }
 
 abi::Ref Cells::spawn(uint32_t type, const void* record, const Store& store) {
+  GAI_ASSERT(count(type) < tables_[type].capacity);
   const int32_t row = count(type);
   for (uint32_t column = first_column(type) + 2; column < end_column(type); ++column) {
     std::memset(at(column, row), 0, schema(column).size);
@@ -183,6 +184,7 @@ void Cells::set_name(uint32_t named_cell, abi::Ref cell) {
 
 void Cells::replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
                     std::span<const int32_t> counts, uint64_t spawns) {
+  GAI_ASSERT(view_.unsettled == 0);
   for (uint32_t type = 0; type < type_count(); ++type) reserve_rows(type, counts[type] - count(type));
   free_slots_.reserve(slots.size());
   slots_.assign(slots.begin(), slots.end());
@@ -211,6 +213,7 @@ void Cells::commit_kernel(uint32_t type) {
 }
 
 void Cells::mark_gone(abi::Ref cell) {
+  GAI_ASSERT(is_alive(cell));
   abi::Slot& place = slots_[slot_of(cell)];
   ++place.generation;
   tables_[place.cell_type].gone_rows.push_back(place.row);

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/abi/assert.h"
 #include "runtime/abi/context.h"
 #include "runtime/abi/module.h"
 #include "runtime/space/position.h"
@@ -25,7 +26,10 @@ class Cells {
 
   bool is_alive(abi::Ref cell) const { return runtime::is_alive(cell, slots_.data()); }
   bool exists(abi::Ref cell) const;  // also of a Ref that this world never gave out
-  const abi::Slot& slot(abi::Ref cell) const { return slots_[slot_of(cell)]; }
+  const abi::Slot& slot(abi::Ref cell) const {
+    GAI_ASSERT(slot_of(cell) < slots_.size());
+    return slots_[slot_of(cell)];
+  }
   std::span<const abi::Slot> slots() const { return slots_; }
   std::span<const uint32_t> free_slots() const { return free_slots_; }  // the last is taken first
   abi::Ref in_slot(uint32_t index) const;  // of any number; 0 if no cell is there
@@ -53,6 +57,7 @@ class Cells {
   uint32_t column_count() const { return static_cast<uint32_t>(columns_.size()); }
   const abi::Column& schema(uint32_t column) const { return *schemas_[column]; }
   void* at(uint32_t column, int32_t row) const {
+    GAI_ASSERT(column < columns_.size() && row >= 0);
     return offset_by(columns_[column], static_cast<size_t>(row) * schema(column).size);
   }
 

@@ -4,6 +4,7 @@
 #include <memory_resource>
 #include <vector>
 
+#include "runtime/abi/assert.h"
 #include "runtime/abi/services.h"
 #include "runtime/values/arena.h"
 
@@ -58,6 +59,7 @@ struct EffectLog {
 
   Mark mark() const { return {own.size(), others.size(), refs.size(), payloads.mark()}; }
   void truncate(const Mark& mark) {
+    GAI_ASSERT(mark.own <= own.size() && mark.others <= others.size() && mark.refs <= refs.size());
     own.erase(own.begin() + static_cast<ptrdiff_t>(mark.own), own.end());
     others.erase(others.begin() + static_cast<ptrdiff_t>(mark.others), others.end());
     refs.erase(refs.begin() + static_cast<ptrdiff_t>(mark.refs), refs.end());

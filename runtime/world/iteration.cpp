@@ -7,6 +7,7 @@
 #include "runtime/abi/clock.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/state.h"
+#include "runtime/world/validation.h"
 
 namespace gai::runtime {
 namespace {
@@ -33,6 +34,7 @@ void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
 
 // The ranges of all types are one batch of tasks, so that threads wait for each other only once.
 void run_updates(State& state) {
+  GAI_ASSERT(state.view.unsettled == 0);
   int32_t ranges = 0;
   int64_t rows = 0;
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
@@ -118,6 +120,7 @@ abi::Problem run_iteration(State& state) noexcept {
   state.host.linkage->show_in(state.view);
   state.begin_epoch();
   if (state.probe != nullptr) std::exchange(state.probe, nullptr)->iteration_ends(state);
+  assert_valid(state);
   return problem == abi::Problem::None && state.host.steps_allowed <= 0 ? abi::Problem::TooMuchWork : problem;
 }
 

@@ -1,0 +1,92 @@
+// The brains' part of the check in runtime/world/validation.h.
+#include "runtime/world/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/brain/brains.h"
+#include "runtime/brain/mind_fields.h"
+
+namespace gai::runtime {
+namespace {
+
+// A visitor for MindFields. It asks what the reader of a save asks, so a valid mind can be saved and loaded.
+class FieldChecker {
+ public:
+  FieldChecker(Validator& validator, const State& state) : validator_(validator), state_(state) {}
+
+  static void flag(bool /*value*/) {}
+  static void word(uint64_t /*value*/) {}
+  static void real(float /*value*/) {}
+  void score(float value) { require(!std::isnan(value), "a score is not a number"); }
+  void past(int64_t time) {
+    require(time >= 0 && time <= state_.view.time, "a past moment is still to come");
+  }
+  void deadline(int64_t time) { require(time >= 0, "a deadline is before the world began"); }
+  template <typename Values, typename Enum>
+  void one_of(const Values& values, Enum value) {
+    require(std::ranges::find(values, value) != values.end(), "a mind is in the middle of its turn");
+  }
+  void index(uint32_t value, size_t bound) { require(value < bound, "a mind refers to what is not there"); }
+  void index(MaybeIndex value, size_t bound) {
+    if (value) index(*value, bound);
+  }
+  void cell(abi::Ref value, const uint32_t* cell_type) {
+    require(cell_type == nullptr || !state_.cells.exists(value) ||
+                state_.cells.slot(value).cell_type == *cell_type,
+            "a job's object is of another type");
+  }
+  static void pool(uint32_t /*value*/) {}
+  void record(const abi::Type& type, const Records& records, uint32_t place) {
+    require(place + Records::words_in(type) <= records.end(), "a record lies outside its block");
+    if (validator_.broken() == nullptr) validator_.check_value(type, records.at(place));
+  }
+  template <typename T, typename Visit>
+  static void list(const PoolVector<T>& items, const Visit& visit) {
+    for (T& item : items) visit(item);
+  }
+  void require(bool holds, const char* what) { validator_.require(holds, what); }
+  static bool has_version(uint32_t /*version*/) { return true; }
+
+ private:
+  Validator& validator_;
+  const State& state_;
+};
+
+void check_progress(Validator& validator, const Mind& mind) {
+  const bool is_empty =
+      mind.tasks.empty() && mind.plan.empty() && mind.holds.empty() && mind.records.end() == 0;
+  validator.require(mind.option || (is_empty && !mind.offer),
+                    "an option has ended and left something behind");
+  validator.require(mind.plan.empty() || mind.step < mind.plan.size(), "a plan has run past its end");
+  validator.require(mind.shown_option == mind.option && mind.shown_action == mind.action(),
+                    "other cells see a brain as it no longer is");
+  for (const Task& task : mind.tasks) {
+    validator.require(task.has_started() || &task == &mind.tasks.back(),
+                      "a step runs in an action that has not started");
+  }
+  const bool is_hosted = !mind.tasks.empty() && mind.tasks.back().is_hosted;
+  validator.require(is_hosted || mind.call == HostedCall::None, "a call to the host has no action");
+  validator.require(!mind.owes_cancel, "the host has not heard of a cancel");
+}
+
+}  // namespace
+
+void Brains::validate(Validator& validator) const {
+  FieldChecker fields(validator, state_);
+  size_t holds = 0;
+  for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+    if (!state_.cells.is_alive(cell)) return;
+    visit_fields(fields, mind, brain);
+    check_progress(validator, mind);
+    for (const Hold& hold : mind.holds) {
+      validator.require(hold.state == HoldState::Held, "a claim is not settled");
+      validator.require(claims_.holders(hold.key) > 0, "a claim is not counted");
+    }
+    holds += mind.holds.size();
+  });
+  validator.require(holds == claims_.total(), "a claim is counted that nobody holds");
+  validator.require(suspended_.empty(), "a turn is still suspended");
+}
+
+}  // namespace gai::runtime
