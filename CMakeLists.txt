@@ -17,7 +17,7 @@ set(checks_by_default OFF)
 if(GAI_BUILD_TESTS AND NOT CMAKE_BUILD_TYPE STREQUAL "Release")
   set(checks_by_default ON)
 endif()
-option(GAI_CHECKS "Compile in the runtime's assertions, and validate a world after each step and load" ${checks_by_default})
+option(GAI_CHECKS "Compile in assertions, verify the IR after each pass, and validate a world after each step" ${checks_by_default})
 
 include(cmake/Targets.cmake)
 include(cmake/AddBehaviours.cmake)

@@ -29,8 +29,14 @@ gai_add_library(gai_check check SOURCES "${standard_library}")
 set_source_files_properties("${standard_library}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(gai_check PUBLIC gai_syntax)
 
+gai_add_library(gai_ir ir)
+target_link_libraries(gai_ir PUBLIC gai_check)
+
 gai_add_library(gai_lower lower)
-target_link_libraries(gai_lower PUBLIC gai_check)
+target_link_libraries(gai_lower PUBLIC gai_ir)
+if(GAI_CHECKS)
+  target_compile_definitions(gai_lower PRIVATE GAI_VERIFY_IR)
+endif()
 
 gai_add_library(gai_codegen codegen)
 target_link_libraries(gai_codegen PUBLIC gai_lower gai_llvm)

@@ -17,7 +17,7 @@ function(gai_add_test_program name)
   target_link_libraries(${name} PRIVATE gai_test_support GTest::gmock GTest::gtest_main rapidcheck Threads::Threads)
 endfunction()
 
-set(compiler_suites source syntax check lower codegen link)
+set(compiler_suites source syntax check ir lower codegen link)
 set(runtime_suites graph space values world runtime brain planner snapshot)
 set(threaded_suites api brain_compiled equivalence link reload repl syntax trace values world)
 

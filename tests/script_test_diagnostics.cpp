@@ -1,5 +1,5 @@
-// Holds the compiler to one script for each diagnostic: `UnknownName` in a .def file under compiler/ needs
-// tests/scripts/errors/**/unknown_name.gai, and that script's expected output must show the message.
+// Holds the compiler to one script for each diagnostic: `UnknownName` in a diagnostics.def under compiler/
+// needs tests/scripts/errors/**/unknown_name.gai, and that script's expected output must show the message.
 #include <algorithm>
 #include <cctype>
 #include <string>
@@ -96,6 +96,7 @@ TEST(Diagnostics, EachHasAScriptThatShowsIt) {
 
   size_t count = 0;
   for (const std::string& table : find_files(compiler, ".def")) {
+    if (!table.ends_with("diagnostics.def")) continue;
     for (const DiagnosticEntry& entry : diagnostic_entries(read_file(compiler + table))) {
       if (std::ranges::count(kWithoutScript, entry.name) != 0) continue;
       ++count;

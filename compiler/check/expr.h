@@ -21,16 +21,20 @@ struct GraphCall {
   GraphMethod method;
 };
 
+// What a call runs for each cell type that its receiver may have.
+using Callees = std::vector<InstanceId>;
+
 struct Expr {
-  using Detail =
-      std::variant<std::monostate, bool, int32_t, float, std::string, TypeRef, LocalId, NamedCellId, GlobalId,
-                   MemberId, FunctionId, ClassId, SignalId, Assignment, Builtin, GraphCall>;
+  using Detail = std::variant<std::monostate, bool, int32_t, float, std::string, TypeRef, LocalId,
+                              NamedCellId, GlobalId, MemberId, FunctionId, ClassId, SignalId, Assignment,
+                              Builtin, GraphCall, GraphId, InstanceId, Callees>;
 
   Op op = Op::Error;
   TypeRef type = nullptr;
   source::Span span{};
   Detail detail{};
   std::vector<const Expr*> operands{};  // a node may be shared, as a default value is among its uses
+  uint32_t marks = 0;                   // of ir::Mark
 
   template <typename T>
   const T& as() const {

@@ -15,6 +15,7 @@ enum class EnumId : uint32_t {};
 enum class FunctionId : uint32_t {};
 enum class GlobalId : uint32_t {};
 enum class GraphId : uint32_t {};
+enum class InstanceId : uint32_t {};  // a function of the IR
 enum class LocalId : uint32_t {};
 enum class MemberId : uint32_t {};
 enum class NamedCellId : uint32_t {};

@@ -49,6 +49,13 @@ enum class Family : uint8_t {
   Cells,
   Graph,
   Brain,
+  // Only the IR has these
+  Lazy,
+  Record,
+  Kernel,
+  Lanes,
+  Scoring,
+  Planning,
 };
 
 // How an operation runs when several cells do at once, in the lanes of a vector. A node that is plain, or
@@ -85,11 +92,13 @@ inline constexpr Properties kBorrows = 1U << 10;
 inline constexpr Properties kJumps = 1U << 11;
 // Only its first operand is sure to run.
 inline constexpr Properties kBranches = 1U << 12;
+// Its operands are code that it runs as it sees fit, and not values that it needs first.
+inline constexpr Properties kRegion = 1U << 13;
 // It can loop over its first operand as that is computed, and needs no list of it.
-inline constexpr Properties kWalks = 1U << 13;
-inline constexpr Properties kVisitsAll = 1U << 14;  // of the list that it walks
+inline constexpr Properties kWalks = 1U << 14;
+inline constexpr Properties kVisitsAll = 1U << 15;  // of the list that it walks
 // It can hand the elements of its list to a loop one by one.
-inline constexpr Properties kSource = 1U << 15;
+inline constexpr Properties kSource = 1U << 16;
 
 // Usual combinations
 inline constexpr Properties kChangesWorld = kEffect | kMutates | kFaults;

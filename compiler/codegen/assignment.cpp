@@ -10,34 +10,18 @@ namespace {
 
 using Change = std::function<Value(const Value&)>;
 
-Op operator_of(Assignment assignment) {
-  switch (assignment) {
-    case Assignment::Subtract: return Op::Subtract;
-    case Assignment::Multiply: return Op::Multiply;
-    case Assignment::Divide: return Op::Divide;
-    default: return Op::Add;
-  }
-}
-
 class Assigner {
  public:
   Assigner(Body& body, const Expr& assignment, const Local& root, const Variable& variable)
-      : body_(body), ir_(body.ir), assignment_(assignment), root_(root), variable_(variable) {}
+      : body_(body), llvm_(body.llvm), assignment_(assignment), root_(root), variable_(variable) {}
 
   void run() {
     const Expr& place = assignment_[0];
     evaluate_keys(place);
-    // `xs = xs + ys` is `xs += ys`, which need not copy.
-    const Expr& source = assignment_[1];
-    const bool extends = kind() == Assignment::Set && place.op == Op::Local &&
-                         place.type->is(TypeKind::List) && source.op == Op::Add &&
-                         source[0].op == Op::Local &&
-                         source[0].as<check::LocalId>() == place.as<check::LocalId>() &&
-                         source[1].type == place.type && !body_.plan.analysis.of(source[1]).changes;
-    const Value value = emit(body_, extends ? source[1] : source);
-    const bool replaces = kind() == Assignment::Set && !extends;
+    const Value value = emit(body_, assignment_[1]);
+    const bool replaces = kind() == Assignment::Set;
     change(place, [&](const Value& old) { return replaces ? value : combine(place, old, value); });
-    if (root_.owned.raw != nullptr) ir_.store(ir_.boolean(!replaces || !is_root(place)), root_.owned);
+    if (root_.owned.raw != nullptr) llvm_.store(llvm_.boolean(!replaces || !is_root(place)), root_.owned);
   }
 
  private:
@@ -45,8 +29,8 @@ class Assigner {
   static bool is_root(const Expr& place) { return &lower::root_of(place) == &place; }
 
   Val is_owned(const Expr& place) {
-    return is_root(place) && root_.owned.raw != nullptr ? ir_.load(Scalar::Bool, root_.owned)
-                                                        : ir_.boolean(false);
+    return is_root(place) && root_.owned.raw != nullptr ? llvm_.load(Scalar::Bool, root_.owned)
+                                                        : llvm_.boolean(false);
   }
 
   void evaluate_keys(const Expr& place) {
@@ -64,13 +48,14 @@ class Assigner {
     }
     const TypeRef unclamped =
         old.type->is(TypeKind::Percent) ? body_.generator.type(TypeKind::Float) : old.type;
-    const Value combined = arithmetic(body_, operator_of(kind()), old, value, unclamped, assignment_.span);
+    const Value combined =
+        arithmetic(body_, lower::operator_of(kind()), old, value, unclamped, assignment_.span);
     return convert(body_, combined, old.type, assignment_.span);
   }
 
   Value remove_all(const Value& old, const Value& unwanted) {
     if (old.type->is(TypeKind::Optional)) {
-      const auto present = [&] { return some(ir_, old.type, remove_all(payload(old), unwanted)); };
+      const auto present = [&] { return some(llvm_, old.type, remove_all(payload(old), unwanted)); };
       return body_.choose(is_some(old), old.type, present, [&] { return old; });
     }
     const Val address = body_.spill(old);
@@ -100,9 +85,9 @@ class Assigner {
 
   Value change_element(const Expr& place, const Value& list, const Change& how) {
     const Val index = *keys_.at(&place);
-    body_.require(ir_.below(index, list.length()), abi::Problem::IndexOutOfRange, place.span);
+    body_.require(llvm_.below(index, list.length()), abi::Problem::IndexOutOfRange, place.span);
     ListBuilder copy(body_, list, place.span, is_owned(place[0]));
-    copy.reserve(ir_.i32(0));
+    copy.reserve(llvm_.i32(0));
     Value owned = copy.finish();
     change_at(element_address(body_, owned, index), list.type->element, how);
     return owned;
@@ -112,7 +97,7 @@ class Assigner {
   Value change_entry(const Expr& place, Value map, const Change& how) {
     const Value& key = keys_.at(&place);
     if (&place != &assignment_[0] && kind() == Assignment::Set && !map.type->element->is(TypeKind::Map)) {
-      body_.require(find_in_map(body_, map, key, place.span) != ir_.zero(Scalar::Pointer),
+      body_.require(find_in_map(body_, map, key, place.span) != llvm_.zero(Scalar::Pointer),
                     abi::Problem::MissingKey, place.span);
     }
     change_at(make_map_slot(body_, map, is_owned(place[0]), key, place.span), map.type->element, how);
@@ -120,7 +105,7 @@ class Assigner {
   }
 
   Body& body_;
-  Ir& ir_;
+  LlvmBuilder& llvm_;
   const Expr& assignment_;
   const Local& root_;
   const Variable& variable_;
@@ -129,13 +114,9 @@ class Assigner {
 
 }  // namespace
 
-void assign_within(Body& body, const Expr& assignment, const Local& root) {
-  if (root.variable) Assigner(body, assignment, root, *root.variable).run();
-}
-
 void emit_assign(Body& body, const Expr& expr) {
-  const Local root = body.scope.locals.at(lower::root_of(expr[0]).as<check::LocalId>());
-  assign_within(body, expr, root);
+  const Local root = body.locals.at(lower::root_of(expr[0]).as<check::LocalId>());
+  Assigner(body, expr, root, root.variable.value()).run();
 }
 
 }  // namespace gai::codegen

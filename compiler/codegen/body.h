@@ -1,8 +1,9 @@
-// The writer of one function. It knows how control flows, how faults leave and how values lie in memory; what
-// each construct means is in the files that emit.h lists.
+// The writer of one function, or of a region of one. It knows how control flows, how faults leave and how
+// values lie in memory. What each operation means is in the files that emit.h lists.
 //
-// A fault is a return path. In lanes, several cells run at once and a mask stands in for control flow. The
-// constructs need not know which of the two they are in, as long as they branch through this class.
+// A Body keeps one Mode for life. In lanes a mask stands in for control flow, and a fault makes the lane give
+// up; most operations need not know, as long as they branch through this class. Scalar code among lanes, and
+// lanes in scalar code, are regions with a Body of their own.
 #pragma once
 
 #include <functional>
@@ -29,7 +30,7 @@ constexpr Access column(check::MemberId id, bool invariant = false) {
 constexpr Access next_column(check::MemberId id) { return {9 + (2 * index_of(id))}; }
 }  // namespace region
 
-// A value that changes. The optimiser turns it into registers.
+// A mutable value, on the stack. The optimiser turns it into registers.
 struct Variable {
   TypeRef type = nullptr;
   std::vector<Val> places{};
@@ -39,13 +40,10 @@ struct Variable {
 struct Local {
   Value value{};
   std::optional<Variable> variable{};  // instead, for a `var`
-  Val owned{};  // for a `var` that is a list or a map: nothing else sees its block, so it may change in place
-};
-
-// A lazy val that the code at hand reads more than once.
-struct Remembered {
-  Val is_known;
-  Variable value;
+  // For a `var` that is a list or a map: nothing else sees its block, so it may change in place.
+  Val owned{};
+  Val is_filled{};  // for a cache: the address of a flag
+  Val gave_up{};    // for a value that lanes have speculated on: those that could not compute it
 };
 
 // A place further on that code may jump to. In lanes those that jump there wait, masked off, until it is
@@ -60,23 +58,28 @@ struct Loop {
   Exit end;
 };
 
-// What the names in the code at hand mean. Code that is expanded in place gets a scope of its own.
+// Where `return` leads.
+struct ReturnPoint {
+  Variable value;
+  bool is_used = false;
+  Block block = nullptr;
+};
+
+// Whose code is at hand. Code that was inlined has a scope of its own.
 struct Scope {
   Value self{};
   Val asker{};  // the Ref that `within` and `nearest` leave out
   Val frame{};
-  std::map<check::LocalId, Local> locals{};
-  std::map<check::MemberId, Value> unborn_vars{};  // what a default reads of the cell that it is for
-  std::map<const Expr*, Remembered> remembered{};  // by definition
-  std::map<const Expr*, Value> premises{};         // nodes whose values lanes have computed already
   std::vector<Loop> loops{};
-  std::function<void(const Value&)> on_return{};
+  ReturnPoint* returns = nullptr;
 };
 
-// A value that lanes computed once, and whether computing it gave up.
-struct LaneValue {
-  Value value;
-  Val gave_up;
+// The inputs or the outputs of a function.
+struct FunctionRecord {
+  Val field(size_t index) const { return address.llvm->offset(address, layout.offsets[index]); }
+
+  lower::Layout layout{};
+  Val address{};
 };
 
 struct LaneStream {
@@ -86,29 +89,21 @@ struct LaneStream {
 
 // An effect that waits until its rows are known to get through.
 struct LaneEffect {
-  const Expr* effect = nullptr;
-  std::map<const Expr*, Value> operands{};  // each part is the address of an array, by lane
+  const Expr* deferred = nullptr;
+  std::vector<Value> inputs{};  // each part is the address of an array, by lane
 };
 
 struct Lanes {
   Location rows{};
-  Val active{};   // the place of a mask: whether control would have got here
-  Val gave_up{};  // another: whether the row must run again by itself
+  Val active{};   // the address of a mask: the lanes whose control flow is here
+  Val gave_up{};  // another: the lanes whose rows must run again by themselves
   int jumps = 0;  // emitted so far
-  int loop_depth = 0;
+
   bool share_budget = false;                     // the lanes are the work of one cell, and not one cell each
   std::map<LLVMValueRef, LaneStream> streams{};  // by Frame
-  std::map<check::MemberId, LaneValue> flat_lazies{};
-  Val lazy_cache{};  // of the others
+  Val lazy_cache{};                              // see lane_lazies.cpp
   std::vector<LaneEffect> effects{};
   Variable effects_reached{};  // a bit for each
-};
-
-// Makes the functions that some code calls see the world as that code does, through copies of their own.
-struct Overlay {
-  std::string name;
-  std::function<bool(const Expr& code)> covers;  // whether the code could tell the difference
-  std::function<void(Body& callee)> install;
 };
 
 // An angle is that of the arrow (run, rise), whose rise is not negative.
@@ -117,31 +112,36 @@ struct Slope {
   Val run;
 };
 
+struct Scores;
+
 class Body {
  public:
-  Body(Generator& owner, Mode chosen);
+  Body(Generator& owner, const ir::Function& written, Heat chosen_heat);
+  // A region of `outer`, which sees none of its locals. A region in lanes begins with all of them active.
+  Body(const Body& outer, Mode chosen, Scope inner);
 
   Generator& generator;
-  Ir& ir;
+  LlvmBuilder& llvm;
   const lower::Plan& plan;
   const check::Program& program;
-  Mode mode;
+  const ir::Function& function;
+  const Mode mode;
+  const Heat heat;
   const Val context;
+
   Scope scope;
+  std::map<check::LocalId, Local> locals;
+  FunctionRecord inputs;
+  FunctionRecord outputs;
   Lanes lanes;
-  std::map<check::MemberId, Variable> gathered;  // in a kernel: the running cell's vars as they will be
-  bool in_kernel = false;
-  bool may_know_target = false;          // from `Context::target`
+  Scores* scores = nullptr;              // in a scoring function
   std::map<LLVMValueRef, Val> squares;   // of the lengths that were computed
   std::map<LLVMValueRef, Slope> slopes;  // of the angles
-  std::set<const Expr*> shown;           // the parts of the `expect` at hand whose values a failure shows
-  // Is asked about each node before it is emitted, and may give its value instead.
-  std::function<std::optional<Value>(const Expr&)> intercept;
-  std::optional<Overlay> overlay;
 
   bool in_lanes() const { return mode == Mode::Lanes; }
   bool in_host() const { return mode == Mode::Host; }
-  Val parameter(unsigned index) { return ir.parameter(index + 1); }
+  Val parameter(unsigned index) { return llvm.parameter(index + 1); }
+  TypeRef type_of(check::LocalId id) const { return generator.code.module.locals[id].type; }
 
   // Values
   Value zero(TypeRef type);
@@ -149,7 +149,7 @@ class Body {
   // In lanes, where a read cannot be skipped, it gives zeros unless `valid`.
   Value load(TypeRef type, Val address, Access access = {}, Val valid = {});
   void store(const Value& value, Val address, Access access = {});
-  Val room_for(TypeRef type) { return ir.stack_bytes(plan.layout(type).size); }
+  Val room_for(TypeRef type) { return llvm.stack_bytes(plan.layout(type).size); }
   Val spill(const Value& value);
   std::vector<Value> load_record(std::span<const TypeRef> fields, Val address);
   void store_record(std::span<const Value> fields, Val address);
@@ -161,33 +161,38 @@ class Body {
   void overwrite(const Variable& variable, const Value& value);  // also in the lanes that are not active
 
   // Control
-  void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {});
+  void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {},
+            Likely likely = Likely::Unknown);
   Value choose(Val condition, TypeRef type, const std::function<Value()>& then,
-               const std::function<Value()>& otherwise);
-  // For code that costs more than asking whether any lane needs it.
+               const std::function<Value()>& otherwise, Likely likely = Likely::Unknown);
+  // In lanes: runs `code` only if some lane is active, and otherwise gives zeros.
   Value unless_idle(TypeRef type, const std::function<Value()>& code);
   Exit new_exit(const char* name);
   void leave(const Exit& exit);
   void arrive(const Exit& exit);
-  // Runs `round` until all have left it.
+  // An endless loop of `round`, which code leaves through an Exit. In lanes it ends when all have left.
   void repeat(const std::function<void()>& round);
-  // Runs `code` in `inner`, where `return` ends it with a value.
-  Value expand(Scope inner, TypeRef result, const std::function<Value()>& code);
+  Value in_scope(Scope inner, const std::function<Value()>& code);
+  // Runs `code`, which `return_with` may end.
+  Value returnable(TypeRef result, const std::function<Value()>& code);
+  void return_with(const Value& value);
 
   // Faults
   void require(Val condition, abi::Problem problem, source::Span span);
   void raise_if_any(Val fault);
+  // Unless `problem` is none. `site` is a Fault without a Problem.
+  void raise_problem(Val problem, Val site) { raise_if(problem != llvm.i32(0), problem | site); }
   // Runs `code`, and goes on with the Fault that ended it, or 0.
   Val attempt(const std::function<void()>& code);
   void charge(Val steps, source::Span span);
 
   // Lanes
-  void begin_lanes();  // with all active
-  Val active() { return ir.load_lanes(Scalar::Bool, lanes.active); }
-  void set_active(Val mask) { ir.store_lanes(mask, lanes.active); }
-  Val gave_up() { return ir.load_lanes(Scalar::Bool, lanes.gave_up); }
-  void give_up_if(Val condition) { ir.store_lanes(gave_up() | (active() & condition), lanes.gave_up); }
-  Val any_at_work() { return ir.lane_bits(active() & !gave_up()) != ir.i32(0); }
+
+  Val active() { return llvm.load_lanes(Scalar::Bool, lanes.active); }
+  void set_active(Val mask) { llvm.store_lanes(mask, lanes.active); }
+  Val gave_up() { return llvm.load_lanes(Scalar::Bool, lanes.gave_up); }
+  void give_up_if(Val condition) { llvm.store_lanes(gave_up() | (active() & condition), lanes.gave_up); }
+  Val any_at_work() { return llvm.lane_bits(active() & !gave_up()) != llvm.i32(0); }
 
   // The world
   Access fixed() const { return in_host() ? Access{} : region::kTables; }
@@ -198,9 +203,10 @@ class Body {
   // An element of one of the View's tables.
   template <typename Element>
   Val view_entry(Element* abi::View::* table, Val index) {
-    return ir.element(view(table), index, sizeof(Element));
+    return llvm.element(view(table), index, llvm.size_of<Element>());
   }
-  // Host code calls this before it reads what a despawn may have left behind.
+  // Has the runtime drop the references to despawned cells, if there are any. Host code calls this before it
+  // reads stored references.
   void settle();
 
   // Calls a service. The Context is passed for those that take one.
@@ -210,19 +216,19 @@ class Body {
     static_assert(sizeof...(Arguments) + kTakesContext == 1 + sizeof...(Rest));
     std::vector<Val> all{arguments...};
     if (kTakesContext) all.insert(all.begin(), context);
-    const Val function = load_field(load_field(context, &abi::Context::services, fixed()), which, fixed());
+    const Val callee = load_field(load_field(context, &abi::Context::services, fixed()), which, fixed());
     if constexpr (std::is_void_v<Result>) {
-      ir.call_void(function, all);
+      llvm.call_void(callee, all);
       return {};
     } else {
-      return ir.call(function, scalar_of<Result>(), all);
+      return llvm.call(callee, scalar_of<Result>(), all);
     }
   }
   // Calls a service that returns a Problem, and faults with it.
   template <typename Service, typename... Arguments>
   void request(source::Span span, Service which, Arguments... arguments) {
     const Val problem = service(which, arguments...);
-    raise_if(problem != ir.i32(0), problem | ir.i32(abi::fault_at(generator.site(span), abi::Problem::None)));
+    raise_problem(problem, generator.fault(span, abi::Problem::None));
   }
   // The same, for one whose last parameter is where it puts a value.
   template <typename Service, typename... Arguments>
@@ -232,7 +238,10 @@ class Body {
     return load(type, answer);
   }
   // Calls a function of this module, and gives its Fault.
-  Val call(Function function, std::vector<Val> arguments);
+  Val call(Function callee, std::vector<Val> arguments);
+  Val call(check::InstanceId callee, std::vector<Val> arguments) {
+    return call(generator.function(callee, heat), std::move(arguments));
+  }
 
  private:
   struct Catch {
@@ -242,6 +251,7 @@ class Body {
 
   lower::Layout record_layout(std::span<const Value> fields) const;
   void raise_if(Val condition, Val fault);
+  void begin_lanes();
 
   Val view_;
   std::vector<Catch> catches_;

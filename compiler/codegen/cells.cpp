@@ -9,25 +9,25 @@ namespace {
 // A constant int32_t for each cell type, looked up by the type of the cell in a slot.
 Val by_cell_type(Body& body, Val slot, const std::string& name,
                  const std::function<uint32_t(const lower::CellType&)>& entry) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const Val table = body.generator.shared_data(name, [&] {
     std::vector<Val> entries;
-    for (const lower::CellType& type : body.plan.cell_types) entries.push_back(ir.i32(entry(type)));
-    entries.push_back(ir.i32(0));
-    return constant_table(ir, name, entries).data;
+    for (const lower::CellType& type : body.plan.cell_types) entries.push_back(llvm.i32(entry(type)));
+    entries.push_back(llvm.i32(0));
+    return constant_table(llvm, name, entries).data;
   });
   // A free slot may name any type, or none.
   const Val type = load_field(slot, &abi::Slot::cell_type, body.fixed());
-  const Val count = ir.i32(std::ssize(body.plan.cell_types));
-  return ir.load(Scalar::I32, ir.element(table, ir.select(ir.below(type, count), type, count), 4),
-                 body.fixed());
+  const Val count = llvm.i32(std::ssize(body.plan.cell_types));
+  return llvm.load(Scalar::I32, llvm.element(table, llvm.select(llvm.below(type, count), type, count), 4),
+                   body.fixed());
 }
 
 Val column_start(Body& body, Val column) {
-  return body.ir.load(Scalar::Pointer, body.view_entry(&abi::View::columns, column), body.fixed());
+  return body.llvm.load(Scalar::Pointer, body.view_entry(&abi::View::columns, column), body.fixed());
 }
 
-// Where a cell is, but for its type.
+// The row of a cell, from its slot. The Location's type is left unknown.
 Location locate_by_slot(Body& body, const Value& cell, source::Span span) {
   const Val alive = is_alive(body, *cell);
   body.require(alive, abi::Problem::CellGone, span);
@@ -36,55 +36,55 @@ Location locate_by_slot(Body& body, const Value& cell, source::Span span) {
 }
 
 Location locate_row(Body& body, const Value& cell, source::Span span) {
-  if (!body.may_know_target) return locate_by_slot(body, cell, span);
-  Ir& ir = body.ir;
-  const Val row = ir.stack(Scalar::I32);
+  if (!body.function.expects_target) return locate_by_slot(body, cell, span);
+  LlvmBuilder& llvm = body.llvm;
+  const Val row = llvm.stack(Scalar::I32);
   const Val target = load_field(body.context, &abi::Context::target, region::kTurn);
-  ir.when((*cell == target) & (target != ir.i64(0)),
-          [&] { ir.store(load_field(body.context, &abi::Context::target_row, region::kTurn), row); },
-          [&] { ir.store(locate_by_slot(body, cell, span).row, row); });
-  return {.row = ir.load(Scalar::I32, row)};
+  llvm.when((*cell == target) & (target != llvm.i64(0)),
+            [&] { llvm.store(load_field(body.context, &abi::Context::target_row, region::kTurn), row); },
+            [&] { llvm.store(locate_by_slot(body, cell, span).row, row); });
+  return {.row = llvm.load(Scalar::I32, row)};
 }
 
 }  // namespace
 
 Val slot_of(Body& body, Val ref) {
-  return body.view_entry(&abi::View::slots, body.ir.convert(ref, Scalar::I32));
+  return body.view_entry(&abi::View::slots, body.llvm.convert(ref, Scalar::I32));
 }
 
 Val is_alive(Body& body, Val ref) {
   return load_field(slot_of(body, ref), &abi::Slot::generation, body.fixed()) ==
-         body.ir.convert(ref >> 32, Scalar::I32);
+         body.llvm.convert(ref >> 32, Scalar::I32);
 }
 
 Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const auto fits = [&](const lower::CellType& type) {
     return !id || lower::includes(body.program, type.id, *id);
   };
-  if (cell.location) return ir.boolean(fits(*cell.location->type));
-  const Val ref = cell.type->is_cell() || cell.type->element->is_cell() ? *cell : ir.i64(0);
+  if (cell.location) return llvm.boolean(fits(*cell.location->type));
+  const Val ref = cell.type->is_cell() || cell.type->element->is_cell() ? *cell : llvm.i64(0);
   const Val alive = is_alive(body, ref);
   if (!id) return alive;
   const Val slot = slot_of(body, ref);
   if (!body.program.classes[*id].is_behaviour) {
-    return alive &
-           (load_field(slot, &abi::Slot::cell_type, body.fixed()) == ir.i32(body.plan.cell_type(*id).index));
+    return alive & (load_field(slot, &abi::Slot::cell_type, body.fixed()) ==
+                    llvm.i32(body.plan.cell_type(*id).index));
   }
-  return alive & (by_cell_type(body, slot, "is." + std::to_string(index_of(*id)), fits) != ir.i32(0));
+  return alive & (by_cell_type(body, slot, "is." + std::to_string(index_of(*id)), fits) != llvm.i32(0));
 }
 
 Val column_entry(Body& body, uint32_t column, const Location& location, uint32_t size) {
-  return body.ir.element(column_start(body, body.ir.i32(column)), location.row, size);
+  return body.llvm.element(column_start(body, body.llvm.i32(column)), location.row, size);
 }
 
 Value load_column(Body& body, Val column, const Location& location, TypeRef type, Access access) {
   const uint32_t size = body.plan.layout(type).size;
-  const Val entry = body.ir.element(column_start(body, column), location.row, size);
+  const Val entry = body.llvm.element(column_start(body, column), location.row, size);
   if (!location.is_block) return body.load(type, entry, access, location.present);
   Value value{type};
   for (const Part& part : body.generator.shapes.of(type)) {
-    value.parts.push_back(body.ir.load_block(part.scalar, entry, part.offset, size, access));
+    value.parts.push_back(body.llvm.load_block(part.scalar, entry, part.offset, size, access));
   }
   return value;
 }
@@ -92,13 +92,13 @@ Value load_column(Body& body, Val column, const Location& location, TypeRef type
 Value cell_at(Body& body, const Location& location) {
   const TypeRef type = body.program.types.of(location.type->id);
   return {type,
-          load_column(body, body.ir.i32(location.type->self_column()), location, type, body.fixed()).parts,
+          load_column(body, body.llvm.i32(location.type->self_column()), location, type, body.fixed()).parts,
           location};
 }
 
 Val serial_at(Body& body, const Location& location) {
   const TypeRef wide = body.generator.type(TypeKind::Instant);
-  return *load_column(body, body.ir.i32(location.type->serial_column()), location, wide, body.fixed());
+  return *load_column(body, body.llvm.i32(location.type->serial_column()), location, wide, body.fixed());
 }
 
 Val column_of(Body& body, const Value& cell, check::MemberId member) {
@@ -106,9 +106,9 @@ Val column_of(Body& body, const Value& cell, check::MemberId member) {
     const auto found = type.value_columns.find(member);
     return found == type.value_columns.end() ? 0 : found->second;
   };
-  if (cell.location) return body.ir.i32(column_in(*cell.location->type));
+  if (cell.location) return body.llvm.i32(column_in(*cell.location->type));
   const auto types = body.plan.types_in(lower::class_of(cell.type));
-  if (types.size() == 1) return body.ir.i32(column_in(*types.front()));
+  if (types.size() == 1) return body.llvm.i32(column_in(*types.front()));
   return by_cell_type(body, slot_of(body, *cell), "columns." + std::to_string(index_of(member)), column_in);
 }
 
@@ -125,7 +125,7 @@ Value with_location(Body& body, const Value& cell, TypeRef result, source::Span 
     }
     const size_t middle = (first + end) / 2;
     return body.choose(
-        actual < body.ir.i32(types[middle]->index), result, [&] { return among(first, middle); },
+        actual < body.llvm.i32(types[middle]->index), result, [&] { return among(first, middle); },
         [&] { return among(middle, end); });
   };
   return types.empty() ? body.zero(result) : among(0, types.size());
@@ -143,22 +143,6 @@ Value read_stored(Body& body, const Value& cell, check::MemberId member, source:
   const Access access =
       body.in_host() ? Access{} : region::column(member, !body.plan.changed_in_place.contains(member));
   return load_column(body, column_of(body, cell, member), location, type, access);
-}
-
-Value emit_member(Body& body, const Expr& expr) {
-  const auto id = expr.as<check::MemberId>();
-  if (const auto unborn = body.scope.unborn_vars.find(id); unborn != body.scope.unborn_vars.end()) {
-    if (lower::is_self(expr[0])) return unborn->second;
-  }
-  const Value cell = emit_receiver(body, expr[0]);
-  const check::Member& member = body.program.members[id];
-  if (!lower::is_derived(member) || (member.kind == check::MemberKind::Result && body.in_host())) {
-    return read_stored(body, cell, id, expr.span);
-  }
-  body.settle();
-  if (lower::is_self(expr[0])) return read_own_lazy(body, id);
-  return with_location(body, cell, expr.type, expr.span,
-                       [&](const Location& location) { return read_lazy(body, location, id); });
 }
 
 Value scrubbed(Body& body, const Value& value) {

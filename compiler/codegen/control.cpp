@@ -1,14 +1,14 @@
-// Blocks, locals, conditions and loops.
+// Blocks, locals, conditions and loops, and the operations that catch and raise faults.
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
-
 namespace {
 
 Value emit_block(Body& body, const Expr& expr) {
   Value last = body.unit();
   for (const Expr* statement : expr.operands) last = emit(body, *statement);
-  if (last.type != expr.type) return body.zero(expr.type);
+  // The value may be dropped, or control may have left before there was one.
+  if (last.parts.size() != body.generator.shapes.of(expr.type).size()) return body.zero(expr.type);
   return {expr.type, std::move(last.parts)};
 }
 
@@ -16,27 +16,18 @@ Value emit_if(Body& body, const Expr& expr) {
   const Value subject = emit(body, expr[0]);
   const auto then = [&] {
     if (expr.op == Op::IfLet) bind(body, expr.as<check::LocalId>(), payload(subject));
-    return emit_branch(body, expr[1]);
+    return emit(body, expr[1]);
   };
-  const auto otherwise = [&] { return expr.operands.size() > 2 ? emit_branch(body, expr[2]) : body.unit(); };
-  return body.choose(expr.op == Op::IfLet ? is_some(subject) : *subject, expr.type, then, otherwise);
+  const auto otherwise = [&] { return expr.operands.size() > 2 ? emit(body, expr[2]) : body.unit(); };
+  return body.choose(expr.op == Op::IfLet ? is_some(subject) : *subject, expr.type, then, otherwise,
+                     is_marked(expr, ir::kUnlikely) ? Likely::False : Likely::Unknown);
 }
 
-// Host code has no turns that end, so a loop gives back each round's scratch memory, unless a local may keep
-// some.
+// Gives back the scratch memory that a loop has taken, if the loop is marked so.
 class RoundScratch {
  public:
   RoundScratch(Body& body, const Expr& loop) : body_(body) {
-    const auto keeps_list = [&](const Expr& node) {
-      return node.op == Op::Assign && body.plan.layout(lower::root_of(node[0]).type).holds_lists;
-    };
-    const Expr& repeated = loop.op == Op::While ? loop : loop[1];
-    const bool may_allocate =
-        std::ranges::any_of(loop.op == Op::While ? loop.operands : std::vector{&repeated},
-                            [&](const Expr* part) { return !body.plan.analysis.of(*part).is_flat; });
-    if (body.in_host() && may_allocate && !lower::any_node(repeated, keeps_list)) {
-      mark_ = body.service(&abi::Services::mark_scratch);
-    }
+    if (is_marked(loop, ir::kFreesScratch)) mark_ = body.service(&abi::Services::mark_scratch);
   }
 
   void release() const {
@@ -61,80 +52,82 @@ void emit_while(Body& body, const Expr& expr) {
   const Exit end = body.new_exit("end_while");
   body.repeat([&] {
     scratch.release();
-    body.charge(body.ir.i32(1), expr[0].span);
+    body.charge(body.llvm.i32(1), expr[0].span);
     body.when(!emit_condition(body, expr[0]), [&] { body.leave(end); });
     emit_round(body, expr[1], end);
   });
   body.arrive(end);
 }
 
-// Whether the loop's body cannot tell that its list is computed as it goes.
-bool can_stream(const Body& body, const Expr& list) {
-  if (list.op == Op::Range) return true;
-  const auto reads_var = [&](const Expr& node) {
-    return node.op == Op::Local && body.program.locals[node.as<check::LocalId>()].is_mutable;
-  };
-  return !body.in_host() && !lower::any_node(list, [&](const Expr& node) {
-    return node.op == Op::Lambda && lower::any_node(node, reads_var);
-  });
-}
-
 void emit_for(Body& body, const Expr& expr) {
-  const bool may_stop = lower::any_node(expr[1], [](const Expr& node) {
-    return node.op == Op::Break || node.op == Op::Return || node.op == Op::Done || node.op == Op::Fail;
-  });
-  const Walk walk = may_stop ? Walk::MayStop : Walk::Whole;
+  const Expr& list = expr[0];
+  const Walk walk = is_marked(expr, ir::kMayStop) ? Walk::MayStop : Walk::Whole;
+  // A list that is made must outlast the scratch memory of the rounds.
   const std::optional<Value> made =
-      can_stream(body, expr[0]) ? std::nullopt : std::optional(emit(body, expr[0]));
+      is_marked(list, ir::kStreamed) ? std::nullopt : std::optional(emit(body, list));
   const RoundScratch scratch(body, expr);
   const Exit end = body.new_exit("end_for");
   const Visit round = [&](const Value& element) {
     scratch.release();
-    bind(body, expr.as<check::LocalId>(), element);
+    const auto local = expr.as<check::LocalId>();
+    bind(body, local, convert(body, element, body.type_of(local), list.span));
     emit_round(body, expr[1], end);
   };
   if (made) {
-    for_each(body, *made, walk, expr[0].span, round);
+    for_each(body, *made, walk, list.span, round);
   } else {
-    for_each(body, expr[0], walk, round);
+    for_each(body, list, walk, round);
   }
   body.arrive(end);
+}
+
+Value emit_attempt(Body& body, const Expr& expr) {
+  const Variable outcome = body.variable(body.zero(expr.type));
+  body.attempt([&] { body.set(outcome, some(body.llvm, expr.type, emit(body, expr[0]))); });
+  return body.get(outcome);
+}
+
+Val emit_try(Body& body, const Expr& expr) {
+  const auto run = [&] { emit(body, expr[0]); };
+  if (!is_marked(expr, ir::kKeepsBudget)) return body.attempt(run);
+  const Val frame = body.scope.frame;
+  const Val depth = load_field(frame, &abi::Frame::depth_left, region::kFrame);
+  const Val steps = load_field(frame, &abi::Frame::steps_left, region::kFrame);
+  const Val fault = body.attempt(run);
+  body.llvm.when(fault != body.llvm.i32(0), [&] {
+    const Val left = load_field(frame, &abi::Frame::steps_left, region::kFrame);
+    store_field(frame, &abi::Frame::steps_left, larger(left, steps >> 1), region::kFrame);
+    store_field(frame, &abi::Frame::depth_left, depth, region::kFrame);
+  });
+  return fault;
 }
 
 }  // namespace
 
 void bind(Body& body, check::LocalId id, Value value) {
-  const check::Local& declared = body.program.locals[id];
+  const check::Local& declared = body.generator.code.module.locals[id];
   if (value.type->is(TypeKind::Never)) value = body.zero(declared.type);
-  // `let me = self` is another reference, whose writes land with those of other cells.
-  if (value.location) value.location->is_running = false;
   Local local;
   if (declared.is_mutable) {
-    local.variable = body.variable(value);
+    local.variable = body.variable({declared.type, std::move(value.parts)});
     if (!body.in_lanes() && (declared.type->is(TypeKind::List) || declared.type->is(TypeKind::Map))) {
-      local.owned = body.ir.stack(Scalar::Bool);
-      body.ir.store(body.ir.boolean(false), local.owned);
+      local.owned = body.llvm.stack(Scalar::Bool);
+      body.llvm.store(body.llvm.boolean(false), local.owned);
     }
   } else {
     local.value = std::move(value);
   }
-  body.scope.locals[id] = std::move(local);
+  body.locals[id] = std::move(local);
 }
 
 Value read_local(Body& body, check::LocalId id) {
-  const Local& local = body.scope.locals.at(id);
+  const Local& local = body.locals.at(id);
   return local.variable ? body.get(*local.variable) : local.value;
 }
 
 void disown(Body& body, check::LocalId id) {
-  const auto local = body.scope.locals.find(id);
-  if (local != body.scope.locals.end() && local->second.owned.raw != nullptr) {
-    body.ir.store(body.ir.boolean(false), local->second.owned);
-  }
-}
-
-Value emit_returnable(Body& body, const Expr& code, TypeRef result) {
-  return body.expand(body.scope, result, [&] { return emit(body, code); });
+  const Val owned = body.locals.at(id).owned;
+  if (owned.raw != nullptr) body.llvm.store(body.llvm.boolean(false), owned);
 }
 
 Value emit_control(Body& body, const Expr& expr) {
@@ -142,17 +135,17 @@ Value emit_control(Body& body, const Expr& expr) {
     case Op::Block: return emit_block(body, expr);
     case Op::If:
     case Op::IfLet: return emit_if(body, expr);
+    case Op::Returnable: return body.returnable(expr.type, [&] { return emit(body, expr[0]); });
+    case Op::Attempt: return emit_attempt(body, expr);
+    case Op::Try: return {expr.type, {emit_try(body, expr)}};
+    case Op::Raise: body.raise_if_any(*emit(body, expr[0])); break;
     case Op::Let: bind(body, expr.as<check::LocalId>(), emit(body, expr[0])); break;
     case Op::While: emit_while(body, expr); break;
     case Op::For: emit_for(body, expr); break;
     case Op::Break: body.leave(body.scope.loops.back().end); break;
     case Op::Continue: body.leave(body.scope.loops.back().next); break;
-    case Op::Return: {
-      const Value value = expr.operands.empty() ? body.unit() : emit(body, expr[0]);
-      body.scope.on_return(value);
-      break;
-    }
-    default: break;
+    case Op::Return: body.return_with(expr.operands.empty() ? body.unit() : emit(body, expr[0])); break;
+    default: untranslatable(expr);
   }
   return body.zero(expr.type);
 }

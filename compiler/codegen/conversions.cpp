@@ -11,7 +11,7 @@ int optional_depth(TypeRef type) {
 
 Value convert_to_optional(Body& body, const Value& value, TypeRef to, source::Span span) {
   const auto wrap = [&](const Value& inner) {
-    return some(body.ir, to, convert(body, inner, to->element, span));
+    return some(body.llvm, to, convert(body, inner, to->element, span));
   };
   if (value.type->is(TypeKind::Optional) && value.type->element->is(TypeKind::Never)) return body.zero(to);
   if (optional_depth(value.type) < optional_depth(to)) return wrap(value);
@@ -32,7 +32,7 @@ Value convert_map(Body& body, const Value& map, TypeRef to, source::Span span) {
     Value so_far = body.get(converted);
     const Value element = convert(body, value, to->element, span);
     const Val slot =
-        make_map_slot(body, so_far, body.ir.boolean(true), convert(body, key, to->key, span), span);
+        make_map_slot(body, so_far, body.llvm.boolean(true), convert(body, key, to->key, span), span);
     body.store(element, slot, region::kLists);
     body.set(converted, so_far);
   });
@@ -42,7 +42,7 @@ Value convert_map(Body& body, const Value& map, TypeRef to, source::Span span) {
 }  // namespace
 
 Value convert(Body& body, const Value& value, TypeRef to, source::Span span) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   if (value.type->is(TypeKind::Never)) return body.zero(to);
   if (lower::same_bits(value.type, to))
     return {to, value.parts, to->is_cell() ? value.location : std::nullopt};
@@ -50,10 +50,12 @@ Value convert(Body& body, const Value& value, TypeRef to, source::Span span) {
   if (to->is(TypeKind::List)) return convert_list(body, value, to, span);
   if (to->is(TypeKind::Map)) return convert_map(body, value, to, span);
 
-  const Val real = value.type->is(TypeKind::Int) ? ir.convert(*value, Scalar::F32) : *value;
+  if (value.type->is(TypeKind::Bool))
+    return {to, {llvm.convert(*value, Scalar::I32)}};  // as the ABI has a condition
+  const Val real = value.type->is(TypeKind::Int) ? llvm.convert(*value, Scalar::F32) : *value;
   if (!to->is(TypeKind::Percent)) return {to, {real}};
-  const Val not_negative = ir.select(real > ir.f32(0), real, ir.f32(0));  // nor a NaN
-  return {to, {ir.select(not_negative < ir.f32(100), not_negative, ir.f32(100))}};
+  const Val not_negative = llvm.select(real > llvm.f32(0), real, llvm.f32(0));  // nor a NaN
+  return {to, {llvm.select(not_negative < llvm.f32(100), not_negative, llvm.f32(100))}};
 }
 
 }  // namespace gai::codegen

@@ -57,7 +57,7 @@ std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields) {
 Val Generator::descriptor(TypeRef type) {
   const auto [found, is_new] = descriptors_.try_emplace(type);
   if (is_new) {
-    found->second = ir.reserve_data("type");
+    found->second = llvm.reserve_data("type");
     describe(type).define(found->second);
   }
   return found->second;
@@ -73,14 +73,14 @@ Record<abi::Type> Generator::describe_record(const std::string& name, const std:
   const lower::Layout layout = plan.layouts->record(types);
   std::vector<Record<abi::Field>> records;
   for (size_t i = 0; i < fields.size(); ++i) {
-    records.emplace_back(ir)
+    records.emplace_back(llvm)
         .set(&abi::Field::name, fields[i].name)
         .set(&abi::Field::was, fields[i].was)
         .set(&abi::Field::type, descriptor(fields[i].type))
         .set(&abi::Field::offset, layout.offsets[i])
         .set(&abi::Field::has_default, fields[i].has_default);
   }
-  Record<abi::Type> record(ir);
+  Record<abi::Type> record(llvm);
   record.set(&abi::Type::name, name)
       .set(&abi::Type::kind, abi::Kind::Struct)
       .set(&abi::Type::fields, records);
@@ -96,10 +96,17 @@ Val Generator::record_descriptor(const std::vector<FieldInfo>& fields) {
   return shared_data(key, [&] { return describe_record("", fields).emit("record"); });
 }
 
+Val Generator::locals_descriptor(const std::vector<check::LocalId>& locals) {
+  std::vector<FieldInfo> fields;
+  fields.reserve(locals.size());
+  for (const check::LocalId id : locals) fields.push_back({program.locals[id].name, program.locals[id].type});
+  return record_descriptor(fields);
+}
+
 Table Generator::type_numbers(std::optional<check::ClassId> cells) {
   std::vector<Val> numbers;
-  for (const lower::CellType* type : plan.types_in(cells)) numbers.push_back(ir.i32(type->index));
-  return constant_table(ir, "cell_types", numbers);
+  for (const lower::CellType* type : plan.types_in(cells)) numbers.push_back(llvm.i32(type->index));
+  return constant_table(llvm, "cell_types", numbers);
 }
 
 Record<abi::Type> Generator::describe(TypeRef type) {
@@ -118,9 +125,9 @@ Record<abi::Type> Generator::describe(TypeRef type) {
     const check::Enum& declared = program.enums[type->enum_id()];
     std::vector<Record<abi::FormerNames>> cases_were;
     for (const check::FormerNames& names : declared.cases_were) {
-      cases_were.emplace_back(ir)
-          .set(&abi::FormerNames::data, text_table(ir, names).data)
-          .set(&abi::FormerNames::size, ir.i64(names.size()));
+      cases_were.emplace_back(llvm)
+          .set(&abi::FormerNames::data, text_table(llvm, names).data)
+          .set(&abi::FormerNames::size, llvm.i64(names.size()));
     }
     record.set(&abi::Type::cases, declared.cases)
         .set(&abi::Type::was, declared.was)
@@ -128,7 +135,9 @@ Record<abi::Type> Generator::describe(TypeRef type) {
   } else if (type->is(TypeKind::Struct)) {
     const check::Struct& declared = program.structs[type->struct_id()];
     record.set(&abi::Type::was, declared.was).set(&abi::Type::removed, declared.removed);
-    set_defaults(*this, record, "struct." + std::to_string(type->declaration), declared.fields);
+    if (const auto defaults = code.struct_defaults.find(type->struct_id());
+        defaults != code.struct_defaults.end())
+      record.set(&abi::Type::fill_defaults, function(defaults->second));
   }
   return record;
 }

@@ -1,5 +1,6 @@
 // Effects on the world. Each is a service call, which logs it for cell code and lands it at once for the
-// host. Only a kernel's writes to its own cell are different: they gather in registers.
+// host.
+#include "compiler/codegen/abi_enums.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -13,46 +14,34 @@ Val record_of(Body& body, const std::vector<Value>& values) {
   return body.generator.record_descriptor(fields);
 }
 
-// Where a fault is reported if the effect cannot land.
-Val landing_site(Body& body, const Expr& expr) { return body.ir.i32(body.generator.site(expr.span)); }
-
 void evaluate_path(Body& body, const Expr& place, std::vector<Record<abi::PathStep>>& path,
                    std::vector<Value>& keys) {
   if (&lower::root_of(place) == &place) return;
   evaluate_path(body, place[0], path, keys);
   if (place.op == Op::Field) {
-    path.emplace_back(body.ir).set(&abi::PathStep::index, place.as<int32_t>());
+    path.emplace_back(body.llvm).set(&abi::PathStep::index, place.as<int32_t>());
   } else {
-    path.emplace_back(body.ir).set(&abi::PathStep::index, keys.size());
+    path.emplace_back(body.llvm).set(&abi::PathStep::index, keys.size());
     keys.push_back(emit(body, place[1]));
   }
 }
 
 void emit_write(Body& body, const Expr& expr) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const Expr& root = lower::root_of(expr[0]);
   const Value cell = root.op == Op::Member ? emit_receiver(body, root[0]) : Value{};
-  const bool is_own = cell.location && cell.location->is_running;
-  if (is_own) {
-    if (const auto found = body.gathered.find(root.as<check::MemberId>()); found != body.gathered.end()) {
-      assign_within(body, expr, {.variable = found->second});
-      return;
-    }
-  }
-
   std::vector<Record<abi::PathStep>> path;
   std::vector<Value> operands;
   evaluate_path(body, expr[0], path, operands);
   operands.push_back(emit(body, expr[1]));
   const auto assignment = expr.as<check::Assignment>();
   if (assignment == check::Assignment::Divide && operands.back().type->is(TypeKind::Int)) {
-    body.require(*operands.back() != ir.i32(0), abi::Problem::DivisionByZero, expr.span);
+    body.require(*operands.back() != llvm.i32(0), abi::Problem::DivisionByZero, expr.span);
   }
-  static_assert(static_cast<int>(check::Assignment::Divide) == static_cast<int>(abi::Operation::Divide));
-  const Val write = Record<abi::Write>(ir)
+  const Val write = Record<abi::Write>(llvm)
                         .set(&abi::Write::path, path)
                         .set(&abi::Write::operands, record_of(body, operands))
-                        .set(&abi::Write::operation, assignment)
+                        .set(&abi::Write::operation, to_abi(assignment))
                         .set(&abi::Write::site, body.generator.site(expr.span))
                         .emit("write");
   const Val record = body.spill_record(operands);
@@ -60,12 +49,12 @@ void emit_write(Body& body, const Expr& expr) {
   if (!path.empty() && body.plan.layouts->holds_cells(root.type)) body.settle();
 
   if (root.op == Op::Global) {
-    const Val global = ir.i32(body.plan.global_indices.at(root.as<check::GlobalId>()));
+    const Val global = llvm.i32(body.plan.global_indices.at(root.as<check::GlobalId>()));
     body.request(expr.span, &abi::Services::write_global, write, global, record);
     return;
   }
   const Val column = column_of(body, cell, root.as<check::MemberId>());
-  if (is_own) {
+  if (is_marked(expr, ir::kOwn)) {
     body.request(expr.span, &abi::Services::write_own, write, column, record);
   } else {
     body.when(is_of(body, cell, std::nullopt),
@@ -76,13 +65,13 @@ void emit_write(Body& body, const Expr& expr) {
 Value emit_spawn(Body& body, const Expr& expr) {
   const lower::CellType& type = body.plan.cell_type(expr.as<check::ClassId>());
   const Value spawned =
-      body.ask(expr.span, body.program.types.of(type.id), &abi::Services::spawn, body.ir.i32(type.index),
-               body.spill_record(emit_cell_record(body, expr)), landing_site(body, expr));
+      body.ask(expr.span, body.program.types.of(type.id), &abi::Services::spawn, body.llvm.i32(type.index),
+               body.spill_record(emit_operands(body, expr)), body.generator.site(expr.span));
   return expr.type->is_cell() ? spawned : body.unit();
 }
 
 // A literal `none` has a flag where a reference would be.
-Val ref_in(Body& body, const Value& cell) { return (*cell).type() == Scalar::I64 ? *cell : body.ir.i64(0); }
+Val ref_in(Body& body, const Value& cell) { return (*cell).type() == Scalar::I64 ? *cell : body.llvm.i64(0); }
 
 void emit_send(Body& body, const Expr& expr) {
   // The arguments stand first in the text.
@@ -91,8 +80,8 @@ void emit_send(Body& body, const Expr& expr) {
   const bool to_list = to.type->is(TypeKind::List);
   const Val cells =
       to_list ? to.data() : body.spill({body.generator.type(TypeKind::AnyCell), {ref_in(body, to)}});
-  body.request(expr.span, &abi::Services::send, body.ir.i32(index_of(expr.as<check::SignalId>())), arguments,
-               cells, to_list ? to.length() : body.ir.i32(1), landing_site(body, expr));
+  body.request(expr.span, &abi::Services::send, body.llvm.i32(index_of(expr.as<check::SignalId>())),
+               arguments, cells, to_list ? to.length() : body.llvm.i32(1), body.generator.site(expr.span));
 }
 
 }  // namespace
@@ -100,23 +89,29 @@ void emit_send(Body& body, const Expr& expr) {
 Value emit_effect(Body& body, const Expr& expr) {
   switch (expr.op) {
     case Op::Spawn: return emit_spawn(body, expr);
+    case Op::Assign: emit_assign(body, expr); break;
     case Op::Write: emit_write(body, expr); break;
+    case Op::Expect:
+      body.service(&abi::Services::begin_expect);
+      body.require(emit_condition(body, expr[0]), abi::Problem::ExpectFailed, expr[0].span);
+      break;
     case Op::Despawn:
       body.request(expr.span, &abi::Services::despawn, ref_in(body, emit(body, expr[0])));
       break;
     case Op::Send: emit_send(body, expr); break;
     case Op::Emit:
-      body.request(expr.span, &abi::Services::emit, body.ir.i32(index_of(expr.as<check::SignalId>())),
-                   body.spill_record(emit_operands(body, expr)), landing_site(body, expr));
+      body.request(expr.span, &abi::Services::emit, body.llvm.i32(index_of(expr.as<check::SignalId>())),
+                   body.spill_record(emit_operands(body, expr)), body.generator.site(expr.span));
       break;
     case Op::Print: {
       const std::vector<Value> values = emit_operands(body, expr);
       body.request(expr.span, &abi::Services::print, record_of(body, values), body.spill_record(values),
-                   landing_site(body, expr));
+                   body.generator.site(expr.span));
       break;
     }
     default: {
       if (expr.is(Builtin::Faults)) return {expr.type, {body.service(&abi::Services::take_faults)}};
+      if (!expr.is(Builtin::Step)) untranslatable(expr);
       const std::vector<Value> in = emit_operands(body, expr);
       body.request(expr.span, &abi::Services::step, *in[0], *in[1]);
     }

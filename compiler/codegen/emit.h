@@ -1,4 +1,5 @@
-// The constructs of the language, by the file that emits each. They call one another, as expressions nest.
+// The translation of each operation of the IR, by the file that has it. They call one another, as expressions
+// nest.
 #pragma once
 
 #include "compiler/codegen/body.h"
@@ -12,17 +13,22 @@ using check::Op;
 
 // expression.cpp
 Value emit(Body& body, const Expr& expr);
-// The same, for a list or a map that is looked at and let go before anything changes: it is not copied.
+// The same, for a value that is used at once, before anything can change it. Its lists are not copied.
 Value borrow(Body& body, const Expr& expr);
-// Borrows the first operand, unless another changes something.
+// Borrows the first operand, unless the node is marked to copy it.
 Value borrow_receiver(Body& body, const Expr& expr);
-// Host code gets copies of the world's lists, since they may be freed while it holds them.
-Value retain(Body& body, const Value& value, source::Span span);
-// Code that runs only under a condition. Lanes skip it, if it is long and none of them needs it.
-Value emit_branch(Body& body, const Expr& expr);
 Val emit_condition(Body& body, const Expr& expr);
 std::vector<Value> emit_operands(Body& body, const Expr& expr, size_t first = 0);
-Value emit_text(Body& body, TypeRef type, const std::string& text);
+// The string or the tag that has this number among the module's literals.
+Value symbol_of(Body& body, TypeRef type, Val literal);
+// For a node that lowering should have replaced.
+[[noreturn]] void untranslatable(const Expr& expr);
+
+// functions.cpp
+std::vector<Scalar> parameters_of(Generator& generator, const ir::Function& function);
+void write_function(Body& body);
+// Within a clause of a brain.
+inline Val activity_of(Body& body) { return body.parameter(0); }
 
 // control.cpp
 Value emit_control(Body& body, const Expr& expr);
@@ -30,8 +36,6 @@ void bind(Body& body, check::LocalId id, Value value);
 Value read_local(Body& body, check::LocalId id);
 // Once its value has gone elsewhere, a local may no longer change its list in place.
 void disown(Body& body, check::LocalId id);
-// Runs code that `return` may leave, in a copy of the scope at hand.
-Value emit_returnable(Body& body, const Expr& code, TypeRef result);
 
 // operators.cpp
 Value emit_operator(Body& body, const Expr& expr);
@@ -52,7 +56,7 @@ Val new_frame(Body& body, uint64_t stream, const std::optional<Location>& cell, 
 // Takes the steps that it has used out of the context's allowance.
 void end_frame(Body& body, Val frame);
 
-// streams.cpp: lists that are never made, only walked
+// streams.cpp: loops over lists, and over chains that need no list
 enum class Walk : uint8_t { Whole, MayStop };
 using Visit = std::function<void(const Value& element)>;
 // `visit` is emitted once. With MayStop, it may jump out.
@@ -85,6 +89,13 @@ Value element_if_any(Body& body, const Value& list, Val index, TypeRef optional)
 Value emit_list_literal(Body& body, const Expr& expr);
 Value emit_index(Body& body, const Expr& expr);
 
+// constants.cpp
+Value emit_data(Body& body, const Expr& expr);
+// The value of a constant of the IR, as LLVM constants. A string is the number of its literal.
+Value lay_out(Body& body, const Expr& constant);
+// `values` are LLVM constants: a list's elements, or a map's keys and values in turn.
+Value constant_collection(Body& body, TypeRef type, const std::vector<Value>& values);
+
 // reductions.cpp
 Value emit_list_builtin(Body& body, const Expr& expr);
 
@@ -112,12 +123,12 @@ Value with_location(Body& body, const Value& cell, TypeRef result, source::Span 
                     const std::function<Value(const Location&)>& use);
 Value emit_receiver(Body& body, const Expr& cell);
 Value read_stored(Body& body, const Value& cell, check::MemberId member, source::Span span);
-Value emit_member(Body& body, const Expr& expr);
-// With `none` for each optional reference to a cell that is gone. It holds no list.
+
+// The value, which holds no list, with `none` for each optional reference to a cell that is gone.
 Value scrubbed(Body& body, const Value& value);
 
 // queries.cpp: finding cells
-bool is_cell_query(const Expr& expr);
+
 Val neighbours_within(Body& body, const Expr& query);  // an abi::Neighbours, of one cell type
 void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit);
 Value emit_cell_builtin(Body& body, const Expr& expr);
@@ -126,63 +137,44 @@ Val spill_position(Body& body, const Value& point);
 
 // graphs.cpp and graph_builders.cpp
 Value emit_graph_call(Body& body, const Expr& expr);
-Function graph_builder_function(Generator& generator, check::GraphId id);
+void build_graph(Body& body, const Expr& expr);
 
-// lazies.cpp: each function takes a row and the address for the value
-Function lazy_function(Generator& generator, const lower::CellType& type, check::MemberId id);
-Function lazy_function(Generator& generator, check::GlobalId id);
-Val lazy_frame(Body& body, const std::string& name, const Expr& value, const std::optional<Location>& cell);
-Value read_lazy(Body& body, const Location& cell, check::MemberId id);
-// Keeps in registers the lazy vals, of `self` or top-level, that this code may read again.
-void remember_lazies(Body& body, const std::vector<const Expr*>& code,
-                     const std::vector<check::MemberId>& read_later = {});
-Value read_own_lazy(Body& body, check::MemberId id);
-Value emit_global(Body& body, const Expr& expr);
-Value compute_lazy(Body& body, const Location& cell, check::MemberId id);  // in place, without a memo
+// lazies.cpp and lane_lazies.cpp
+Value emit_lazy(Body& body, const Expr& expr);
+void write_lazy(Body& body);
+void write_lane_lazy(Body& body);
+void begin_lane_lazies(Body& body);
+Value read_lane_lazy(Body& body, check::MemberId member);
 
 // calls.cpp
 Value emit_call(Body& body, const Expr& expr);
-// Faults if the stack has run low.
-void require_stack(Body& body, source::Span span);
-// The same, unless `code` with all that it calls and reads is too small to take much of it.
-void guard_stack(Body& body, const Expr& code, source::Span span);
+Value emit_in(Body& body, Scope scope, const Expr& code);
 // The scope of a member of the cell at `location`.
 Scope scope_of(Body& body, const Location& location);
+// Faults if the stack has run low.
+void require_stack(Body& body, source::Span span);
 
-// assignment.cpp and effects.cpp
+// assignment.cpp, effects.cpp and records.cpp
 void emit_assign(Body& body, const Expr& expr);
-// Applies an Assign or a Write to a variable that stands for its place's root.
-void assign_within(Body& body, const Expr& assignment, const Local& root);
 Value emit_effect(Body& body, const Expr& expr);
+Value emit_record_access(Body& body, const Expr& expr);
 
-// records.cpp: the vars of a cell that is about to be spawned, and the fields of a struct
-std::vector<Value> emit_cell_record(Body& body, const Expr& spawn);
-void fill_named_cell(Body& body, const Expr& spawn, Val record);
-Val cell_record_descriptor(Generator& generator, check::ClassId id);
-// Lets the runtime fill in the fields of a struct or a signal that an edit has added. `name` is unique.
-void set_defaults(Generator& generator, Record<abi::Type>& record, const std::string& name,
-                  const std::vector<check::Field>& fields);
-std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields);
-
-// expect.cpp
-void emit_expect(Body& body, const Expr& expr);
-void show_value(Body& body, const Expr& expr, const Value& value);
-
-// lanes.cpp and lane_lazies.cpp
+// lanes.cpp
+Value emit_lane_operation(Body& body, const Expr& expr);
 void count_in_lanes(Body& body, Val from, Val to, Walk walk, const std::function<void(Val)>& visit);
-// The value of a node that cannot run for all lanes at once; none for one that can.
-std::optional<Value> emit_apart_from_lanes(Body& body, const Expr& expr);
 Value pick_lane(Body& body, const Value& value, Val lane);
 void log_lane_effects(Body& body);
-void for_each_bit(Ir& ir, Val bits, const std::function<void(Val number)>& visit);
-// Readies the lazy vals of `self` that the code reads, in the function that runs a block of rows.
-void begin_lane_lazies(Body& body, const std::vector<const Expr*>& code,
-                       const std::vector<check::MemberId>& read_later);
-Value read_lane_lazy(Body& body, check::MemberId id);
+void for_each_bit(LlvmBuilder& llvm, Val bits, const std::function<void(Val number)>& visit);
 
-// entries.cpp and kernel.cpp
-void write_entry(Body& body, const check::Entry& entry);
-Function handler_function(Generator& generator, const lower::CellType& type, size_t index);
-Function kernel_function(Generator& generator, const lower::CellType& type);
+// kernel.cpp and kernel_loop.cpp
+void enter_kernel(Body& body);
+Value emit_kernel_part(Body& body, const Expr& expr);
+// The function of abi::CellType::kernel.
+Function kernel_loop(Generator& generator, const lower::CellCode& code);
+
+// brain/activity.cpp, brain/brain_queries.cpp and planning/imagined.cpp
+Value emit_activity(Body& body, const Expr& expr);
+Value emit_brain_query(Body& body, const Expr& expr);
+Value emit_planning(Body& body, const Expr& expr);
 
 }  // namespace gai::codegen

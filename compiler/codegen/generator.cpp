@@ -1,96 +1,62 @@
 #include "compiler/codegen/generator.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "compiler/codegen/body.h"
+#include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
 
-Generator::Generator(Unit& unit, const lower::Plan& lowered, const source::Sources& files, Options chosen)
-    : ir(unit, chosen.lane_count),
-      plan(lowered),
-      program(lowered.program),
+Generator::Generator(Unit& unit, const lower::Code& lowered, const source::Sources& files, Options chosen)
+    : llvm(unit, chosen.lane_count, lowered.plan.layouts->model()),
+      code(lowered),
+      plan(lowered.plan),
+      program(plan.program),
       sources(files),
       options(std::move(chosen)),
-      shapes(lowered) {
-  for (const check::StructId id : program.structs.ids())
-    largest_value_ = std::max<uint64_t>(largest_value_, plan.layout(program.types.of(id)).size);
+      shapes(plan),
+      numbering(llvm) {}
+
+Function Generator::function(check::InstanceId id, Heat heat) {
+  const ir::Function& function = code.module.functions[id];
+  // Where nothing is optimised, one copy serves all.
+  const bool is_cold =
+      (heat == Heat::Cold || function.is_rarely_run) && function.mode == Mode::Cell && options.lane_count > 1;
+  const std::string name = is_cold ? function.name + ".cold" : function.name;
+  if (const auto known = functions_.find(name); known != functions_.end()) return known->second;
+  const Optimise optimise = is_cold || function.mode == Mode::Host ? Optimise::Never : Optimise::Normally;
+  return define({name, parameters_of(*this, function), optimise}, function, is_cold ? Heat::Cold : Heat::Hot,
+                write_function);
 }
 
-void Generator::count_code(size_t parts, source::Span span) {
-  code_size_ += std::max<size_t>(parts, 1);
-  if (code_size_ <= kMostCode) return;
-  const source::Position position = sources.position(span);
-  throw TooLarge(sources.path(span.file) + ":" + std::to_string(position.line) + ":" +
-                 std::to_string(position.column) + ": the script is too large: its code has more than " +
-                 std::to_string(kMostCode) + " operations");
+Val Generator::address(std::optional<check::InstanceId> id) {
+  return id ? llvm.address(function(*id)) : llvm.zero(Scalar::Pointer);
 }
 
-Function Generator::function(const Signature& signature, std::function<void(Body&)> write) {
-  const bool is_cold = is_cold_ && signature.mode == Mode::Cell;
-  const bool is_copy = is_cold && options.lane_count > 1;
-  const std::string name = is_copy ? signature.name + ".cold" : signature.name;
-  const auto [found, is_new] = functions_.try_emplace(name);
-  if (is_new || unwritten_.contains(name)) {
-    const Queue queue = is_cold ? kCold : kCommon;
-    queues_[signature.mode == Mode::Lanes ? kLanes : queue].push_back(name);
-  }
-  if (!is_new) return found->second;
+Function Generator::helper(const Signature& signature, const ir::Function& served,
+                           std::function<void(Body&)> write) {
+  const auto known = functions_.find(signature.name);
+  return known != functions_.end() ? known->second : define(signature, served, Heat::Hot, std::move(write));
+}
 
+Function Generator::define(const Signature& signature, const ir::Function& function, Heat heat,
+                           std::function<void(Body&)> write) {
   constexpr size_t kOperationsPerFunction = 16;
-  code_size_ += kOperationsPerFunction;
+  size.add(kOperationsPerFunction, function.span);
   std::vector<Scalar> parameters{Scalar::Pointer};
   parameters.insert(parameters.end(), signature.parameters.begin(), signature.parameters.end());
-  Optimise optimise = signature.optimise;
-  if (signature.mode == Mode::Host || is_copy) optimise = Optimise::Never;
-  const Function declared = ir.declare(name, parameters, optimise);
-  unwritten_.emplace(name, [this, declared, mode = signature.mode, write = std::move(write)] {
-    ir.begin(declared);
-    Body body(*this, mode);
+  const Function declared = llvm.declare(signature.name, parameters, signature.optimise);
+  unwritten_.emplace_back([this, declared, &function, heat, write = std::move(write)] {
+    llvm.begin(declared);
+    Body body(*this, function, heat);
     write(body);
-    ir.ret(ir.i32(0));
-    ir.finish();
+    llvm.ret(llvm.i32(0));
+    llvm.finish();
   });
-  return found->second = declared;
-}
-
-Function Generator::cold(const std::function<Function()>& ask_for) {
-  const bool was_cold = std::exchange(is_cold_, true);
-  const Function function = ask_for();
-  is_cold_ = was_cold;
-  return function;
+  return functions_[signature.name] = declared;
 }
 
 void Generator::write_functions() {
-  while (!unwritten_.empty()) {
-    std::deque<std::string>& queue =
-        *std::ranges::find_if(queues_, [](const auto& one) { return !one.empty(); });
-    const auto entry = unwritten_.extract(queue.front());
-    queue.pop_front();
-    is_cold_ = &queue == &queues_[kCold];
-    if (entry) entry.mapped()();
-  }
-}
-
-uint32_t Generator::site(source::Span span) {
-  const auto [found, is_new] = site_numbers_.try_emplace({span.file, span.begin, span.end}, sites_.size());
-  if (is_new) {
-    const source::Position position = sources.position(span);
-    sites_.emplace_back(ir)
-        .set(&abi::Site::file, std::string(sources.path(span.file)))
-        .set(&abi::Site::line, position.line)
-        .set(&abi::Site::column, position.column)
-        .set(&abi::Site::begin, span.begin)
-        .set(&abi::Site::end, span.end);
-  }
-  return found->second;
-}
-
-uint32_t Generator::literal(const std::string& text) {
-  const auto [found, is_new] = literal_numbers_.try_emplace(text, literals_.size());
-  if (is_new) literals_.push_back(ir.text(text));
-  return found->second;
+  for (; !unwritten_.empty(); unwritten_.pop_front()) unwritten_.front()();
 }
 
 Val Generator::shared_data(const std::string& name, const std::function<Val()>& make) {
@@ -99,10 +65,10 @@ Val Generator::shared_data(const std::string& name, const std::function<Val()>& 
   return found->second;
 }
 
-Val Generator::zeros(uint32_t size) {
-  const uint32_t rounded = lower::align_up(size + 1, 64);
+Val Generator::zeros(uint32_t bytes) {
+  const uint32_t rounded = lower::align_up(bytes + 1, 64);
   return shared_data("zeros." + std::to_string(rounded),
-                     [&] { return constant_bytes(ir, "zeros", {}, rounded); });
+                     [&] { return constant_bytes(llvm, "zeros", {}, rounded); });
 }
 
 }  // namespace gai::codegen

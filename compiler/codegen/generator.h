@@ -1,33 +1,28 @@
-// What the functions of one module share: its constants, and the queue of functions still to be written.
-// A function exists only once something asks for it.
+// What the functions of one module share: its constants, and the queue of functions still to be written. A
+// function of the IR is translated only once a table or another function asks for it.
 #pragma once
 
-#include <array>
 #include <deque>
 #include <functional>
 #include <map>
 #include <string>
-#include <tuple>
 
 #include "compiler/codegen/generate.h"
+#include "compiler/codegen/numbering.h"
 #include "compiler/codegen/tables.h"
 #include "compiler/codegen/value.h"
-#include "compiler/lower/accesses.h"
 
 namespace gai::codegen {
 
 class Body;
 
-enum class Mode : uint8_t {
-  Cell,   // during a phase, or pure: the world stands still, and effects are logged
-  Lanes,  // the same, for several rows at once: see lanes.cpp
-  Host,   // effects land at once, so rows and lists may move after each
-};
+// Code that is rarely run is not worth optimising, and has its own copies of all that it calls. That also
+// leaves the optimiser free to inline the others into their only caller.
+enum class Heat : uint8_t { Hot, Cold };
 
 struct Signature {
   std::string name;                  // unique in the module, and shown by `--emit llvm`
   std::vector<Scalar> parameters{};  // after the Context
-  Mode mode = Mode::Cell;
   Optimise optimise = Optimise::Normally;
 };
 
@@ -41,64 +36,53 @@ struct FieldInfo {
 
 class Generator {
  public:
-  Generator(Unit& unit, const lower::Plan& lowered, const source::Sources& files, Options chosen);
+  Generator(Unit& unit, const lower::Code& lowered, const source::Sources& files, Options chosen);
 
-  // The function of that name. `write` is called once, later; the function returns 0 where it ends.
-  Function function(const Signature& signature, std::function<void(Body&)> write);
-  // A version of the function, and of all that it calls, that is not worth optimising. Having its own copies
-  // also leaves the optimiser free to inline the others into their only caller.
-  Function cold(const std::function<Function()>& ask_for);
+  Function function(check::InstanceId id, Heat heat = Heat::Hot);
+  // For a table: a null pointer for none.
+  Val address(std::optional<check::InstanceId> id);
+  // A function that only serves `served`, and is no part of the IR. `write` is called once, later.
+  Function helper(const Signature& signature, const ir::Function& served, std::function<void(Body&)> write);
   void write_functions();
 
-  uint32_t site(source::Span span);
-  uint32_t literal(const std::string& text);
+  Val site(source::Span span) { return numbering.site(span); }
+  Val fault(source::Span span, abi::Problem problem) { return numbering.fault(span, problem); }
+  Val literal(const std::string& text) { return numbering.literal(text); }
   // Constant data that is made the first time its name is asked for.
   Val shared_data(const std::string& name, const std::function<Val()>& make);
-  Val zeros(uint32_t size);
+  Val zeros(uint32_t bytes);
 
   // The abi::Type of a script's type, or of a struct with these fields.
   Val descriptor(TypeRef type);
   Record<abi::Type> describe_record(const std::string& name, const std::vector<FieldInfo>& fields);
   Val record_descriptor(const std::vector<FieldInfo>& fields);
+  Val locals_descriptor(const std::vector<check::LocalId>& locals);
   Table type_numbers(std::optional<check::ClassId> cells);
-
-  // Complete once every function is written.
-  const std::vector<Record<abi::Site>>& sites() const { return sites_; }
-  const std::vector<Val>& literals() const { return literals_; }
-
-  // In bytes, and at least that of a list.
-  uint64_t largest_value() const { return largest_value_; }
-  // Of an expression that has been written, with a value of so many parts. Throws TooLarge at the limit.
-  void count_code(size_t parts, source::Span span);
 
   TypeRef type(TypeKind kind) const { return program.types.basic(kind); }
 
-  Ir ir;
+  LlvmBuilder llvm;
+  const lower::Code& code;
   const lower::Plan& plan;
   const check::Program& program;
   const source::Sources& sources;
   const Options options;
   Shapes shapes;
-  lower::BrainAccesses accesses{plan};
+  Numbering numbering;
+  lower::CodeSize size;                         // counts a value once for each of its parts
+  std::map<const Expr*, Value> constant_lists;  // those that are laid out already
 
  private:
+  Function define(const Signature& signature, const ir::Function& function, Heat heat,
+                  std::function<void(Body&)> write);
   Record<abi::Type> describe(TypeRef type);
 
   std::map<std::string, Function> functions_;
-  // Sites and literals are numbered as code is written, and a world changes tier cheaply only if the numbers
-  // agree. So the functions that only the optimised tier has, or has copies of, are written last.
-  enum Queue : uint8_t { kCommon, kCold, kLanes };
-  std::array<std::deque<std::string>, 3> queues_;
-  std::map<std::string, std::function<void()>> unwritten_;
-  bool is_cold_ = false;
-  uint64_t largest_value_ = sizeof(abi::List);
-  size_t code_size_ = 0;
+  std::deque<std::function<void()>> unwritten_;
   std::map<std::string, Val> data_;
   std::map<TypeRef, Val> descriptors_;
-  std::map<std::tuple<source::FileId, uint32_t, uint32_t>, uint32_t> site_numbers_;
-  std::vector<Record<abi::Site>> sites_;
-  std::map<std::string, uint32_t> literal_numbers_;
-  std::vector<Val> literals_;
 };
+
+std::vector<FieldInfo> field_infos(const std::vector<check::Field>& fields);
 
 }  // namespace gai::codegen

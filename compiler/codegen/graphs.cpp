@@ -1,5 +1,5 @@
-// The methods of graphs. A small graph's routes are read from its tables
-// in place; a large one's are searched for by the runtime.
+// The methods of graphs. A small graph's routes are read from its tables in place; a large one's are searched
+// for by the runtime.
 
 #include "compiler/codegen/emit.h"
 
@@ -13,9 +13,9 @@ class GraphCall {
  public:
   GraphCall(Body& body, const Expr& expr)
       : body_(body),
-        ir_(body.ir),
+        llvm_(body.llvm),
         expr_(expr),
-        graph_(ir_.i32(index_of(expr.as<check::GraphCall>().graph))),
+        graph_(llvm_.i32(index_of(expr.as<check::GraphCall>().graph))),
         int_(body.generator.type(TypeKind::Int)) {}
 
   Value emit() {
@@ -36,42 +36,44 @@ class GraphCall {
       case GraphMethod::Path: return search(expr_.type, &abi::Services::path, *in_[0], *in_[1]);
       case GraphMethod::NextStep: return next_step();
       case GraphMethod::NodeOf: return unless_negative({int_, {node_of(in_[0])}});
-      case GraphMethod::Contains: return {expr_.type, {node_of(in_[0]) >= ir_.i32(0)}};
+      case GraphMethod::Contains: return {expr_.type, {node_of(in_[0]) >= llvm_.i32(0)}};
       case GraphMethod::CellsAt: return cells_at(*in_[0]);
-      case GraphMethod::AddEdge: return edit(abi::GraphEdit::AddEdge, ir_.i64(0), *in_[0], *in_[1]);
-      case GraphMethod::RemoveEdge: return edit(abi::GraphEdit::RemoveEdge, ir_.i64(0), *in_[0], *in_[1]);
-      case GraphMethod::AddRef: return edit(abi::GraphEdit::AddRef, *in_[0], *in_[1], ir_.i32(0));
-      case GraphMethod::Claim: return edit(abi::GraphEdit::Claim, *in_[0], *in_[1], ir_.i32(0));
-      default: return edit(abi::GraphEdit::ClearRef, *in_[0], ir_.i32(0), ir_.i32(0));
+      case GraphMethod::AddEdge: return edit(abi::GraphEdit::AddEdge, llvm_.i64(0), *in_[0], *in_[1]);
+      case GraphMethod::RemoveEdge: return edit(abi::GraphEdit::RemoveEdge, llvm_.i64(0), *in_[0], *in_[1]);
+      case GraphMethod::AddRef: return edit(abi::GraphEdit::AddRef, *in_[0], *in_[1], llvm_.i32(0));
+      case GraphMethod::Claim: return edit(abi::GraphEdit::Claim, *in_[0], *in_[1], llvm_.i32(0));
+      default: return edit(abi::GraphEdit::ClearRef, *in_[0], llvm_.i32(0), llvm_.i32(0));
     }
   }
 
  private:
   Val view() { return body_.view_entry(&abi::View::graphs, graph_); }
   Val side() { return load_field(view(), &abi::GraphView::side, body_.fixed()); }
-  Val in_tables(Val a, Val b) { return ir_.below(a, side()) & ir_.below(b, side()); }
+  Val in_tables(Val a, Val b) { return llvm_.below(a, side()) & llvm_.below(b, side()); }
 
   Access tables() const { return body_.in_host() ? Access{} : region::kRoutes; }
 
-  // Of a table with rows of `width` entries, which is empty if the graph is large.
+  // Reads one entry of a table with rows of `width` entries. The table is empty if the graph is large.
   template <typename Entry>
   Val entry(const Entry* abi::GraphView::* field, Val rows, Val width, Val row, Val column, Val valid) {
     constexpr Scalar kType = scalar_of<Entry>();
     Val table = load_field(view(), field, body_.fixed());
     Val index = (row * width) + column;
-    if (!body_.in_lanes()) return ir_.load(kType, ir_.element(table, index, sizeof(Entry)), tables());
+    if (!body_.in_lanes()) return llvm_.load(kType, llvm_.element(table, index, sizeof(Entry)), tables());
     Val count = rows * width;
     if (!row.is_varying() && column.is_varying()) {
-      table = ir_.element(table, ir_.select(ir_.below(row, rows), row * width, ir_.i32(0)), sizeof(Entry));
+      table = llvm_.element(table, llvm_.select(llvm_.below(row, rows), row * width, llvm_.i32(0)),
+                            sizeof(Entry));
       count = smaller(count, width);
       index = column;
     }
-    return ir_.look_up(valid, kType, table, count, index, abi::kTableWindow, tables());
+    return llvm_.look_up(valid, kType, table, count, index, abi::kTableWindow, tables());
   }
 
-  // Lanes know only the tables.
-  Value first_if(Val is_listed, TypeRef type, const std::function<Value()>& listed,
-                 const std::function<Value()>& asked) {
+  // Takes the answer from the tables if they have it, and otherwise asks the runtime. Lanes give up instead
+  // of asking.
+  Value listed_or_asked(Val is_listed, TypeRef type, const std::function<Value()>& listed,
+                        const std::function<Value()>& asked) {
     if (!body_.in_lanes()) return body_.choose(is_listed, type, listed, asked);
     body_.give_up_if(!is_listed);
     return listed();
@@ -83,9 +85,9 @@ class GraphCall {
     const Val is_listed = in_tables(*in_[0], *in_[1]);
     const auto listed = [&] {
       const Val found = entry(table, side(), side(), *in_[0], *in_[1], is_listed);
-      return Value{type, {type->is(TypeKind::Bool) ? found != ir_.i8(0) : found}};
+      return Value{type, {type->is(TypeKind::Bool) ? found != llvm_.i8(0) : found}};
     };
-    return first_if(is_listed, type, listed, asked);
+    return listed_or_asked(is_listed, type, listed, asked);
   }
 
   template <typename Service, typename... Arguments>
@@ -110,19 +112,18 @@ class GraphCall {
     const Val left = steps_of(shared);
     set_steps(shared, earlier);
     set_steps(body_.scope.frame, left);
-    const Val site = ir_.i32(abi::fault_at(body_.generator.site(expr_.span), abi::Problem::None));
-    body_.raise_if_any(ir_.select(problem != ir_.i32(0), problem | site, ir_.i32(0)));
+    body_.raise_problem(problem, body_.generator.fault(expr_.span, abi::Problem::None));
     return body_.load(type, answer);
   }
 
   Value unless_negative(const Value& value) {
-    return select(*value >= *body_.zero(value.type), some(ir_, expr_.type, value), body_.zero(expr_.type));
+    return select(*value >= *body_.zero(value.type), some(llvm_, expr_.type, value), body_.zero(expr_.type));
   }
 
   Value has_edge() {
     return of_pair(expr_.type, &abi::GraphView::adjacent, [&] {
       return Value{expr_.type,
-                   {body_.service(&abi::Services::has_edge, graph_, *in_[0], *in_[1]) != ir_.i32(0)}};
+                   {body_.service(&abi::Services::has_edge, graph_, *in_[0], *in_[1]) != llvm_.i32(0)}};
     });
   }
 
@@ -139,12 +140,12 @@ class GraphCall {
 
   Value position(Val node) {
     const size_t dimensions = body_.generator.shapes.of(expr_.type).size();
-    const Val is_listed = ir_.below(node, side());
+    const Val is_listed = llvm_.below(node, side());
     const auto listed = [&] {
       Value point{expr_.type};
       for (uint32_t i = 0; i < dimensions; ++i) {
         point.parts.push_back(
-            entry(&abi::GraphView::positions, side(), ir_.i32(3), node, ir_.i32(i), is_listed));
+            entry(&abi::GraphView::positions, side(), llvm_.i32(3), node, llvm_.i32(i), is_listed));
       }
       return point;
     };
@@ -153,27 +154,28 @@ class GraphCall {
       point.parts.resize(dimensions);
       return Value{expr_.type, point.parts};
     };
-    Value point = first_if(is_listed, expr_.type, listed, asked);
-    return first_if(!is_nan(*point), expr_.type, [&] { return point; }, asked);  // which says what is missing
+    Value point = listed_or_asked(is_listed, expr_.type, listed, asked);
+    return listed_or_asked(
+        !is_nan(*point), expr_.type, [&] { return point; }, asked);  // which says what is missing
   }
 
   // On a small graph the nodes need no list: the closest is the one of least rank.
   Value closest() {
     const Val from = *codegen::emit(body_, expr_[1]);
     const Val count = side();
-    const Val is_listed = ir_.below(from, count);
+    const Val is_listed = llvm_.below(from, count);
     const Variable least = body_.variable({int_, {count}});
     std::optional<ListBuilder> nodes;
     if (!body_.in_lanes()) nodes.emplace(body_, body_.zero(expr_[0].type), expr_.span);
     for_each(body_, expr_[0], Walk::Whole, [&](const Value& node) {
       const auto rank = [&] {
         // The last row stands for every unknown node.
-        const Val row = ir_.select(ir_.below(*node, count), *node, count);
-        const Val own = entry(&abi::GraphView::ranks, count + ir_.i32(1), count, row, from, is_listed);
+        const Val row = llvm_.select(llvm_.below(*node, count), *node, count);
+        const Val own = entry(&abi::GraphView::ranks, count + llvm_.i32(1), count, row, from, is_listed);
         body_.set(least, {int_, {smaller(*body_.get(least), own)}});
       };
       if (nodes) {
-        ir_.when(is_listed, rank, [&] { nodes->add(node); }, Likely::True);
+        llvm_.when(is_listed, rank, [&] { nodes->add(node); }, Likely::True);
       } else {
         body_.unless_idle(body_.unit().type, [&] {
           rank();
@@ -184,13 +186,13 @@ class GraphCall {
     const auto listed = [&] {
       return Value{
           int_,
-          {entry(&abi::GraphView::by_rank, count, count + ir_.i32(1), from, *body_.get(least), is_listed)}};
+          {entry(&abi::GraphView::by_rank, count, count + llvm_.i32(1), from, *body_.get(least), is_listed)}};
     };
     const auto asked = [&] {
       const Value list = nodes ? nodes->finish() : body_.zero(expr_[0].type);
       return search(int_, &abi::Services::closest, list.data(), list.length(), from);
     };
-    return unless_negative(first_if(is_listed, int_, listed, asked));
+    return unless_negative(listed_or_asked(is_listed, int_, listed, asked));
   }
 
   Value cells_at(Val node) {
@@ -198,33 +200,33 @@ class GraphCall {
     if (body_.in_host()) return asked();
     const auto listed = [&] {
       const Val lists = load_field(view(), &abi::GraphView::occupants, body_.fixed());
-      return body_.load(expr_.type, ir_.element(lists, node, sizeof(abi::List)), body_.fixed());
+      return body_.load(expr_.type, llvm_.element(lists, node, llvm_.size_of<abi::List>()), body_.fixed());
     };
     const Variable cells = body_.variable(body_.zero(expr_.type));
-    ir_.when(
-        ir_.below(node, load_field(view(), &abi::GraphView::occupied_side, body_.fixed())),
+    llvm_.when(
+        llvm_.below(node, load_field(view(), &abi::GraphView::occupied_side, body_.fixed())),
         [&] { body_.set(cells, listed()); }, [&] { body_.set(cells, asked()); }, Likely::True);
     return body_.get(cells);
   }
 
   Val node_of(const Value& cell) {
-    if (cell.type->is(TypeKind::Optional) && !cell.type->element->is_cell()) return ir_.i32(-1);
+    if (cell.type->is(TypeKind::Optional) && !cell.type->element->is_cell()) return llvm_.i32(-1);
     const Val table = load_field(view(), &abi::GraphView::node_of, body_.fixed());
-    const Val slot = ir_.convert(*cell, Scalar::I32);
+    const Val slot = llvm_.convert(*cell, Scalar::I32);
     const Val node = cell.location && cell.location->is_block
-                         ? ir_.load_mostly_in_order(Scalar::I32, table, slot, tables())
-                         : ir_.load(Scalar::I32, ir_.element(table, slot, sizeof(int32_t)), tables());
-    return ir_.select(is_of(body_, cell, std::nullopt), node, ir_.i32(-1));
+                         ? llvm_.load_mostly_in_order(Scalar::I32, table, slot, tables())
+                         : llvm_.load(Scalar::I32, llvm_.element(table, slot, sizeof(int32_t)), tables());
+    return llvm_.select(is_of(body_, cell, std::nullopt), node, llvm_.i32(-1));
   }
 
   Value edit(abi::GraphEdit edit, Val cell, Val a, Val b) {
-    body_.request(expr_.span, &abi::Services::edit_graph, graph_, ir_.i32(static_cast<int64_t>(edit)), cell,
-                  a, b, ir_.i32(body_.generator.site(expr_.span)));
+    body_.request(expr_.span, &abi::Services::edit_graph, graph_, llvm_.i32(static_cast<int64_t>(edit)), cell,
+                  a, b, body_.generator.site(expr_.span));
     return body_.unit();
   }
 
   Body& body_;
-  Ir& ir_;
+  LlvmBuilder& llvm_;
   const Expr& expr_;
   Val graph_;
   TypeRef int_;

@@ -1,116 +1,76 @@
-// The lazy vals of a block of rows. Flat ones are computed for all lanes before they are needed, which takes
-// no branch. Any other is a function that computes it for those lanes that ask for the first time.
+// The lazy vals of a block of rows that are not flat. Each is a function that computes it for the lanes that
+// ask for the first time, and keeps it in a cache on the kernel's stack. There each has the bits of the lanes
+// that know it, and then an array for each of its parts.
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
-
 namespace {
 
-bool is_flat(const Body& body, check::MemberId id) {
-  return body.plan.analysis.of(*body.program.members[id].value).is_flat;
+const std::map<check::MemberId, check::InstanceId>& lane_lazies(const Body& body) {
+  return body.generator.code.cell_types[body.lanes.rows.type->index].lane_lazies;
 }
 
-// In the cache, each lazy val has the bits of the lanes that know it, and then an array for each of its
-// parts.
-uint32_t array_size(const Body& body) { return body.ir.lane_count() * sizeof(uint64_t); }
+uint32_t array_size(const Body& body) { return body.llvm.lane_count() * sizeof(uint64_t); }
 
-// With no member, the size of the whole cache.
-uint32_t cache_offset(const Body& body, std::optional<check::MemberId> wanted) {
+// With no function, the size of the whole cache.
+uint32_t cache_offset(const Body& body, const ir::Function* wanted) {
   uint32_t offset = 0;
-  for (const check::MemberId id : body.lanes.rows.type->kernel.lane_lazies) {
-    if (id == wanted) break;
-    offset +=
-        Ir::kLineSize + (body.generator.shapes.of(body.program.members[id].type).size() * array_size(body));
+  for (const auto& [member, id] : lane_lazies(body)) {
+    const ir::Function& lazy = body.generator.code.module.functions[id];
+    if (&lazy == wanted) break;
+    offset += LlvmBuilder::kLineSize + (body.generator.shapes.of(lazy.result).size() * array_size(body));
   }
   return offset;
 }
 
-Val cache_entry(Body& body, check::MemberId id) {
-  return body.ir.offset(body.lanes.lazy_cache, cache_offset(body, id));
+Val cache_entry(Body& body, const ir::Function& lazy) {
+  return body.llvm.offset(body.lanes.lazy_cache, cache_offset(body, &lazy));
 }
 
-Variable cached_value(Body& body, check::MemberId id) {
-  Variable value{body.program.members[id].type, {}, true};
+Variable cached_value(Body& body, const ir::Function& lazy) {
+  Variable value{lazy.result, {}, true};
   for (size_t i = 0; i < body.generator.shapes.of(value.type).size(); ++i) {
-    value.places.push_back(
-        body.ir.offset(cache_entry(body, id), static_cast<int64_t>(Ir::kLineSize + (i * array_size(body)))));
+    value.places.push_back(body.llvm.offset(
+        cache_entry(body, lazy), static_cast<int64_t>(LlvmBuilder::kLineSize + (i * array_size(body)))));
   }
   return value;
 }
 
-void compute_flat_reads(Body& body, const Expr& expr);
-
-void compute_if_flat(Body& body, check::MemberId id) {
-  if (!is_flat(body, id) || body.lanes.flat_lazies.contains(id)) return;
-  compute_flat_reads(body, *body.program.members[id].value);
-  Ir& ir = body.ir;
-  const Val before = body.gave_up();
-  ir.store_lanes(ir.boolean(false), body.lanes.gave_up);
-  const Value value = compute_lazy(body, body.lanes.rows, id);
-  body.lanes.flat_lazies.emplace(id, LaneValue{value, body.gave_up()});
-  ir.store_lanes(before, body.lanes.gave_up);
-}
-
-void compute_flat_reads(Body& body, const Expr& expr) {
-  for (const Expr* operand : expr.operands) compute_flat_reads(body, *operand);
-  const Expr* definition = body.plan.analysis.definition(expr);
-  if (definition == nullptr || expr.operands.empty() || !lower::is_self(expr[0])) return;
-  if (expr.op == Op::Member) {
-    compute_if_flat(body, expr.as<check::MemberId>());
-  } else if (body.program.functions[expr.as<check::FunctionId>()].owner &&
-             body.plan.lane_fit(expr, body.lanes.rows.type->kernel, false) == lower::LaneFit::Together) {
-    compute_flat_reads(body, *definition);
-  }
-}
-
-// Takes the first row, the cache and the bits of the lanes that ask. Returns those of the lanes that gave up.
-Function lane_lazy_function(Generator& generator, const lower::CellType& type, check::MemberId id) {
-  const std::string name = "lanes." + generator.program.members[id].name + "." + std::to_string(type.index);
-  return generator.function({name, {Scalar::I32, Scalar::Pointer, Scalar::I32}, Mode::Lanes},
-                            [&type, id](Body& body) {
-                              body.lanes.rows = {.type = &type, .row = body.parameter(0), .is_block = true};
-                              body.lanes.lazy_cache = body.parameter(1);
-                              compute_flat_reads(body, *body.program.members[id].value);
-                              body.set_active(body.ir.lane_mask(body.parameter(2)));
-                              const Value value = compute_lazy(body, body.lanes.rows, id);
-                              body.set(cached_value(body, id), value);
-                              body.ir.ret(body.ir.lane_bits(body.gave_up()));
-                            });
-}
-
 }  // namespace
 
-void begin_lane_lazies(Body& body, const std::vector<const Expr*>& code,
-                       const std::vector<check::MemberId>& read_later) {
-  body.lanes.lazy_cache = body.ir.stack_lines(cache_offset(body, std::nullopt));
-  for (const check::MemberId id : body.lanes.rows.type->kernel.lane_lazies) {
-    body.ir.store(body.ir.i32(0), cache_entry(body, id));
-    body.set(cached_value(body, id), body.zero(body.program.members[id].type));
+void begin_lane_lazies(Body& body) {
+  body.lanes.lazy_cache = body.llvm.stack_lines(cache_offset(body, nullptr));
+  for (const auto& [member, id] : lane_lazies(body)) {
+    const ir::Function& lazy = body.generator.code.module.functions[id];
+    body.llvm.store(body.llvm.i32(0), cache_entry(body, lazy));
+    body.set(cached_value(body, lazy), body.zero(lazy.result));
   }
-  for (const Expr* part : code) compute_flat_reads(body, *part);
-  for (const check::MemberId id : read_later) compute_if_flat(body, id);
 }
 
-Value read_lane_lazy(Body& body, check::MemberId id) {
-  Ir& ir = body.ir;
-  if (const auto flat = body.lanes.flat_lazies.find(id); flat != body.lanes.flat_lazies.end()) {
-    body.give_up_if(flat->second.gave_up);
-    return flat->second.value;
-  }
-  const Location& rows = body.lanes.rows;
-  if (!rows.type->kernel.lane_lazies.contains(id)) {
-    body.give_up_if(ir.boolean(true));
-    return body.zero(body.program.members[id].type);
-  }
-  const Val known = ir.load(Scalar::I32, cache_entry(body, id));
-  const Val asking = ir.lane_bits(body.active() & !body.gave_up()) & !known;
-  ir.when(asking != ir.i32(0), [&] {
-    const Function function = lane_lazy_function(body.generator, *rows.type, id);
-    const Val gave_up = body.call(function, {rows.row, body.lanes.lazy_cache, asking});
-    ir.store(known | (asking & !gave_up), cache_entry(body, id));
-    body.give_up_if(ir.lane_mask(gave_up));
+// It takes the first row, the cache and the bits of the lanes that ask.
+void write_lane_lazy(Body& body) {
+  body.lanes.rows = {
+      .type = &body.plan.cell_type(*body.function.self), .row = body.parameter(0), .is_block = true};
+  body.lanes.lazy_cache = body.parameter(1);
+  body.scope = scope_of(body, body.lanes.rows);
+  body.set_active(body.llvm.lane_mask(body.parameter(2)));
+  const Value value = emit(body, *body.function.body);
+  body.set(cached_value(body, body.function), value);
+  body.llvm.ret(body.llvm.lane_bits(body.gave_up()));
+}
+
+Value read_lane_lazy(Body& body, check::MemberId member) {
+  LlvmBuilder& llvm = body.llvm;
+  const check::InstanceId id = lane_lazies(body).at(member);
+  const ir::Function& lazy = body.generator.code.module.functions[id];
+  const Val known = llvm.load(Scalar::I32, cache_entry(body, lazy));
+  const Val asking = llvm.lane_bits(body.active() & !body.gave_up()) & !known;
+  llvm.when(asking != llvm.i32(0), [&] {
+    const Val gave_up = body.call(id, {body.lanes.rows.row, body.lanes.lazy_cache, asking});
+    llvm.store(known | (asking & !gave_up), cache_entry(body, lazy));
+    body.give_up_if(llvm.lane_mask(gave_up));
   });
-  return body.get(cached_value(body, id));
+  return body.get(cached_value(body, lazy));
 }
 
 }  // namespace gai::codegen

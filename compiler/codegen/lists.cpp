@@ -13,56 +13,45 @@ bool is_constant(const Value& value) {
   return std::ranges::all_of(value.parts, [](Val part) { return LLVMIsConstant(part.raw) != 0; });
 }
 
-Value constant_list(Body& body, TypeRef type, const std::vector<Value>& elements) {
-  const uint32_t stride = stride_of(body, type);
-  const std::vector<Part>& parts = body.generator.shapes.of(type->element);
-  Bytes bytes;
-  for (uint32_t i = 0; i < elements.size(); ++i) {
-    for (size_t j = 0; j < parts.size(); ++j) bytes[(i * stride) + parts[j].offset] = elements[i].parts[j];
-  }
-  const Val length = body.ir.i32(std::ssize(elements));
-  return {type, {constant_bytes(body.ir, "list", bytes, stride * elements.size()), length, length}};
-}
-
 }  // namespace
 
 ListBuilder::ListBuilder(Body& body, const Value& initial, source::Span span, Val owned)
     : body_(body), span_(span) {
   Value list = initial;
   list.parts[2] =
-      owned.raw == nullptr ? body.ir.i32(0) : body.ir.select(owned, list.capacity(), body.ir.i32(0));
+      owned.raw == nullptr ? body.llvm.i32(0) : body.llvm.select(owned, list.capacity(), body.llvm.i32(0));
   list_ = body.variable(list);
 }
 
 void ListBuilder::reserve(Val more) {
-  Ir& ir = body_.ir;
+  LlvmBuilder& llvm = body_.llvm;
   const Value list = body_.get(list_);
   const Val needed = list.length() + more;
   const auto grow = [&] {
     const Val address = body_.spill(list);
     // Copying is work too: without this, a loop that copies a long list in each round would run for hours.
     body_.charge(list.length() >> 4, span_);
-    body_.request(span_, &abi::Services::reserve, address, ir.i32(stride_of(body_, list.type)), needed);
+    body_.request(span_, &abi::Services::reserve, address, llvm.i32(stride_of(body_, list.type)), needed);
     body_.set(list_, body_.load(list.type, address));
   };
-  ir.when(needed > list.capacity(), grow, {}, Likely::False);
+  llvm.when(needed > list.capacity(), grow, {}, Likely::False);
 }
 
 void ListBuilder::add(const Value& element) {
-  reserve(body_.ir.i32(1));
+  reserve(body_.llvm.i32(1));
   Value list = body_.get(list_);
   body_.store(element, element_address(body_, list, list.length()), region::kLists);
-  list.parts[1] = list.length() + body_.ir.i32(1);
+  list.parts[1] = list.length() + body_.llvm.i32(1);
   body_.set(list_, list);
 }
 
 void ListBuilder::add_all(const Value& list) {
-  Ir& ir = body_.ir;
+  LlvmBuilder& llvm = body_.llvm;
   reserve(list.length());
   body_.charge(list.length() >> 4, span_);
   Value whole = body_.get(list_);
-  ir.copy(element_address(body_, whole, whole.length()), list.data(),
-          ir.widen_unsigned(list.length()) * ir.i64(stride_of(body_, whole.type)));
+  llvm.copy(element_address(body_, whole, whole.length()), list.data(),
+            llvm.widen_unsigned(list.length()) * llvm.i64(stride_of(body_, whole.type)));
   whole.parts[1] = whole.length() + list.length();
   body_.set(list_, whole);
 }
@@ -70,15 +59,15 @@ void ListBuilder::add_all(const Value& list) {
 Value ListBuilder::finish() const { return body_.get(list_); }
 
 Val element_address(Body& body, const Value& list, Val index) {
-  return body.ir.element(list.data(), index, stride_of(body, list.type));
+  return body.llvm.element(list.data(), index, stride_of(body, list.type));
 }
 
 Value element_if_any(Body& body, const Value& list, Val index, TypeRef optional) {
   const TypeRef type = list.type->element;
-  const Val inside = body.ir.below(index, list.length());
+  const Val inside = body.llvm.below(index, list.length());
   const auto element = [&] {
     const Value found = body.load(type, element_address(body, list, index), region::kLists, inside);
-    return some(body.ir, optional, convert(body, found, optional->element, {}));
+    return some(body.llvm, optional, convert(body, found, optional->element, {}));
   };
   return body.choose(inside, optional, element, [&] { return body.zero(optional); });
 }
@@ -86,14 +75,14 @@ Value element_if_any(Body& body, const Value& list, Val index, TypeRef optional)
 Value emit_list_literal(Body& body, const Expr& expr) {
   if (expr.operands.empty()) return body.zero(expr.type);
   const std::vector<Value> elements = emit_operands(body, expr);
-  if (std::ranges::all_of(elements, is_constant)) return constant_list(body, expr.type, elements);
+  if (std::ranges::all_of(elements, is_constant)) return constant_collection(body, expr.type, elements);
 
-  const Val length = body.ir.i32(std::ssize(elements));
+  const Val length = body.llvm.i32(std::ssize(elements));
   ListBuilder builder(body, body.zero(expr.type), expr.span);
   builder.reserve(length);
   Value list = builder.finish();
   for (size_t i = 0; i < elements.size(); ++i) {
-    body.store(elements[i], element_address(body, list, body.ir.i32(static_cast<int64_t>(i))),
+    body.store(elements[i], element_address(body, list, body.llvm.i32(static_cast<int64_t>(i))),
                region::kLists);
   }
   list.parts[1] = length;
@@ -103,7 +92,7 @@ Value emit_list_literal(Body& body, const Expr& expr) {
 Value emit_index(Body& body, const Expr& expr) {
   const Value list = borrow_receiver(body, expr);
   const Val index = *emit(body, expr[1]);
-  const Val inside = body.ir.below(index, list.length());
+  const Val inside = body.llvm.below(index, list.length());
   body.require(inside, abi::Problem::IndexOutOfRange, expr.span);
   return body.load(expr.type, element_address(body, list, index), region::kLists, inside);
 }

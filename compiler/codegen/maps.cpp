@@ -19,16 +19,16 @@ Val find_in_map(Body& body, const Value& map, const Value& key, source::Span spa
 }
 
 Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::Span span) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const Val address = body.spill(map);
-  const Val slot = ir.stack(Scalar::Pointer);
+  const Val slot = llvm.stack(Scalar::Pointer);
   constexpr int kStepsForEntry = 8;
   charge_for_key(body, key, span);
-  body.charge(ir.select(owned, ir.i32(0), map.length()) + ir.i32(kStepsForEntry), span);
+  body.charge(llvm.select(owned, llvm.i32(0), map.length()) + llvm.i32(kStepsForEntry), span);
   body.request(span, &abi::Services::map_slot, body.generator.descriptor(map.type), address,
-               ir.convert(owned, Scalar::I32), body.spill(key), slot);
+               llvm.convert(owned, Scalar::I32), body.spill(key), slot);
   map = body.load(map.type, address);
-  return ir.load(Scalar::Pointer, slot);
+  return llvm.load(Scalar::Pointer, slot);
 }
 
 Value map_without(Body& body, const Value& map, const Value& key, source::Span span) {
@@ -44,10 +44,10 @@ void for_each_entry(Body& body, const Value& map, Walk walk, source::Span span,
                     const std::function<void(const Value&, const Value&)>& visit) {
   if (map.type->element->is(TypeKind::Never)) return;
   const lower::Layout layout = body.plan.layouts->entry(map.type);
-  count_up(body, body.ir.i32(0), map.length(), walk, span, [&](Val index) {
-    const Val entry = body.ir.element(map.data(), index, layout.size);
+  count_up(body, body.llvm.i32(0), map.length(), walk, span, [&](Val index) {
+    const Val entry = body.llvm.element(map.data(), index, layout.size);
     const Value key = body.load(map.type->key, entry, region::kLists);
-    visit(key, body.load(map.type->element, body.ir.offset(entry, layout.offsets[1]), region::kLists));
+    visit(key, body.load(map.type->element, body.llvm.offset(entry, layout.offsets[1]), region::kLists));
   });
 }
 
@@ -55,7 +55,8 @@ Value emit_map_literal(Body& body, const Expr& expr) {
   const std::vector<Value> in = emit_operands(body, expr);
   Value map = body.zero(expr.type);
   for (size_t i = 0; i < in.size(); i += 2) {
-    body.store(in[i + 1], make_map_slot(body, map, body.ir.boolean(i > 0), in[i], expr.span), region::kLists);
+    body.store(in[i + 1], make_map_slot(body, map, body.llvm.boolean(i > 0), in[i], expr.span),
+               region::kLists);
   }
   return map;
 }
@@ -64,9 +65,9 @@ Value emit_lookup(Body& body, const Expr& expr) {
   const Value map = borrow_receiver(body, expr);
   const Val found = find_in_map(body, map, emit(body, expr[1]), expr.span);
   const auto value = [&] {
-    return some(body.ir, expr.type, body.load(map.type->element, found, region::kLists));
+    return some(body.llvm, expr.type, body.load(map.type->element, found, region::kLists));
   };
-  return body.choose(found != body.ir.zero(Scalar::Pointer), expr.type, value,
+  return body.choose(found != body.llvm.zero(Scalar::Pointer), expr.type, value,
                      [&] { return body.zero(expr.type); });
 }
 

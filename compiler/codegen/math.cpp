@@ -14,21 +14,21 @@ constexpr double kF64Infinity = std::numeric_limits<double>::infinity();
 constexpr double kF64NotANumber = std::numeric_limits<double>::quiet_NaN();
 constexpr int kF64FractionBits = 52;
 
-Val operator+(Val a, double b) { return a + a.ir->f64(b); }
-Val operator-(Val a, double b) { return a - a.ir->f64(b); }
-Val operator*(Val a, double b) { return a * a.ir->f64(b); }
+Val operator+(Val a, double b) { return a + a.llvm->f64(b); }
+Val operator-(Val a, double b) { return a - a.llvm->f64(b); }
+Val operator*(Val a, double b) { return a * a.llvm->f64(b); }
 
-Val to_double(Val x) { return x.ir->convert(x, Scalar::F64); }
-Val to_single(Val x) { return x.ir->convert(x, Scalar::F32); }
-Val double_bits(Val x) { return x.ir->reinterpret(x, Scalar::I64); }
-Val double_from_bits(Val bits) { return bits.ir->reinterpret(bits, Scalar::F64); }
-Val has_sign_bit(Val x) { return double_bits(x) < x.ir->i64(0); }
+Val to_double(Val x) { return x.llvm->convert(x, Scalar::F64); }
+Val to_single(Val x) { return x.llvm->convert(x, Scalar::F32); }
+Val double_bits(Val x) { return x.llvm->reinterpret(x, Scalar::I64); }
+Val double_from_bits(Val bits) { return bits.llvm->reinterpret(bits, Scalar::F64); }
+Val has_sign_bit(Val x) { return double_bits(x) < x.llvm->i64(0); }
 
 // The sum of coefficients[i] * x^i. Even and odd terms form two chains, which a CPU works on at once.
 Val polynomial(Val x, const std::vector<double>& coefficients) {
   const Val square = x * x;
   const auto chain = [&](size_t last) {
-    Val sum = x.ir->f64(coefficients[last]);
+    Val sum = x.llvm->f64(coefficients[last]);
     for (size_t i = last; i >= 2; i -= 2) sum = sum * square + coefficients[i - 2];
     return sum;
   };
@@ -58,42 +58,42 @@ NearestInteger nearest_integer(Val x) {
 }
 
 Val two_to_the(Val power) {
-  Ir& ir = *power.ir;
+  LlvmBuilder& llvm = *power.llvm;
   // Far outside the range of an F32, and far inside that of an F64. A NaN passes.
-  const Val limit = ir.f64(200);
-  const Val capped = ir.select(power > limit, limit, power);
-  const Val clamped = ir.select(capped < -limit, -limit, capped);
+  const Val limit = llvm.f64(200);
+  const Val capped = llvm.select(power > limit, limit, power);
+  const Val clamped = llvm.select(capped < -limit, -limit, capped);
   const NearestInteger whole = nearest_integer(clamped);
 
   std::vector<double> coefficients{1};
   for (int n = 1; n <= 8; ++n) coefficients.push_back(coefficients.back() * std::numbers::ln2 / n);
-  const Val scale = double_from_bits((whole.low_bits << kF64FractionBits) + double_bits(ir.f64(1)));
+  const Val scale = double_from_bits((whole.low_bits << kF64FractionBits) + double_bits(llvm.f64(1)));
   return polynomial(clamped - whole.value, coefficients) * scale;
 }
 
 // Exact for powers of two.
 Val log_base_two(Val x) {
-  Ir& ir = *x.ir;
+  LlvmBuilder& llvm = *x.llvm;
   // x = 2^exponent * m, with m between sqrt(1/2) and sqrt(2). No F32 is subnormal as an F64.
-  const Val one = double_bits(ir.f64(1));
+  const Val one = double_bits(llvm.f64(1));
   const Val biased =
-      (double_bits(x) + (one - double_bits(ir.f64(std::numbers::sqrt2 / 2)))) >> kF64FractionBits;
+      (double_bits(x) + (one - double_bits(llvm.f64(std::numbers::sqrt2 / 2)))) >> kF64FractionBits;
   const Val m = double_from_bits(double_bits(x) - (biased << kF64FractionBits) + one);
-  const Val exponent = to_double(ir.convert(biased, Scalar::I32)) - 1023.0;
+  const Val exponent = to_double(llvm.convert(biased, Scalar::I32)) - 1023.0;
 
   // ln m = 2 atanh((m - 1) / (m + 1))
   const Val t = (m - 1.0) / (m + 1.0);
   const Val ordinary = exponent + t * (2 * std::numbers::log2e) * odd_reciprocal_series(t * t, 7);
 
-  const Val not_positive = ir.select(x == ir.f64(0), ir.f64(-kF64Infinity), ir.f64(kF64NotANumber));
-  return ir.select(x > ir.f64(0), ir.select(x == ir.f64(kF64Infinity), x, ordinary), not_positive);
+  const Val not_positive = llvm.select(x == llvm.f64(0), llvm.f64(-kF64Infinity), llvm.f64(kF64NotANumber));
+  return llvm.select(x > llvm.f64(0), llvm.select(x == llvm.f64(kF64Infinity), x, ordinary), not_positive);
 }
 
 // sin(x + half_turns * pi), where `half_turns` is 0 or 1/2.
 Val shifted_sine(Val x, double half_turns) {
-  Ir& ir = *x.ir;
+  LlvmBuilder& llvm = *x.llvm;
   // Up here neighbouring floats lie millions of turns apart. They count as 0, and an infinity becomes a NaN.
-  const Val angle = to_double(ir.select(ir.abs(x) < ir.f32(0x1p46F), x, x - x));
+  const Val angle = to_double(llvm.select(llvm.abs(x) < llvm.f32(0x1p46F), x, x - x));
 
   // Pi comes in three parts, so that the first two products are exact for angles up to 2^30.
   const NearestInteger k = nearest_integer(angle * std::numbers::inv_pi + half_turns);
@@ -109,22 +109,22 @@ Val shifted_sine(Val x, double half_turns) {
 }
 
 Val general_power(Val x, Val y) {
-  Ir& ir = *x.ir;
-  const Val infinity = ir.f64(kF64Infinity);
-  const Val one = ir.f64(1);
-  const Val size = ir.abs(x);
-  const Val magnitude = ir.select(size == one, one, two_to_the(y * log_base_two(size)));
+  LlvmBuilder& llvm = *x.llvm;
+  const Val infinity = llvm.f64(kF64Infinity);
+  const Val one = llvm.f64(1);
+  const Val size = llvm.abs(x);
+  const Val magnitude = llvm.select(size == one, one, two_to_the(y * log_base_two(size)));
 
   // Every F32 from 2^24 on is an even number.
-  const Val even = ir.f64(0x1p24);
-  const Val small_y = ir.select(ir.abs(y) > even, even, y);
+  const Val even = llvm.f64(0x1p24);
+  const Val small_y = llvm.select(llvm.abs(y) > even, even, y);
   const NearestInteger nearest = nearest_integer(small_y);
   const Val is_whole = nearest.value == small_y;
   const Val sign = double_bits(x) & (nearest.low_bits << 63);
   const Val for_whole = double_from_bits(double_bits(magnitude) | sign);
 
-  const Val has_no_root = (x < ir.f64(0)) & (size < infinity);
-  return ir.select(is_whole, for_whole, ir.select(has_no_root, ir.f64(kF64NotANumber), magnitude));
+  const Val has_no_root = (x < llvm.f64(0)) & (size < infinity);
+  return llvm.select(is_whole, for_whole, llvm.select(has_no_root, llvm.f64(kF64NotANumber), magnitude));
 }
 
 }  // namespace
@@ -136,41 +136,41 @@ Val emit_log(Val x) { return to_single(log_base_two(to_double(x)) * std::numbers
 
 // The common exponents are chosen last, so that for a constant one the optimiser drops all the rest.
 Val emit_pow(Val base, Val exponent) {
-  Ir& ir = *base.ir;
+  LlvmBuilder& llvm = *base.llvm;
   Val result = to_single(general_power(to_double(base), to_double(exponent)));
 
   // Unlike sqrt, pow takes -0 to 0 and -infinity to infinity.
-  const Val infinity = ir.f32(std::numeric_limits<float>::infinity());
-  const Val root = ir.select(base == -infinity, infinity, ir.abs(ir.sqrt(base)));
-  result = ir.select(exponent == ir.f32(0.5F), root, result);
-  result = ir.select(exponent == ir.f32(2), base * base, result);
-  result = ir.select(exponent == ir.f32(1), base, result);
-  return ir.select(exponent == ir.f32(0), ir.f32(1), result);
+  const Val infinity = llvm.f32(std::numeric_limits<float>::infinity());
+  const Val root = llvm.select(base == -infinity, infinity, llvm.abs(llvm.sqrt(base)));
+  result = llvm.select(exponent == llvm.f32(0.5F), root, result);
+  result = llvm.select(exponent == llvm.f32(2), base * base, result);
+  result = llvm.select(exponent == llvm.f32(1), base, result);
+  return llvm.select(exponent == llvm.f32(0), llvm.f32(1), result);
 }
 
 Val emit_atan2(Val y, Val x) {
-  Ir& ir = *x.ir;
-  const Val one = ir.f64(1);
+  LlvmBuilder& llvm = *x.llvm;
+  const Val one = llvm.f64(1);
   const Val wide_x = to_double(x);
-  const Val rise = ir.abs(to_double(y));
-  const Val run = ir.abs(wide_x);
+  const Val rise = llvm.abs(to_double(y));
+  const Val run = llvm.abs(wide_x);
 
   // Mirror the angle into the first eighth of the circle.
   const Val is_steep = rise > run;
-  const Val both_infinite = (rise == ir.f64(kF64Infinity)) & (run == rise);
-  const Val low = ir.select(both_infinite, one, ir.select(is_steep, run, rise));
-  const Val longer = ir.select(is_steep, rise, run);
-  const Val high = ir.select(both_infinite | (longer == ir.f64(0)), one, longer);
+  const Val both_infinite = (rise == llvm.f64(kF64Infinity)) & (run == rise);
+  const Val low = llvm.select(both_infinite, one, llvm.select(is_steep, run, rise));
+  const Val longer = llvm.select(is_steep, rise, run);
+  const Val high = llvm.select(both_infinite | (longer == llvm.f64(0)), one, longer);
 
   // In its upper half, measure from the diagonal, where the series converges as fast as from the axis.
   const Val is_upper = low > high * (std::numbers::sqrt2 - 1);
-  const Val t = ir.select(is_upper, low - high, low) / ir.select(is_upper, low + high, high);
+  const Val t = llvm.select(is_upper, low - high, low) / llvm.select(is_upper, low + high, high);
   Val angle = t * odd_reciprocal_series(-(t * t), 11);
 
-  angle = ir.select(is_upper, angle + std::numbers::pi / 4, angle);
-  angle = ir.select(is_steep, ir.f64(std::numbers::pi / 2) - angle, angle);
-  angle = ir.select(has_sign_bit(wide_x), ir.f64(std::numbers::pi) - angle, angle);
-  return ir.copy_sign(to_single(angle), y);
+  angle = llvm.select(is_upper, angle + std::numbers::pi / 4, angle);
+  angle = llvm.select(is_steep, llvm.f64(std::numbers::pi / 2) - angle, angle);
+  angle = llvm.select(has_sign_bit(wide_x), llvm.f64(std::numbers::pi) - angle, angle);
+  return llvm.copy_sign(to_single(angle), y);
 }
 
 }  // namespace gai::codegen

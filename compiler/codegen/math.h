@@ -2,7 +2,7 @@
 // gets the same bits, and they serve lanes as they are.
 #pragma once
 
-#include "compiler/codegen/ir.h"
+#include "compiler/codegen/llvm/builder.h"
 
 namespace gai::codegen {
 

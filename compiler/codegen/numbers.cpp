@@ -7,17 +7,17 @@ namespace gai::codegen {
 namespace {
 
 Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const Val x = *in[0];
   switch (builtin) {
-    case Builtin::Abs: return x.type() == Scalar::F32 ? ir.abs(x) : ir.select(x < ir.i32(0), -x, x);
+    case Builtin::Abs: return x.type() == Scalar::F32 ? llvm.abs(x) : llvm.select(x < llvm.i32(0), -x, x);
     case Builtin::Min: return smaller(x, *in[1]);
     case Builtin::Max: return larger(x, *in[1]);
     case Builtin::Clamp: return smaller(larger(x, *in[1]), *in[2]);
-    case Builtin::Floor: return ir.floor(x);
-    case Builtin::Ceil: return ir.ceil(x);
-    case Builtin::Round: return ir.round(x);
-    case Builtin::Sqrt: return ir.sqrt(x);
+    case Builtin::Floor: return llvm.floor(x);
+    case Builtin::Ceil: return llvm.ceil(x);
+    case Builtin::Round: return llvm.round(x);
+    case Builtin::Sqrt: return llvm.sqrt(x);
     case Builtin::Pow: return emit_pow(x, *in[1]);
     case Builtin::Exp: return emit_exp(x);
     case Builtin::Log: return emit_log(x);
@@ -25,11 +25,11 @@ Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
     case Builtin::Cos: return emit_cos(x);
     case Builtin::Atan2: return emit_atan2(x, *in[1]);
     case Builtin::Near:
-      return (in[0].parts.size() == 1 ? ir.abs(x - *in[1]) : distance_between(in[0], in[1])) <= *in[2];
-    case Builtin::ToInt: return ir.convert(x, Scalar::I32);
+      return (in[0].parts.size() == 1 ? llvm.abs(x - *in[1]) : distance_between(in[0], in[1])) <= *in[2];
+    case Builtin::ToInt: return llvm.convert(x, Scalar::I32);
     default:
       return x.type() == Scalar::F32 ? to_microseconds(body, x)
-                                     : ir.convert(x, Scalar::I64) * ir.i64(1'000'000);
+                                     : llvm.convert(x, Scalar::I64) * llvm.i64(1'000'000);
   }
 }
 

@@ -15,25 +15,25 @@ namespace {
 
 // The one quotient that overflows, of the least int by -1, wraps.
 Val divide_ints(Body& body, Op op, Val a, Val b, source::Span span) {
-  Ir& ir = body.ir;
-  body.require(b != ir.i32(0), abi::Problem::DivisionByZero, span);
+  LlvmBuilder& llvm = body.llvm;
+  body.require(b != llvm.i32(0), abi::Problem::DivisionByZero, span);
 
   // No CPU divides vectors of ints, but doubles give the same quotients.
   const bool through_doubles = (a.is_varying() || b.is_varying()) && LLVMIsConstant(b.raw) == 0;
   if (!through_doubles) return op == Op::Divide ? a / b : a % b;
-  const Val exact = ir.convert(ir.convert(a, Scalar::F64) / ir.convert(b, Scalar::F64), Scalar::I32);
-  const Val quotient = ir.select(b == ir.i32(-1), -a, exact);
+  const Val exact = llvm.convert(llvm.convert(a, Scalar::F64) / llvm.convert(b, Scalar::F64), Scalar::I32);
+  const Val quotient = llvm.select(b == llvm.i32(-1), -a, exact);
   return op == Op::Divide ? quotient : a - (quotient * b);
 }
 
 // Exact while the quotient is below 2^29, and always smaller than the divisor. It calls no `fmod`.
-Val float_remainder(Ir& ir, Val a, Val b) {
-  const Val wide_a = ir.convert(a, Scalar::F64);
-  const Val wide_b = ir.convert(b, Scalar::F64);
-  const Val whole = ir.convert(ir.convert(wide_a / wide_b, Scalar::I64), Scalar::F64);
-  const Val rest = ir.convert(wide_a - (whole * wide_b), Scalar::F32);
-  const Val bounded = ir.select(ir.abs(rest) >= ir.abs(b), (a - a) / b, rest);
-  return ir.select(ir.abs(a) < ir.abs(b), a, bounded);
+Val float_remainder(LlvmBuilder& llvm, Val a, Val b) {
+  const Val wide_a = llvm.convert(a, Scalar::F64);
+  const Val wide_b = llvm.convert(b, Scalar::F64);
+  const Val whole = llvm.convert(llvm.convert(wide_a / wide_b, Scalar::I64), Scalar::F64);
+  const Val rest = llvm.convert(wide_a - (whole * wide_b), Scalar::F32);
+  const Val bounded = llvm.select(llvm.abs(rest) >= llvm.abs(b), (a - a) / b, rest);
+  return llvm.select(llvm.abs(a) < llvm.abs(b), a, bounded);
 }
 
 Val scalar_arithmetic(Body& body, Op op, Val a, Val b, source::Span span) {
@@ -41,12 +41,13 @@ Val scalar_arithmetic(Body& body, Op op, Val a, Val b, source::Span span) {
   if (op == Op::Subtract) return a - b;
   if (op == Op::Multiply) return a * b;
   if (a.type() == Scalar::I32) return divide_ints(body, op, a, b, span);
-  return op == Op::Divide ? a / b : float_remainder(body.ir, a, b);
+  return op == Op::Divide ? a / b : float_remainder(body.llvm, a, b);
 }
 
 Val instant_arithmetic(Body& body, Op op, Val a, Val b, source::Span span) {
-  Ir& ir = body.ir;
-  if (a.type() == b.type()) return ir.convert(ir.convert(a - b, Scalar::F64) / ir.f64(1e6), Scalar::F32);
+  LlvmBuilder& llvm = body.llvm;
+  if (a.type() == b.type())
+    return llvm.convert(llvm.convert(a - b, Scalar::F64) / llvm.f64(1e6), Scalar::F32);
   const auto in_microseconds = [&](Val side) {
     return side.type() == Scalar::F32 ? to_microseconds(body, side) : side;
   };
@@ -71,19 +72,19 @@ std::optional<float> constant_float(Val value) {
 // Which side of a cone's edge an arrow lies on takes two products. Only an arrow so near the edge that
 // rounding might tell needs its angle.
 Val compare_angle(Body& body, Op op, const Slope& slope, float bound) {
-  Ir& ir = body.ir;
-  const Val inward = (slope.run * ir.f32(std::sin(bound))) - (slope.rise * ir.f32(std::cos(bound)));
-  const Val margin = ((ir.abs(slope.run) + slope.rise) * ir.f32(1e-5F)) + ir.f32(1e-30F);
-  const Val is_clear = ir.abs(inward) > margin;
+  LlvmBuilder& llvm = body.llvm;
+  const Val inward = (slope.run * llvm.f32(std::sin(bound))) - (slope.rise * llvm.f32(std::cos(bound)));
+  const Val margin = ((llvm.abs(slope.run) + slope.rise) * llvm.f32(1e-5F)) + llvm.f32(1e-30F);
+  const Val is_clear = llvm.abs(inward) > margin;
   const bool differs = inward.is_varying();
   const Variable answer{body.generator.type(TypeKind::Bool),
-                        {differs ? ir.stack_lanes(Scalar::Bool) : ir.stack(Scalar::Bool)},
+                        {differs ? llvm.stack_lanes(Scalar::Bool) : llvm.stack(Scalar::Bool)},
                         differs};
   const auto answer_by = [&](Val a, Val b) { body.overwrite(answer, {answer.type, {compare(op, a, b)}}); };
-  answer_by(ir.f32(0), inward);
-  const Val is_in_doubt = differs ? ir.lane_bits(body.active() & !is_clear) != ir.i32(0) : !is_clear;
-  ir.when(
-      is_in_doubt, [&] { answer_by(emit_atan2(slope.rise, slope.run), ir.f32(bound)); }, {}, Likely::False);
+  answer_by(llvm.f32(0), inward);
+  const Val is_in_doubt = differs ? llvm.lane_bits(body.active() & !is_clear) != llvm.i32(0) : !is_clear;
+  llvm.when(
+      is_in_doubt, [&] { answer_by(emit_atan2(slope.rise, slope.run), llvm.f32(bound)); }, {}, Likely::False);
   return *body.get(answer);
 }
 
@@ -97,63 +98,29 @@ Val compare_numbers(Body& body, Op op, Val a, Val b) {
   if (square == body.squares.end()) return compare(op, a, b);
   const bool splits_below = op == Op::Less || op == Op::GreaterEqual;
   const Val greatest =
-      body.ir.f32(abi::greatest_square_within(splits_below ? std::nextafter(*bound, 0.0F) : *bound));
+      body.llvm.f32(abi::greatest_square_within(splits_below ? std::nextafter(*bound, 0.0F) : *bound));
   return op == Op::Less || op == Op::LessEqual ? square->second <= greatest : square->second > greatest;
-}
-
-// The definitions of the lazy vals that a condition reads whatever its outcome.
-void find_sure_reads(const Body& body, const Expr& expr, std::set<const Expr*>& reads) {
-  if (expr.op == Op::Member || expr.op == Op::Global) reads.insert(body.plan.analysis.definition(expr));
-  if (!expr.is(Family::Arithmetic) && !expr.is(Family::Logic) && !expr.is(Family::Comparison) &&
-      expr.op != Op::Convert)
-    return;
-  const bool may_skip = expr.op == Op::And || expr.op == Op::Or;
-  for (size_t i = 0; i < (may_skip ? 1 : expr.operands.size()); ++i) find_sure_reads(body, expr[i], reads);
-}
-
-// Computing it when it is not needed costs less than a branch that the CPU guesses wrong.
-bool is_cheaper_than_branch(const Body& body, const Expr& expr, const std::set<const Expr*>& known) {
-  constexpr uint32_t kLongest = 12;
-  const lower::Traits traits = body.plan.analysis.of(expr);
-  if (traits.own_size > kLongest || traits.does_work || traits.may_fault || traits.draws || traits.changes)
-    return false;
-  return !lower::any_node(expr, [&](const Expr& node) {
-    const Expr* definition = body.plan.analysis.definition(node);
-    const bool is_at_hand = definition == nullptr || body.plan.is_cheap(*definition) ||
-                            (known.contains(definition) && body.scope.remembered.contains(definition));
-    return lower::is_jump(node) || !is_at_hand;
-  });
-}
-
-Val emit_without_branches(Body& body, const Expr& expr) {
-  if (expr.op != Op::And && expr.op != Op::Or) return emit_condition(body, expr);
-  const Val first = emit_without_branches(body, expr[0]);
-  const Val second = emit_without_branches(body, expr[1]);
-  return expr.op == Op::And ? first & second : first | second;
 }
 
 Value emit_logic(Body& body, const Expr& expr) {
   const Val first = emit_condition(body, expr[0]);
-  std::set<const Expr*> known;
-  find_sure_reads(body, expr[0], known);
-  if (body.mode == Mode::Cell && !body.intercept && is_cheaper_than_branch(body, expr[1], known)) {
-    const Val second = emit_without_branches(body, expr[1]);
+  if (is_marked(expr, ir::kEager)) {
+    const Val second = emit_condition(body, expr[1]);
     return {expr.type, {expr.op == Op::And ? first & second : first | second}};
   }
-  const std::function<Value()> second = [&] { return emit_branch(body, expr[1]); };
+  const std::function<Value()> second = [&] { return emit(body, expr[1]); };
   const std::function<Value()> decided = [&] {
-    return Value{expr.type, {body.ir.boolean(expr.op == Op::Or)}};
+    return Value{expr.type, {body.llvm.boolean(expr.op == Op::Or)}};
   };
   return expr.op == Op::And ? body.choose(first, expr.type, second, decided)
                             : body.choose(first, expr.type, decided, second);
 }
 
 Value emit_unary(Body& body, const Expr& expr) {
-  Value operand = emit(body, expr[0]);
+  const Value operand = emit(body, expr[0]);
   switch (expr.op) {
-    case Op::Negate:
-      for (Val& part : operand.parts) part = -part;
-      return {expr.type, operand.parts};
+    case Op::Negate: return negated(expr.type, operand);
+    case Op::Scrub: return scrubbed(body, operand);
     case Op::Not: return {expr.type, {!*operand}};
     case Op::Convert: return convert(body, operand, expr.type, expr.span);
     case Op::Unwrap:
@@ -170,7 +137,8 @@ Value emit_unary(Body& body, const Expr& expr) {
 
 Val to_microseconds(Body& body, Val seconds) {
   const std::optional<float> known = constant_float(seconds);
-  return known ? body.ir.i64(abi::microseconds(*known)) : body.service(&abi::Services::microseconds, seconds);
+  return known ? body.llvm.i64(abi::microseconds(*known))
+               : body.service(&abi::Services::microseconds, seconds);
 }
 
 Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeRef result,
@@ -195,15 +163,15 @@ Value arithmetic(Body& body, Op op, const Value& left, const Value& right, TypeR
 }
 
 Val equals(Body& body, const Value& left, const Value& right, source::Span span) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   if (body.plan.layout(left.type).holds_lists) {
     const Val type = body.generator.descriptor(left.type);
     const Val answer = body.service(&abi::Services::equal, type, body.spill(left), body.spill(right));
-    body.require(answer >= ir.i32(0), abi::Problem::ValueTooLarge, span);
+    body.require(answer >= llvm.i32(0), abi::Problem::ValueTooLarge, span);
     body.charge(answer >> 1, span);
-    return (answer & ir.i32(1)) != ir.i32(0);
+    return (answer & llvm.i32(1)) != llvm.i32(0);
   }
-  if (left.parts.empty() || right.parts.empty()) return ir.boolean(true);
+  if (left.parts.empty() || right.parts.empty()) return llvm.boolean(true);
   Val same = left.parts[0] == right.parts[0];
   for (size_t i = 1; i < left.parts.size(); ++i) same = same & (left.parts[i] == right.parts[i]);
   return same;

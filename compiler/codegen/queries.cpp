@@ -13,7 +13,7 @@ const lower::CellType* queried_type(const Body& body, const Expr& query) {
 }
 
 Val queried_set(Body& body, const Expr& query) {
-  return body.ir.i32(body.plan.cell_set(lower::queried_class(query)));
+  return body.llvm.i32(body.plan.cell_set(lower::queried_class(query)));
 }
 
 // The type of what the services give for a query.
@@ -23,8 +23,8 @@ TypeRef answer_type(const Body& body, const Expr& query) {
 }
 
 Val row_count(Body& body, const lower::CellType& type) {
-  return body.ir.load(Scalar::I32, body.view_entry(&abi::View::counts, body.ir.i32(type.index)),
-                      body.fixed());
+  return body.llvm.load(Scalar::I32, body.view_entry(&abi::View::counts, body.llvm.i32(type.index)),
+                        body.fixed());
 }
 
 Value all_cells(Body& body, const Expr& query) {
@@ -33,8 +33,9 @@ Value all_cells(Body& body, const Expr& query) {
   if (type == nullptr)
     return body.ask(query.span, query.type, &abi::Services::all_cells, queried_set(body, query));
   const Val count = row_count(body, *type);
-  return {query.type,
-          {column_entry(body, type->self_column(), {type, body.ir.i32(0)}, sizeof(abi::Ref)), count, count}};
+  return {
+      query.type,
+      {column_entry(body, type->self_column(), {type, body.llvm.i32(0)}, sizeof(abi::Ref)), count, count}};
 }
 
 Value cells_within(Body& body, const Expr& query) {
@@ -45,21 +46,21 @@ Value cells_within(Body& body, const Expr& query) {
 }
 
 Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const TypeRef type = answer_type(body, query);
-  const Val kept = body.view_entry(&abi::View::arounds, ir.i32(index));
+  const Val kept = body.view_entry(&abi::View::arounds, llvm.i32(index));
   const auto from_table = [&] {
     const Val first =
-        ir.element(load_field(kept, &abi::AroundView::first, body.fixed()), node, sizeof(uint32_t));
-    const Val begin = ir.load(Scalar::I32, first, body.fixed());
-    const Val count = ir.load(Scalar::I32, ir.offset(first, sizeof(uint32_t)), body.fixed()) - begin;
+        llvm.element(load_field(kept, &abi::AroundView::first, body.fixed()), node, sizeof(uint32_t));
+    const Val begin = llvm.load(Scalar::I32, first, body.fixed());
+    const Val count = llvm.load(Scalar::I32, llvm.offset(first, sizeof(uint32_t)), body.fixed()) - begin;
     const Val cells = load_field(kept, &abi::AroundView::cells, body.fixed());
-    return Value{type, {ir.element(cells, begin, body.plan.layout(type->element).size), count, count}};
+    return Value{type, {llvm.element(cells, begin, body.plan.layout(type->element).size), count, count}};
   };
   const auto from_service = [&] {
-    return body.ask(query.span, type, &abi::Services::around, ir.i32(index), node);
+    return body.ask(query.span, type, &abi::Services::around, llvm.i32(index), node);
   };
-  return body.choose(ir.below(node, load_field(kept, &abi::AroundView::bound, body.fixed())), type,
+  return body.choose(llvm.below(node, load_field(kept, &abi::AroundView::bound, body.fixed())), type,
                      from_table, from_service);
 }
 
@@ -67,36 +68,36 @@ Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
 // Elsewhere they give up, as gathering would be slower than running the rows one by one.
 void walk_around_in_lanes(Body& body, const Expr& query, Val node, int64_t index, Walk walk,
                           const Visit& visit) {
-  Ir& ir = body.ir;
-  const Val kept = body.view_entry(&abi::View::arounds, ir.i32(index));
-  const Val leader = ir.first_lane(node);
-  const Val is_listed = ir.below(leader, load_field(kept, &abi::AroundView::bound, body.fixed()));
+  LlvmBuilder& llvm = body.llvm;
+  const Val kept = body.view_entry(&abi::View::arounds, llvm.i32(index));
+  const Val leader = llvm.first_lane(node);
+  const Val is_listed = llvm.below(leader, load_field(kept, &abi::AroundView::bound, body.fixed()));
   const auto read = [&](auto field, Val at) {
     const Val table = load_field(kept, field, body.fixed());
-    return ir.load_where(is_listed, Scalar::I32, ir.element(table, at, sizeof(int32_t)), body.fixed());
+    return llvm.load_where(is_listed, Scalar::I32, llvm.element(table, at, sizeof(int32_t)), body.fixed());
   };
-  Val source = ir.select(is_listed, leader, ir.i32(0));
+  Val source = llvm.select(is_listed, leader, llvm.i32(0));
   Val fits = is_listed;
   if (node.is_varying()) {
     source =
         read(&abi::AroundView::last_alike, source);  // whose list a whole run shares, and finds in the cache
-    fits = is_listed & (ir.lane_bits(node != leader + ir.lane_numbers()) == ir.i32(0)) &
-           (source - leader >= ir.i32(ir.lane_count() - 1));
+    fits = is_listed & (llvm.lane_bits(node != leader + llvm.lane_numbers()) == llvm.i32(0)) &
+           (source - leader >= llvm.i32(llvm.lane_count() - 1));
   }
   body.give_up_if(!fits);
   const Val begin = read(&abi::AroundView::first, source);
-  const Val end = ir.select(fits, read(&abi::AroundView::first, source + ir.i32(1)), begin);
+  const Val end = llvm.select(fits, read(&abi::AroundView::first, source + llvm.i32(1)), begin);
   const Val cells = load_field(kept, &abi::AroundView::cells, body.fixed());
   count_up(body, begin, end, walk, query.span, [&](Val place) {
     const Val row =
-        ir.load(Scalar::I32, ir.element(cells, place, sizeof(int32_t)), body.fixed()) - (source - leader);
+        llvm.load(Scalar::I32, llvm.element(cells, place, sizeof(int32_t)), body.fixed()) - (source - leader);
     visit(cell_at(body, {.type = queried_type(body, query), .row = row, .is_block = node.is_varying()}));
   });
 }
 
 // For code that only the host runs, which the module's table of such queries leaves out.
 void walk_around(Body& body, const Expr& query, Val node, Walk walk, const Visit& visit) {
-  const Val graph = body.ir.i32(index_of(query.as<check::GraphCall>().graph));
+  const Val graph = body.llvm.i32(index_of(query.as<check::GraphCall>().graph));
   const check::Types& types = body.program.types;
   const Value neighbours =
       body.ask(query.span, types.list(types.basic(TypeKind::Int)), &abi::Services::neighbours, graph, node);
@@ -112,20 +113,16 @@ void walk_around(Body& body, const Expr& query, Val node, Walk walk, const Visit
 
 Val spill_position(Body& body, const Value& point) {
   Value position{body.generator.type(TypeKind::Point3), point.parts};
-  position.parts.resize(3, body.ir.f32(0));
+  position.parts.resize(3, body.llvm.f32(0));
   return body.spill(position);
 }
 
 Val neighbours_within(Body& body, const Expr& query) {
   const std::vector<Value> in = emit_operands(body, query);
-  const Val found = body.ir.stack_bytes(sizeof(abi::Neighbours));
+  const Val found = body.llvm.stack_bytes(body.llvm.size_of<abi::Neighbours>());
   body.request(query.span, &abi::Services::within_placed, queried_set(body, query),
                spill_position(body, in[0]), *in[1], body.scope.asker, found);
   return found;
-}
-
-bool is_cell_query(const Expr& expr) {
-  return expr.is(Builtin::AllCells) || expr.is(Builtin::Within) || expr.is(check::GraphMethod::Around);
 }
 
 void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit) {
@@ -142,7 +139,7 @@ void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit
     if (type == nullptr) {
       visit_all(cells);
     } else {
-      count_up(body, body.ir.i32(0), cells.length(), walk, query.span, visit_row);
+      count_up(body, body.llvm.i32(0), cells.length(), walk, query.span, visit_row);
     }
   } else {
     const Val node = *emit(body, query[0]);

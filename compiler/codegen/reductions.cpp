@@ -10,7 +10,7 @@ using Test = std::function<Val(const Value&)>;
 Test passes(Body& body, const Expr& lambda) {
   return [&](const Value& element) {
     const Value outcome = apply_lambda(body, lambda, element);
-    return outcome.parts.empty() ? body.ir.boolean(false) : *outcome;
+    return outcome.parts.empty() ? body.llvm.boolean(false) : *outcome;
   };
 }
 
@@ -32,7 +32,7 @@ Value find_first(Body& body, const Expr& list, TypeRef result, const Test& test,
 Val any_passes(Body& body, const Expr& list, const Test& test) {
   const TypeRef truth = body.generator.type(TypeKind::Bool);
   return *find_first(body, list, truth, test,
-                     [&](const Value&) { return Value{truth, {body.ir.boolean(true)}}; });
+                     [&](const Value&) { return Value{truth, {body.llvm.boolean(true)}}; });
 }
 
 Value sum_of(Body& body, const Expr& list, TypeRef type, const std::function<Value(const Value&)>& term) {
@@ -47,17 +47,17 @@ Value sum_of(Body& body, const Expr& list, TypeRef type, const std::function<Val
 Val count_of(Body& body, const Expr& list, const Test& test) {
   const TypeRef whole = body.generator.type(TypeKind::Int);
   return *sum_of(body, list, whole, [&](const Value& element) {
-    return Value{whole, {body.ir.convert(test(element), Scalar::I32)}};
+    return Value{whole, {body.llvm.convert(test(element), Scalar::I32)}};
   });
 }
 
 Value wrapped(Body& body, const Value& element, const Expr& expr) {
-  return some(body.ir, expr.type, convert(body, element, expr.type->element, expr.span));
+  return some(body.llvm, expr.type, convert(body, element, expr.type->element, expr.span));
 }
 
 // The first wins a tie. A NaN loses to any number.
 Value emit_extreme(Body& body, const Expr& expr) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const bool has_key = expr.operands.size() > 1;
   const bool wants_least = expr.is(Builtin::Least) || expr.is(Builtin::MinBy);
   const Variable best = body.variable(body.zero(expr.type));
@@ -70,7 +70,7 @@ Value emit_extreme(Body& body, const Expr& expr) {
     Val wins = (!is_some(so_far)) | (wants_least ? *key < *bar : *key > *bar);
     if ((*key).type() == Scalar::F32) wins = wins | (is_nan(*bar) & !is_nan(*key));
     body.set(best, select(wins, wrapped(body, element, expr), so_far));
-    body.set(best_key, {bar.type, {ir.select(wins, *key, *bar)}});
+    body.set(best_key, {bar.type, {llvm.select(wins, *key, *bar)}});
   });
   return body.get(best);
 }
@@ -89,8 +89,8 @@ Value emit_sort(Body& body, const Expr& expr) {
   body.charge(unsorted.length(), expr.span);
   const Val sorted = body.spill(unsorted);
   body.request(expr.span, &abi::Services::sort, sorted,
-               body.ir.i32(body.plan.layout(expr.type->element).size), keys.finish().data(),
-               body.ir.i32(static_cast<int64_t>(kind)));
+               body.llvm.i32(body.plan.layout(expr.type->element).size), keys.finish().data(),
+               body.llvm.i32(static_cast<int64_t>(kind)));
   return body.load(expr.type, sorted);
 }
 
@@ -98,7 +98,7 @@ Val emit_has(Body& body, const Expr& expr) {
   const Value owned = borrow_receiver(body, expr);
   const Test has = [&](const Value& tag) {
     body.charge(owned.length(), expr.span);
-    return body.service(&abi::Services::has_tag, owned.data(), owned.length(), *tag) != body.ir.i32(0);
+    return body.service(&abi::Services::has_tag, owned.data(), owned.length(), *tag) != body.llvm.i32(0);
   };
   if (expr.is(Builtin::Has)) return has(emit(body, expr[1]));
   if (expr.is(Builtin::HasAny)) return any_passes(body, expr[1], has);
@@ -108,7 +108,7 @@ Val emit_has(Body& body, const Expr& expr) {
 Val emit_contains(Body& body, const Expr& expr) {
   if (expr[0].type->is(TypeKind::Map)) {
     const Value map = borrow_receiver(body, expr);
-    return find_in_map(body, map, emit(body, expr[1]), expr.span) != body.ir.zero(Scalar::Pointer);
+    return find_in_map(body, map, emit(body, expr[1]), expr.span) != body.llvm.zero(Scalar::Pointer);
   }
   const Value wanted = emit(body, expr[1]);
   return any_passes(body, expr[0],
@@ -118,13 +118,13 @@ Val emit_contains(Body& body, const Expr& expr) {
 // The methods that give a bool or an int.
 Val emit_question(Body& body, const Expr& expr) {
   const Expr& list = expr[0];
-  const Test always = [&](const Value&) { return body.ir.boolean(true); };
+  const Test always = [&](const Value&) { return body.llvm.boolean(true); };
   switch (expr.as<Builtin>()) {
     case Builtin::Len:
-      return lower::is_stream(list) ? count_of(body, list, always) : borrow(body, list).length();
+      return is_marked(list, ir::kStreamed) ? count_of(body, list, always) : borrow(body, list).length();
     case Builtin::IsEmpty:
-      return lower::is_stream(list) ? !any_passes(body, list, always)
-                                    : borrow(body, list).length() == body.ir.i32(0);
+      return is_marked(list, ir::kStreamed) ? !any_passes(body, list, always)
+                                            : borrow(body, list).length() == body.llvm.i32(0);
     case Builtin::Contains: return emit_contains(body, expr);
     case Builtin::Any: return any_passes(body, list, passes(body, expr[1]));
     case Builtin::All:
@@ -135,14 +135,14 @@ Val emit_question(Body& body, const Expr& expr) {
 }
 
 Value emit_end(Body& body, const Expr& expr) {
-  Ir& ir = body.ir;
-  if (expr.is(Builtin::First) && lower::is_stream(expr[0])) {
+  LlvmBuilder& llvm = body.llvm;
+  if (expr.is(Builtin::First) && is_marked(expr[0], ir::kStreamed)) {
     return find_first(
-        body, expr[0], expr.type, [&](const Value&) { return ir.boolean(true); },
+        body, expr[0], expr.type, [&](const Value&) { return llvm.boolean(true); },
         [&](const Value& element) { return wrapped(body, element, expr); });
   }
   const Value list = borrow(body, expr[0]);
-  return element_if_any(body, list, expr.is(Builtin::First) ? ir.i32(0) : list.length() - ir.i32(1),
+  return element_if_any(body, list, expr.is(Builtin::First) ? llvm.i32(0) : list.length() - llvm.i32(1),
                         expr.type);
 }
 

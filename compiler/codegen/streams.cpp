@@ -9,22 +9,21 @@ namespace gai::codegen {
 namespace {
 
 void for_each_taken(Body& body, const Expr& take, const Visit& visit) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const Variable left = body.variable(emit(body, take[1]));
   const Exit end = body.new_exit("taken");
-  const auto stop_if_none_left = [&] { body.when(*body.get(left) <= ir.i32(0), [&] { body.leave(end); }); };
+  const auto stop_if_none_left = [&] { body.when(*body.get(left) <= llvm.i32(0), [&] { body.leave(end); }); };
   stop_if_none_left();
   for_each(body, take[0], Walk::MayStop, [&](const Value& element) {
-    body.set(left, {left.type, {*body.get(left) - ir.i32(1)}});
+    body.set(left, {left.type, {*body.get(left) - llvm.i32(1)}});
     visit(element);
     stop_if_none_left();
   });
   body.arrive(end);
 }
 
-// Whether the node is a stage, and so was emitted.
-bool for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit& visit) {
-  if (list.op == Op::Convert && list[0].type->is(TypeKind::List)) {
+void for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (list.op == Op::Convert) {
     for_each(body, list[0], walk,
              [&](const Value& element) { visit(convert(body, element, list.type->element, list.span)); });
   } else if (list.is(Builtin::Filter)) {
@@ -43,14 +42,15 @@ bool for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit
   } else if (list.is(Builtin::Take)) {
     for_each_taken(body, list, visit);
   } else {
-    return false;
+    untranslatable(list);
   }
-  return true;
 }
 
-// Whether the node is a source that needs no list, and so was emitted.
-bool for_each_from_source(Body& body, const Expr& list, Walk walk, const Visit& visit) {
-  if (list.op == Op::Range) {
+// `list` is an operation that has kSource.
+void stream(Body& body, const Expr& list, Walk walk, const Visit& visit) {
+  if (list.has(check::kStage)) {
+    for_each_through_stage(body, list, walk, visit);
+  } else if (list.op == Op::Range) {
     const std::vector<Value> ends = emit_operands(body, list);
     count_up(body, *ends[0], *ends[1], walk, list.span,
              [&](Val number) { visit({list.type->element, {number}}); });
@@ -58,19 +58,9 @@ bool for_each_from_source(Body& body, const Expr& list, Walk walk, const Visit& 
     for_each_entry(body, emit(body, list[0]), walk, list.span, [&](const Value& key, const Value& value) {
       visit(list.is(Builtin::Keys) ? key : value);
     });
-  } else if (is_cell_query(list)) {
-    for_each_found(body, list, walk, visit);
   } else {
-    return false;
+    for_each_found(body, list, walk, visit);
   }
-  return true;
-}
-
-bool for_each_without_list(Body& body, const Expr& list, Walk walk, const Visit& visit) {
-  if (body.in_lanes() &&
-      body.plan.lane_fit(list, body.lanes.rows.type->kernel, true) != lower::LaneFit::Together)
-    return false;
-  return for_each_through_stage(body, list, walk, visit) || for_each_from_source(body, list, walk, visit);
 }
 
 }  // namespace
@@ -78,53 +68,44 @@ bool for_each_without_list(Body& body, const Expr& list, Walk walk, const Visit&
 // A loop that runs to its end pays for all its steps at once.
 void count_up(Body& body, Val from, Val to, Walk walk, source::Span span,
               const std::function<void(Val)>& visit) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   if (walk == Walk::Whole) {
     const Val steps = larger(from, to) - from;
-    body.charge(ir.select(steps < ir.i32(0), ir.i32(std::numeric_limits<int32_t>::max()), steps), span);
+    body.charge(llvm.select(steps < llvm.i32(0), llvm.i32(std::numeric_limits<int32_t>::max()), steps), span);
   }
   const auto round = [&](Val index) {
-    if (walk == Walk::MayStop) body.charge(ir.i32(1), span);
+    if (walk == Walk::MayStop) body.charge(llvm.i32(1), span);
     visit(index);
   };
   if (body.in_lanes()) {
     count_in_lanes(body, from, to, walk, round);
   } else {
-    ir.count(from, to, [&](Val index, Block /*next*/) { round(index); });
+    llvm.count(from, to, [&](Val index, Block /*next*/) { round(index); });
   }
 }
 
 void for_each(Body& body, const Value& list, Walk walk, source::Span span, const Visit& visit) {
   if (list.type->element->is(TypeKind::Never)) return;
-  count_up(body, body.ir.i32(0), list.length(), walk, span, [&](Val index) {
+  count_up(body, body.llvm.i32(0), list.length(), walk, span, [&](Val index) {
     visit(body.load(list.type->element, element_address(body, list, index), region::kLists,
                     list.length().is_varying() ? body.active() : Val{}));
   });
 }
 
 void for_each(Body& body, const Expr& list, Walk walk, const Visit& visit) {
-  if (const std::optional<Value> given = body.intercept ? body.intercept(list) : std::nullopt) {
-    for_each(body, *given, walk, list.span, visit);
-    return;
-  }
-  const bool leaves = std::ranges::any_of(list.operands, [](const Expr* operand) {
-    return operand->op != Op::Lambda && operand->type->is(TypeKind::Never);
-  });
-  if (leaves || body.shown.contains(&list) || !for_each_without_list(body, list, walk, visit)) {
-    for_each(body, emit(body, list), walk, list.span, visit);
-  }
+  if (is_marked(list, ir::kStreamed)) return stream(body, list, walk, visit);
+  for_each(body, emit(body, list), walk, list.span, visit);
 }
 
 Value collect(Body& body, const Expr& list) {
   ListBuilder builder(body, body.zero(list.type), list.span);
-  for_each_without_list(body, list, Walk::Whole, [&](const Value& element) { builder.add(element); });
+  stream(body, list, Walk::Whole, [&](const Value& element) { builder.add(element); });
   return builder.finish();
 }
 
 Value apply_lambda(Body& body, const Expr& lambda, const Value& argument) {
   const auto parameter = lambda.as<check::LocalId>();
-  const TypeRef wanted = body.program.locals[parameter].type;
-  bind(body, parameter, convert(body, argument, wanted, lambda.span));
+  bind(body, parameter, convert(body, argument, body.type_of(parameter), lambda.span));
   return emit(body, lambda[0]);
 }
 

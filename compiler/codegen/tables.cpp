@@ -2,20 +2,20 @@
 
 namespace gai::codegen {
 
-void define_bytes(Ir& ir, Val address, const Bytes& bytes, size_t size) {
+void define_bytes(LlvmBuilder& llvm, Val address, const Bytes& bytes, size_t size) {
   std::vector<Val> scalars;
   size_t end = 0;
   const auto append = [&](Val value) {
-    scalars.push_back(value.type() == Scalar::Bool ? ir.convert(value, Scalar::I8) : value);
-    end += scalar_size(value.type());
+    scalars.push_back(value.type() == Scalar::Bool ? llvm.convert(value, Scalar::I8) : value);
+    end += llvm.size_of(value.type());
   };
   const auto pad_to = [&](size_t offset) {
     while (end < offset) {
       const auto fits = [&](size_t width) { return end % width == 0 && end + width <= offset; };
       if (fits(8)) {
-        append(ir.i64(0));
+        append(llvm.i64(0));
       } else {
-        append(fits(4) ? ir.i32(0) : ir.i8(0));
+        append(fits(4) ? llvm.i32(0) : llvm.i8(0));
       }
     }
   };
@@ -24,27 +24,27 @@ void define_bytes(Ir& ir, Val address, const Bytes& bytes, size_t size) {
     append(value);
   }
   pad_to(size);
-  ir.define_data(address, scalars);
+  llvm.define_data(address, scalars);
 }
 
-Val constant_bytes(Ir& ir, const std::string& name, const Bytes& bytes, size_t size) {
-  const Val address = ir.reserve_data(name);
-  define_bytes(ir, address, bytes, size);
+Val constant_bytes(LlvmBuilder& llvm, const std::string& name, const Bytes& bytes, size_t size) {
+  const Val address = llvm.reserve_data(name);
+  define_bytes(llvm, address, bytes, size);
   return address;
 }
 
-Table constant_table(Ir& ir, const std::string& name, std::span<const Val> scalars) {
-  if (scalars.empty()) return {ir.zero(Scalar::Pointer), 0};
-  const Val address = ir.reserve_data(name);
-  ir.define_data(address, scalars);
+Table constant_table(LlvmBuilder& llvm, const std::string& name, std::span<const Val> scalars) {
+  if (scalars.empty()) return {llvm.zero(Scalar::Pointer), 0};
+  const Val address = llvm.reserve_data(name);
+  llvm.define_data(address, scalars);
   return {address, scalars.size()};
 }
 
-Table text_table(Ir& ir, const std::vector<std::string>& texts) {
+Table text_table(LlvmBuilder& llvm, const std::vector<std::string>& texts) {
   std::vector<Val> addresses;
   addresses.reserve(texts.size());
-  for (const std::string& text : texts) addresses.push_back(ir.text(text));
-  return constant_table(ir, "texts", addresses);
+  for (const std::string& text : texts) addresses.push_back(llvm.text(text));
+  return constant_table(llvm, "texts", addresses);
 }
 
 }  // namespace gai::codegen

@@ -23,9 +23,9 @@ std::vector<Part> Shapes::compute(TypeRef type) {
     case TypeKind::AnyCell: return {{Scalar::I64, 0}};
     case TypeKind::List:
     case TypeKind::Map:
-      return {{Scalar::Pointer, offsetof(abi::List, data)},
-              {Scalar::I32, offsetof(abi::List, length)},
-              {Scalar::I32, offsetof(abi::List, capacity)}};
+      return {{Scalar::Pointer, offset_of(plan_.layouts->model(), &abi::List::data)},
+              {Scalar::I32, offset_of(plan_.layouts->model(), &abi::List::length)},
+              {Scalar::I32, offset_of(plan_.layouts->model(), &abi::List::capacity)}};
     case TypeKind::Optional: {
       std::vector<Part> parts = of(type->element);
       if (!type->element->is_cell()) parts.push_back({Scalar::Bool, plan_.layout(type->element).size});
@@ -61,7 +61,7 @@ Value Shapes::with_field(Value whole, size_t index, const Value& field) {
 
 Val is_some(const Value& optional) {
   const Val last = optional.parts.back();
-  return optional.type->element->is_cell() ? last != last.ir->i64(0) : last;
+  return optional.type->element->is_cell() ? last != last.llvm->i64(0) : last;
 }
 
 Value payload(const Value& optional) {
@@ -70,15 +70,27 @@ Value payload(const Value& optional) {
   return value;
 }
 
-Value some(Ir& ir, TypeRef optional, Value value) {
-  if (!optional->element->is_cell()) value.parts.push_back(ir.boolean(true));
+Value some(LlvmBuilder& llvm, TypeRef optional, Value value) {
+  if (!optional->element->is_cell()) value.parts.push_back(llvm.boolean(true));
   return {optional, std::move(value.parts)};
+}
+
+Value joined(TypeRef type, std::span<const Value> fields) {
+  Value whole{type};
+  for (const Value& field : fields)
+    whole.parts.insert(whole.parts.end(), field.parts.begin(), field.parts.end());
+  return whole;
+}
+
+Value negated(TypeRef type, Value value) {
+  for (Val& part : value.parts) part = -part;
+  return {type, std::move(value.parts)};
 }
 
 Value select(Val condition, const Value& then, const Value& otherwise) {
   Value chosen{then.type};
   for (size_t i = 0; i < then.parts.size(); ++i) {
-    chosen.parts.push_back(condition.ir->select(condition, then.parts[i], otherwise.parts[i]));
+    chosen.parts.push_back(condition.llvm->select(condition, then.parts[i], otherwise.parts[i]));
   }
   return chosen;
 }

@@ -1,5 +1,5 @@
-// A script's value while it is in registers: one Val for each scalar in it. Nothing is an LLVM aggregate,
-// so each part can be a vector in lanes, and the fast instruction selector takes them all.
+// A script's value while it is in registers: one Val for each scalar in it. Nothing is an LLVM aggregate, so
+// each part can be a vector in lanes, and the fast instruction selector takes them all.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compiler/codegen/ir.h"
+#include "compiler/codegen/llvm/builder.h"
 #include "compiler/lower/lower.h"
 
 namespace gai::codegen {
@@ -15,13 +15,15 @@ namespace gai::codegen {
 using check::Expr;
 using check::TypeKind;
 using check::TypeRef;
+using ir::is_marked;
+using ir::Mode;
 
 // Where a cell's members are, when that is known without asking its slot.
 struct Location {
   const lower::CellType* type = nullptr;
   Val row{};
-  Val present{};                // only in lanes, for a cell that may be gone: whether `row` may be read
-  bool is_running = false;      // writes through this value are the running cell's own
+  Val present{};  // only in lanes, for a cell that may be gone: whether `row` may be read
+
   bool is_block = false;        // in lanes: `row` is the first lane's, and the others follow it
   std::vector<Val> position{};  // its `pos`, if the query that found it gave that too
 };
@@ -62,11 +64,14 @@ class Shapes {
 
 Val is_some(const Value& optional);
 Value payload(const Value& optional);
-Value some(Ir& ir, TypeRef optional, Value value);
+Value some(LlvmBuilder& llvm, TypeRef optional, Value value);
+// A struct, a point or an arrow of these fields.
+Value joined(TypeRef type, std::span<const Value> fields);
+Value negated(TypeRef type, Value value);
 Value select(Val condition, const Value& then, const Value& otherwise);
 
 inline Val is_nan(Val value) { return value != value; }
-inline Val smaller(Val a, Val b) { return a.ir->select(b < a, b, a); }
-inline Val larger(Val a, Val b) { return a.ir->select(b > a, b, a); }
+inline Val smaller(Val a, Val b) { return a.llvm->select(b < a, b, a); }
+inline Val larger(Val a, Val b) { return a.llvm->select(b > a, b, a); }
 
 }  // namespace gai::codegen

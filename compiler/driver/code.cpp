@@ -6,6 +6,7 @@
 #include "compiler/codegen/generate.h"
 #include "compiler/driver/deep_stack.h"
 #include "compiler/driver/program.h"
+#include "compiler/ir/print.h"
 #include "compiler/link/emit.h"
 #include "compiler/link/error.h"
 #include "compiler/link/jit.h"
@@ -23,14 +24,29 @@ link::Tier tier_of(gai_tier tier) {
   return tier == GAI_TIER_UNOPTIMISED ? link::Tier::Unoptimised : link::Tier::Optimised;
 }
 
-codegen::Unit generate_code(gai_program& program, const std::string& symbol, const link::Target& target,
-                            codegen::Contents contents = codegen::Contents::Everything) {
+lower::Code specialise(const lower::Plan& plan, const link::Target& target, lower::Contents contents) {
+  return lower::specialise(plan, {.contents = contents, .uses_lanes = target.lane_count() > 1});
+}
+
+// Runs a stage that may find the script too large, and refuses it then.
+template <typename Stage>
+auto within_size_limit(const gai_program& program, const Stage& stage) {
   try {
-    return codegen::generate(plan_of(program), program.sources,
-                             {.symbol = symbol, .contents = contents, .lane_count = target.lane_count()});
-  } catch (const codegen::TooLarge& error) {
-    api::refuse(GAI_ERROR_SCRIPT, "%s", error.what());
+    return stage();
+  } catch (const lower::TooLarge& error) {
+    const source::Position position = program.sources.position(error.span);
+    api::refuse(GAI_ERROR_SCRIPT, "%s:%u:%u: %s", std::string(program.sources.path(error.span.file)).c_str(),
+                position.line, position.column, error.what());
   }
+}
+
+codegen::Unit generate_code(const gai_program& program, const lower::Plan& plan, const std::string& symbol,
+                            const link::Target& target,
+                            lower::Contents contents = lower::Contents::Everything) {
+  return within_size_limit(program, [&] {
+    return codegen::generate(specialise(plan, target, contents), program.sources,
+                             {.symbol = symbol, .lane_count = target.lane_count()});
+  });
 }
 
 // Of all that the compiler has read.
@@ -46,9 +62,9 @@ uint64_t digest_of(const gai_program& program) {
   return hasher.digest();
 }
 
-gai_module* load_code(gai_program& program, gai_tier tier, codegen::Contents contents) {
-  const codegen::Unit unit =
-      generate_code(program, abi::kModuleSymbol, link::Target::host(tier_of(tier)), contents);
+gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents contents) {
+  const codegen::Unit unit = generate_code(program, plan_of(program), abi::kModuleSymbol,
+                                           link::Target::host(tier_of(tier)), contents);
   auto code =
       std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
 
@@ -89,8 +105,13 @@ link::Target target_of(const gai_emit_def& def) {
 
 std::string emit_code(gai_program& program, const gai_emit_def& def) {
   const link::Target target = target_of(def);
+  const lower::Plan plan = lower::plan_storage(plan_of(program).program, {target.pointer_size()});
+  if (def.artifact == GAI_ARTIFACT_IR) {
+    return within_size_limit(
+        program, [&] { return ir::print(specialise(plan, target, lower::Contents::Everything).module); });
+  }
   const std::string symbol = symbol_of(def);
-  const codegen::Unit unit = generate_code(program, symbol, target);
+  const codegen::Unit unit = generate_code(program, plan, symbol, target);
   link::optimise(unit.module(), target, symbol);
   const auto emit = [&](link::Artifact artifact) {
     return link::emit_measured(unit.module(), target, symbol, artifact);
@@ -99,6 +120,7 @@ std::string emit_code(gai_program& program, const gai_emit_def& def) {
     case GAI_ARTIFACT_OBJECT: return emit(link::Artifact::Object);
     case GAI_ARTIFACT_ASSEMBLY: return emit(link::Artifact::Assembly);
     case GAI_ARTIFACT_LLVM: return emit(link::Artifact::Ir);
+    case GAI_ARTIFACT_IR: break;
   }
   api::refuse(GAI_ERROR_ARGUMENT, "there is no artifact %d", def.artifact);
 }
@@ -107,15 +129,18 @@ std::string emit_code(gai_program& program, const gai_emit_def& def) {
 
 const lower::Plan& plan_of(gai_program& program) {
   expect_no_errors(program);
-  if (program.plan == nullptr)
-    on_deep_stack(
-        [&] { program.plan = std::make_shared<const lower::Plan>(lower::lower(*program.checked)); });
+  if (program.plan != nullptr) return *program.plan;
+  on_deep_stack([&] {
+    lower::rewrite_program(*program.checked);
+    program.plan =
+        std::make_shared<const lower::Plan>(lower::plan_storage(*program.checked, {sizeof(void*)}));
+  });
   return *program.plan;
 }
 
 gai_module* load_module(gai_program& program, gai_tier tier) {
   gai_module* module = nullptr;
-  on_deep_stack([&] { module = load_code(program, tier, codegen::Contents::Everything); });
+  on_deep_stack([&] { module = load_code(program, tier, lower::Contents::Everything); });
   program.jitted = module;
   program.jitted_tier = tier;
   return module;
@@ -123,7 +148,7 @@ gai_module* load_module(gai_program& program, gai_tier tier) {
 
 gai_module* load_snippets(gai_program& program) {
   gai_module* module = nullptr;
-  on_deep_stack([&] { module = load_code(program, GAI_TIER_UNOPTIMISED, codegen::Contents::SnippetsOnly); });
+  on_deep_stack([&] { module = load_code(program, GAI_TIER_UNOPTIMISED, lower::Contents::SnippetsOnly); });
   return module;
 }
 

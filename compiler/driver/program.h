@@ -42,7 +42,7 @@ struct gai_program {
   gai::source::Diagnostics diagnostics;
   gai::driver::PublicDiagnostics shown;
   std::unique_ptr<gai::check::Program> checked;  // null if there are errors
-  std::shared_ptr<const gai::lower::Plan> plan;  // made when code is first asked for
+  std::shared_ptr<const gai::lower::Plan> plan;  // for this process, made when code is first asked for
   const gai_module* jitted = nullptr;            // its latest module, which may be gone
   gai_tier jitted_tier = GAI_TIER_OPTIMISED;
   std::string rendered;

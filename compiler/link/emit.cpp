@@ -2,9 +2,9 @@
 
 #include <llvm-c/Core.h>
 
-#include "compiler/link/complaints.h"
 #include "compiler/link/error.h"
 #include "compiler/link/frames.h"
+#include "compiler/link/llvm_errors.h"
 
 namespace gai::link {
 namespace {
@@ -12,18 +12,18 @@ namespace {
 std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGenFileType type,
                          size_t* largest_frame = nullptr) {
   if (largest_frame != nullptr) ask_for_frame_warnings(module);
-  const Complaints complaints(LLVMGetModuleContext(module));
+  const ErrorCapture errors(LLVMGetModuleContext(module));
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
   const bool is_refused =
       LLVMTargetMachineEmitToMemoryBuffer(target.machine(), module, type, &message, &buffer) != 0;
   const Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer> owned(buffer);
   // After a complaint the back end goes on, and reports success for code that may be wrong.
-  if (is_refused || !complaints.first_error().empty()) {
+  if (is_refused || !errors.first_error().empty()) {
     throw Error("cannot make code for " + target.triple() + ": " + take_message(message) +
-                complaints.first_error());
+                errors.first_error());
   }
-  if (largest_frame != nullptr) *largest_frame = largest_frame_in(complaints.warnings());
+  if (largest_frame != nullptr) *largest_frame = largest_frame_in(errors.warnings());
   return {LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
 }
 

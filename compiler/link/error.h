@@ -1,5 +1,5 @@
-// How this stage fails. A script that passed the checker cannot cause one: the cause is a target that was
-// asked for wrongly, the system, or a defect in the compiler.
+// The exception that this stage throws. A script that passed the checker cannot cause one: the cause is an
+// unknown target, the system, or a defect in the compiler.
 #pragma once
 
 #include <stdexcept>

@@ -30,8 +30,8 @@ struct SupportFunction {
   LLVMOrcExecutorAddress address;
 };
 
-// What the back end calls where the CPU has no instruction. IEEE 754 fixes the result of each function on
-// floats here, so none brings in a difference between platforms.
+// The C functions that the back end calls where the CPU has no instruction. IEEE 754 fixes the result of each
+// function on floats here, so none brings in a difference between platforms.
 std::vector<SupportFunction> support_functions() {
   using S = SupportFunction;
   return {S::of("memcpy", std::memcpy),

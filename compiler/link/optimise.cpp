@@ -42,8 +42,9 @@ void adapt(LLVMModuleRef module, const Target& target) {
   LLVMSetModuleDataLayout(module, layout.get());
 }
 
-// Generated code has no redundancy that takes cleverness to find, and kernels arrive as vectors already. So
-// the dear passes run once, after all inlining. They do as well on it as LLVM's -O2, and far sooner.
+// A short pipeline in place of LLVM's -O2. Generated code has only simple redundancies, and kernels are
+// vectorised already, so the expensive passes run once, after all inlining. The code is as fast as with -O2,
+// and compiles far sooner.
 constexpr const char* kOptimisingPasses =
     "globaldce,function(sroa,early-cse,simplifycfg),"
     "cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg)),elim-avail-extern,globaldce,"

@@ -1,4 +1,4 @@
-// Turns freshly generated IR into IR that is ready for one target.
+// Turns a freshly generated LLVM module into one that is ready for a target's back end.
 #pragma once
 
 #include <string>
@@ -12,9 +12,9 @@ namespace gai::link {
 // Verifies the module, fits it to the target, and hides all in it but the global variable `exported`. Throws
 // Error if the module is not valid.
 void prepare(LLVMModuleRef module, const Target& target, const std::string& exported);
-// Those of the target's tier.
+// Runs LLVM's passes for the target's tier.
 void run_passes(LLVMModuleRef module, const Target& target);
-// Both.
+// `prepare`, and then `run_passes`.
 void optimise(LLVMModuleRef module, const Target& target, const std::string& exported);
 
 }  // namespace gai::link

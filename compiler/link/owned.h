@@ -1,4 +1,4 @@
-// Ownership of what LLVM's C API hands out.
+// Smart pointers and string conversions for the objects that LLVM's C API hands out.
 #pragma once
 
 #include <memory>

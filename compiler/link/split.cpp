@@ -10,14 +10,14 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
 
-#include "compiler/link/complaints.h"
 #include "compiler/link/error.h"
+#include "compiler/link/llvm_errors.h"
 #include "compiler/link/owned.h"
 
 namespace gai::link {
 namespace {
 
-// In instructions. Below this, reading a piece back costs as much as it saves.
+// In instructions. A smaller piece takes as long to read from bitcode as compiling it apart saves.
 constexpr size_t kSmallestPiece = 3'000;
 
 using MemoryBuffer = Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer>;
@@ -60,7 +60,7 @@ bool is_root(LLVMValueRef function) {
          (calls > 1 && count_instructions(function, [](LLVMValueRef /*callee*/) {}) > kNeverInlined);
 }
 
-// Of the function and of those that it calls, but for the ones that were counted before.
+// The instructions of the function and of all that it calls, leaving out the functions in `counted`.
 size_t new_size(LLVMValueRef root, Functions& counted) {
   size_t size = 0;
   for (std::vector<LLVMValueRef> open{root}; !open.empty();) {
@@ -108,25 +108,25 @@ Split::Split(LLVMModuleRef module, size_t most_pieces) {
   const MemoryBuffer written(LLVMWriteBitcodeToMemoryBuffer(module));
   bitcode_.assign(LLVMGetBufferStart(written.get()), LLVMGetBufferSize(written.get()));
   roots_.resize(std::min(most_pieces, total / kSmallestPiece));
-  // Neighbours share callees, but are also alike in how long an instruction takes, so they are dealt in
-  // hands.
-  const size_t hands = std::max(roots_.size(), total / kSmallestPiece);
+  // Neighbouring roots share callees, so they stay together in batches. They also tend to be equally slow to
+  // compile, so the batches are spread over the pieces.
+  const size_t batches = std::max(roots_.size(), total / kSmallestPiece);
   std::vector<size_t> sizes(roots_.size());
   size_t piece = 0;
-  size_t last_hand = 0;
+  size_t last_batch = 0;
   for (const Root& root : roots) {
-    const size_t hand = root.before * hands / (total + 1);
-    if (std::exchange(last_hand, hand) != hand) piece = std::ranges::min_element(sizes) - sizes.begin();
+    const size_t batch = root.before * batches / (total + 1);
+    if (std::exchange(last_batch, batch) != batch) piece = std::ranges::min_element(sizes) - sizes.begin();
     sizes[piece] += root.size;
     roots_[piece].push_back(name_of(root.function));
   }
 }
 
 LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
-  const Complaints complaints(context);
+  const ErrorCapture errors(context);
   const auto expect_readable = [&](bool has_failed) {
     if (has_failed)
-      throw Error("internal error: the compiler cannot read its own code: " + complaints.first_error());
+      throw Error("internal error: the compiler cannot read its own code: " + errors.first_error());
   };
   LLVMContextSetDiscardValueNames(context, 1);
   // This module takes over its buffer, and reads a function's body only when the linker asks for it.

@@ -114,6 +114,11 @@ Target::Target(std::string triple, const std::string& cpu, std::string features,
 
 bool Target::is_windows() const { return triple_parts(triple_)[2].starts_with("windows"); }
 
+unsigned Target::pointer_size() const {
+  const Owned<LLVMTargetDataRef, LLVMDisposeTargetData> layout(LLVMCreateTargetDataLayout(machine()));
+  return LLVMPointerSize(layout.get());
+}
+
 // The first CPUs with 512-bit vectors lowered their clock to use them. Those lack VBMI2.
 unsigned Target::lane_count() const {
   if (tier_ == Tier::Unoptimised) return 1;

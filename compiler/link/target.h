@@ -26,6 +26,7 @@ class Target {
   Tier tier() const { return tier_; }
   const std::string& triple() const { return triple_; }
   bool is_windows() const;
+  unsigned pointer_size() const;  // in bytes
   bool has_feature(std::string_view name) const;
   // How many floats it pays to compute at once; 1 on the unoptimised tier.
   unsigned lane_count() const;

@@ -78,7 +78,7 @@ Kernel plan_kernel(const Plan& plan, ClassId type) {
     is_flat &= !plan.layout(member.type).holds_lists && plan.analysis.of(*member.value).is_flat;
   }
   kernel.needs_turn = kernel.has_effects || !is_flat;
-  plan_lanes(plan, type, kernel);
+
   return kernel;
 }
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <unordered_set>
 
-#include "runtime/abi/values.h"
-
 namespace gai::lower {
 
 using check::TypeKind;
@@ -53,7 +51,7 @@ Layout Layouts::compute(TypeRef type) const {
     case TypeKind::Point3:
     case TypeKind::Arrow3: return record(std::vector(3, coordinate));
     case TypeKind::List:
-    case TypeKind::Map: return {sizeof(abi::List), alignof(abi::List), true};
+    case TypeKind::Map: return {model_.pointer_size + 8, model_.pointer_size, true};  // an abi::List
     case TypeKind::Optional: {
       const Layout& value = of(type->element);
       if (type->element->is_cell()) return value;

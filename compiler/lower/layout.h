@@ -1,4 +1,4 @@
-// Sizes and offsets of values in memory, as runtime/abi/values.h lays them down.
+// Sizes and offsets of values in memory, as runtime/abi/values.h lays them down, on the target.
 #pragma once
 
 #include <span>
@@ -8,6 +8,11 @@
 #include "compiler/check/program.h"
 
 namespace gai::lower {
+
+// All that sets one target's layouts apart from another's. On each, a scalar is aligned to its size.
+struct DataModel {
+  uint32_t pointer_size = 8;  // or 4
+};
 
 struct Layout {
   uint32_t size = 0;
@@ -23,12 +28,14 @@ constexpr uint32_t align_up(uint32_t offset, uint32_t alignment) {
 
 class Layouts {
  public:
-  explicit Layouts(const check::Program& program) : program_(&program) {}
+  Layouts(const check::Program& program, DataModel model) : program_(&program), model_(model) {}
+
+  DataModel model() const { return model_; }
 
   const Layout& of(check::TypeRef type) const;
-  // Of a struct that has these fields.
+  // The layout of a struct that has these fields.
   Layout record(std::span<const check::TypeRef> fields) const;
-  // Of one entry of a map.
+  // The layout of one entry of a map: its key and its value.
   Layout entry(check::TypeRef map) const;
   bool holds_cells(check::TypeRef type) const;
 
@@ -36,6 +43,7 @@ class Layouts {
   Layout compute(check::TypeRef type) const;
 
   const check::Program* program_;
+  DataModel model_;
   mutable std::unordered_map<check::TypeRef, Layout> known_;
   mutable std::unordered_map<check::TypeRef, bool> holds_cells_;
 };

@@ -1,7 +1,6 @@
 #include "compiler/lower/lower.h"
 
 #include "compiler/lower/kernel.h"
-#include "compiler/lower/rewrite.h"
 #include "compiler/lower/staging.h"
 #include "compiler/lower/tree.h"
 #include "compiler/lower/usage.h"
@@ -115,11 +114,9 @@ void plan_timers(const Program& program, CellType& type) {
 void plan_mind(const Program& program, CellType& type) {
   const Class& declared = program.classes[type.id];
   if (declared.brain.options.empty()) return;
-  const auto facts = std::ranges::count(declared.members, MemberKind::Fact,
-                                        [&](MemberId id) { return program.members[id].kind; });
   type.mind_column = type.add({"", abi::Role::Mind,
                                abi::mind_column_size(static_cast<uint32_t>(declared.brain.options.size()),
-                                                     static_cast<uint32_t>(facts))});
+                                                     fact_count(program, type.id))});
 }
 
 void plan_cell_types(Plan& plan, const Usage& usage) {
@@ -148,8 +145,8 @@ uint32_t CellType::add(Column column) {
   return first_column + static_cast<uint32_t>(columns.size()) - 1;
 }
 
-Plan::Plan(const Program& checked)
-    : program(checked), layouts(std::make_unique<Layouts>(checked)), analysis(checked, *layouts) {}
+Plan::Plan(const Program& checked, DataModel model)
+    : program(checked), layouts(std::make_unique<Layouts>(checked, model)), analysis(checked, *layouts) {}
 
 std::vector<const CellType*> Plan::types_in(std::optional<ClassId> id) const {
   if (id && !program.classes[*id].is_behaviour) return {&cell_type(*id)};
@@ -164,10 +161,8 @@ uint32_t Plan::cell_set(std::optional<ClassId> id) const {
   return id ? index_of(*id) : static_cast<uint32_t>(program.classes.size());
 }
 
-Plan lower(Program& program) {
-  fuse_chains(program);
-  hoist_uniform_code(program);
-  Plan plan(program);
+Plan plan_storage(const Program& program, DataModel model) {
+  Plan plan(program, model);
   const Usage usage = find_usage(program, plan.analysis);
   choose_folded_consts(plan);
   plan_globals(plan);

@@ -1,6 +1,6 @@
-// The stage's entry point. Lowering settles all that does not depend on LLVM: where each member is stored,
-// which lazy vals keep a memo, and what each type's kernel can hold in registers. Nothing in the plan depends
-// on the tier or on host code, so code that is compiled later fits a world that already runs.
+// The first half of lowering: the storage plan. It says where each member is stored, which lazy vals keep a
+// memo, and what each type's kernel can hold in registers. Nothing in it depends on the tier or on host code,
+// so code that is compiled later fits a world that already runs. code.h has the second half.
 #pragma once
 
 #include <map>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/check/program.h"
+#include "compiler/ir/module.h"
 #include "compiler/lower/layout.h"
 #include "compiler/lower/traits.h"
 #include "runtime/abi/module.h"
@@ -24,33 +25,13 @@ struct Column {
   std::optional<check::MemberId> member{};
 };
 
-// How a lazy val avoids being computed twice.
-struct Memo {
-  enum class Kind : uint8_t {
-    None,   // it is cheap, or has one reader
-    Turn,   // only its own cell reads it, so each thread remembers the latest
-    Shared  // a column; for a top-level one, a place in the world
-  };
-  Kind kind = Kind::None;
-  uint32_t offset = 0;  // in `Context::turn_memos` or `View::memos`
-};
-
-// How a node runs when several rows do at once.
-enum class LaneFit : uint8_t {
-  Together,
-  OneByOne,  // its operands together, and then itself for each lane
-  Deferred,  // the same, but after the rest: it is an effect
-  Never,     // a row that gets here runs by itself
-};
+using ir::Memo;
 
 struct Kernel {
   // Vars whose new values gather in registers and are stored once, unconditionally.
   std::vector<check::MemberId> gathered;
-  bool has_effects = false;  // that go to the log
-  bool needs_turn = false;
-  // Most rows can run in lanes, side by side.
-  bool has_lanes = false;
-  std::set<check::MemberId> lane_lazies;  // those of its lazy vals that lanes read and that are not flat
+  bool has_effects = false;  // it writes to the effect log
+  bool needs_turn = false;   // it calls the runtime, which must be told the row
 };
 
 // A cell type with its behaviours flattened into it. Its columns have their numbers in the whole module.
@@ -74,7 +55,7 @@ struct CellType {
 };
 
 struct Plan {
-  explicit Plan(const check::Program& checked);
+  Plan(const check::Program& checked, DataModel model);
 
   const check::Program& program;
   std::unique_ptr<Layouts> layouts;  // on the heap, since `analysis` points to it and a Plan moves
@@ -87,7 +68,7 @@ struct Plan {
   std::map<check::GlobalId, Memo> global_memos;
   std::map<check::GlobalId, uint32_t> global_indices;  // of consts and vars
   std::vector<uint32_t> global_offsets;
-  std::set<check::GlobalId> folded_consts;  // written out wherever they are read, for LLVM to fold
+  std::set<check::GlobalId> folded_consts;  // inlined wherever they are read, for LLVM to fold
   std::vector<abi::Around> arounds;
   uint32_t globals_size = 0;
   uint32_t memos_size = 0;
@@ -100,12 +81,13 @@ struct Plan {
   uint32_t cell_set(std::optional<check::ClassId> id) const;
 
   bool is_cheap(const check::Expr& value) const { return analysis.of(value).is_cheap(); }
-  // A call that a kernel expands in place, so that the callee's writes to its cell gather too.
+  // Whether a kernel inlines the call, so that the callee's writes to its cell gather too.
   bool expands_in_kernel(const check::Expr& call) const;
-  // `is_walked` if the node is a list that its reader only loops over.
-  LaneFit lane_fit(const check::Expr& expr, const Kernel& kernel, bool is_walked) const;
 };
 
-Plan lower(check::Program& program);
+// Runs the passes over definitions, which rewrite the program in place. They are the same for every target.
+void rewrite_program(check::Program& program);
+// Of a program that has been rewritten.
+Plan plan_storage(const check::Program& program, DataModel model);
 
 }  // namespace gai::lower

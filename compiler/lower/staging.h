@@ -1,4 +1,5 @@
-// Which vars a brain writes straight into the next iteration's column, with no log between.
+// Finds the vars that a brain may write straight into the next iteration's column, without going through the
+// effect log.
 #pragma once
 
 #include <set>

@@ -1,4 +1,8 @@
-// What a piece of code costs and may do, with all that it calls and all the lazy vals that it reads.
+// A summary of what a piece of code costs and may do, including all that it calls and all the lazy vals that
+// it reads. Passes ask it whether code may be moved, repeated or skipped.
+//
+// A node is plain if it needs no loop, no memory of its own and no call into the runtime. Code is flat if all
+// its nodes are plain.
 #pragma once
 
 #include <unordered_map>
@@ -14,15 +18,15 @@ struct Traits {
 
   uint32_t size = 0;       // about how many instructions, were it all inlined; at most kEndless
   uint32_t own_size = 0;   // the same, without the lazy vals
-  bool is_flat = true;     // every node is plain: see `Analysis::is_plain`
-  bool draws = false;      // from the random stream that it runs with
-  bool changes = false;    // a local or the world
+  bool is_flat = true;     // every node is plain
+  bool draws = false;      // takes random numbers from its Frame's stream
+  bool changes = false;    // it changes a local or the world
   bool may_fault = false;  // otherwise than by running out of steps or memory
   bool does_work = false;  // it is not flat even if the lazy vals that it reads are known
   bool reads_dt = false;
-  bool depends_on_asker = false;  // or on when it is asked
+  bool depends_on_asker = false;  // its value depends on which cell asks, or on when
 
-  // Cheaper to compute again than to look up.
+  // Whether the code is cheaper to run again than to look up in a memo.
   bool is_cheap() const { return is_flat && size <= 28; }
 };
 
@@ -31,9 +35,9 @@ class Analysis {
   Analysis(const check::Program& program, const Layouts& layouts);
 
   Traits of(const check::Expr& expr) const;
-  // The node itself needs no loop, no memory of its own and no service.
+  // Whether the node itself is plain, whatever its operands are.
   bool is_plain(const check::Expr& expr) const;
-  // Every cycle of calls has such a function.
+  // Whether the function counts the depth of recursion. Every cycle of calls has one that does.
   bool closes_cycle(check::FunctionId id) const { return closes_cycle_.contains(id); }
   // The code that a Call, or a read of a const or a lazy val, runs; else null.
   const check::Expr* definition(const check::Expr& expr) const;

@@ -31,6 +31,16 @@ const Expr& narrowest(const Expr& cell) {
 
 bool is_self(const Expr& cell) { return narrowest(cell).op == Op::Self; }
 
+bool is_running_cell(const ir::Function& function, const Expr& cell) {
+  const Expr& reference = narrowest(cell);
+  if (reference.op == Op::Self) return function.self_is_running;
+  return function.worker && reference.op == Op::Local && reference.as<LocalId>() == function.worker->local;
+}
+
+bool has_one_type(const Program& program, const Expr& cell) {
+  return is_self(cell) || is_cell_type(program, class_of(narrowest(cell).type));
+}
+
 const Expr& root_of(const Expr& place) {
   const bool is_part = place.op == Op::Field || place.op == Op::Index || place.op == Op::Lookup;
   return is_part ? root_of(place[0]) : place;
@@ -44,7 +54,20 @@ bool is_spelled_out(const Expr& expr) {
   });
 }
 
-bool is_stream(const Expr& list) {
+Op operator_of(Assignment assignment) {
+  switch (assignment) {
+    case Assignment::Subtract: return Op::Subtract;
+    case Assignment::Multiply: return Op::Multiply;
+    case Assignment::Divide: return Op::Divide;
+    default: return Op::Add;
+  }
+}
+
+bool is_operator(const Expr& expr) {
+  return expr.is(Family::Arithmetic) || expr.is(Family::Logic) || expr.is(Family::Comparison);
+}
+
+bool is_computed_list(const Expr& list) {
   return list.type->is(TypeKind::List) && (list.is(Builtin::Filter) || list.is(Builtin::Without) ||
                                            list.is(Builtin::Map) || list.op == Op::Range);
 }
@@ -58,6 +81,9 @@ std::vector<const Expr*> inputs_of(const Program& program, const Expr& expr) {
       if (place->op != Op::Field) inputs.insert(inputs.begin(), place->operands[1]);
     }
     if (place->op == Op::Member) inputs.insert(inputs.begin(), &narrowest((*place)[0]));
+  } else if (expr.op == Op::Data) {
+    inputs.erase(inputs.begin());
+    for (const Expr*& given : inputs) given = given->operands[0];
   } else if (expr.op == Op::Send) {
     std::ranges::rotate(inputs, inputs.begin() + 1);
   } else if (expr.op == Op::Member ||
@@ -69,6 +95,29 @@ std::vector<const Expr*> inputs_of(const Program& program, const Expr& expr) {
 
 bool is_derived(const Member& member) {
   return member.kind == MemberKind::Lazy || member.kind == MemberKind::Result;
+}
+
+const std::string& name_of_read(const Program& program, const Expr& read) {
+  return read.op == Op::Global ? program.globals[read.as<GlobalId>()].name
+                               : program.members[read.as<MemberId>()].name;
+}
+
+uint32_t fact_number(const Program& program, ClassId type, std::optional<MemberId> fact) {
+  uint32_t before = 0;
+  for (const MemberId id : program.classes[type].members) {
+    if (id == fact) break;
+    if (program.members[id].kind == MemberKind::Fact) ++before;
+  }
+  return before;
+}
+
+// A group's own `pick` goes before the general one, and a later one before an earlier.
+Pick pick_for(const Brain& brain, std::optional<int32_t> group) {
+  Pick chosen;
+  for (const Pick& pick : brain.picks) {
+    if (pick.group ? pick.group == group : !chosen.group) chosen = pick;
+  }
+  return chosen;
 }
 
 std::optional<ClassId> class_of(TypeRef cell) {

@@ -1,4 +1,5 @@
-// Who reads what while an iteration runs. Host code is left out, so that a snippet changes no layout.
+// Finds which code reads which members while an iteration runs. The storage plan uses this to choose second
+// buffers and memos. Host code is left out, so that a snippet changes no layout.
 #pragma once
 
 #include <map>

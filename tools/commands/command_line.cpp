@@ -188,12 +188,14 @@ Action describe_check(CLI::App& command) {
   const auto options = std::make_shared<CheckOptions>();
   add_paths(command, options->paths);
   const auto read_emit = [options](const std::string& form) {
-    options->emit = form == "llvm" ? GAI_ARTIFACT_LLVM : GAI_ARTIFACT_ASSEMBLY;
+    options->emit = form == "ir"     ? GAI_ARTIFACT_IR
+                    : form == "llvm" ? GAI_ARTIFACT_LLVM
+                                     : GAI_ARTIFACT_ASSEMBLY;
   };
   CLI::Option* emit =
       command.add_option_function<std::string>("--emit", read_emit, "Print the code for this CPU")
-          ->check(CLI::IsMember({"llvm", "asm"}).description(""))
-          ->type_name("llvm|asm");
+          ->check(CLI::IsMember({"ir", "llvm", "asm"}).description(""))
+          ->type_name("ir|llvm|asm");
   add_tier(command, options->tier);
   add_confinement(command, options->folder);
   command.add_flag("--json", options->json, "Print the diagnostics as a JSON array")->excludes(emit);

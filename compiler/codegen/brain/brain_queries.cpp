@@ -1,5 +1,4 @@
 // Questions about a brain. Its state is the runtime's, so each is a service.
-#include "compiler/codegen/brain/brain.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -8,19 +7,19 @@ namespace {
 
 Value ask_name(Body& body, const Expr& expr, Val cell, abi::BrainName which) {
   return body.ask(expr.span, expr.type, &abi::Services::brain_name, body.scope.frame, cell,
-                  body.ir.i32(static_cast<int64_t>(which)));
+                  body.llvm.i32(static_cast<int64_t>(which)));
 }
 
 Value ask_search(Body& body, const Expr& expr, Val cell, Val goal) {
-  Ir& ir = body.ir;
+  LlvmBuilder& llvm = body.llvm;
   const TypeRef names_type = body.program.types.list(body.generator.type(TypeKind::String));
   const Val names = body.room_for(names_type);
-  const Val cost_address = ir.stack(Scalar::F32);
-  const Val site = ir.i32(body.generator.site(expr.span));
+  const Val cost_address = llvm.stack(Scalar::F32);
+  const Val site = body.generator.site(expr.span);
   body.raise_if_any(body.service(&abi::Services::plan_for, cell, goal, site, names, cost_address));
   const Value cost = body.load(body.generator.type(TypeKind::Float), cost_address);
   const Value answer = expr.is(Builtin::CostFor) ? cost : body.load(names_type, names);
-  return select(*cost >= ir.f32(0), some(ir, expr.type, answer), body.zero(expr.type));
+  return select(*cost >= llvm.f32(0), some(llvm, expr.type, answer), body.zero(expr.type));
 }
 
 }  // namespace

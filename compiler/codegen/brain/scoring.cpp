@@ -1,365 +1,215 @@
-// Each part of the score is computed in the outermost loop that has its bindings. A fault there is only
-// noted, and raised by each combination that would have met it, so hoisting changes no outcome. A fault rules
-// out its own combination, and the loop goes on. The factors are always multiplied in source order.
 #include "compiler/codegen/brain/scoring.h"
 
 #include <array>
 #include <limits>
 
-#include "compiler/codegen/brain/schedule.h"
-#include "compiler/codegen/brain/scoring_lanes.h"
 #include "compiler/codegen/emit.h"
+#include "runtime/abi/brain.h"
 
 namespace gai::codegen {
-
 namespace {
 
-constexpr float kNoScore = std::numeric_limits<float>::quiet_NaN();
-
 // A NaN stays one.
-Val clamp_to_unit(Val value) { return smaller(larger(value, value.ir->f32(0)), value.ir->f32(1)); }
+Val normalise(Val input, Val from, Val to) {
+  LlvmBuilder& llvm = *input.llvm;
+  const Val step = llvm.select(input >= to, llvm.f32(1), llvm.select(input < to, llvm.f32(0), input));
+  return llvm.select(from == to, step,
+                     smaller(larger((input - from) / (to - from), llvm.f32(0)), llvm.f32(1)));
+}
 
-class ScoringLoop {
+class ScoringOperation {
  public:
-  ScoringLoop(Body& body, const Clauses& clauses, const check::Option& option, Scoring purpose, Val sink)
-      : body_(body),
-        ir_(body.ir),
-        clauses_(clauses),
-        option_(option),
-        schedule_(schedule_of(body.plan, option)),
-        is_survey_(purpose == Scoring::Survey),
-        keeps_leader_(purpose == Scoring::Leader),
-        lane_level_(keeps_leader_ ? level_of_lanes(body.plan, option, schedule_) : std::nullopt),
-        sink_(sink),
-        record_(load_field(sink, &abi::ScoreSink::record)),
-        running_record_(load_field(sink, &abi::ScoreSink::running)),
-        penalty_(load_field(sink, &abi::ScoreSink::penalty)),
-        bar_(ir_.stack(Scalar::F32)),
-        factors_(option.considerations.size() + 1) {}
+  ScoringOperation(Body& body, const Expr& expr)
+      : body_(body), llvm_(body.llvm), expr_(expr), scores_(*body.scores), sink_(scores_.sink) {}
 
-  void run() {
-    body_.intercept = [this, words = body_.intercept](const Expr& expr) -> std::optional<Value> {
-      return expr.op == Op::Running ? Value{expr.type, {is_running_}} : words(expr);
-    };
-    reload_bar();
-    condition_fault_ = factor_fault_ = ir_.i32(0);
-    is_running_ = running_record_ != ir_.zero(Scalar::Pointer);
-    if (keeps_leader_) {
-      const Value no_score{body_.generator.type(TypeKind::Float), {ir_.f32(kNoScore)}};
-      running_fresh_ = body_.variable(no_score);
-      leader_.push_back(body_.variable(no_score));
-      for (size_t level = 0; level < schedule_.depth; ++level)
-        leader_.push_back(body_.variable(body_.zero(type_at(level))));
+  Value emit() {
+    switch (expr_.op) {
+      case Op::Early: return {expr_.type, {early()}};
+      case Op::MatchRunning: return {expr_.type, {match_running()}};
+      case Op::BeatsBar: return {expr_.type, {beats_bar(operand(0))}};
+      case Op::ScoreInLanes: return {expr_.type, {emit_score_in_lanes(body_, expr_)}};
+      case Op::Normalise: {
+        const std::vector<Value> in = emit_operands(body_, expr_);
+        return {expr_.type, {normalise(*in[0], *in[1], *in[2])}};
+      }
+      case Op::CheckScore: {
+        const Val score = operand(0);
+        body_.require(!is_nan(score), abi::Problem::BadScore, expr_.span);
+        return {expr_.type, {score}};
+      }
+      default: run_statement(); return body_.unit();
     }
-    write_level(0);
-    if (keeps_leader_) hand_in_at_the_end();
   }
 
  private:
-  TypeRef type_at(size_t level) const { return body_.program.locals[option_.bindings[level].local].type; }
-  Value running_binding(size_t level) {
-    return body_.load(type_at(level), clauses_.field_address(body_, running_record_, level));
+  Val operand(size_t index) { return *codegen::emit(body_, expr_[index]); }
+  std::vector<Value> bindings() { return emit_operands(body_, expr_, 2); }
+  Val bar() { return *body_.get(scores_.bar); }
+  void set_bar(Val bar) { body_.set(scores_.bar, {scores_.bar.type, {bar}}); }
+  void load_bar() { set_bar(load_field(sink_, &abi::ScoreSink::bar)); }
+  Val beats_bar(Val score) { return score - scores_.penalty > bar(); }
+
+  void run_statement() {
+    switch (expr_.op) {
+      case Op::Combination: return combination();
+      case Op::KeepIfBest: return keep_if_best();
+      case Op::ProposeKept: return propose_kept();
+      case Op::Propose: {
+        const Val score = operand(0);
+        const Val running = operand(1);
+        return propose(score, running, bindings());
+      }
+      case Op::Report: return report(expr_.as<int32_t>(), operand(0));
+      case Op::ReportWeight: return store_field(sink_, &abi::ScoreSink::weight, operand(0));
+      case Op::ReportReading: return report_reading();
+      case Op::SetMomentum:
+        store_field(sink_, &abi::ScoreSink::inertia, operand(0));
+        return store_field(sink_, &abi::ScoreSink::hold, operand(1));
+      default: untranslatable(expr_);
+    }
   }
 
-  void reload_bar() { ir_.store(load_field(sink_, &abi::ScoreSink::bar), bar_); }
-  Val beats_bar(Val fresh) { return fresh - penalty_ > ir_.load(Scalar::F32, bar_); }
-
-  Val number_or(const Expr* expr, float otherwise) {
-    if (expr == nullptr) return ir_.f32(otherwise);
-    return *emit_returnable(body_, *expr, body_.generator.type(TypeKind::Float));
+  Val early() {
+    const Val before = operand(0);
+    const Val fallback = operand(1);
+    const Val value = llvm_.stack(fallback.type());
+    const Val fault = llvm_.stack(Scalar::I32);
+    llvm_.store(fallback, value);
+    llvm_.store(before, fault);
+    llvm_.when(before == llvm_.i32(0),
+               [&] { llvm_.store(body_.attempt([&] { llvm_.store(operand(2), value); }), fault); });
+    bind(body_, expr_.as<check::LocalId>(),
+         {body_.generator.type(TypeKind::Int), {llvm_.load(Scalar::I32, fault)}});
+    return llvm_.load(fallback.type(), value);
   }
 
-  // Runs `code` for the combination that has the first `level` bindings, and hands in its fault if it has
-  // one.
-  void isolate(size_t level, const std::function<void()>& code) {
-    const Val is_running = is_running_;
-    const Val fault = body_.attempt(code);
+  Val match_running() {
+    const size_t level = expr_.as<int32_t>();
+    const std::vector<Value> in = emit_operands(body_, expr_);
+    if (body_.in_lanes()) return match_running_in_lanes(body_, level, *in[0], in[1], expr_.span);
+    const auto compare = [&] {
+      return Value{expr_.type, {equals(body_, in[1], running_binding(body_, level), expr_.span)}};
+    };
+    return *body_.choose(*in[0], expr_.type, compare, [&] { return body_.zero(expr_.type); });
+  }
+
+  void propose(Val score, Val running, const std::vector<Value>& bindings) {
+    for (size_t i = 0; i < bindings.size(); ++i) body_.store(bindings[i], body_.outputs.field(i));
+    const std::array arguments{body_.context, sink_, score, llvm_.convert(running, Scalar::I32)};
+    body_.raise_if_any(llvm_.call(load_field(sink_, &abi::ScoreSink::propose), Scalar::I32, arguments));
+    load_bar();
+  }
+
+  void report(int32_t failed, Val score) {
+    const std::vector<Value> bound = bindings();
+    store_field(sink_, &abi::ScoreSink::failed, llvm_.i32(failed));
+    store_field(sink_, &abi::ScoreSink::bound, llvm_.i32(std::ssize(bound)));
+    propose(score, operand(1), bound);
+  }
+
+  void combination() {
+    const Val fault = body_.attempt([&] { codegen::emit(body_, expr_[0]); });
     const auto hand_in_fault = [&] {
-      bound_.resize(level);
-      is_running_ = is_running;
       store_field(sink_, &abi::ScoreSink::fault, fault);
-      const Val bar = ir_.load(Scalar::F32, bar_);  // which the sink may not know of yet
-      survey(0, ir_.f32(0));
-      ir_.store(bar, bar_);
+      const Val own_bar = bar();  // which the sink may not know of yet
+      report(0, llvm_.f32(0));
+      set_bar(own_bar);
     };
-    ir_.when(fault != ir_.i32(0), hand_in_fault, {}, Likely::False);
-  }
-
-  void write_level(size_t level) {
-    if (schedule_.depth == 0) return score_level(level);  // the runtime deals with the only combination
-    isolate(level, [&] { score_level(level); });
-  }
-
-  void score_level(size_t level) {
-    const Block next = ir_.block("next_combination");
-    for (size_t i = 0; i < schedule_.conditions.size(); ++i) {
-      if (schedule_.condition_levels[i] == level) test_condition(i, level, next);
-    }
-    if (level == schedule_.depth) {
-      body_.raise_if_any(condition_fault_);
-      body_.raise_if_any(factor_fault_);
-    }
-    compute_factors(level);
-    if (level == schedule_.depth) {
-      hand_in();
-    } else {
-      // Lanes skip nothing, and both ways must take the same steps.
-      if (!is_survey_ && level >= schedule_.first_prunable && level <= lane_level_.value_or(level))
-        leave_if_hopeless(next);
-      if (level == lane_level_ && ir_.lane_count() > 1) try_lanes(next);
-      write_loop(level);
-    }
-    ir_.jump(next);
-    ir_.enter(next);
-  }
-
-  void try_lanes(Block done) {
-    ir_.when((condition_fault_ | factor_fault_) == ir_.i32(0), [&] {
-      const Contest contest{.option = option_,
-                            .schedule = schedule_,
-                            .outer = bound_,
-                            .factors = factors_,
-                            .compute_factor = [&](size_t index) { return factor(index); },
-                            .has_running = is_running_,
-                            .running_binding = [&](size_t level) { return running_binding(level); },
-                            .penalty = penalty_,
-                            .bar = bar_,
-                            .leader = leader_,
-                            .running_fresh = running_fresh_};
-      ir_.when(score_in_lanes(body_, contest), [&] { ir_.jump(done); }, {}, Likely::True);
-    });
-  }
-
-  void write_loop(size_t level) {
-    const check::Binding& binding = option_.bindings[level];
-    const TypeRef type = type_at(level);
-    for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
-      const Value value = convert(body_, element, type, binding.values->span);
-      bind(body_, binding.local, value);
-      bound_.push_back(value);
-      const TypeRef truth = body_.generator.type(TypeKind::Bool);
-      is_running_ = *body_.choose(
-          is_running_, truth,
-          [&] { return Value{truth, {equals(body_, value, running_binding(level), binding.values->span)}}; },
-          [&] { return body_.zero(truth); });
-      // A list that is made from a plain var may hold a cell that is gone.
-      const bool may_be_gone = type->is_cell() && !value.location;
-      ir_.when(may_be_gone ? is_alive(body_, *value) : ir_.boolean(true), [&] { write_level(level + 1); });
-    });
-  }
-
-  // Gives `otherwise` after a fault, which goes to `fault` unless that holds an earlier one.
-  Val hoisted(Val& fault, Val otherwise, const std::function<Val()>& compute) {
-    const Val value = ir_.stack(otherwise.type());
-    const Val first_fault = ir_.stack(Scalar::I32);
-    ir_.store(otherwise, value);
-    ir_.store(fault, first_fault);
-    ir_.when(fault == ir_.i32(0),
-             [&] { ir_.store(body_.attempt([&] { ir_.store(compute(), value); }), first_fault); });
-    fault = ir_.load(Scalar::I32, first_fault);
-    return ir_.load(otherwise.type(), value);
-  }
-
-  void test_condition(size_t index, size_t level, Block next) {
-    const auto compute = [&] {
-      return *emit_returnable(body_, *schedule_.conditions[index], body_.generator.type(TypeKind::Bool));
-    };
-    const bool is_innermost = level == schedule_.depth;
-    if (is_innermost) body_.raise_if_any(condition_fault_);
-    const Val holds = is_innermost ? compute() : hoisted(condition_fault_, ir_.boolean(true), compute);
-    ir_.when(!holds, [&] {
-      if (is_survey_) survey(index + 1, ir_.f32(0));
-      ir_.jump(next);
-    });
-  }
-
-  Val consider(size_t index) {
-    const check::Consideration& consideration = option_.considerations[index];
-    const Val input = number_or(consideration.input, 0);
-    const Val from = number_or(consideration.from, 0);
-    const Val to = number_or(consideration.to, 1);
-    const Val step = ir_.select(input >= to, ir_.f32(1), ir_.select(input < to, ir_.f32(0), input));
-    const Val normalised = ir_.select(from == to, step, clamp_to_unit((input - from) / (to - from)));
-    Val output = normalised;
-    if (consideration.curve != nullptr) {
-      bind(body_, consideration.normalised, {body_.generator.type(TypeKind::Float), {normalised}});
-      output = clamp_to_unit(number_or(consideration.curve, 0));
-    }
-    if (is_survey_) {
-      const Val reading = ir_.offset(load_field(sink_, &abi::ScoreSink::readings),
-                                     static_cast<int64_t>(index * sizeof(abi::Reading)));
-      store_field(reading, &abi::Reading::input, input);
-      store_field(reading, &abi::Reading::normalised, normalised);
-      store_field(reading, &abi::Reading::output, output);
-      if (consideration.curve != nullptr) sample_curve(index);
-    }
-    return output;
-  }
-
-  void sample_curve(size_t index) {
-    const check::Consideration& consideration = option_.considerations[index];
-    const Val curves = load_field(sink_, &abi::ScoreSink::curves);
-    const Val samples =
-        ir_.select(curves == ir_.zero(Scalar::Pointer), ir_.i32(0), ir_.i32(abi::kCurveSamples));
-    ir_.count(ir_.i32(0), samples, [&](Val sample, Block /*next*/) {
-      const Val place = sample + ir_.i32(static_cast<int64_t>(index * abi::kCurveSamples));
-      const Val out = ir_.element(curves, place, sizeof(float));
-      const Val x = ir_.convert(sample, Scalar::F32) / ir_.f32(abi::kCurveSamples - 1);
-      bind(body_, consideration.normalised, {body_.generator.type(TypeKind::Float), {x}});
-      ir_.store(ir_.f32(std::numeric_limits<float>::quiet_NaN()), out);
-      body_.attempt([&] { ir_.store(clamp_to_unit(number_or(consideration.curve, 0)), out); });
-    });
-  }
-
-  Val factor(size_t index) { return index == 0 ? number_or(option_.weight, 1) : consider(index - 1); }
-
-  void compute_factors(size_t level) {
-    for (size_t i = 0; i < factors_.size(); ++i) {
-      if (schedule_.factor_level(i) != level) continue;
-      factors_[i] = level == schedule_.depth ? factor(i)
-                                             : hoisted(factor_fault_, ir_.f32(0), [&] { return factor(i); });
-    }
-  }
-
-  // Of the factors that are known. The others are at most 1, so the score is at most this.
-  Val product() const {
-    Val score = factors_.front();
-    for (const Val known : std::span(factors_).subspan(1)) {
-      if (known.raw != nullptr) score = score * known;
-    }
-    return score;
-  }
-
-  void leave_if_hopeless(Block next) {
-    const Val ceiling = product();
-    const Val is_finite = ir_.abs(ceiling) < ir_.f32(std::numeric_limits<float>::infinity());
-    const Val has_no_fault = (condition_fault_ | factor_fault_) == ir_.i32(0);
-    const Val cannot_win = !beats_bar(larger(ceiling, ir_.f32(0)));
-    ir_.when(is_finite & has_no_fault & cannot_win & !is_running_, [&] { ir_.jump(next); });
-  }
-
-  void store_bindings() {
-    for (size_t i = 0; i < bound_.size(); ++i)
-      body_.store(bound_[i], clauses_.field_address(body_, record_, i));
-  }
-
-  void propose(Val fresh, Val is_running) {
-    const std::array arguments{body_.context, sink_, fresh, ir_.convert(is_running, Scalar::I32)};
-    const Val fault = ir_.call(load_field(sink_, &abi::ScoreSink::propose), Scalar::I32, arguments);
-    body_.raise_if_any(fault);
-    reload_bar();
-  }
-
-  void survey(size_t failed, Val fresh) {
-    store_bindings();
-    store_field(sink_, &abi::ScoreSink::failed, ir_.i32(static_cast<int64_t>(failed)));
-    store_field(sink_, &abi::ScoreSink::bound, ir_.i32(std::ssize(bound_)));
-    propose(fresh, is_running_);
-  }
-
-  void store_momentum() {
-    const Val inertia = number_or(option_.inertia, 0);
-    body_.require(!is_nan(inertia), abi::Problem::BadScore, option_.span);
-    store_field(sink_, &abi::ScoreSink::inertia, inertia);
-    store_field(sink_, &abi::ScoreSink::hold, number_or(option_.hold, 0));
+    llvm_.when(fault != llvm_.i32(0), hand_in_fault, {}, Likely::False);
   }
 
   // Which combination is better cannot be foreseen, and is known only at the end of a long chain of
   // arithmetic. A branch on it would cost more than all the rest.
-  void keep_if_best(Val fresh) {
+  void keep_if_best() {
+    std::vector<Value> candidate = emit_operands(body_, expr_);
+    const Val score = *candidate[0];
+    const Val running = *candidate[1];
+    candidate.erase(candidate.begin() + 1);
+    if (body_.in_lanes())
+      return keep_if_best_in_lanes(body_, score, running, std::span(candidate).subspan(1));
     const auto compete = [&] {
-      const Val leads = beats_bar(fresh);
-      ir_.store(larger(ir_.load(Scalar::F32, bar_), fresh - penalty_), bar_);
-      for (size_t i = 0; i < leader_.size(); ++i) {
-        Value kept = body_.get(leader_[i]);
-        for (size_t part = 0; part < kept.parts.size(); ++part) {
-          kept.parts[part] =
-              ir_.select_unpredictably(leads, i == 0 ? fresh : bound_[i - 1].parts[part], kept.parts[part]);
-        }
-        body_.set(leader_[i], kept);
+      const Val leads = beats_bar(score);
+      set_bar(larger(bar(), score - scores_.penalty));
+      for (size_t i = 0; i < candidate.size(); ++i) {
+        Value kept = body_.get(scores_.best[i]);
+        for (size_t part = 0; part < kept.parts.size(); ++part)
+          kept.parts[part] = llvm_.select_unpredictably(leads, candidate[i].parts[part], kept.parts[part]);
+        body_.set(scores_.best[i], kept);
       }
     };
-    const auto note_running = [&] {
-      body_.set(running_fresh_, {running_fresh_.type, {larger(fresh, *body_.get(running_fresh_))}});
-    };
-    ir_.when(is_running_, note_running, compete, Likely::False);
+    const Variable& noted = scores_.running_score;
+    llvm_.when(
+        running, [&] { body_.set(noted, {noted.type, {larger(score, *body_.get(noted))}}); }, compete,
+        Likely::False);
   }
 
-  void hand_in_at_the_end() {
-    reload_bar();
-    const Val running_fresh = *body_.get(running_fresh_);
-    ir_.when(!is_nan(running_fresh), [&] {
-      for (size_t level = 0; level < schedule_.depth; ++level)
-        bind(body_, option_.bindings[level].local, running_binding(level));
-      is_running_ = ir_.boolean(true);
-      if (option_.inertia == nullptr && option_.hold == nullptr) return propose_running(running_fresh);
-      isolate(0, [&] { propose_running(running_fresh); });
-    });
-    const Val fresh = *body_.get(leader_.front());
-    ir_.when(beats_bar(fresh), [&] {
-      bound_.clear();
-      for (const Variable& binding : std::span(leader_).subspan(1)) bound_.push_back(body_.get(binding));
-      propose_other(fresh);
+  void propose_kept() {
+    load_bar();
+    const Value running_score = body_.get(scores_.running_score);
+    llvm_.when(!is_nan(*running_score), [&] { apply_lambda(body_, expr_[0], running_score); });
+    const Val score = *body_.get(scores_.best.front());
+    llvm_.when(beats_bar(score), [&] {
+      std::vector<Value> best;
+      for (const Variable& binding : std::span(scores_.best).subspan(1)) best.push_back(body_.get(binding));
+      propose(score, llvm_.boolean(false), best);
     });
   }
 
-  void propose_running(Val fresh) {
-    store_momentum();
-    propose(fresh, ir_.boolean(true));
+  void report_reading() {
+    const Val index = llvm_.i32(expr_.as<int32_t>());
+    const Val reading =
+        llvm_.element(load_field(sink_, &abi::ScoreSink::readings), index, llvm_.size_of<abi::Reading>());
+    store_field(reading, &abi::Reading::input, operand(0));
+    store_field(reading, &abi::Reading::normalised, operand(1));
+    store_field(reading, &abi::Reading::output, operand(2));
+    if (expr_.operands.size() > 3) sample_curve(expr_[3], index * llvm_.i32(abi::kCurveSamples));
   }
 
-  void propose_other(Val fresh) {
-    store_bindings();
-    propose(fresh, ir_.boolean(false));
-  }
-
-  void hand_in() {
-    const Val fresh = product();
-    body_.require(!is_nan(fresh), abi::Problem::BadScore, option_.span);
-    if (keeps_leader_) return keep_if_best(fresh);
-    if (is_survey_) {
-      store_field(sink_, &abi::ScoreSink::weight, factors_.front());
-      ir_.when(is_running_, [&] { store_momentum(); });
-      return survey(0, fresh);
-    }
-    ir_.when(
-        is_running_, [&] { propose_running(fresh); },
-        [&] { ir_.when(beats_bar(fresh), [&] { propose_other(fresh); }); });
+  void sample_curve(const Expr& curve, Val first) {
+    const Val curves = load_field(sink_, &abi::ScoreSink::curves);
+    const Val samples =
+        llvm_.select(curves == llvm_.zero(Scalar::Pointer), llvm_.i32(0), llvm_.i32(abi::kCurveSamples));
+    llvm_.count(llvm_.i32(0), samples, [&](Val sample, Block /*next*/) {
+      const Val out = llvm_.element(curves, first + sample, sizeof(float));
+      const Value x{curve.type, {llvm_.convert(sample, Scalar::F32) / llvm_.f32(abi::kCurveSamples - 1)}};
+      body_.store(no_score(body_), out);
+      body_.attempt([&] { body_.store(apply_lambda(body_, curve, x), out); });
+    });
   }
 
   Body& body_;
-  Ir& ir_;
-  const Clauses& clauses_;
-  const check::Option& option_;
-  const Schedule schedule_;
-  const bool is_survey_;
-  const bool keeps_leader_;
-  const std::optional<size_t> lane_level_;
-  const Val sink_;
-  const Val record_;
-  const Val running_record_;
-  const Val penalty_;
-  const Val bar_;
-
-  std::vector<Variable> leader_;  // its fresh score, then its bindings
-  Variable running_fresh_;
-
-  // As of the level that is being written
-  std::vector<Val> factors_;  // the weight, then the considerations
-  std::vector<Value> bound_;
-  Val is_running_;  // the bindings so far are the running combination's
-  Val condition_fault_;
-  Val factor_fault_;
+  LlvmBuilder& llvm_;
+  const Expr& expr_;
+  const Scores& scores_;
+  Val sink_;
 };
 
 }  // namespace
 
-Val scoring_function(const Clauses& clauses, const check::Option& option, Scoring purpose) {
-  const auto write = [clauses, &option, purpose](Body& body, Val sink) {
-    ScoringLoop(body, clauses, option, purpose, sink).run();
-  };
-  if (purpose == Scoring::Survey) return clauses.cold_function("survey", Clauses::Sees::Nothing, write);
-  return clauses.function(purpose == Scoring::Leader ? "score_best" : "score", Clauses::Sees::Nothing, write);
+Value no_score(Body& body) {
+  return {body.generator.type(TypeKind::Float), {body.llvm.f32(std::numeric_limits<float>::quiet_NaN())}};
 }
+
+Value running_binding(Body& body, size_t level) {
+  return body.load(body.function.inputs[level], body.inputs.field(level));
+}
+
+void write_scoring(Body& body, Val sink) {
+  body.inputs.address = load_field(sink, &abi::ScoreSink::running);
+  body.outputs.address = load_field(sink, &abi::ScoreSink::record);
+  Scores scores{
+      .sink = sink,
+      .penalty = load_field(sink, &abi::ScoreSink::penalty),
+      .bar = body.variable({body.generator.type(TypeKind::Float), {load_field(sink, &abi::ScoreSink::bar)}}),
+      .running_score = body.variable(no_score(body)),
+      .best = {body.variable(no_score(body))}};
+  for (const TypeRef binding : body.function.outputs)
+    scores.best.push_back(body.variable(body.zero(binding)));
+  body.scores = &scores;
+  emit(body, *body.function.body);
+  body.scores = nullptr;
+}
+
+Value emit_scoring(Body& body, const Expr& expr) { return ScoringOperation(body, expr).emit(); }
 
 }  // namespace gai::codegen

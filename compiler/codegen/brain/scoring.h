@@ -1,16 +1,39 @@
-// An option's score, as one loop over its combinations: see abi::ScoreSink.
+// The operations of a scoring function, and the state that they share: see abi::ScoreSink. Lowering builds
+// the loops and the arithmetic. scoring.cpp has the operations for one combination at a time, and
+// scoring_lanes.cpp those that differ when a block of targets is scored at once.
 #pragma once
 
-#include "compiler/codegen/brain/clauses.h"
+#include <vector>
+
+#include "compiler/codegen/body.h"
 
 namespace gai::codegen {
 
-enum class Scoring : uint8_t {
-  Leader,   // hands in only the best and the running combination, at the end
-  Leaders,  // hands in each that beats the bar, as it comes
-  Survey,
+// In lanes, each variable has a value for each lane.
+struct Scores {
+  Val sink;
+  Val penalty;
+  Variable bar;
+  Variable running_score;  // a NaN until the running combination is found
+  // The best of the others: its score, then its bindings. Lanes have the target's place in the query and its
+  // row in place of the bindings up to the target.
+  std::vector<Variable> best{};
+
+  // Only in lanes
+  size_t target_level = 0;
+  Val place{};
+  std::vector<Value>
+      running{};  // the running combination's bindings from the target on, and that as a row or -1
 };
 
-Val scoring_function(const Clauses& clauses, const check::Option& option, Scoring purpose);
+void write_scoring(Body& body, Val sink);
+Value emit_scoring(Body& body, const Expr& expr);
+
+Val emit_score_in_lanes(Body& body, const Expr& expr);
+Val match_running_in_lanes(Body& body, size_t level, Val running, const Value& binding, source::Span span);
+void keep_if_best_in_lanes(Body& body, Val score, Val running, std::span<const Value> bindings);
+
+Value no_score(Body& body);
+Value running_binding(Body& body, size_t level);
 
 }  // namespace gai::codegen

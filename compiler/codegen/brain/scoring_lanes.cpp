@@ -1,259 +1,189 @@
-#include "compiler/codegen/brain/scoring_lanes.h"
-
+// Scores a block of targets at once. Each lane keeps the best combination that it has seen, and at the end
+// the best lane hands its own to the scalar code. That is the very one which the plain loop would have found.
 #include <limits>
-#include <utility>
 
+#include "compiler/codegen/brain/scoring.h"
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
-
 namespace {
 
-const Expr& source_of(const Expr& list) { return list.is(Builtin::Filter) ? source_of(list[0]) : list; }
+// In `Scores::best` of lanes
+enum LaneBest : uint8_t { kScore, kPlace, kRow, kLaterBindings };
 
-bool fits_lanes(const lower::Plan& plan, const Expr* clause) {
-  constexpr uint32_t kLongestClause = 400;
-  if (clause == nullptr || lower::is_spelled_out(*clause)) return true;
-  const lower::Traits traits = plan.analysis.of(*clause);
-  return traits.is_flat && traits.size <= kLongestClause && !traits.draws && !traits.depends_on_asker;
-}
-
-bool lists_targets(const lower::Plan& plan, const Expr& list) {
-  if (list.is(Builtin::Filter)) return fits_lanes(plan, &list[1][0]) && lists_targets(plan, list[0]);
-  if (!list.is(Builtin::Within) && !list.is(Builtin::AllCells)) return false;
-  const std::optional<check::ClassId> type = lower::queried_class(list);
-  return type && !plan.program.classes[*type].is_behaviour && !plan.analysis.of(list).draws;
-}
-
-bool is_arithmetic_after(const lower::Plan& plan, const check::Option& option, const Schedule& schedule,
-                         size_t level) {
-  const auto fits = [&](const Expr* clause) { return fits_lanes(plan, clause); };
-  bool all_fit = schedule.weight_level <= level || fits(option.weight);
-  for (size_t i = 0; i < schedule.conditions.size(); ++i) {
-    all_fit &= schedule.condition_levels[i] <= level || fits(schedule.conditions[i]);
-  }
-  for (size_t i = 0; i < option.considerations.size(); ++i) {
-    const check::Consideration& one = option.considerations[i];
-    all_fit &= schedule.consideration_levels[i] <= level ||
-               (fits(one.input) && fits(one.from) && fits(one.to) && fits(one.curve));
-  }
-  for (const check::Binding& binding : std::span(option.bindings).subspan(level + 1)) {
-    const TypeRef bound = plan.program.locals[binding.local].type;
-    all_fit &= fits(binding.values) && !bound->is_cell() && !plan.layout(bound).holds_lists;
-  }
-  return all_fit;
-}
-
-class LaneScoring {
+class TargetLoop {
  public:
-  LaneScoring(Body& body, const Contest& contest)
-      : body_(body),
-        ir_(body.ir),
-        contest_(contest),
-        option_(contest.option),
-        first_(contest.outer.size()),
-        query_(source_of(*option_.bindings[first_].values)),
-        type_(body.plan.cell_type(query_.type->element->class_id())),
-        int_(body.generator.type(TypeKind::Int)),
-        float_(body.generator.type(TypeKind::Float)),
-        factors_(contest.factors) {}
+  TargetLoop(Body& outer, const Expr& expr)
+      : outer_(outer),
+        llvm_(outer.llvm),
+        expr_(expr),
+        query_(expr[0]),
+        type_(outer.plan.cell_type(query_.type->element->class_id())),
+        int_(outer.generator.type(TypeKind::Int)),
+        outer_bindings_(emit_operands(outer, expr, 3)) {}
 
+  // Gives whether all lanes got through. If not, the steps are given back, as the plain loop will take them
+  // again.
   Val run() {
-    const Val steps = load_field(body_.scope.frame, &abi::Frame::steps_left, region::kFrame);
-    const Val found = query_.is(Builtin::Within) ? neighbours_within(body_, query_) : Val{};
+    const Val steps = load_field(outer_.scope.frame, &abi::Frame::steps_left, region::kFrame);
+    const Val found = query_.is(Builtin::Within) ? neighbours_within(outer_, query_) : Val{};
     const Val count =
-        found.raw != nullptr ? load_field(found, &abi::Neighbours::count) : emit(body_, query_).length();
-    body_.charge(count, query_.span);
-    load_running();
+        found.raw != nullptr ? load_field(found, &abi::Neighbours::count) : emit(outer_, query_).length();
+    outer_.charge(count, query_.span);
+    std::vector<Value> running = running_bindings();
 
-    const auto remembered = std::exchange(body_.scope.remembered, {});
-    body_.begin_lanes();
-    body_.lanes.rows = {.type = &type_};
-    body_.lanes.share_budget = true;
-    score_blocks(found, count);
-    const Val got_through = ir_.lane_bits(body_.gave_up()) == ir_.i32(0);
-    body_.mode = Mode::Cell;
-    body_.scope.remembered = remembered;
+    Body body(outer_, Mode::Lanes, outer_.scope);
+    body.locals = outer_.locals;
+    body.lanes.share_budget = true;
+    Scores scores = lane_scores(body, std::move(running));
+    body.scores = &scores;
+    score_blocks(body, found, count);
 
-    ir_.when(
-        got_through, [&] { hand_over(); },
-        [&] { store_field(body_.scope.frame, &abi::Frame::steps_left, steps, region::kFrame); },
+    const Val got_through = llvm_.lane_bits(body.gave_up()) == llvm_.i32(0);
+    llvm_.when(
+        got_through, [&] { hand_over(scores); },
+        [&] { store_field(outer_.scope.frame, &abi::Frame::steps_left, steps, region::kFrame); },
         Likely::True);
     return got_through;
   }
 
  private:
-  TypeRef type_at(size_t level) const { return body_.program.locals[option_.bindings[level].local].type; }
-
-  // The first as a row, which is -1 if nothing is running.
-  void load_running() {
+  std::vector<Value> running_bindings() {
+    const size_t first = outer_bindings_.size();
+    const Val has_running = emit_condition(outer_, expr_[1]);
     const auto row = [&] {
-      const Value cell = contest_.running_binding(first_);
-      const Val listed = load_field(slot_of(body_, *cell), &abi::Slot::row, body_.fixed());
-      return Value{int_, {ir_.select(is_of(body_, cell, type_.id), listed, ir_.i32(-1))}};
+      const Value cell = running_binding(outer_, first);
+      const Val listed = load_field(slot_of(outer_, *cell), &abi::Slot::row, outer_.fixed());
+      return Value{int_, {llvm_.select(is_of(outer_, cell, type_.id), listed, llvm_.i32(-1))}};
     };
-    running_.push_back(
-        body_.choose(contest_.has_running, int_, row, [&] { return Value{int_, {ir_.i32(-1)}}; }));
-    for (size_t level = first_ + 1; level < contest_.schedule.depth; ++level) {
-      running_.push_back(body_.choose(
-          contest_.has_running, type_at(level), [&] { return contest_.running_binding(level); },
-          [&] { return body_.zero(type_at(level)); }));
+    std::vector<Value> running{
+        outer_.choose(has_running, int_, row, [&] { return Value{int_, {llvm_.i32(-1)}}; })};
+    for (size_t level = first + 1; level < outer_.function.inputs.size(); ++level) {
+      const TypeRef type = outer_.function.inputs[level];
+      running.push_back(outer_.choose(
+          has_running, type, [&] { return running_binding(outer_, level); },
+          [&] { return outer_.zero(type); }));
     }
+    return running;
+  }
+
+  Scores lane_scores(Body& body, std::vector<Value> running) {
+    Scores scores{.sink = outer_.scores->sink,
+                  .penalty = outer_.scores->penalty,
+                  .bar = body.variable(outer_.get(outer_.scores->bar)),
+                  .running_score = body.variable(no_score(body)),
+                  .best = {body.variable(no_score(body)), body.variable({int_, {llvm_.lane_numbers()}})},
+                  .target_level = outer_bindings_.size(),
+                  .running = std::move(running)};
+    for (const Value& binding : scores.running) scores.best.push_back(body.variable(body.zero(binding.type)));
+    return scores;
   }
 
   // With their positions, as a gather of those would take longer than all the arithmetic.
   Location found_at(Val found, Val first, Val is_filled) {
     const auto column = [&](Val field, Scalar type) {
-      return ir_.load_row_where(is_filled, type,
-                                ir_.element(ir_.load(Scalar::Pointer, field), first, sizeof(float)));
+      return llvm_.load_row_where(is_filled, type,
+                                  llvm_.element(llvm_.load(Scalar::Pointer, field), first, sizeof(float)));
     };
     Location targets{&type_, column(address_of(found, &abi::Neighbours::rows), Scalar::I32)};
     const Val axes = address_of(found, &abi::Neighbours::coordinates);
-    for (int64_t axis = 0; axis < std::ssize(body_.generator.shapes.of(query_[0].type)); ++axis)
-      targets.position.push_back(column(ir_.offset(axes, axis * int64_t{sizeof(float*)}), Scalar::F32));
+    for (int64_t axis = 0; axis < std::ssize(outer_.generator.shapes.of(query_[0].type)); ++axis)
+      targets.position.push_back(
+          column(llvm_.offset(axes, axis * llvm_.size_of(Scalar::Pointer)), Scalar::F32));
     return targets;
   }
 
-  void score_blocks(Val found, Val count) {
-    const Value no_score{float_, {ir_.f32(std::numeric_limits<float>::quiet_NaN())}};
-    running_fresh_ = body_.variable(no_score);
-    bar_ = body_.variable({float_, {ir_.load(Scalar::F32, contest_.bar)}});
-    best_ = {body_.variable(no_score), body_.variable({int_, {ir_.lane_numbers()}})};
-    for (const Value& binding : running_) best_.push_back(body_.variable(body_.zero(binding.type)));
-
-    const Val width = ir_.i32(ir_.lane_count());
-    ir_.count(ir_.i32(0), (count + width - ir_.i32(1)) / width, [&](Val block, Block /*next*/) {
-      const Val place = (block * width) + ir_.lane_numbers();
+  void score_blocks(Body& body, Val found, Val count) {
+    const Val width = llvm_.i32(llvm_.lane_count());
+    llvm_.count(llvm_.i32(0), (count + width - llvm_.i32(1)) / width, [&](Val block, Block /*next*/) {
+      const Val place = body.scores->place = (block * width) + llvm_.lane_numbers();
       const Val is_filled = place < count;
-      body_.set_active(is_filled);
+      body.set_active(is_filled);
       const Location targets = found.raw != nullptr
                                    ? found_at(found, block * width, is_filled)
-                                   : Location{&type_, ir_.select(is_filled, place, ir_.i32(0))};
-      bound_ = {{int_, {place}}, {int_, {targets.row}}};
-      const Value target = cell_at(body_, targets);
-      apply_filters(*option_.bindings[first_].values, target);
-      bind(body_, option_.bindings[first_].local, convert(body_, target, type_at(first_), query_.span));
-      score_level(first_ + 1, targets.row == *running_[0]);
-    });
-  }
-
-  void apply_filters(const Expr& list, const Value& target) {
-    if (!list.is(Builtin::Filter)) return;
-    apply_filters(list[0], target);
-    const Val passes = *apply_lambda(body_, list[1], target);
-    body_.set_active(body_.active() & passes);
-  }
-
-  void score_level(size_t level, Val is_running) {
-    const Schedule& schedule = contest_.schedule;
-    const Val entered = body_.active();
-    for (size_t i = 0; i < schedule.conditions.size(); ++i) {
-      if (schedule.condition_levels[i] != level) continue;
-      const Val holds =
-          *emit_returnable(body_, *schedule.conditions[i], body_.generator.type(TypeKind::Bool));
-      body_.set_active(body_.active() & holds);
-    }
-    for (size_t i = 0; i < factors_.size(); ++i) {
-      if (schedule.factor_level(i) == level) factors_[i] = contest_.compute_factor(i);
-    }
-    if (level == schedule.depth) {
-      compete(is_running);
-    } else {
-      const check::Binding& binding = option_.bindings[level];
-      for_each(body_, *binding.values, Walk::Whole, [&](const Value& element) {
-        bound_.push_back(convert(body_, element, type_at(level), binding.values->span));
-        bind(body_, binding.local, bound_.back());
-        score_level(level + 1, is_running & equals(body_, bound_.back(), running_[level - first_],
-                                                   binding.values->span));
-      });
-    }
-    body_.set_active(entered);
-  }
-
-  void compete(Val is_running) {
-    Val fresh = factors_.front();
-    for (const Val factor : std::span(factors_).subspan(1)) fresh = fresh * factor;
-    body_.give_up_if(is_nan(fresh));
-    body_.when(is_running, [&] { body_.set(running_fresh_, {float_, {fresh}}); });
-    const Val score = fresh - contest_.penalty;
-    body_.when((!is_running) & (score > *body_.get(bar_)), [&] {
-      body_.set(bar_, {float_, {score}});
-      body_.set(best_[0], {float_, {fresh}});
-      for (size_t i = 0; i < bound_.size(); ++i) body_.set(best_[i + 1], bound_[i]);
+                                   : Location{&type_, llvm_.select(is_filled, place, llvm_.i32(0))};
+      bind(body, expr_.as<check::LocalId>(), cell_at(body, targets));
+      emit(body, expr_[2]);
     });
   }
 
   // No bar is negative, so they order as their bits do. The earliest target wins a tie.
-  Val winning_lane() {
-    const Val bars = ir_.reinterpret(*body_.get(bar_), Scalar::I32);
-    const Val highest = ir_.largest_lane(bars);
-    ir_.store(ir_.reinterpret(highest, Scalar::F32), contest_.bar);
-    const Val leaders = ir_.lane_bits(bars == highest);
-    const Val lane = ir_.stack(Scalar::I32);
-    ir_.store(ir_.lowest_bit(leaders), lane);
+  Val winning_lane(const Scores& lanes) {
+    const Val bars = llvm_.reinterpret(*outer_.get(lanes.bar), Scalar::I32);
+    const Val highest = llvm_.largest_lane(bars);
+    outer_.set(outer_.scores->bar, {lanes.bar.type, {llvm_.reinterpret(highest, Scalar::F32)}});
+    const Val leaders = llvm_.lane_bits(bars == highest);
+    const Val lane = llvm_.stack(Scalar::I32);
+    llvm_.store(llvm_.lowest_bit(leaders), lane);
     const auto break_tie = [&] {
-      const Val nowhere = ir_.i32(std::numeric_limits<int32_t>::min());
-      const Val place = -ir_.largest_lane(ir_.select(bars == highest, -*body_.get(best_[1]), nowhere));
-      ir_.store(place & ir_.i32(ir_.lane_count() - 1), lane);
+      const Val nowhere = llvm_.i32(std::numeric_limits<int32_t>::min());
+      const Val place =
+          -llvm_.largest_lane(llvm_.select(bars == highest, -*outer_.get(lanes.best[kPlace]), nowhere));
+      llvm_.store(place & llvm_.i32(llvm_.lane_count() - 1), lane);
     };
-    ir_.when((leaders & (leaders - ir_.i32(1))) != ir_.i32(0), break_tie, {}, Likely::False);
-    return ir_.load(Scalar::I32, lane);
+    llvm_.when((leaders & (leaders - llvm_.i32(1))) != llvm_.i32(0), break_tie, {}, Likely::False);
+    return llvm_.load(Scalar::I32, lane);
   }
 
-  void pick_leader() {
-    const Val lane = winning_lane();
-    const auto of_winner = [&](size_t i) { return pick_lane(body_, body_.get(best_[i]), lane); };
-    body_.set(contest_.leader[0], of_winner(0));
-    for (size_t level = 0; level < first_; ++level)
-      body_.set(contest_.leader[level + 1], contest_.outer[level]);
-    const Val row = *of_winner(2);
-    const Value target = cell_at(body_, {&type_, row});
-    body_.set(contest_.leader[first_ + 1], target);
-    store_field(body_.context, &abi::Context::target, *target, region::kTurn);
-    store_field(body_.context, &abi::Context::target_row, row, region::kTurn);
-    for (size_t i = 3; i < best_.size(); ++i) body_.set(contest_.leader[first_ + i - 1], of_winner(i));
+  void hand_over_best(const Scores& lanes) {
+    const Val lane = winning_lane(lanes);
+    const auto of_winner = [&](size_t i) { return pick_lane(outer_, outer_.get(lanes.best[i]), lane); };
+    std::vector<Value> best{of_winner(kScore)};
+    best.insert(best.end(), outer_bindings_.begin(), outer_bindings_.end());
+    const Val row = *of_winner(kRow);
+    best.push_back(cell_at(outer_, {&type_, row}));
+    store_field(outer_.context, &abi::Context::target, *best.back(), region::kTurn);
+    store_field(outer_.context, &abi::Context::target_row, row, region::kTurn);
+    for (size_t i = kLaterBindings; i < lanes.best.size(); ++i) best.push_back(of_winner(i));
+    for (size_t i = 0; i < best.size(); ++i) outer_.set(outer_.scores->best[i], best[i]);
   }
 
-  void hand_over() {
-    const auto lanes_with = [&](const Variable& score) { return ir_.lane_bits(!is_nan(*body_.get(score))); };
-    ir_.when(lanes_with(best_[0]) != ir_.i32(0), [&] { pick_leader(); });
-    const Val running = lanes_with(running_fresh_);
-    ir_.when(running != ir_.i32(0), [&] {
-      body_.set(contest_.running_fresh, pick_lane(body_, body_.get(running_fresh_), ir_.lowest_bit(running)));
+  void hand_over(const Scores& lanes) {
+    const auto lanes_with = [&](const Variable& score) {
+      return llvm_.lane_bits(!is_nan(*outer_.get(score)));
+    };
+    llvm_.when(lanes_with(lanes.best[kScore]) != llvm_.i32(0), [&] { hand_over_best(lanes); });
+    const Val running = lanes_with(lanes.running_score);
+    llvm_.when(running != llvm_.i32(0), [&] {
+      outer_.set(outer_.scores->running_score,
+                 pick_lane(outer_, outer_.get(lanes.running_score), llvm_.lowest_bit(running)));
     });
   }
 
-  Body& body_;
-  Ir& ir_;
-  const Contest& contest_;
-  const check::Option& option_;
-  size_t first_;  // the level of the targets
+  Body& outer_;
+  LlvmBuilder& llvm_;
+  const Expr& expr_;
   const Expr& query_;
   const lower::CellType& type_;
   TypeRef int_;
-  TypeRef float_;
-  std::vector<Val> factors_;
-  std::vector<Value> running_;
-  std::vector<Value> bound_;  // the target's place in the query, its row, and the later bindings
-
-  // For each lane
-  Variable running_fresh_;
-  Variable bar_;
-  std::vector<Variable> best_;  // its fresh score, and then as `bound_`
+  std::vector<Value> outer_bindings_;
 };
 
 }  // namespace
 
-std::optional<size_t> level_of_lanes(const lower::Plan& plan, const check::Option& option,
-                                     const Schedule& schedule) {
-  for (size_t level = 0; level < schedule.depth; ++level) {
-    if (lists_targets(plan, *option.bindings[level].values) &&
-        is_arithmetic_after(plan, option, schedule, level))
-      return level;
-  }
-  return std::nullopt;
+Val emit_score_in_lanes(Body& body, const Expr& expr) { return TargetLoop(body, expr).run(); }
+
+// Targets are compared and kept as rows, which spares a gather of their Refs.
+Val match_running_in_lanes(Body& body, size_t level, Val running, const Value& binding, source::Span span) {
+  const Scores& scores = *body.scores;
+  const Value& wanted = scores.running[level - scores.target_level];
+  return level == scores.target_level ? binding.location.value().row == *wanted
+                                      : running & equals(body, binding, wanted, span);
 }
 
-Val score_in_lanes(Body& body, const Contest& contest) { return LaneScoring(body, contest).run(); }
+void keep_if_best_in_lanes(Body& body, Val score, Val running, std::span<const Value> bindings) {
+  const Scores& scores = *body.scores;
+  const auto set = [&](const Variable& variable, Val value) { body.set(variable, {variable.type, {value}}); };
+  body.when(running, [&] { set(scores.running_score, score); });
+  const Val reduced = score - scores.penalty;
+  body.when((!running) & (reduced > *body.get(scores.bar)), [&] {
+    set(scores.bar, reduced);
+    set(scores.best[kScore], score);
+    set(scores.best[kPlace], scores.place);
+    set(scores.best[kRow], bindings[scores.target_level].location.value().row);
+    const std::span later = bindings.subspan(scores.target_level + 1);
+    for (size_t i = 0; i < later.size(); ++i) body.set(scores.best[kLaterBindings + i], later[i]);
+  });
+}
 
 }  // namespace gai::codegen

@@ -1,23 +1,33 @@
-#include "compiler/codegen/planning/imagined.h"
-
+// The operations through which planned code talks to the planner. Its Frame is the start of an
+// abi::Imagination, in the functions that it calls too.
+#include <array>
 #include <limits>
 
-namespace gai::codegen {
+#include "compiler/codegen/emit.h"
+#include "runtime/abi/planning.h"
 
+namespace gai::codegen {
 namespace {
 
-Value read_imagined(Body& body, uint32_t variable, TypeRef type, Val cell) {
-  Ir& ir = body.ir;
+Value read_imagined(Body& body, int32_t variable, TypeRef type, Val cell) {
+  LlvmBuilder& llvm = body.llvm;
   const Val imagination = body.scope.frame;
-  const Val address = ir.stack(Scalar::Pointer);
-  body.raise_if_any(ir.call(load_field(imagination, &abi::Imagination::read), Scalar::I32,
-                            std::array{imagination, ir.i32(variable), cell, address}));
-  return body.load(type, ir.load(Scalar::Pointer, address));
+  const Val address = llvm.stack(Scalar::Pointer);
+  body.raise_if_any(llvm.call(load_field(imagination, &abi::Imagination::read), Scalar::I32,
+                              std::array{imagination, llvm.i32(variable), cell, address}));
+  return body.load(type, llvm.load(Scalar::Pointer, address));
+}
+
+Value emit_imagined_read(Body& body, const Expr& expr) {
+  if (expr.operands.empty()) return read_imagined(body, expr.as<int32_t>(), expr.type, body.llvm.i64(0));
+  const Value cell = emit_receiver(body, expr[0]);
+  if (!cell.location) body.require(is_alive(body, *cell), abi::Problem::CellGone, expr.span);
+  return read_imagined(body, expr.as<int32_t>(), expr.type, *cell);
 }
 
 // `within` or `nearest` among cells that the plan moves, which the spatial index knows nothing of.
-Value query_moved_cells(Body& body, const Expr& query, uint32_t position) {
-  Ir& ir = body.ir;
+Value query_moved_cells(Body& body, const Expr& query, int32_t position) {
+  LlvmBuilder& llvm = body.llvm;
   const std::vector<Value> in = emit_operands(body, query);
   const Expr everyone{Op::Builtin, body.program.types.list(query.type->element), query.span,
                       Builtin::AllCells};
@@ -35,8 +45,8 @@ Value query_moved_cells(Body& body, const Expr& query, uint32_t position) {
     return found.finish();
   }
   const Variable nearest = body.variable(body.zero(query.type));
-  const Variable least =
-      body.variable({body.generator.type(TypeKind::Float), {ir.f32(std::numeric_limits<float>::infinity())}});
+  const Variable least = body.variable(
+      {body.generator.type(TypeKind::Float), {llvm.f32(std::numeric_limits<float>::infinity())}});
   for_each_other([&](const Value& cell, Val distance) {
     body.when(distance < *body.get(least), [&] {
       body.set(least, {least.type, {distance}});
@@ -46,62 +56,43 @@ Value query_moved_cells(Body& body, const Expr& query, uint32_t position) {
   return body.get(nearest);
 }
 
-Value query_imagined(Body& body, const Expr& query, uint32_t position) {
-  Ir& ir = body.ir;
+Value emit_imagined_query(Body& body, const Expr& expr) {
+  LlvmBuilder& llvm = body.llvm;
+  const int32_t position = expr.as<int32_t>();
+  const Builtin builtin = expr.type->is(TypeKind::List) ? Builtin::Within : Builtin::Nearest;
+  const Expr query{Op::Builtin, expr.type, expr.span, builtin, expr.operands};
   const Val imagination = body.scope.frame;
-  const Val has_moved = ir.call(load_field(imagination, &abi::Imagination::changes_others), Scalar::I32,
-                                std::array{imagination, ir.i32(position), body.scope.asker});
+  const Val has_moved = llvm.call(load_field(imagination, &abi::Imagination::changes_others), Scalar::I32,
+                                  std::array{imagination, llvm.i32(position), body.scope.asker});
   return body.choose(
-      has_moved != ir.i32(0), query.type, [&] { return query_moved_cells(body, query, position); },
+      has_moved != llvm.i32(0), query.type, [&] { return query_moved_cells(body, query, position); },
       [&] { return emit_cell_builtin(body, query); });
 }
 
-std::optional<Value> redirect_read(Body& body, const lower::Domain& domain, const Expr& expr) {
-  const std::optional<lower::Subject> subject = lower::subject_of(body.program, expr);
-  const auto found = subject ? domain.numbers.find(*subject) : domain.numbers.end();
-  if (found == domain.numbers.end()) return std::nullopt;
-  const uint32_t variable = found->second;
-  if (expr.op == Op::Global) return read_imagined(body, variable, expr.type, body.ir.i64(0));
-  if (expr.op == Op::Builtin) {
-    if (!domain.variables[variable].is_planned) return std::nullopt;
-    return query_imagined(body, expr, variable);
-  }
-  const Value cell = emit_receiver(body, expr[0]);
-  if (!cell.location) body.require(is_alive(body, *cell), abi::Problem::CellGone, expr.span);
-  return read_imagined(body, variable, expr.type, *cell);
+// The planner compares records as bytes, so their padding must be zero.
+void add_variant(Body& body, const Expr& expr) {
+  const Val imagination = body.scope.frame;
+  body.llvm.clear(body.outputs.address, body.outputs.layout.size);
+  emit(body, expr[0]);
+  body.raise_if_any(body.llvm.call(load_field(imagination, &abi::Imagination::add_variant), Scalar::I32,
+                                   std::array{imagination, body.outputs.address}));
 }
 
 }  // namespace
 
-void imagine(Body& body, const Imagined& world) {
-  body.intercept = [&body, world](const Expr& expr) { return redirect_read(body, world->domain, expr); };
-  body.overlay = {
-      .name = world->name,
-      .covers = [world](const Expr& code) { return world->variables.reaches(code); },
-      .install = [world](Body& callee) { imagine(callee, world); },
-  };
-}
-
-Function derive_function(Generator& generator, const Imagined& world, lower::Subject lazy,
-                         const lower::CellType* type) {
-  const check::Program& program = generator.program;
-  const std::string& name =
-      lazy.is_global ? program.globals[lazy.global()].name : program.members[lazy.member()].name;
-  const std::string owner = type == nullptr ? "top" : std::to_string(type->index);
-  const Signature signature{world->name + ".derive." + name + "." + std::to_string(lazy.id) + "." + owner,
-                            {Scalar::Pointer, Scalar::I32, Scalar::Pointer}};
-  return generator.function(signature, [world, lazy, type, name](Body& body) {
-    const Expr& definition = *lower::definition_of(body.program, lazy);
-    std::optional<Location> cell;
-    if (type != nullptr) {
-      cell = Location{type, body.parameter(1)};
-      body.scope = scope_of(body, *cell);
-    }
-    body.scope.frame = body.parameter(0);
-    body.ir.copy(body.scope.frame, lazy_frame(body, name, definition, cell), body.ir.i64(sizeof(abi::Frame)));
-    imagine(body, world);
-    body.store(emit_returnable(body, definition, lower::type_of(body.program, lazy)), body.parameter(2));
-  });
+Value emit_planning(Body& body, const Expr& expr) {
+  switch (expr.op) {
+    case Op::ImaginedRead: return emit_imagined_read(body, expr);
+    case Op::ImaginedQuery: return emit_imagined_query(body, expr);
+    case Op::PlanIsRunning:
+      return {expr.type, {load_field(body.scope.frame, &abi::Imagination::running) != body.llvm.i32(0)}};
+    case Op::AddVariant: add_variant(body, expr); break;
+    case Op::SkipVariant:
+      store_field(body.scope.frame, &abi::Imagination::when_fault, *emit(body, expr[0]));
+      break;
+    default: untranslatable(expr);
+  }
+  return body.unit();
 }
 
 }  // namespace gai::codegen

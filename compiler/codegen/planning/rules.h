@@ -1,10 +1,12 @@
-// The table and the functions of one action, or of the goal, in a domain.
+// The abi::Rule of one action, or of the goal, in a domain.
 #pragma once
 
-#include "compiler/codegen/planning/imagined.h"
+#include "compiler/codegen/generator.h"
+#include "runtime/abi/planning.h"
 
 namespace gai::codegen {
 
-Record<abi::Rule> describe_rule(Generator& generator, const Imagined& world, const lower::PlannedRule& rule);
+Record<abi::Rule> describe_rule(Generator& generator, const lower::GoalCode& code,
+                                const lower::PlannedRule& rule);
 
 }  // namespace gai::codegen

@@ -14,7 +14,7 @@ bool writes_own_cell(const Expr* write) {
 }
 
 bool may_plan_with(const Action& action, const Option& goal) {
-  if (!action.parameters.empty()) return false;
+  if (!is_plannable(action)) return false;
   return goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
 }
 

@@ -92,7 +92,8 @@ GAI_API gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_modu
 typedef enum gai_artifact {
   GAI_ARTIFACT_OBJECT = 0,  // ELF, COFF or Mach-O, as the target has it
   GAI_ARTIFACT_ASSEMBLY = 1,
-  GAI_ARTIFACT_LLVM = 2
+  GAI_ARTIFACT_LLVM = 2,
+  GAI_ARTIFACT_IR = 3  // the compiler's own form, as text for people; it may change in any release
 } gai_artifact;
 
 typedef struct gai_emit_def {

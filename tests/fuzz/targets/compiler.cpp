@@ -14,7 +14,8 @@ void compile(std::string_view input) {
   if (program.has_errors()) return;
 
   static const link::Target kTarget = link::Target::host(link::Tier::Optimised);
-  const codegen::Unit unit = codegen::generate(driver::plan_of(*program.get()), program.get()->sources,
+  const lower::Code code = lower::specialise(driver::plan_of(*program.get()), {.uses_lanes = true});
+  const codegen::Unit unit = codegen::generate(code, program.get()->sources,
                                                {.symbol = "table", .lane_count = kTarget.lane_count()});
   link::prepare(unit.module(), kTarget, "table");
 }

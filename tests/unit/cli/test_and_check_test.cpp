@@ -108,6 +108,8 @@ TEST_F(CheckCommand, EmitsCodeThatIsVectorisedUnlessToldNotToOptimise) {
   folder.write("a.gai", "cell C { var x = 0.0; update { next x += dt } }");
   EXPECT_TRUE(contains(output_of("check a.gai --emit llvm"), " x float>"));
   EXPECT_FALSE(contains(output_of("check a.gai --emit llvm -O0"), " x float>"));
+  EXPECT_TRUE(contains(output_of("check a.gai --emit ir"), "fn lanes.C("));
+  EXPECT_FALSE(contains(output_of("check a.gai --emit ir -O0"), "fn lanes.C("));
   EXPECT_TRUE(contains(output_of("check a.gai --emit asm"), "gai_module_table:"));
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/codegen/ir.h"
+#include "compiler/codegen/llvm/builder.h"
 #include "compiler/link/jit.h"
 
 namespace gai::codegen {
@@ -14,37 +14,37 @@ namespace gai::codegen {
 using BinaryBody = std::function<Val(Val a, Val b)>;
 
 // Exports `entry`, which points at the function.
-inline void export_entry(Ir& ir, Function function) {
-  const Val entry = ir.reserve_data("entry");
-  ir.define_data(entry, std::vector{ir.address(function)});
-  ir.export_data(entry);
+inline void export_entry(LlvmBuilder& llvm, Function function) {
+  const Val entry = llvm.reserve_data("entry");
+  llvm.define_data(entry, std::vector{llvm.address(function)});
+  llvm.export_data(entry);
 }
 
 inline Unit build_kernel(Scalar input, const BinaryBody& body, unsigned lanes = 1) {
   Unit unit;
-  Ir ir(unit, lanes);
+  LlvmBuilder llvm(unit, lanes);
   const Scalar parameters[] = {Scalar::Pointer, Scalar::Pointer, Scalar::Pointer, Scalar::I32};
-  const Function kernel = ir.declare("kernel", parameters, Optimise::Normally);
-  ir.begin(kernel);
+  const Function kernel = llvm.declare("kernel", parameters, Optimise::Normally);
+  llvm.begin(kernel);
 
-  ir.count(ir.i32(0), ir.parameter(3) / ir.i32(lanes), [&](Val i, Block) {
+  llvm.count(llvm.i32(0), llvm.parameter(3) / llvm.i32(lanes), [&](Val i, Block) {
     const auto at = [&](unsigned array, Scalar type) {
-      return ir.element(ir.parameter(array), i, scalar_size(type) * lanes);
+      return llvm.element(llvm.parameter(array), i, number_size(type) * lanes);
     };
     const auto load = [&](unsigned array) {
-      return lanes == 1 ? ir.load(input, at(array, input))
-                        : ir.load_block(input, at(array, input), 0, scalar_size(input));
+      return lanes == 1 ? llvm.load(input, at(array, input))
+                        : llvm.load_block(input, at(array, input), 0, number_size(input));
     };
     const Val result = body(load(0), load(1));
     if (lanes == 1) {
-      ir.store(result, at(2, result.type()));
+      llvm.store(result, at(2, result.type()));
     } else {
-      ir.store_block({{0, result}}, at(2, result.type()), scalar_size(result.type()));
+      llvm.store_block({{0, result}}, at(2, result.type()), number_size(result.type()));
     }
   });
-  ir.ret(ir.i32(0));
-  ir.finish();
-  export_entry(ir, kernel);
+  llvm.ret(llvm.i32(0));
+  llvm.finish();
+  export_entry(llvm, kernel);
   return unit;
 }
 

@@ -133,9 +133,11 @@ TEST(Math, Atan2) {
 }
 
 TEST(Math, RoundsToWholeNumbers) {
-  expect_like_libm([](Val a, Val) { return a.ir->floor(a); }, [](double a, double) { return std::floor(a); });
-  expect_like_libm([](Val a, Val) { return a.ir->ceil(a); }, [](double a, double) { return std::ceil(a); });
-  expect_like_libm([](Val a, Val) { return a.ir->round(a); }, [](double a, double) { return std::round(a); });
+  expect_like_libm([](Val a, Val) { return a.llvm->floor(a); },
+                   [](double a, double) { return std::floor(a); });
+  expect_like_libm([](Val a, Val) { return a.llvm->ceil(a); }, [](double a, double) { return std::ceil(a); });
+  expect_like_libm([](Val a, Val) { return a.llvm->round(a); },
+                   [](double a, double) { return std::round(a); });
 }
 
 TEST(Math, WholePowersAreExact) {
@@ -153,7 +155,7 @@ std::string optimised_ir(const BinaryBody& body, const char* triple, const char*
 TEST(Math, CommonConstantExponentsFold) {
   for (const float exponent : {0.0F, 0.5F, 1.0F, 2.0F}) {
     const std::string text =
-        optimised_ir([&](Val a, Val) { return emit_pow(a, a.ir->f32(exponent)); }, "", "");
+        optimised_ir([&](Val a, Val) { return emit_pow(a, a.llvm->f32(exponent)); }, "", "");
     EXPECT_EQ(text.find("double"), std::string::npos) << text;
   }
 }

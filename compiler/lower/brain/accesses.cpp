@@ -1,0 +1,313 @@
+#include "compiler/lower/brain/accesses.h"
+
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+void merge_parts(std::map<uint32_t, bool>& whole, const std::map<uint32_t, bool>& more) {
+  for (const auto& [part, is_of_other] : more) whole[part] |= is_of_other;
+}
+
+void add_claims(std::vector<const Expr*>& code, const std::vector<Claim>& claims) {
+  for (const Claim& claim : claims) code.insert(code.end(), {claim.cell, claim.pool, claim.slots});
+}
+
+// The clauses that say whether an action can start.
+std::vector<const Expr*> entry_of(const Action& action) {
+  std::vector<const Expr*> code{action.when, action.requirement};
+  for (const Binding& binding : action.bindings) code.push_back(binding.values);
+  add_claims(code, action.claims);
+  return code;
+}
+
+std::vector<const Expr*> hooks_of(const Hooks& hooks) {
+  return {hooks.start, hooks.tick, hooks.reached, hooks.finish, hooks.cancel};
+}
+
+std::vector<abi::Read> sorted_reads(const std::map<uint32_t, abi::Read>& table) {
+  std::vector<abi::Read> reads;
+  reads.reserve(table.size());
+  for (const auto& [part, read] : table) reads.push_back(read);
+  return reads;
+}
+
+void add_read(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, uint32_t part, bool is_of_other) {
+  abi::Read& read = table[part];
+  read.part = part;
+  read.by_any |= static_cast<uint32_t>(clause);
+  if (is_of_other) read.of_others |= static_cast<uint32_t>(clause);
+}
+
+}  // namespace
+
+// Finds what one piece of code does itself, and which other code it runs.
+class BrainAccesses::Collector {
+ public:
+  Collector(const Plan& plan, const Unit& unit, Summary& out) : plan_(plan), unit_(unit), out_(out) {}
+
+  void visit(const Expr& expr) {
+    if (expr.op == Op::Write) return visit_write(expr);
+    for (const Expr* operand : expr.operands) visit(*operand);
+    switch (expr.op) {
+      case Op::Member: return visit_member(expr);
+      case Op::Global: return visit_global(expr);
+      case Op::Call: return visit_call(expr);
+      case Op::Builtin: return visit_builtin(expr);
+      case Op::Graph: return visit_graph(expr);
+      case Op::Spawn: return visit_spawn(expr);
+      case Op::Despawn: return add_cells(out_.direct.writes, abi::PartKind::Despawns, expr[0].type);
+      case Op::Is:
+      case Op::As: return add_cells(out_.direct.reads, abi::PartKind::Despawns, expr[0].type);
+      default: return;
+    }
+  }
+
+ private:
+  Self owner_of(const Expr& receiver) const {
+    if (is_self(receiver)) return unit_.self;
+    const Expr& cell = narrowest(receiver);
+    const bool is_worker =
+        unit_.offer != nullptr && cell.op == Op::Local && cell.as<LocalId>() == unit_.offer->parameters[0];
+    return is_worker ? Self::Brain : Self::Other;
+  }
+
+  uint32_t part_at(const Expr& root) const {
+    if (root.op == Op::Member) return abi::world_part(abi::PartKind::Member, index_of(root.as<MemberId>()));
+    return abi::world_part(abi::PartKind::Global, plan_.global_indices.at(root.as<GlobalId>()));
+  }
+
+  // For each cell type that a value of `type` can refer to.
+  void add_cells(Parts& parts, abi::PartKind kind, TypeRef type) {
+    if (type == nullptr || !seen_types_.emplace(&parts, kind, type).second) return;
+    if (type->is_cell()) {
+      for (const CellType* cells : plan_.types_in(class_of(type)))
+        parts[abi::world_part(kind, cells->index)] = true;
+    } else if (type->is(TypeKind::Struct)) {
+      for (const Field& field : plan_.program.structs[type->struct_id()].fields)
+        add_cells(parts, kind, field.type);
+    }
+    add_cells(parts, kind, type->element);
+    add_cells(parts, kind, type->key);
+  }
+
+  // A despawn takes its cell out of stored optionals, lists and maps, but leaves a plain reference.
+  void read_stored(const Expr& root, bool is_of_other) {
+    out_.direct.reads[part_at(root)] |= is_of_other;
+    if (!root.type->is_cell()) add_cells(out_.direct.reads, abi::PartKind::Despawns, root.type);
+  }
+
+  void visit_member(const Expr& expr) {
+    const Self owner = owner_of(expr[0]);
+    if (const Expr* value = plan_.analysis.definition(expr)) {
+      out_.callees.push_back({value, owner, nullptr});
+    } else if (owner != Self::Unborn) {
+      read_stored(expr, owner == Self::Other);
+    }
+  }
+
+  void visit_global(const Expr& expr) {
+    const Global& global = plan_.program.globals[expr.as<GlobalId>()];
+    if (global.kind == GlobalKind::Var) read_stored(expr, true);
+    if (global.kind == GlobalKind::Lazy) out_.callees.push_back({global.value, Self::Other, nullptr});
+  }
+
+  void visit_call(const Expr& expr) {
+    const Function& function = plan_.program.functions[expr.as<FunctionId>()];
+    if (function.body != nullptr)
+      out_.callees.push_back({function.body, function.owner ? owner_of(expr[0]) : Self::Other, nullptr});
+  }
+
+  void visit_builtin(const Expr& expr) {
+    if (expr.is(Builtin::Exists)) add_cells(out_.direct.reads, abi::PartKind::Despawns, expr[0].type);
+    const bool is_spatial = expr.has(kReadsPositions);
+    if (!is_spatial && !expr.is(Builtin::AllCells)) return;
+    add_cells(out_.direct.reads, abi::PartKind::Spawns, expr.type);
+    add_cells(out_.direct.reads, abi::PartKind::Despawns, expr.type);
+    const std::optional<ClassId> id = queried_class(expr);
+    if (const auto position = is_spatial && id ? position_of(plan_.program, *id) : std::nullopt)
+      out_.direct.reads[abi::world_part(abi::PartKind::Member, index_of(*position))] = true;
+  }
+
+  void visit_graph(const Expr& expr) {
+    Parts& parts = expr.has(kMutates) ? out_.direct.writes : out_.direct.reads;
+    parts[abi::world_part(abi::PartKind::Graph, index_of(expr.as<GraphCall>().graph))] = true;
+    add_cells(out_.direct.reads, abi::PartKind::Despawns, expr.type);
+  }
+
+  void visit_spawn(const Expr& expr) {
+    const auto id = expr.as<ClassId>();
+    out_.direct.writes[abi::world_part(abi::PartKind::Spawns, plan_.cell_type(id).index)] = true;
+    for (const Initialiser& initialiser : plan_.program.classes[id].initialisers) {
+      const auto gives = [&](const Expr* given) { return given->as<MemberId>() == initialiser.var; };
+      if (initialiser.default_value != nullptr && std::ranges::none_of(expr.operands, gives))
+        out_.callees.push_back({initialiser.default_value, Self::Unborn, nullptr});
+    }
+  }
+
+  // Writing a var does not read it, not even with `+=`, which is applied as it lands.
+  void visit_write(const Expr& expr) {
+    for (const Expr* input : inputs_of(plan_.program, expr)) visit(*input);
+    const Expr& root = root_of(expr[0]);
+    if (plan_.analysis.definition(root) != nullptr) return;  // a prediction of a lazy val
+    out_.direct.writes[part_at(root)] |= root.op == Op::Global || owner_of(root[0]) != Self::Brain;
+  }
+
+  const Plan& plan_;
+  const Unit& unit_;
+  Summary& out_;
+  std::set<std::tuple<const Parts*, abi::PartKind, TypeRef>> seen_types_;
+};
+
+BrainAccesses::BrainAccesses(const Plan& plan) : plan_(plan) {
+  for (const Action& action : plan.program.actions) {
+    Code code = hooks_of(action.hooks);
+    code.insert(code.end(), action.effects.begin(), action.effects.end());
+    merge_parts(written_by_hooks_, accesses_of(code, &action).writes);
+  }
+  for (const Option& option : plan.program.options)
+    merge_parts(written_by_hooks_, accesses_of(hooks_of(option.hooks), nullptr).writes);
+}
+
+const BrainAccesses::Summary& BrainAccesses::summary_of(const Unit& unit) {
+  const auto [found, is_new] = summaries_.try_emplace(unit);
+  if (is_new) Collector(plan_, unit, found->second).visit(*unit.code);
+  return found->second;
+}
+
+// `action` is the one that the code is written in, or null for an option.
+BrainAccesses::Accesses BrainAccesses::accesses_of(const Code& code, const Action* action) {
+  const Action* offer = action != nullptr && action->offer ? action : nullptr;
+  std::vector<Unit> due;
+  for (const Expr* clause : code) {
+    if (clause != nullptr) due.push_back({clause, offer != nullptr ? Self::Other : Self::Brain, offer});
+  }
+  std::set<Unit> seen(due.begin(), due.end());
+  Accesses all;
+  while (!due.empty()) {
+    const Summary& summary = summary_of(due.back());
+    due.pop_back();
+    merge_parts(all.reads, summary.direct.reads);
+    merge_parts(all.writes, summary.direct.writes);
+    for (const Unit& callee : summary.callees) {
+      if (seen.insert(callee).second) due.push_back(callee);
+    }
+  }
+  return all;
+}
+
+void BrainAccesses::add_reads(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, const Code& code,
+                              const Action* action) {
+  if (written_by_hooks_.empty()) return;
+  for (const auto& [part, is_of_other] : accesses_of(code, action).reads) {
+    if (written_by_hooks_.contains(part)) add_read(table, clause, part, is_of_other);
+  }
+}
+
+std::vector<abi::Read> BrainAccesses::reads_of(const Action& action) {
+  using enum abi::ClauseKind;
+  std::map<uint32_t, abi::Read> table;
+  add_reads(table, Entry, entry_of(action), &action);
+  add_reads(table, Start, {action.hooks.start}, &action);
+  add_reads(table, Until, {action.until}, &action);
+  add_reads(table, Duration, {action.duration}, &action);
+  add_reads(table, Reached, {action.hooks.reached}, &action);
+  add_reads(table, Tick, {action.hooks.tick}, &action);
+  add_reads(table, Finish, {action.hooks.finish}, &action);
+  add_reads(table, Effects, action.effects, &action);
+  add_reads(table, Cancel, {action.hooks.cancel}, &action);
+  add_reads(table, Cooldown, {action.retry}, &action);
+  return sorted_reads(table);
+}
+
+// What the search for a plan or for an offer reads, of all that hooks change.
+const BrainAccesses::Parts& BrainAccesses::search_reads(OptionKind kind, ClassId type) {
+  const auto [found, is_new] = search_reads_.try_emplace({kind, type});
+  Parts& parts = found->second;
+  if (!is_new || kind == OptionKind::Choice) return parts;
+  const Program& program = plan_.program;
+  const auto add = [&](const Action& action, const Code& more) {
+    Code code = entry_of(action);
+    code.insert(code.end(), more.begin(), more.end());
+    merge_parts(parts, accesses_of(code, &action).reads);
+  };
+  if (kind == OptionKind::Goal) {
+    for (const ActionId id : program.classes[type].brain.actions) {
+      const Action& action = program.actions[id];
+      Code planned = action.effects;
+      planned.insert(planned.end(), action.predicts.begin(), action.predicts.end());
+      if (planned.empty()) continue;
+      planned.push_back(action.cost);
+      add(action, planned);
+    }
+  } else {
+    for (const Action& action : program.actions) {
+      if (action.offer) add(action, {action.offer->slots});
+    }
+    if (const std::optional<MemberId> position = position_of(program, type))
+      parts.try_emplace(abi::world_part(abi::PartKind::Member, index_of(*position)), false);
+  }
+  std::erase_if(parts, [&](const auto& entry) { return !written_by_hooks_.contains(entry.first); });
+  return parts;
+}
+
+std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId type) {
+  using enum abi::ClauseKind;
+  Code decision{option.when, option.weight, option.wants, option.accepts, option.range};
+  for (const Binding& binding : option.bindings) decision.push_back(binding.values);
+  for (const Consideration& one : option.considerations)
+    decision.insert(decision.end(), {one.input, one.from, one.to, one.curve});
+  add_claims(decision, option.claims);
+
+  std::map<uint32_t, abi::Read> table;
+  add_reads(table, Entry, decision, nullptr);
+  if (option.kind == OptionKind::Choice)
+    add_reads(table, Entry, entry_of(plan_.program.actions[option.steps.front().action]), nullptr);
+  for (const auto& [part, is_of_other] : search_reads(option.kind, type))
+    add_read(table, Entry, part, is_of_other);
+  add_reads(table, Start, {option.hooks.start}, nullptr);
+  add_reads(table, Until, {option.until}, nullptr);
+  add_reads(table, Tick, {option.hooks.tick}, nullptr);
+  add_reads(table, Finish, {option.hooks.finish}, nullptr);
+  add_reads(table, Cancel, {option.hooks.cancel}, nullptr);
+  add_reads(table, Cooldown, {option.retry, option.rest, option.penalty, option.penalty_time}, nullptr);
+  return sorted_reads(table);
+}
+
+std::vector<abi::Read> BrainAccesses::reads_of(const Step& step, const Action* offer) {
+  std::map<uint32_t, abi::Read> table;
+  add_reads(table, abi::ClauseKind::Entry, step.arguments, offer);
+  return sorted_reads(table);
+}
+
+bool BrainAccesses::is_contended(const Action& action) {
+  if (action.requirement == nullptr || action.effects.empty()) return false;
+  const Parts reads = accesses_of({action.requirement}, &action).reads;
+  return std::ranges::any_of(accesses_of(action.effects, &action).writes, [&](const auto& write) {
+    const auto read = reads.find(write.first);
+    return write.second && read != reads.end() && read->second;
+  });
+}
+
+bool BrainAccesses::feeds(const Code& writer, const Code& reader, const Action& action) {
+  const Parts writes = accesses_of(writer, &action).writes;
+  return !writes.empty() && std::ranges::any_of(accesses_of(reader, &action).reads, [&](const auto& read) {
+    return writes.contains(read.first);
+  });
+}
+
+bool BrainAccesses::duration_follows_reached(const Action& action) {
+  return feeds({action.hooks.reached}, {action.duration}, action);
+}
+
+bool BrainAccesses::hooks_depend_on_each_other(const Action& action) {
+  const Hooks& hooks = action.hooks;
+  return feeds({hooks.start}, {hooks.reached}, action) ||
+         feeds({hooks.start, hooks.reached}, {hooks.finish}, action) ||
+         feeds({hooks.start, hooks.reached, hooks.finish}, action.effects, action);
+}
+
+}  // namespace gai::lower

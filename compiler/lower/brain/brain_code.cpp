@@ -1,0 +1,157 @@
+// Which clauses an action and an option have, and what each of them sees.
+#include <algorithm>
+
+#include "compiler/lower/brain/clauses.h"
+#include "compiler/lower/brain/scoring.h"
+#include "compiler/lower/brain/shortcuts.h"
+#include "compiler/lower/functions/functions.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+class BrainBuilder {
+ public:
+  BrainBuilder(Lowering& lowering, const CellType& type)
+      : lowering_(lowering),
+        program_(lowering.program),
+        type_(type),
+        brain_(program_.classes[type.id].brain),
+        repertoire_(lowering.plan, type.id) {}
+
+  BrainCode build() {
+    BrainCode code;
+    for (const ActionId id : brain_.actions) code.actions.push_back(action(id, nullptr));
+    add_offers(code.actions);
+    for (const OptionId id : brain_.options) code.options.push_back(option(id));
+    const Clauses clauses(lowering_, {.type = &type_, .name = "brain." + lowering_.name_of(type_)});
+    code.think_every = clauses.value("think_every", brain_.think_every);
+    code.longest_think_interval = clauses.value("longest_think_interval", brain_.longest_think_interval);
+    return code;
+  }
+
+ private:
+  // `offer` is the declaration, if it is one.
+  template <typename Declared>
+  void add_common_clauses(ActivityCode& code, const Declared& declared, const Clauses& clauses,
+                          const Action* offer) {
+    code.record = clauses.record();
+    code.claims = clauses.claims(declared.claims);
+    code.start = clauses.hook("start", declared.hooks.start);
+    code.tick = clauses.hook("tick", declared.hooks.tick, Timing::EveryIteration);
+    code.until = clauses.condition("until", declared.until);
+    code.finish = clauses.hook("finish", declared.hooks.finish);
+    code.cancel = clauses.cancel_hook(declared.hooks.cancel);
+    code.retry = clauses.value("retry", declared.retry, Sees::Nothing);
+    for (const Step& step : declared.steps) {
+      const auto action = std::ranges::find(brain_.actions, step.action) - brain_.actions.begin();
+      code.steps.push_back({static_cast<uint32_t>(action), clauses.arguments(step, code.steps.size()),
+                            lowering_.accesses.reads_of(step, offer)});
+    }
+  }
+
+  ActionCode action(ActionId id, const CellType* object) {
+    const Action& action = program_.actions[id];
+    const std::string owner =
+        lowering_.name_of(type_) + (object != nullptr ? ".at." + lowering_.name_of(*object) : "");
+    const Clauses clauses(lowering_, {&type_, object, "action." + owner + "." + action.name, action.span,
+                                      action.parameters, action.bindings, action.cancel_locals});
+    ActionCode code{{}, id};
+    add_common_clauses(code, action, clauses, action.offer ? &action : nullptr);
+    code.variants = clauses.variants();
+    code.when = clauses.condition("when", action.when);
+    code.requirement = clauses.condition("requires", action.requirement);
+    code.reached = clauses.hook("reached", action.hooks.reached);
+    code.duration = clauses.value("duration", action.duration);
+    code.effects = clauses.effects(action.effects);
+    code.reads = lowering_.accesses.reads_of(action);
+    code.is_contended = lowering_.accesses.is_contended(action);
+    code.duration_follows_reached = lowering_.accesses.duration_follows_reached(action);
+    if (action.offer) {
+      code.object = object;
+      code.slots = clauses.value("slots", action.offer->slots, Sees::Nothing);
+      code.ignores_worker = ignores_worker(lowering_.plan, action);
+    }
+    return code;
+  }
+
+  bool can_take(const Action& offer, const CellType& object) const {
+    const std::optional<ClassId> wanted = class_of(program_.locals[offer.parameters[0]].type);
+    const std::optional<MemberId> here = position_of(program_, type_.id);
+    const std::optional<MemberId> there = position_of(program_, object.id);
+    const bool is_in_same_space =
+        !here || !there || program_.members[*here].type == program_.members[*there].type;
+    return is_in_same_space && (!wanted || includes(program_, type_.id, *wanted));
+  }
+
+  void add_offers(std::vector<ActionCode>& actions) {
+    const auto is_work = [&](OptionId id) { return program_.options[id].kind == OptionKind::Work; };
+    if (std::ranges::none_of(brain_.options, is_work)) return;
+    for (const CellType& object : lowering_.plan.cell_types) {
+      for (const ActionId id : program_.classes[object.id].brain.offers) {
+        if (can_take(program_.actions[id], object)) actions.push_back(action(id, &object));
+      }
+    }
+  }
+
+  void add_scoring(OptionCode& code, const Option& option, const Clauses& clauses,
+                   const Schedule& schedule) const {
+    const bool needs_only_best = option.kind == OptionKind::Choice && !option.bindings.empty() &&
+                                 pick_for(brain_, option.group).method == PickMethod::Highest;
+    const bool best_can_start = needs_only_best && option.claims.empty() && !code.is_guarded;
+    // Only lanes are so much faster that it pays to try the best one first.
+    if (best_can_start || (needs_only_best && !guard_draws(lowering_.plan, option) && schedule.lane_level))
+      code.score_best = add_scoring_function(clauses, option, schedule, Scoring::Best);
+    if (!best_can_start) code.score = add_scoring_function(clauses, option, schedule, Scoring::AboveBar);
+    code.survey = add_scoring_function(clauses, option, schedule, Scoring::Survey);
+  }
+
+  OptionCode option(OptionId id) {
+    const Option& option = program_.options[id];
+    const Plan& plan = lowering_.plan;
+    const Clauses clauses(lowering_, {&type_,
+                                      nullptr,
+                                      "option." + lowering_.name_of(type_) + "." + option.name,
+                                      option.span,
+                                      {},
+                                      option.bindings,
+                                      option.cancel_locals});
+    const Schedule schedule = schedule_of(plan, option);
+    OptionCode code{{}, id};
+    add_common_clauses(code, option, clauses, nullptr);
+    code.conditions = schedule.conditions;
+    code.is_instant = is_instant(plan, lowering_.accesses, option);
+    code.is_guarded = is_guarded(plan, option);
+    code.passes_bindings = passes_bindings(program_, option);
+    code.reads = lowering_.accesses.reads_of(option, type_.id);
+    add_scoring(code, option, clauses, schedule);
+
+    ir::Nodes repeatable = schedule.conditions;
+    std::erase_if(repeatable, [&](const Expr* condition) { return plan.analysis.of(*condition).draws; });
+    code.when = clauses.all_hold("when", repeatable);
+    code.penalty = clauses.value("penalty", option.penalty, Sees::Nothing);
+    code.penalty_time = clauses.value("penalty_time", option.penalty_time, Sees::Nothing);
+    code.rest = clauses.value("rest", option.rest, Sees::Nothing);
+    code.terms = clauses.terms(option);
+    if (option.kind == OptionKind::Goal) {
+      code.variants = clauses.variants();
+      code.wants = clauses.condition("wants", option.wants);
+      code.goal = add_goal(lowering_, type_, repertoire_, option);
+    }
+    return code;
+  }
+
+  Lowering& lowering_;
+  const Program& program_;
+  const CellType& type_;
+  const Brain& brain_;
+  Repertoire repertoire_;
+};
+
+}  // namespace
+
+BrainCode add_brain(Lowering& lowering, const CellType& type) { return BrainBuilder(lowering, type).build(); }
+
+}  // namespace gai::lower

@@ -1,0 +1,82 @@
+// The functions of one cell type's brain, and what is known of its actions and options before the script
+// runs. It mirrors runtime/abi/brain.h, which explains each field.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/lower/planning/goal_code.h"
+#include "runtime/abi/brain.h"
+
+namespace gai::lower {
+
+// None where the script leaves the clause out.
+using Routine = std::optional<check::InstanceId>;
+
+struct StepCode {
+  uint32_t action = 0;  // in `BrainCode::actions`
+  Routine arguments{};
+  std::vector<abi::Read> reads{};
+};
+
+// What actions and options have in common.
+struct ActivityCode {
+  std::vector<check::Field> record{};  // the parameters, then the bindings
+  Routine variants{};
+  Routine when{};
+  Routine claims{};
+  Routine start{};
+  Routine tick{};
+  Routine until{};
+  Routine finish{};
+  Routine cancel{};
+  Routine retry{};
+  std::vector<StepCode> steps{};
+  std::vector<abi::Read> reads{};
+};
+
+// An offer is lowered anew for each type of worker that it fits, so that there it is just one more action.
+struct ActionCode : ActivityCode {
+  check::ActionId id{};
+  Routine requirement{};
+  Routine reached{};
+  Routine duration{};
+  Routine effects{};
+  bool is_contended = false;
+  bool duration_follows_reached = false;
+
+  // An offer
+  const CellType* object = nullptr;
+  Routine slots{};
+  bool ignores_worker = false;
+};
+
+struct OptionCode : ActivityCode {
+  check::OptionId id{};
+  Routine score{};
+  Routine score_best{};
+  Routine survey{};
+  Routine penalty{};
+  Routine penalty_time{};
+  Routine rest{};
+  Routine terms{};
+  std::vector<const check::Expr*> conditions{};  // the parts of `when`
+  bool is_instant = false;
+  bool is_guarded = false;
+  bool passes_bindings = false;
+
+  // A goal
+  Routine wants{};
+  std::shared_ptr<const GoalCode> goal{};
+};
+
+struct BrainCode {
+  std::vector<ActionCode> actions{};  // the type's own, then the offers that it can take
+  std::vector<OptionCode> options{};
+  Routine think_every{};
+  Routine longest_think_interval{};
+};
+
+}  // namespace gai::lower

@@ -1,0 +1,83 @@
+#include "compiler/lower/brain/shortcuts.h"
+
+#include <algorithm>
+
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+bool is_instant(const Plan& plan, BrainAccesses& accesses, const Option& option) {
+  const bool leaves_trace = !option.claims.empty() || option.penalty != nullptr || option.rest != nullptr;
+  if (option.kind != OptionKind::Choice || option.steps.size() != 1 || leaves_trace) return false;
+  const Step& step = option.steps[0];
+  const Action& action = plan.program.actions[step.action];
+  const auto is_blind = [&](const Expr* code) { return !plan.analysis.of(*code).depends_on_asker; };
+  const bool lasts = action.is_extern || !action.steps.empty() || action.until != nullptr ||
+                     action.duration != nullptr || !action.claims.empty() || !action.bindings.empty();
+  return !lasts && std::ranges::all_of(step.arguments, is_blind) &&
+         std::ranges::all_of(clauses_of(action), is_blind) && !accesses.is_contended(action) &&
+         !accesses.hooks_depend_on_each_other(action);
+}
+
+bool passes_bindings(const Program& program, const Option& option) {
+  if (option.steps.empty()) return false;
+  const Step& step = option.steps[0];
+  const Action& action = program.actions[step.action];
+  if (!action.bindings.empty() || step.arguments.size() != option.bindings.size()) return false;
+  for (size_t i = 0; i < step.arguments.size(); ++i) {
+    const Expr& argument = *step.arguments[i];
+    const bool is_binding = argument.op == Op::Local && argument.as<LocalId>() == option.bindings[i].local;
+    // Scoring skips a binding that is gone, but not an optional one.
+    if (!is_binding || argument.type != program.locals[action.parameters[i]].type ||
+        argument.type->is(TypeKind::Optional)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_guarded(const Plan& plan, const Option& option) {
+  if (option.kind != OptionKind::Choice) return false;
+  const Step& step = option.steps.front();
+  const Action& action = plan.program.actions[step.action];
+  if (action.when != nullptr || action.requirement != nullptr || !action.claims.empty() ||
+      !action.bindings.empty())
+    return true;
+  // Scoring skips a binding that is gone. Arguments that may fault or draw are read only when they are due.
+  const auto may_be_gone = [](const Expr* argument) {
+    const Op op = narrowest(*argument).op;
+    return argument->type->is_cell() && op != Op::Local && op != Op::Self;
+  };
+  const auto is_harmless = [&](const Expr* argument) {
+    return !plan.analysis.of(*argument).may_fault && !plan.analysis.of(*argument).draws;
+  };
+  return std::ranges::any_of(step.arguments, may_be_gone) && std::ranges::all_of(step.arguments, is_harmless);
+}
+
+bool guard_draws(const Plan& plan, const Option& choice) {
+  const Action& action = plan.program.actions[choice.steps.front().action];
+  std::vector<const Expr*> code(choice.steps.front().arguments.begin(), choice.steps.front().arguments.end());
+  code.insert(code.end(), {action.when, action.requirement});
+  for (const Binding& binding : action.bindings) code.push_back(binding.values);
+  for (const auto* claims : {&choice.claims, &action.claims}) {
+    for (const Claim& claim : *claims) code.insert(code.end(), {claim.cell, claim.pool, claim.slots});
+  }
+  return std::ranges::any_of(
+      code, [&](const Expr* part) { return part != nullptr && plan.analysis.of(*part).draws; });
+}
+
+bool ignores_worker(const Plan& plan, const Action& offer) {
+  const auto reads_worker = [&](const Expr& node) {
+    return node.op == Op::Local && node.as<LocalId>() == offer.parameters[0];
+  };
+  const auto is_same_for_all = [&](const Expr* clause) {
+    if (clause == nullptr) return true;
+    const Traits traits = plan.analysis.of(*clause);
+    return !traits.draws && !traits.depends_on_asker && !any_node(*clause, reads_worker);
+  };
+  return offer.bindings.empty() && is_same_for_all(offer.offer->slots) && is_same_for_all(offer.when);
+}
+
+}  // namespace gai::lower
