@@ -73,12 +73,13 @@ constexpr uint32_t world_part(PartKind kind, uint32_t index) {
 }
 
 // The clauses that read one part of the world, also through lazy vals and functions. A table of these is
-// sorted by `part`, and lists only what some hook changes. It tells the runtime when a hook's writes must
-// land before the next clause runs.
+// sorted by `part`, and lists only what some hook changes. It tells the runtime when a clause
+// has to be shown what an earlier hook wrote.
 struct Read {
   uint32_t part;
-  uint32_t by_any;     // a mask of ClauseKinds
-  uint32_t of_others;  // those of them that may read it in a cell other than the brain's own
+  uint32_t by_any;               // a mask of ClauseKinds
+  uint32_t of_others;            // those of them that may read it in a cell other than the brain's own
+  uint32_t of_own_by_reference;  // those of these for which that cell may turn out to be its own after all
 };
 
 // One step of a `do`.

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "runtime/brain/own_writes.h"
 #include "runtime/brain/run_turn.h"
 #include "runtime/world/prefetch.h"
 
@@ -94,6 +95,15 @@ void Brains::begin_iteration() {
   }
   if (budget_ > 0) ration_decisions();
   show_sole_holders();
+  reserve_spare_rows();
+}
+
+void Brains::reserve_spare_rows() {
+  for (const BrainType& type : types_) {
+    if (count_of(type) != 0)
+      state_.cells.reserve_rows(type.cell_type,
+                                1 + (kSpareRowSpacing * static_cast<int32_t>(scratches_.size() - 1)));
+  }
 }
 
 void Brains::show_sole_holders() {

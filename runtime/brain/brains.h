@@ -89,6 +89,7 @@ class Brains final : public BrainSystem {
 
   void ration_decisions();
   void show_sole_holders();
+  void reserve_spare_rows();
 
   // settlement.cpp
   void publish_marked() noexcept;

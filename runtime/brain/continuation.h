@@ -63,6 +63,7 @@ struct Continuation {
   Stage after_cancel = Stage::Done;  // once the tasks from there on are cancelled
   Stage after_ending = Stage::Done;  // once the option or its plan is dropped
   Ending ending = Ending::Cancelled;
+  bool lacks_claim = false;  // the task that fails
   const char* why = nullptr;
 };
 

@@ -16,7 +16,7 @@ const Candidate* Decision::make() {
   const abi::Brain& brain = turn_.brain;
   if (observer_ == nullptr) {
     for (size_t option = 0; option < brain.options.size; ++option) mind_.option_states()[option].score = 0;
-    if (!mind_.cooldowns.empty()) drop_cooldowns(mind_, brain, turn_.now, turn_.blocks());
+    if (!mind_.cooldowns.empty()) turn_.drop_expired_cooldowns();
   }
   const uint32_t open_groups = groups_that_may_interrupt();
   for (uint32_t index = 0; index < brain.groups.size && turn_.fault == 0; ++index) {
@@ -30,6 +30,12 @@ const Candidate* Decision::make() {
     if (index < open_groups) {
       Candidate* winner = pick(group);
       if (winner == nullptr) continue;
+      if (!was_vetted_enough(*winner)) {
+        for (const uint32_t option : group.options) mind_.option_states()[option].score = 0;
+        vets_fully_ = true;
+        --index;  // the same group again
+        continue;
+      }
       rule(*winner, {Verdict::Chosen});
       return turn_.fault == 0 ? winner : nullptr;
     }

@@ -84,6 +84,8 @@ class Decision {
   void take_fault(OptionSink& sink, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
   Ruling vet(const Candidate& candidate);
+  Ruling vet_first_action(const Candidate& candidate);
+  bool was_vetted_enough(const Candidate& winner);
 
   uint32_t groups_that_may_interrupt() const;
   void rank();
@@ -105,6 +107,9 @@ class Decision {
   std::pmr::vector<Candidate>& candidates_;
   uint32_t scored_ = 0;
   bool is_overruled_ = false;
+  // Whether each choice's first action is looked at in full: its arguments, and the claims of the steps that
+  // it starts with. As that is seldom needed, it is done for the winner alone until a winner has failed it.
+  bool vets_fully_ = observer_ != nullptr;
 };
 
 }  // namespace gai::runtime

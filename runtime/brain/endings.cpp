@@ -8,9 +8,10 @@
 namespace gai::runtime {
 
 // The task at `level` fails, and with it all those around it.
-Stage Lifecycle::fail(uint32_t level, const char* why) {
+Stage Lifecycle::fail(uint32_t level, const char* why, bool lacks_claim) {
   log_action(turn_, "fails at", mind_.tasks[level]);
   at_.level = level;
+  at_.lacks_claim = lacks_claim;
   at_.why = why;
   return Stage::FailTask;
 }
@@ -41,6 +42,7 @@ Stage Lifecycle::fail_task() {
   for (uint32_t level = 0; level <= at_.level; ++level) {
     if (must_wait(action_at(level).reads, abi::ClauseKind::Cooldown)) return Stage::FailTask;
   }
+  const Wait wait = at_.lacks_claim ? Wait::Claim : Wait::Retry;
   int64_t choice_retry = kActionRetry;
   for (uint32_t level = 0; level <= at_.level; ++level) {
     const abi::Action& action = action_at(level);
@@ -50,11 +52,11 @@ Stage Lifecycle::fail_task() {
     // Work has a `retry` of its own, which an offer's only adds to.
     const bool can_be_left_out = action.offer != nullptr ? action.retry != nullptr : action.is_planned != 0;
     if (can_be_left_out && mind_.tasks[level].has_started())
-      turn_.cool_down_variant(mind_.tasks[level].action, activity.record, retry);
+      turn_.cool_down_variant(mind_.tasks[level].action, activity.record, retry, wait);
   }
   if (turn_.fault != 0) return Stage::FailTask;
   if (is_running(abi::OptionKind::Choice))
-    turn_.cool_down_combination(*mind_.option, mind_.records.at(0), choice_retry, Wait::Retry);
+    turn_.cool_down_combination(*mind_.option, mind_.records.at(0), choice_retry, wait);
   // An offer that cannot start as the worker arrives has been withdrawn.
   const bool is_withdrawn = mind_.has_arrived && !mind_.tasks[0].has_started();
   return lose_tasks(at_.why, is_withdrawn ? Ending::Cancelled : Ending::Failed);

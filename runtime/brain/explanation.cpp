@@ -378,6 +378,7 @@ const char* describe(Blocker blocker) {
     case Blocker::When: return "`when` is false";
     case Blocker::Requires: return "`requires` is false";
     case Blocker::Claim: return "its claim is taken";
+    case Blocker::NoSlots: return "its claim has no slots";
     case Blocker::ClaimedCellGone: return "the cell that it claims is gone";
     case Blocker::Fault: break;
   }

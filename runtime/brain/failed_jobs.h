@@ -6,7 +6,7 @@
 namespace gai::runtime {
 
 enum class JobFailure : uint8_t {
-  Withdrawn,  // the offer's `when` or `requires` stopped holding
+  Withdrawn,  // the offer's `when` or `requires` stopped holding, or the brain has faulted
   Failed,     // the worker could not get there, or could not do it
 };
 

@@ -3,22 +3,34 @@
 
 #include <utility>
 
+#include "runtime/brain/failed_jobs.h"
+
 namespace gai::runtime {
 namespace {
 
-// Whether the stage runs code that the `when` of the option or of its actions is there to protect.
-bool is_guarded_by_when(Stage stage) {
+// Which `when` can excuse a fault in a stage: see `excuse_fault`.
+enum class Excuse : uint8_t {
+  None,
+  AnyWhen,
+  // The action is finishing. Its own hooks may well have made `when` false, which does not stop it.
+  WhenWithoutOwnWrites,
+};
+
+Excuse excuse_in(Stage stage) {
   switch (stage) {
-    case Stage::Decide:
-    case Stage::Adopt:
-    case Stage::FailTask:
-    case Stage::FailWork:
-    case Stage::CancelTasks:
-    case Stage::DropPlan:
-    case Stage::OptionHook:
-    case Stage::DropOption:
-    case Stage::Done: return false;
-    default: return true;
+    case Stage::Review:
+    case Stage::AdvanceOption:
+    case Stage::WorkUntil:
+    case Stage::OptionTick:
+    case Stage::BeginStep:
+    case Stage::AdvanceTask:
+    case Stage::Start:
+    case Stage::Approach:
+    case Stage::Tick: return Excuse::AnyWhen;
+    case Stage::Duration:
+    case Stage::Reached:
+    case Stage::Finish: return Excuse::WhenWithoutOwnWrites;
+    default: return Excuse::None;
   }
 }
 
@@ -27,7 +39,9 @@ bool is_guarded_by_when(Stage stage) {
 bool Lifecycle::run() {
   while (at_.stage != Stage::Done && at_.awaiting == Awaiting::Nothing) {
     at_.stage = run_stage(at_.stage);
-    if (turn_.fault != 0 && !excuse_fault()) return true;
+    if (turn_.fault == 0 || excuse_fault()) continue;
+    if (mind_.option) remember_fault();
+    return true;
   }
   if (at_.stage == Stage::Done && (at_.has_started_action || !mind_.option)) mind_.previous = {};
   return has_changed_;
@@ -62,16 +76,20 @@ bool Lifecycle::run() {
   return Stage::Done;
 }
 
-// Code may run where a `when` around it has stopped holding: between two decisions, and in a turn that is
-// resumed after writes have landed. If it faults there, as `target!` does under `when target != none`, the
-// script is not to blame. The option or the action is cancelled, as it was about to be.
+// Code may run where a `when` around it has stopped holding: between two decisions, and after a hook of the
+// same turn. If it faults there, as `target!` does under `when target != none`, the script is not to blame.
+// The option or the action is cancelled, as it was about to be.
 bool Lifecycle::excuse_fault() {
-  if (!mind_.option || !is_recoverable(turn_.fault) || !is_guarded_by_when(at_.stage)) return false;
+  const Excuse excuse = excuse_in(at_.stage);
+  if (!mind_.option || !is_recoverable(turn_.fault) || excuse == Excuse::None) return false;
   const abi::Fault fault = std::exchange(turn_.fault, 0);
+  const int32_t shown_row = turn_.row;
+  if (excuse == Excuse::WhenWithoutOwnWrites) turn_.row = turn_.worker.row;
   const char* flaw = option_flaw();
-  if (flaw == nullptr && !when_still_holds()) flaw = "its `when` is false";
+  if (flaw == nullptr && !option_when_holds()) flaw = "its `when` is false";
   const bool ends_option = flaw != nullptr;
-  if (flaw == nullptr && awaited_ != Awaiting::Nothing) flaw = coming_flaw();
+  if (flaw == nullptr) flaw = coming_flaw();
+  turn_.row = shown_row;
   if (flaw == nullptr || turn_.fault != 0) {
     turn_.fault = fault;
     return false;
@@ -80,11 +98,38 @@ bool Lifecycle::excuse_fault() {
   return true;
 }
 
-bool Lifecycle::must_wait_to_decide() {
-  return turn_.worker.turn_effects != 0 &&
-         std::ranges::any_of(brain_.options, [&](const abi::Option& option) {
-           return must_wait(option.reads, abi::ClauseKind::Entry);
-         });
+// A job, combination or variant in whose code the brain keeps faulting is left out for a while, as if it had
+// failed. Otherwise it would win again at once, and the cell would never get to the others.
+void Lifecycle::remember_fault() {
+  if (!is_recoverable(turn_.fault)) return;
+  if (mind_.offer && turn_.state.cells.is_alive(mind_.object)) {
+    remember_failure(turn_, JobFailure::Withdrawn, kWorkRetry);
+  } else if (!mind_.plan.empty() && !mind_.tasks.empty() && action_at(0).variants != nullptr) {
+    turn_.count_fault(false, mind_.tasks[0].action, mind_.records.at(mind_.tasks[0].record));
+  } else {
+    turn_.count_fault(true, *mind_.option, mind_.records.at(0));
+  }
+}
+
+bool Lifecycle::catch_up(PendingWrites pending) {
+  at_.awaiting = pending.awaiting;
+  if (pending.awaiting != Awaiting::Nothing) return true;
+  if (pending.needs_copy &&
+      std::exchange(effects_in_copy_, turn_.worker.turn_effects) != turn_.worker.turn_effects)
+    show_own_writes(turn_);
+  return false;
+}
+
+PendingWrites Lifecycle::find_writes_under_decision(const abi::Option* option) const {
+  if (option != nullptr) return find_pending_writes(turn_, option->reads, abi::ClauseKind::Entry);
+  PendingWrites all;
+  for (const abi::Option& each : brain_.options) {
+    const PendingWrites pending = find_writes_under_decision(&each);
+    all.needs_copy |= pending.needs_copy;
+    if (all.awaiting != Awaiting::Population && pending.awaiting != Awaiting::Nothing)
+      all.awaiting = pending.awaiting;
+  }
+  return all;
 }
 
 abi::Outcome Lifecycle::run_hook(abi::Routine hook, const abi::Activity& activity) {

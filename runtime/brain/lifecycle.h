@@ -4,7 +4,7 @@
 // An option runs a stack of tasks. A level is a task's place in it, from 0 for the option's own step.
 //
 // Each Stage has a function that does its part and gives the next Stage. One that cannot run yet, because its
-// clause would read a write that has not landed, says what it awaits and gives its own Stage. The turn is
+// clause would read a write that has to land first, says what it awaits and gives its own Stage. The turn is
 // then suspended, and later goes on there. A stage that meets a fault also gives its own.
 #pragma once
 
@@ -31,13 +31,15 @@ class Lifecycle {
   // lifecycle.cpp
   Stage run_stage(Stage stage);
   bool excuse_fault();
-  // These suspend the turn if the clause would read what it has written.
+  void remember_fault();
+  // Lets the clause see what the turn has written. Gives true if the turn must be suspended for that.
   bool must_wait(abi::Array<abi::Read> reads, abi::ClauseKind clause) {
-    if (turn_.worker.turn_effects == 0 || reads.size == 0) return false;
-    at_.awaiting = find_pending_writes(turn_, reads, clause);
-    return at_.awaiting != Awaiting::Nothing;
+    return turn_.worker.turn_effects != 0 && reads.size != 0 &&
+           catch_up(find_pending_writes(turn_, reads, clause));
   }
-  bool must_wait_to_decide();
+  bool catch_up(PendingWrites pending);
+  // Of the scoring and the search of one option, or of all for a null pointer.
+  PendingWrites find_writes_under_decision(const abi::Option* option) const;
   // A hook that faults leaves no effects, even if the fault is then excused.
   abi::Outcome run_hook(abi::Routine hook, const abi::Activity& activity);
 
@@ -51,11 +53,13 @@ class Lifecycle {
   bool claim_another_variant(uint32_t level);
   Stage give_up_task(uint32_t level, const char* flaw);
   bool next_plan_step_is_blocked();
+  bool option_when_holds();
   bool when_still_holds();
   Stage abandon_option();
 
   // options.cpp
   Stage decide();
+  const char* why_it_has_lost();
   void schedule_decision();
   void follow_think_interval();
   Stage adopt();
@@ -63,6 +67,7 @@ class Lifecycle {
   void adopt_plan(std::span<const PlanStep> steps);
   Stage advance_option();
   bool next_action_has_claims() const;
+  void ask_for_first_steps();
   Stage advance_goal();
   Stage end_goal(abi::Outcome outcome);
   Stage work_until();
@@ -85,13 +90,14 @@ class Lifecycle {
   Stage tick();
   Stage leave_level();
   Stage jump(abi::Outcome outcome);
+  bool requirements_hold();
   Stage finish();
   Stage effects();
   void ask(const ClaimRequest& wanted);
   void ask(std::span<const abi::Claim> claims);
 
   // endings.cpp. The first four begin an ending, and the rest are its stages.
-  Stage fail(uint32_t level, const char* why);
+  Stage fail(uint32_t level, const char* why, bool lacks_claim = false);
   Stage lose_tasks(const char* why, Ending ending = Ending::Cancelled);
   Stage end_option(Ending ending, const char* why);
   Stage cancel_from(uint32_t level, const char* why, Stage then);
@@ -118,6 +124,9 @@ class Lifecycle {
   // Since the turn began or was resumed, and so in the world as it is now.
   bool has_decided_ = false;
   const Candidate* winner_ = nullptr;
+  // What `Worker::turn_effects` was at the decision, and when the row was last copied.
+  int64_t effects_at_decision_ = 0;
+  int64_t effects_in_copy_ = 0;
   bool has_changed_ = false;
 };
 

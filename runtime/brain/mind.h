@@ -80,7 +80,13 @@ struct Hold {
 };
 
 // Why something is left out for a while.
-enum class Wait : uint8_t { Rest, Retry, SearchLimit };
+enum class Wait : uint8_t {
+  Rest,
+  Retry,
+  Claim,
+  Probation,  // not left out yet, but it is if it faults again
+  SearchLimit
+};
 
 // A variant of an action, or a combination of an option, that is left out.
 struct Cooldown {

@@ -59,7 +59,8 @@ class MindFields {
   static constexpr std::array kRequests = {Request::None, Request::Refused};
   static constexpr std::array kCalls = {HostedCall::None, HostedCall::Open, HostedCall::Done,
                                         HostedCall::Failed};
-  static constexpr std::array kWaits = {Wait::Rest, Wait::Retry, Wait::SearchLimit};
+  static constexpr std::array kWaits = {Wait::Rest, Wait::Retry, Wait::SearchLimit, Wait::Claim,
+                                        Wait::Probation};
 
   template <typename T>
   void visit_each(PoolVector<T>& items) {

@@ -19,6 +19,7 @@ OfferVerdict verdict_for(Blocker blocker) {
     case Blocker::NoVariant: return OfferVerdict::NoVariant;
     case Blocker::When: return OfferVerdict::WhenFalse;
     case Blocker::Requires: return OfferVerdict::RequiresFalse;
+    case Blocker::NoSlots: return OfferVerdict::NoFreeSlot;
     case Blocker::Claim: return OfferVerdict::ClaimTaken;
     case Blocker::CellGone:
     case Blocker::ClaimedCellGone: return OfferVerdict::CellGone;
@@ -35,7 +36,7 @@ OfferSearch::OfferSearch(Turn& turn, uint32_t work, const abi::Activity& activit
       filter_(turn.evaluate(turn.brain.options[work].terms, activity,
                             abi::OfferFilter{{}, 0, std::numeric_limits<float>::infinity()})),
       self_(turn.self()),
-      centre_(turn.state.cells.position_of(self_)),
+      centre_(turn.position()),
       limit_(filter_.range) {}
 
 bool OfferSearch::accepts(const abi::Offer& offer) const {

@@ -1,6 +1,7 @@
 // The life of an option, from the decision that chooses it to its last step.
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
+#include "runtime/brain/first_steps.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
@@ -11,7 +12,8 @@ namespace gai::runtime {
 Stage Lifecycle::decide() {
   if (brain_.longest_think_interval != nullptr && !mind_.is_due(turn_.now)) follow_think_interval();
   if (!at_.may_decide || !mind_.is_due(turn_.now)) return advance_option();
-  if (must_wait_to_decide()) return Stage::Decide;
+  effects_at_decision_ = turn_.worker.turn_effects;
+  if (effects_at_decision_ != 0 && catch_up(find_writes_under_decision(nullptr))) return Stage::Decide;
 
   schedule_decision();
   if (Probe* probe = turn_.state.probe) probe->decision_begins(turn_);
@@ -34,7 +36,13 @@ Stage Lifecycle::decide() {
   if (!mind_.option) return adopt();
   if (const MaybeIndex interrupted = mind_.action()) mind_.previous = interrupted;
   at_.after_ending = Stage::Adopt;
-  return end_option(Ending::Cancelled, "it has lost");
+  return end_option(Ending::Cancelled, why_it_has_lost());
+}
+
+const char* Lifecycle::why_it_has_lost() {
+  if (!is_logged(turn_) && turn_.state.probe == nullptr) return "";
+  const DryRun dry_run(turn_);
+  return option_when_holds() || turn_.fault != 0 ? "it has lost" : "its `when` is false";
 }
 
 // Decisions that come early keep the cell's place in the interval, or a signal to all would bunch them up.
@@ -69,9 +77,10 @@ void Lifecycle::follow_think_interval() {
 // If the `cancel` hooks of the loser have replaced values that the decision rested on, it is made again.
 Stage Lifecycle::adopt() {
   if (!has_decided_) return Stage::Decide;
-  if (winner_ != nullptr ? must_wait(brain_.options[winner_->option].reads, abi::ClauseKind::Entry)
-                         : must_wait_to_decide()) {
-    return Stage::Adopt;
+  if (turn_.worker.turn_effects != effects_at_decision_) {
+    const PendingWrites pending =
+        find_writes_under_decision(winner_ != nullptr ? &brain_.options[winner_->option] : nullptr);
+    if (catch_up(pending) || pending.needs_copy) return Stage::Decide;
   }
   mind_.must_decide = false;
   if (winner_ == nullptr || perform_at_once(*winner_)) return Stage::Done;
@@ -124,6 +133,7 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   turn_.hook(action.effects, activity);
   mind_.last_action = MaybeIndex(step.action);
   mind_.must_decide = true;
+  if (is_recoverable(turn_.fault)) turn_.count_fault(true, winner.option, winner.record);
   return true;
 }
 
@@ -163,10 +173,12 @@ Stage Lifecycle::advance_option() {
 }
 
 bool Lifecycle::next_action_has_claims() const {
-  if (!mind_.tasks.empty()) return false;
-  if (!mind_.plan.empty()) return brain_.actions[mind_.plan[mind_.step].action].claims != nullptr;
-  return is_running(abi::OptionKind::Choice) &&
-         brain_.actions[turn_.running_option().steps[mind_.step].action].claims != nullptr;
+  const bool has_next = mind_.tasks.empty() && (!mind_.plan.empty() || is_running(abi::OptionKind::Choice));
+  if (!has_next) return false;
+  const abi::Action& next =
+      brain_.actions[mind_.plan.empty() ? turn_.running_option().steps[mind_.step].action
+                                        : mind_.plan[mind_.step].action];
+  return next.claims != nullptr || first_step_claims(brain_, next);
 }
 
 // A goal outlives its plans: only `wants`, its hooks and a decision end it.

@@ -11,26 +11,39 @@ bool has_field_with(const abi::Type& type, const void* record, abi::Ref cell) {
   });
 }
 
-class PendingWrites {
+// Whether `test` holds for the record of the running option or of one of its actions.
+template <typename Test>
+bool any_record(const Mind& mind, const abi::Brain& brain, const Test& test) {
+  return (mind.option && test(*brain.options[*mind.option].record, mind.records.at(0))) ||
+         std::ranges::any_of(mind.tasks, [&](const Task& task) {
+           return test(*brain.actions[task.action].record, mind.records.at(task.record));
+         });
+}
+
+bool is_bound(const Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+  return any_record(mind, brain, [&](const abi::Type& type, const void* record) {
+    return has_field_with(type, record, cell);
+  });
+}
+
+class WriteFinder {
  public:
-  PendingWrites(const Turn& turn, abi::Array<abi::Read> reads, abi::ClauseKind clause)
+  WriteFinder(const Turn& turn, abi::Array<abi::Read> reads, abi::ClauseKind clause)
       : turn_(turn), cells_(turn.state.cells), reads_(reads), clause_(static_cast<uint32_t>(clause)) {}
 
-  Awaiting find() const {
+  PendingWrites find() {
     const Worker& worker = turn_.worker;
-    const auto others = std::span(worker.log.others).subspan(worker.turn_start.others);
-    if (std::ranges::any_of(others, [&](const Effect& effect) { return changes_population(effect); }))
-      return Awaiting::Population;
-    const auto changes = [&](const Effect& effect) { return changes_value(effect); };
-    const bool is_stale =
-        std::ranges::any_of(
-            turn_.worker.undo.entries(),
-            [&](const UndoLog::Entry& staged) { return reads_var(staged.column, turn_.self()); }) ||
-        std::ranges::any_of(std::span(worker.log.own).subspan(worker.turn_start.own), changes) ||
-        std::ranges::any_of(others, changes) ||
-        std::ranges::any_of(std::span(worker.log.refs).subspan(worker.turn_start.refs),
-                            [&](const RefEdit& edit) { return reads(abi::PartKind::Graph, edit.graph); });
-    return is_stale ? Awaiting::Writes : Awaiting::Nothing;
+    for (const Effect& effect : std::span(worker.log.others).subspan(worker.turn_start.others)) {
+      if (changes_population(effect)) return {Awaiting::Population};
+      if (changes_value(effect)) found_.awaiting = Awaiting::Writes;
+    }
+    for (const RefEdit& edit : std::span(worker.log.refs).subspan(worker.turn_start.refs)) {
+      if (reads(abi::PartKind::Graph, edit.graph)) found_.awaiting = Awaiting::Writes;
+    }
+    for (const UndoLog::Entry& staged : worker.undo.entries()) note_own_write(staged.column);
+    for (const Effect& effect : std::span(worker.log.own).subspan(worker.turn_start.own))
+      note_own_write(effect.index);
+    return found_;
   }
 
  private:
@@ -40,13 +53,34 @@ class PendingWrites {
     return read != reads_.end() && read->part == part && (read->*mask & clause_) != 0;
   }
 
-  bool reads_var(uint32_t column, abi::Ref cell) const {
-    return reads(abi::PartKind::Member, cells_.schema(column).member,
-                 cell == turn_.self() ? &abi::Read::by_any : &abi::Read::of_others);
+  bool reads_var(uint32_t column, uint32_t abi::Read::* mask) const {
+    return reads(abi::PartKind::Member, cells_.schema(column).member, mask);
+  }
+
+  // A reference leads to the cell's own row, never to the copy.
+  void note_own_write(uint32_t column) {
+    if (!reads_var(column, &abi::Read::by_any)) return;
+    found_.needs_copy = true;
+    if (reads_var(column, &abi::Read::of_own_by_reference) ||
+        (reads_var(column, &abi::Read::of_others) && refers_to_itself()))
+      found_.awaiting = Awaiting::Writes;
+  }
+
+  // Through a binding, an argument or a var.
+  bool refers_to_itself() const {
+    const abi::Ref self = turn_.self();
+    const uint32_t type = turn_.worker.cell_type;
+    for (uint32_t column = cells_.first_column(type); column < cells_.end_column(type); ++column) {
+      const abi::Column& var = cells_.schema(column);
+      if (var.role == abi::Role::Var && cell_in(*var.type, cells_.at(column, turn_.row)) == self) return true;
+    }
+    return is_bound(turn_.mind, turn_.brain, self);
   }
 
   bool changes_value(const Effect& effect) const {
-    if (effect.kind == Effect::Kind::WriteCell) return reads_var(effect.index, effect.target);
+    if (effect.kind == Effect::Kind::WriteCell)
+      return reads_var(effect.index,
+                       effect.target == turn_.self() ? &abi::Read::by_any : &abi::Read::of_others);
     if (effect.kind == Effect::Kind::WriteGlobal) return reads(abi::PartKind::Global, effect.index);
     return effect.kind == Effect::Kind::EditGraph && reads(abi::PartKind::Graph, effect.index);
   }
@@ -62,25 +96,35 @@ class PendingWrites {
   const Cells& cells_;
   abi::Array<abi::Read> reads_;
   uint32_t clause_;
+  PendingWrites found_;
 };
 
 }  // namespace
 
-Awaiting find_pending_writes(const Turn& turn, abi::Array<abi::Read> reads, abi::ClauseKind clause) {
-  return PendingWrites(turn, reads, clause).find();
+PendingWrites find_pending_writes(const Turn& turn, abi::Array<abi::Read> reads, abi::ClauseKind clause) {
+  return WriteFinder(turn, reads, clause).find();
+}
+
+// A write that fails here fails again as it lands, and is reported then.
+void show_own_writes(Turn& turn) {
+  Worker& worker = turn.worker;
+  const Cells& cells = turn.state.cells;
+  turn.row = cells.count(worker.cell_type) + (kSpareRowSpacing * static_cast<int32_t>(worker.number));
+  cells.copy_to_spare_row(worker.cell_type, worker.row, turn.row);
+  cells.forget_memos(worker.cell_type, turn.row);
+  ++worker.turn;
+
+  const auto apply = [&](uint32_t column, const abi::Write& write, const void* operands) {
+    write_to_spare_row(worker, column, worker.row, turn.row, write, operands, worker.scratch);
+  };
+  for (const UndoLog::Entry& staged : worker.undo.entries())
+    apply(staged.column, *staged.write, staged.operand.data());
+  for (const Effect& effect : std::span(worker.log.own).subspan(worker.turn_start.own))
+    apply(effect.index, *effect.write, effect.payload);
 }
 
 bool may_despawn_early(const Mind& mind, const abi::Brain& brain, abi::Ref self, abi::Ref cell) {
-  if (cell == self || cell == mind.object) return false;
-  if (mind.option && has_field_with(*brain.options[*mind.option].record, mind.records.at(0), cell))
-    return false;
-  const auto is_bound = [&](const Task& task) {
-    return has_field_with(*brain.actions[task.action].record, mind.records.at(task.record), cell);
-  };
-  const auto is_claimed = [&](const Hold& hold) {
-    return hold.key.cell == cell && hold.state != HoldState::Released;
-  };
-  return std::ranges::none_of(mind.tasks, is_bound) && std::ranges::none_of(mind.holds, is_claimed);
+  return cell != self && cell != mind.object && !is_bound(mind, brain, cell);
 }
 
 }  // namespace gai::runtime

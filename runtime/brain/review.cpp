@@ -124,9 +124,11 @@ Stage Lifecycle::give_up_task(uint32_t level, const char* flaw) {
   if (mind_.tasks[level].has_started()) return lose_tasks(flaw);
   // An option whose first step never starts has not failed, and leaves the cell free to decide again. Nor has
   // a goal, whichever step it is, or work that another cell was quicker at.
-  if (level != 0) return fail(level, flaw);
-  if (is_running(abi::OptionKind::Work) && flaw == kClaimRefused) return end_option(Ending::Cancelled, flaw);
-  if (mind_.step != 0 && mind_.plan.empty()) return fail(level, flaw);
+  const bool lacks_claim = flaw == kClaimRefused;
+  const bool is_in_first_step = level == 0 && (mind_.step == 0 || !mind_.plan.empty());
+  if (level == 0 && lacks_claim && is_running(abi::OptionKind::Work))
+    return end_option(Ending::Cancelled, flaw);
+  if (!is_in_first_step) return fail(level, flaw, lacks_claim);
   if (is_running(abi::OptionKind::Choice)) mind_.has_begun = false;
   return lose_tasks(flaw);
 }
@@ -137,9 +139,15 @@ bool Lifecycle::next_plan_step_is_blocked() {
   return turn_.find_blocker(brain_.actions[due.action], activity) != Blocker::None;
 }
 
-// An option may begin later than the decision that chose it, as when it has waited for a claim.
+bool Lifecycle::option_when_holds() {
+  return turn_.holds(turn_.running_option().when, turn_.running_activity());
+}
+
+// An option may begin later than the decision that chose it, as when it has waited for a claim. Until it has
+// begun, `running` can be taken either way.
 bool Lifecycle::when_still_holds() {
-  return has_decided_ || turn_.holds(turn_.running_option().when, turn_.running_activity());
+  return has_decided_ || option_when_holds() ||
+         turn_.holds(turn_.running_option().when, turn_.trial_activity(mind_.records.at(0)));
 }
 
 // For an option whose `when` has stopped holding before any of its code has run.

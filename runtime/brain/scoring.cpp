@@ -1,5 +1,7 @@
 // The first half of a decision: from an option's scoring loop to candidates.
 #include "runtime/brain/decision.h"
+#include "runtime/brain/dry_run.h"
+#include "runtime/brain/first_steps.h"
 
 namespace gai::runtime {
 namespace {
@@ -17,8 +19,7 @@ void Decision::score(uint32_t index, bool picks_highest) {
   const auto is_of_this = [&](const Cooldown& cooldown) {
     return cooldown.is_of_option && cooldown.index == index;
   };
-  if (option.score_best != nullptr && observer_ == nullptr &&
-      std::ranges::none_of(mind_.cooldowns, is_of_this)) {
+  if (option.score_best != nullptr && !vets_fully_ && std::ranges::none_of(mind_.cooldowns, is_of_this)) {
     const abi::Frame frame = turn_.worker.frame;
     const size_t earlier = candidates_.size();
     if (run_scoring(index, option.score_best, picks_highest)) return;
@@ -143,13 +144,40 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   if (const Blocker blocker = turn_.find_claim_blocker(turn_.claims_of(option, activity));
       blocker != Blocker::None)
     return {.verdict = Verdict::ClaimTaken, .blocker = blocker};
-  if (option.is_guarded == 0) return {};
+  const bool is_choice = option.kind == abi::OptionKind::Choice;
+  return option.is_guarded != 0 || (is_choice && vets_fully_) ? vet_first_action(candidate) : Ruling{};
+}
 
-  const abi::Action& first = turn_.brain.actions[option.steps[0].action];
-  void* arguments = turn_.new_record(*first.record);
-  turn_.run(option.steps[0].arguments, activity, arguments);
-  const Blocker blocker = turn_.choose_variant(first, with_record(activity, arguments));
+Ruling Decision::vet_first_action(const Candidate& candidate) {
+  const abi::Option& choice = turn_.brain.options[candidate.option];
+  const abi::Action& first = turn_.brain.actions[choice.steps[0].action];
+  const abi::Frame frame = turn_.worker.frame;
+  const abi::Activity of_choice = turn_.trial_activity(candidate.record);
+  const abi::Activity activity = with_record(of_choice, turn_.new_record(*first.record));
+  turn_.run(choice.steps[0].arguments, of_choice, activity.record);
+  Blocker blocker = turn_.choose_variant(first, activity);
+  if (choice.is_guarded == 0) turn_.worker.frame = frame;  // its random numbers are drawn when it starts
+  if (blocker == Blocker::None && vets_fully_ && first_step_claims(turn_.brain, first))
+    blocker = turn_.find_claim_blocker(foresee_first_steps(turn_, first, activity));
   return blocker == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .blocker = blocker};
+}
+
+// Gives false if the winner fails a check that was left out for its rivals too.
+bool Decision::was_vetted_enough(const Candidate& winner) {
+  const abi::Option& option = turn_.brain.options[winner.option];
+  if (vets_fully_ || winner.is_running || option.kind != abi::OptionKind::Choice) return true;
+  const abi::Step& step = option.steps[0];
+  const bool has_claims_within = first_step_claims(turn_.brain, turn_.brain.actions[step.action]);
+  const bool has_new_arguments =
+      option.is_guarded == 0 && option.passes_bindings == 0 && step.arguments != nullptr;
+  if (!has_claims_within && !has_new_arguments) return true;
+
+  const DryRun dry_run(turn_);
+  vets_fully_ = true;
+  const Ruling ruling = vet_first_action(winner);
+  vets_fully_ = false;
+  const bool is_taken = has_claims_within && ruling.blocker == Blocker::Claim;
+  return !is_recoverable(turn_.fault) && !is_taken;
 }
 
 }  // namespace gai::runtime

@@ -115,6 +115,7 @@ void Brains::land_population_changes() {
            (mind != nullptr && may_despawn_early(*mind, brain_of(turn->cell), turn->cell, effect.target));
   });
   state_.settle();
+  reserve_spare_rows();
 }
 
 void Brains::resume_after_writes() {

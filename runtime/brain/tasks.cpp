@@ -2,6 +2,7 @@
 // to the innermost, and then up again.
 #include <utility>
 
+#include "runtime/brain/first_steps.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
@@ -16,6 +17,7 @@ const char* why_step_cannot_start(Blocker blocker) {
     case Blocker::When: return "a step cannot start: its `when` is false";
     case Blocker::Requires: return "a step cannot start: its `requires` is false";
     case Blocker::Claim: return "a step cannot start: its claim is taken";
+    case Blocker::NoSlots: return "a step cannot start: its claim has no slots";
     case Blocker::ClaimedCellGone: return "a step cannot start: the cell that it claims is gone";
     default: return "a step cannot start: it is ruled out by a fault";
   }
@@ -40,11 +42,11 @@ Stage Lifecycle::enter_level(uint32_t level) {
 Stage Lifecycle::begin_step() {
   GAI_ASSERT(at_.level == mind_.tasks.size());
   const bool is_of_option = at_.level == 0;
-  const abi::Activity owner = is_of_option ? turn_.running_activity() : activity_at(at_.level - 1);
   if (is_of_option && mind_.has_arrived) {
     const abi::Action& offer = brain_.actions[*mind_.offer];
     if (must_wait(offer.reads, abi::ClauseKind::Entry)) return Stage::BeginStep;
-    return begin_action(*mind_.offer, with_record(owner, offer_record(turn_, offer, mind_.object)));
+    return begin_action(*mind_.offer,
+                        with_record(turn_.running_activity(), offer_record(turn_, offer, mind_.object)));
   }
   const abi::Step& step = is_of_option ? turn_.running_option().steps[mind_.step]
                                        : action_at(at_.level - 1).steps[mind_.tasks[at_.level - 1].step];
@@ -53,6 +55,7 @@ Stage Lifecycle::begin_step() {
     return Stage::BeginStep;
   if (is_of_option && mind_.step == 0 && step.arguments != nullptr && !when_still_holds())
     return turn_.fault != 0 ? Stage::BeginStep : abandon_option();
+  const abi::Activity owner = is_of_option ? turn_.running_activity() : activity_at(at_.level - 1);
   void* record = turn_.new_record(*action.record);
   turn_.run(step.arguments, owner, record);
   return begin_action(step.action, with_record(owner, record));
@@ -63,7 +66,9 @@ Stage Lifecycle::begin_action(uint32_t action, const abi::Activity& activity) {
   const Blocker blocker = turn_.choose_variant(brain_.actions[action], activity);
   if (turn_.fault != 0) return Stage::BeginStep;
   push_task(action, activity.record);
-  return blocker == Blocker::None ? advance_task() : fail(at_.level, why_step_cannot_start(blocker));
+  return blocker == Blocker::None
+             ? advance_task()
+             : fail(at_.level, why_step_cannot_start(blocker), blocker == Blocker::Claim);
 }
 
 Stage Lifecycle::advance_task() {
@@ -71,6 +76,7 @@ Stage Lifecycle::advance_task() {
     case TaskPhase::Due:
       task().phase = TaskPhase::Claiming;
       if (action().claims != nullptr) ask(turn_.claims_of(action(), activity_at(at_.level)));
+      if (at_.only_claims) ask_for_first_steps();
       if (turn_.fault != 0) return Stage::AdvanceTask;
       return mind_.request == Request::Pending ? leave_level() : start();
     case TaskPhase::Claiming: return start();
@@ -166,6 +172,14 @@ Stage Lifecycle::jump(abi::Outcome outcome) {
   return cancel_from(at_.level + 1, "its parent is done", Stage::Finish);
 }
 
+// Those of the innermost action and of the sequences around it.
+bool Lifecycle::requirements_hold() {
+  for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
+    if (!turn_.holds(action_at(level).requirement, activity_at(level))) return false;
+  }
+  return true;
+}
+
 Stage Lifecycle::finish() {
   GAI_ASSERT(task().has_started() && at_.level + 1 == mind_.tasks.size());
   const abi::Action& declared = action();
@@ -174,7 +188,7 @@ Stage Lifecycle::finish() {
       at_.awaiting = Awaiting::Turn;
       return Stage::Finish;
     }
-    const bool holds = turn_.holds(declared.requirement, activity_at(at_.level));
+    const bool holds = requirements_hold();
     if (turn_.fault != 0) return Stage::Finish;
     if (!holds) return lose_tasks("the action's `requires` is false as its effects land");
   }
@@ -202,6 +216,14 @@ Stage Lifecycle::effects() {
   --at_.level;
   const uint64_t steps = action().steps.size;
   return steps != 0 && ++task().step == steps ? Stage::Reach : Stage::Tick;
+}
+
+// A cell that has lost a claim would lose again in each iteration if it asked for a claim further in only as
+// that step's turn came. So the action around the step asks for it now.
+void Lifecycle::ask_for_first_steps() {
+  if (!first_step_claims(brain_, action())) return;
+  const std::pmr::vector<abi::Claim> claims = foresee_first_steps(turn_, action(), activity_at(at_.level));
+  if (turn_.are_free(claims)) ask(claims);
 }
 
 // On behalf of the innermost task, or of the option. What is held further out outlasts it, and needs no

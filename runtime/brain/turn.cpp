@@ -6,6 +6,25 @@
 
 namespace gai::runtime {
 
+namespace {
+
+int checks_passed(Blocker blocker) {
+  switch (blocker) {
+    case Blocker::NoVariant:
+    case Blocker::CellGone:
+    case Blocker::Fault: return 0;
+    case Blocker::When: return 1;
+    case Blocker::Requires: return 2;
+    case Blocker::ClaimedCellGone:
+    case Blocker::NoSlots:
+    case Blocker::Claim: return 3;
+    case Blocker::None: break;
+  }
+  return 4;
+}
+
+}  // namespace
+
 bool is_recoverable(abi::Fault fault) {
   using enum abi::Problem;
   const abi::Problem problem = abi::problem_of(fault);
@@ -92,8 +111,9 @@ bool Turn::is_free(const ClaimRequest& wanted) const {
 
 Blocker Turn::find_claim_blocker(std::span<const abi::Claim> claims) const {
   for (const abi::Claim& claim : claims) {
-    if (!is_free({{claim.cell, claim.pool}, claim.slots}))
-      return state.cells.is_alive(claim.cell) ? Blocker::Claim : Blocker::ClaimedCellGone;
+    if (is_free({{claim.cell, claim.pool}, claim.slots})) continue;
+    if (!state.cells.is_alive(claim.cell)) return Blocker::ClaimedCellGone;
+    return claim.slots > 0 ? Blocker::Claim : Blocker::NoSlots;
   }
   return Blocker::None;
 }
@@ -108,33 +128,70 @@ Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activ
 Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (action.variants == nullptr) return find_blocker(action, activity, claims);
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
-  Blocker blocker = Blocker::NoVariant;
+  // If none can start, the one that got furthest says why.
+  Blocker furthest = Blocker::NoVariant;
+  int furthest_checks = -1;
   find_variant(*this, action.variants, activity, [&] {
-    blocker = find_blocker(action, activity, claims);
+    Blocker blocker = find_blocker(action, activity, claims);
     if (contain_fault() != 0) blocker = Blocker::Fault;
+    if (checks_passed(blocker) > furthest_checks) {
+      furthest = blocker;
+      furthest_checks = checks_passed(blocker);
+    }
     return blocker == Blocker::None;
   });
-  return blocker;
+  return furthest;
+}
+
+bool Turn::is_for(const Cooldown& cooldown, bool is_of_option, uint32_t index, const void* record) const {
+  return cooldown.is_of_option == is_of_option && cooldown.index == index && cooldown.until > now &&
+         equal(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), record);
 }
 
 const Cooldown* Turn::find_cooldown(bool is_of_option, uint32_t index, const void* record) const {
   const Cooldown* found = std::ranges::find_if(mind.cooldowns, [&](const Cooldown& cooldown) {
-    return cooldown.is_of_option == is_of_option && cooldown.index == index && cooldown.until > now &&
-           equal(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), record);
+    return cooldown.why != Wait::Probation && is_for(cooldown, is_of_option, index, record);
   });
   return found == mind.cooldowns.end() ? nullptr : found;
 }
 
+void Turn::count_fault(bool is_of_option, uint32_t index, const void* record) {
+  constexpr int64_t kProbation = 60 * kOneSecond;
+  Cooldown cooldown{now + kProbation, index, 0, is_of_option, Wait::Probation};
+  if (record_type(brain, cooldown).fields.size == 0) return;
+  if (std::ranges::any_of(mind.cooldowns,
+                          [&](const Cooldown& one) { return is_for(one, is_of_option, index, record); }))
+    cooldown = {now + kActionRetry, index, 0, is_of_option, Wait::Retry};
+  const abi::Fault met = std::exchange(fault, 0);
+  add_cooldown(cooldown, record);
+  fault = met;
+}
+
 void Turn::add_cooldown(Cooldown cooldown, const void* record) {
   if (fault != 0 || cooldown.until <= now) return;
-  drop_cooldowns(mind, brain, now, blocks());
+  drop_expired_cooldowns();
   mind.cooldowns.reserve(1, blocks());
   cooldown.record = mind.cooldown_records.push(record_type(brain, cooldown), record, blocks());
   mind.cooldowns.push(cooldown);
 }
 
-void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time) {
-  add_cooldown({now + time, action, 0, false, Wait::Retry}, record);
+void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time, Wait why) {
+  add_cooldown({now + time, action, 0, false, why}, record);
+}
+
+// What failed at a claim waits on for as long as another cell holds a cell that it binds. Otherwise a crowd
+// would go round the same taken cells for ever.
+void Turn::drop_expired_cooldowns() {
+  for (Cooldown& cooldown : mind.cooldowns) {
+    if (cooldown.why != Wait::Claim || cooldown.until > now) continue;
+    const auto is_taken = [&](const abi::Field& field) {
+      const abi::Ref cell =
+          cell_in(*field.type, offset_by(mind.cooldown_records.at(cooldown.record), field.offset));
+      return state.cells.is_alive(cell) && !is_free({{cell, 0}, 1});
+    };
+    if (std::ranges::any_of(record_type(brain, cooldown).fields, is_taken)) cooldown.until = now + 1;
+  }
+  drop_cooldowns(mind, brain, now, blocks());
 }
 
 void Turn::cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why) {

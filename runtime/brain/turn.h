@@ -13,7 +13,17 @@
 namespace gai::runtime {
 
 // What keeps an action from starting.
-enum class Blocker : uint8_t { None, CellGone, NoVariant, When, Requires, Claim, ClaimedCellGone, Fault };
+enum class Blocker : uint8_t {
+  None,
+  CellGone,
+  NoVariant,
+  When,
+  Requires,
+  ClaimedCellGone,
+  NoSlots,
+  Claim,
+  Fault
+};
 
 struct ClaimRequest {
   ClaimKey key;
@@ -53,7 +63,7 @@ class Turn {
   State& state;
   const abi::Brain& brain;
   Mind& mind;
-  const int32_t row;
+  int32_t row;  // that clauses read: the cell's own, or a copy that has the turn's writes applied
   const int64_t now;
   abi::Fault fault = 0;
   abi::Fault contained_fault = 0;  // the first one, to be reported as the turn ends
@@ -61,8 +71,9 @@ class Turn {
   // Clears the fault and gives it, unless there is none or the brain has run out of steps or memory.
   abi::Fault contain_fault();
 
-  abi::Ref self() const { return state.cells.refs(worker.cell_type)[row]; }
-  uint64_t serial() const { return state.cells.serials(worker.cell_type)[row]; }
+  abi::Ref self() const { return state.cells.refs(worker.cell_type)[worker.row]; }
+  Position position() const { return state.cells.position_at(worker.cell_type, row); }
+  uint64_t serial() const { return state.cells.serials(worker.cell_type)[worker.row]; }
   std::pmr::memory_resource& blocks() const { return brains_of(state).blocks(); }
   const abi::Option& running_option() const { return brain.options[*mind.option]; }
 
@@ -155,7 +166,11 @@ class Turn {
   // Waits
 
   const Cooldown* find_cooldown(bool is_of_option, uint32_t index, const void* record) const;
-  void cool_down_variant(uint32_t action, const void* record, int64_t time);
+  void cool_down_variant(uint32_t action, const void* record, int64_t time, Wait why);
+  void drop_expired_cooldowns();
+  // After the turn's fault: a combination or a variant with bindings sits out a `retry` if it has faulted
+  // before.
+  void count_fault(bool is_of_option, uint32_t index, const void* record);
   void cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why);
   void cool_down_option(uint32_t option, int64_t time, Wait why);
   float penalty_of(uint32_t option) const;
@@ -166,6 +181,7 @@ class Turn {
   }
   void find_site(abi::Activity& activity) const;
   bool has_gone_field(const abi::Type& type, const void* record) const;
+  bool is_for(const Cooldown& cooldown, bool is_of_option, uint32_t index, const void* record) const;
   void add_cooldown(Cooldown cooldown, const void* record);
 
   uint64_t* no_facts_ = nullptr;

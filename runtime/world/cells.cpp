@@ -197,6 +197,21 @@ void Cells::replace(std::span<const abi::Slot> slots, std::span<const uint32_t> 
   for (uint64_t& version : versions_) ++version;
 }
 
+void Cells::copy_to_spare_row(uint32_t type, int32_t row, int32_t spare) const {
+  GAI_ASSERT(spare >= count(type) && spare < tables_[type].capacity);
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    const abi::Role role = schema(column).role;
+    if (role != abi::Role::Memo && role != abi::Role::Mind)
+      copy_bytes(at(column, spare), at(column, row), schema(column).size);
+  }
+}
+
+void Cells::forget_memos(uint32_t type, int32_t row) const {
+  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
+    if (schema(column).role == abi::Role::Memo) store(at(column, row), abi::MemoHeader{});
+  }
+}
+
 void Cells::carry_over(uint32_t type, int32_t begin, int32_t end) const {
   for (uint32_t column = first_column(type); column < end_column(type); ++column) {
     if (schema(column).flags != abi::Column::kStaged) continue;

@@ -96,6 +96,12 @@ class Cells {
   void replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
                std::span<const int32_t> counts, uint64_t spawns);
 
+  // A spare row lies past the count, in room that `reserve_rows` has made. Code that runs on a copy there
+  // sees the writes that are applied to the copy, while all other code sees the cell as it was. The copy's
+  // lists are views of the original's.
+  void copy_to_spare_row(uint32_t type, int32_t row, int32_t spare) const;
+  void forget_memos(uint32_t type, int32_t row) const;
+
   // Readies these rows for their brains' writes, in the columns that the kernel has not filled.
   void carry_over(uint32_t type, int32_t begin, int32_t end) const;
   // What the kernel and the brains have written becomes the table's state.

@@ -9,24 +9,18 @@
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
-namespace {
 
-void stage_row(const Cells& cells, const abi::Slot& slot, int32_t staged_row) {
-  for (uint32_t column = cells.first_column(slot.cell_type); column < cells.end_column(slot.cell_type);
-       ++column) {
-    const abi::Role role = cells.schema(column).role;
-    if (role == abi::Role::Memo || role == abi::Role::Mind) continue;
-    copy_bytes(cells.at(column, staged_row), cells.at(column, slot.row), cells.schema(column).size);
-  }
+abi::Problem write_to_spare_row(Worker& worker, uint32_t column, int32_t row, int32_t spare,
+                                const abi::Write& write, const void* operands, Arena& blocks) {
+  const Cells& cells = worker.state.cells;
+  const abi::Type& type = *cells.schema(column).type;
+  void* copy = cells.at(column, spare);
+  const void* original = cells.at(column, row);
+  // While the two are the same to the byte, the copy is a view of the original's lists.
+  if (holds_lists(type) && std::memcmp(copy, original, type.size) == 0)
+    copy_bytes(copy, clone(type, original, blocks), type.size);
+  return apply_write(type, copy, write, operands, worker.state.store_in(blocks, worker));
 }
-
-void forget_memos(const Cells& cells, uint32_t type, int32_t row) {
-  for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
-    if (cells.schema(column).role == abi::Role::Memo) store(cells.at(column, row), abi::MemoHeader{});
-  }
-}
-
-}  // namespace
 
 Delivery::Delivery(State& state)
     : state_(state),
@@ -87,7 +81,7 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
   const abi::CellType& type = state_.module.cell_types[slot.cell_type];
   const uint64_t seed = type.has_seed != 0 ? type.seed : view.seed;
   const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Handlers, slot.cell_type);
-  stage_row(cells, slot, receiver.staged_row);
+  cells.copy_to_spare_row(slot.cell_type, slot.row, receiver.staged_row);
   worker.cell_type = slot.cell_type;
 
   uint64_t stream = abi::kFirstHandlerStream;
@@ -99,7 +93,7 @@ void Delivery::serve(Worker& worker, const Receiver& receiver) const {
       if (handler.signal != letter.signal) continue;
       try_list_writes(worker, untried);
       untried = worker.log.own.size();
-      forget_memos(cells, slot.cell_type, receiver.staged_row);
+      cells.forget_memos(slot.cell_type, receiver.staged_row);
 
       worker.begin_turn(receiver.staged_row);
       worker.frame = {
@@ -138,14 +132,9 @@ void Delivery::land_plain_writes(Worker& worker) const {
 void Delivery::try_list_writes(Worker& worker, size_t first) const {
   const Cells& cells = state_.cells;
   for (const Effect& effect : std::span(worker.log.own).subspan(first)) {
-    const abi::Type& type = *cells.schema(effect.index).type;
-    void* staged = cells.at(effect.index, worker.row);
-    const void* real = cells.at(effect.index, cells.slot(effect.writer).row);
     const abi::Problem problem = guarded([&] {
-      Arena& blocks = worker.epoch_arena();
-      // While the two are the same to the byte, the staged value is a view of the real one's lists.
-      if (std::memcmp(staged, real, type.size) == 0) copy_bytes(staged, clone(type, real, blocks), type.size);
-      return apply_write(type, staged, *effect.write, effect.payload, state_.store_in(blocks, worker));
+      return write_to_spare_row(worker, effect.index, cells.slot(effect.writer).row, worker.row,
+                                *effect.write, effect.payload, worker.epoch_arena());
     });
     if (problem != abi::Problem::None) worker.report(effect.writer, abi::fault_at(effect.site, problem));
   }

@@ -13,6 +13,11 @@
 
 namespace gai::runtime {
 
+// Applies a write to the copy that a spare row holds of `row`. Lists that it changes are copied into
+// `blocks`.
+abi::Problem write_to_spare_row(Worker& worker, uint32_t column, int32_t row, int32_t spare,
+                                const abi::Write& write, const void* operands, Arena& blocks);
+
 class Delivery {
  public:
   explicit Delivery(State& state);

@@ -129,7 +129,7 @@ abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uin
   if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
   return guarded([&] {
     void* place = worker.state.cells.next_at(column, worker.row);
-    worker.undo.keep(place, var.size, column);
+    worker.undo.keep(place, var.size, column, *write, operands);
     if (apply_plain_write(*var.type, place, *write, operands)) return abi::Problem::None;
     return apply_write(*var.type, place, *write, operands, worker.state.store());
   });

@@ -6,28 +6,35 @@
 #include <span>
 #include <vector>
 
-#include "runtime/abi/module.h"
+#include "runtime/abi/assert.h"
+#include "runtime/abi/services.h"
 #include "runtime/values/layout.h"
 
 namespace gai::runtime {
 
 class UndoLog {
  public:
+  using Value = std::array<std::byte, abi::Column::kLargestStaged>;
   struct Entry {
     void* place;
+    const abi::Write* write;
     uint32_t size;
     uint32_t column;
-    std::array<std::byte, abi::Column::kLargestStaged> bytes;
+    alignas(int64_t) Value bytes;    // that it has overwritten
+    alignas(int64_t) Value operand;  // so that it can be applied to another row as well
   };
 
   explicit UndoLog(std::pmr::memory_resource& memory) : entries_(&memory) {}
 
-  void keep(void* place, uint32_t size, uint32_t column) {
+  void keep(void* place, uint32_t size, uint32_t column, const abi::Write& write, const void* operand) {
+    GAI_ASSERT(size <= sizeof(Value) && write.operands->size <= sizeof(Value));
     Entry& entry = entries_.emplace_back();
     entry.place = place;
+    entry.write = &write;
     entry.size = size;
     entry.column = column;
     copy_bytes(entry.bytes.data(), place, size);
+    copy_bytes(entry.operand.data(), operand, write.operands->size);
   }
   // Takes back all writes but the first `kept`.
   void restore(size_t kept = 0) {

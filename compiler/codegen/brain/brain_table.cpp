@@ -81,7 +81,8 @@ class BrainTable {
       records.emplace_back(llvm_)
           .set(&abi::Read::part, read.part)
           .set(&abi::Read::by_any, read.by_any)
-          .set(&abi::Read::of_others, read.of_others);
+          .set(&abi::Read::of_others, read.of_others)
+          .set(&abi::Read::of_own_by_reference, read.of_own_by_reference);
     }
     return records;
   }

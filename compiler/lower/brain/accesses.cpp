@@ -35,11 +35,13 @@ std::vector<abi::Read> sorted_reads(const std::map<uint32_t, abi::Read>& table) 
   return reads;
 }
 
-void add_read(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, uint32_t part, bool is_of_other) {
+void add_read(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, uint32_t part, bool is_of_other,
+              bool may_meet_own_cell) {
   abi::Read& read = table[part];
   read.part = part;
   read.by_any |= static_cast<uint32_t>(clause);
   if (is_of_other) read.of_others |= static_cast<uint32_t>(clause);
+  if (is_of_other && may_meet_own_cell) read.of_own_by_reference |= static_cast<uint32_t>(clause);
 }
 
 }  // namespace
@@ -51,7 +53,12 @@ class BrainAccesses::Collector {
 
   void visit(const Expr& expr) {
     if (expr.op == Op::Write) return visit_write(expr);
-    for (const Expr* operand : expr.operands) visit(*operand);
+    const bool has_receiver = expr.op == Op::Member ||
+                              (expr.op == Op::Call && plan_.program.functions[expr.as<FunctionId>()].owner);
+    for (size_t i = 0; i < expr.operands.size(); ++i) {
+      if (i != 0 || !has_receiver || owner_of(expr[0]) != Self::Brain) visit(expr[i]);
+    }
+    out_.direct.may_meet_own_cell |= may_give_own_cell(expr);
     switch (expr.op) {
       case Op::Member: return visit_member(expr);
       case Op::Global: return visit_global(expr);
@@ -73,6 +80,20 @@ class BrainAccesses::Collector {
     const bool is_worker =
         unit_.offer != nullptr && cell.op == Op::Local && cell.as<LocalId>() == unit_.offer->parameters[0];
     return is_worker ? Self::Brain : Self::Other;
+  }
+
+  bool may_give_own_cell(const Expr& expr) const {
+    if (expr.op == Op::Self || expr.op == Op::Local) return owner_of(expr) == Self::Brain;
+    if (!plan_.layouts->holds_cells(expr.type)) return false;
+    if (expr.op == Op::Member) {
+      const bool is_single =
+          expr.type->is_cell() || (expr.type->is(TypeKind::Optional) && expr.type->element->is_cell());
+      return plan_.analysis.definition(expr) == nullptr && !(is_single && owner_of(expr[0]) == Self::Brain);
+    }
+    if (expr.has(kReadsPositions)) return unit_.self != Self::Brain;  // they never give the cell that asks
+    return expr.op == Op::NamedCell || expr.op == Op::Global || expr.op == Op::Graph ||
+           expr.is(Builtin::AllCells) ||
+           (expr.op == Op::Call && plan_.program.functions[expr.as<FunctionId>()].is_extern);
   }
 
   uint32_t part_at(const Expr& root) const {
@@ -150,8 +171,12 @@ class BrainAccesses::Collector {
 
   // Writing a var does not read it, not even with `+=`, which is applied as it lands.
   void visit_write(const Expr& expr) {
-    for (const Expr* input : inputs_of(plan_.program, expr)) visit(*input);
     const Expr& root = root_of(expr[0]);
+    for (const Expr* input : inputs_of(plan_.program, expr)) {
+      const bool is_own_cell =
+          root.op == Op::Member && input == &narrowest(root[0]) && owner_of(*input) == Self::Brain;
+      if (!is_own_cell) visit(*input);
+    }
     if (plan_.analysis.definition(root) != nullptr) return;  // a prediction of a lazy val
     out_.direct.writes[part_at(root)] |= root.op == Op::Global || owner_of(root[0]) != Self::Brain;
   }
@@ -167,6 +192,7 @@ BrainAccesses::BrainAccesses(const Plan& plan) : plan_(plan) {
     Code code = hooks_of(action.hooks);
     code.insert(code.end(), action.effects.begin(), action.effects.end());
     merge_parts(written_by_hooks_, accesses_of(code, &action).writes);
+    for (const Step& step : action.steps) callers_.emplace(&plan.program.actions[step.action], &action);
   }
   for (const Option& option : plan.program.options)
     merge_parts(written_by_hooks_, accesses_of(hooks_of(option.hooks), nullptr).writes);
@@ -192,6 +218,7 @@ BrainAccesses::Accesses BrainAccesses::accesses_of(const Code& code, const Actio
     due.pop_back();
     merge_parts(all.reads, summary.direct.reads);
     merge_parts(all.writes, summary.direct.writes);
+    all.may_meet_own_cell |= summary.direct.may_meet_own_cell;
     for (const Unit& callee : summary.callees) {
       if (seen.insert(callee).second) due.push_back(callee);
     }
@@ -202,8 +229,10 @@ BrainAccesses::Accesses BrainAccesses::accesses_of(const Code& code, const Actio
 void BrainAccesses::add_reads(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, const Code& code,
                               const Action* action) {
   if (written_by_hooks_.empty()) return;
-  for (const auto& [part, is_of_other] : accesses_of(code, action).reads) {
-    if (written_by_hooks_.contains(part)) add_read(table, clause, part, is_of_other);
+  const Accesses accesses = accesses_of(code, action);
+  for (const auto& [part, is_of_other] : accesses.reads) {
+    if (written_by_hooks_.contains(part))
+      add_read(table, clause, part, is_of_other, accesses.may_meet_own_cell);
   }
 }
 
@@ -267,7 +296,7 @@ std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId typ
   if (option.kind == OptionKind::Choice)
     add_reads(table, Entry, entry_of(plan_.program.actions[option.steps.front().action]), nullptr);
   for (const auto& [part, is_of_other] : search_reads(option.kind, type))
-    add_read(table, Entry, part, is_of_other);
+    add_read(table, Entry, part, is_of_other, true);
   add_reads(table, Start, {option.hooks.start}, nullptr);
   add_reads(table, Until, {option.until}, nullptr);
   add_reads(table, Tick, {option.hooks.tick}, nullptr);
@@ -283,12 +312,43 @@ std::vector<abi::Read> BrainAccesses::reads_of(const Step& step, const Action* o
   return sorted_reads(table);
 }
 
+// What the action's `effects` write and a `requires` reads: its own, or that of a sequence around it. A part
+// is marked if both may mean a cell other than the brain's own.
+BrainAccesses::Parts BrainAccesses::protected_writes(const Action& action) {
+  if (action.effects.empty()) return {};
+  Parts reads;
+  std::set<const Action*> seen{&action};
+  for (std::vector<const Action*> due{&action}; !due.empty();) {
+    const Action* around = due.back();
+    due.pop_back();
+    merge_parts(reads, accesses_of({around->requirement}, around).reads);
+    for (auto [caller, end] = callers_.equal_range(around); caller != end; ++caller) {
+      if (seen.insert(caller->second).second) due.push_back(caller->second);
+    }
+  }
+  Parts parts;
+  for (const auto& [part, is_of_other] : accesses_of(action.effects, &action).writes) {
+    if (const auto read = reads.find(part); read != reads.end()) parts[part] = is_of_other && read->second;
+  }
+  return parts;
+}
+
+const std::set<uint32_t>& BrainAccesses::shared_stock() {
+  if (shared_stock_) return *shared_stock_;
+  std::set<uint32_t> stock;
+  for (const Action& action : plan_.program.actions) {
+    for (const auto& [part, is_of_other] : protected_writes(action)) {
+      if (is_of_other) stock.insert(part);
+    }
+  }
+  return shared_stock_.emplace(std::move(stock));
+}
+
+// A cell that takes from its own stock competes too, if others take from it.
 bool BrainAccesses::is_contended(const Action& action) {
-  if (action.requirement == nullptr || action.effects.empty()) return false;
-  const Parts reads = accesses_of({action.requirement}, &action).reads;
-  return std::ranges::any_of(accesses_of(action.effects, &action).writes, [&](const auto& write) {
-    const auto read = reads.find(write.first);
-    return write.second && read != reads.end() && read->second;
+  const std::set<uint32_t>& stock = shared_stock();
+  return !stock.empty() && std::ranges::any_of(protected_writes(action), [&](const auto& write) {
+    return stock.contains(write.first);
   });
 }
 

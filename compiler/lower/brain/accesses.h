@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -34,6 +35,9 @@ class BrainAccesses {
   struct Accesses {
     Parts reads;
     Parts writes;
+    // Whether the code can get at the brain's own cell through a reference. One that is bound, or stands in a
+    // plain var of that cell, does not count, as the runtime can look at it.
+    bool may_meet_own_cell = false;
   };
   // Whose code it is.
   enum class Self : uint8_t { Brain, Other, Unborn };
@@ -55,11 +59,15 @@ class BrainAccesses {
   bool feeds(const Code& writer, const Code& reader, const check::Action& action);
   void add_reads(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, const Code& code,
                  const check::Action* action);
+  const std::set<uint32_t>& shared_stock();
+  Parts protected_writes(const check::Action& action);
   const Parts& search_reads(check::OptionKind kind, check::ClassId type);
 
   const Plan& plan_;
   std::map<Unit, Summary> summaries_;
   Parts written_by_hooks_;
+  std::multimap<const check::Action*, const check::Action*> callers_;  // by step
+  std::optional<std::set<uint32_t>> shared_stock_;
   std::map<std::pair<check::OptionKind, check::ClassId>, Parts> search_reads_;
 };
 
