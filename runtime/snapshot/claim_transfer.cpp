@@ -18,7 +18,7 @@ class ClaimTransfer {
 
   void run(Report& report) {
     for (uint32_t type = 0; type < state_.cells.type_count(); ++type) {
-      if (plan_.brains[type] == nullptr) continue;
+      if (plan_.brains[type] == nullptr || !may_have_edits(type)) continue;
       for (const abi::Ref cell : state_.cells.refs(type)) release_edited(cell, type);
     }
     brains_of(state_).recount_claims();
@@ -56,17 +56,38 @@ class ClaimTransfer {
            });
   }
 
+  template <typename Declared>
+  static bool has_other_claims(abi::Array<Declared> was, abi::Array<Declared> now, const Matching& matching,
+                               size_t index) {
+    const Declared* old = matched(was, matching.old_of[index]);
+    return old != nullptr && old->claims_digest != now[index].claims_digest;
+  }
+  const abi::Brain& old_brain(uint32_t type) const {
+    return *old_.schema->cell_types[plan_.cell_types.old_of[type]].brain;
+  }
+  const abi::Brain& new_brain(uint32_t type) const { return *state_.module.cell_types[type].brain; }
+  bool is_option_edited(uint32_t type, size_t option) const {
+    return has_other_claims(old_brain(type).options, new_brain(type).options,
+                            plan_.brains[type]->options.matching, option);
+  }
+  bool is_action_edited(uint32_t type, size_t action) const {
+    return has_other_claims(old_brain(type).actions, new_brain(type).actions,
+                            plan_.brains[type]->actions.matching, action);
+  }
   bool is_edited(const Mind& mind, uint32_t type, uint32_t depth) const {
-    const abi::Brain& was = *old_.schema->cell_types[plan_.cell_types.old_of[type]].brain;
-    const abi::Brain& now = *state_.module.cell_types[type].brain;
-    const BrainPlan& plan = *plan_.brains[type];
-    if (depth == 0) {
-      return was.options[plan.options.matching.old_of[*mind.option]].claims_digest !=
-             now.options[*mind.option].claims_digest;
+    return depth == 0 ? is_option_edited(type, *mind.option)
+                      : is_action_edited(type, mind.tasks[depth - 1].action);
+  }
+
+  // This spares most reloads a pass over all minds. In a version 1 save every digest is 0, as for no claims.
+  bool may_have_edits(uint32_t type) const {
+    for (size_t option = 0; option < new_brain(type).options.size; ++option) {
+      if (is_option_edited(type, option)) return true;
     }
-    const uint32_t action = mind.tasks[depth - 1].action;
-    return was.actions[plan.actions.matching.old_of[action]].claims_digest !=
-           now.actions[action].claims_digest;
+    for (size_t action = 0; action < new_brain(type).actions.size; ++action) {
+      if (is_action_edited(type, action)) return true;
+    }
+    return false;
   }
 
   // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.

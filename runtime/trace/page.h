@@ -11,7 +11,7 @@ namespace gai::runtime::trace {
 
 class Recorder;
 
-// The parts of the page before and after the recording. The build makes them from runtime/trace/page.
+// The parts of the page before and after the recording. The build makes them from runtime/inspector/page.
 std::span<const uint8_t> page_head();
 std::span<const uint8_t> page_tail();
 
