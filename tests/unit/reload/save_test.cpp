@@ -79,6 +79,28 @@ TEST(Saves, Version1StillOpens) {
   advance(world, 100);
 }
 
+// Nor this one, once it is released. It holds the old defaults, so it follows an edit of them.
+TEST(Saves, Version2StillOpens) {
+  const std::string path = source_dir() + "/tests/fixtures/saves/version-2.sav";
+  const std::vector<std::string> questions = {"[iteration, ledger[\"rounds\"]!, all(Cell).len()]",
+                                              "all(Tree).map(t => t.logs)"};
+  World world(compiled(village(), questions));
+  world.load_file(path.c_str());
+  EXPECT_EQ(changes_of(world), "");
+  EXPECT_EQ(answer(world, 0), "[23, 34, 13]");
+  advance(world, 100);
+
+  World retuned(compiled(replaced(village(), "logs = 2", "logs = 5"), questions));
+  retuned.load_file(path.c_str());
+  EXPECT_EQ(answer(retuned, 1), "[5, 5, 5]");
+}
+
+TEST(Saves, Version1TakesAClaimThatItLacks) {
+  World world(compiled(replaced(village(), "claims tree", "claims tree, well slots 2")));
+  world.load_file((source_dir() + "/tests/fixtures/saves/version-1.sav").c_str());
+  EXPECT_EQ(changes_of(world), "ended `Villager.supply` in 1 cell, as what it now claims is not free");
+}
+
 TEST(Saves, GoOnInAnotherProcess) {
   const TempFolder folder;
   const std::string script = folder.write("village.gai", village());
