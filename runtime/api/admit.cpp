@@ -17,16 +17,21 @@ using runtime::offset_by;
 
 bool is_zero_value(const abi::Type& type, const void* value) {
   return runtime::visit_kind(
-      type,
-      [&](kind::Leaf) {
-        const auto* bytes = static_cast<const uint8_t*>(value);
-        return std::all_of(bytes, bytes + type.size, [](uint8_t byte) { return byte == 0; });
-      },
-      [&](kind::Struct) { return runtime::all_parts(type, value, is_zero_value); },
-      [&](kind::Optional) {
-        return !runtime::is_present(type, value) && is_zero_value(*type.element, value);
-      },
-      [&](kind::Sequence) { return runtime::as_list(value).length == 0; });
+      type, runtime::Overloaded{
+                [&](kind::Leaf) {
+                  const auto* bytes = static_cast<const uint8_t*>(value);
+                  return std::all_of(bytes, bytes + type.size, [](uint8_t byte) { return byte == 0; });
+                },
+                [&](kind::Struct) {
+                  return std::ranges::all_of(type.fields, [&](const abi::Field& field) {
+                    return is_zero_value(*field.type, offset_by(value, field.offset));
+                  });
+                },
+                [&](kind::Optional) {
+                  return !runtime::is_present(type, value) && is_zero_value(*type.element, value);
+                },
+                [&](kind::Sequence) { return runtime::as_list(value).length == 0; },
+            });
 }
 
 class Admission {
@@ -43,17 +48,21 @@ class Admission {
 
  private:
   void check_parts(const abi::Type& type, void* value) {
-    runtime::visit_kind(
-        type, [](kind::Int) {}, [](kind::Instant) {}, [](kind::Floats) {},
-        [&](kind::Bool) { check_flag(value); },
-        [&](kind::Interned) { check_string(load<abi::Symbol>(value)); },
-        [&](kind::Enum) { check_case(type, load<int32_t>(value)); },
-        [&](kind::Cell) { check_cell(type, load<abi::Ref>(value)); },
-        [&](kind::Struct) {
-          for (const abi::Field& field : type.fields) check(*field.type, offset_by(value, field.offset));
-        },
-        [&](kind::Optional) { check_optional(type, value); },
-        [&](kind::Sequence) { check_list(type, runtime::as_list(value)); });
+    runtime::visit_kind(type, runtime::Overloaded{
+                                  [](kind::Int) {},
+                                  [](kind::Instant) {},
+                                  [](kind::Floats) {},
+                                  [&](kind::Bool) { check_flag(value); },
+                                  [&](kind::Interned) { check_string(load<abi::Symbol>(value)); },
+                                  [&](kind::Enum) { check_case(type, load<int32_t>(value)); },
+                                  [&](kind::Cell) { check_cell(type, load<abi::Ref>(value)); },
+                                  [&](kind::Struct) {
+                                    for (const abi::Field& field : type.fields)
+                                      check(*field.type, offset_by(value, field.offset));
+                                  },
+                                  [&](kind::Optional) { check_optional(type, value); },
+                                  [&](kind::Sequence) { check_list(type, runtime::as_list(value)); },
+                              });
   }
 
   static void check_flag(const void* value) {

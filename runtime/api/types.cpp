@@ -13,14 +13,21 @@ static_assert(sizeof(gai_list) == sizeof(abi::List) && sizeof(gai_cell) == sizeo
 gai_kind public_kind(const abi::Type& type) {
   namespace kind = runtime::kind;
   return runtime::visit_kind(
-      type, [](kind::Bool) { return GAI_BOOL; }, [](kind::Int) { return GAI_INT; },
-      [](kind::Real) { return GAI_FLOAT; }, [](kind::Instant) { return GAI_INSTANT; },
-      [](kind::Interned) { return GAI_STRING; },
-      [&](kind::Vector) { return runtime::float_count(type) == 2 ? GAI_VEC2 : GAI_VEC3; },
-      [](kind::Enum) { return GAI_ENUM; }, [](kind::Cell) { return GAI_CELL; },
-      [](kind::Struct) { return GAI_STRUCT; },
-      [&](kind::Optional) { return type.element->kind == abi::Kind::Cell ? GAI_CELL : GAI_OPTIONAL; },
-      [](kind::List) { return GAI_LIST; }, [](kind::Map) { return GAI_MAP; });
+      type,
+      runtime::Overloaded{
+          [](kind::Bool) { return GAI_BOOL; },
+          [](kind::Int) { return GAI_INT; },
+          [](kind::Real) { return GAI_FLOAT; },
+          [](kind::Instant) { return GAI_INSTANT; },
+          [](kind::Interned) { return GAI_STRING; },
+          [&](kind::Vector) { return runtime::float_count(type) == 2 ? GAI_VEC2 : GAI_VEC3; },
+          [](kind::Enum) { return GAI_ENUM; },
+          [](kind::Cell) { return GAI_CELL; },
+          [](kind::Struct) { return GAI_STRUCT; },
+          [&](kind::Optional) { return type.element->kind == abi::Kind::Cell ? GAI_CELL : GAI_OPTIONAL; },
+          [](kind::List) { return GAI_LIST; },
+          [](kind::Map) { return GAI_MAP; },
+      });
 }
 
 }  // namespace

@@ -25,20 +25,20 @@ void append_bytes(Words& words, const void* bytes, size_t size) {
 void append_value(Words& words, const abi::Type& type, const void* value, int depth) {
   if (holds_lists(type) && depth == kDeepestWalk) throw NestedTooDeep();
   const auto append_parts = [&] {
-    for_each_part(type, value, [&](const abi::Type& part_type, const void* part) {
-      append_value(words, part_type, part, depth + 1);
-    });
+    for (const auto part : Parts(type, value)) append_value(words, part.type, part.value, depth + 1);
   };
-  visit_kind(
-      type, [&](kind::Leaf) { append_bytes(words, value, type.size); }, [&](kind::Struct) { append_parts(); },
-      [&](kind::Optional) {
-        if (has_presence_byte(type)) words.push_back(is_present(type, value) ? 1 : 0);
-        append_value(words, *type.element, value, depth + 1);
-      },
-      [&](kind::Sequence) {
-        words.push_back(static_cast<uint64_t>(as_list(value).length));
-        append_parts();
-      });
+  visit_kind(type, Overloaded{
+                       [&](kind::Leaf) { append_bytes(words, value, type.size); },
+                       [&](kind::Struct) { append_parts(); },
+                       [&](kind::Optional) {
+                         if (has_presence_byte(type)) words.push_back(is_present(type, value) ? 1 : 0);
+                         append_value(words, *type.element, value, depth + 1);
+                       },
+                       [&](kind::Sequence) {
+                         words.push_back(static_cast<uint64_t>(as_list(value).length));
+                         append_parts();
+                       },
+                   });
 }
 
 void copy_without_padding(const abi::Type& type, const void* from, void* to) {

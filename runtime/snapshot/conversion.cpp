@@ -52,12 +52,14 @@ Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
     conversion.element = between(*from.element, *to.element, depth);
     return conversion.element->kind == Same ? Same : if_it_changes;
   };
-  return visit_kind(
-      to, [](kind::Leaf) { return Same; }, [&](kind::Enum) { return plan_enum(conversion); },
-      [&](kind::Cell) { return plan_cell(conversion); },
-      [&](kind::Struct) { return plan_struct(conversion, depth); },
-      [&](kind::Optional) { return plan_element(Optional); },
-      [&](kind::Sequence) { return plan_element(Elements); });
+  return visit_kind(to, Overloaded{
+                            [](kind::Leaf) { return Same; },
+                            [&](kind::Enum) { return plan_enum(conversion); },
+                            [&](kind::Cell) { return plan_cell(conversion); },
+                            [&](kind::Struct) { return plan_struct(conversion, depth); },
+                            [&](kind::Optional) { return plan_element(Optional); },
+                            [&](kind::Sequence) { return plan_element(Elements); },
+                        });
 }
 
 // Whether the new enum or struct is the old one, under the same name or another.

@@ -64,16 +64,19 @@ class TypeTableReader {
     type.alignment = kind.alignment;
     type.least_bytes = kind.least_bytes;
     type.name = read_name(in_, arena_);
-    visit_kind(
-        type, [](kind::Leaf) {}, [&](kind::Enum) { read_cases(type); },
-        [&](kind::Cell) { read_cell_types(type); }, [&](kind::Struct) { read_fields(type); },
-        [&](kind::Optional) { type.element = read_part(); },
-        [&](kind::Sequence) {
-          // Assuming that it holds cells is safe, and avoids a walk round a struct that holds a list of
-          // itself.
-          type.flags = abi::Type::kHoldsLists | abi::Type::kHoldsCells;
-          type.element = read_part();
-        });
+    visit_kind(type, Overloaded{
+                         [](kind::Leaf) {},
+                         [&](kind::Enum) { read_cases(type); },
+                         [&](kind::Cell) { read_cell_types(type); },
+                         [&](kind::Struct) { read_fields(type); },
+                         [&](kind::Optional) { type.element = read_part(); },
+                         [&](kind::Sequence) {
+                           // Assuming that it holds cells is safe, and avoids a walk round a struct that
+                           // holds a list of itself.
+                           type.flags = abi::Type::kHoldsLists | abi::Type::kHoldsCells;
+                           type.element = read_part();
+                         },
+                     });
   }
 
   void read_cases(SavedType& type) {
@@ -159,26 +162,27 @@ void TypeTableWriter::write_type(ByteWriter& out, const abi::Type& type) {
   out.u8(static_cast<uint8_t>(std::ranges::find(kSavedKinds, type.kind, &SavedKind::kind) -
                               kSavedKinds.begin()));
   write_name(out, type.name);
-  visit_kind(
-      type, [](kind::Leaf) {},
-      [&](kind::Enum) {
-        write_names(out, type.cases);
-        for (const abi::FormerNames names : type.cases_were) write_names(out, names);
-      },
-      [&](kind::Cell) {
-        out.count(type.cell_types.size);
-        for (const uint32_t cell_type : type.cell_types) out.u32(cell_type);
-      },
-      [&](kind::Struct) {
-        out.count(type.fields.size);
-        for (const abi::Field& field : type.fields) {
-          write_name(out, field.name);
-          write_names(out, field.was);
-          out.u32(number_of(*field.type));
-        }
-      },
-      [&](kind::Optional) { out.u32(number_of(*type.element)); },
-      [&](kind::Sequence) { out.u32(number_of(*type.element)); });
+  visit_kind(type, Overloaded{
+                       [](kind::Leaf) {},
+                       [&](kind::Enum) {
+                         write_names(out, type.cases);
+                         for (const abi::FormerNames names : type.cases_were) write_names(out, names);
+                       },
+                       [&](kind::Cell) {
+                         out.count(type.cell_types.size);
+                         for (const uint32_t cell_type : type.cell_types) out.u32(cell_type);
+                       },
+                       [&](kind::Struct) {
+                         out.count(type.fields.size);
+                         for (const abi::Field& field : type.fields) {
+                           write_name(out, field.name);
+                           write_names(out, field.was);
+                           out.u32(number_of(*field.type));
+                         }
+                       },
+                       [&](kind::Optional) { out.u32(number_of(*type.element)); },
+                       [&](kind::Sequence) { out.u32(number_of(*type.element)); },
+                   });
 }
 
 std::span<const SavedType> read_type_table(ByteReader& in, Arena& arena) {

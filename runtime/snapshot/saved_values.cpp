@@ -10,37 +10,46 @@
 
 namespace gai::runtime {
 
+// Writes one value, by its kind.
+struct ValueWriter::Visitor {
+  ValueWriter& writer;
+  const abi::Type& type;
+  const void* value;
+  int depth;
+
+  void write_parts() const {
+    for (const auto part : Parts(type, value)) writer.write(part.type, part.value, depth + 1);
+  }
+
+  void operator()(kind::Bool) const { writer.out_.u8(load<uint8_t>(value)); }
+  void operator()(kind::Int) const { writer.out_.u32(load<uint32_t>(value)); }
+  void operator()(kind::Enum) const { writer.out_.u32(load<uint32_t>(value)); }
+  void operator()(kind::Instant) const { writer.out_.u64(load<uint64_t>(value)); }
+  void operator()(kind::Cell) const { writer.out_.u64(load<abi::Ref>(value)); }
+  void operator()(kind::Interned) const { writer.write_symbol(load<abi::Symbol>(value)); }
+  void operator()(kind::Floats) const {
+    for (size_t index = 0; index < float_count(type); ++index) writer.out_.f32(float_at(value, index));
+  }
+  void operator()(kind::Struct) const {
+    writer.out_.u8(0);
+    write_parts();
+  }
+  void operator()(kind::Optional) const {
+    writer.out_.flag(is_present(type, value));
+    writer.write(*type.element, value, depth + 1);
+  }
+  void operator()(kind::Sequence) const {
+    writer.out_.count(as_list(value).length);
+    write_parts();
+  }
+};
+
 // Every struct and every absent optional takes bytes, so a reader's work is bounded by the save's size.
 void ValueWriter::write(const abi::Type& type, const void* value, int depth) {
   if (depth == kDeepestSavedValue) {
     reject(Rejection::Reason::Limit, "a `%.200s` is nested too deeply to be saved", type.name);
   }
-  const auto write_parts = [&] {
-    for_each_part(type, value,
-                  [&](const abi::Type& part_type, const void* part) { write(part_type, part, depth + 1); });
-  };
-  visit_kind(
-      type, [&](kind::Bool) { out_.u8(load<uint8_t>(value)); },
-      [&](kind::Int) { out_.u32(load<uint32_t>(value)); },
-      [&](kind::Enum) { out_.u32(load<uint32_t>(value)); },
-      [&](kind::Instant) { out_.u64(load<uint64_t>(value)); },
-      [&](kind::Cell) { out_.u64(load<abi::Ref>(value)); },
-      [&](kind::Interned) { write_symbol(load<abi::Symbol>(value)); },
-      [&](kind::Floats) {
-        for (size_t index = 0; index < float_count(type); ++index) out_.f32(float_at(value, index));
-      },
-      [&](kind::Struct) {
-        out_.u8(0);
-        write_parts();
-      },
-      [&](kind::Optional) {
-        out_.flag(is_present(type, value));
-        write(*type.element, value, depth + 1);
-      },
-      [&](kind::Sequence) {
-        out_.count(as_list(value).length);
-        write_parts();
-      });
+  visit_kind(type, Visitor{*this, type, value, depth});
 }
 
 void ValueWriter::write_symbol(abi::Symbol symbol) {
@@ -50,25 +59,36 @@ void ValueWriter::write_symbol(abi::Symbol symbol) {
   if (is_new) out_.text(symbols_.text_of(symbol));
 }
 
+// Reads one value, by its kind.
+struct ValueReader::Visitor {
+  ValueReader& reader;
+  const abi::Type& type;
+  void* value;
+  int depth;
+
+  void operator()(kind::Bool) const { store(value, reader.in_.flag()); }
+  void operator()(kind::Int) const { store(value, reader.in_.u32()); }
+  void operator()(kind::Enum) const {
+    store(value, reader.in_.index_below(std::max<size_t>(type.cases.size, 1)));
+  }
+  void operator()(kind::Instant) const { store(value, reader.in_.u64()); }
+  void operator()(kind::Cell) const { store(value, reader.read_ref(type.cell_types)); }
+  void operator()(kind::Interned) const { store(value, reader.read_symbol()); }
+  void operator()(kind::Floats) const {
+    for (size_t index = 0; index < float_count(type); ++index)
+      store(offset_by(value, index * sizeof(float)), reader.in_.f32());
+  }
+  void operator()(kind::Struct) const {
+    expect_valid(reader.in_.u8() == 0, "a struct does not start with 0");
+    for (const auto part : Parts(type, value)) reader.read(part.type, part.value, depth + 1);
+  }
+  void operator()(kind::Optional) const { reader.read_optional(type, value, depth); }
+  void operator()(kind::Sequence) const { as_list(value) = reader.read_list(type, depth); }
+};
+
 void ValueReader::read(const abi::Type& type, void* value, int depth) {
   expect_valid(depth < kDeepestSavedValue, "a value is nested too deeply");
-  visit_kind(
-      type, [&](kind::Bool) { store(value, in_.flag()); }, [&](kind::Int) { store(value, in_.u32()); },
-      [&](kind::Enum) { store(value, in_.index_below(std::max<size_t>(type.cases.size, 1))); },
-      [&](kind::Instant) { store(value, in_.u64()); },
-      [&](kind::Cell) { store(value, read_ref(type.cell_types)); },
-      [&](kind::Interned) { store(value, read_symbol()); },
-      [&](kind::Floats) {
-        for (size_t index = 0; index < float_count(type); ++index)
-          store(offset_by(value, index * sizeof(float)), in_.f32());
-      },
-      [&](kind::Struct) {
-        expect_valid(in_.u8() == 0, "a struct does not start with 0");
-        for_each_part(type, value,
-                      [&](const abi::Type& field_type, void* field) { read(field_type, field, depth + 1); });
-      },
-      [&](kind::Optional) { read_optional(type, value, depth); },
-      [&](kind::Sequence) { as_list(value) = read_list(type, depth); });
+  visit_kind(type, Visitor{*this, type, value, depth});
 }
 
 abi::Ref ValueReader::read_ref(abi::Array<uint32_t> cell_types) {

@@ -20,6 +20,8 @@ class ValueWriter {
   void write_symbol(abi::Symbol symbol);
 
  private:
+  struct Visitor;
+
   ByteWriter& out_;
   const Symbols& symbols_;
   std::pmr::vector<uint32_t> numbers_;  // by symbol; 0 until it is written
@@ -42,6 +44,8 @@ class ValueReader {
   abi::Symbol read_symbol();
 
  private:
+  struct Visitor;
+
   void read_optional(const abi::Type& type, void* value, int depth);
   abi::List read_list(const abi::Type& type, int depth);
 

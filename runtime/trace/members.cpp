@@ -24,16 +24,24 @@ enum class Shape : uint8_t {
 constexpr uint32_t kLargestSplit = 512;
 
 Shape shape_of(const abi::Type& type) {
-  return visit_kind(
-      type, [](kind::Bool) { return Shape::Bool; }, [](kind::Int) { return Shape::Int; },
-      [](kind::Real) { return Shape::Float; }, [](kind::Instant) { return Shape::Instant; },
-      [](kind::Enum) { return Shape::Enum; }, [](kind::Vector) { return Shape::Vector; },
-      [](kind::Cell) { return Shape::Cell; }, [](kind::Interned) { return Shape::Text; },
-      [&](kind::Struct) {
-        return type.size != 0 && type.size <= kLargestSplit ? Shape::Struct : Shape::Text;
-      },
-      [&](kind::Optional) { return type.element->kind == abi::Kind::Cell ? Shape::Cell : Shape::Optional; },
-      [](kind::Sequence) { return Shape::Sequence; });
+  return visit_kind(type, Overloaded{
+                              [](kind::Bool) { return Shape::Bool; },
+                              [](kind::Int) { return Shape::Int; },
+                              [](kind::Real) { return Shape::Float; },
+                              [](kind::Instant) { return Shape::Instant; },
+                              [](kind::Enum) { return Shape::Enum; },
+                              [](kind::Vector) { return Shape::Vector; },
+                              [](kind::Cell) { return Shape::Cell; },
+                              [](kind::Interned) { return Shape::Text; },
+                              [&](kind::Struct) {
+                                return type.size != 0 && type.size <= kLargestSplit ? Shape::Struct
+                                                                                    : Shape::Text;
+                              },
+                              [&](kind::Optional) {
+                                return type.element->kind == abi::Kind::Cell ? Shape::Cell : Shape::Optional;
+                              },
+                              [](kind::Sequence) { return Shape::Sequence; },
+                          });
 }
 
 size_t count_tracks(const abi::Type& type) {

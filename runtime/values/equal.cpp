@@ -1,7 +1,5 @@
 #include "runtime/values/equal.h"
 
-#include <algorithm>
-
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
 #include "runtime/values/visit.h"
@@ -40,28 +38,36 @@ bool equal_maps(const abi::Type& type, const abi::List& a, const abi::List& b) {
   return true;
 }
 
+// The visitor behind `equal`.
+struct EqualityTest {
+  const abi::Type& type;
+  const void* a;
+  const void* b;
+
+  bool operator()(kind::Bool) const { return equal_as<uint8_t>(a, b); }
+  bool operator()(kind::Int) const { return equal_as<uint32_t>(a, b); }
+  bool operator()(kind::Enum) const { return equal_as<uint32_t>(a, b); }
+  bool operator()(kind::Interned) const { return equal_as<abi::Symbol>(a, b); }
+  bool operator()(kind::Instant) const { return equal_as<int64_t>(a, b); }
+  bool operator()(kind::Cell) const { return equal_as<abi::Ref>(a, b); }
+  bool operator()(kind::Floats) const { return equal_floats(float_count(type), a, b); }
+  bool operator()(kind::Struct) const {
+    for (const abi::Field& field : type.fields) {
+      if (!equal(*field.type, offset_by(a, field.offset), offset_by(b, field.offset))) return false;
+    }
+    return true;
+  }
+  bool operator()(kind::Optional) const {
+    return is_present(type, a) == is_present(type, b) && (!is_present(type, a) || equal(*type.element, a, b));
+  }
+  bool operator()(kind::List) const { return equal_lists(type, as_list(a), as_list(b)); }
+  bool operator()(kind::Map) const { return equal_maps(type, as_list(a), as_list(b)); }
+};
+
 }  // namespace
 
 bool equal(const abi::Type& type, const void* a, const void* b) {
-  return visit_kind(
-      type, [&](kind::Bool) { return equal_as<uint8_t>(a, b); },
-      [&](kind::Int) { return equal_as<uint32_t>(a, b); },
-      [&](kind::Enum) { return equal_as<uint32_t>(a, b); },
-      [&](kind::Interned) { return equal_as<abi::Symbol>(a, b); },
-      [&](kind::Instant) { return equal_as<int64_t>(a, b); },
-      [&](kind::Cell) { return equal_as<abi::Ref>(a, b); },
-      [&](kind::Floats) { return equal_floats(float_count(type), a, b); },
-      [&](kind::Struct) {
-        return std::all_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
-          return equal(*field.type, offset_by(a, field.offset), offset_by(b, field.offset));
-        });
-      },
-      [&](kind::Optional) {
-        return is_present(type, a) == is_present(type, b) &&
-               (!is_present(type, a) || equal(*type.element, a, b));
-      },
-      [&](kind::List) { return equal_lists(type, as_list(a), as_list(b)); },
-      [&](kind::Map) { return equal_maps(type, as_list(a), as_list(b)); });
+  return visit_kind(type, EqualityTest{type, a, b});
 }
 
 }  // namespace gai::runtime

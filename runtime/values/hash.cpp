@@ -7,6 +7,78 @@
 #include "runtime/values/visit.h"
 
 namespace gai::runtime {
+namespace {
+
+// The visitor behind `Hasher::add_value`.
+struct ContentHasher {
+  Hasher& hasher;
+  const abi::Type& type;
+  const void* value;
+  const Names& names;
+
+  void add_parts() const {
+    for (const auto part : Parts(type, value)) hasher.add_value(part.type, part.value, names);
+  }
+
+  void operator()(kind::Bool) const { hasher.add(load<uint8_t>(value)); }
+  void operator()(kind::Int) const { hasher.add(load<uint32_t>(value)); }
+  void operator()(kind::Enum) const { hasher.add(load<uint32_t>(value)); }
+  void operator()(kind::Instant) const { hasher.add(load<uint64_t>(value)); }
+  void operator()(kind::Interned) const { hasher.add_text(names.text_of(load<abi::Symbol>(value))); }
+  void operator()(kind::Cell) const { hasher.add(names.identify(load<abi::Ref>(value)).serial); }
+  void operator()(kind::Floats) const {
+    for (size_t i = 0; i < float_count(type); ++i) hasher.add_float(float_at(value, i));
+  }
+  void operator()(kind::Struct) const { add_parts(); }
+  void operator()(kind::Optional) const {
+    hasher.add(is_present(type, value) ? 1 : 0);
+    add_parts();
+  }
+  void operator()(kind::Sequence) const {
+    hasher.add(static_cast<uint64_t>(as_list(value).length));
+    add_parts();
+  }
+};
+
+// The visitor behind `hash_key`.
+struct KeyHasher {
+  const abi::Type& type;
+  const void* value;
+
+  static uint64_t hash_word(uint64_t word) {
+    Hasher hasher;
+    hasher.add(word);
+    return hasher.digest();
+  }
+
+  uint64_t operator()(kind::Bool) const { return hash_word(load<uint8_t>(value)); }
+  uint64_t operator()(kind::Int) const { return hash_word(load<uint32_t>(value)); }
+  uint64_t operator()(kind::Enum) const { return hash_word(load<uint32_t>(value)); }
+  uint64_t operator()(kind::Interned) const { return hash_word(load<abi::Symbol>(value)); }
+  uint64_t operator()(kind::Instant) const { return hash_word(load<uint64_t>(value)); }
+  uint64_t operator()(kind::Cell) const { return hash_word(load<abi::Ref>(value)); }
+  uint64_t operator()(kind::Floats) const {
+    Hasher hasher;
+    // Adding zero turns -0 into 0, which it equals.
+    for (size_t i = 0; i < float_count(type); ++i) hasher.add_float(float_at(value, i) + 0.0F);
+    return hasher.digest();
+  }
+  uint64_t operator()(kind::Optional) const {
+    return is_present(type, value) ? hash_key(*type.element, value) : uint64_t{0};
+  }
+  uint64_t operator()(kind::Map) const {
+    uint64_t sum = 0;  // so that the order of the entries does not count
+    for (const auto part : Parts(type, value)) sum += hash_key(part.type, part.value);
+    return sum;
+  }
+  uint64_t operator()(kind::Composite) const {
+    Hasher hasher;
+    for (const auto part : Parts(type, value)) hasher.add(hash_key(part.type, part.value));
+    return hasher.digest();
+  }
+};
+
+}  // namespace
 
 void Hasher::add_float(float value) {
   constexpr uint32_t kQuietNan = 0x7fc00000;
@@ -23,61 +95,11 @@ void Hasher::add_text(std::string_view text) {
 }
 
 void Hasher::add_value(const abi::Type& type, const void* value, const Names& names) {
-  const auto add_parts = [&] {
-    for_each_part(type, value,
-                  [&](const abi::Type& part_type, const void* part) { add_value(part_type, part, names); });
-  };
-  visit_kind(
-      type, [&](kind::Bool) { add(load<uint8_t>(value)); }, [&](kind::Int) { add(load<uint32_t>(value)); },
-      [&](kind::Enum) { add(load<uint32_t>(value)); }, [&](kind::Instant) { add(load<uint64_t>(value)); },
-      [&](kind::Interned) { add_text(names.text_of(load<abi::Symbol>(value))); },
-      [&](kind::Cell) { add(names.identify(load<abi::Ref>(value)).serial); },
-      [&](kind::Floats) {
-        for (size_t i = 0; i < float_count(type); ++i) add_float(float_at(value, i));
-      },
-      [&](kind::Struct) { add_parts(); },
-      [&](kind::Optional) {
-        add(is_present(type, value) ? 1 : 0);
-        add_parts();
-      },
-      [&](kind::Sequence) {
-        add(static_cast<uint64_t>(as_list(value).length));
-        add_parts();
-      });
+  visit_kind(type, ContentHasher{*this, type, value, names});
 }
 
 uint64_t hash_key(const abi::Type& type, const void* value) {
-  Hasher hasher;
-  const auto hash_word = [&](uint64_t word) {
-    hasher.add(word);
-    return hasher.digest();
-  };
-  return visit_kind(
-      type, [&](kind::Bool) { return hash_word(load<uint8_t>(value)); },
-      [&](kind::Int) { return hash_word(load<uint32_t>(value)); },
-      [&](kind::Enum) { return hash_word(load<uint32_t>(value)); },
-      [&](kind::Interned) { return hash_word(load<abi::Symbol>(value)); },
-      [&](kind::Instant) { return hash_word(load<uint64_t>(value)); },
-      [&](kind::Cell) { return hash_word(load<abi::Ref>(value)); },
-      [&](kind::Floats) {
-        // Adding zero turns -0 into 0, which it equals.
-        for (size_t i = 0; i < float_count(type); ++i) hasher.add_float(float_at(value, i) + 0.0F);
-        return hasher.digest();
-      },
-      [&](kind::Optional) { return is_present(type, value) ? hash_key(*type.element, value) : uint64_t{0}; },
-      [&](kind::Map) {
-        uint64_t sum = 0;  // so that the order of the entries does not count
-        for_each_part(type, value, [&](const abi::Type& entry_type, const void* entry) {
-          sum += hash_key(entry_type, entry);
-        });
-        return sum;
-      },
-      [&](kind::Composite) {
-        for_each_part(type, value, [&](const abi::Type& part_type, const void* part) {
-          hasher.add(hash_key(part_type, part));
-        });
-        return hasher.digest();
-      });
+  return visit_kind(type, KeyHasher{type, value});
 }
 
 }  // namespace gai::runtime

@@ -72,39 +72,48 @@ size_t sequence_length(std::string_view text) {
   return point >= kLeast[length] && point <= 0x10FFFF && point >> 11 != 0xD800 >> 11 ? length : 0;
 }
 
+// The visitor behind `append_json`.
+struct JsonFormatter {
+  std::pmr::string& out;
+  const abi::Type& type;
+  const void* value;
+  const Names& names;
+
+  void operator()(kind::Bool) const { append_source(out, type, value, names); }
+  void operator()(kind::Int) const { append_source(out, type, value, names); }
+  void operator()(kind::Real) const { append_json_float(out, load<float>(value)); }
+  void operator()(kind::Instant) const { append_seconds(out, load<int64_t>(value)); }
+  void operator()(kind::Interned) const { append_as_json_string(out, type, value, names); }
+  void operator()(kind::Enum) const { append_as_json_string(out, type, value, names); }
+  void operator()(kind::Vector) const {
+    for (size_t i = 0; i < float_count(type); ++i) {
+      out += i == 0 ? '[' : ',';
+      append_json_float(out, float_at(value, i));
+    }
+    out += ']';
+  }
+  void operator()(kind::Cell) const {
+    if (names.identify(load<abi::Ref>(value)).serial != 0) {
+      append_as_json_string(out, type, value, names);
+    } else {
+      out += "null";
+    }
+  }
+  void operator()(kind::Struct) const { append_json_struct(out, type, value, names); }
+  void operator()(kind::Optional) const {
+    if (is_present(type, value)) {
+      append_json(out, *type.element, value, names);
+    } else {
+      out += "null";
+    }
+  }
+  void operator()(kind::Sequence) const { append_json_elements(out, type, as_list(value), names); }
+};
+
 }  // namespace
 
 void append_json(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
-  visit_kind(
-      type, [&](kind::Bool) { append_source(out, type, value, names); },
-      [&](kind::Int) { append_source(out, type, value, names); },
-      [&](kind::Real) { append_json_float(out, load<float>(value)); },
-      [&](kind::Instant) { append_seconds(out, load<int64_t>(value)); },
-      [&](kind::Interned) { append_as_json_string(out, type, value, names); },
-      [&](kind::Enum) { append_as_json_string(out, type, value, names); },
-      [&](kind::Vector) {
-        for (size_t i = 0; i < float_count(type); ++i) {
-          out += i == 0 ? '[' : ',';
-          append_json_float(out, float_at(value, i));
-        }
-        out += ']';
-      },
-      [&](kind::Cell) {
-        if (names.identify(load<abi::Ref>(value)).serial != 0) {
-          append_as_json_string(out, type, value, names);
-        } else {
-          out += "null";
-        }
-      },
-      [&](kind::Struct) { append_json_struct(out, type, value, names); },
-      [&](kind::Optional) {
-        if (is_present(type, value)) {
-          append_json(out, *type.element, value, names);
-        } else {
-          out += "null";
-        }
-      },
-      [&](kind::Sequence) { append_json_elements(out, type, as_list(value), names); });
+  visit_kind(type, JsonFormatter{out, type, value, names});
 }
 
 void append_json_string(std::pmr::string& out, std::string_view text) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <new>
+#include <utility>
 
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
@@ -63,13 +64,23 @@ abi::List owned_copy(const abi::Type& type, const abi::List& view, std::pmr::mem
   return list;
 }
 
+// The visitor behind `own_nested`.
+struct ListCopier {
+  const abi::Type& type;
+  void* value;
+  std::pmr::memory_resource& blocks;
+  int depth;
+
+  void operator()(kind::Leaf) const {}
+  void operator()(kind::Struct) const { own_fields(type, value, blocks, depth + 1); }
+  void operator()(kind::Optional) const { own_nested(*type.element, value, blocks, depth + 1); }
+  void operator()(kind::Sequence) const { as_list(value) = owned_copy(type, as_list(value), blocks, depth); }
+};
+
 void own_nested(const abi::Type& type, void* value, std::pmr::memory_resource& blocks, int depth) {
   if (!holds_lists(type)) return;
   if (depth == kDeepestWalk) throw NestedTooDeep();
-  visit_kind(
-      type, [](kind::Leaf) {}, [&](kind::Struct) { own_fields(type, value, blocks, depth + 1); },
-      [&](kind::Optional) { own_nested(*type.element, value, blocks, depth + 1); },
-      [&](kind::Sequence) { as_list(value) = owned_copy(type, as_list(value), blocks, depth); });
+  visit_kind(type, ListCopier{type, value, blocks, depth});
 }
 
 }  // namespace
@@ -80,17 +91,11 @@ void own_lists(const abi::Type& type, void* value, std::pmr::memory_resource& bl
 
 void free_lists(const abi::Type& type, void* value, std::pmr::memory_resource& blocks) {
   if (!holds_lists(type)) return;
-  const auto free_parts = [&] {
-    for_each_part(type, value,
-                  [&](const abi::Type& part_type, void* part) { free_lists(part_type, part, blocks); });
-  };
-  visit_kind(
-      type, [](kind::Leaf) {}, [&](kind::Struct) { free_parts(); }, [&](kind::Optional) { free_parts(); },
-      [&](kind::Sequence) {
-        if (holds_lists(*type.element)) free_parts();
-        free_block(type, as_list(value), blocks);
-        as_list(value) = {};
-      });
+  const bool is_list = is_sequence(type);
+  if (!is_list || holds_lists(*type.element)) {
+    for (const auto part : Parts(type, value)) free_lists(part.type, part.value, blocks);
+  }
+  if (is_list) free_block(type, std::exchange(as_list(value), {}), blocks);
 }
 
 void* clone(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks) {

@@ -40,18 +40,43 @@ void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slo
 bool may_refer_to(const abi::Type& type, uint32_t cell_type, int& lists_left) {
   if (!holds_cells(type)) return false;
   return visit_kind(
-      type, [](kind::Leaf) { return false; },
-      [&](kind::Cell) {
-        return std::binary_search(type.cell_types.begin(), type.cell_types.end(), cell_type);
-      },
-      [&](kind::Struct) {
-        return std::any_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
-          return may_refer_to(*field.type, cell_type, lists_left);
-        });
-      },
-      [&](kind::Optional) { return may_refer_to(*type.element, cell_type, lists_left); },
-      [&](kind::Sequence) { return --lists_left < 0 || may_refer_to(*type.element, cell_type, lists_left); });
+      type, Overloaded{
+                [](kind::Leaf) { return false; },
+                [&](kind::Cell) {
+                  return std::binary_search(type.cell_types.begin(), type.cell_types.end(), cell_type);
+                },
+                [&](kind::Struct) {
+                  return std::any_of(type.fields.begin(), type.fields.end(), [&](const abi::Field& field) {
+                    return may_refer_to(*field.type, cell_type, lists_left);
+                  });
+                },
+                [&](kind::Optional) { return may_refer_to(*type.element, cell_type, lists_left); },
+                [&](kind::Sequence) {
+                  return --lists_left < 0 || may_refer_to(*type.element, cell_type, lists_left);
+                },
+            });
 }
+
+// The visitor behind `scrub`.
+struct Scrubber {
+  const abi::Type& type;
+  void* value;
+  const abi::Slot* slots;
+  std::pmr::memory_resource& blocks;
+
+  void operator()(kind::Leaf) const {}
+  void operator()(kind::Struct) const {
+    for (const auto part : Parts(type, value)) scrub(part.type, part.value, slots, blocks);
+  }
+  void operator()(kind::Optional) const {
+    if (type.element->kind != abi::Kind::Cell) {
+      scrub(*type.element, value, slots, blocks);
+    } else if (!is_alive(load<abi::Ref>(value), slots)) {
+      store(value, abi::Ref{0});
+    }
+  }
+  void operator()(kind::Sequence) const { scrub_elements(type, as_list(value), slots, blocks); }
+};
 
 }  // namespace
 
@@ -59,28 +84,15 @@ bool refers_to_gone(const abi::Type& type, const void* value, const abi::Slot* s
   if (!holds_cells(type)) return false;
   if (type.kind == abi::Kind::Cell)
     return load<abi::Ref>(value) != 0 && !is_alive(load<abi::Ref>(value), slots);
-  return !all_parts(type, value, [&](const abi::Type& part_type, const void* part) {
-    return !refers_to_gone(part_type, part, slots);
-  });
+  for (const auto part : Parts(type, value)) {
+    if (refers_to_gone(part.type, part.value, slots)) return true;
+  }
+  return false;
 }
 
 void scrub(const abi::Type& type, void* value, const abi::Slot* slots, std::pmr::memory_resource& blocks) {
   if (!holds_cells(type)) return;
-  visit_kind(
-      type, [](kind::Leaf) {},
-      [&](kind::Struct) {
-        for_each_part(type, value, [&](const abi::Type& field_type, void* field) {
-          scrub(field_type, field, slots, blocks);
-        });
-      },
-      [&](kind::Optional) {
-        if (type.element->kind != abi::Kind::Cell) {
-          scrub(*type.element, value, slots, blocks);
-        } else if (!is_alive(load<abi::Ref>(value), slots)) {
-          store(value, abi::Ref{0});
-        }
-      },
-      [&](kind::Sequence) { scrub_elements(type, as_list(value), slots, blocks); });
+  visit_kind(type, Scrubber{type, value, slots, blocks});
 }
 
 bool is_scrubbed_of(const abi::Type& type, uint32_t cell_type) {

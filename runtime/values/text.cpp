@@ -60,6 +60,39 @@ void append_elements(std::pmr::string& out, const abi::Type& type, const abi::Li
   out += type.kind == abi::Kind::Map && list.length == 0 ? ":]" : "]";
 }
 
+// The visitor behind `append_source`.
+struct SourceFormatter {
+  std::pmr::string& out;
+  const abi::Type& type;
+  const void* value;
+  const Names& names;
+
+  void operator()(kind::Bool) const { out += load<uint8_t>(value) != 0 ? "true" : "false"; }
+  void operator()(kind::Int) const { append_integer(out, load<int32_t>(value)); }
+  void operator()(kind::Real) const { append_float(out, load<float>(value)); }
+  void operator()(kind::Instant) const {
+    out += "instant(";
+    append_seconds(out, load<int64_t>(value));
+    out += ')';
+  }
+  void operator()(kind::String) const { append_quoted(out, names.text_of(load<abi::Symbol>(value))); }
+  void operator()(kind::Tag) const { out.append("#").append(names.text_of(load<abi::Symbol>(value))); }
+  void operator()(kind::Vector) const { append_coordinates(out, type, value); }
+  void operator()(kind::Enum) const {
+    out.append(type.name).append(".").append(type.cases[load<uint32_t>(value)]);
+  }
+  void operator()(kind::Cell) const { append_cell(out, names.identify(load<abi::Ref>(value))); }
+  void operator()(kind::Struct) const { append_struct(out, type, value, names); }
+  void operator()(kind::Optional) const {
+    if (is_present(type, value)) {
+      append_source(out, *type.element, value, names);
+    } else {
+      out += "none";
+    }
+  }
+  void operator()(kind::Sequence) const { append_elements(out, type, as_list(value), names); }
+};
+
 }  // namespace
 
 void append_text(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
@@ -73,29 +106,7 @@ void append_text(std::pmr::string& out, const abi::Type& type, const void* value
 }
 
 void append_source(std::pmr::string& out, const abi::Type& type, const void* value, const Names& names) {
-  visit_kind(
-      type, [&](kind::Bool) { out += load<uint8_t>(value) != 0 ? "true" : "false"; },
-      [&](kind::Int) { append_integer(out, load<int32_t>(value)); },
-      [&](kind::Real) { append_float(out, load<float>(value)); },
-      [&](kind::Instant) {
-        out += "instant(";
-        append_seconds(out, load<int64_t>(value));
-        out += ')';
-      },
-      [&](kind::String) { append_quoted(out, names.text_of(load<abi::Symbol>(value))); },
-      [&](kind::Tag) { out.append("#").append(names.text_of(load<abi::Symbol>(value))); },
-      [&](kind::Vector) { append_coordinates(out, type, value); },
-      [&](kind::Enum) { out.append(type.name).append(".").append(type.cases[load<uint32_t>(value)]); },
-      [&](kind::Cell) { append_cell(out, names.identify(load<abi::Ref>(value))); },
-      [&](kind::Struct) { append_struct(out, type, value, names); },
-      [&](kind::Optional) {
-        if (is_present(type, value)) {
-          append_source(out, *type.element, value, names);
-        } else {
-          out += "none";
-        }
-      },
-      [&](kind::Sequence) { append_elements(out, type, as_list(value), names); });
+  visit_kind(type, SourceFormatter{out, type, value, names});
 }
 
 void append_brief_source(std::pmr::string& out, const abi::Type& type, const void* value,

@@ -19,9 +19,10 @@ bool weighs_within(const abi::Type& type, const void* value, int depth, bool is_
     if (!holds_lists(*type.element)) return true;
     is_inner = true;
   }
-  return all_parts(type, value, [&](const abi::Type& part_type, const void* part) {
-    return weighs_within(part_type, part, depth + 1, is_inner, left);
-  });
+  for (const auto part : Parts(type, value)) {
+    if (!weighs_within(part.type, part.value, depth + 1, is_inner, left)) return false;
+  }
+  return true;
 }
 
 }  // namespace

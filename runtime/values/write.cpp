@@ -155,13 +155,16 @@ class PathWalk {
 }  // namespace
 
 void clamp_percents(const abi::Type& type, void* value) {
-  visit_kind(
-      type, [](kind::Leaf) {},
-      [&](kind::Percent) {
-        store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
-      },
-      [&](kind::Sequence) { clamp_elements(type, as_list(value), 0); },
-      [&](kind::Composite) { for_each_part(type, value, clamp_percents); });
+  visit_kind(type, Overloaded{
+                       [](kind::Leaf) {},
+                       [&](kind::Percent) {
+                         store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
+                       },
+                       [&](kind::Sequence) { clamp_elements(type, as_list(value), 0); },
+                       [&](kind::Composite) {
+                         for (const auto part : Parts(type, value)) clamp_percents(part.type, part.value);
+                       },
+                   });
 }
 
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store) {

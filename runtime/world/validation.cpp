@@ -10,12 +10,14 @@ namespace {
 
 // Whether an optional or a list in the value still has a cell that is gone.
 bool needs_scrub(const abi::Type& type, const void* value, const abi::Slot* slots) {
-  return holds_cells(type) && !all_parts(type, value, [&](const abi::Type& part_type, const void* part) {
-           const bool loses_cells = type.kind == abi::Kind::Optional || type.kind == abi::Kind::List;
-           const bool is_gone =
-               loses_cells && part_type.kind == abi::Kind::Cell && !is_alive(load<abi::Ref>(part), slots);
-           return !is_gone && !needs_scrub(part_type, part, slots);
-         });
+  if (!holds_cells(type)) return false;
+  const bool loses_cells = type.kind == abi::Kind::Optional || type.kind == abi::Kind::List;
+  for (const auto part : Parts(type, value)) {
+    const bool is_gone =
+        loses_cells && part.type.kind == abi::Kind::Cell && !is_alive(load<abi::Ref>(part.value), slots);
+    if (is_gone || needs_scrub(part.type, part.value, slots)) return true;
+  }
+  return false;
 }
 
 void check_stored(Validator& validator, const State& state, const abi::Type& type, const void* value) {
@@ -68,32 +70,34 @@ void check_graph_refs(Validator& validator, const State& state, uint32_t graph) 
 
 void Validator::check_value(const abi::Type& type, const void* value) {
   const auto check_parts = [&] {
-    for_each_part(type, value,
-                  [&](const abi::Type& part_type, const void* part) { check_value(part_type, part); });
+    for (const auto part : Parts(type, value)) check_value(part.type, part.value);
   };
   visit_kind(
-      type, [&](kind::Bool) { require(load<uint8_t>(value) <= 1, "a bool is neither true nor false"); },
-      [&](kind::Percent) {
-        require(load<float>(value) >= 0 && load<float>(value) <= 100, "a percent is out of range");
-      },
-      [&](kind::Enum) { require(load<uint32_t>(value) < type.cases.size, "an enum has no such case"); },
-      [&](kind::Interned) {
-        require(load<abi::Symbol>(value) < state_.symbols.size(), "a string was never interned");
-      },
-      [&](kind::Cell) {
-        const auto cell = load<abi::Ref>(value);
-        require(slot_of(cell) < state_.cells.slots().size(), "a reference has no slot");
-        require(broken_ != nullptr || !state_.cells.is_alive(cell) ||
-                    std::ranges::binary_search(type.cell_types, state_.cells.slot(cell).cell_type),
-                "a reference leads to a cell of another type");
-      },
-      [](kind::Leaf) {},
-      [&](kind::Sequence) {
-        const abi::List& list = as_list(value);
-        require(list.length >= 0 && list.length <= list.capacity, "a list is longer than its block");
-        if (broken_ == nullptr) check_parts();
-      },
-      [&](kind::Composite) { check_parts(); });
+      type,
+      Overloaded{
+          [&](kind::Bool) { require(load<uint8_t>(value) <= 1, "a bool is neither true nor false"); },
+          [&](kind::Percent) {
+            require(load<float>(value) >= 0 && load<float>(value) <= 100, "a percent is out of range");
+          },
+          [&](kind::Enum) { require(load<uint32_t>(value) < type.cases.size, "an enum has no such case"); },
+          [&](kind::Interned) {
+            require(load<abi::Symbol>(value) < state_.symbols.size(), "a string was never interned");
+          },
+          [&](kind::Cell) {
+            const auto cell = load<abi::Ref>(value);
+            require(slot_of(cell) < state_.cells.slots().size(), "a reference has no slot");
+            require(broken_ != nullptr || !state_.cells.is_alive(cell) ||
+                        std::ranges::binary_search(type.cell_types, state_.cells.slot(cell).cell_type),
+                    "a reference leads to a cell of another type");
+          },
+          [](kind::Leaf) {},
+          [&](kind::Sequence) {
+            const abi::List& list = as_list(value);
+            require(list.length >= 0 && list.length <= list.capacity, "a list is longer than its block");
+            if (broken_ == nullptr) check_parts();
+          },
+          [&](kind::Composite) { check_parts(); },
+      });
 }
 
 const char* find_broken_invariant(const State& state) {

@@ -24,8 +24,7 @@ void visit_cells(const abi::Type& type, void* value, const CellVisitor& visit) {
   }
   // Without capacity a map has no index, which new keys would spoil.
   if (runtime::is_sequence(type)) runtime::as_list(value).capacity = 0;
-  runtime::for_each_part(
-      type, value, [&](const abi::Type& part_type, void* part) { visit_cells(part_type, part, visit); });
+  for (const auto part : runtime::Parts(type, value)) visit_cells(part.type, part.value, visit);
 }
 
 // The declaration that has this name or, failing that, had it once.
