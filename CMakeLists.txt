@@ -6,6 +6,7 @@ option(GAI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GAI_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(GAI_UNITY_BUILD "Compile each library as a few large units, which is faster from scratch" ON)
 option(GAI_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(GAI_RELATIVE_PATHS "Keep the checkout's folder out of __FILE__, so that a compiler cache can share objects" OFF)
 set(GAI_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -12,6 +12,8 @@ if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 endif()
 
+set(GAI_COMMON_HEADERS algorithm functional map memory memory_resource optional set span string unordered_map vector)
+
 # What a C++ compiler links unasked and a C compiler does not, such as stdc++ and m.
 set(GAI_CXX_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_ITEM GAI_CXX_LIBRARIES ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
@@ -30,6 +32,27 @@ if(GAI_SANITIZERS)
     add_compile_definitions(GAI_THREAD_SANITIZER)
   endif()
 endif()
+
+if(GAI_RELATIVE_PATHS)
+  add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+endif()
+
+# Without unity builds, parsing the same headers again takes about half of the time for each file. With them there
+# are too few units for precompiled headers to pay, and those would keep ccache from sharing objects.
+function(gai_precompile_headers target)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Dev" OR GAI_UNITY_BUILD)
+    return()
+  endif()
+  foreach(header IN LISTS ARGN)
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+  # So that ccache can cache what uses them.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES ccache)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+      env CCACHE_SLOPPINESS=pch_defines,time_macros ${CMAKE_CXX_COMPILER_LAUNCHER})
+  endif()
+endfunction()
 
 function(gai_configure_target target)
   target_compile_features(${target} PRIVATE cxx_std_20) # A game may be in C99 or C++17.
@@ -64,5 +87,6 @@ function(gai_add_library target folder)
   list(REMOVE_ITEM sources ${arg_EXCLUDE})
   add_library(${target} STATIC ${sources} ${arg_SOURCES})
   gai_configure_target(${target})
+  gai_precompile_headers(${target} ${GAI_COMMON_HEADERS})
   gai_make_linkable_from_c(${target})
 endfunction()

@@ -4,7 +4,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)
 
-set(paths GAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAI_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai")
+# Only one small file knows the folders, so that the rest compiles to the same objects in every checkout.
+set(paths GAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAI_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  GAI_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai")
 
 gai_add_library(gai_test_support support)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS "${paths}")
@@ -12,6 +14,7 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS "${
 function(gai_add_test_program name)
   add_executable(${name} ${ARGN})
   gai_configure_target(${name})
+  gai_precompile_headers(${name} gmock/gmock.h gtest/gtest.h)
   # Optimising the code of a test takes longer than running it.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE gai_test_support GTest::gmock GTest::gtest_main rapidcheck Threads::Threads)
@@ -39,7 +42,6 @@ foreach(suite IN LISTS suites)
     continue()
   endif()
   gai_add_test_program(${suite}_tests ${sources})
-  target_compile_definitions(${suite}_tests PRIVATE ${paths})
   target_link_libraries(${suite}_tests PRIVATE ${library})
   if(library STREQUAL "gai_tools")
     add_dependencies(${suite}_tests gai)
@@ -68,7 +70,6 @@ endif()
 # A sanitized package would need the sanitizer's flags in every game that links it.
 if(TARGET gai AND GAI_INSTALL AND NOT GAI_SANITIZERS)
   gai_add_test_program(package_tests package/package_test.cpp)
-  target_compile_definitions(package_tests PRIVATE GAI_BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_dependencies(package_tests gai)
   add_test(NAME package COMMAND package_tests --gtest_brief=1)
 endif()
@@ -90,3 +91,10 @@ endif()
 if(TARGET gai)
   add_subdirectory(fuzz)
 endif()
+
+# A new build has no timings, and a long test that started last would leave the other cores idle.
+foreach(test IN ITEMS package cross safety soak equivalence)
+  if(TEST ${test})
+    set_tests_properties(${test} PROPERTIES COST 1000)
+  endif()
+endforeach()

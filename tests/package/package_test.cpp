@@ -25,12 +25,12 @@ class Package : public testing::Test {
   }
 
   ProcessResult attempt(const std::string& script) const {
-    return run_process(
-        {"sh", "-ec", script},
-        {.folder = folder.path(),
-         .environment = {"SOURCE=" + source_dir(), "BUILD=" GAI_BUILD_DIR, "GAI=" + gai_executable()},
-         .merge_errors = true,
-         .timeout_seconds = 900});
+    return run_process({"sh", "-ec", script},
+                       {.folder = folder.path(),
+                        .environment = {"SOURCE=" + source_dir(), "BUILD=" + build_dir(),
+                                        "GAI=" + gai_executable(), "CCACHE_BASEDIR=" + folder.path()},
+                        .merge_errors = true,
+                        .timeout_seconds = 900});
   }
 
   // The output of shell commands that must succeed.

@@ -6,6 +6,7 @@
 namespace gai::test {
 
 std::string source_dir();
+std::string build_dir();
 
 // The `gai` of this build, unless the environment's GAI_EXECUTABLE names another, such as an installed one.
 std::string gai_executable();

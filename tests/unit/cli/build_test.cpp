@@ -103,7 +103,7 @@ TEST_F(BuildCommand, TwoObjectsAndTheirHeadersMakeAGameWithoutTheCompiler) {
             game});
   must_run({"cc", "-std=c99", "-pedantic", "-c", "-Wall", "-Wextra", "-Werror", includes, "-I.", game});
 
-  const std::string runtime = std::filesystem::path(GAI_EXECUTABLE).parent_path() / "../lib/libgai_runtime.a";
+  const std::string runtime = build_dir() + "/lib/libgai_runtime.a";
   if (contains(read_file(runtime), "san_init")) GTEST_SKIP() << "this runtime needs a sanitizer's library";
   must_run({"c++", "game.o", "camp.o", "other.o", runtime, "-o", "game"});
   EXPECT_EQ(tool({"./game"}).output, "carry to 6, mood 1, load 2.5, shouts 1, chief 0, wood 77\n");

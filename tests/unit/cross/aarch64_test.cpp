@@ -1,5 +1,7 @@
 // Builds the runtime and scripts for AArch64, runs them under QEMU, and compares with the JIT on this
 // machine.
+#include <filesystem>
+
 #include <gtest/gtest.h>
 
 #include "tests/support/paths.h"
@@ -23,13 +25,17 @@ class Aarch64 : public testing::Test {
     return result.output;
   }
 
+  // It is built inside the checkout, where ccache can tell that the runtime is the same as in another.
   void build_player() const {
-    output_of({"cmake", "-S", fixture, "-B", ".", "-G", "Ninja", "-DCMAKE_SYSTEM_NAME=Linux",
+    const std::string build = build_dir() + "/cross";
+    std::filesystem::remove_all(build);
+    output_of({"cmake", "-S", fixture, "-B", build, "-G", "Ninja", "-DCMAKE_SYSTEM_NAME=Linux",
                "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc",
                "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
                // The quickest build in which g++ would fuse multiplies and adds, if the runtime let it.
                "-DCMAKE_CXX_FLAGS=-O1 -fexpensive-optimizations", "-DGAI_EXECUTABLE=" + gai_executable()});
-    output_of({"cmake", "--build", "."});
+    output_of({"cmake", "--build", build});
+    output_of({"cp", build + "/player", "."});
   }
 
   std::string hash_here(const std::string& script) const {

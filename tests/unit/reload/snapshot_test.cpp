@@ -1,6 +1,7 @@
 // Rolling back.
 #include <gtest/gtest.h>
 
+#include "tests/support/paths.h"
 #include "tests/unit/reload/counting_allocator.h"
 #include "tests/unit/reload/worlds.h"
 
@@ -88,7 +89,7 @@ TEST(Snapshots, SurviveAChangeOfTier) {
 
 TEST(Snapshots, SurviveAChangeOfTierInEveryKindOfScript) {
   for (const char* name : {"soldiers", "arena", "town", "life", "farm/farm"}) {
-    const std::string path = std::string(GAI_SOURCE_DIR) + "/examples/" + name + ".gai";
+    const std::string path = source_dir() + "/examples/" + name + ".gai";
     gai_program_def def = gai_default_program_def();
     def.path = path.c_str();
     World world = stepped(Program(def).jit(GAI_TIER_UNOPTIMISED), 2);
