@@ -14,7 +14,8 @@
 
 namespace gai::check {
 
-enum class Assignment : uint8_t { Set, Add, Subtract, Multiply, Divide };
+// Prepend puts a list in front of a list. It has no operator, and comes of `next p = ys + p.without(x)`.
+enum class Assignment : uint8_t { Set, Add, Subtract, Multiply, Divide, Prepend };
 
 struct GraphCall {
   GraphId graph;

@@ -41,6 +41,11 @@ class Assigner {
 
   Value combine(const Expr& place, const Value& old, const Value& value) {
     if (kind() == Assignment::Subtract && value.type->is(TypeKind::List)) return remove_all(old, value);
+    if (kind() == Assignment::Prepend) {
+      ListBuilder list(body_, value, assignment_.span);
+      list.add_all(old);
+      return list.finish();
+    }
     if (old.type->is(TypeKind::List)) {
       ListBuilder list(body_, old, assignment_.span, is_owned(place));
       list.add_all(value);

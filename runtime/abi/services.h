@@ -13,6 +13,7 @@ enum class Operation : uint32_t {
   Subtract,  // also a list of elements from a list, or of keys from a map
   Multiply,  // numbers; arrow by float
   Divide,    // an int divisor is never 0
+  Prepend,   // list in front of list
 };
 
 // From a var or a global to a part of it; the type at hand says how.

@@ -134,6 +134,12 @@ class PathWalk {
     if (more.length > store_.longest_list - old_length) return abi::Problem::ListTooLong;
     append(type, list, more, store_.blocks);
     clamp_elements(type, list, old_length);
+    if (write_.operation == abi::Operation::Prepend) {
+      constexpr int64_t kMovedPerStep = 16;
+      const auto at = [&](int32_t index) { return static_cast<std::byte*>(element_at(type, list, index)); };
+      std::rotate(at(0), at(old_length), at(list.length));
+      if (store_.steps_allowed != nullptr) *store_.steps_allowed -= old_length / kMovedPerStep;
+    }
     return abi::Problem::None;
   }
 

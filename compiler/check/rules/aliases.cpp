@@ -27,10 +27,16 @@ bool are_different_constants(const Expr& a, const Expr& b) {
 
 Aliases::Aliases(const Program& program)
     : program_(program), randomness_(program, Randomness::Period::WithinIteration) {
-  for (const Expr& node : program.nodes) {
-    const bool declares = node.op == Op::Let || node.op == Op::IfLet;
-    if (declares && !program.locals[node.as<LocalId>()].is_mutable) declarations_[node.as<LocalId>()] = &node;
-  }
+  for (const Expr& node : program.nodes) note_declaration(node);
+}
+
+void Aliases::learn(ExprRef code) {
+  for_each_node(code, [&](const Expr& node) { note_declaration(node); });
+}
+
+void Aliases::note_declaration(const Expr& node) {
+  const bool declares = node.op == Op::Let || node.op == Op::IfLet;
+  if (declares && !program_.locals[node.as<LocalId>()].is_mutable) declarations_[node.as<LocalId>()] = &node;
 }
 
 bool Aliases::is_repeatable(ExprRef value, bool may_read_vars) const {

@@ -16,6 +16,10 @@ class Aliases {
  public:
   explicit Aliases(const Program& program);
 
+  // Takes in the locals of code that was made after the constructor ran.
+  void learn(ExprRef code);
+  bool draws_in_iteration(ExprRef code) const { return randomness_.is_random(code); }
+
   // Null for a local that can change, or that no `let` declares.
   ExprRef initial_value(LocalId local) const;
   // What a local names, if evaluating that again would give the same. Otherwise `value` itself.
@@ -26,6 +30,7 @@ class Aliases {
   bool is_fallback_to_empty(const Expr& node) const;
 
  private:
+  void note_declaration(const Expr& node);
   bool is_repeatable(ExprRef value, bool may_read_vars) const;
   ExprRef stripped(ExprRef value) const;
   bool match(ExprRef a, ExprRef b, int& nodes_left) const;

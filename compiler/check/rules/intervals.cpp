@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "compiler/check/rules/inlining.h"
 #include "compiler/check/rules/randomness.h"
 #include "compiler/check/rules/rules.h"
 
@@ -23,7 +24,7 @@ class IntervalBounds {
   // Code without draws that bounds `value` on one side, or null if no bound is known.
   ExprRef bound(ExprRef value, Side side) {
     if (--nodes_left_ < 0 || leaves_early(value)) return nullptr;
-    if (!randomness_.is_random(value)) return value;
+    if (!is_random(value)) return value;
     const auto operand = [&](size_t index, Side which) { return bound(value->operands[index], which); };
     switch (value->op) {
       case Op::Convert: return rebuilt(value, {operand(0, side)});
@@ -31,16 +32,19 @@ class IntervalBounds {
       case Op::Add: return rebuilt(value, {operand(0, side), operand(1, side)});
       case Op::Subtract: return rebuilt(value, {operand(0, side), operand(1, opposite(side))});
       case Op::Multiply: return bound_of_corners(value, side);
-      case Op::Divide: return is_random(value, 1) ? nullptr : bound_of_corners(value, side);
+      case Op::Divide:
+        return is_random(value, 1) ? bound_where_positive(value, 1, side) : bound_of_corners(value, side);
+      case Op::Unwrap:
+      case Op::Some: return rebuilt(value, {operand(0, side)});
+      case Op::Index: return is_random(value, 0) ? nullptr : unwrapped(extreme_of(value->operands[0], side));
+      case Op::Local: return bound(random_locals_.at(value->as<LocalId>()), side);
       case Op::If:
       case Op::IfLet: return bound_of_branches(value, side);
       case Op::Block: return bound_of_block(value, side);
       case Op::Builtin: return bound_of_builtin(value, side);
-      case Op::Call: return bound_of_call(value, side);
+      case Op::Call:
+      case Op::Member: return bound_of_definition(value, side);
       case Op::Global: return bound(cx_.program.globals[value->as<GlobalId>()].value, side);
-      case Op::Member:
-        return (*value)[0].op == Op::Self ? bound(cx_.program.members[value->as<MemberId>()].value, side)
-                                          : nullptr;
       default: return nullptr;
     }
   }
@@ -52,8 +56,58 @@ class IntervalBounds {
     return found;
   }
 
-  bool is_random(ExprRef node, size_t operand) const {
-    return randomness_.is_random(node->operands[operand]);
+  bool is_random(ExprRef value) const {
+    bool found = randomness_.is_random(value);
+    for_each_node(value, [&](const Expr& node) {
+      found |= node.op == Op::Local && random_locals_.contains(node.as<LocalId>());
+    });
+    return found;
+  }
+  bool is_random(ExprRef node, size_t operand) const { return is_random(node->operands[operand]); }
+
+  ExprRef unbounded(ExprRef like, Side side) {
+    if (!like->type->is(TypeKind::Float)) return nullptr;
+    constexpr float kInfinity = std::numeric_limits<float>::infinity();
+    return cx_.make(Op::Literal, like->type, like->span, {}, side == Side::Upper ? kInfinity : -kInfinity);
+  }
+
+  ExprRef unwrapped(ExprRef optional) {
+    return optional == nullptr ? nullptr
+                               : cx_.make(Op::Unwrap, optional->type->element, optional->span, {optional});
+  }
+
+  // `list.max()` or `list.min()`
+  ExprRef extreme_of(ExprRef list, Side side) {
+    const TypeRef element = list->type->element;
+    if (!element->is(TypeKind::Int) && !element->is(TypeKind::Float)) return nullptr;
+    return cx_.make(Op::Builtin, cx_.types.optional(element), list->span, {list},
+                    side == Side::Upper ? Builtin::Greatest : Builtin::Least);
+  }
+
+  // A quotient and a power are monotonic in each operand only while the divisor or the base stays above zero.
+  ExprRef bound_where_positive(ExprRef node, size_t operand, Side side) {
+    const ExprRef least = bound(node->operands[operand], Side::Lower);
+    const ExprRef corners = bound_of_corners(node, side);
+    if (least == nullptr || corners == nullptr) return nullptr;
+    // An int has no infinity, but a divisor that can be zero is a fault in any case.
+    if (!least->type->is(TypeKind::Float)) return corners;
+    const ExprRef zero = cx_.make(Op::Literal, least->type, node->span, {}, 0.0F);
+    const ExprRef is_positive = cx_.make(Op::GreaterEqual, cx_.bool_type, node->span, {least, zero});
+    const ExprRef otherwise = unbounded(node, side);
+    return otherwise == nullptr ? nullptr
+                                : cx_.make(Op::If, node->type, node->span, {is_positive, corners, otherwise});
+  }
+
+  // Adds a `let` to the statements, unless its value is random: each read then stands for that value's bound.
+  bool declare(ExprRef let, std::vector<ExprRef>& statements) {
+    const auto local = let->as<LocalId>();
+    random_locals_.erase(local);
+    if (!is_random(let, 0)) {
+      statements.push_back(let);
+      return true;
+    }
+    random_locals_[local] = let->operands[0];
+    return !cx_.program.locals[local].is_mutable;
   }
 
   ExprRef rebuilt(ExprRef node, std::vector<ExprRef> operands) {
@@ -67,7 +121,7 @@ class IntervalBounds {
     return cx_.make(Op::Builtin, a->type, a->span, {a, b}, side == Side::Upper ? Builtin::Max : Builtin::Min);
   }
 
-  // For an operation that is linear in each operand, the extremes lie where all operands are at theirs.
+  // For an operation that is monotonic in each operand, the extremes lie where all operands are at theirs.
   ExprRef bound_of_corners(ExprRef node, Side side, std::vector<ExprRef> corner = {}) {
     if (corner.size() == node->operands.size()) return rebuilt(node, std::move(corner));
     const size_t index = corner.size();
@@ -81,61 +135,61 @@ class IntervalBounds {
   }
 
   ExprRef bound_of_branches(ExprRef node, Side side) {
-    if (node->operands.size() != 3 || (node->op == Op::IfLet && is_random(node, 0))) return nullptr;
+    if (node->operands.size() != 3) return nullptr;
     const ExprRef then = bound(node->operands[1], side);
     const ExprRef otherwise = bound(node->operands[2], side);
+    if (node->op == Op::IfLet && is_random(node, 0)) {
+      // `x ?? y` is bounded by the bounds of both.
+      if ((*node)[1].op != Op::Local || (*node)[1].as<LocalId>() != node->as<LocalId>()) return nullptr;
+      return rebuilt(node, {bound(node->operands[0], side), outermost(then, otherwise, side), otherwise});
+    }
     if (is_random(node, 0)) return outermost(then, otherwise, side);
     // A branch without a bound must not cost the other one its own.
-    const auto or_unbounded = [&](ExprRef branch) -> ExprRef {
-      if (branch != nullptr || !node->type->is(TypeKind::Float)) return branch;
-      constexpr float kInfinity = std::numeric_limits<float>::infinity();
-      return cx_.make(Op::Literal, node->type, node->span, {}, side == Side::Upper ? kInfinity : -kInfinity);
+    const auto or_unbounded = [&](ExprRef branch) {
+      return branch != nullptr ? branch : unbounded(node, side);
     };
     return rebuilt(node, {node->operands[0], or_unbounded(then), or_unbounded(otherwise)});
   }
 
   ExprRef bound_of_block(ExprRef block, Side side) {
-    std::vector<ExprRef> statements = block->operands;
-    for (size_t i = 0; i + 1 < statements.size(); ++i) {
-      if (is_random(block, i)) return nullptr;
+    std::vector<ExprRef> statements;
+    for (size_t i = 0; i + 1 < block->operands.size(); ++i) {
+      const ExprRef statement = block->operands[i];
+      if (statement->op == Op::Let ? !declare(statement, statements) : is_random(statement)) return nullptr;
+      if (statement->op != Op::Let) statements.push_back(statement);
     }
-    statements.back() = bound(statements.back(), side);
+    statements.push_back(bound(block->operands.back(), side));
     return rebuilt(block, std::move(statements));
   }
 
   ExprRef bound_of_builtin(ExprRef call, Side side) {
     if (call->is(Builtin::Random))
       return cx_.make(Op::Literal, call->type, call->span, {}, side == Side::Upper ? 1.0F : 0.0F);
+    if (call->is(Builtin::Sin) || call->is(Builtin::Cos))
+      return cx_.make(Op::Literal, call->type, call->span, {}, side == Side::Upper ? 1.0F : -1.0F);
     if (call->is(Builtin::Lerp)) return bound_of_corners(call, side);
+    if (call->is(Builtin::Pow)) return bound_where_positive(call, 0, side);
+    if (call->is(Builtin::Abs)) return side == Side::Upper ? bound_of_corners(call, side) : nullptr;
+    if (call->is(Builtin::Pick)) return is_random(call, 0) ? nullptr : extreme_of(call->operands[0], side);
     std::vector<ExprRef> operands;
     operands.reserve(call->operands.size());
     for (const ExprRef operand : call->operands) operands.push_back(bound(operand, side));
     if (call->is(Builtin::RandomBetween)) return outermost(operands[0], operands[1], side);
-    const bool is_monotonic = call->is(Builtin::Min) || call->is(Builtin::Max) || call->is(Builtin::Clamp);
-    return is_monotonic ? rebuilt(call, std::move(operands)) : nullptr;
+    constexpr Builtin kRising[] = {Builtin::Min,  Builtin::Max,   Builtin::Clamp, Builtin::Floor,
+                                   Builtin::Ceil, Builtin::Round, Builtin::Sqrt,  Builtin::Exp,
+                                   Builtin::Log,  Builtin::ToInt};
+    return std::ranges::count(kRising, call->as<Builtin>()) > 0 ? rebuilt(call, std::move(operands))
+                                                                : nullptr;
   }
 
-  // The function's body is put in place of the call.
-  ExprRef bound_of_call(ExprRef call, Side side) {
-    const Function& function = cx_.program.functions[call->as<FunctionId>()];
-    if (function.is_extern || (function.owner && (*call)[0].op != Op::Self)) return nullptr;
-    const size_t first = function.owner ? 1 : 0;
-    std::vector<ExprRef> statements;
-    for (size_t i = first; i < call->operands.size(); ++i) {
-      if (is_random(call, i)) return nullptr;
-      statements.push_back(
-          cx_.make(Op::Let, cx_.unit_type, call->span, {call->operands[i]}, function.parameters[i - first]));
-    }
-    if (!inlining_.insert(&function).second) return nullptr;
-    statements.push_back(bound(function.body, side));
-    inlining_.erase(&function);
-    return statements.back() == nullptr ? nullptr
-                                        : cx_.make(Op::Block, call->type, call->span, std::move(statements));
+  ExprRef bound_of_definition(ExprRef use, Side side) {
+    const ExprRef definition = inlined(cx_, use);
+    return definition != nullptr ? bound(definition, side) : nullptr;
   }
 
   Context& cx_;
   const Randomness& randomness_;
-  std::set<const Function*> inlining_;
+  std::map<LocalId, ExprRef> random_locals_;
   int nodes_left_ = 200;  // products double the work, so there has to be a limit
 };
 

@@ -1,10 +1,12 @@
 // `next p = p.without(x)` reads the frozen `p`, so as a plain assignment it would undo every other write to
 // `p` in the iteration. It is rewritten to `next p -= [x]`, which is applied to `p` as it lands. In the same
-// way `p.without(x) + [y]` becomes a removal and an addition.
+// way `p.without(x) + [y]` becomes a removal and an addition. The rewrite sees through `let`, branches, pure
+// functions and the cell's own lazy vals.
 #include <algorithm>
 
 #include "compiler/check/code/code.h"
 #include "compiler/check/rules/aliases.h"
+#include "compiler/check/rules/inlining.h"
 #include "compiler/check/rules/rules.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
@@ -12,7 +14,7 @@
 namespace gai::check {
 namespace {
 
-// A `+=` or `-=` of a list.
+// A `+=` or `-=` of a list, or elements that go in front of it.
 struct ListEdit {
   Assignment assignment;
   ExprRef elements;
@@ -21,7 +23,7 @@ struct ListEdit {
 // Expresses the value of one assignment as edits of its place, where that is possible.
 class EditFinder {
  public:
-  EditFinder(Context& cx, const Aliases& aliases, ExprRef place)
+  EditFinder(Context& cx, Aliases& aliases, ExprRef place)
       : cx_(cx),
         aliases_(aliases),
         place_(place),
@@ -31,7 +33,32 @@ class EditFinder {
   // Empty unless `value` is the place with something removed.
   std::vector<ListEdit> edits_of(ExprRef value) {
     std::vector<ListEdit> edits;
-    return collect(value, edits) && has_removal_ ? edits : std::vector<ListEdit>{};
+    has_removal_ = false;
+    const auto removes = [](const ListEdit& edit) { return edit.assignment == Assignment::Subtract; };
+    return collect(value, edits) && has_removal_ && std::ranges::any_of(edits, removes)
+               ? edits
+               : std::vector<ListEdit>{};
+  }
+
+  bool is_exhausted() const { return nodes_left_ < 0; }
+
+  bool is_place(ExprRef value) const {
+    // `p ?? []` turns an optional `p` into a list, which a removal would not do.
+    const bool fills_optional = collection_ != place_->type && aliases_.resolved(value)->op == Op::IfLet &&
+                                !value->type->is(TypeKind::Optional);
+    return !fills_optional && aliases_.are_same(value, place_);
+  }
+
+  // What a local, a call or a lazy val stands for, where that is known. Otherwise `value` itself.
+  ExprRef expanded(ExprRef value) {
+    value = aliases_.resolved(value);
+    if (inlinings_left_ == 0) return value;
+    const ExprRef body = inlined(cx_, value);
+    if (body == nullptr) return value;
+    --inlinings_left_;
+    if (aliases_.draws_in_iteration(body->operands.back())) return value;
+    aliases_.learn(body);
+    return body;
   }
 
  private:
@@ -42,18 +69,25 @@ class EditFinder {
     }
     if (--nodes_left_ < 0 || collection_ != place_->type) return false;
     value = aliases_.resolved(value);
-    const bool adds = value->op == Op::Add && value->type == collection_;
-    if ((!adds && !value->is(Builtin::Without)) || !collect(value->operands[0], edits)) return false;
-    edits.push_back(adds ? ListEdit{Assignment::Add, value->operands[1]}
-                         : ListEdit{Assignment::Subtract, removed_by_call(value)});
-    return true;
+    const auto edits_operand = [&](size_t operand, Assignment assignment, const auto& elements) {
+      std::vector<ListEdit> inner;
+      if (!collect(value->operands[operand], inner)) return false;
+      edits.insert(edits.end(), inner.begin(), inner.end());
+      edits.push_back({assignment, elements()});
+      return true;
+    };
+    if (value->is(Builtin::Without))
+      return edits_operand(0, Assignment::Subtract, [&] { return removed_by_call(value); });
+    if (value->op != Op::Add || value->type != collection_) return false;
+    return edits_operand(0, Assignment::Add, [&] { return value->operands[1]; }) ||
+           edits_operand(1, Assignment::Prepend, [&] { return value->operands[0]; });
   }
 
   // The list of what `value` leaves out of the place, or null if it differs from the place in other ways.
   ExprRef removed_by(ExprRef value) {
     if (--nodes_left_ < 0) return nullptr;
     if (is_place(value)) return nothing_after(value);
-    value = aliases_.resolved(value);
+    value = expanded(value);
     if (value->is(Builtin::Without)) {
       const ExprRef earlier = removed_by(value->operands[0]);
       return earlier == nullptr ? nullptr : joined(earlier, removed_by_call(value));
@@ -71,13 +105,6 @@ class EditFinder {
       if (parts[i] == nullptr) return nullptr;
     }
     return cx_.make(value->op, removed_type_, value->span, std::move(parts), value->detail);
-  }
-
-  bool is_place(ExprRef value) const {
-    // `p ?? []` turns an optional `p` into a list, which a removal would not do.
-    const bool fills_optional = collection_ != place_->type && aliases_.resolved(value)->op == Op::IfLet &&
-                                !value->type->is(TypeKind::Optional);
-    return !fills_optional && aliases_.are_same(value, place_);
   }
 
   // An empty list. The read of the place stays in front of it wherever that read could fault.
@@ -124,29 +151,33 @@ class EditFinder {
   }
 
   Context& cx_;
-  const Aliases& aliases_;
+  Aliases& aliases_;
   ExprRef place_;
   TypeRef collection_;
   TypeRef removed_type_;
   bool has_removal_ = false;
-  int nodes_left_ = 4'000;  // locals that name each other can make the value far larger than its text
+  int inlinings_left_ = 48;  // functions may be recursive
+  int nodes_left_ = 4'000;   // locals that name each other can make the value far larger than its text
 };
 
-// The compound assignments that replace `write`, or none if it is not a removal.
-std::vector<ExprRef> as_compound_writes(Context& cx, const Aliases& aliases, const Expr& write) {
-  if (write.op != Op::Write || write.as<Assignment>() != Assignment::Set) return {};
+bool assigns_collection(const Expr& write) {
+  if (write.op != Op::Write || write.as<Assignment>() != Assignment::Set) return false;
   const TypeRef collection = without_optional(write[0].type);
-  if (!collection->is(TypeKind::List) && !collection->is(TypeKind::Map)) return {};
+  return collection->is(TypeKind::List) || collection->is(TypeKind::Map);
+}
+
+std::vector<ExprRef> writes_for(Context& cx, const Expr& write, const std::vector<ListEdit>& edits) {
   std::vector<ExprRef> writes;
-  for (const ListEdit& edit : EditFinder(cx, aliases, write.operands[0]).edits_of(write.operands[1]))
+  writes.reserve(edits.size());
+  for (const ListEdit& edit : edits)
     writes.push_back(cx.make(Op::Write, write.type, write.span, {&write[0], edit.elements}, edit.assignment));
   return writes;
 }
 
 // All operands are evaluated before the first write, because writes land at once when host code is the
 // caller.
-Expr as_statement(Context& cx, const std::vector<ExprRef>& writes) {
-  if (writes.size() == 1) return *writes[0];
+ExprRef as_statement(Context& cx, const std::vector<ExprRef>& writes) {
+  if (writes.size() == 1) return writes[0];
   const Span span = writes[0]->span;
   std::vector<ExprRef> statements;
   std::vector<ExprRef> delayed;
@@ -157,13 +188,39 @@ Expr as_statement(Context& cx, const std::vector<ExprRef>& writes) {
                               {write->operands[0], read_local(cx, operand, span)}, write->detail));
   }
   statements.insert(statements.end(), delayed.begin(), delayed.end());
-  return {Op::Block, cx.unit_type, span, {}, std::move(statements)};
+  return cx.make(Op::Block, cx.unit_type, span, std::move(statements));
 }
 
-void rewrite_planned(Context& cx, const Aliases& aliases, std::vector<ExprRef>& planned) {
+// A statement that does what `write` would with `value`, or null if there is no removal in `value`. Where
+// only some branches are removals, the write moves into each branch.
+ExprRef rewritten(Context& cx, EditFinder& finder, const Expr& write, ExprRef value) {
+  if (const std::vector<ListEdit> edits = finder.edits_of(value); !edits.empty())
+    return as_statement(cx, writes_for(cx, write, edits));
+  if (finder.is_exhausted()) return nullptr;
+  value = finder.expanded(value);
+  const bool branches = (value->op == Op::If || value->op == Op::IfLet) && value->operands.size() == 3;
+  if (!branches && (value->op != Op::Block || value->operands.empty())) return nullptr;
+
+  std::vector<ExprRef> parts = value->operands;
+  bool removes = false;
+  for (size_t i = branches ? 1 : parts.size() - 1; i < parts.size(); ++i) {
+    if (const ExprRef statement = rewritten(cx, finder, write, parts[i])) {
+      parts[i] = statement;
+      removes = true;
+    } else if (!parts[i]->type->is(TypeKind::Never) && !finder.is_place(parts[i])) {
+      parts[i] = cx.make(Op::Write, write.type, write.span, {&write[0], parts[i]}, Assignment::Set);
+    }
+  }
+  return removes ? cx.make(value->op, cx.unit_type, write.span, std::move(parts), value->detail) : nullptr;
+}
+
+void rewrite_planned(Context& cx, Aliases& aliases, std::vector<ExprRef>& planned) {
   std::vector<ExprRef> rewritten;
   for (const ExprRef write : planned) {
-    std::vector<ExprRef> writes = as_compound_writes(cx, aliases, *write);
+    std::vector<ExprRef> writes;
+    if (assigns_collection(*write))
+      writes =
+          writes_for(cx, *write, EditFinder(cx, aliases, write->operands[0]).edits_of(write->operands[1]));
     if (writes.empty()) writes = {write};
     rewritten.insert(rewritten.end(), writes.begin(), writes.end());
   }
@@ -173,7 +230,7 @@ void rewrite_planned(Context& cx, const Aliases& aliases, std::vector<ExprRef>& 
 }  // namespace
 
 void rewrite_removals(Context& cx) {
-  const Aliases aliases(cx.program);
+  Aliases aliases(cx.program);
   const size_t written = cx.program.nodes.size();
   for (const ActionId id : cx.program.actions.ids()) {
     rewrite_planned(cx, aliases, cx.program.actions[id].effects);
@@ -181,9 +238,9 @@ void rewrite_removals(Context& cx) {
   }
   for (size_t i = 0; i < written; ++i) {
     Expr& node = cx.program.nodes[i];
-    if (cx.immediate_writes.contains(&node)) continue;
-    const std::vector<ExprRef> writes = as_compound_writes(cx, aliases, node);
-    if (!writes.empty()) node = as_statement(cx, writes);
+    if (!assigns_collection(node) || cx.immediate_writes.contains(&node)) continue;
+    EditFinder finder(cx, aliases, node.operands[0]);
+    if (const ExprRef statement = rewritten(cx, finder, node, node.operands[1])) node = *statement;
   }
 }
 
