@@ -10,53 +10,48 @@ add_custom_command(OUTPUT "${page_source}"
 add_custom_target(gai_inspector_page DEPENDS "${page_source}")
 add_dependencies(gai_generated_headers gai_inspector_page)
 
-# What a shipped game runs seldom or never is compiled for size, which keeps the runtime under a megabyte.
-file(GLOB cold_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-  api/*.cpp snapshot/*.cpp trace/*.cpp brain/explanation*.cpp)
-list(REMOVE_ITEM cold_sources
-  api/admit.cpp api/bindings.cpp api/cells.cpp api/handles.cpp api/members.cpp api/output.cpp api/values.cpp
-  snapshot/converter.cpp snapshot/envelope.cpp snapshot/mind_transfer.cpp snapshot/saved_values.cpp
-  snapshot/read_save.cpp snapshot/saved_minds.cpp snapshot/snapshot.cpp snapshot/transfer.cpp snapshot/write_save.cpp)
-list(APPEND cold_sources brain/log.cpp graph/builder.cpp values/json.cpp world/first_values.cpp world/linkage.cpp
-  world/loading.cpp world/reports.cpp)
-add_library(gai_runtime_cold OBJECT ${cold_sources} "${page_source}")
-# Where g++ sees the page's bytes beside their reader, it keeps them twice.
-set_source_files_properties("${page_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-gai_configure_target(gai_runtime_cold)
-target_compile_options(gai_runtime_cold PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Os>)
-add_dependencies(gai_runtime_cold gai_inspector_page)
+set(checks "$<BUILD_INTERFACE:$<$<BOOL:${GAI_CHECKS}>:GAI_CHECKS>>")
+set(parts "")
 
-# A step goes through many small functions in different files, which one unit can inline. g++ limits how much a
-# unit may grow that way, so this one holds little else.
-file(GLOB step_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" brain/*.cpp space/*.cpp world/*.cpp)
-list(APPEND step_sources graph/graph.cpp graph/refs.cpp graph/shape.cpp values/arena.cpp values/write.cpp)
-list(REMOVE_ITEM step_sources ${cold_sources} brain/mind_hash.cpp world/host_services.cpp world/output.cpp
-  world/state_hash.cpp world/world.cpp)
-add_library(gai_runtime_step OBJECT ${step_sources})
-gai_configure_target(gai_runtime_step)
-target_compile_options(gai_runtime_step PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=14>)
-
-gai_add_library(gai_runtime "${CMAKE_CURRENT_SOURCE_DIR}" EXCLUDE ${cold_sources} ${step_sources}
-  SOURCES $<TARGET_OBJECTS:gai_runtime_cold> $<TARGET_OBJECTS:gai_runtime_step>)
-add_library(gai::runtime ALIAS gai_runtime)
-foreach(target IN ITEMS gai_runtime gai_runtime_step)
+# gai_add_runtime_part(<name> <folder>...) compiles the folders' sources as one unit, within which g++ can inline.
+function(gai_add_runtime_part name)
+  set(target gai_runtime_${name})
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
+  add_library(${target} OBJECT ${sources})
+  gai_configure_target(${target})
+  gai_precompile_headers(${target} ${GAI_COMMON_HEADERS})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  # Otherwise g++ vectorises next to nothing at -O2.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-endforeach()
-target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_compile_options(${target} PRIVATE
+    # Neither changes a value. Without errno, sqrt is one instruction rather than a call into libm; without traps,
+    # loops that compare floats vectorise.
+    "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>"
+    # Otherwise g++ inlines no function that a shared library might export, and vectorises next to nothing at -O2.
+    "$<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition;-fvect-cost-model=dynamic>"
+    # Tests step large worlds, so even the quickest builds optimise the runtime.
+    $<$<CONFIG:Dev>:-O2> $<$<CONFIG:Sanitize>:-O1>)
+  target_compile_definitions(${target} PRIVATE "${checks}")
+  set(parts ${parts} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
 
-foreach(target IN ITEMS gai_runtime gai_runtime_cold gai_runtime_step)
-  # Neither changes a value. Without errno, sqrt is one instruction rather than a call into libm; without traps, loops
-  # that compare floats vectorise.
-  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>")
-  # Otherwise g++ inlines no function that a shared library might export.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-  target_compile_definitions(${target} PUBLIC "$<BUILD_INTERFACE:$<$<BOOL:${GAI_CHECKS}>:GAI_CHECKS>>")
-  # Tests step large worlds, so even the quickest build optimises the runtime.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Dev>:-O2>)
-endforeach()
-target_compile_options(gai_runtime PRIVATE $<$<CONFIG:Sanitize>:-O1>)
+# A step goes through many small functions in all of these.
+gai_add_runtime_part(step brain graph space values world)
+target_compile_options(gai_runtime_step PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=14>)
+gai_add_runtime_part(planner planner)
+gai_add_runtime_part(snapshot snapshot)
+gai_add_runtime_part(api api)
+# A shipped game seldom records, so this part is compiled for size. That would cost the others too much: at -Os a
+# load takes 2.6 times as long, and gai_get 1.5 times.
+gai_add_runtime_part(trace trace)
+target_compile_options(gai_runtime_trace PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Os>)
+
+add_library(gai_runtime STATIC "${page_source}" ${parts})
+add_library(gai::runtime ALIAS gai_runtime)
+add_dependencies(gai_runtime gai_inspector_page)
+gai_configure_target(gai_runtime)
+gai_make_linkable_from_c(gai_runtime)
+target_compile_definitions(gai_runtime PUBLIC "${checks}")
+target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 # For loading built libraries.
 target_link_libraries(gai_runtime PRIVATE ${CMAKE_DL_LIBS})
