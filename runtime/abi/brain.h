@@ -1,5 +1,6 @@
-// A cell type's brain as tables. Each clause and hook is a small compiled function, and the runtime's one
-// state machine decides when each is called.
+// A cell type's brain, compiled to constant tables. Each clause and hook of an action or an option is a small
+// compiled function. The tables say nothing about order: one state machine in the runtime
+// (runtime/brain/lifecycle.h) decides when each function is called.
 #pragma once
 
 #include "runtime/abi/context.h"
@@ -7,13 +8,13 @@
 
 namespace gai::abi {
 
-// What a clause reads besides the world.
+// The running or proposed action or option that a clause is called for.
 struct Activity {
   int32_t row;       // of the cell whose brain this is
-  uint32_t running;  // the word `running`
+  uint32_t running;  // the value of the script's word `running`
   void* record;      // the parameters and bindings of its action or option
   uint64_t* facts;
-  int64_t began;  // for `elapsed`
+  int64_t began;  // the time from which `elapsed` counts
   Symbol previous;
   float site[3];
 };
@@ -22,7 +23,7 @@ struct Activity {
 // a float for a number, an Outcome for a hook. It is null where the script leaves the clause out.
 using Routine = Fault (*)(Context*, const Activity*, void* out);
 
-// A hook that ends without `done` or `fail` leaves `out` alone.
+// How a hook ended. A hook that ends without `done` or `fail` leaves `out` as it was.
 enum class Outcome : uint32_t { GoOn, Done, Fail };
 
 struct Claim {
@@ -31,7 +32,8 @@ struct Claim {
   int32_t slots;
 };
 
-// For a clause that puts each combination of bindings in `Activity::record`, until one is accepted.
+// The callback of a `variants` clause. The clause puts one combination of bindings after another in
+// `Activity::record`, and stops when `accept` returns true.
 struct VariantVisitor {
   uint32_t (*accept)(VariantVisitor*);
 };
@@ -64,7 +66,7 @@ enum class PartKind : uint32_t {
   Global,    // by its place in `Module::globals`
   Graph,     // its edges and refs
   Spawns,    // which cells of a type there are
-  Despawns,  // the same, and the stored references to them
+  Despawns,  // which cells of a type there are, and the stored references to them
 };
 inline constexpr uint32_t kPartKindShift = 28;
 
@@ -95,8 +97,8 @@ struct Offer {
   uint32_t object_type;
   uint32_t number;          // among the offers of that type
   uint32_t cell_set;        // of that type
-  Array<uint32_t> tags;     // literals
-  Routine slots;            // an int32_t
+  Array<uint32_t> tags;     // indices in `Module::literals`
+  Routine slots;            // gives an int32_t
   uint32_t ignores_worker;  // `when` and `slots` come out the same for every worker
 };
 
@@ -104,7 +106,8 @@ struct Action {
   const char* name;
   uint32_t literal;  // of the name
   uint32_t site;
-  // A Struct of its parameters, then its bindings. An offer has its object, `self`, in the worker's place.
+  // The record is a Struct of the action's parameters, then its bindings. An offer's record starts with its
+  // object, which the offer's code calls `self`.
   const Type* record;
   const Type* parameters;  // of an extern action, which the host may take over; else null
   const Offer* offer;      // or null
@@ -115,7 +118,7 @@ struct Action {
   uint32_t is_contended;
   uint32_t duration_follows_reached;  // `duration` reads what `reached` writes, and so comes after it
   uint32_t claim_count;
-  Routine claims;    // so many Claims
+  Routine claims;    // writes `claim_count` Claims
   Routine variants;  // takes a VariantVisitor
   Routine when;
   Routine requirement;
@@ -136,7 +139,7 @@ struct Action {
   Array<Read> reads;
 };
 
-// One consideration of one combination.
+// The values of one consideration for one combination, as `explain` shows them.
 struct Reading {
   float input;
   float normalised;
@@ -146,20 +149,21 @@ struct Reading {
 // A curve is sampled evenly from 0 to 1.
 inline constexpr uint32_t kCurveSamples = 65;
 
-// An option's scoring loop hands in the running combination, and each other one whose score less `penalty`
-// is above `bar`. A survey hands in all, with their details.
+// Receives the scores of an option. The scoring loop calls `propose` for the running combination, and for
+// each other one whose score less `penalty` is above `bar`. A survey, which is the loop that `explain` uses,
+// proposes every combination and fills in the details.
 struct ScoreSink {
   Fault (*propose)(Context*, ScoreSink*, float fresh, uint32_t is_running);  // may raise `bar`
   const void* running;  // the record of the running combination, or null
   void* record;         // of a proposed combination that is not running
   float penalty;
   float bar;
-  float inertia;  // and `hold`: of the running combination
+  float inertia;  // this and `hold` belong to the running combination
   float hold;
   // Not 0 for a combination that faulted, which has no score. `propose` gives 0 if the loop is to go on.
   Fault fault;
 
-  // A survey's details
+  // Only a survey fills the remaining fields.
   uint32_t failed;  // 0, or 1 plus the part of `when` that is false
   uint32_t bound;   // how many bindings there were by then
   float weight;
@@ -167,7 +171,7 @@ struct ScoreSink {
   float* curves;  // unless null, gets kCurveSamples of each consideration's curve, or NaNs where it faults
 };
 
-// Which offers a work takes. It comes filled with the defaults.
+// Says which offers a work takes. The runtime fills it with the defaults before it calls `Option::terms`.
 struct OfferFilter {
   List accepts;
   uint32_t has_accepts;
@@ -183,13 +187,14 @@ struct Option {
   OptionKind kind;
   uint32_t group;      // in `Brain::groups`
   const Type* record;  // a Struct of its bindings
-  // These take a ScoreSink. Besides the running combination, `score_best` hands in only the best. It is null
-  // unless that is likely to be enough, and `score` is null if only a wait to retry can rule the best one
-  // out.
+  // The scoring loops, which take a ScoreSink. Besides the running combination, `score_best` proposes only
+  // the best one; it is null unless that is likely to be enough. `score` is null if nothing but a cooldown
+  // can rule the best one out.
   Routine score;
   Routine score_best;
   Routine survey;
-  // A choice of one action that always finishes as it starts, and whose code cannot tell that it is running.
+  // Set for a choice of one action that always finishes as it starts, and whose code cannot tell that it is
+  // running. The runtime can perform such a choice without recording it as running.
   uint32_t is_instant;
   uint32_t is_guarded;       // a choice whose first action may be unable to start
   uint32_t passes_bindings;  // its first action's record is the same as its own
@@ -208,12 +213,12 @@ struct Option {
   Array<Step> steps;
   Array<Read> reads;
 
-  // A goal
+  // Only a goal has these.
   const Domain* domain;
   Routine wants;
   Routine variants;
 
-  // Work
+  // Only a work has these.
   Routine terms;  // takes OfferFilter
   Routine until;
   Routine retry;
@@ -237,7 +242,7 @@ struct Brain {
 
   Array<Action> actions;  // its own in source order, then the offers that fit it, by their object's type
   Array<Option> options;
-  Array<Group> groups;       // each shuts out those after it
+  Array<Group> groups;       // a winner in one group keeps the later groups from being scored
   Array<const char*> facts;  // their names, by their bits
   Routine think_every;
   Routine longest_think_interval;  // null unless the interval depends on the world; it draws no numbers

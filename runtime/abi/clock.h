@@ -1,5 +1,6 @@
-// Seconds become microseconds by their shortest decimal form, so that 16.2 is 16,200,000 although no float
-// is. The compiler and the runtime must agree on this.
+// Converts a script's seconds, which are floats, to the clock's integer microseconds. The conversion goes
+// through the float's shortest decimal form, so 16.2 becomes exactly 16,200,000 although no float is exactly
+// 16.2. The compiler and the runtime share this code because they must agree to the microsecond.
 #pragma once
 
 #include <array>
@@ -8,7 +9,7 @@
 
 namespace gai::abi {
 
-// Far beyond any game, and small enough that sums of a few do not overflow.
+// The limit of the clock. It is far beyond any game, yet a sum of a few such times does not overflow.
 inline constexpr int64_t kLongestTime = int64_t{1} << 60;
 
 // Rounds halves away from zero and saturates; a NaN is 0.

@@ -1,31 +1,34 @@
-// What running code sees of its world. Compiled code reads all of this in place, and changes the world only
-// through the kernel's columns and the services.
+// What running script code sees of its world. Each compiled function takes a Context, which belongs to one
+// thread and points to the View that all threads share. Compiled code reads these structs directly, with no
+// call. It changes the world only through the kernel's columns and the services.
 #pragma once
 
 #include "runtime/abi/values.h"
 
 namespace gai::abi {
 
-// A Ref is alive when its generation is its slot's. No slot ever has generation 0, and slots are never
-// removed.
+// A slot leads from a Ref to its cell's row. The Ref is alive while its generation equals the slot's. No slot
+// has generation 0, and slots are never removed, so any Ref can be checked without a bounds test.
 struct Slot {
   uint32_t generation;
   int32_t row;
   uint32_t cell_type;
 };
 
-// So many 32-bit words may be read from any entry of a small graph's tables on.
+// A small graph's tables are padded, so that vector code may read this many 32-bit words from any entry on.
 inline constexpr int32_t kTableWindow = 128;
 
 struct GraphView {
   List nodes;              // ascending
   const int32_t* node_of;  // by slot, for every slot; -1 for none
-  // A small graph's routes, as `[a * side + b]` for node numbers below `side`. 0 for a large graph.
+  // A small graph has tables of all its routes, indexed `[a * side + b]` for node numbers below `side`. A
+  // large graph has none, and its `side` is 0.
   int32_t side;
   const uint8_t* adjacent;
   const float* distances;  // -1 where there is no route
   const int32_t* next;     // as `next_step`
-  // Rows of `side + 1`. From each node, the others in the order that `closest` prefers them, and then -1s.
+  // Each node has a row of `side + 1` entries: the other nodes in the order that `closest` prefers them, and
+  // then -1s.
   const int32_t* by_rank;
   // At `[b * side + a]`, b's place in a's order, or `side` if there is no route. Row `side` is for unknown
   // nodes.
@@ -36,18 +39,19 @@ struct GraphView {
   int32_t occupied_side;
 };
 
-// The answers of `around` for the nodes below `bound`: node n has `cells[first[n]]` up to `cells[first[n +
-// 1]]`. `bound` is 0 while the runtime keeps none, and always while a despawn is unsettled.
+// The precomputed answers of `around` for the nodes below `bound`. Node n has the cells from
+// `cells[first[n]]` up to `cells[first[n + 1]]`. `bound` is 0 while the runtime keeps no answers, and always
+// while a despawn is unsettled.
 struct AroundView {
   const uint32_t* first;
   const void* cells;  // rows or Refs, as the CellSet says
-  // Of rows only. From a node to the one here, each has the answer of the one before, with 1 added to each
-  // row.
+  // Only for answers that are rows. From node n to `last_alike[n]`, each node's answer is the previous node's
+  // with 1 added to every row, so lanes can load those neighbours as a block.
   const int32_t* last_alike;
   int32_t bound;
 };
 
-// Nothing in it, or in the tables that it points to, changes during a phase.
+// The world as all threads read it. Neither the View nor the tables that it points to change during a phase.
 struct View {
   int64_t time;
   int32_t iteration;
@@ -66,16 +70,18 @@ struct View {
   const Ref* named_cells;
   const GraphView* graphs;
   const AroundView* arounds;
-  // By slot, while brains run: the slot of the cell that has claimed this one for itself alone, or else 0.
-  // With it a scoring loop passes over what is taken.
+  // For each slot, while brains run: the slot of the cell that holds an exclusive claim on this cell, or 0. A
+  // scoring loop uses it to skip cells that are taken.
   const uint32_t* sole_holders;
   const uint8_t* bound_externs;  // whether the host has bound each
-  // Host code has despawned cells whose rows, graph refs and stored references are still there. Their slots
-  // say that they are gone. Host code calls `settle` before it reads anything else that could tell.
+  // Not 0 while there are despawned cells whose rows, graph refs and stored references have not been removed
+  // yet. Their slots already say that they are gone. Host code calls `settle` before any other read that
+  // could notice them.
   uint32_t unsettled;
 };
 
-// The budgets and the random stream of one part of a cell's work, of one lazy val, or of the host.
+// The budgets and the random stream of one piece of work: a handler, a cell's `update` blocks, a brain's
+// turn, a lazy val, or a call from the host.
 struct Frame {
   uint64_t random_key;
   uint32_t draws;
@@ -87,7 +93,8 @@ struct Frame {
 
 struct Services;
 
-// One for each thread that runs cell code, and one for the host.
+// The first argument of all compiled code. There is one for each thread that runs cell code, and one for the
+// host.
 struct Context {
   const Services* services;
   const View* view;
@@ -96,12 +103,13 @@ struct Context {
   uint8_t* turn_memos;
   uint64_t turn;         // never 0, and new whenever scratch memory is released or the epoch changes
   uint64_t stack_floor;  // recursion faults rather than go below this address
-  // What is left of the loop steps that all Frames of one call into the world may use together. Each takes
-  // its share out as it ends, and one that begins when nothing is left is granted none.
+  // The loop steps that are left of `Limits::total_steps`, which all Frames of one call into the world share.
+  // A Frame subtracts what it used as it ends, and a Frame that begins when nothing is left gets no steps.
   int64_t steps_allowed;
   Frame frame;  // the runtime sets it before it calls anything but a kernel
-  // The cell that scored best in this turn of a brain, or 0. A hook is likely to read it, and need not wait
-  // for its slot. For `Type::fill_defaults` it is the cell that gets them, if that is in the world already.
+  // The cell that scored best in this turn of a brain, or 0, and its row. A hook is likely to read that cell,
+  // and saves the cache miss on its slot. During `Type::fill_defaults` it is instead the cell that gets the
+  // defaults, if that is in the world already.
   Ref target;
   int32_t target_row;
 };

@@ -1,5 +1,6 @@
-// The one seam between compiler and runtime: a compiled module is this table of constant data. It holds no
-// state, so any number of worlds share it, and the JIT and a built library give the same one.
+// The interface between the compiler and the runtime. A compiled module is a `Module`: a table of constant
+// data that describes the script's types, columns and globals, and points to its functions. It holds no
+// state, so any number of worlds can share it, and the JIT and a built library give the same table.
 #pragma once
 
 #include "runtime/abi/values.h"
@@ -9,6 +10,7 @@ namespace gai::abi {
 inline constexpr uint32_t kVersion = 4;
 inline constexpr const char* kModuleSymbol = "gai_module_table";
 
+// A position in the source. Faults and explanations name one by its index in `Module::sites`.
 struct Site {
   const char* file;
   uint32_t line;
@@ -17,11 +19,11 @@ struct Site {
   uint32_t end;
 };
 
-// What precedes a lazy val's value in a memo. Compiled code fills it; the runtime only zeroes it.
+// A memo caches a lazy val: this header, then the value. Compiled code fills it; the runtime only zeroes it.
 struct MemoHeader {
-  uint64_t stamp;  // the epoch or the turn that it holds for
+  uint64_t stamp;  // the epoch or the turn in which the value is valid
   Fault fault;
-  int32_t row;  // in a turn memo, whose it is
+  int32_t row;  // in a turn memo, the row that the value belongs to
 };
 
 // The state of one `update every`. All zeros before the cell's first iteration.
@@ -32,7 +34,8 @@ struct Timer {
   uint32_t is_first_wait;  // the block has not run yet, so `last_run` only serves to give it a `dt`
 };
 
-// What an `update every` block is. It has no name, so after an edit its timer is found again by these.
+// Identifies an `update every` block. A block has no name, so after an edit of the script its timer is
+// matched by these properties.
 struct UpdateBlock {
   FormerNames owner_was;      // of the cell type or behaviour that declares it
   Array<const char*> writes;  // the present and former names of the vars and globals that it writes, sorted
@@ -52,9 +55,9 @@ enum class Role : uint32_t {
   Self,    // the first column: each row's Ref
   Serial,  // the second: a uint64_t that counts all spawns of the world from 1
   Var,
-  Result,  // as it was last published
+  Result,  // the value of a `result`, as it was last published
   Timer,
-  Memo,  // not state: it need not move with its row, but must start as zeros
+  Memo,  // a cache, so it need not move with its row, but must start as zeros
   Mind,  // the state of its brain
 };
 
@@ -62,11 +65,11 @@ struct Column {
   // The `update` kernel stores every row's new value in `View::next_columns`, which becomes the column
   // before any logged write lands.
   static constexpr uint32_t kBuffered = 1;
-  // The kernel, which is the only reader during phase 3, changes it in place.
+  // The kernel changes the column in place, which is safe because nothing else reads it during phase 3.
   static constexpr uint32_t kInPlace = 2;
-  // The cell's brain makes its own writes in `View::next_columns` too, so they need no log. No such write can
-  // fail, and the value has at most kLargestStaged bytes. Unless it is kBuffered, the runtime carries it
-  // over.
+  // The cell's brain also writes straight to `View::next_columns`, so those writes need no log. No such write
+  // can fail, and the value has at most kLargestStaged bytes. Unless the column is also kBuffered, the
+  // runtime first copies the present values there.
   static constexpr uint32_t kStaged = 4;
   static constexpr uint32_t kLargestStaged = 12;
 
@@ -77,13 +80,13 @@ struct Column {
   uint32_t flags;
   uint32_t field;   // of a Var, in the type's `record`
   uint32_t member;  // of a Var: a number that it has in all the types that include its behaviour
-  int32_t tracks;   // a graph, or -1
+  int32_t tracks;   // the graph that the var tracks, or -1
   uint32_t site;
   Tuning tuning;             // of a Var
   const UpdateBlock* block;  // of a Timer
 };
 
-// Runs with `Context::frame`, on a staged copy of the cell: a spare row of the same columns.
+// A signal handler. It runs with `Context::frame` on a spare row, which holds a copy of the cell's row.
 struct Handler {
   uint32_t signal;
   uint32_t site;
@@ -100,7 +103,7 @@ struct CellType {
   uint32_t first_column;  // columns are numbered through the whole module
   uint32_t site;
   uint32_t has_seed;
-  uint32_t seed;            // stands in for the world's
+  uint32_t seed;            // replaces the world's seed if `has_seed` is set
   int32_t position_column;  // its `pos`, or -1
   Array<Handler> handlers;  // in order; a signal may have several
   // Runs the `update` blocks and the results of rows `begin` to `end`; null if there are none. If it returns
@@ -109,7 +112,8 @@ struct CellType {
   const Brain* brain;  // or null
 };
 
-// A const or a global, in `View::globals`. They are listed, and so first computed, after what they read.
+// A const or a global, stored in `View::globals`. Each is listed after those that it reads, and their first
+// values are computed in that order.
 struct Global {
   const char* name;
   FormerNames was;
@@ -176,22 +180,24 @@ struct Around {
 
 enum class EntryKind : uint32_t { Setup, Test, Snippet };
 
-// Host code.
+// An entry point of host code, which is script code that runs between iterations and whose effects land at
+// once.
 struct Entry {
   const char* name;
   EntryKind kind;
   uint32_t site;
   const Type* result;     // or null
-  const Type* variables;  // a Struct of a snippet's lasting locals; it reads those given, and writes all
+  const Type* variables;  // a Struct of the locals that outlive a snippet, which reads and writes them
   Fault (*run)(Context*, void* variables, void* result);
 };
 
 struct Module {
-  uint32_t version;  // stays first in every version
+  uint32_t version;  // stays the first field, so that any runtime can check it
   uint32_t globals_size;
   uint32_t memos_size;       // of `View::memos`
   uint32_t turn_memos_size;  // of `Context::turn_memos`
-  // Not 0 if a first value may read one that is computed later. It is the Fault for values that never settle.
+  // Not 0 if a first value may read one that is computed later. It is then the Fault to report if the values
+  // depend on each other in a circle (see runtime/world/first_values.h).
   Fault early_read;
   // The most stack that one function takes, or 0 if that is little. Only the back end knows it, so it is
   // filled in as the object is written. The JIT leaves it 0, and tells the runtime itself.

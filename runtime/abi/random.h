@@ -14,7 +14,7 @@ Word scramble(Word x, Constant constant) {
   return x ^ (x >> 32);
 }
 
-// The part of a key that all cells share, and that a kernel computes once.
+// The part of a key that all cells share, so that a kernel computes it only once.
 template <typename Word, typename Constant>
 Word stream_key(Word seed, Word stream, Word iteration, Constant constant) {
   const Word of_stream = scramble(scramble(seed + constant(0x9e3779b97f4a7c15), constant) ^ stream, constant);
@@ -32,7 +32,7 @@ Word random_key(Word seed, Word stream, Word iteration, Word serial, Constant co
   return cell_key(stream_key(seed, stream, iteration, constant), serial, constant);
 }
 
-// 64 random bits. A float in [0, 1) is the top 24 over 2^24.
+// Gives 64 random bits. A float in [0, 1) is the top 24 bits divided by 2^24.
 template <typename Word, typename Constant>
 Word random_bits(Word key, Word draw, Constant constant) {
   return scramble(key + draw * constant(0x9e3779b97f4a7c15), constant);
@@ -44,7 +44,8 @@ inline uint64_t random_key(uint64_t seed, uint64_t stream, uint64_t iteration, u
   return random_key(seed, stream, iteration, serial, as_word);
 }
 
-// A lazy val's stream is a hash of its name, so that adding another changes nothing.
+// The fixed streams. A lazy val's stream is instead a hash of its name, so that adding one lazy val does not
+// change the numbers of another.
 inline constexpr uint64_t kHostStream = 1;
 inline constexpr uint64_t kUpdateStream = 2;
 inline constexpr uint64_t kBrainStream = 3;

@@ -1,5 +1,7 @@
-// All that compiled code can ask of the runtime. No service throws or unwinds. One that returns a Problem
-// has done nothing unless that is None. Lists that a service gives stay valid for the turn.
+// The table of functions through which compiled code calls the runtime.
+//
+// No service throws or unwinds. A service that returns a Problem other than None has changed nothing. A list
+// that a service gives stays valid until the end of the turn.
 #pragma once
 
 #include "runtime/abi/context.h"
@@ -16,7 +18,8 @@ enum class Operation : uint32_t {
   Prepend,   // list in front of list
 };
 
-// From a var or a global to a part of it; the type at hand says how.
+// One step of the path from a var or a global to the part that is written. Its meaning depends on the type
+// that the path has reached.
 struct PathStep {
   // In a Struct, point or arrow, which field. In a List or a Map, which of the write's operands is the index
   // or the key. A missing key is added with the type's zero if it is the last step or the operation is not
@@ -34,20 +37,21 @@ struct Write {
 
 enum class Lifetime : uint32_t {
   Turn,   // scratch memory: until the next `begin_turn`, or the end of the host's entry
-  Epoch,  // for a memo
+  Epoch,  // until the epoch changes, as a memo needs
 };
 
 enum class GraphEdit : uint32_t { AddEdge, RemoveEdge, AddRef, Claim, ClearRef };
 
-// One `add_ref`, `claim` or `clear_ref` in the source, as a block of rows has reached it.
+// One `add_ref`, `claim` or `clear_ref` in the source, with its operands for each lane of a block of rows.
 struct BlockRefEdit {
-  const Ref* cells;  // by lane, like the next
+  const Ref* cells;  // this and `nodes` are indexed by lane
   const int32_t* nodes;
-  uint32_t lanes;  // a bit for each that asks for it
+  uint32_t lanes;  // a bit for each lane that makes the edit
   uint32_t graph;
   GraphEdit edit;
 };
 
+// One step in building a graph.
 struct GraphStep {
   enum class Kind : uint32_t { Node, Edge, Arc, Grid, Map, Copy, Invert, WithoutEdge, WithoutNode };
   Kind kind;
@@ -60,8 +64,8 @@ struct GraphStep {
   const char* open;  // a byte for each tile of a map
 };
 
-// What `within` finds of one cell type, as columns. They last until the thread's next query, and a whole
-// vector may be read from any of their entries on.
+// The cells of one type that `within` has found, as columns. The columns stay valid until the thread's next
+// query, and are padded so that a whole vector may be read from any entry on.
 struct Neighbours {
   const int32_t* rows;
   const float* coordinates[3];
@@ -74,18 +78,20 @@ struct Services {
   // Turns. The kernel calls `begin_turn` before a row, if it may use scratch memory, a turn memo or an
   // effect.
   void (*begin_turn)(Context*, int32_t row);
-  void (*drop_effects)(Context*);  // those since `begin_turn`
-  // Called when `timer->due < time + dt`. Whether the block runs now; if so, `*dt` is the time since it last
-  // did.
+  void (*drop_effects)(Context*);  // forgets the effects since `begin_turn`
+  // Called when `timer->due < time + dt`. Returns whether the block runs now, and if so sets `*dt` to the
+  // time since it last ran.
   uint32_t (*timer_due)(Context*, Timer*, uint64_t serial, float interval, float* dt);
   // Brings the next run forward if it is further off than `interval`.
   void (*shorten_timer)(Context*, Timer*, uint64_t serial, float interval);
 
   // Values
-  // Moves the elements to a new scratch block with room for at least `capacity`, and to grow on.
+  // Moves the elements to a new scratch block for at least `capacity` elements, with room to spare.
   Problem (*reserve)(Context*, List*, uint32_t element_size, int32_t capacity);
-  Problem (*keep)(Context*, const Type*, void* value, Lifetime);  // makes its lists deep copies
-  uint32_t (*equal)(const Type*, const void* a, const void* b);   // 2 * steps + equal, or ~0 if too heavy
+  Problem (*keep)(Context*, const Type*, void* value, Lifetime);  // deep-copies the value's lists
+  // Returns twice the loop steps that the comparison cost, plus 1 if the values are equal. Returns ~0 if they
+  // are too large to compare.
+  uint32_t (*equal)(const Type*, const void* a, const void* b);
   const void* (*map_find)(const Type*, const List* map, const void* key);  // the value, or null
   // The key's value, added as zeros if missing. Unless the map is `owned`, it is first copied to scratch.
   Problem (*map_slot)(Context*, const Type*, List* map, uint32_t owned, const void* key, void** value);
@@ -113,7 +119,7 @@ struct Services {
   Problem (*distance)(Context*, uint32_t graph, int32_t a, int32_t b, float* cost);  // -1 if there is none
   Problem (*path)(Context*, uint32_t graph, int32_t a, int32_t b, List* nodes);
   Problem (*next_step)(Context*, uint32_t graph, int32_t a, int32_t b, int32_t* node);
-  // Gives -1 if none can be reached.
+  // `closest` gives -1 if none of the nodes can be reached.
   Problem (*closest)(Context*, uint32_t graph, const int32_t* nodes, int32_t count, int32_t from,
                      int32_t* node);
   Problem (*cells_at)(Context*, uint32_t graph, int32_t node, List* cells);  // Refs
@@ -133,7 +139,7 @@ struct Services {
   Problem (*print)(Context*, const Type* values_type, const void* values, uint32_t site);  // a Struct
   // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
   Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
-  // As `edit_graph` in each row's own turn, for rows that have no other effects.
+  // Does what `edit_graph` would do in each row's own turn. The rows must have no other effects.
   Problem (*edit_refs)(Context*, int32_t first_row, const BlockRefEdit*, int32_t count);
 
   // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.
@@ -149,7 +155,8 @@ struct Services {
   Problem (*step)(Context*, int32_t count, float dt);
   int32_t (*take_faults)(Context*);
   void (*begin_expect)(Context*);
-  // A value inside an `expect`, with its source text, to be shown if the code then returns ExpectFailed.
+  // Records a value inside an `expect` with its source text, to be shown if the code then returns
+  // ExpectFailed.
   Problem (*note_value)(Context*, const char* text, const Type*, const void* value);
   uint64_t (*mark_scratch)(Context*);
   void (*release_scratch)(Context*, uint64_t mark);

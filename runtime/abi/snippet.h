@@ -1,4 +1,5 @@
-// Snippets that were compiled alone run with a longer table of services, at `Context::services`.
+// A snippet is host code, such as a line of the REPL, that is compiled apart from the script whose world it
+// runs in. Its `Context::services` points to this longer table, which lets the user interrupt it.
 #pragma once
 
 #include "runtime/abi/services.h"

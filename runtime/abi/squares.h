@@ -1,4 +1,5 @@
-// A distance can be compared without its square root, and with the same outcome to the bit.
+// Lets code compare a squared distance with a radius and skip the square root. The bound is chosen so that
+// the comparison gives exactly the answer that it would give with the root.
 #pragma once
 
 #include <bit>

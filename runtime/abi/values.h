@@ -1,5 +1,6 @@
-// How values lie in memory, and the descriptors through which the runtime handles them without knowing a
-// script. All of `abi` is plain data of fixed-size scalars, laid out alike on every 64-bit target.
+// How a script's values lie in memory, and the type descriptors through which the runtime copies, compares
+// and saves them without knowing the script. Like all of `abi`, this is plain data of fixed-size scalars,
+// which has the same layout on every 64-bit target.
 #pragma once
 
 #include <cstdint>
@@ -16,14 +17,16 @@ struct Array {
   const T& operator[](uint64_t index) const { return data[index]; }
 };
 
-// A cell: its slot in the low half, and the slot's generation in the high half. 0 is none, and never alive.
+// A reference to a cell: its slot in the low half, and the slot's generation in the high half. 0 is `none`,
+// which is never alive.
 using Ref = uint64_t;
 
 // A string or a tag, interned by the world. 0 is the empty one.
 using Symbol = uint32_t;
 
-// A list, or a map as a list of entries in insertion order. All zeros is the empty one. A stored list owns
-// its block; any other is an immutable view, unless the code that holds it knows that it made it.
+// A list, or a map as a list of entries in insertion order. All zeros is the empty list. A list that is
+// stored in a var or a global owns its block. Any other is an immutable view, except to the code that has
+// just made it.
 struct List {
   void* data;
   int32_t length;
@@ -59,7 +62,7 @@ enum class Problem : uint32_t {
   CircularValues,
 };
 
-// 0, or a Problem and the index of the Site where it happened.
+// A Fault packs a Problem with the index of the Site where it happened. 0 means success.
 using Fault = uint32_t;
 inline constexpr uint32_t kProblemBits = 6;
 
@@ -83,8 +86,8 @@ enum class Kind : uint32_t {
   Arrow3,   //
   Enum,     // int32_t
   Struct,   // as in C
-  // Of a Cell, just the Ref. Otherwise the value, then at `element->size` a byte that says if it is there.
-  // The value is all zeros when it is not.
+  // An optional Cell is just the Ref. Any other optional is the value, then at `element->size` a byte that
+  // says whether it is present. An absent value is all zeros.
   Optional,
   List,
   Map,
@@ -105,7 +108,8 @@ struct Field {
   uint32_t has_default;
 };
 
-// All zeros is a valid value of every type, "the type's zero". Padding holds anything.
+// Describes a type. All zeros is a valid value of every type, and is called the type's zero. Padding may hold
+// anything.
 struct Type {
   static constexpr uint32_t kHoldsLists = 1;  // it is, or holds, a list or a map
   static constexpr uint32_t kHoldsCells = 2;
@@ -119,7 +123,8 @@ struct Type {
   Array<Field> fields;  // of a Struct; of a point or an arrow, its coordinates
   Array<const char*> cases;
   Array<uint32_t> cell_types;  // the types that a Cell may refer to, ascending
-  // Of a Struct with defaults: computes those of the fields whose byte in `given` is 0. Else null.
+  // Computes the defaults of the fields whose byte in `given` is 0. It is null unless the type is a Struct
+  // with defaults.
   Fault (*fill_defaults)(Context*, void* value, const uint8_t* given);
   FormerNames was;                // of an enum, struct, signal, cell type or behaviour
   Array<FormerNames> cases_were;  // by case

@@ -107,11 +107,11 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
   const abi::Frame frame = turn_.worker.frame;
   for (abi::Ref object : objects) {
     turn_.worker.frame = frame;
-    turn_.worker.grant_steps(turn_.state.view.step_limit);
+    turn_.worker.open_budget(turn_.state.view.step_limit);
     const abi::Activity activity = turn_.trial_activity(&object);
     const bool is_open =
         turn_.holds(offer.when, activity) && turn_.is_free(turn_.slot_of_offer(*offer.offer, activity));
-    turn_.worker.count_steps();
+    turn_.worker.close_budget();
     if (std::exchange(turn_.fault, 0) != 0 || is_open) list->objects.push_back(object);
   }
   turn_.worker.frame = frame;

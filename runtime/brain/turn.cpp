@@ -62,7 +62,7 @@ Turn::Turn(const Round& round, int32_t cell_row)
                   .draws = 0,
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
-  worker.grant_steps(view.step_limit);
+  worker.open_budget(view.step_limit);
   worker.running_brain = &mind;
   worker.undo.forget();
 }

@@ -53,7 +53,7 @@ class Turn {
   ~Turn() {
     worker.running_brain = nullptr;
     worker.stages_writes = false;
-    worker.count_steps();
+    worker.close_budget();
   }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;

@@ -13,9 +13,9 @@ ReadyGraphs make_graphs_ready(const abi::Module& module, Memory& memory, Persist
   Owned<State> holder = make_owned<State>(memory, module, memory, persistent,
                                           Settings{.seed = seed, .make_brains = make_brains});
   if (compute_consts(*holder) != 0) return {};
-  const uint64_t recipe = recipe_of_graphs(*holder);
-  if (recipe == persistent.graph_recipe || build_graphs(*holder) != 0) return {};
-  return {std::move(holder), recipe};
+  const uint64_t steps_digest = digest_graph_steps(*holder);
+  if (steps_digest == persistent.graph_steps_digest || build_graphs(*holder) != 0) return {};
+  return {std::move(holder), steps_digest};
 }
 
 GraphReuse::GraphReuse(State& old, State& state, Arena& arena)
@@ -50,15 +50,15 @@ void GraphReuse::report_lost(Report& report) const {
 void GraphReuse::provide(const Image& image, const Matching& in_image, const ReadyGraphs* ready,
                          Report& report) {
   provide_extern(image, in_image, report);
-  recipe_ = recipe_of_graphs(state_);
-  if (recipe_ == state_.persistent.graph_recipe) {
+  steps_digest_ = digest_graph_steps(state_);
+  if (steps_digest_ == state_.persistent.graph_steps_digest) {
     for (uint32_t index = 0; index < borrowed_.size(); ++index) {
       if (can_borrow(index, /*is_extern=*/false)) borrow(index);
     }
     return;
   }
 
-  if (ready == nullptr || ready->recipe != recipe_)
+  if (ready == nullptr || ready->steps_digest != steps_digest_)
     return expect_faultless(state_.module, build_graphs(state_));
   for (uint32_t index = 0; index < state_.graphs.size(); ++index) {
     if (state_.module.graphs[index].build != nullptr)
@@ -68,7 +68,7 @@ void GraphReuse::provide(const Image& image, const Matching& in_image, const Rea
 
 void GraphReuse::keep() noexcept {
   borrowed_ = {};
-  state_.persistent.graph_recipe = recipe_;
+  state_.persistent.graph_steps_digest = steps_digest_;
 }
 
 // The base is always this host's. A save brings its own additions, unless it is too old to have any.

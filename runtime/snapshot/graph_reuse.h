@@ -1,5 +1,5 @@
 // Building a large graph takes far longer than the rest of a migration, so the new State reuses graphs where
-// it can. It takes the old State's extern graphs. It takes the script's graphs too if their recipe, a hash of
+// it can. It takes the old State's extern graphs. It takes the script's graphs too if their digest, a hash of
 // the steps that build them, is unchanged, or else ones that another thread has built ahead. If the migration
 // fails, the old State gets its graphs back.
 #pragma once
@@ -14,7 +14,7 @@ namespace gai::runtime {
 
 struct ReadyGraphs {
   Owned<State> holder;  // null if there are none
-  uint64_t recipe = 0;
+  uint64_t steps_digest = 0;
 };
 
 // Builds the module's graphs ahead of a reload, on any thread and while the world runs. The result is empty
@@ -46,7 +46,7 @@ class GraphReuse {
   std::span<const GraphImage> as_borrowed_;
   Matching graphs_;
   std::span<bool> borrowed_;  // by new index
-  uint64_t recipe_ = 0;
+  uint64_t steps_digest_ = 0;
 };
 
 }  // namespace gai::runtime

@@ -37,7 +37,7 @@ abi::AroundView Around::view(GraphScratch& scratch) {
         view_ = {first_.data(), words_.data(), last_alike_.data(), static_cast<int32_t>(first_.size() - 1)};
       }
     } catch (const std::bad_alloc&) {
-      view_ = {};  // the service gives the same answers
+      view_ = {};  // compiled code then asks the service, which gives the same answers
     }
   }
   return view_;
@@ -45,26 +45,27 @@ abi::AroundView Around::view(GraphScratch& scratch) {
 
 bool Around::build(GraphScratch& scratch) {
   // The work and the memory stay in proportion to the cells, whatever the size of the graph.
-  constexpr int64_t kAlwaysBearable = 4096;
+  constexpr int64_t kAlwaysAffordable = 4096;
   constexpr int64_t kMostEntries = int64_t{1} << 26;
-  const int64_t bearable = std::min(kAlwaysBearable + (64 * set_.count()), kMostEntries);
+  const int64_t affordable = std::min(kAlwaysAffordable + (64 * set_.count()), kMostEntries);
 
   const Graph& graph = graphs_.graph(graph_);
   if (graph.nodes().empty()) return false;
   const int64_t bound = int64_t{graph.nodes().back()} + 1;
-  if ((graph.is_inverted() ? bound * bound : bound) > bearable) return false;
+  if ((graph.is_inverted() ? bound * bound : bound) > affordable) return false;
 
   first_.assign(1, 0);
   words_.clear();
   for (int32_t node = 0; node < bound; ++node) {
     collect(node, scratch, words_);
     first_.push_back(static_cast<uint32_t>(words_.size() / words_per_cell()));
-    if (first_.back() > bearable) return false;
+    if (first_.back() > affordable) return false;
   }
   return true;
 }
 
-// On a board whose cells were spawned in order, a run is nearly all of a line.
+// Finds the runs of nodes whose answers differ only by one row: see `AroundView::last_alike`. On a board
+// whose cells were spawned in order, a run covers nearly a whole line.
 void Around::find_runs() {
   const auto answer = [&](size_t node) {
     return std::span(words_).subspan(first_[node], first_[node + 1] - first_[node]);

@@ -1,5 +1,6 @@
-// One use of `around`. While its graph and its cells stand still, as on an automaton's board, all answers are
-// kept in one array that kernels read without a call.
+// Answers one use of `around` in the script: which cells stand on the neighbours of a node. While the graph
+// and its cells do not change, as on the board of a cellular automaton, the answers for all nodes are cached
+// in one array that kernels read without a call.
 #pragma once
 
 #include <memory_resource>
@@ -27,7 +28,8 @@ class Around {
   // Appends the answer for one node: rows or Refs, as 32-bit words.
   void collect(int32_t node, GraphScratch& scratch, std::pmr::vector<int32_t>& words) const;
 
-  // For the iteration that is starting.
+  // Gives the cached answers for the iteration that is starting. They are built only once nothing has changed
+  // for a whole iteration; until then the view is empty.
   abi::AroundView view(GraphScratch& scratch);
 
  private:

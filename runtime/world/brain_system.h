@@ -23,11 +23,11 @@ class BrainSystem {
   // Lands the iteration's writes, runs the turns that waited for them, and grants the claims.
   virtual void land() = 0;
   virtual void postpone_paused() noexcept = 0;  // as the clock advances
-  virtual void end_iteration() noexcept = 0;    // also after one that was cut short
+  virtual void end_iteration() noexcept = 0;    // also called if the iteration was cut short
 
-  virtual void remove_cell(abi::Ref cell) noexcept = 0;  // while it is still alive
-  virtual void change_tier() = 0;                        // after the State has
-  virtual void clear_events() = 0;                       // for the host, as a call that runs code begins
+  virtual void remove_cell(abi::Ref cell) noexcept = 0;  // called while the cell is still alive
+  virtual void change_tier() = 0;   // called after the State has switched to the new code
+  virtual void clear_events() = 0;  // called as the host begins a call that runs code
   virtual void add_to(Hasher& hasher) const = 0;
   virtual void validate(Validator& validator) const = 0;
 };

@@ -1,5 +1,6 @@
-// The cells of a type, a behaviour or `Cell`, as a list and as a spatial index. Each is made by the first
-// thread that asks for it after a change, so a script pays only for the queries that it reaches.
+// The cells of a type, a behaviour or `Cell`, as queries need them: as a list and as a spatial index. Both
+// are caches, which the first thread that asks after a change rebuilds. A script therefore pays only for the
+// queries that it reaches.
 #pragma once
 
 #include <atomic>
@@ -24,17 +25,17 @@ class CellSet {
   uint64_t rows_version() const;
 
   std::span<const abi::Ref> members();  // in spawn order
-  // Its items are places in `members`.
+  // The items of the index are positions in `members()`.
   const SpatialIndex& index() {
     if (index_freshness_.epoch.load(std::memory_order_acquire) != view_.epoch) freshen_index();
     return index_;
   }
   int32_t item_of(abi::Ref cell);               // or kNoItem
-  int64_t indexed() const { return indexed_; }  // cells, over all the times that the index was made
+  int64_t indexed() const { return indexed_; }  // the cells of all rebuilds so far, as a measure of work
 
  private:
   struct Freshness {
-    std::atomic<uint64_t> epoch = 0;  // in which it was last found fresh
+    std::atomic<uint64_t> epoch = 0;  // the last epoch in which the cache was checked
     uint64_t version = UINT64_MAX;
     std::mutex mutex;
   };

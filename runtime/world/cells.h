@@ -1,6 +1,7 @@
-// The cells of a world: a table of columns for each type, whose rows are dense and in spawn order, and the
-// slots through which a Ref finds its row. A despawn only marks its cell, and `compact` later closes all gaps
-// at once. Keeps the View's slots, counts, columns and named cells current.
+// Stores the cells of a world. Each cell type has a table of columns, whose rows are dense and in spawn
+// order. Rows move, so a Ref names a slot, and the slot holds the cell's present row. A despawn only marks
+// its cell, and `compact` later closes all gaps in one pass. This class also keeps the View's slots, counts,
+// columns and named cells up to date.
 #pragma once
 
 #include <memory_resource>
@@ -25,19 +26,19 @@ class Cells {
   Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resource& memory);
 
   bool is_alive(abi::Ref cell) const { return runtime::is_alive(cell, slots_.data()); }
-  bool exists(abi::Ref cell) const;  // also of a Ref that this world never gave out
+  bool exists(abi::Ref cell) const;  // also safe for a Ref that this world never gave out
   const abi::Slot& slot(abi::Ref cell) const {
     GAI_ASSERT(slot_of(cell) < slots_.size());
     return slots_[slot_of(cell)];
   }
   std::span<const abi::Slot> slots() const { return slots_; }
   std::span<const uint32_t> free_slots() const { return free_slots_; }  // the last is taken first
-  abi::Ref in_slot(uint32_t index) const;  // of any number; 0 if no cell is there
+  abi::Ref in_slot(uint32_t index) const;  // takes any index; gives 0 if no cell is there
   size_t slot_capacity() const { return slots_.capacity(); }
   int32_t living() const { return living_; }
   uint64_t spawns() const { return spawns_; }
 
-  // These two also know a cell that is marked as gone, until `compact`.
+  // `serial_of` and `identity_of` also work for a cell that is marked as gone, until `compact`.
   uint64_t serial_of(abi::Ref cell) const { return serials(slot(cell).cell_type)[slot(cell).row]; }
   CellIdentity identity_of(abi::Ref cell) const;
 
@@ -65,7 +66,7 @@ class Cells {
     return offset_by(next_columns_[column], static_cast<size_t>(row) * schema(column).size);
   }
 
-  // The var `pos`, which counts as the origin where there is none.
+  // A cell's position is its var `pos`, or the origin if its type has none.
   bool has_position(uint32_t type) const { return module_.cell_types[type].position_column >= 0; }
   Position position_at(uint32_t type, int32_t row) const {
     if (!has_position(type)) return {};
@@ -81,18 +82,19 @@ class Cells {
   uint64_t column_version(uint32_t column) const { return versions_[column]; }
   void touch(uint32_t column) { ++versions_[column]; }
 
-  // Room for so many rows past the count. Columns may move.
+  // Makes room for `more` rows past the count. Columns may move.
   void reserve_rows(uint32_t type, int32_t more);
   void reserve_slot();
-  // After those two. Without a record, the cell is all zeros.
+  // Adds a cell, after `reserve_rows` and `reserve_slot` have made room. Without a record, it is all zeros.
   abi::Ref spawn(uint32_t type, const void* record, const Store& store);
   void set_vars(uint32_t type, int32_t row, const void* record, const Store& store);
   void set_name(uint32_t named_cell, abi::Ref cell);
-  // In between, the cells from this serial on are in no table's count, but references to them work.
+  // `hide_from` leaves the cells from this serial on out of their tables' counts, until `show_hidden`.
+  // Queries then miss those cells, but references to them still work.
   void hide_from(uint64_t serial) noexcept;
   void show_hidden() noexcept;
 
-  // Makes these the world's cells, after `compact`. The caller fills their rows.
+  // Replaces all cells, for a restore or a load. No despawn may be unsettled, and the caller fills the rows.
   void replace(std::span<const abi::Slot> slots, std::span<const uint32_t> free_slots,
                std::span<const int32_t> counts, uint64_t spawns);
 
@@ -102,9 +104,10 @@ class Cells {
   void copy_to_spare_row(uint32_t type, int32_t row, int32_t spare) const;
   void forget_memos(uint32_t type, int32_t row) const;
 
-  // Readies these rows for their brains' writes, in the columns that the kernel has not filled.
+  // Copies these rows of the staged columns to the next buffer, where brains will write. It skips the columns
+  // that the kernel has filled already.
   void carry_over(uint32_t type, int32_t begin, int32_t end) const;
-  // What the kernel and the brains have written becomes the table's state.
+  // Swaps the buffers, so that what the kernel and the brains have written becomes the table's state.
   void commit_kernel(uint32_t type);
 
   void mark_gone(abi::Ref cell);
@@ -136,7 +139,7 @@ class Cells {
   std::pmr::vector<abi::Slot> slots_;
   std::pmr::vector<uint32_t> free_slots_;  // has room for every slot
   std::pmr::vector<abi::Ref> named_;
-  std::pmr::vector<uint32_t> name_of_slot_;  // an index in `named_`, which tells if it still holds
+  std::pmr::vector<uint32_t> name_of_slot_;  // an index in `named_`; stale unless that entry is the cell
   int32_t living_ = 0;
   uint64_t spawns_ = 0;
 };

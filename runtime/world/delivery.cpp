@@ -25,23 +25,23 @@ abi::Problem write_to_spare_row(Worker& worker, uint32_t column, int32_t row, in
 Delivery::Delivery(State& state)
     : state_(state),
       receivers_(&state.memory),
-      staged_rows_(state.module.cell_types.size, &state.memory),
-      next_letter_(&state.memory),
-      last_letter_(&state.memory) {}
+      spare_rows_(state.module.cell_types.size, &state.memory),
+      next_signal_(&state.memory),
+      last_signal_(&state.memory) {}
 
 void Delivery::run() {
   if (state_.signals.queued().empty()) return;
   state_.signals.prune(state_.view.slots);
-  sort_letters();
-  for (uint32_t type = 0; type < staged_rows_.size(); ++type)
-    state_.cells.reserve_rows(type, staged_rows_[type]);
+  group_by_receiver();
+  for (uint32_t type = 0; type < spare_rows_.size(); ++type)
+    state_.cells.reserve_rows(type, spare_rows_[type]);
 
   const auto count = static_cast<int32_t>(receivers_.size());
   state_.workers.run(Phase::Handlers, (count + kRangeSize - 1) / kRangeSize, count,
                      [&](Worker& worker, int32_t range) {
                        const int32_t end = std::min(count, (range + 1) * kRangeSize);
                        for (int32_t index = range * kRangeSize; index < end; ++index)
-                         serve(worker, receivers_[index]);
+                         run_handlers(worker, receivers_[index]);
                      });
 
   for (const Receiver& receiver : receivers_) copy_back(receiver);
@@ -50,69 +50,69 @@ void Delivery::run() {
   state_.begin_epoch();
 }
 
-// Chains each cell's letters, which takes one pass where a sort would take many.
-void Delivery::sort_letters() {
-  const std::span<const QueuedSignal> letters = state_.signals.queued();
+// Links each cell's signals into a list, which takes one pass where a sort would take many.
+void Delivery::group_by_receiver() {
+  const std::span<const QueuedSignal> signals = state_.signals.queued();
   receivers_.clear();
-  std::ranges::fill(staged_rows_, 0);
-  next_letter_.resize(letters.size());
-  last_letter_.resize(state_.cells.slot_capacity());
-  for (const QueuedSignal& letter : letters) last_letter_[slot_of(letter.receiver)] = kNoLetter;
+  std::ranges::fill(spare_rows_, 0);
+  next_signal_.resize(signals.size());
+  last_signal_.resize(state_.cells.slot_capacity());
+  for (const QueuedSignal& queued : signals) last_signal_[slot_of(queued.receiver)] = kNoSignal;
 
-  for (int32_t index = 0; index < std::ssize(letters); ++index) {
-    const abi::Ref cell = letters[index].receiver;
+  for (int32_t index = 0; index < std::ssize(signals); ++index) {
+    const abi::Ref cell = signals[index].receiver;
     const uint32_t type = state_.cells.slot(cell).cell_type;
     if (state_.module.cell_types[type].handlers.size == 0) continue;
-    int32_t& last = last_letter_[slot_of(cell)];
-    if (last == kNoLetter) {
-      receivers_.push_back({cell, state_.cells.count(type) + staged_rows_[type]++, index});
+    int32_t& last = last_signal_[slot_of(cell)];
+    if (last == kNoSignal) {
+      receivers_.push_back({cell, state_.cells.count(type) + spare_rows_[type]++, index});
     } else {
-      next_letter_[last] = index;
+      next_signal_[last] = index;
     }
-    next_letter_[index] = kNoLetter;
+    next_signal_[index] = kNoSignal;
     last = index;
   }
 }
 
-void Delivery::serve(Worker& worker, const Receiver& receiver) const {
+void Delivery::run_handlers(Worker& worker, const Receiver& receiver) const {
   const Cells& cells = state_.cells;
   const abi::View& view = state_.view;
   const abi::Slot& slot = cells.slot(receiver.cell);
   const abi::CellType& type = state_.module.cell_types[slot.cell_type];
   const uint64_t seed = type.has_seed != 0 ? type.seed : view.seed;
   const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Handlers, slot.cell_type);
-  cells.copy_to_spare_row(slot.cell_type, slot.row, receiver.staged_row);
+  cells.copy_to_spare_row(slot.cell_type, slot.row, receiver.spare_row);
   worker.cell_type = slot.cell_type;
 
   uint64_t stream = abi::kFirstHandlerStream;
   size_t untried = worker.log.own.size();
-  for (int32_t index = receiver.first_letter; index != kNoLetter && !worker.is_out_of_memory();
-       index = next_letter_[index]) {
-    const QueuedSignal& letter = state_.signals.queued()[index];
+  for (int32_t index = receiver.first_signal; index != kNoSignal && !worker.is_out_of_memory();
+       index = next_signal_[index]) {
+    const QueuedSignal& queued = state_.signals.queued()[index];
     for (const abi::Handler& handler : type.handlers) {
-      if (handler.signal != letter.signal) continue;
+      if (handler.signal != queued.signal) continue;
       try_list_writes(worker, untried);
       untried = worker.log.own.size();
-      cells.forget_memos(slot.cell_type, receiver.staged_row);
+      cells.forget_memos(slot.cell_type, receiver.spare_row);
 
-      worker.begin_turn(receiver.staged_row);
+      worker.begin_turn(receiver.spare_row);
       worker.frame = {
           .random_key = abi::random_key(seed, stream++, view.iteration, cells.serial_of(receiver.cell)),
           .draws = 0,
           .depth_left = view.depth_limit,
           .dt = view.dt};
-      worker.grant_steps(view.step_limit);
-      if (const abi::Fault fault = handler.run(&worker, receiver.staged_row, letter.arguments)) {
+      worker.open_budget(view.step_limit);
+      if (const abi::Fault fault = handler.run(&worker, receiver.spare_row, queued.arguments)) {
         worker.log.truncate(worker.turn_start);
         worker.report(receiver.cell, fault);
       }
-      worker.count_steps();
+      worker.close_budget();
       land_plain_writes(worker);
     }
   }
 }
 
-// Those of this turn land on the staged row, and leave the log.
+// Applies this turn's writes to vars without lists to the spare row, and takes them out of the log.
 void Delivery::land_plain_writes(Worker& worker) const {
   std::pmr::vector<Effect>& own = worker.log.own;
   auto kept = own.begin() + static_cast<ptrdiff_t>(worker.turn_start.own);
@@ -129,6 +129,7 @@ void Delivery::land_plain_writes(Worker& worker) const {
   own.erase(kept, own.end());
 }
 
+// Lets the next handler see the logged writes to lists. They stay in the log, to land on the real row.
 void Delivery::try_list_writes(Worker& worker, size_t first) const {
   const Cells& cells = state_.cells;
   for (const Effect& effect : std::span(worker.log.own).subspan(first)) {
@@ -147,9 +148,9 @@ void Delivery::copy_back(const Receiver& receiver) const {
        ++column) {
     const abi::Column& var = cells.schema(column);
     if (var.role != abi::Role::Var || holds_lists(*var.type)) continue;
-    if (std::memcmp(cells.at(column, slot.row), cells.at(column, receiver.staged_row), var.size) == 0)
+    if (std::memcmp(cells.at(column, slot.row), cells.at(column, receiver.spare_row), var.size) == 0)
       continue;
-    copy_bytes(cells.at(column, slot.row), cells.at(column, receiver.staged_row), var.size);
+    copy_bytes(cells.at(column, slot.row), cells.at(column, receiver.spare_row), var.size);
     cells.touch(column);
   }
 }

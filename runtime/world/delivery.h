@@ -1,9 +1,9 @@
-// Phase 2: runs the handlers of the signals that are on their way.
+// Phase 2 of an iteration: runs the handlers of the queued signals.
 //
-// A cell's handlers must see its own writes, and no other cell may. So they run on a staged copy of its row,
-// past the end of the same columns, which is copied back when all cells are done. The pool serves one thread
-// only, so writes to lists are tried out on temporary copies, and land on the real row afterwards from the
-// log.
+// A cell's handlers must see the cell's own writes, while no other cell may. So they run on a spare row, a
+// copy of the cell's row past the end of the same columns, which is copied back when all cells are done. The
+// pool of stored lists is not thread-safe, so writes to lists are applied to temporary copies, and land on
+// the real row afterwards from the log.
 #pragma once
 
 #include <memory_resource>
@@ -25,25 +25,25 @@ class Delivery {
   void run();
 
  private:
-  static constexpr int32_t kNoLetter = -1;
+  static constexpr int32_t kNoSignal = -1;
 
   struct Receiver {
     abi::Ref cell;
-    int32_t staged_row;
-    int32_t first_letter;
+    int32_t spare_row;
+    int32_t first_signal;
   };
 
-  void sort_letters();
-  void serve(Worker& worker, const Receiver& receiver) const;
+  void group_by_receiver();
+  void run_handlers(Worker& worker, const Receiver& receiver) const;
   void land_plain_writes(Worker& worker) const;
   void try_list_writes(Worker& worker, size_t first) const;
   void copy_back(const Receiver& receiver) const;
 
   State& state_;
   std::pmr::vector<Receiver> receivers_;
-  std::pmr::vector<int32_t> staged_rows_;  // how many, by cell type
-  std::pmr::vector<int32_t> next_letter_;  // to the same cell, by letter
-  std::pmr::vector<int32_t> last_letter_;  // by slot
+  std::pmr::vector<int32_t> spare_rows_;   // how many are in use, by cell type
+  std::pmr::vector<int32_t> next_signal_;  // by signal: the next one to the same cell
+  std::pmr::vector<int32_t> last_signal_;  // by slot: the latest signal to that cell
 };
 
 }  // namespace gai::runtime

@@ -1,4 +1,6 @@
-// A change that code asks for. The host's land at once; a cell's wait in its thread's log.
+// An effect is a change to the world that script code asks for: a write, a spawn, a signal, a print and so
+// on. The host's effects land at once. A cell's effects wait in its thread's log until the landing, so that
+// all cells read the same frozen world.
 #pragma once
 
 #include <memory_resource>
@@ -46,6 +48,7 @@ struct RefEdit {
   abi::GraphEdit edit;
 };
 
+// The effects of one thread that have not landed yet. A fault undoes a turn by truncating the log to a Mark.
 struct EffectLog {
   struct Mark {
     size_t own = 0;

@@ -12,7 +12,7 @@
 namespace gai::runtime {
 namespace {
 
-// In loop steps, so that code which does these without end is stopped within seconds.
+// What effects cost in loop steps, so that code which makes them without end is stopped within seconds.
 constexpr int64_t kStepsPerEffect = 8;
 constexpr int64_t kStepsPerHostInnerWrite = 32;  // which may add to a large map
 constexpr int64_t kStepsPerHostSpawn = 20;
@@ -20,7 +20,7 @@ constexpr int64_t kStepsPerHostPrint = 200;
 // Printing an element takes many times as long as copying it.
 constexpr int64_t kPrintedWeight = 8;
 
-// To a field, an element or a key, rather than to a whole var or global.
+// Whether the effect writes a field, an element or a key, and not a whole var or global.
 [[gnu::always_inline]] inline bool is_inner_write(const Effect& effect) {
   const bool is_write = effect.kind == Effect::Kind::WriteCell || effect.kind == Effect::Kind::WriteGlobal;
   return is_write && effect.write != nullptr && effect.write->path.size != 0;
@@ -34,15 +34,15 @@ int depth_of(const Effect& effect) {
 abi::Problem land_for_host(Worker& host, const Effect& effect, const abi::Type* payload) {
   abi::Problem problem = host.charge(is_inner_write(effect) ? kStepsPerHostInnerWrite : kStepsPerEffect);
   if (problem == abi::Problem::None && payload != nullptr)
-    problem = host.admit_copy(*payload, effect.payload, depth_of(effect));
+    problem = host.charge_copy(*payload, effect.payload, depth_of(effect));
   if (problem != abi::Problem::None) return problem;
   problem = land(host.state, effect);
   host.state.begin_epoch();
   return problem;
 }
 
-// All that one turn stores, sends and prints may weigh as much as one value.
-bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bool is_printed, int depth) {
+// Adds a value to what the turn stores, sends and prints. Together those may be as large as one value may be.
+bool add_turn_weight(Worker& worker, const abi::Type& type, const void* value, bool is_printed, int depth) {
   const int64_t factor = is_printed ? kPrintedWeight : 1;
   const std::optional<int64_t> weight =
       weigh(type, value, (kHeaviestValue - worker.turn_weight) / factor, depth);
@@ -51,7 +51,7 @@ bool turn_can_carry(Worker& worker, const abi::Type& type, const void* value, bo
   return weight.has_value();
 }
 
-abi::Problem admit_effect(Worker& worker) {
+abi::Problem count_effect(Worker& worker) {
   if (worker.is_out_of_memory()) return abi::Problem::OutOfMemory;
   worker.steps_allowed -= kStepsPerEffect;
   return ++worker.turn_effects <= worker.state.limits.effects ? abi::Problem::None
@@ -69,9 +69,9 @@ uint64_t rank_of_turn(const Worker& worker) {
 [[gnu::always_inline]] inline abi::Problem log_effect(Worker& worker, std::pmr::vector<Effect>& log,
                                                       Effect effect, const abi::Type* payload) {
   const bool sends = effect.kind == Effect::Kind::Send;
-  if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
+  if (const abi::Problem problem = count_effect(worker); problem != abi::Problem::None) return problem;
   const Cells& cells = worker.state.cells;
-  effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // which may be a staged one
+  effect.writer = cells.refs(worker.cell_type).data()[worker.row];  // the row may be a spare row
   effect.rank = rank_of_turn(worker);
   const bool is_own = &log == &worker.log.own;
   if (is_own) effect.target = effect.writer;
@@ -83,7 +83,7 @@ uint64_t rank_of_turn(const Worker& worker) {
     if (payload != nullptr) {
       void* copy = payloads.copy(effect.payload, payload->size);
       if (holds_lists(*payload)) {
-        if (!turn_can_carry(worker, *payload, copy, effect.kind == Effect::Kind::Print, depth_of(effect)))
+        if (!add_turn_weight(worker, *payload, copy, effect.kind == Effect::Kind::Print, depth_of(effect)))
           return abi::Problem::ValueTooLarge;
         own_lists(*payload, copy, payloads);
       }
@@ -126,7 +126,7 @@ abi::Problem serve_write_own(abi::Context* context, const abi::Write* write, uin
   Worker& worker = Worker::of(context);
   const abi::Column& var = worker.state.cells.schema(column);
   if (!worker.stages_writes || !is_staged(var)) return log_own_write(worker, write, column, operands);
-  if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
+  if (const abi::Problem problem = count_effect(worker); problem != abi::Problem::None) return problem;
   return guarded([&] {
     void* place = worker.state.cells.next_at(column, worker.row);
     worker.undo.keep(place, var.size, column, *write, operands);
@@ -164,7 +164,7 @@ abi::Problem serve_spawn(abi::Context* context, uint32_t cell_type, const void* 
   }
   abi::Problem problem = worker.charge(kStepsPerHostSpawn);
   if (problem == abi::Problem::None)
-    problem = worker.admit_copy(*module_of(context).cell_types[cell_type].record, record);
+    problem = worker.charge_copy(*module_of(context).cell_types[cell_type].record, record);
   if (problem != abi::Problem::None) return problem;
   worker.state.begin_epoch();
   return guarded([&] { return worker.state.spawn(cell_type, record, spawned); });
@@ -209,7 +209,7 @@ abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphE
                               int32_t a, int32_t b, uint32_t site) {
   Worker& worker = Worker::of(context);
   if (!worker.is_host() && edit != abi::GraphEdit::AddEdge && edit != abi::GraphEdit::RemoveEdge) {
-    if (const abi::Problem problem = admit_effect(worker); problem != abi::Problem::None) return problem;
+    if (const abi::Problem problem = count_effect(worker); problem != abi::Problem::None) return problem;
     return guarded([&] { worker.log.refs.emplace_back() = {rank_of_turn(worker), cell, a, graph, edit}; });
   }
   return submit(context,

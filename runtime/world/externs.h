@@ -1,4 +1,5 @@
-// The host's side of a module's `extern fn`s.
+// Holds the functions that the host has bound to a module's `extern fn`s. The View shows which are bound, so
+// that compiled code can run the script's own body for the others.
 #pragma once
 
 #include <algorithm>

@@ -8,15 +8,17 @@
 
 namespace gai::runtime {
 
-FirstValues::FirstValues(State& state, bool is_alone)
-    : state_(state), repeats_(state.module.early_read != 0 && !is_alone), draws_(state.host.frame.draws) {}
+FirstValues::FirstValues(State& state, bool only_globals)
+    : state_(state),
+      repeats_(state.module.early_read != 0 && !only_globals),
+      draws_(state.host.frame.draws) {}
 
 bool FirstValues::begin_round() {
   if (rounds_++ == 0) return true;
   const uint64_t digest = std::exchange(values_, {}).digest();
   if (!repeats_ || std::exchange(earlier_values_, digest) == digest) return false;
 
-  // Each value may wait for the next.
+  // In the longest chain each value depends on the next, and takes one round to settle.
   constexpr size_t kSpareRounds = 32;
   const abi::Module& module = state_.module;
   const bool is_endless =
@@ -30,7 +32,7 @@ bool FirstValues::begin_round() {
   return true;
 }
 
-// `code` fills the zeros that it is given, which last until the host's next call.
+// Runs `code` on a zeroed value, which stays valid until the next HostCall.
 template <typename Compute>
 void* FirstValues::compute(const abi::Type& type, uint64_t identity, const Compute& code) {
   constexpr int64_t kStepsPerValue = 16;
@@ -42,11 +44,12 @@ void* FirstValues::compute(const abi::Type& type, uint64_t identity, const Compu
     note(code(value));
     return value;
   }
-  // A stream of its own keeps its numbers the same, however many the others draw.
+  // Each value has its own random stream, so it draws the same numbers in each round, whatever the others
+  // draw.
   const uint32_t draws = std::exchange(host.frame.draws, 0);
   host.frame.random_key = abi::random_key(state_.view.seed, abi::kHostStream, uint64_t{draws_} + 1, identity);
   // The zeros that the first round reads may keep a loop from ending.
-  if (rounds_ == 1) host.grant_steps(std::min(host.frame.steps_left, kStepsInFirstRound));
+  if (rounds_ == 1) host.open_budget(std::min(host.frame.steps_left, kStepsInFirstRound));
   note(code(value));
   host.frame.draws = host.frame.draws != 0 ? draws_ + 1 : draws;
   values_.add_value(type, value, state_);
@@ -57,7 +60,7 @@ void* FirstValues::compute(const abi::Type& type, uint64_t identity, const Compu
 
 void FirstValues::compute_global(uint32_t index) {
   const abi::Global& global = state_.module.globals[index];
-  if (is_in_vain() || global.initial == nullptr) return;
+  if (has_failed() || global.initial == nullptr) return;
   const void* value =
       compute(*global.type, ~uint64_t{index}, [&](void* out) { return global.initial(&state_.host, out); });
   store_value(*global.type, state_.global(index), value, state_.store());
@@ -65,7 +68,7 @@ void FirstValues::compute_global(uint32_t index) {
 }
 
 void FirstValues::fill_named_cell(uint32_t index) {
-  if (is_in_vain()) return;
+  if (has_failed()) return;
   Cells& cells = state_.cells;
   const abi::NamedCell& named = state_.module.named_cells[index];
   const abi::Ref cell = state_.view.named_cells[index];
@@ -91,7 +94,7 @@ void FirstValues::fill_vars(uint32_t type, int32_t begin, int32_t end, const uin
         visit(column, record_type.fields[var.field]);
     }
   };
-  for (int32_t row = begin; row < end && !is_in_vain(); ++row) {
+  for (int32_t row = begin; row < end && !has_failed(); ++row) {
     const void* record = compute(record_type, cells.serials(type)[row], [&](void* out) {
       for_each_var(true, [&](uint32_t column, const abi::Field& field) {
         copy_bytes(offset_by(out, field.offset), cells.at(column, row), field.type->size);

@@ -16,21 +16,21 @@ struct State;
 
 class FirstValues {
  public:
-  // `is_alone` says that no cell gets first values, so there is none that could be read too early.
-  FirstValues(State& state, bool is_alone);
+  // With `only_globals` no cell gets first values, so none can be read too early and one round is enough.
+  FirstValues(State& state, bool only_globals);
 
-  bool begin_round();  // false if none is needed
+  bool begin_round();  // gives false if no further round is needed
   abi::Fault fault() const { return fault_; }
 
   void compute_global(uint32_t index);
   void fill_named_cell(uint32_t index);
-  // In these rows of the type, the vars for which `given` is 0.
+  // Computes the defaults of the vars for which `given` is 0, in these rows of the type.
   void fill_vars(uint32_t type, int32_t begin, int32_t end, const uint8_t* given);
   void note(abi::Fault fault) { fault_ = fault_ != 0 ? fault_ : fault; }
 
  private:
-  // After a fault, other values may yet mend it in the next round.
-  bool is_in_vain() const { return fault_ != 0 && !repeats_; }
+  // A fault ends the work only if there is a single round. Otherwise the next round may not meet it again.
+  bool has_failed() const { return fault_ != 0 && !repeats_; }
   template <typename Compute>
   void* compute(const abi::Type& type, uint64_t identity, const Compute& code);
 

@@ -38,7 +38,7 @@ uint64_t float_mode() {
 }
 void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
 #else
-// Elsewhere the mode is the host's to keep.
+// On other processors the host has to keep the standard mode itself.
 constexpr uint64_t kStandardFloatMode = 0;
 constexpr uint64_t kFloatStatusBits = 0;
 uint64_t float_mode() { return kStandardFloatMode; }

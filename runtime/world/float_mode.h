@@ -7,7 +7,7 @@
 
 namespace gai::runtime {
 
-// While one lives, this thread rounds to nearest, keeps subnormal floats, and traps on nothing.
+// While a StandardFloats exists, its thread rounds to nearest, keeps subnormal floats, and traps on nothing.
 class StandardFloats {
  public:
   StandardFloats();

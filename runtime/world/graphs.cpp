@@ -54,7 +54,7 @@ int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* valu
   return graph.nearest(position, &effort);
 }
 
-// Returns the effort.
+// Finds the node for each value of a tracking var, and returns the work that this took in loop steps.
 int64_t find_tracked_nodes(const Graph& graph, const abi::Type& type, const void* values,
                            std::span<int32_t> nodes) {
   int64_t effort = 0;
@@ -69,7 +69,7 @@ int64_t find_tracked_nodes(const Graph& graph, const abi::Type& type, const void
   return effort;
 }
 
-// A search and a sort from each node.
+// Making the tables takes a search and a sort from each node.
 int64_t effort_of(const RouteTables& tables) {
   constexpr int64_t kStepsPerNode = 5;
   constexpr int64_t kArcsPerStep = 2;
@@ -246,7 +246,7 @@ void Graphs::track(int64_t& steps_allowed) {
   for (const Tracker& tracker : trackers_) {
     if (tracker.version != version_of(tracker)) place_cells(tracker, steps_allowed);
   }
-  // Only now, as one tracker's moves are no reason for another to run again.
+  // The versions are noted after all trackers have run, so that one's moves do not make another run again.
   for (Tracker& tracker : trackers_) tracker.version = steps_allowed > 0 ? version_of(tracker) : 0;
   refresh();
 }

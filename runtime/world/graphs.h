@@ -1,5 +1,6 @@
-// A world's graphs, each with the cells that stand on it. Edits leave work for `refresh`, so that many cost
-// no more than one; until then the View offers no route tables, and compiled code asks the services.
+// The graphs of a world, and the cells that stand on their nodes. An edit only marks its graph as stale, and
+// `refresh` rebuilds the route tables later, so many edits cost no more than one. Until then the View offers
+// no tables, and compiled code asks the services.
 #pragma once
 
 #include <memory_resource>
@@ -21,29 +22,30 @@ class Graphs {
   uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
   const Graph& graph(uint32_t index) const { return entries_[index].graph; }
   const GraphRefs& refs(uint32_t index) const { return entries_[index].refs; }
-  // Grows whenever a node, an edge or a ref changes.
+  // The version grows whenever a node, an edge or a ref changes.
   uint64_t version(uint32_t index) const;
-  // Grows whenever another Graph takes its place.
+  // This number grows whenever the Graph is replaced by a newly built one.
   uint64_t builds(uint32_t index) const { return entries_[index].builds; }
 
-  // Adds to what the graph is now. The result takes its place at the next `refresh`, with the edits of all
-  // pairs that no step has joined.
+  // Adds a building step to the graph. The result replaces the graph at the next `refresh`, and keeps the
+  // edits of all pairs of nodes that no step has joined.
   abi::Problem build(uint32_t index, const abi::GraphStep& step);
-  // As the world starts. What the host adds to an extern graph from now on is state: see graph/additions.h.
+  // Called as the world starts. What the host adds to an extern graph from then on is state that a save must
+  // hold: see graph/additions.h.
   void start();
   abi::Problem edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b);
   void remove_cell(abi::Ref cell);
-  // Before a spawn, so that the View has a node for every slot.
+  // Grows the tables by slot. It is called before a spawn, so that the View has a node for every slot.
   void cover_slots();
-  // Places the cells whose vars track a graph, as far as the steps last.
+  // Moves the cells whose vars track a graph to their nodes. It stops when `steps_allowed` is used up.
   void track(int64_t& steps_allowed);
-  // In an iteration, once the cells are placed, compiled code reads `cells_at` from the View.
+  // Puts the answers of `cells_at` in the View, where compiled code reads them once the cells are placed.
   void show_occupants();
   void hide_occupants();
 
-  // For migrations and snapshots. A trade leaves the refs where they are.
+  // The next methods serve migrations and snapshots. `trade` swaps two graphs, but not the refs on them.
   void trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept;
-  // These three are of an extern graph, as of the last `refresh`. For others they are empty.
+  // These three describe an extern graph as of the last `refresh`. For other graphs they are empty.
   AdditionsView additions(uint32_t index) const { return entries_[index].host.additions.view(); }
   uint64_t host_digest(uint32_t index) const { return entries_[index].host.digest; }
   GraphShape copy_of_base(uint32_t index) const;
@@ -56,7 +58,7 @@ class Graphs {
   void refresh() {
     if (stale_) refresh_all();
   }
-  // What building graphs and making their tables has ever taken, roughly in loop steps.
+  // The total work of building graphs and their tables so far, roughly in loop steps.
   int64_t effort() const { return effort_; }
 
  private:
@@ -72,10 +74,10 @@ class Graphs {
     HostPart host;
     GraphRefs refs;
     std::pmr::vector<abi::List> occupants;
-    Owned<GraphBuilder> builder;  // while there is something to finish
+    Owned<GraphBuilder> builder;  // null unless steps wait for `refresh`
     uint64_t builds = 0;          // more than the versions that earlier graphs reached
     uint64_t tabled_version = 0;  // of the graph, at the last `refresh`
-    uint64_t listed_version = 0;  // of it all, when `occupants` was filled
+    uint64_t listed_version = 0;  // of the graph and its refs, when `occupants` was filled
   };
   struct Tracker {
     uint32_t cell_type;

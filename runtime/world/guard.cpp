@@ -4,7 +4,7 @@
 
 namespace gai::runtime {
 
-// Not inlined, as every `guarded` calls it.
+// This is kept out of line because every `guarded` calls it.
 [[gnu::noinline]] abi::Problem problem_for(const std::bad_alloc& failure) noexcept {
   return dynamic_cast<const NestedTooDeep*>(&failure) != nullptr ? abi::Problem::ValueTooLarge
                                                                  : abi::Problem::OutOfMemory;

@@ -1,5 +1,6 @@
-// Inside the runtime a want of memory is an exception. It stops here, before it meets compiled code or the
-// host.
+// Inside the runtime, running out of memory throws std::bad_alloc. Neither compiled code nor the host can
+// handle an exception, so each way into the runtime wraps its work in `guarded`, which returns a Problem
+// instead.
 #pragma once
 
 #include <new>
@@ -11,7 +12,7 @@ namespace gai::runtime {
 
 abi::Problem problem_for(const std::bad_alloc& failure) noexcept;
 
-// `work` gives a Problem, a Fault or nothing. A Fault for want of memory is put down to site 0.
+// `work` returns a Problem, a Fault or nothing. A Fault for lack of memory gets site 0.
 template <typename Work>
 auto guarded(const Work& work) noexcept {
   if constexpr (std::is_void_v<decltype(work())>) {

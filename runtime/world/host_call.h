@@ -1,4 +1,5 @@
-// The way from the host into script code.
+// Prepares the host's Worker for a call into script code. It settles pending despawns and graph edits, resets
+// the budgets, and links the code's module if that is a snippet's and not the world's own.
 #pragma once
 
 #include "runtime/abi/module.h"
@@ -6,7 +7,7 @@
 
 namespace gai::runtime {
 
-// While one lives, the host's Context is ready to run code of `module`.
+// While a HostCall exists, the host's Context is ready to run code of `module`.
 class HostCall {
  public:
   HostCall(State& state, const abi::Module& module);
@@ -19,8 +20,8 @@ class HostCall {
   void link(Linkage& linkage, const Buffer& turn_memos);
 
   State& state_;
-  Owned<Linkage> guest_;
-  Buffer guest_turn_memos_;
+  Owned<Linkage> snippet_;
+  Buffer snippet_turn_memos_;
 };
 
 }  // namespace gai::runtime

@@ -32,7 +32,7 @@ abi::Problem serve_step(abi::Context* context, int32_t count, float dt) {
   return problem;
 }
 
-// It cannot fault, so a budget that it uses up is noticed by the next loop step.
+// This service cannot fault. If it uses up the budget, the script's next loop step notices.
 void serve_settle(abi::Context* context) {
   Worker& host = Worker::of(context);
   host.state.settle();

@@ -113,7 +113,7 @@ abi::Problem run_iteration(State& state) noexcept {
   const abi::Problem problem = guarded([&] { run_phases(state); });
 
   if (state.brains != nullptr) state.brains->end_iteration();
-  state.workers.dismiss();
+  state.workers.clear_logs();
   state.landing.abandon();
   state.settle();
   state.hide_placement();

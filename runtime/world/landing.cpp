@@ -13,7 +13,7 @@ abi::Problem write_into(State& state, const abi::Type& type, void* place, const 
     store_value(type, place, effect.payload, state.store());
     return abi::Problem::None;
   }
-  // An index counts the elements that are left.
+  // An index must not count cells that are gone, so those are removed from the value first.
   if (state.view.unsettled != 0 && effect.write->path.size != 0)
     scrub(type, place, state.view.slots, state.pool);
   return apply_write(type, place, *effect.write, effect.payload, state.store());
@@ -34,7 +34,7 @@ abi::Problem post_signal(State& state, const Effect& effect) {
   return abi::Problem::None;
 }
 
-// A few long strings can be printed many times over.
+// A print is charged by its length, since a script can print a few long strings many times over.
 abi::Problem show_print(State& state, const Effect& effect) {
   if (state.host.steps_allowed <= 0) return abi::Problem::TooMuchWork;
   const size_t length =
@@ -43,7 +43,7 @@ abi::Problem show_print(State& state, const Effect& effect) {
   return abi::Problem::None;
 }
 
-// An edge takes its place among those of both its nodes, of which there may be millions.
+// An edit of an edge is charged by the degrees of its two nodes, which may have millions of arcs to shift.
 abi::Problem edit_graph(State& state, const Effect& effect) {
   constexpr int64_t kArcsPerStep = 8;
   if (effect.edit == abi::GraphEdit::AddEdge || effect.edit == abi::GraphEdit::RemoveEdge) {
@@ -96,8 +96,8 @@ void Landing::land_or_report(const Effect& effect) {
   if (problem != abi::Problem::None) first.report(effect.writer, abi::fault_at(effect.site, problem));
 }
 
-// Into the first worker's list, after each phase, so that a cell's faults stand there in the order they
-// happened.
+// Moves all faults to the first worker's list. Doing so after each phase keeps a cell's faults in the order
+// in which they happened.
 void Landing::gather_faults() {
   for (const Owned<Worker>& worker : state_.workers.active().subspan(1)) {
     for (const CellFault& fault : worker->faults) state_.workers.first().report(fault.cell, fault.fault);
@@ -107,7 +107,7 @@ void Landing::gather_faults() {
 
 void Landing::land_own_writes() {
   gather_faults();
-  // One cell's are all in one log, and those of different cells cannot meet.
+  // No sort is needed: one cell's writes are all in one log, and different cells write different rows.
   for (const Owned<Worker>& worker : state_.workers.active()) {
     for (const Effect& effect : worker->log.own) land_or_report(effect);
     worker->log.own.clear();
@@ -142,7 +142,7 @@ void Landing::land_refs() {
   for (auto edit = edits.begin(); edit != edits.end();) {
     const uint32_t graph = edit->graph;
     const GraphRefs& refs = graphs.refs(graph);
-    // Most of a crowd's claims are on nodes that are taken.
+    // Most claims of a crowd are on nodes that are taken, so this tight loop skips them.
     while (edit != edits.end() && edit->graph == graph && edit->edit == abi::GraphEdit::Claim &&
            refs.is_taken(edit->node))
       ++edit;
@@ -174,7 +174,7 @@ void Landing::sort_by_rank() {
   merge_sort(order_, spare_order_, [](const Effect* a, const Effect* b) { return a->rank < b->rank; });
 }
 
-// Those in `order_`, which point into `population_changes_`.
+// Lands the effects in `order_`, which points into `population_changes_`.
 void Landing::land_chosen_population_changes() {
   constexpr size_t kEffectsAhead = 16;
   sort_by_rank();
@@ -185,7 +185,7 @@ void Landing::land_chosen_population_changes() {
     }
   }
   if (order_.size() == population_changes_.size()) return population_changes_.clear();
-  // No effect has rank 0, as serials count from 1.
+  // Rank 0 marks the landed effects. No other has it, since serials count from 1.
   for (const Effect* landed : order_) population_changes_[landed - population_changes_.data()].rank = 0;
   std::erase_if(population_changes_, [](const Effect& effect) { return effect.rank == 0; });
 }

@@ -1,4 +1,6 @@
-// Phase 4: lands what the workers have logged, in an order that depends on the cells alone.
+// Phase 4 of an iteration: lands the effects that the workers have logged, which means applying them to the
+// world. Effects are ordered by the serials of the cells that made them, so the result does not depend on
+// which thread ran which cell.
 #pragma once
 
 #include <memory_resource>
@@ -15,11 +17,11 @@ class Landing {
  public:
   explicit Landing(State& state);
 
-  // Cells' writes to themselves.
+  // Lands only the writes of cells to themselves.
   void land_own_writes();
-  // All that is logged, but for the despawns and spawns, which wait for `finish`.
+  // Lands all that is logged, except for despawns and spawns, which wait for `finish`.
   void land_writes();
-  // Of the waiting despawns and spawns, those that pass the test.
+  // Lands those of the waiting despawns and spawns that pass the test.
   template <typename Test>
   void land_population_changes(const Test& test) {
     order_.clear();
@@ -28,7 +30,7 @@ class Landing {
     }
     land_chosen_population_changes();
   }
-  // The remaining despawns and spawns, and then the report of the iteration's faults.
+  // Lands the remaining despawns and spawns, and then reports the iteration's faults.
   void finish();
   // Forgets what an iteration that was cut short has left.
   void abandon() { population_changes_.clear(); }

@@ -10,14 +10,14 @@
 namespace gai::runtime {
 namespace {
 
-// Services that note a graph's steps and take none.
-struct RecipeTaker : abi::Services {
+// A table of services whose `build_graph` hashes each step and builds nothing.
+struct HashingServices : abi::Services {
   Hasher* hasher;
 };
 
-abi::Problem note_graph_step(abi::Context* context, uint32_t /*graph*/, const abi::GraphStep* step) {
+abi::Problem hash_graph_step(abi::Context* context, uint32_t /*graph*/, const abi::GraphStep* step) {
   using enum abi::GraphStep::Kind;
-  Hasher& hasher = *static_cast<const RecipeTaker*>(context->services)->hasher;
+  Hasher& hasher = *static_cast<const HashingServices*>(context->services)->hasher;
   for (const int32_t word : {static_cast<int32_t>(step->kind), step->a, step->b, int32_t{step->diagonal},
                              int32_t{step->wrap}, static_cast<int32_t>(step->has_numbers)}) {
     hasher.add(word);
@@ -41,13 +41,13 @@ abi::Fault compute_consts(State& state) {
   return values.fault();
 }
 
-uint64_t recipe_of_graphs(State& state) {
+uint64_t digest_graph_steps(State& state) {
   const HostCall call(state);
   Worker& host = state.host;
   Hasher hasher;
-  RecipeTaker taker{*host.services, &hasher};
-  taker.build_graph = note_graph_step;
-  const abi::Services* services = std::exchange(host.services, &taker);
+  HashingServices hashing{*host.services, &hasher};
+  hashing.build_graph = hash_graph_step;
+  const abi::Services* services = std::exchange(host.services, &hashing);
   const abi::Frame frame = host.frame;
   for (const uint32_t index : state.module.graph_order) {
     const abi::Graph& graph = state.module.graphs[index];
@@ -91,7 +91,7 @@ abi::Fault load_module(State& state) {
   const abi::Module& module = state.module;
   state.graphs.start();
   abi::Fault fault = compute_consts(state);
-  if (fault == 0) state.persistent.graph_recipe = recipe_of_graphs(state);
+  if (fault == 0) state.persistent.graph_steps_digest = digest_graph_steps(state);
   if (fault == 0) fault = build_graphs(state);
   for (uint32_t index = 0; fault == 0 && index < module.named_cells.size; ++index)
     fault = create_named_cell(state, index);

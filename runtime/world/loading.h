@@ -7,7 +7,7 @@ namespace gai::runtime {
 
 struct State;
 
-// Consts, graphs, globals and named cells, in the order in which they may read each other.
+// Computes the consts, graphs, globals and named cells, in the order in which they may read each other.
 abi::Fault load_module(State& state);
 
 // The steps of `load_module`, for a migration.
@@ -15,8 +15,8 @@ abi::Fault compute_consts(State& state);
 abi::Fault build_graphs(State& state);
 abi::Fault create_named_cell(State& state, uint32_t index);
 
-// A digest of the steps by which `build_graphs` would build them, which is far cheaper than taking those. Two
-// states with one recipe get the same graphs.
-uint64_t recipe_of_graphs(State& state);
+// Hashes the steps that `build_graphs` would take, which is far cheaper than taking them. Two States with the
+// same digest get the same graphs, so a reload can keep the old ones.
+uint64_t digest_graph_steps(State& state);
 
 }  // namespace gai::runtime

@@ -8,7 +8,7 @@ namespace gai::runtime {
 namespace {
 
 constexpr auto kBlockRows = static_cast<int32_t>(RangeBatch::kSize);
-// Between two rows that ask. Where fewer do, too much of a batch would go unused.
+// How many rows may lie between two that ask. With sparser queries, too much of a batch would go unused.
 constexpr uint32_t kMostSkipped = 1;
 
 }  // namespace
@@ -24,11 +24,11 @@ void Lookahead::Series::catch_up(const Worker& worker, const float* centre, abi:
   const bool is_soon = number - next <= kMostSkipped;
   first_row = slot.row;
   count = next = 0;
-  // Another thread may be moving the cells of any other block.
-  const bool is_at_hand = worker.phase == Phase::Updates && cells.is_alive(asker) &&
-                          slot.cell_type == worker.cell_type &&
-                          slot.row / kBlockRows == worker.row / kBlockRows;
-  if (is_soon && is_at_hand && is_at(cells.position_of(asker), centre)) answer_from(worker, slot.row);
+  // Only rows of the worker's own block are safe to read, since another thread may be moving the others.
+  const bool is_in_own_block = worker.phase == Phase::Updates && cells.is_alive(asker) &&
+                               slot.cell_type == worker.cell_type &&
+                               slot.row / kBlockRows == worker.row / kBlockRows;
+  if (is_soon && is_in_own_block && is_at(cells.position_of(asker), centre)) answer_from(worker, slot.row);
 }
 
 void Lookahead::Series::answer_from(const Worker& worker, int32_t row) {

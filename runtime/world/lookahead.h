@@ -1,6 +1,6 @@
-// When one row after another asks `within` round its own `pos` and with the same radius, the rest of its
-// block is answered ahead, as a batch. A guess that fails costs only time: an answer is used for the very
-// same question.
+// Speeds up `within` by answering it in batches. When consecutive rows ask around their own `pos` with the
+// same radius, the rest of their block of rows is answered in advance. A wrong guess costs only time, because
+// a prepared answer is used only for exactly the same query.
 #pragma once
 
 #include <array>
@@ -14,7 +14,8 @@ namespace gai::runtime {
 class CellSet;
 struct Worker;
 
-// What `within` finds. Where coordinates were asked for, they follow the items at even distances.
+// The result of a `within`. If coordinates were asked for, each axis is an array that starts `spacing`
+// entries after the previous one, following the items.
 struct FoundItems {
   const int32_t* items = nullptr;
   uint32_t count = 0;
@@ -23,7 +24,7 @@ struct FoundItems {
 
 class Lookahead {
  public:
-  // What the rows have in common.
+  // The part of a query that the rows of a batch have in common.
   struct Question {
     uint64_t epoch = 0;
     uint32_t cell_set = 0;
@@ -36,7 +37,8 @@ class Lookahead {
   explicit Lookahead(std::pmr::memory_resource* memory)
       : series_{Series(memory), Series(memory), Series(memory)} {}
 
-  // The items last until the next call. They are null if the question must be put to the index.
+  // Gives the prepared answer, which is valid until the next call. Its items are null if there is none, and
+  // the caller must then ask the spatial index.
   FoundItems find(const Worker& worker, const Question& question, const float* centre, abi::Ref asker) {
     for (Series& series : series_) {
       if (series.question != question) continue;
@@ -57,7 +59,7 @@ class Lookahead {
       question = new_question;
       count = 0;
     }
-    // Makes the asker the next, with an answer if that is worth while.
+    // Moves `next` to the asker, and answers a new batch from its row on if that is likely to pay.
     void catch_up(const Worker& worker, const float* centre, abi::Ref asker);
     void answer_from(const Worker& worker, int32_t row);
     FoundItems take(const float* centre) {
@@ -73,13 +75,13 @@ class Lookahead {
     Question question;
     const abi::Ref* askers = nullptr;  // the rows from `first_row` on
     int32_t first_row = 0;
-    uint32_t count = 0;  // of those that have an answer
+    uint32_t count = 0;  // how many of them have an answer
     uint32_t next = 0;   // the one after the last that asked
     std::array<ScanCentre, RangeBatch::kSize> centres{};
     RangeBatch batch;
   };
 
-  std::array<Series, 3> series_;  // as a cell may ask several questions
+  std::array<Series, 3> series_;  // several, since one cell may make several different queries
   size_t oldest_ = 0;
 };
 

@@ -22,7 +22,7 @@ class Output {
   std::span<const NotedValue> notes() const { return notes_; }
 
   void set_print_handler(const PrintHandler& handler) { handler_ = handler; }
-  // `values` is a Struct. Gives the length of the line.
+  // Prints the fields of the Struct `values` as one line, and returns the line's length.
   size_t print(const abi::Type& type, const void* values, abi::Ref cell, int32_t iteration);
   void print_line(std::string_view text, abi::Ref cell, int32_t iteration);  // `text` is followed by a NUL
   void emit(Event event, const abi::Type& arguments_type);
@@ -39,9 +39,9 @@ class Output {
   void begin_expect();
   void note(std::string_view source, const abi::Type& type, const void* value);
 
-  // Of prints, events and faults.
+  // Forgets the prints, events and faults.
   void clear();
-  // For host code that steps on and on while nobody reads.
+  // Bounds the memory when host code keeps stepping while nobody reads the output.
   void clear_if_long();
 
  private:

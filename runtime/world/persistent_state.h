@@ -1,4 +1,5 @@
-// The parts of a world that outlive its State, which a reload or a load replaces. Other threads may use them.
+// A reload or a load replaces a world's State. These are the parts of the world that survive that. Other
+// threads may use them while the world steps.
 #pragma once
 
 #include <atomic>
@@ -15,7 +16,7 @@ struct PersistentState {
   Symbols symbols;
   Probe* probe = nullptr;
   std::atomic<bool> interrupted = false;
-  std::atomic<uint64_t> graph_recipe = 0;  // of the present State: see `recipe_of_graphs`
+  std::atomic<uint64_t> graph_steps_digest = 0;  // of the present State: see `digest_graph_steps`
 };
 
 }  // namespace gai::runtime

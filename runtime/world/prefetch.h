@@ -1,5 +1,5 @@
-// Slots, and the objects that workers deal with, lie all over their tables. In a large world the waits for
-// memory would add up to most of the time, so each is asked for a little before it is needed.
+// Helpers for prefetching. Slots, and the objects of offers, are read in no useful order. In a large world
+// the cache misses would take most of the time, so each is fetched a little before it is needed.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +11,12 @@ namespace gai::runtime {
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
-  asm volatile(
-      "");  // or g++ takes a function that only prefetches for one without effect, and drops its calls
+  // Without this, g++ takes a function that only prefetches to have no effect, and drops its calls.
+  asm volatile("");
 #endif
 }
 
-// Its Ref and its first few members.
+// Prefetches the row's Ref and its first few members.
 inline void prefetch_row(const Cells& cells, uint32_t type, int32_t row) {
   constexpr uint32_t kMostColumns = 8;
   const uint32_t first = cells.first_column(type);

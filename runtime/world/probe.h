@@ -1,5 +1,5 @@
-// The way for a recorder to look on while a world steps. It changes nothing, and without one each of these
-// calls is a test of a null pointer.
+// The hooks through which a recorder or a profiler (runtime/trace) observes a stepping world. A probe changes
+// nothing. Without one, each hook costs only a test for a null pointer.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,7 @@ struct BrainEvent {
 
 class Probe {
  public:
-  // The world has another State, and perhaps another module.
+  // Called when a reload or a load has given the world another State, and perhaps another module.
   virtual void state_replaced() noexcept = 0;
   // Asked before each iteration. The calls below come only in those that it watches.
   virtual bool watches(State& state) noexcept = 0;

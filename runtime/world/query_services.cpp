@@ -9,8 +9,8 @@
 namespace gai::runtime {
 namespace {
 
-// In loop steps. A cell can afford some dozens of searches through a large map, and the host, whose budget is
-// far larger, some seconds of them.
+// What queries cost in loop steps. A cell can afford some dozens of searches through a large map. The host's
+// budget is far larger, and lasts for some seconds of them.
 constexpr int64_t kVisitsPerCellStep = 2;
 constexpr int64_t kHostStepsPerVisit = 6;
 constexpr int64_t kListedPerStep = 4;
@@ -24,8 +24,9 @@ abi::List scratch_list(Worker& worker, std::span<const T> elements) {
           0};
 }
 
-// What the world holds stands still for a cell's turn, but not for the host's.
-abi::List lasting_list(Worker& worker, std::span<const abi::Ref> cells) {
+// A cell gets a view, since the world is frozen during its turn. The host gets a copy, since it may change
+// the world while it holds the list.
+abi::List stable_list(Worker& worker, std::span<const abi::Ref> cells) {
   return worker.is_host() ? scratch_list(worker, cells) : view_of(cells);
 }
 
@@ -33,7 +34,7 @@ CellSet& cell_set_of(abi::Context* context, uint32_t index) {
   return *Worker::of(context).linkage->cell_sets[index];
 }
 
-// Only the host can meet edits that have not been followed up yet.
+// Runs a query on refreshed graphs. Only host code can find them stale, since its edits land at once.
 template <typename Query>
 abi::Problem with_current_graphs(abi::Context* context, const Query& query) {
   Worker& worker = Worker::of(context);
@@ -53,7 +54,8 @@ abi::Problem ask_graph(abi::Context* context, uint32_t index, const Query& query
       context, [&](const Graphs& graphs, Worker& worker) { return query(graphs.graph(index), worker); });
 }
 
-// Compiled code lends its budget to the context's frame for these.
+// Runs a route search and charges for the nodes that it visits. Compiled code stores its budget in the
+// context's frame before it calls one.
 template <typename Search>
 abi::Problem search_graph(abi::Context* context, uint32_t index, const Search& search) {
   return ask_graph(context, index, [&](const Graph& graph, Worker& worker) {
@@ -64,17 +66,18 @@ abi::Problem search_graph(abi::Context* context, uint32_t index, const Search& s
   });
 }
 
-// A cell's answers pile up in its scratch memory, which has a limit. The host gives its own back.
+// Charges for the length of an answer. A cell pays only towards the total, since the limit on its scratch
+// memory already bounds its answers. Host code releases its scratch memory, so its own budget must.
 abi::Problem charge_for(Worker& worker, const abi::List& answer) {
-  return worker.charge_loosely(answer.length / kListedPerStep);
+  return worker.charge_total(answer.length / kListedPerStep);
 }
 
-// It needs no loop of the script's, so nothing else would notice that the steps are spent.
+// `nearest` needs no loop in the script, so nothing else would notice that the total budget is spent.
 abi::Problem charge_for_nearest(Worker& worker, int64_t effort) {
-  return worker.steps_allowed > 0 ? worker.charge_loosely(effort) : abi::Problem::TooMuchWork;
+  return worker.steps_allowed > 0 ? worker.charge_total(effort) : abi::Problem::TooMuchWork;
 }
 
-// For an answer of which a cell gets only a view.
+// Charges only the host, for an answer that the host copies and of which a cell gets a view.
 abi::Problem charge_host_for(Worker& worker, const abi::List& answer) {
   return worker.is_host() ? charge_for(worker, answer) : abi::Problem::None;
 }
@@ -89,7 +92,7 @@ abi::Problem charge_host_for_index(Worker& worker, CellSet& set) {
 
 abi::Problem serve_all_cells(abi::Context* context, uint32_t set, abi::List* cells) {
   return guarded([&] {
-    *cells = lasting_list(Worker::of(context), cell_set_of(context, set).members());
+    *cells = stable_list(Worker::of(context), cell_set_of(context, set).members());
     return charge_host_for(Worker::of(context), *cells);
   });
 }
@@ -176,7 +179,7 @@ abi::Problem serve_neighbours(abi::Context* context, uint32_t index, int32_t nod
 
 uint32_t serve_has_edge(abi::Context* context, uint32_t index, int32_t a, int32_t b) {
   bool joined = false;
-  // It cannot fault, so a budget that it uses up is noticed by the next loop step.
+  // This service cannot fault. If it uses up the budget, the script's next loop step notices.
   guarded([&] {
     Worker& worker = Worker::of(context);
     Graphs& graphs = worker.state.graphs;
@@ -235,7 +238,7 @@ abi::Problem serve_closest(abi::Context* context, uint32_t index, const int32_t*
 
 abi::Problem serve_cells_at(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
   return with_current_graphs(context, [&](const Graphs& graphs, Worker& worker) {
-    *cells = lasting_list(worker, graphs.refs(index).cells_at(node));
+    *cells = stable_list(worker, graphs.refs(index).cells_at(node));
     return charge_host_for(worker, *cells);
   });
 }

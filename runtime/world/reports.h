@@ -1,4 +1,5 @@
-// What a world tells its host. A cell of 0 stands for the host itself.
+// The records in which a world reports prints, events and faults to its host. In each of them, a cell of 0
+// stands for the host itself.
 #pragma once
 
 #include <cstdint>

@@ -5,7 +5,7 @@
 
 namespace gai::runtime {
 
-// All but those that ask about brains, which the BrainSystem adds.
+// Gives all services except those that ask about brains, which the BrainSystem adds.
 abi::Services world_services();
 
 void add_value_services(abi::Services& services);

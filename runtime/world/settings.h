@@ -9,7 +9,7 @@
 
 namespace gai::runtime {
 
-// Each is far above real use, and passing one is a fault. The limit on bytes belongs to `Memory`.
+// Each limit is far above real use, and exceeding one is a fault. The limit on bytes belongs to `Memory`.
 struct Limits {
   int32_t cell_steps = 10'000'000;          // loop steps of one handler, lazy val, or cell's `update` blocks
   int32_t host_steps = 200'000'000;         // of one entry; its iterations, spawns and prints count too
@@ -48,7 +48,7 @@ struct Settings {
   uint64_t seed = 0;
   Limits limits;
   Jobs jobs;
-  // Null will do for a module that has no brains and asks about none.
+  // Creates the brains. It may be null for a module that has no brains and asks about none.
   std::shared_ptr<BrainSystem> (*make_brains)(State& state) = nullptr;
 };
 

@@ -1,4 +1,5 @@
-// The signals that are on their way, in the order they were sent.
+// Holds the signals that have been sent but not yet delivered, in the order of sending, with copies of their
+// arguments. Phase 2 of the next iteration delivers them (delivery.h).
 #pragma once
 
 #include <memory_resource>
@@ -12,26 +13,26 @@ namespace gai::runtime {
 
 struct QueuedSignal {
   abi::Ref receiver;
-  void* arguments;  // shared by the letters of one `send`
+  void* arguments;  // shared by all receivers of one `send`
   uint32_t signal;
 };
 
 class SignalQueue {
  public:
   SignalQueue(const abi::Module& module, const Cells& cells, std::pmr::memory_resource& memory)
-      : module_(module), cells_(cells), letters_(&memory), contents_(memory) {}
+      : module_(module), cells_(cells), queued_(&memory), contents_(memory) {}
 
-  std::span<const QueuedSignal> queued() const { return letters_; }
+  std::span<const QueuedSignal> queued() const { return queued_; }
 
   void send(uint32_t signal, const void* arguments, std::span<const abi::Ref> receivers);
-  // Drops the letters to cells that are gone, and scrubs those cells from the others.
+  // Drops the signals to cells that are gone, and removes those cells from the arguments of the others.
   void prune(const abi::Slot* slots);
   void clear();
 
  private:
   const abi::Module& module_;
   const Cells& cells_;
-  std::pmr::vector<QueuedSignal> letters_;
+  std::pmr::vector<QueuedSignal> queued_;
   Arena contents_;
 };
 

@@ -76,7 +76,7 @@ bool State::is_scrubbed_now(const abi::Type& type) const {
   return false;
 }
 
-void State::remove_the_gone() {
+void State::remove_despawned() {
   constexpr int64_t kScrubbedPerStep = 2;
   const auto scrub_and_charge = [&](const abi::Type& type, void* value) {
     if (holds_lists(type))

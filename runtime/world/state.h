@@ -1,5 +1,6 @@
-// All the parts of a world, and the few changes that concern several of them. Each part depends only on those
-// that are declared before it; the workers and the phases reach them all.
+// A State holds all the parts of a world, and makes the few changes that concern several parts at once. Each
+// part depends only on those declared before it, except that the workers and the phases reach them all. A
+// reload or a load builds a new State and swaps it in.
 #pragma once
 
 #include "runtime/values/pool.h"
@@ -39,10 +40,10 @@ struct State final : Names {
 
   void set_limits(const Limits& wanted);
 
-  // As a call into the world begins. A new State is ready for the one that makes it.
+  // Refills the total step budget, as each call into the world begins. A new State starts with a full one.
   void renew_steps() { host.steps_allowed = limits.total_steps; }
 
-  // Follows every change that a lazy val could notice.
+  // Invalidates all memos. It must follow every change that a lazy val could notice.
   void begin_epoch() {
     view.epoch += 2;
     ++host.turn;
@@ -53,14 +54,15 @@ struct State final : Names {
   // Marks the cell as gone, if it is not. It stays in its table and in stored values until `settle`.
   void despawn(abi::Ref cell);
   void settle() {
-    if (view.unsettled != 0) remove_the_gone();
+    if (view.unsettled != 0) remove_despawned();
   }
 
   // Takes the tables of who is on which node out of the View. They hold only until an iteration's first
   // writes land; without them compiled code asks the services.
   void hide_placement();
 
-  // Runs the same script in other code from now on. The tables that it was made with must stay.
+  // Switches to other compiled code for the same script. The module that the State was made with must stay
+  // loaded, since the parts still point into its tables.
   void change_tier(const abi::Module& code);
 
   abi::Module module;  // a copy of `*table`, to which all parts refer
@@ -83,15 +85,15 @@ struct State final : Names {
   WorkerPool workers;
   Delivery delivery;
   Landing landing;
-  std::shared_ptr<BrainSystem> brains;  // or null; shared only so that it is freed as what it is
-  Probe* probe = nullptr;               // during an iteration that it watches
+  std::shared_ptr<BrainSystem> brains;  // may be null; shared_ptr is used only for its deleter
+  Probe* probe = nullptr;               // set only during an iteration that the probe watches
 
  private:
   bool is_scrubbed_now(const abi::Type& type) const;
-  void remove_the_gone();
+  void remove_despawned();
 };
 
-// Of all that the next iteration depends on.
+// Hashes everything that the next iteration depends on.
 uint64_t hash_state(State& state);
 
 }  // namespace gai::runtime

@@ -67,11 +67,11 @@ uint64_t hash_state(State& state) {
   }
   for (uint32_t index = 0; index < state.graphs.size(); ++index) hash_graph(hasher, state, index);
   if (state.brains != nullptr) state.brains->add_to(hasher);
-  for (const QueuedSignal& letter : state.signals.queued()) {
-    const abi::Signal& signal = state.module.signals[letter.signal];
-    hasher.add(cells.serial_of(letter.receiver));
+  for (const QueuedSignal& queued : state.signals.queued()) {
+    const abi::Signal& signal = state.module.signals[queued.signal];
+    hasher.add(cells.serial_of(queued.receiver));
     hasher.add_text(signal.name);
-    hasher.add_value(*signal.arguments, letter.arguments, state);
+    hasher.add_value(*signal.arguments, queued.arguments, state);
   }
   return hasher.digest();
 }

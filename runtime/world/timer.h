@@ -1,5 +1,6 @@
-// `update every`. A cell's runs are due at fixed points of the clock, so they never drift, and the golden
-// ratio spreads the points of consecutive cells evenly over the interval.
+// The timers of `update every` blocks. A cell's runs are due at fixed points of the clock, so they never
+// drift. The golden ratio spreads the points of consecutive cells evenly over the interval, so that they do
+// not all run in the same iteration.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace gai::runtime {
 
-// From 0 up to `interval`, which is left out.
+// Gives the cell's offset in the interval, which is at least 0 and less than `interval`.
 inline int64_t place_in_interval(uint64_t serial, int64_t interval) {
   const uint64_t fraction = (serial * 0x9e3779b97f4a7c15) >> 32;
   const auto whole = static_cast<uint64_t>(interval > 0 ? interval : 0);

@@ -1,4 +1,5 @@
-// What a brain's turn has overwritten in the staged columns, so that a fault can take it back.
+// A brain writes its own staged columns directly and not through the effect log (abi::Column::kStaged). The
+// undo log keeps the values that the turn has overwritten, so that a fault can restore them.
 #pragma once
 
 #include <array>
@@ -20,8 +21,8 @@ class UndoLog {
     const abi::Write* write;
     uint32_t size;
     uint32_t column;
-    alignas(int64_t) Value bytes;    // that it has overwritten
-    alignas(int64_t) Value operand;  // so that it can be applied to another row as well
+    alignas(int64_t) Value bytes;    // the value before the write
+    alignas(int64_t) Value operand;  // kept so that the write can be repeated on a spare row
   };
 
   explicit UndoLog(std::pmr::memory_resource& memory) : entries_(&memory) {}

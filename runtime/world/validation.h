@@ -17,7 +17,7 @@ class Validator {
   void require(bool holds, const char* broken) {
     if (!holds && broken_ == nullptr) broken_ = broken;
   }
-  // That it is a value of its type, whose cells are of the right types if they are not gone.
+  // Checks that the value is valid for its type, and that the living cells in it have the right types.
   void check_value(const abi::Type& type, const void* value);
   const char* broken() const { return broken_; }
 

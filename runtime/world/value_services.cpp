@@ -33,7 +33,7 @@ abi::Problem serve_reserve(abi::Context* context, abi::List* list, uint32_t elem
 
 abi::Problem serve_keep(abi::Context* context, const abi::Type* type, void* value, abi::Lifetime lifetime) {
   Worker& worker = Worker::of(context);
-  if (const abi::Problem problem = worker.admit_copy(*type, value); problem != abi::Problem::None)
+  if (const abi::Problem problem = worker.charge_copy(*type, value); problem != abi::Problem::None)
     return problem;
   Arena& blocks = lifetime == abi::Lifetime::Turn ? worker.scratch : worker.epoch_arena();
   return guarded([&] { copy_bytes(value, clone(*type, value, blocks), type->size); });
@@ -42,7 +42,7 @@ abi::Problem serve_keep(abi::Context* context, const abi::Type* type, void* valu
 uint32_t serve_equal(const abi::Type* type, const void* a, const void* b) {
   constexpr int64_t kComparedPerStep = 4;
   if (type->kind == abi::Kind::List && as_list(a).length != as_list(b).length) return 0;
-  // The walk goes no further than the lighter of the two.
+  // The comparison stops at the end of the smaller value, so either value's weight bounds its cost.
   std::optional<int64_t> weight = weigh(*type, a);
   if (!weight) weight = weigh(*type, b);
   if (!weight) return UINT32_MAX;
@@ -72,7 +72,7 @@ abi::Problem serve_map_without(abi::Context* context, const abi::Type* type, abi
     *map = shallow_map_copy(*type, *map, find_entry(*type, *map, key), worker.scratch);
     // The copy hashes each key anew.
     constexpr int64_t kStepsPerDeepKey = 8;
-    return worker.charge_loosely(holds_lists(*key_field(*type).type) ? map->length * kStepsPerDeepKey : 0);
+    return worker.charge_total(holds_lists(*key_field(*type).type) ? map->length * kStepsPerDeepKey : 0);
   });
 }
 
@@ -86,7 +86,7 @@ abi::Problem serve_remove_all(abi::Context* context, const abi::Type* type, abi:
     list_type.kind = abi::Kind::List;
     list_type.element = &sought;
     for (const abi::Problem problem :
-         {worker.admit_copy(*type, list), worker.admit_copy(list_type, unwanted)}) {
+         {worker.charge_copy(*type, list), worker.charge_copy(list_type, unwanted)}) {
       if (problem != abi::Problem::None) return problem;
     }
   }

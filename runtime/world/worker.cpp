@@ -39,15 +39,15 @@ abi::Problem Worker::charge(int64_t steps) {
   return abi::Problem::None;
 }
 
-abi::Problem Worker::admit_copy(const abi::Type& type, const void* value, int depth) {
+abi::Problem Worker::charge_copy(const abi::Type& type, const void* value, int depth) {
   if (!holds_lists(type)) return abi::Problem::None;
   const std::optional<int64_t> weight = weigh(type, value, kHeaviestValue, depth);
   if (!weight) return abi::Problem::ValueTooLarge;
-  return charge_loosely(*weight / kCopiedPerStep);
+  return charge_total(*weight / kCopiedPerStep);
 }
 
 void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
-  if (abi::problem_of(fault) == abi::Problem::OutOfMemory) ++refusals;
+  if (abi::problem_of(fault) == abi::Problem::OutOfMemory) ++failed_allocations;
   if (is_out_of_memory()) {
     steps_allowed = std::min<int64_t>(steps_allowed, 0);
     ++faults_lost;
@@ -58,7 +58,7 @@ void Worker::report(abi::Ref cell, abi::Fault fault) noexcept {
     faults.push_back({state.cells.identity_of(cell), cell, fault});
   } catch (const std::bad_alloc&) {
     ++faults_lost;
-    ++refusals;
+    ++failed_allocations;
   }
 }
 

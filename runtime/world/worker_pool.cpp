@@ -18,12 +18,12 @@ void WorkerPool::set_jobs(const Jobs& jobs) {
   jobs_ = jobs;
 }
 
-void WorkerPool::dismiss() {
+void WorkerPool::clear_logs() {
   for (const Owned<Worker>& worker : active()) {
     worker->log.truncate({});
     worker->turn_start = {};
     worker->faults.clear();
-    worker->faults_lost = worker->refusals = 0;
+    worker->faults_lost = worker->failed_allocations = 0;
   }
   active_ = 1;
 }

@@ -1,5 +1,6 @@
-// The workers that run cell code, and the way to the host's threads. Nothing that a task does may depend on
-// which worker runs it, or on the order of tasks.
+// Holds a Worker for each of the host's threads, and runs tasks on them through the host's job system. The
+// runtime starts no threads itself. To keep results the same on every run, nothing that a task does may
+// depend on which worker runs it, or on the order of tasks.
 #pragma once
 
 #include <memory_resource>
@@ -12,7 +13,7 @@
 
 namespace gai::runtime {
 
-// The cells of one task. A brain does the work of several plain cells, and a search that of hundreds.
+// How many cells make one task. A brain does the work of several plain cells, so its ranges are shorter.
 inline constexpr int32_t kRangeSize = 512;
 inline constexpr int32_t kBrainRangeSize = 128;
 
@@ -22,13 +23,14 @@ class WorkerPool {
 
   void set_jobs(const Jobs& jobs);
 
-  // Those that may hold effects or faults of this iteration. The first also serves the stepping thread.
+  // The workers that may hold effects or faults of this iteration. The first also serves the stepping thread.
   std::span<const Owned<Worker>> active() const { return {workers_.data(), active_}; }
   size_t size() const { return workers_.size(); }
   Worker& first() const { return *workers_.front(); }
   // Forgets all effects and faults.
-  void dismiss();
-  // The first worker goes on with the host's stack and allowance of steps, and then gives back what is left.
+  void clear_logs();
+  // Lends the host's stack limit and total step budget to the first worker, to run cell code on the calling
+  // thread. `release_first` hands back the steps that are left.
   Worker& borrow_first(Phase phase);
   void release_first();
 

@@ -146,7 +146,7 @@ const void* World::member(abi::Ref cell, uint32_t column) {
   if (!exists(cell)) return nullptr;
   const Cells& cells = state_->cells;
   column += cells.first_column(type_of(cell));
-  // Only then could the value tell, and a host may well despawn and read by turns.
+  // Settling is slow, and a host may despawn and read by turns, so it is done only if the value holds cells.
   if (holds_value(cells.schema(column)) && holds_cells(*cells.schema(column).type)) state_->settle();
   return cells.at(column, cells.slot(cell).row);
 }

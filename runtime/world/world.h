@@ -58,7 +58,7 @@ class World {
 
   int32_t iteration() const;
   int64_t time() const;  // in microseconds
-  // Of all that the next iteration depends on, whatever the threads, the slots and the addresses.
+  // Hashes all that the next iteration depends on. Threads, slots and addresses do not affect the hash.
   uint64_t hash();
 
   // Strings and tags (without their `#`)
@@ -72,9 +72,9 @@ class World {
   // Computes the fields of a Struct whose byte in `given` is 0 and that have a default.
   abi::Fault fill_defaults(const abi::Type& record_type, void* record, const uint8_t* given);
   abi::Problem spawn(uint32_t cell_type, const void* record, abi::Ref* spawned);
-  abi::Problem despawn(abi::Ref cell);  // CellGone if it is
+  abi::Problem despawn(abi::Ref cell);  // gives CellGone if the cell is gone already
   bool exists(abi::Ref cell) const;
-  uint32_t type_of(abi::Ref cell) const;  // of one that exists
+  uint32_t type_of(abi::Ref cell) const;  // the cell must exist
   abi::Ref named_cell(uint32_t index) const;
   std::span<const abi::Ref> cells(uint32_t cell_type);  // in spawn order
 
@@ -82,7 +82,7 @@ class World {
 
   const void* column(uint32_t cell_type, uint32_t column);                     // a value for each of `cells`
   const void* member(abi::Ref cell, uint32_t column);                          // null if the cell is gone
-  abi::Problem set_member(abi::Ref cell, uint32_t column, const void* value);  // a Var; CellGone if it is
+  abi::Problem set_member(abi::Ref cell, uint32_t column, const void* value);  // a Var; may give CellGone
   const void* global(uint32_t index);
   abi::Problem set_global(uint32_t index, const void* value);
   abi::Fault read_lazy(uint32_t index, abi::Ref cell, void* value);  // `cell` is ignored for a top-level one
