@@ -46,6 +46,7 @@ struct RunOptions {
   int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
   float dt = 0.1F;
   int32_t decisions = 0;
+  int64_t planning = GAI_DEFAULT_PLANNING_BUDGET;
   std::vector<std::string> logs;
   std::vector<std::string> evals;
   bool events = false;

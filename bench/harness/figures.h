@@ -5,6 +5,8 @@ namespace gai::bench {
 
 // Time and memory of a world against those of one a tenth of its size.
 void report_scaling(bool tiny);
+// The worst step of many planners, and the time to a plan.
+void report_plans(bool tiny);
 // Two threads against one.
 void report_threads(bool tiny);
 // The median and the slowest steps, and the bytes for each cell.

@@ -49,7 +49,7 @@ struct Figure {
 constexpr Figure kFigures[] = {
     {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
     {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
-    {"repl", report_repl},
+    {"repl", report_repl},       {"plans", report_plans},
 };
 
 std::vector<std::string> all_names() {

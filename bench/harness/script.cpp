@@ -41,6 +41,7 @@ Module compile_script(const std::string& stem, int size, const char* snippet) {
 }
 
 Simulation::Simulation(const Module& module, const gai_jobs& jobs) : world_(module, world_def(jobs)) {
+  world_.set_planning_budget(0);  // the peers have none
   world_.start();
 }
 

@@ -221,6 +221,7 @@ struct Program {
   std::vector<GraphId> graph_order;    // each after its base
   std::vector<Entry> entries;
   std::vector<std::string> removed;  // cell types, globals and named cells
+  uint32_t script_digest = 0;        // see abi::Brain::script_digest
   std::deque<Expr> nodes;
 
   const Expr* add(Expr node) { return &nodes.emplace_back(std::move(node)); }

@@ -52,10 +52,10 @@ void enter_clause(Body& body) {
   });
 }
 
-// The Frame of planned code is the abi::Imagination.
+// The Frame of planned code is the abi::PlanState.
 void enter_planning_cell(Body& body) {
   body.scope.frame = body.parameter(0);
-  enter_row(body, *body.function.self, load_field(body.parameter(0), &abi::Imagination::row));
+  enter_row(body, *body.function.self, load_field(body.parameter(0), &abi::PlanState::row));
   body.inputs.address = body.parameter(1);
 }
 

@@ -249,10 +249,12 @@ struct Brain {
   uint32_t first_offer;            // in `actions`
   uint32_t column;                 // of Role::Mind
   uint32_t plans_claims;           // some action that can be planned has a claim
+  uint32_t
+      script_digest;  // a hash of the script's tokens, if it has goals: a search goes on only under its own
 };
 
 // The column of Role::Mind is the runtime's own; the compiler knows only its size.
-inline constexpr uint32_t kMindSize = 216;
+inline constexpr uint32_t kMindSize = 232;
 inline constexpr uint32_t kOptionStateSize = 32;
 
 constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {

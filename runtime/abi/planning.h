@@ -11,17 +11,17 @@ namespace gai::abi {
 // A cell's facts are a bit set: its n-th fact, in the order of its members, is bit n % 64 of word n / 64.
 constexpr uint32_t fact_words(uint32_t facts) { return (facts + 63) / 64; }
 
-// The state that a plan imagines, as its code sees it.
-struct Imagination {
+// The state that the steps of a plan would lead to, as the interface through which planned code reads it.
+struct PlanState {
   Frame frame;  // comes first, so that the Frame of a called function leads here
   int32_t row;
   uint32_t running;
   Fault when_fault;  // of the latest variant that `Rule::ground` left out because its `when` faulted
   // `cell` is alive, or 0 for a global. The value lasts until the calling clause returns.
-  Fault (*read)(Imagination*, uint32_t variable, Ref cell, const void** value);
+  Fault (*read)(PlanState*, uint32_t variable, Ref cell, const void** value);
   // Whether a plan may change the variable in any cell but this one.
-  uint32_t (*changes_others)(Imagination*, uint32_t variable, Ref cell);
-  Problem (*add_variant)(Imagination*, const void* record);
+  uint32_t (*changes_others)(PlanState*, uint32_t variable, Ref cell);
+  Problem (*add_variant)(PlanState*, const void* record);
 };
 
 // Where a variable's value comes from until a step sets it.
@@ -30,8 +30,8 @@ struct Origin {
 
   Kind kind;
   uint32_t index;  // the fact, the column, or the offset in `View::globals`
-  Fault (*lazy)(Context*, int32_t row, void* value);                  // one that no plan affects
-  Fault (*derive)(Context*, Imagination*, int32_t row, void* value);  // it overwrites the Frame
+  Fault (*lazy)(Context*, int32_t row, void* value);                // one that no plan affects
+  Fault (*derive)(Context*, PlanState*, int32_t row, void* value);  // it overwrites the Frame
 };
 
 // A member, in whichever cell, or a global.
@@ -68,7 +68,7 @@ struct Literal {
 struct Clause {
   // Gives a bool or a float. For an effect, it changes the target's value in place. Null where no plan can
   // affect the value: then the record holds a Fault at `input`, and the value after it.
-  Fault (*run)(Context*, Imagination*, const void* record, void* value);
+  Fault (*run)(Context*, PlanState*, const void* record, void* value);
   Array<Access> reads;  // all the planned variables that it may read
   const char* text;     // of a condition
   uint32_t site;
@@ -85,7 +85,7 @@ struct Clause {
 // then a Fault and a value for each part of its clauses that no plan can affect.
 struct Rule {
   // Adds each variant that passes `when`. Null if there is always just one, with an empty record.
-  Fault (*ground)(Context*, Imagination*, const void* goal_bindings);
+  Fault (*ground)(Context*, PlanState*, const void* goal_bindings);
   const Type* record;
   Array<Literal> tests;
   Array<Clause> conditions;

@@ -26,6 +26,8 @@ void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
 
 void lend_brain_hooks(gai_world& world) {
   brains_of(world).set_decision_budget(world.decision_budget);
+  static_assert(GAI_DEFAULT_PLANNING_BUDGET == runtime::kDefaultPlanningBudget);
+  brains_of(world).searches().set_budget(world.planning_budget);
   brains_of(world).set_log_handler({world.log_channels, forward_log_line, &world});
 }
 
@@ -73,6 +75,15 @@ gai_status gai_set_decision_budget(gai_world* world, int32_t decisions) {
   return with_world(world, [&] {
     if (decisions < 0) refuse(GAI_ERROR_ARGUMENT, "a budget cannot be %d decisions", decisions);
     world->decision_budget = decisions;
+    lend_brain_hooks(*world);
+  });
+}
+
+gai_status gai_set_planning_budget(gai_world* world, int64_t work) {
+  return with_world(world, [&] {
+    if (work < 0)
+      refuse(GAI_ERROR_ARGUMENT, "a planning budget cannot be %lld", static_cast<long long>(work));
+    world->planning_budget = work;
     lend_brain_hooks(*world);
   });
 }

@@ -55,6 +55,7 @@ struct gai_world {
   std::unique_ptr<gai::api::Trace, void (*)(gai::api::Trace*)> trace{nullptr, nullptr};
 
   int32_t decision_budget = 0;
+  int64_t planning_budget = GAI_DEFAULT_PLANNING_BUDGET;
   uint32_t log_channels = 0;
   gai_log_fn* on_log = nullptr;
   void* log_user = nullptr;

@@ -78,7 +78,7 @@ abi::Problem serve_last_score(abi::Context* context, abi::Ref cell, abi::Symbol 
 const PlanOutcome* search_for_host(Turn& turn, uint32_t index) {
   const abi::Option& goal = turn.brain.options[index];
   if (turn.mind.option == MaybeIndex(index) && !turn.refers_to_gone(*goal.record, turn.mind.records.at(0))) {
-    return &search_plan(turn, goal, turn.running_activity());
+    return &search_at_once(turn, goal, turn.running_activity());
   }
   const abi::Activity activity = turn.trial_activity(turn.new_record(*goal.record));
   bool has_combination = goal.variants == nullptr;
@@ -86,7 +86,7 @@ const PlanOutcome* search_for_host(Turn& turn, uint32_t index) {
     find_variant(turn, goal.variants, activity,
                  [&] { return has_combination = !turn.refers_to_gone(*goal.record, activity.record); });
   }
-  return has_combination ? &search_plan(turn, goal, activity) : nullptr;
+  return has_combination ? &search_at_once(turn, goal, activity) : nullptr;
 }
 
 abi::Fault serve_plan_for(abi::Context* context, abi::Ref cell, abi::Symbol name, uint32_t site,

@@ -44,7 +44,8 @@ Brains::Brains(State& state)
       spare_lines_(&state.memory),
       claims_(state.memory),
       sole_holders_(state.memory),
-      host_(state) {
+      host_(state),
+      searches_(state) {
   add_brain_services(state.services);
   scratches_.push_back(make_owned<BrainScratch>(state.memory, state.memory));
   for (uint32_t type = 0; type < state.module.cell_types.size; ++type) {
@@ -93,6 +94,8 @@ void Brains::begin_iteration() {
   for (const QueuedSignal& letter : state_.signals.queued()) {
     if (Mind* mind = find(letter.receiver)) mind->must_decide = true;
   }
+  searches_.run();
+  purse_ = searches_.purse_for(searches_.planning_ranges());
   if (budget_ > 0) ration_decisions();
   show_sole_holders();
   reserve_spare_rows();
@@ -164,6 +167,7 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   BrainType& type = *std::ranges::find(types_, cell_type, &BrainType::cell_type);
   const int64_t now = state_.view.time;
   const Turn::Round round(worker, cell_type);
+  round.brain_scratch.purse = purse_;
   state_.cells.carry_over(cell_type, begin, end);
   const abi::Ref* cells = state_.cells.refs(cell_type).data();
   const int32_t count = count_of(type);
@@ -186,6 +190,7 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
       look_ahead(state_.cells, round.mind_at(row + kStageRows), round.mind_at(row + (2 * kStageRows)));
     if (begin_turn(round, row, may_decide)) type.marks[row] |= kHasChanged;
   }
+  searches_.settle(round.brain_scratch.purse);
 }
 
 void Brains::postpone_paused() noexcept {

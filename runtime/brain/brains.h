@@ -51,6 +51,7 @@ class Brains final : public BrainSystem {
     claims_ = claims;
     sole_holders_.invalidate();
   }
+  SearchQueue& searches() { return searches_; }
   HostActions& host() { return host_; }
   std::pmr::memory_resource& blocks() { return blocks_; }
   BrainScratch& scratch_of(const Worker& worker) const { return *scratches_[worker.number]; }
@@ -121,6 +122,8 @@ class Brains final : public BrainSystem {
   ClaimCounts claims_;
   SoleHolders sole_holders_;
   HostActions host_;
+  SearchQueue searches_;
+  PlanningPurse purse_;  // for each range of cells that think
   LogHandler log_;
   int32_t budget_ = 0;
   bool has_paused_ = false;  // in this iteration

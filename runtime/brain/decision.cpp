@@ -8,7 +8,7 @@
 #include "runtime/brain/failed_jobs.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
-#include "runtime/brain/search.h"
+#include "runtime/brain/plan_finder.h"
 
 namespace gai::runtime {
 
@@ -157,30 +157,9 @@ abi::Activity Decision::activity_of(const Candidate& candidate) {
 }
 
 bool Decision::find_plan(Candidate& candidate) {
-  const abi::Option& goal = turn_.brain.options[candidate.option];
-  const bool is_logged = observer_ == nullptr && brains_of(turn_.state).logs(LogChannel::Planner);
-  const PlanOutcome& outcome = is_logged ? search_plan_aloud(turn_, goal, activity_of(candidate))
-                                         : search_plan(turn_, goal, activity_of(candidate));
-  if (outcome.status == PlanStatus::Found) {
-    // Another search may come before this plan is taken up.
-    auto* steps = turn_.worker.scratch.take_array<PlanStep>(outcome.steps.size());
-    std::ranges::transform(outcome.steps, steps, [&](PlanStep step) {
-      step.bindings = turn_.new_record(*turn_.brain.actions[step.action].record, step.bindings);
-      return step;
-    });
-    candidate.plan = {steps, outcome.steps.size()};
-    return true;
-  }
-  if (outcome.status != PlanStatus::LimitReached) {
-    const bool is_met = outcome.status == PlanStatus::AlreadyMet;
-    rule(candidate,
-         {.verdict = is_met ? Verdict::AlreadyMet : Verdict::NoPlan, .obstacle = outcome.obstacle});
-    return false;
-  }
-  rule(candidate, {Verdict::SearchLimit});
-  if (observer_ == nullptr)
-    turn_.cool_down_combination(candidate.option, candidate.record, kOneSecond, Wait::SearchLimit);
-  return false;
+  const Ruling ruling = runtime::find_plan(turn_, candidate, activity_of(candidate), observer_ != nullptr);
+  if (ruling.verdict != Verdict::Chosen) rule(candidate, ruling);
+  return ruling.verdict == Verdict::Chosen;
 }
 
 bool Decision::find_offer(Candidate& candidate) {

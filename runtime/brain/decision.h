@@ -25,6 +25,7 @@ enum class Verdict : uint8_t {
   NoCombination,
   ShutOut,
   Faulted,
+  Thinking,
 };
 
 struct Ruling {

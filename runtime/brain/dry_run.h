@@ -39,6 +39,8 @@ class HostTurn {
     state.begin_epoch();
     Worker& worker = state.workers.borrow_first(Phase::Updates);
     turn_.emplace(worker, state.cells.slot(cell).cell_type, state.cells.slot(cell).row);
+    const PlanningWork budget = brains_of(state).searches().budget();
+    turn_->brain_scratch.purse = {budget, budget};
   }
   ~HostTurn() {
     turn_.reset();

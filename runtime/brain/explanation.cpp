@@ -7,6 +7,8 @@
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
+#include "runtime/brain/plan_finder.h"
+#include "runtime/brain/search.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
 
@@ -124,6 +126,7 @@ class Explainer final : public DecisionObserver {
     if (!mind_.has_begun) return mind_.request == Request::Refused ? "lost its claim" : "about to begin";
     if (mind_.offer && !mind_.has_arrived) return "on the way";
     const bool lacks_plan = turn_.running_option().kind == abi::OptionKind::Goal && mind_.plan.empty();
+    if (lacks_plan && is_thinking(turn_)) return "thinking about a new plan";
     return lacks_plan ? "its plan has ended" : "running";
   }
 
@@ -147,6 +150,7 @@ class Explainer final : public DecisionObserver {
           {&action, title(action, mind_.records.at(step.record)), step.cost, steps.size() < mind_.step});
     }
     out_.plan = keep<StepReport>(steps);
+    out_.may_be_cheaper = mind_.may_be_cheaper;
 
     auto tasks = new_list<TaskReport>();
     for (const Task& task : mind_.tasks) {
@@ -199,6 +203,15 @@ class Explainer final : public DecisionObserver {
     }
   }
 
+  void say_no_plan(CombinationReport& report, const Ruling& ruling) {
+    if (ruling.until > turn_.now) return say_wait("had no plan; not tried again", ruling.until);
+    text_ += "no plan exists";
+    if (ruling.obstacle.kind == Obstacle::Kind::None) return;
+    text_ += ": ";
+    append_obstacle(text_, ruling.obstacle, brain_);
+    report.reason_site = MaybeIndex(ruling.obstacle.condition.site);
+  }
+
   void say_shut_out() {
     const abi::Group& group = brain_.groups[last_group_];
     if (out_.fault != 0 || group.has_number == 0) {
@@ -216,14 +229,13 @@ class Explainer final : public DecisionObserver {
       case Verdict::Outscored: text_ += "outscored"; break;
       case Verdict::NotDrawn: text_ += "not drawn"; break;
       case Verdict::CannotInterrupt: text_ += "the running action may not be interrupted"; break;
-      case Verdict::NoPlan:
-        text_ += "no plan exists";
-        if (ruling.obstacle.text != nullptr)
-          say_quoted(report, ": nothing achieves ", {ruling.obstacle.text, ruling.obstacle.site});
-        break;
+      case Verdict::NoPlan: say_no_plan(report, ruling); break;
       case Verdict::SearchLimit:
-        say_wait(ruling.until == 0 ? "search limit reached" : "search limit reached; not tried again",
+        say_wait(ruling.until <= turn_.now ? "search limit reached" : "search limit reached; not tried again",
                  ruling.until);
+        break;
+      case Verdict::Thinking:
+        text_ += "thinking: the search for its plan takes more than one iteration";
         break;
       case Verdict::NoOffer: text_ += "no offer is open"; break;
       case Verdict::AlreadyMet: text_ += "already met"; break;

@@ -84,6 +84,7 @@ struct Explanation {
   const char* running_phase = "";
   std::string_view task_title;  // the offer that work has chosen
   std::span<const StepReport> plan;
+  bool may_be_cheaper = false;        // the search ended before it had proved that no plan is
   std::span<const TaskReport> tasks;  // the outermost first
   std::span<const std::string_view> claims;
 

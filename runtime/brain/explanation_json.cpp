@@ -12,8 +12,8 @@ namespace {
 constexpr std::array kVerdictNames{
     "chosen",     "outscored",   "not_drawn",      "cannot_interrupt", "no_plan",  "limit_reached",
     "no_offer",   "already_met", "action_barred",  "claim_taken",      "retrying", "resting",
-    "zero_score", "when_false",  "no_combination", "shut_out",         "faulted"};
-static_assert(kVerdictNames.size() == static_cast<size_t>(Verdict::Faulted) + 1);
+    "zero_score", "when_false",  "no_combination", "shut_out",         "faulted",  "thinking"};
+static_assert(kVerdictNames.size() == static_cast<size_t>(Verdict::Thinking) + 1);
 
 constexpr std::array kOfferVerdictNames{"open",           "not_accepted", "out_of_range", "when_false",
                                         "requires_false", "no_free_slot", "claim_taken",  "retrying",
@@ -43,6 +43,7 @@ class JsonWriter {
         seconds("elapsed", task.elapsed);
         seconds("remaining", task.remaining);
       });
+      if (e.may_be_cheaper) flag("cheaper_plan_may_exist", true);
       objects("plan", e.plan, [&](const StepReport& step) {
         heading(*step.action, step.title);
         number("cost", step.cost);

@@ -133,7 +133,10 @@ class TextWriter {
     if (plan.empty()) return;
     float total = 0;
     for (const StepReport& step : plan) total += step.cost;
-    words("  plan, at cost ").number(total).words(":").end_line();
+    words("  plan, at cost ")
+        .number(total)
+        .words(explanation_.may_be_cheaper ? " (a cheaper one may exist):" : ":")
+        .end_line();
     const auto current = std::ranges::find(plan, false, &StepReport::is_finished) - plan.begin();
     for (int64_t index = 0; index < std::ssize(plan); ++index) {
       const StepReport& step = plan[index];

@@ -64,7 +64,7 @@ class Lifecycle {
   void follow_think_interval();
   Stage adopt();
   bool perform_at_once(const Candidate& winner);
-  void adopt_plan(std::span<const PlanStep> steps);
+  void adopt_plan(const Candidate& winner);
   Stage advance_option();
   bool next_action_has_claims() const;
   void ask_for_first_steps();

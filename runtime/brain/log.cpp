@@ -1,5 +1,7 @@
 #include "runtime/brain/log.h"
 
+#include <utility>
+
 #include "runtime/brain/search.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
@@ -57,9 +59,17 @@ class ExpansionLog final : public SearchLog {
   // A search may expand many thousands of states.
   static constexpr uint32_t kMostLines = 200;
 
-  explicit ExpansionLog(Turn& turn) : turn_(turn) {}
+  ExpansionLog(Turn& turn, const abi::Option& goal, const void* bindings)
+      : turn_(turn), goal_(goal), bindings_(bindings) {}
+
+  // Before the search's first line, since one that is not made has none.
+  void announce() {
+    if (std::exchange(is_announced_, true)) return;
+    Line(turn_, LogChannel::Planner).words("searches for ").call(goal_.name, *goal_.record, bindings_).post();
+  }
 
   void expanded(uint32_t parent, const PlanStep* step, float cost, float estimate) override {
+    announce();
     const uint32_t number = count_++;
     if (number > kMostLines) return;
     Line line(turn_, LogChannel::Planner);
@@ -71,8 +81,31 @@ class ExpansionLog final : public SearchLog {
 
  private:
   Turn& turn_;
+  const abi::Option& goal_;
+  const void* bindings_;
+  bool is_announced_ = false;
   uint32_t count_ = 0;
 };
+
+void post_outcome(Turn& turn, Line& line, const PlanOutcome& outcome) {
+  switch (outcome.status) {
+    case PlanStatus::Found:
+      line.words("finds ").steps(outcome.steps).words(" at cost ").number(outcome.cost);
+      if (!outcome.is_cheapest) line.words("; a cheaper plan may exist");
+      break;
+    case PlanStatus::AlreadyMet: line.words("finds the goal met"); break;
+    case PlanStatus::LimitReached: line.words("reaches the search's limit"); break;
+    case PlanStatus::Faulted: line.words("meets a fault"); break;
+    case PlanStatus::Unfinished: line.words("needs more than this turn's share of the budget"); break;
+    case PlanStatus::Unchanged:
+    case PlanStatus::NoPlan: {
+      std::pmr::string reason(&turn.state.memory);
+      append_obstacle(reason, outcome.obstacle, turn.brain);
+      line.words(reason.empty() ? "finds no plan" : "finds no plan: ").words(reason);
+    }
+  }
+  line.post();
+}
 
 }  // namespace
 
@@ -118,28 +151,24 @@ void write_fault_line(Turn& turn, const char* verb, abi::Fault fault) {
   Line(turn, LogChannel::Brain).words(verb).words(": ").words(describe(abi::problem_of(fault))).post();
 }
 
-const PlanOutcome& search_plan_aloud(Turn& turn, const abi::Option& goal, const abi::Activity& activity) {
-  Line(turn, LogChannel::Planner)
-      .words("searches for ")
-      .call(goal.name, *goal.record, activity.record)
-      .post();
-  ExpansionLog expansions(turn);
-  const PlanOutcome& outcome = search_plan(turn, goal, activity, &expansions);
+const PlanOutcome& search_aloud(Turn& turn, const abi::Option& goal, GoalRequest& request) {
+  ExpansionLog expansions(turn, goal, request.terms.bindings);
+  request.terms.log = &expansions;
+  request.terms.wants_obstacle = true;
+  const PlanOutcome& outcome = request.search();
+  request.terms.log = nullptr;
+  if (outcome.status == PlanStatus::Unchanged) return outcome;
+  expansions.announce();
   Line line(turn, LogChannel::Planner);
-  switch (outcome.status) {
-    case PlanStatus::Found:
-      line.words("finds ").steps(outcome.steps).words(" at cost ").number(outcome.cost);
-      break;
-    case PlanStatus::AlreadyMet: line.words("finds the goal met"); break;
-    case PlanStatus::LimitReached: line.words("reaches the search's limit"); break;
-    case PlanStatus::Faulted: line.words("meets a fault"); break;
-    case PlanStatus::NoPlan:
-      line.words("finds no plan");
-      if (outcome.obstacle.text != nullptr)
-        line.words(": nothing achieves `").words(outcome.obstacle.text).words("`");
-  }
-  line.post();
+  post_outcome(turn, line, outcome);
   return outcome;
+}
+
+void write_answer_line(Turn& turn, const GoalSearch& search, const PlanOutcome& outcome) {
+  const abi::Option& goal = turn.brain.options[search.option];
+  Line line(turn, LogChannel::Planner);
+  line.words("has thought about ").call(goal.name, *goal.record, search.records.at(0)).words(", and ");
+  post_outcome(turn, line, outcome);
 }
 
 }  // namespace gai::runtime

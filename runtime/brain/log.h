@@ -52,7 +52,10 @@ inline void log_plan(Turn& turn, std::span<const PlanStep> steps) {
   if (is_logged(turn)) write_plan_line(turn, steps);
 }
 
-// `search_plan`, with its steps in the planner's log.
-const PlanOutcome& search_plan_aloud(Turn& turn, const abi::Option& goal, const abi::Activity& activity);
+// `GoalRequest::search`, with its steps in the planner's log.
+class GoalRequest;
+const PlanOutcome& search_aloud(Turn& turn, const abi::Option& goal, GoalRequest& request);
+// For a search that the queue has ended.
+void write_answer_line(Turn& turn, const GoalSearch& search, const PlanOutcome& outcome);
 
 }  // namespace gai::runtime

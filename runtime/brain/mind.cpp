@@ -34,6 +34,7 @@ void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
     mind.records.pop(*brain.actions[mind.plan.back().action].record, mind.plan.back().record, blocks);
   }
   mind.step = 0;
+  mind.may_be_cheaper = false;
   mind.must_decide = true;
 }
 
@@ -59,6 +60,19 @@ void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
   mind.cooldowns.erase_if([&](const Cooldown& cooldown) { return cooldown.until <= expired_by; });
 }
 
+void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  for (; !search.plan.empty(); search.plan.resize(search.plan.size() - 1))
+    search.records.pop(*brain.actions[search.plan.back().action].record, search.plan.back().record, blocks);
+  search.is_cheapest = false;
+}
+
+void free_search(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  clear_plan(search, brain, blocks);
+  search.records.pop(*brain.options[search.option].record, 0, blocks);
+  search.records.free(blocks);
+  search.plan.free(blocks);
+}
+
 void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
   const auto postpone_deadline = [&](int64_t& deadline) {
     if (deadline > now) deadline += time;
@@ -74,6 +88,10 @@ void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
   for (FailedJob& job : mind.failed_jobs) {
     job.retry_at += time;
     postpone_deadline(job.forgotten_at);
+  }
+  for (GoalSearch& search : mind.searches) {
+    postpone_deadline(search.looks_at);
+    postpone_deadline(search.queues_at);
   }
   for (OptionState& option : std::span(mind.option_states(), brain.options.size)) {
     postpone_deadline(option.waits_until);
@@ -91,6 +109,8 @@ void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
   mind.cooldowns.free(blocks);
   mind.cooldown_records.free(blocks);
   mind.failed_jobs.free(blocks);
+  for (GoalSearch& search : mind.searches) free_search(search, brain, blocks);
+  mind.searches.free(blocks);
 }
 
 }  // namespace gai::runtime

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/abi/brain.h"
+#include "runtime/brain/goal_search.h"
 #include "runtime/brain/pool_vector.h"
 
 namespace gai::runtime {
@@ -51,12 +52,6 @@ struct Task {
   bool is_hosted = false;
 
   bool has_started() const { return phase >= TaskPhase::Running; }
-};
-
-struct PlannedStep {
-  uint32_t action;
-  uint32_t record;
-  float cost;
 };
 
 // What is claimed: a cell as a whole, a pool on it, or the slots of one of its offers.
@@ -152,6 +147,7 @@ struct OptionProgress {
 
   bool has_begun;  // it has its claims, and a goal has had its `start`
   Request request;
+  bool may_be_cheaper;  // a search that went on for longer might have found a cheaper plan
 };
 
 // What tells that a brain has nothing to do lies in the first cache line.
@@ -173,6 +169,7 @@ struct Mind : DecisionState, OptionProgress {
   PoolVector<Cooldown> cooldowns;
   Records cooldown_records;
   PoolVector<FailedJob> failed_jobs;  // by ascending `object`
+  PoolVector<GoalSearch> searches;
 
   // The rest of its entry in the column.
   OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
@@ -205,6 +202,8 @@ void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
 void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
                     std::pmr::memory_resource& blocks);
+void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+void free_search(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 // For a paused brain: moves all its moments `time` later, so that nothing runs out meanwhile.
 void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time);
 // Gives back all its memory.

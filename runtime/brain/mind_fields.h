@@ -14,6 +14,7 @@
 //   pool(uint32_t&)                  `ClaimKey::pool`
 //   record(type, Records&, uint32_t& place)
 //   list(PoolVector<T>&, describe_item)
+//   rare(bool)                       gives the flag back; a hash leaves it out, and has only what it guards
 //   require(bool, const char* what)  something that holds in any sound save
 //   has_version(uint32_t)
 //
@@ -48,6 +49,7 @@ class MindFields {
     if (v_.has_version(2)) visit_each(mind_.failed_jobs);
     v_.require(std::ranges::is_sorted(mind_.failed_jobs, {}, &FailedJob::object),
                "failed jobs are out of order");
+    if (v_.has_version(2) && v_.rare(!mind_.searches.empty())) visit_each(mind_.searches);
     v_.index(mind_.option, brain_.options.size);
     if (mind_.option) visit_running_option();
   }
@@ -61,6 +63,9 @@ class MindFields {
                                         HostedCall::Failed};
   static constexpr std::array kWaits = {Wait::Rest, Wait::Retry, Wait::SearchLimit, Wait::Claim,
                                         Wait::Probation};
+  static constexpr std::array kSearchStatuses = {SearchStatus::Queued,       SearchStatus::Running,
+                                                 SearchStatus::Planned,      SearchStatus::NoPlan,
+                                                 SearchStatus::LimitReached, SearchStatus::Faulted};
 
   template <typename T>
   void visit_each(PoolVector<T>& items) {
@@ -85,6 +90,7 @@ class MindFields {
     visit_each(mind_.plan);
     visit_each(mind_.tasks);
     visit_each(mind_.holds);
+    if (v_.has_version(2) && v_.rare(mind_.may_be_cheaper)) v_.flag(mind_.may_be_cheaper);
   }
 
   void visit_object(abi::Ref& object, uint32_t action) {
@@ -122,6 +128,26 @@ class MindFields {
     v_.deadline(job.retry_at);
     v_.deadline(job.forgotten_at);
     v_.flag(job.is_avoided);
+  }
+
+  void visit(GoalSearch& search) {
+    uint32_t first_record = 0;
+    v_.index(search.option, brain_.options.size);
+    v_.record(*brain_.options[search.option].record, search.records, first_record);
+    v_.one_of(kSearchStatuses, search.status);
+    v_.flag(search.is_cheapest);
+    v_.index(search.lane, kSearchLanes);
+    v_.word(search.asked_in);
+    v_.word(search.failures);
+    v_.word(search.setbacks);
+    v_.deadline(search.looks_at);
+    v_.deadline(search.queues_at);
+    v_.word(search.fingerprint);
+    v_.list(search.plan, [&](PlannedStep& step) {
+      v_.index(step.action, brain_.actions.size);
+      v_.record(*brain_.actions[step.action].record, search.records, step.record);
+      v_.real(step.cost);
+    });
   }
 
   void visit(PlannedStep& step) {

@@ -36,6 +36,7 @@ class MindHasher {
     word(items.size());
     for (T& item : items) visit(item);
   }
+  static bool rare(bool is_there) { return is_there; }
   static void require(bool /*holds*/, const char* /*what*/) {}
   static bool has_version(uint32_t /*version*/) { return true; }
 
@@ -50,6 +51,7 @@ void Brains::add_to(Hasher& hasher) const {
   MindHasher visitor(hasher, state_);
   for_each(
       [&](Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) { visit_fields(visitor, mind, brain); });
+  searches_.add_to(hasher);
 }
 
 }  // namespace gai::runtime

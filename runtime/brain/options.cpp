@@ -27,7 +27,7 @@ Stage Lifecycle::decide() {
       mind_.held = winner_->fresh;
       mind_.held_since = turn_.now;
     }
-    if (winner_ != nullptr) adopt_plan(winner_->plan);
+    if (winner_ != nullptr) adopt_plan(*winner_);
     // What could not take over gets its chance as soon as the action allows.
     mind_.must_decide = decision.is_overruled();
     return advance_option();
@@ -93,7 +93,7 @@ Stage Lifecycle::adopt() {
   has_changed_ = true;
   log_choice(turn_, option, *winner_);
 
-  adopt_plan(winner_->plan);
+  adopt_plan(*winner_);
   if (option.kind == abi::OptionKind::Work) {
     const abi::Action& offer = brain_.actions[winner_->offer.action];
     mind_.object = winner_->offer.object;
@@ -137,8 +137,10 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   return true;
 }
 
-void Lifecycle::adopt_plan(std::span<const PlanStep> steps) {
+void Lifecycle::adopt_plan(const Candidate& winner) {
+  const std::span<const PlanStep> steps = winner.plan;
   if (steps.empty()) return;
+  mind_.may_be_cheaper = !winner.is_cheapest;
   mind_.plan.reserve(static_cast<uint32_t>(steps.size()), turn_.blocks());
   for (const PlanStep& step : steps) {
     const uint32_t record =

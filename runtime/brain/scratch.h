@@ -11,7 +11,7 @@
 #include "runtime/brain/continuation.h"
 #include "runtime/brain/mind.h"
 #include "runtime/brain/reports.h"
-#include "runtime/planner/planner.h"
+#include "runtime/brain/search_queue.h"
 #include "runtime/space/position.h"
 #include "runtime/values/arena.h"
 
@@ -32,7 +32,8 @@ struct Candidate {
   void* record = nullptr;
   bool is_running = false;
   bool renews_held = false;
-  bool is_viable = false;  // its plan or its offer is found, or it needs none
+  bool is_viable = false;   // its plan or its offer is found, or it needs none
+  bool is_cheapest = true;  // its plan is known to be
   std::span<const PlanStep> plan{};
   FoundOffer offer{};
 };
@@ -57,7 +58,7 @@ struct PendingLine {
 };
 
 struct BrainScratch {
-  explicit BrainScratch(std::pmr::memory_resource& memory)
+  explicit BrainScratch(Memory& memory)
       : planner(memory),
         candidates(&memory),
         offers(&memory),
@@ -82,6 +83,7 @@ struct BrainScratch {
 
   bool settles_claims = false;  // the thread runs the brains that lost a claim, one after another
   Planner planner;
+  PlanningPurse purse;  // of the range that the thread runs
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<FoundOffer> offers;
   std::pmr::vector<int32_t> ring;

@@ -1,13 +1,44 @@
-// The search for a plan, which a goal must find before it can win.
+// Runs the planner for a cell, within the cell's turn.
 #pragma once
 
 #include "runtime/brain/turn.h"
 
 namespace gai::runtime {
 
-// From the present state, without the variants that wait to retry or whose claims are taken. `activity` is
-// the goal's. The outcome lasts until the thread's next search.
-const PlanOutcome& search_plan(Turn& turn, const abi::Option& goal, const abi::Activity& activity,
-                               SearchLog* log = nullptr);
+// A request to plan from the present state, without the variants that wait to retry or whose claims are
+// taken.
+class GoalRequest final : VariantFilter, StepMatcher, PlanningWorld {
+ public:
+  // `activity` is the goal's.
+  GoalRequest(Turn& turn, const abi::Option& goal, const abi::Activity& activity);
+  GoalRequest(const GoalRequest&) = delete;
+  GoalRequest& operator=(const GoalRequest&) = delete;
+
+  // These use the thread's planner, and the outcome lasts until its next search. A search that is Faulted
+  // sets the turn's fault.
+  const PlanOutcome& search();
+  const PlanOutcome& check(std::span<const PlanStep> plan);
+
+  PlanRequest terms;
+
+ private:
+  Exclusion exclusion_of(uint32_t action, const void* bindings) override;
+  bool is_step(const PlanStep& step, uint32_t action, const void* bindings) const override;
+  float distance_to(abi::Ref cell) const override;
+  const Names& names() const override { return turn_.state; }
+  size_t site_count() const override { return turn_.state.module.sites.size; }
+  template <typename Run>
+  const PlanOutcome& run(const Run& run_planner);
+
+  Turn& turn_;
+  abi::Activity trial_;
+  std::span<const PlanStep> only_;  // if there are any, all other variants are left out
+};
+
+// For `plan_for` and `cost_for`: to the end, whatever the budget.
+const PlanOutcome& search_at_once(Turn& turn, const abi::Option& goal, const abi::Activity& activity);
+
+// A sentence for each, such as "nothing achieves `has_key`".
+void append_obstacle(std::pmr::string& out, const Obstacle& obstacle, const abi::Brain& brain);
 
 }  // namespace gai::runtime

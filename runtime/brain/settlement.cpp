@@ -123,12 +123,15 @@ void Brains::resume_after_writes() {
   show_landed_world();
   const auto count = static_cast<int32_t>(suspended_.size());
   const int32_t ranges = (count + kBrainRangeSize - 1) / kBrainRangeSize;
+  const PlanningPurse purse = searches_.purse_for(ranges);
   state_.workers.run(Phase::Updates, ranges, int64_t{count} * (kRangeSize / kBrainRangeSize),
                      [&](Worker& worker, int32_t range) {
                        const int32_t end = std::min(count, (range + 1) * kBrainRangeSize);
+                       scratch_of(worker).purse = purse;
                        for (int32_t index = range * kBrainRangeSize; index < end; ++index) {
                          if (!awaits_turn(suspended_[index])) resume_turn(worker, suspended_[index]);
                        }
+                       searches_.settle(scratch_of(worker).purse);
                      });
   for (const SuspendedTurn& turn : suspended_) {
     if (!awaits_turn(turn)) publish_resumed(turn);
@@ -137,7 +140,10 @@ void Brains::resume_after_writes() {
 }
 
 void Brains::resume_alone(const SuspendedTurn& turn) {
-  resume_turn(state_.workers.borrow_first(Phase::Updates), turn);
+  Worker& worker = state_.workers.borrow_first(Phase::Updates);
+  scratch_of(worker).purse = searches_.purse_for(1);
+  resume_turn(worker, turn);
+  searches_.settle(scratch_of(worker).purse);
   state_.workers.release_first();
 }
 

@@ -27,6 +27,7 @@ class FieldChecker {
   void one_of(const Values& values, Enum value) {
     require(std::ranges::find(values, value) != values.end(), "a mind is in the middle of its turn");
   }
+  static bool rare(bool is_there) { return is_there; }
   void index(uint32_t value, size_t bound) { require(value < bound, "a mind refers to what is not there"); }
   void index(MaybeIndex value, size_t bound) {
     if (value) index(*value, bound);

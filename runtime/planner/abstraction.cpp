@@ -11,15 +11,16 @@ constexpr size_t kMostRunsOfVariant = 2048;
 constexpr size_t kMostRunsOfGoal = 20'000;
 constexpr size_t kMostOperatorsOfClause = 256;
 constexpr size_t kMostOperators = 100'000;
+constexpr size_t kWorkPerRun = 16;
 
 }  // namespace
 
 Abstraction::Abstraction(std::pmr::memory_resource& memory)
     : features_(&memory),
       feature_of_(&memory),
-      spellings_(memory),
-      spelled_propositions_(&memory),
-      spelling_(&memory),
+      encodings_(memory),
+      encoded_propositions_(&memory),
+      encoding_(&memory),
       choices_(&memory),
       written_(&memory),
       before_(&memory),
@@ -27,18 +28,18 @@ Abstraction::Abstraction(std::pmr::memory_resource& memory)
       operators_(&memory),
       propositions_(&memory) {}
 
-void Abstraction::spell(const Feature& feature, const uint64_t* state) {
-  spelling_.assign(1, feature.place);
+void Abstraction::encode(const Feature& feature, const uint64_t* state) {
+  encoding_.assign(1, feature.place);
   if (problem_->is_bit(feature.place)) {
-    spelling_.push_back(bit_of(state, feature.place) ? 1 : 0);
+    encoding_.push_back(bit_of(state, feature.place) ? 1 : 0);
   } else {
     const Place& place = problem_->places()[feature.place];
-    append_bytes(spelling_, reinterpret_cast<const uint8_t*>(state) + place.offset, place.size);
+    append_bytes(encoding_, reinterpret_cast<const uint8_t*>(state) + place.offset, place.size);
   }
 }
 
 void Abstraction::put(const Feature& feature, Value value, uint64_t* state) const {
-  const uint64_t* words = spellings_[value.spelling].data() + 1;
+  const uint64_t* words = encodings_[value.encoding].data() + 1;
   if (problem_->is_bit(feature.place)) {
     set_bit(state, feature.place, *words != 0);
   } else {
@@ -48,18 +49,18 @@ void Abstraction::put(const Feature& feature, Value value, uint64_t* state) cons
 }
 
 uint32_t Abstraction::learn_value(Feature& feature, const uint64_t* state) {
-  spell(feature, state);
-  if (const uint32_t known = spellings_.find(spelling_); known != kNone) return spelled_propositions_[known];
+  encode(feature, state);
+  if (const uint32_t known = encodings_.find(encoding_); known != kNone) return encoded_propositions_[known];
   if (feature.count >= kMostValues) return learn_unknown(feature);
-  has_learnt_ = true;
-  feature.values[feature.count++] = {spellings_.add(spelling_), proposition_count_};
-  spelled_propositions_.push_back(proposition_count_);
+  has_new_values_ = true;
+  feature.values[feature.count++] = {encodings_.add(encoding_), proposition_count_};
+  encoded_propositions_.push_back(proposition_count_);
   return proposition_count_++;
 }
 
 uint32_t Abstraction::learn_unknown(Feature& feature) {
   if (feature.unknown == kNone) {
-    has_learnt_ = has_unknowns_ = true;
+    has_new_values_ = has_unknowns_ = true;
     feature.unknown = proposition_count_++;
     feature.values[feature.count++] = {kNone, feature.unknown};
   }
@@ -93,9 +94,9 @@ void Abstraction::describe(const uint64_t* state, Vector<uint32_t>& holding) {
       holding.push_back(feature.values[bit_of(state, feature.place) ? 1 : 0].proposition);
       continue;
     }
-    spell(feature, state);
-    const uint32_t known = spellings_.find(spelling_);
-    const uint32_t proposition = known == kNone ? feature.unknown : spelled_propositions_[known];
+    encode(feature, state);
+    const uint32_t known = encodings_.find(encoding_);
+    const uint32_t proposition = known == kNone ? feature.unknown : encoded_propositions_[known];
     // With no word for its value, all that is safe to say is that the goal may hold.
     holding.push_back(proposition == kNone ? kGoal : proposition);
   }
@@ -103,16 +104,16 @@ void Abstraction::describe(const uint64_t* state, Vector<uint32_t>& holding) {
 
 bool Abstraction::permits(uint32_t place) {
   Feature& feature = features_[feature_of_[place]];
-  if (feature.is_blind) return false;
+  if (feature.is_ignored) return false;
   if (feature.choice == kNone) {
     if (chosen_ == choices_.size()) choices_.push_back({feature_of_[place], 0});
     feature.choice = choices_[chosen_++].value;
-    if (const Value value = feature.values[feature.choice]; value.spelling != kNone) {
+    if (const Value value = feature.values[feature.choice]; value.encoding != kNone) {
       put(feature, value, before_.data());
       if (!feature.is_written) put(feature, value, after_.data());
     }
   }
-  return feature.values[feature.choice].spelling != kNone;
+  return feature.values[feature.choice].encoding != kNone;
 }
 
 bool Abstraction::passes(const abi::Literal& test) {
@@ -140,10 +141,10 @@ void Abstraction::run_effects(const Variant& variant) {
   for (size_t i = 0; i < targets.size(); ++i) {
     if (targets[i] == kNone) continue;
     const abi::Clause& effect = variant.rule->effects[i];
-    const bool builds_on_unknown = effect.reads_target != 0 && features_[feature_of_[targets[i]]].is_spoilt;
-    const bool is_spoilt =
+    const bool builds_on_unknown = effect.reads_target != 0 && features_[feature_of_[targets[i]]].is_unknown;
+    const bool is_unknown =
         builds_on_unknown || problem_->apply(effect, variant.record, targets[i], after_.data()) != 0;
-    write(targets[i]).is_spoilt = is_spoilt;
+    write(targets[i]).is_unknown = is_unknown;
   }
 }
 
@@ -182,10 +183,10 @@ void Abstraction::run_variant(uint32_t index) {
   begin_operator();
   for (const uint32_t written : written_) {
     Feature& feature = features_[written];
-    const uint32_t added = feature.is_spoilt ? learn_unknown(feature) : learn_value(feature, after_.data());
+    const uint32_t added = feature.is_unknown ? learn_unknown(feature) : learn_value(feature, after_.data());
     if (feature.choice == kNone || feature.values[feature.choice].proposition != added)
       propositions_.push_back(added);
-    feature.is_written = feature.is_spoilt = false;
+    feature.is_written = feature.is_unknown = false;
   }
   written_.clear();
   end_operator(index, cost);
@@ -198,31 +199,32 @@ bool Abstraction::next_choices() {
   return !choices_.empty();
 }
 
-// Where there are too many ways, it starts again, blind to the place that has the most values.
+// Where there are too many ways, it starts again, and ignores the place that has the most values.
 template <typename Run>
 void Abstraction::explore(size_t most_runs, const Run& run) {
   const size_t first_operator = operators_.size();
   const size_t first_proposition = propositions_.size();
-  bool has_blinded = false;
+  bool has_ignored = false;
   choices_.clear();
   for (size_t runs = 1; runs_left_ > 0 && !problem_->is_exhausted(); ++runs) {
     --runs_left_;
+    problem_->charge(kWorkPerRun);
     chosen_ = 0;
-    problem_->look_at(before_.data());
+    problem_->select_state(before_.data());
     run();
     choices_.resize(chosen_);
     for (const Choice choice : choices_) features_[choice.feature].choice = kNone;
     if (!next_choices()) break;
     if (runs < most_runs && operators_.size() - first_operator < kMostOperatorsOfClause) continue;
     const auto values_of = [&](Choice choice) { return features_[choice.feature].tried; };
-    features_[std::ranges::max(choices_, {}, values_of).feature].is_blind = has_blinded = true;
+    features_[std::ranges::max(choices_, {}, values_of).feature].is_ignored = has_ignored = true;
     operators_.resize(first_operator);
     propositions_.resize(first_proposition);
     choices_.clear();
     runs = 0;
   }
-  if (!has_blinded) return;
-  for (Feature& feature : features_) feature.is_blind = false;
+  if (!has_ignored) return;
+  for (Feature& feature : features_) feature.is_ignored = false;
 }
 
 // Each condition of the goal is a proposition of its own, so that their ways do not multiply.
@@ -250,34 +252,56 @@ void Abstraction::add_goal() {
   end_operator(kNone, 0);
 }
 
-bool Abstraction::build(Problem& problem, const Reach& reach) {
+void Abstraction::begin(Problem& problem, const Reachability& reachability) {
   problem_ = &problem;
-  spellings_.clear();
-  spelled_propositions_.clear();
+  reachability_ = &reachability;
+  encodings_.clear();
+  encoded_propositions_.clear();
   written_.clear();
   proposition_count_ = kGoal + 1;
   has_unknowns_ = false;
   runs_left_ = kMostRuns;
+  // A goal with a low limit asks for a short search, and so for little preparation.
+  constexpr PlanningWork kLeastWork = 4'000'000;
+  constexpr PlanningWork kWorkPerExpansion = 3000;
+  work_left_ = std::max(kLeastWork, problem.domain().limit * kWorkPerExpansion);
   before_.assign(problem.start().begin(), problem.start().end());
   after_.assign(before_.begin(), before_.end());
   find_features();
+  begin_round();
+}
 
-  const auto is_feasible = [&] {
-    return runs_left_ > 0 && operators_.size() < kMostOperators && !problem.is_exhausted();
-  };
-  problem.watch(this);
-  do {
-    has_learnt_ = false;
-    operators_.clear();
-    propositions_.clear();
-    for (Feature& feature : features_) feature.tried = feature.count;
-    for (uint32_t i = 0; i < problem.variants().size() && is_feasible(); ++i) {
-      if (reach.is_usable(i)) explore(kMostRunsOfVariant, [&] { run_variant(i); });
+void Abstraction::begin_round() {
+  has_new_values_ = false;
+  next_variant_ = 0;
+  operators_.clear();
+  propositions_.clear();
+  for (Feature& feature : features_) feature.tried = feature.count;
+  problem_->charge(features_.size());
+}
+
+bool Abstraction::is_feasible() const {
+  return runs_left_ > 0 && work_left_ > 0 && operators_.size() < kMostOperators && !problem_->is_exhausted();
+}
+
+Abstraction::Status Abstraction::build_slice() {
+  Status status = Status::Building;
+  problem_->watch(this);
+  const PlanningWork end = problem_->work() + kWorkPerSlice;
+  while (status == Status::Building && is_feasible() && problem_->work() < end) {
+    if (next_variant_ < problem_->variants().size()) {
+      const uint32_t index = next_variant_++;
+      if (reachability_->is_usable(index)) explore(kMostRunsOfVariant, [&] { run_variant(index); });
+    } else if (has_new_values_) {
+      begin_round();
+    } else {
+      add_goal();
+      status = Status::Built;
     }
-  } while (has_learnt_ && is_feasible());
-  add_goal();
-  problem.watch(nullptr);
-  return is_feasible();
+  }
+  problem_->watch(nullptr);
+  work_left_ -= problem_->work() - (end - kWorkPerSlice);
+  return is_feasible() ? status : Status::TooLarge;
 }
 
 }  // namespace gai::runtime::planning

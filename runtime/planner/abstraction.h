@@ -10,8 +10,10 @@
 // no dearer.
 #pragma once
 
-#include "runtime/planner/cost_queue.h"
-#include "runtime/planner/reach.h"
+#include <array>
+
+#include "runtime/planner/reachability.h"
+#include "runtime/planner/search_tree.h"
 
 namespace gai::runtime::planning {
 
@@ -31,8 +33,10 @@ class Abstraction final : ReadWatcher {
 
   explicit Abstraction(std::pmr::memory_resource& memory);
 
-  // False if that takes too long.
-  bool build(Problem& problem, const Reach& reach);
+  enum class Status : uint8_t { Building, Built, TooLarge };
+
+  void begin(Problem& problem, const Reachability& reachability);
+  Status build_slice();
 
   uint32_t proposition_count() const { return proposition_count_; }
   std::span<const Operator> operators() const { return operators_; }
@@ -46,7 +50,7 @@ class Abstraction final : ReadWatcher {
   static constexpr uint32_t kMostValues = 40;
 
   struct Value {
-    uint32_t spelling;  // kNone for `unknown`
+    uint32_t encoding;  // kNone for `unknown`
     uint32_t proposition;
   };
 
@@ -58,8 +62,8 @@ class Abstraction final : ReadWatcher {
     uint32_t unknown = kNone;
     uint32_t choice = kNone;  // in the run at hand
     bool is_written = false;
-    bool is_spoilt = false;  // written with `unknown`
-    bool is_blind = false;   // the variant at hand reads it as `unknown`, whatever it is
+    bool is_unknown = false;  // written with `unknown`
+    bool is_ignored = false;  // the variant at hand reads it as `unknown`, whatever it is
     std::array<Value, kMostValues + 1> values{};
   };
 
@@ -72,7 +76,7 @@ class Abstraction final : ReadWatcher {
     return {propositions_.data() + begin, end - begin};
   }
   void find_features();
-  void spell(const Feature& feature, const uint64_t* state);
+  void encode(const Feature& feature, const uint64_t* state);
   uint32_t learn_value(Feature& feature, const uint64_t* state);
   uint32_t learn_unknown(Feature& feature);
   void put(const Feature& feature, Value value, uint64_t* state) const;
@@ -90,17 +94,22 @@ class Abstraction final : ReadWatcher {
   void explore(size_t most_runs, const Run& run);
   bool next_choices();
   void add_goal();
+  void begin_round();
+  bool is_feasible() const;
 
   Problem* problem_ = nullptr;
+  const Reachability* reachability_ = nullptr;
+  uint32_t next_variant_ = 0;  // in this round
   Vector<Feature> features_;
   Vector<uint32_t> feature_of_;  // by place
-  WordTable spellings_;
-  Vector<uint32_t> spelled_propositions_;
-  Words spelling_;
+  WordTable encodings_;
+  Vector<uint32_t> encoded_propositions_;
+  Words encoding_;
   uint32_t proposition_count_ = 0;
   bool has_unknowns_ = false;
-  bool has_learnt_ = false;
+  bool has_new_values_ = false;
   size_t runs_left_ = 0;
+  PlanningWork work_left_ = 0;
 
   Vector<Choice> choices_;
   size_t chosen_ = 0;  // how many of them the run at hand has used

@@ -23,13 +23,14 @@ bool BitSearch::choose_variants(Problem& problem) {
   return true;
 }
 
-bool BitSearch::begin(Problem& problem, const Masks& masks, const Pattern& pattern) {
+bool BitSearch::begin(Problem& problem, const Masks& masks, const PatternDatabase& pattern) {
   const Variant& goal = problem.goal();
   bool may_hold = true;
   if (problem.test_all(goal.rule->conditions, goal.record, may_hold) != 0 || !may_hold ||
       !choose_variants(problem)) {
     return false;
   }
+  problem_ = &problem;
   masks_ = &masks;
   pattern_ = &pattern;
   wanted_ = masks.tests(goal.index).front();
@@ -51,6 +52,7 @@ void BitSearch::reach(uint64_t state, uint32_t parent, Step step) {
 
 void BitSearch::add_successors(uint32_t node, uint64_t actions) {
   const uint64_t state = tree_.state(node).front();
+  problem_->charge(static_cast<size_t>(std::popcount(actions)) * tree_.work_per_state());
   for (; actions != 0; actions &= actions - 1) {
     const auto action = static_cast<uint32_t>(std::countr_zero(actions));
     reach(masks_->only_flip(action).applied_to(state), node, steps_[action]);
@@ -73,14 +75,16 @@ void BitSearch::expand(uint32_t node) {
     (waits ? later : now) |= bit;
     least_later = std::min(least_later, waits && bit != 0 ? left : kUnreachable);
   }
+  constexpr size_t kWorkPerExpansion = 12;
+  problem_->charge(kWorkPerExpansion);
   add_successors(node, now);
   if (later == 0) return;
   waiting_.push_back({node, later, tree_[node].cost + least_later});
   least_waiting_ = std::min(least_waiting_, waiting_.back().least_total);
 }
 
-Progress BitSearch::run(uint32_t expansions) {
-  for (;;) {
+Progress BitSearch::run(uint32_t expansions, size_t most_bytes) {
+  for (const PlanningWork end = problem_->work() + kWorkPerSlice; problem_->work() < end;) {
     if (tree_.least_total() > least_waiting_) {
       for (; queued_ < waiting_.size(); ++queued_)
         later_.push(waiting_[queued_].least_total, static_cast<uint32_t>(queued_));
@@ -97,11 +101,12 @@ Progress BitSearch::run(uint32_t expansions) {
     }
     if (tree_.expanded() >= expansions) {
       tree_.open(node);
-      return Progress::Paused;
+      return Progress::AtLimit;
     }
-    if (tree_.bytes() > kMostSearchBytes) return Progress::OutOfRoom;
+    if (tree_.bytes() > most_bytes) return Progress::OutOfRoom;
     expand(node);
   }
+  return Progress::Paused;
 }
 
 }  // namespace gai::runtime::planning

@@ -4,19 +4,20 @@
 // those that keep its total, and the rest wait until the search has nothing cheaper left.
 #pragma once
 
-#include "runtime/planner/pattern.h"
-#include "runtime/planner/tree.h"
+#include "runtime/planner/pattern_database.h"
+#include "runtime/planner/search_tree.h"
 
 namespace gai::runtime::planning {
 
 class BitSearch {
  public:
-  BitSearch(Tree& tree, std::pmr::memory_resource& memory) : tree_(tree), waiting_(&memory), later_(memory) {}
+  BitSearch(SearchTree& tree, std::pmr::memory_resource& memory)
+      : tree_(tree), waiting_(&memory), later_(memory) {}
 
   // False if a clause faults, which is for the general search to run into, or not.
-  bool begin(Problem& problem, const Masks& masks, const Pattern& pattern);
-  // Goes on until so many states have been expanded in all.
-  Progress run(uint32_t expansions);
+  bool begin(Problem& problem, const Masks& masks, const PatternDatabase& pattern);
+  // Goes on until so many states have been expanded in all, or for one slice.
+  Progress run(uint32_t expansions, size_t most_bytes);
   uint32_t found() const { return found_; }
 
  private:
@@ -32,9 +33,10 @@ class BitSearch {
   void expand(uint32_t node);
   void add_successors(uint32_t node, uint64_t actions);
 
-  Tree& tree_;
+  SearchTree& tree_;
+  Problem* problem_ = nullptr;
   const Masks* masks_ = nullptr;
-  const Pattern* pattern_ = nullptr;
+  const PatternDatabase* pattern_ = nullptr;
   Mask wanted_;
   uint64_t usable_ = 0;
   std::array<Step, 64> steps_{};  // the cheapest variant of each action

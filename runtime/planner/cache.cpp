@@ -23,15 +23,18 @@ void OutcomeCache::clear() {
   words_.clear();
 }
 
-bool OutcomeCache::recall(Problem& problem, PlanOutcome& outcome, Vector<Step>& steps) const {
+std::optional<OutcomeCache::Hit> OutcomeCache::recall(Problem& problem, Vector<Step>& steps) const {
   const uint32_t number = entries_.empty() ? kNone : keys_.find(problem.key());
-  if (number == kNone) return false;
+  if (number == kNone) return std::nullopt;
   const Entry& entry = entries_[number];
   const WordSpan kept = WordSpan(words_).subspan(entry.first, entry.steps + entry.observations);
-  if (!problem.still_holds(kept.subspan(entry.steps))) return false;
-  outcome = {.status = entry.status, .expanded = entry.expanded, .obstacle = entry.obstacle};
+  if (!problem.still_holds(kept.subspan(entry.steps))) return std::nullopt;
   for (const uint64_t step : kept.first(entry.steps)) steps.push_back(std::bit_cast<Step>(step));
-  return true;
+  return Hit{{.status = entry.status,
+              .is_cheapest = entry.is_cheapest,
+              .expanded = entry.expanded,
+              .work = entry.work},
+             entry.observations != 0};
 }
 
 void OutcomeCache::keep(const Problem& problem, const PlanOutcome& outcome, std::span<const Step> steps) {
@@ -45,8 +48,8 @@ void OutcomeCache::keep(const Problem& problem, const PlanOutcome& outcome, std:
   }
   const uint32_t number = keys_.add(key);
   entries_.resize(keys_.size());
-  entries_[number] = {outcome.status, outcome.expanded, outcome.obstacle,
-                      words_.size(),  steps.size(),     observations.size()};
+  entries_[number] = {outcome.status, outcome.is_cheapest, outcome.expanded,   outcome.work,
+                      words_.size(),  steps.size(),        observations.size()};
   for (const Step step : steps) words_.push_back(std::bit_cast<uint64_t>(step));
   words_.insert(words_.end(), observations.begin(), observations.end());
 }

@@ -1,7 +1,10 @@
-// Outcomes by the keys of their problems. It has a fixed size, and starts anew when it is full.
+// A cache of outcomes, by the keys of their problems. It has a fixed size, and starts anew when it is full.
+// It saves time but no work: a hit is charged what the search took.
 #pragma once
 
-#include "runtime/planner/tree.h"
+#include <optional>
+
+#include "runtime/planner/search_tree.h"
 
 namespace gai::runtime::planning {
 
@@ -9,15 +12,19 @@ class OutcomeCache {
  public:
   explicit OutcomeCache(std::pmr::memory_resource& memory);
 
-  // Gives all of the outcome but its steps and their cost.
-  bool recall(Problem& problem, PlanOutcome& outcome, Vector<Step>& steps) const;
+  struct Hit {
+    PlanOutcome outcome;  // without its steps and their cost
+    bool has_observations;
+  };
+  std::optional<Hit> recall(Problem& problem, Vector<Step>& steps) const;
   void keep(const Problem& problem, const PlanOutcome& outcome, std::span<const Step> steps);
 
  private:
   struct Entry {
     PlanStatus status;
+    bool is_cheapest;
     uint32_t expanded;
-    Obstacle obstacle;
+    PlanningWork work;
     // In `words_`: the steps, and then what the search observed beyond its key.
     size_t first;
     size_t steps;

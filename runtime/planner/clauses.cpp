@@ -1,7 +1,7 @@
 // Runs a domain's native code, and answers its reads.
 #include <cstring>
 
-#include "runtime/planner/imagined.h"
+#include "runtime/planner/evaluator.h"
 #include "runtime/world/guard.h"
 
 namespace gai::runtime::planning {
@@ -9,6 +9,18 @@ namespace gai::runtime::planning {
 namespace {
 
 constexpr abi::Fault kRefusedRead = abi::fault_at(0, abi::Problem::Interrupted);
+// Besides its loop steps. What a query of the world takes depends on caches, so it has a flat price.
+constexpr PlanningWork kWorkPerClause = 3;
+constexpr PlanningWork kWorkPerWorldClause = 25;
+
+constexpr abi::Type scalar_type(abi::Kind kind, uint32_t size) {
+  abi::Type type{};
+  type.kind = kind;
+  type.size = type.alignment = size;
+  return type;
+}
+constexpr abi::Type kBool = scalar_type(abi::Kind::Bool, sizeof(bool));
+constexpr abi::Type kFloat = scalar_type(abi::Kind::Float, sizeof(float));
 
 template <typename T>
 abi::Fault read_input(const abi::Clause& clause, const void* record, T& value) {
@@ -21,46 +33,96 @@ abi::Fault read_input(const abi::Clause& clause, const void* record, T& value) {
 
 }  // namespace
 
-void Imagined::mark_scratch() { scratch_mark_ = context_->services->mark_scratch(context_); }
+void Evaluator::mark_scratch() { scratch_mark_ = context_->services->mark_scratch(context_); }
 
-void Imagined::look_at(const uint64_t* state) {
+void Evaluator::select_state(const uint64_t* state) {
   state_ = state;
-  ++look_;
+  ++state_version_;
   const abi::Services& services = *context_->services;
   if (services.mark_scratch(context_) != scratch_mark_) services.release_scratch(context_, scratch_mark_);
 }
 
 // Each run has full budgets; a search as a whole is bounded by its work.
-abi::Fault Imagined::run(const abi::Clause& clause, const void* record, void* value) {
+abi::Fault Evaluator::run(const abi::Clause& clause, const void* record, void* value) {
   const abi::View& view = *context_->view;
   frame.steps_left = view.step_limit;
   frame.depth_left = view.depth_limit;
   const abi::Fault fault = clause.run(context_, this, record, value);
-  work_ += static_cast<uint64_t>(int64_t{view.step_limit} - frame.steps_left) + 1;
+  work_ += int64_t{view.step_limit} - frame.steps_left +
+           (clause.asks_world != 0 ? kWorkPerWorldClause : kWorkPerClause);
   return fault;
 }
 
-abi::Fault Imagined::test(const abi::Clause& condition, const void* record, bool& holds) {
-  return condition.run == nullptr ? read_input(condition, record, holds) : run(condition, record, &holds);
+// Does what `run` does, for a clause that asks the world, through the transcript.
+template <typename Run>
+abi::Fault Evaluator::transcribe(const abi::Type& type, void* value, const Run& run) {
+  const PlanningWork work_before = work_;
+  const size_t words_before = reader_.words_left();
+  size_t words = 0;
+  ++state_version_;  // so that no other clause shares derived values with it
+  if (words_before == 0) {
+    watched_reads_.clear();
+    is_transcribing_ = true;
+    const abi::Fault fault = run();
+    is_transcribing_ = false;
+    transcript_->add(static_cast<uint64_t>(std::min(work_ - work_before, kMostWork)) << 32 | frame.draws);
+    transcript_->add(fault);
+    if (watcher_ != nullptr) transcript_->add(watched_reads_.size());
+    for (const uint32_t place : watched_reads_) transcript_->add(place);
+    if (fault == 0) transcript_->add_value(type, value, slots());
+    words = reader_.words_left();
+  }
+  const uint64_t head = reader_.next();
+  work_ = work_before + std::max(static_cast<PlanningWork>(head >> 32), kWorkPerWorldClause);
+  frame.draws = static_cast<uint32_t>(head);
+  const abi::Fault fault = replay_fault();
+  for (size_t reads = watcher_ == nullptr ? 0 : reader_.next_below(reader_.words_left()); reads > 0;
+       --reads) {
+    const uint64_t place = reader_.next_below(places_.size());
+    if (words_before != 0 && is_in_state(static_cast<uint32_t>(place)))
+      watcher_->permits(static_cast<uint32_t>(place));
+  }
+  std::memset(value, 0, type.size);
+  if (fault == 0) reader_.read_value(type, value, slots(), values_);
+  ++state_version_;
+  transcribed_words_ += words_before == 0 ? words : words_before - reader_.words_left();
+  if (transcribed_words_ > kLongestTranscript) most_work_ = 0;
+  return fault;
 }
 
-abi::Fault Imagined::price(const abi::Clause& cost, const void* record, float& amount) {
+abi::Fault Evaluator::test(const abi::Clause& condition, const void* record, bool& holds) {
+  if (condition.run == nullptr) return read_input(condition, record, holds);
+  const auto evaluate = [&] { return run(condition, record, &holds); };
+  return condition.asks_world != 0 && transcript_ != nullptr ? transcribe(kBool, &holds, evaluate)
+                                                             : evaluate();
+}
+
+abi::Fault Evaluator::price(const abi::Clause& cost, const void* record, float& amount) {
+  const auto evaluate = [&] {
+    return cost.run == nullptr ? read_input(cost, record, amount) : run(cost, record, &amount);
+  };
   const abi::Fault fault =
-      cost.run == nullptr ? read_input(cost, record, amount) : run(cost, record, &amount);
+      cost.asks_world != 0 && transcript_ != nullptr ? transcribe(kFloat, &amount, evaluate) : evaluate();
   return fault != 0 || amount >= 0 ? fault : abi::fault_at(cost.site, abi::Problem::BadCost);
 }
 
-abi::Fault Imagined::apply(const abi::Clause& effect, const void* record, uint32_t target, uint64_t* after) {
+abi::Fault Evaluator::apply(const abi::Clause& effect, const void* record, uint32_t target, uint64_t* after) {
   const abi::Type& type = *domain_->variables[effect.target.variable].type;
   changed_value_.assign(words_for(type.size + 1), 0);
   auto* value = reinterpret_cast<uint8_t*>(changed_value_.data());
-  if (effect.reads_target != 0) {
-    // As with `next x += 1`, it changes what the earlier effects have left.
-    const void* old = nullptr;
-    if (const abi::Fault fault = read_place(target, after, &old)) return fault;
-    std::memcpy(value, old, type.size);
+  const auto evaluate = [&] {
+    if (effect.reads_target != 0) {
+      // As with `next x += 1`, it changes what the earlier effects have left.
+      const void* old = nullptr;
+      if (const abi::Fault fault = read_place(target, after, &old)) return fault;
+      std::memcpy(value, old, type.size);
+    }
+    return run(effect, record, value);
+  };
+  if (const abi::Fault fault =
+          effect.asks_world != 0 && transcript_ != nullptr ? transcribe(type, value, evaluate) : evaluate()) {
+    return fault;
   }
-  if (const abi::Fault fault = run(effect, record, value)) return fault;
   if (is_bit(target)) {
     set_bit(after, target, *value != 0);
     return 0;
@@ -71,11 +133,14 @@ abi::Fault Imagined::apply(const abi::Clause& effect, const void* record, uint32
   return 0;
 }
 
-abi::Fault Imagined::read_place(uint32_t index, const uint64_t* state, const void** value) {
+abi::Fault Evaluator::read_place(uint32_t index, const uint64_t* state, const void** value) {
   static constexpr uint8_t kTruths[] = {0, 1};
   Place& place = places_[index];
   if (is_bit(index) || place.offset != kNone) {
-    if (watcher_ != nullptr && !watcher_->permits(index)) return kRefusedRead;
+    if (watcher_ != nullptr) {
+      if (is_transcribing_) watched_reads_.push_back(index);
+      if (!watcher_->permits(index)) return kRefusedRead;
+    }
     if (is_bit(index)) {
       *value = &kTruths[bit_of(state, index) ? 1 : 0];
       return 0;
@@ -85,38 +150,38 @@ abi::Fault Imagined::read_place(uint32_t index, const uint64_t* state, const voi
     *value = packed;
     if (place.size == size || packed[size] != 0) return 0;
   }
-  if (place.origin == nullptr) observe(place, observations_);
+  if (!place.is_read) observe(place, observations_);
   *value = place.value;
-  return place.origin->kind == abi::Origin::Kind::Derived && place.look != look_ ? derive(index)
-                                                                                 : place.fault;
+  return place.origin->kind == abi::Origin::Kind::Derived && place.state_version != state_version_
+             ? derive(index)
+             : place.fault;
 }
 
-abi::Fault Imagined::derive(uint32_t index) {
+abi::Fault Evaluator::derive(uint32_t index) {
   const Place place = places_[index];
   const abi::Frame outer = frame;
-  const abi::Fault fault = place.origin->derive(context_, this, place.row, place.value);
-  work_ += static_cast<uint64_t>(int64_t{context_->view->step_limit} - frame.steps_left) + 1;
+  const abi::Fault fault = place.origin->derive(context_, this, row_of(place), place.value);
+  work_ += int64_t{context_->view->step_limit} - frame.steps_left + kWorkPerClause;
   frame = outer;
-  places_[index].look = look_;
+  places_[index].state_version = state_version_;
   return places_[index].fault = fault;
 }
 
-abi::Fault Imagined::serve_read(abi::Imagination* self, uint32_t variable, abi::Ref cell,
-                                const void** value) {
-  auto& imagined = *static_cast<Imagined*>(self);
+abi::Fault Evaluator::serve_read(abi::PlanState* self, uint32_t variable, abi::Ref cell, const void** value) {
+  auto& evaluator = *static_cast<Evaluator*>(self);
   return guarded([&] {
-    const uint32_t place = imagined.is_own(variable, cell) ? variable : imagined.add_place(variable, cell);
-    return imagined.read_place(place, imagined.state_, value);
+    const uint32_t place = evaluator.is_own(variable, cell) ? variable : evaluator.add_place(variable, cell);
+    return evaluator.read_place(place, evaluator.state_, value);
   });
 }
 
-uint32_t Imagined::serve_changes_others(abi::Imagination* self, uint32_t variable, abi::Ref cell) {
-  const auto& imagined = *static_cast<Imagined*>(self);
+uint32_t Evaluator::serve_changes_others(abi::PlanState* self, uint32_t variable, abi::Ref cell) {
+  const auto& evaluator = *static_cast<Evaluator*>(self);
   const auto is_another = [&](uint32_t index) {
-    const Place& place = imagined.places_[index];
+    const Place& place = evaluator.places_[index];
     return place.variable == variable && place.offset != kNone && place.cell != cell;
   };
-  return is_another(variable) || std::ranges::any_of(imagined.foreign_in_state_, is_another) ? 1 : 0;
+  return is_another(variable) || std::ranges::any_of(evaluator.foreign_in_state_, is_another) ? 1 : 0;
 }
 
 }  // namespace gai::runtime::planning

@@ -19,6 +19,7 @@ class CostQueue {
     uint64_t order;  // breaks ties, and holds the item in its low half
 
     uint32_t item() const { return static_cast<uint32_t>(order); }
+    uint32_t rank() const { return static_cast<uint32_t>(order >> 32); }
   };
 
   explicit CostQueue(std::pmr::memory_resource& memory) : heap_(&memory) {}

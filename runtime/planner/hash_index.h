@@ -1,5 +1,5 @@
-// Finds items by their hashes. The items lie elsewhere, and are known by number. Clearing costs the same
-// however large it has been, and keeps the memory.
+// An open-addressing hash index of items that are stored elsewhere and known by number. Clearing it costs the
+// same however large it has been, and keeps the memory.
 #pragma once
 
 #include <cstdint>

@@ -6,9 +6,10 @@ namespace gai::runtime::planning {
 
 namespace {
 
-// In visits to operators. With unknown values the estimate is often too weak to repay much work.
-constexpr int64_t kLandmarkWork = 1'000'000'000;
-constexpr int64_t kLandmarkWorkWithUnknowns = 60'000'000;
+// Of operators, in one search. With unknown values the estimate is often too weak to repay much work.
+constexpr int64_t kMostVisits = 1'000'000'000;
+constexpr int64_t kMostVisitsWithUnknowns = 60'000'000;
+constexpr size_t kVisitsPerWork = 2;
 constexpr size_t kMostKeptCuts = size_t{8} << 20;
 constexpr size_t kMostDescriptionWords = size_t{1} << 20;
 
@@ -44,16 +45,24 @@ Landmarks::Landmarks(std::pmr::memory_resource& memory)
       descriptions_(memory),
       estimates_(&memory) {}
 
-bool Landmarks::build(Problem& problem, const Reach& reach) {
-  if (!abstraction_.build(problem, reach)) return false;
+void Landmarks::begin(Problem& problem, const Reachability& reachability) {
+  problem_ = &problem;
+  abstraction_.begin(problem, reachability);
+}
+
+Abstraction::Status Landmarks::build_slice() {
+  constexpr size_t kWorkPerOperator = 12;
+  const Abstraction::Status status = abstraction_.build_slice();
+  if (status != Abstraction::Status::Built) return status;
   index_useful_operators();
-  work_given_ = work_left_ = abstraction_.has_unknowns() ? kLandmarkWorkWithUnknowns : kLandmarkWork;
+  problem_->charge(abstraction_.operators().size() * kWorkPerOperator);
+  visits_left_ = abstraction_.has_unknowns() ? kMostVisitsWithUnknowns : kMostVisits;
   cuts_.clear();
   cut_operators_.clear();
   cuts_of_states_.clear();
   descriptions_.clear();
   estimates_.clear();
-  return true;
+  return status;
 }
 
 // Leaves out the operators and the propositions from which no way leads to the goal.
@@ -111,12 +120,12 @@ void Landmarks::offer(uint32_t op, double base) {
 
 void Landmarks::find_costs() {
   costs_.assign(abstraction_.proposition_count(), kUnreachable);
-  work_left_ -= std::ssize(operators_) + std::ssize(needs_.entries) + std::ssize(costs_);
+  visits_left_ -= std::ssize(operators_) + std::ssize(needs_.entries) + std::ssize(costs_);
   queue_.clear();
   const auto settle = [&](uint32_t proposition) {
     for (const uint32_t op : needed_by_[proposition]) {
       if (--operators_[op].missing != 0) continue;
-      operators_[op].dearest = proposition;
+      operators_[op].costliest = proposition;
       offer(op, costs_[proposition]);
     }
   };
@@ -131,19 +140,19 @@ void Landmarks::find_costs() {
 // After the operators of the cut have become cheaper.
 void Landmarks::lower_costs() {
   const auto reconsider = [&](uint32_t op) {
-    uint32_t& dearest = operators_[op].dearest;
+    uint32_t& costliest = operators_[op].costliest;
     for (const uint32_t needed : needs_[op]) {
-      if (costs_[needed] > costs_[dearest]) dearest = needed;
+      if (costs_[needed] > costs_[costliest]) costliest = needed;
     }
-    offer(op, costs_[dearest]);
+    offer(op, costs_[costliest]);
   };
   for (const uint32_t op : cut_) reconsider(op);
   while (!queue_.empty()) {
     const CostQueue::Entry next = queue_.pop();
     if (next.cost != costs_[next.item()]) continue;
-    work_left_ -= std::ssize(needed_by_[next.item()]);
+    visits_left_ -= std::ssize(needed_by_[next.item()]);
     for (const uint32_t op : needed_by_[next.item()]) {
-      if (operators_[op].dearest == next.item()) reconsider(op);
+      if (operators_[op].costliest == next.item()) reconsider(op);
     }
   }
 }
@@ -155,11 +164,12 @@ void Landmarks::mark_goal_zone() {
   for (stack_.assign(1, Abstraction::kGoal); !stack_.empty();) {
     const uint32_t proposition = stack_.back();
     stack_.pop_back();
-    work_left_ -= std::ssize(added_by_[proposition]);
+    visits_left_ -= std::ssize(added_by_[proposition]);
     for (const uint32_t op : added_by_[proposition]) {
       const OperatorState& state = operators_[op];
-      if (state.cost != 0 || state.dearest == kNone) continue;
-      if (std::exchange(zones_[state.dearest], Zone::Goal) == Zone::Unseen) stack_.push_back(state.dearest);
+      if (state.cost != 0 || state.costliest == kNone) continue;
+      if (std::exchange(zones_[state.costliest], Zone::Goal) == Zone::Unseen)
+        stack_.push_back(state.costliest);
     }
   }
 }
@@ -172,9 +182,9 @@ void Landmarks::find_cut() {
   while (!stack_.empty()) {
     const uint32_t proposition = stack_.back();
     stack_.pop_back();
-    work_left_ -= std::ssize(needed_by_[proposition]) + 1;
+    visits_left_ -= std::ssize(needed_by_[proposition]) + 1;
     for (const uint32_t op : needed_by_[proposition]) {
-      if (operators_[op].dearest != proposition) continue;
+      if (operators_[op].costliest != proposition) continue;
       if (std::ranges::any_of(adds_[op], [&](uint32_t added) { return zones_[added] == Zone::Goal; })) {
         cut_.push_back(op);
         continue;
@@ -190,7 +200,7 @@ double Landmarks::sum_new_cuts() {
   find_costs();
   if (costs_[Abstraction::kGoal] == kUnreachable) return kUnreachable;
   double sum = 0;
-  while (costs_[Abstraction::kGoal] > 0 && work_left_ > 0) {
+  while (costs_[Abstraction::kGoal] > 0 && visits_left_ > 0) {
     mark_goal_zone();
     find_cut();
     double cheapest = kUnreachable;
@@ -251,12 +261,19 @@ double Landmarks::estimate_roughly() {
 
 double Landmarks::estimate(const uint64_t* state, uint32_t variant, Cuts& cuts) {
   const Cuts inherited = std::exchange(cuts, {});
-  if (work_left_ <= 0) return 0;
+  if (visits_left_ <= 0) return 0;
   abstraction_.describe(state, holding_);
   keeps_cuts_ =
       !abstraction_.has_unknowns() && cuts_of_states_.size() + cut_operators_.size() < kMostKeptCuts;
-  if (abstraction_.has_unknowns()) return estimate_roughly();
+  const int64_t visits_before = visits_left_;
+  const double sum =
+      abstraction_.has_unknowns() ? estimate_roughly() : estimate_exactly(variant, inherited, cuts);
+  problem_->charge((4 * holding_.size()) +
+                   (static_cast<size_t>(visits_before - visits_left_) / kVisitsPerWork));
+  return sum;
+}
 
+double Landmarks::estimate_exactly(uint32_t variant, Cuts inherited, Cuts& cuts) {
   const auto first = static_cast<uint32_t>(cuts_of_states_.size());
   operators_.assign(fresh_.begin(), fresh_.end());
   const double known = inherit(inherited, variant);

@@ -7,8 +7,6 @@
 // cuts, and a step that is in none is known at once to bring the goal no nearer.
 #pragma once
 
-#include <utility>
-
 #include "runtime/planner/abstraction.h"
 
 namespace gai::runtime::planning {
@@ -23,15 +21,13 @@ class Landmarks {
  public:
   explicit Landmarks(std::pmr::memory_resource& memory);
 
-  // False if the problem is too large to abstract.
-  bool build(Problem& problem, const Reach& reach);
+  void begin(Problem& problem, const Reachability& reachability);
+  Abstraction::Status build_slice();
   // What is sure to be left after a step from a state with these cuts.
   double left_after(Cuts cuts, uint32_t variant) const;
   // `cuts` are those of a state from which `variant` leads here, or none, and become this state's.
   // Gives 0 once it has done all the work that one search may spend on it.
   double estimate(const uint64_t* state, uint32_t variant, Cuts& cuts);
-  // Since it was last asked.
-  int64_t take_work() { return std::exchange(work_given_, work_left_) - work_left_; }
 
  private:
   // A list of numbers for each of some items.
@@ -54,7 +50,7 @@ class Landmarks {
   struct OperatorState {
     double cost;
     uint32_t missing;
-    uint32_t dearest;  // of what it needs; kNone while something is missing
+    uint32_t costliest;  // of what it needs; kNone while something is missing
   };
 
   struct Cut {
@@ -69,6 +65,7 @@ class Landmarks {
   bool involves(const Cut& cut, uint32_t variant) const;
   double inherit(Cuts cuts, uint32_t variant);
   double estimate_roughly();
+  double estimate_exactly(uint32_t variant, Cuts inherited, Cuts& cuts);
   void index_useful_operators();
   void offer(uint32_t op, double base);
   void find_costs();
@@ -83,12 +80,12 @@ class Landmarks {
   Lists needed_by_;
   Lists added_by_;
   Vector<OperatorState> fresh_;
-  int64_t work_left_ = 0;
-  int64_t work_given_ = 0;
+  Problem* problem_ = nullptr;
+  int64_t visits_left_ = 0;
 
   Vector<uint32_t> holding_;
   Vector<OperatorState> operators_;
-  Vector<double> costs_;  // of each proposition: that of its dearest need, plus the operator's
+  Vector<double> costs_;  // of each proposition: that of its costliest need, plus the operator's
   Vector<Zone> zones_;
   Vector<uint32_t> stack_;
   Vector<uint32_t> cut_;

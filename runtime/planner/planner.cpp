@@ -1,10 +1,8 @@
-// The order of attempts: the cache, a cheap search, and a strong estimate once the search has proved hard.
-// What comes when depends only on the problem, so its outcome does too.
+// Grounds a request, asks the cache, runs the solver, and turns its steps into a plan.
 #include "runtime/planner/planner.h"
 
-#include "runtime/planner/bit_search.h"
 #include "runtime/planner/cache.h"
-#include "runtime/planner/search.h"
+#include "runtime/planner/solver.h"
 #include "runtime/world/guard.h"
 
 namespace gai::runtime {
@@ -16,173 +14,219 @@ class Planner::Engine {
         domains_(&memory),
         domain_index_(memory),
         problem_(memory),
-        cache_(memory),
-        tree_(memory),
-        reach_(memory),
-        bit_search_(tree_, memory),
-        search_(tree_, memory),
-        landmarks_(memory),
+        successors_(memory),
         steps_(&memory),
         plan_(&memory) {}
 
-  void run(abi::Context& context, const PlanRequest& request, PlanOutcome& outcome) {
+  PlanOutcome search(abi::Context& context, const PlanRequest& request) {
     const uint32_t number = number_of(*request.domain);
-    steps_.clear();
-    outcome = faulted(problem_.ground(context, request, number));
-    context.frame.draws = problem_.frame.draws;
-    context.steps_allowed -= context.frame.steps_left - problem_.frame.steps_left;
-    if (outcome.fault != 0) return;
-
-    const bool may_cache = (request.domain->flags & abi::Domain::kOpaque) == 0;
-    if (!may_cache || request.log != nullptr || !cache_.recall(problem_, outcome, steps_)) {
-      tables_ = domains_[number].get();
-      tree_.begin(problem_, request.log);
-      outcome = solve();
-      outcome.expanded = tree_.expanded();
-      context.steps_allowed -= static_cast<int64_t>(problem_.work() + (tree_.size() * steps_per_state()));
-      context.steps_allowed -= search_.take_successors() * kStepsPerSuccessor;
-      context.steps_allowed -= landmarks_.take_work() / kLandmarkWorkPerStep;
-      context.frame.draws = problem_.frame.draws;
-      if (may_cache && is_worth_keeping(outcome)) cache_.keep(problem_, outcome, steps_);
+    if (const std::optional<PlanOutcome> failure = ground(context, request, number)) return *failure;
+    problem_.complete_key();
+    if (request.known_failure != 0 && problem_.fingerprint() == request.known_failure) {
+      const PlanningWork work = std::min(2 * problem_.grounding_work(), request.allowance);
+      return {.status = PlanStatus::Unchanged, .work = work, .fingerprint = request.known_failure};
     }
+    const PlanningWork allowance = request.allowance - problem_.grounding_work();
+    if (cache_ == nullptr) cache_ = make_owned<planning::OutcomeCache>(memory_, memory_);
+    const bool may_cache = (request.domain->flags & abi::Domain::kOpaque) == 0 && problem_.first_fault() == 0;
+    std::optional<planning::OutcomeCache::Hit> result;
+    steps_.clear();
+    if (may_cache && request.log == nullptr && !request.wants_obstacle)
+      result = cache_->recall(problem_, steps_);
+    if (!result) {
+      solver().begin(problem_, *domains_[number], request);
+      solver_->run_until(allowance);
+      result = {solver_->outcome_after(allowance, steps_), !problem_.observations().empty()};
+      if (may_cache && is_worth_keeping(result->outcome)) cache_->keep(problem_, result->outcome, steps_);
+    }
+    if (result->outcome.status == PlanStatus::Unfinished || result->outcome.work > allowance)
+      return {.status = PlanStatus::Unfinished, .work = request.allowance};
+    context.frame.draws = problem_.frame.draws;
+    PlanOutcome outcome = completed(result->outcome, result->has_observations);
+    if (request.wants_obstacle && outcome.status == PlanStatus::NoPlan)
+      outcome.obstacle = solver_->find_obstacle();
+    return outcome;
+  }
+
+  PlanOutcome check(abi::Context& context, const PlanRequest& request, std::span<const PlanStep> plan,
+                    const StepMatcher& matcher) {
+    const uint32_t number = number_of(*request.domain);
+    if (const std::optional<PlanOutcome> failure = ground(context, request, number)) return *failure;
+    problem_.lay_out();
+    problem_.mark_scratch();
+    successors_.begin(problem_, domains_[number]->masks);
+    successors_.start_from(problem_.start());
+    steps_.clear();
+    bool is_met = false;
+    for (const PlanStep& step : plan) {
+      const auto variant = std::ranges::find_if(problem_.variants(), [&](const planning::Variant& one) {
+        return matcher.is_step(step, one.rule->action, one.record != nullptr ? one.record : one.rule);
+      });
+      if (variant == problem_.variants().end()) continue;  // the rest may do without it
+      const float cost = successors_.cost_of(*variant);
+      if (cost == planning::kUnreachable || !successors_.apply(*variant)) break;
+      steps_.push_back({static_cast<uint32_t>(variant - problem_.variants().begin()), cost});
+      successors_.start_from(successors_.after());
+      if (const abi::Fault fault = successors_.test_goal(successors_.before().data(), is_met))
+        return {.status = PlanStatus::Faulted, .fault = fault};
+      if (is_met) break;
+    }
+    const PlanStatus status = is_met ? PlanStatus::Found : PlanStatus::Unfinished;
+    return completed({.status = status, .work = problem_.work(), .fault = problem_.first_fault()}, true);
+  }
+
+  PlanOutcome capture(abi::Context& context, const PlanRequest& request, Transcript& transcript) {
+    if (const std::optional<PlanOutcome> failure = ground(context, request, number_of(*request.domain)))
+      return *failure;
+    problem_.write_to(transcript);
+    return {.status = PlanStatus::Unfinished};
+  }
+
+  PlanOutcome advance(abi::Context& context, const PlanRequest& request, Transcript& transcript) {
+    if (std::exchange(transcript_, &transcript) != &transcript) {
+      problem_.replay(context, request, transcript);
+      problem_.complete_key();
+      solver().begin(problem_, *domains_[number_of(*request.domain)], request);
+    }
+    problem_.resume(context, request);
+    problem_.mark_scratch();
+    const PlanningWork allowance = request.allowance - problem_.grounding_work();
+    if (!problem_.has_broken_transcript()) solver_->run_until(allowance);
+    if (problem_.has_broken_transcript())
+      return {.status = PlanStatus::LimitReached, .work = request.allowance};
+    return completed(solver_->outcome_after(allowance, steps_), !problem_.observations().empty());
+  }
+
+  void drop_search() { transcript_ = nullptr; }
+  // The plan and the cache stay.
+  void release_solver() { solver_.reset(); }
+
+ private:
+  planning::Solver& solver() {
+    if (solver_ == nullptr) solver_ = make_owned<planning::Solver>(memory_, memory_);
+    return *solver_;
+  }
+
+  uint32_t number_of(const abi::Domain& domain) {
+    const uint32_t hash = planning::hash_words(std::array<uint64_t, 1>{reinterpret_cast<uintptr_t>(&domain)});
+    const auto is_it = [&](uint32_t known) { return domains_[known]->domain == &domain; };
+    if (const uint32_t known = domain_index_.find(hash, is_it); known != planning::kNone) return known;
+    domains_.push_back(make_owned<planning::DomainTables>(memory_, domain, memory_));
+    return domain_index_.find_or_add(hash, domains_.size() - 1, is_it);
+  }
+
+  // Gives the outcome if the search ends here.
+  std::optional<PlanOutcome> ground(abi::Context& context, const PlanRequest& request, uint32_t number) {
+    drop_search();
+    const abi::Fault fault = problem_.ground(context, request, number);
+    const PlanningWork work = problem_.grounding_work();
+    if (work > request.allowance)
+      return PlanOutcome{.status = PlanStatus::Unfinished, .work = request.allowance};
+    if (fault == 0) return std::nullopt;
+    if (abi::problem_of(fault) == abi::Problem::OutOfMemory)
+      return PlanOutcome{.status = PlanStatus::LimitReached, .work = work};
+    return PlanOutcome{.status = PlanStatus::Faulted, .work = work, .fault = fault};
+  }
+
+  bool is_worth_keeping(const PlanOutcome& outcome) const {
+    constexpr uint32_t kShortSearch = 48;  // over bits, which takes less time than to keep it
+    if (outcome.fault != 0 || problem_.has_asked_distances()) return false;
+    if (outcome.status == PlanStatus::AlreadyMet || outcome.status == PlanStatus::Unfinished) return false;
+    return outcome.status != PlanStatus::Found || problem_.domain().terms.size > 1 ||
+           outcome.expanded > kShortSearch;
+  }
+
+  // Adds the plan in `steps_`, the work of grounding, and for a failure its fingerprint.
+  PlanOutcome completed(PlanOutcome outcome, bool has_observations) {
     plan_.clear();
     for (const planning::Step step : steps_) {
       plan_.push_back(planning::plan_step(problem_, step));
       outcome.cost += step.cost;
     }
     outcome.steps = plan_;
-  }
-
- private:
-  using Progress = planning::Progress;
-
-  // A search over bits that is no longer than this costs less than to keep it, or to prove it hopeless.
-  static constexpr uint32_t kShortSearch = 48;
-  // After so many expansions, or a quarter of the limit, landmarks are likely to repay their cost.
-  static constexpr uint32_t kHardSearch = 1024;
-  static constexpr uint32_t kHardBitSearch = 16'384;
-
-  static constexpr int64_t kStepsPerSuccessor = 8;  // besides its work
-  static constexpr int64_t kLandmarkWorkPerStep = 3;
-
-  struct Tables {
-    Tables(const abi::Domain& source, std::pmr::memory_resource& memory)
-        : domain(&source), masks(source, memory), pattern(source, masks, memory) {}
-
-    const abi::Domain* domain;
-    planning::Masks masks;
-    planning::Pattern pattern;
-  };
-
-  static PlanOutcome faulted(abi::Fault fault) { return {.status = PlanStatus::Faulted, .fault = fault}; }
-
-  uint32_t number_of(const abi::Domain& domain) {
-    const uint32_t hash = planning::hash_words(std::array<uint64_t, 1>{reinterpret_cast<uintptr_t>(&domain)});
-    const auto is_it = [&](uint32_t known) { return domains_[known]->domain == &domain; };
-    if (const uint32_t known = domain_index_.find(hash, is_it); known != planning::kNone) return known;
-    domains_.push_back(make_owned<Tables>(memory_, domain, memory_));
-    return domain_index_.find_or_add(hash, domains_.size() - 1, is_it);
-  }
-
-  // Roughly what meeting one takes, in loop steps. That depends most on whether they fit in the cache.
-  uint64_t steps_per_state() const {
-    constexpr size_t kCachedBytes = size_t{24} << 20;
-    if (tables_->masks.is_small()) return 16;
-    return tree_.bytes() <= kCachedBytes ? 8 : 84;
-  }
-
-  bool is_worth_keeping(const PlanOutcome& outcome) const {
-    if (outcome.status == PlanStatus::Faulted || outcome.status == PlanStatus::AlreadyMet) return false;
-    return outcome.status != PlanStatus::Found || !tables_->masks.is_small() ||
-           outcome.expanded > kShortSearch;
-  }
-
-  bool may_be_reachable() {
-    problem_.lay_out();
-    problem_.mark_scratch();
-    return reach_.spread(problem_);
-  }
-
-  PlanOutcome solve() {
-    const uint32_t limit = problem_.domain().limit;
-    if (tables_->masks.is_small() && bit_search_.begin(problem_, tables_->masks, tables_->pattern)) {
-      Progress progress = bit_search_.run(std::min(limit, kShortSearch));
-      if (progress == Progress::Found) return found(bit_search_.found());
-      if (!may_be_reachable()) return conclude(Progress::Exhausted);
-      // With few bits, every state is visited in less time than landmarks would take.
-      const bool is_tiny = problem_.domain().bits <= 16 && (1U << problem_.domain().bits) <= limit;
-      const uint32_t patience = is_tiny ? limit : std::min(limit / 4, kHardBitSearch);
-      if (progress == Progress::Paused) progress = bit_search_.run(patience);
-      if (progress == Progress::Paused && (limit < kHardSearch || is_tiny)) progress = bit_search_.run(limit);
-      if (progress == Progress::Found) return found(bit_search_.found());
-      if (progress != Progress::Paused || tree_.expanded() == limit) return conclude(progress);
-      return solve_in_general();
-    }
-
-    problem_.lay_out();
-    problem_.mark_scratch();
-    bool is_met = false;
-    if (const abi::Fault fault =
-            planning::Search::is_met(problem_, tables_->masks, problem_.start().data(), is_met)) {
-      return faulted(fault);
-    }
-    if (is_met) return {.status = PlanStatus::AlreadyMet};
-    return may_be_reachable() ? solve_in_general() : conclude(Progress::Exhausted);
-  }
-
-  PlanOutcome solve_in_general() {
-    const uint32_t limit = problem_.domain().limit;
-    search_.begin(problem_, tables_->masks, tables_->pattern, reach_);
-    Progress progress = search_.run(std::min(limit / 4, kHardSearch));
-    if (progress == Progress::Paused) {
-      if (landmarks_.build(problem_, reach_)) search_.use_landmarks(landmarks_);
-      progress = search_.run(limit);
-    }
-    if (progress == Progress::Faulted) return faulted(search_.fault());
-    return progress == Progress::Found ? found(search_.found()) : conclude(progress);
-  }
-
-  PlanOutcome found(uint32_t node) {
-    tree_.steps_to(node, steps_);
-    return {.status = steps_.empty() ? PlanStatus::AlreadyMet : PlanStatus::Found};
-  }
-
-  PlanOutcome conclude(Progress progress) {
-    if (progress != Progress::Exhausted) return {.status = PlanStatus::LimitReached};
-    return {.status = PlanStatus::NoPlan, .obstacle = reach_.blame()};
+    outcome.work += problem_.grounding_work();
+    const bool has_failed =
+        outcome.status == PlanStatus::NoPlan || outcome.status == PlanStatus::LimitReached;
+    if (has_failed && !has_observations && (problem_.domain().flags & abi::Domain::kOpaque) == 0)
+      outcome.fingerprint = problem_.fingerprint();
+    return outcome;
   }
 
   std::pmr::memory_resource& memory_;
-  planning::Vector<Owned<Tables>> domains_;
+  planning::Vector<Owned<planning::DomainTables>> domains_;
   planning::HashIndex domain_index_;
-  const Tables* tables_ = nullptr;
   planning::Problem problem_;
-  planning::OutcomeCache cache_;
-  planning::Tree tree_;
-  planning::Reach reach_;
-  planning::BitSearch bit_search_;
-  planning::Search search_;
-  planning::Landmarks landmarks_;
+  planning::Successors successors_;
+  Owned<planning::OutcomeCache> cache_;
+  Owned<planning::Solver> solver_;
+  const Transcript* transcript_ = nullptr;  // of the search that is suspended
   planning::Vector<planning::Step> steps_;
   planning::Vector<PlanStep> plan_;
 };
 
-Planner::Planner(std::pmr::memory_resource& memory) : memory_(&memory) {}
+void* Planner::SpareMemory::do_allocate(size_t size, size_t alignment) {
+  const size_t most = memory_.limit() - (memory_.limit() / 16);
+  if (size > most || memory_.bytes_in_use() > most - size) throw std::bad_alloc();
+  void* block = memory_.allocate(size, alignment);
+  in_use_ += size;
+  return block;
+}
+
+void Planner::SpareMemory::do_deallocate(void* block, size_t size, size_t alignment) {
+  in_use_ -= size;
+  memory_.deallocate(block, size, alignment);
+}
+
+Planner::Planner(Memory& memory) : memory_(memory) {}
 
 Planner::~Planner() = default;
 
-const PlanOutcome& Planner::search(abi::Context& context, const PlanRequest& request) {
+template <typename Work>
+const PlanOutcome& Planner::run(const PlanRequest& request, const Work& work) {
+  // The buffers of usual searches are kept, so that a steady world allocates nothing.
+  constexpr size_t kKeptBytes = size_t{12} << 20;
   const abi::Problem problem = guarded([&] {
-    if (context.steps_allowed <= 0) return abi::Problem::TooMuchWork;
-    if (!engine_) engine_ = make_owned<Engine>(*memory_, *memory_);
-    engine_->run(context, request, outcome_);
-    return abi::Problem::None;
+    if (!engine_) engine_ = make_owned<Engine>(memory_, memory_);
+    outcome_ = work(*engine_);
   });
-  if (problem != abi::Problem::None) {
-    forget();  // which gives its memory back
-    outcome_ = {.status = PlanStatus::Faulted, .fault = abi::fault_at(request.domain->site, problem)};
+  if (problem == abi::Problem::None) {
+    if (outcome_.status != PlanStatus::Unfinished && memory_.bytes_in_use() > kKeptBytes) {
+      engine_->drop_search();
+      engine_->release_solver();
+    }
+    return outcome_;
+  }
+  forget();
+  outcome_ = {.status = PlanStatus::LimitReached,
+              .work = std::min<PlanningWork>(request.allowance, INT32_MAX)};
+  if (problem != abi::Problem::OutOfMemory) {
+    outcome_.status = PlanStatus::Faulted;
+    outcome_.fault = abi::fault_at(request.domain->site, problem);
   }
   return outcome_;
+}
+
+const PlanOutcome& Planner::search(abi::Context& context, const PlanRequest& request) {
+  return run(request, [&](Engine& engine) { return engine.search(context, request); });
+}
+
+const PlanOutcome& Planner::check(abi::Context& context, const PlanRequest& request,
+                                  std::span<const PlanStep> plan, const StepMatcher& matcher) {
+  return run(request, [&](Engine& engine) { return engine.check(context, request, plan, matcher); });
+}
+
+const PlanOutcome& Planner::capture(abi::Context& context, const PlanRequest& request,
+                                    Transcript& transcript) {
+  return run(request, [&](Engine& engine) { return engine.capture(context, request, transcript); });
+}
+
+const PlanOutcome& Planner::advance(abi::Context& context, const PlanRequest& request,
+                                    Transcript& transcript) {
+  return run(request, [&](Engine& engine) { return engine.advance(context, request, transcript); });
+}
+
+void Planner::drop_search() {
+  if (engine_) engine_->drop_search();
 }
 
 void Planner::forget() { engine_.reset(); }

@@ -1,83 +1,64 @@
-// Finds a cheapest plan for a goal. A Planner serves one thread, and all the cells that run on it. What it
-// keeps between searches only saves time: no outcome depends on it.
+// The planner finds a cheapest series of actions that meets a goal. One Planner works on one problem at a
+// time, either within a turn or over several iterations. What it keeps between problems only saves time: no
+// outcome depends on it.
 #pragma once
 
 #include <memory_resource>
-#include <span>
 
-#include "runtime/abi/planning.h"
+#include "runtime/planner/request.h"
+#include "runtime/planner/transcript.h"
 #include "runtime/values/memory.h"
 
 namespace gai::runtime {
 
-struct PlanStep {
-  uint32_t action;       // among all the actions of the cell's type, in source order
-  const void* bindings;  // a struct of the action's bindings; its lists last for the turn
-  float cost;
-};
-
-// Leaves out variants of actions, such as those that wait to retry or whose claims are taken.
-class VariantFilter {
- public:
-  // Is asked once a search about each variant that passes `when` and could matter.
-  virtual bool allows(uint32_t action, const void* bindings) = 0;
-
- protected:
-  ~VariantFilter() = default;
-};
-
-class SearchLog {
- public:
-  // The search expands a state. `step` led there from the `parent`-th state that it expanded, counting from
-  // 0; it is null for the first. `estimate` is a lower bound of the cost that is left.
-  virtual void expanded(uint32_t parent, const PlanStep* step, float cost, float estimate) = 0;
-
- protected:
-  ~SearchLog() = default;
-};
-
-struct PlanRequest {
-  const abi::Domain* domain = nullptr;
-  int32_t row = 0;
-  const void* bindings = nullptr;   // a struct of the goal's
-  const uint64_t* facts = nullptr;  // null if all are false
-  bool running = false;             // what `running` says in `wants`
-  VariantFilter* filter = nullptr;  // null is faster, if nothing is left out
-  SearchLog* log = nullptr;
-};
-
-enum class PlanStatus : uint8_t { Found, AlreadyMet, NoPlan, LimitReached, Faulted };
-
-// A part of `wants`, or of a `requires` on the way to it, that is false and that no action can make true.
-struct Obstacle {
-  const char* text = nullptr;  // as in the source; null if no single condition is to blame
-  uint32_t site = 0;
-};
-
-struct PlanOutcome {
-  PlanStatus status = PlanStatus::NoPlan;
-  std::span<const PlanStep> steps{};
-  float cost = 0;
-  uint32_t expanded = 0;
-  Obstacle obstacle{};  // for NoPlan
-  abi::Fault fault = 0;
-};
-
+// Each call is made within a turn of the planning cell, with the context's Frame set. Its outcome lasts until
+// the next. None throws: a search for which the world has no memory to spare has reached its limit.
 class Planner {
  public:
-  explicit Planner(std::pmr::memory_resource& memory);
+  explicit Planner(Memory& memory);
   ~Planner();
 
-  // Searches from the world as `context` sees it, within a turn; its Frame must be set. The outcome lasts
-  // until the next search. It does not throw: a lack of memory is a fault.
+  // Searches from the world as it is, for no more than the request's allowance.
   const PlanOutcome& search(abi::Context& context, const PlanRequest& request);
-  // Must be called before the module whose goals it has searched is unloaded.
+
+  // Follows a plan from the world as it is. The outcome has the steps that can be taken, and is Found if they
+  // reach the goal. The request's filter may leave out all variants but the plan's.
+  const PlanOutcome& check(abi::Context& context, const PlanRequest& request, std::span<const PlanStep> plan,
+                           const StepMatcher& matcher);
+
+  // Grounds a problem into an empty transcript, for `advance`. The outcome is Unfinished if all went well.
+  const PlanOutcome& capture(abi::Context& context, const PlanRequest& request, Transcript& transcript);
+  // The outcome of a captured problem after the request's allowance, counted from its start. The planner goes
+  // on from where it was if it has worked on the same transcript, and else replays. It appends what it reads.
+  const PlanOutcome& advance(abi::Context& context, const PlanRequest& request, Transcript& transcript);
+  // Must be called when that transcript has been changed by anything but `advance`.
+  void drop_search();
+
+  // Gives back all memory. Must be called before the module whose goals it has searched is unloaded.
   void forget();
 
  private:
   class Engine;
 
-  std::pmr::memory_resource* memory_;
+  // Refuses what would leave the world short, without counting as a refusal of the world's.
+  class SpareMemory final : public std::pmr::memory_resource {
+   public:
+    explicit SpareMemory(Memory& memory) : memory_(memory) {}
+    size_t bytes_in_use() const { return in_use_; }
+
+   private:
+    void* do_allocate(size_t size, size_t alignment) override;
+    void do_deallocate(void* block, size_t size, size_t alignment) override;
+    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+    Memory& memory_;
+    size_t in_use_ = 0;
+  };
+
+  template <typename Work>
+  const PlanOutcome& run(const PlanRequest& request, const Work& work);
+
+  SpareMemory memory_;
   Owned<Engine> engine_;  // made by the first search
   PlanOutcome outcome_;
 };

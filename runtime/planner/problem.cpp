@@ -1,5 +1,6 @@
 #include "runtime/planner/problem.h"
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,10 @@ namespace {
 // 64 MB, which is about two million variants with two bindings.
 constexpr size_t kLongestKey = size_t{8} << 20;
 
+constexpr PlanningWork kWorkPerProblem = 20;
+constexpr PlanningWork kWorkPerVariant = 8;
+constexpr PlanningWork kWorkPerPlace = 24;
+
 abi::Ref cell_in(const void* record, abi::Access access) {
   abi::Ref cell = 0;
   std::memcpy(&cell, static_cast<const uint8_t*>(record) + access.cell, sizeof(cell));
@@ -21,10 +26,11 @@ abi::Ref cell_in(const void* record, abi::Access access) {
 }  // namespace
 
 Problem::Problem(std::pmr::memory_resource& memory)
-    : Imagined(memory),
+    : Evaluator(memory),
       variants_(&memory),
       records_(memory),
       key_(&memory),
+      refusals_(&memory),
       targets_(&memory),
       needed_places_(&memory),
       needed_variables_(&memory),
@@ -32,16 +38,27 @@ Problem::Problem(std::pmr::memory_resource& memory)
   add_variant = serve_add_variant;
 }
 
-abi::Fault Problem::ground(abi::Context& context, const PlanRequest& request, uint32_t domain_number) {
-  begin(context, request);
-  request_ = &request;
+void Problem::clear() {
   is_laid_out_ = false;
   variants_.clear();
   records_.reset();
+  refusals_.clear();
+  grounding_work_ = kWorkPerProblem;
+  first_fault_ = 0;
+}
+
+abi::Fault Problem::ground(abi::Context& context, const PlanRequest& request, uint32_t domain_number) {
+  begin(context, request);
+  request_ = &request;
+  clear();
+  // A clause that runs out of these steps has used at least half, so it is known to be over the allowance.
+  frame.steps_left =
+      static_cast<int32_t>(std::min<PlanningWork>(frame.steps_left, 2 * (request.allowance + 1)));
   const abi::Domain& rules = domain();
   const abi::View& view = *context.view;
   key_.assign(
-      {domain_number, (rules.flags & abi::Domain::kKnowsSelf) != 0 ? self() : 0,
+      {uint64_t{request.expects_failure ? 1U : 0U} << 32 | domain_number,
+       (rules.flags & abi::Domain::kKnowsSelf) != 0 ? self() : 0,
        uint64_t{static_cast<uint32_t>(view.step_limit)} << 32 | static_cast<uint32_t>(view.depth_limit)});
   key_.insert(key_.end(), start().begin(), start().end());
 
@@ -55,25 +72,95 @@ abi::Fault Problem::ground(abi::Context& context, const PlanRequest& request, ui
       return fault;
     }
   }
-  // Places add to the key only if there are others than the cell's own bits.
-  if (rules.variables.size > rules.bits || (rules.flags & abi::Domain::kKnowsSelf) != 0) lay_out();
   return 0;
+}
+
+// Places add to the key only if there are others than the cell's own bits.
+void Problem::complete_key() {
+  if (domain().variables.size > domain().bits || (domain().flags & abi::Domain::kKnowsSelf) != 0) {
+    lay_out();
+    grounding_work_ += std::ssize(places()) * kWorkPerPlace;
+  }
+  grounding_work_ += std::exchange(work_, 0);
 }
 
 abi::Fault Problem::ground_rule(abi::Context& context, const abi::Rule& rule, uint32_t index) {
   next_ = {&rule, nullptr, index};
-  when_fault = 0;
-  if (rule.ground != nullptr) {
-    const abi::Fault fault = rule.ground(&context, this, request_->bindings);
-    return fault != 0 ? fault : when_fault;
+  if (rule.ground == nullptr) {
+    add(&next_);
+    return 0;
   }
-  add(&next_);
-  return 0;
+  when_fault = 0;
+  const int32_t steps = frame.steps_left;
+  const abi::Fault fault = rule.ground(&context, this, request_->bindings);
+  grounding_work_ += steps - frame.steps_left;
+  note_fault(when_fault);
+  return fault;
 }
 
-abi::Problem Problem::serve_add_variant(abi::Imagination* self, const void* record) {
+void Problem::write_to(Transcript& transcript) const {
+  transcript.add(self(), Transcript::Kind::Cell);
+  for (const uint64_t word :
+       {frame.random_key, uint64_t{frame.draws}, uint64_t{std::bit_cast<uint32_t>(frame.dt)},
+        uint64_t{running}, uint64_t{first_fault_}, static_cast<uint64_t>(grounding_work_)}) {
+    transcript.add(word);
+  }
+  for (const uint64_t word : start_) transcript.add(word);
+  transcript.add(variants_.size());
+  for (size_t i = 0; i <= variants_.size(); ++i) {
+    const Variant& variant = variant_or_goal(i);
+    transcript.add(variant.index);
+    if (variant.record != nullptr) transcript.add_value(*variant.rule->record, variant.record, slots());
+  }
+}
+
+void Problem::replay(abi::Context& context, const PlanRequest& request, Transcript& transcript) {
+  begin(context, request);
+  clear();
+  key_.clear();
+  transcript_ = &transcript;
+  reader_ = TranscriptReader(transcript);
+  reader_.next(Transcript::Kind::Cell);
+  frame.random_key = reader_.next();
+  frame.draws = static_cast<uint32_t>(reader_.next());
+  frame.dt = std::bit_cast<float>(static_cast<uint32_t>(reader_.next()));
+  running = static_cast<uint32_t>(reader_.next_below(2));
+  first_fault_ = replay_fault();
+  // Writing and reading the variants takes about as long again as finding them.
+  grounding_work_ = 2 * static_cast<PlanningWork>(reader_.next_below(UINT32_MAX));
+  for (uint64_t& word : start_) word = reader_.next();
+
+  const auto read_variant = [&](const abi::Rule& rule, uint32_t index) {
+    if (rule.ground == nullptr) return Variant{&rule, nullptr, index};
+    void* record = std::memset(records_.take(rule.record->size), 0, rule.record->size);
+    reader_.read_value(*rule.record, record, slots(), records_);
+    return Variant{&rule, record, index};
+  };
+  const auto actions = static_cast<uint32_t>(domain().actions.size);
+  for (uint64_t left = reader_.next_below(reader_.words_left()); left > 0; --left) {
+    const auto index = static_cast<uint32_t>(reader_.next_below(actions));
+    if (!reader_.is_broken()) variants_.push_back(read_variant(domain().actions[index], index));
+  }
+  reader_.next();
+  goal_ = read_variant(*domain().goal, actions);
+}
+
+uint64_t Problem::fingerprint() const {
+  Hasher hasher;
+  hash_loaded_places(hasher);
+  hasher.add(running);
+  for (size_t i = 0; i <= variants_.size(); ++i) {
+    const Variant& variant = variant_or_goal(i);
+    hasher.add(variant.index);
+    if (variant.record != nullptr) hasher.add_value(*variant.rule->record, variant.record, names());
+  }
+  return hasher.digest() | 1;
+}
+
+abi::Problem Problem::serve_add_variant(abi::PlanState* self, const void* record) {
   auto& problem = *static_cast<Problem*>(self);
   if (problem.key_.size() > kLongestKey) return abi::Problem::OutOfMemory;
+  if (problem.grounding_work_ > problem.request_->allowance) return abi::Problem::Interrupted;
   return guarded([&] { problem.add(record); });
 }
 
@@ -81,10 +168,18 @@ abi::Problem Problem::serve_add_variant(abi::Imagination* self, const void* reco
 void Problem::add(const void* record) {
   const abi::Rule& rule = *next_.rule;
   const bool is_goal = &rule == domain().goal;
-  const bool is_allowed =
-      is_goal || request_->filter == nullptr || request_->filter->allows(rule.action, record);
+  const bool is_filtered = !is_goal && request_->filter != nullptr;
+  const Exclusion refusal =
+      is_filtered ? request_->filter->exclusion_of(rule.action, record) : Exclusion::None;
+  const bool is_allowed = refusal == Exclusion::None;
+  const size_t key_size = key_.size();
+  grounding_work_ += is_filtered ? 2 * kWorkPerVariant : kWorkPerVariant;
   if (is_allowed == (rule.ground != nullptr)) key_.push_back(next_.index);
-  if (!is_allowed) return;
+  if (!is_allowed) {
+    refusals_.resize(domain().actions.size);
+    refusals_[next_.index] = refusal;
+    return;
+  }
   if (rule.ground != nullptr) {
     const abi::Type& type = *rule.record;
     next_.record = records_.copy(record, type.size);
@@ -94,6 +189,7 @@ void Problem::add(const void* record) {
       append_bytes(key_, record, type.size);
     }
   }
+  grounding_work_ += static_cast<PlanningWork>(key_.size() - key_size);
   if (is_goal) {
     goal_ = next_;
   } else {

@@ -1,8 +1,8 @@
-// One request, made ground: the variants that the real world allows, the places that the goal can depend on,
-// and a key that spells out all of that.
+// One request, grounded: the variants that the real world allows, the places that the goal can depend on, and
+// a cache key that encodes all of that.
 #pragma once
 
-#include "runtime/planner/imagined.h"
+#include "runtime/planner/evaluator.h"
 
 namespace gai::runtime::planning {
 
@@ -13,17 +13,40 @@ struct Variant {
   uint32_t first_target = 0;
 };
 
-class Problem : public Imagined {
+// A rule's conditions are numbered with its tests first.
+inline size_t condition_count(const abi::Rule& rule) { return rule.tests.size + rule.conditions.size; }
+
+class Problem : public Evaluator {
  public:
   explicit Problem(std::pmr::memory_resource& memory);
 
+  // Finds the variants. It gives up, with a fault, once that has taken more than the request's allowance.
   abi::Fault ground(abi::Context& context, const PlanRequest& request, uint32_t domain_number);
-  // Makes the places, which a search over bits alone can do without.
+  // Writes what `ground` has found, for `replay`.
+  void write_to(Transcript& transcript) const;
+  // Stands in for `ground`. The problem then owns all its values, and can outlast the turn.
+  void replay(abi::Context& context, const PlanRequest& request, Transcript& transcript);
+  // Makes the places. A search over bits alone can do without them.
   void lay_out();
+  void complete_key();
+  PlanningWork grounding_work() const { return grounding_work_; }
+  // Like the key, but the same in every process.
+  uint64_t fingerprint() const;
 
-  const abi::Domain& domain() const { return *request_->domain; }
+  // A fault in a variant's clause rules out that variant, in the state at hand. The first is kept.
+  void note_fault(abi::Fault fault) { first_fault_ = first_fault_ != 0 ? first_fault_ : fault; }
+  abi::Fault first_fault() const { return first_fault_; }
+  // Why the filter last refused a variant of the domain's action, if it did.
+  Exclusion refusal_of(uint32_t rule) const {
+    return rule < refusals_.size() ? refusals_[rule] : Exclusion::None;
+  }
+
   const Variant& goal() const { return goal_; }
   std::span<const Variant> variants() const { return variants_; }
+  // The goal counts as the last.
+  const Variant& variant_or_goal(size_t index) const {
+    return index < variants_.size() ? variants_[index] : goal_;
+  }
   WordSpan key() const { return key_; }
 
   // The place that each effect changes, or kNone where that cannot matter.
@@ -34,9 +57,10 @@ class Problem : public Imagined {
   uint32_t place_of(abi::Access access, const void* record) const;
 
  private:
-  static abi::Problem serve_add_variant(abi::Imagination* self, const void* record);
+  static abi::Problem serve_add_variant(abi::PlanState* self, const void* record);
   abi::Fault ground_rule(abi::Context& context, const abi::Rule& rule, uint32_t index);
   void add(const void* record);
+  void clear();
   void find_targets();
   void drop_irrelevant();
   bool is_needed(uint32_t place) const;
@@ -48,6 +72,9 @@ class Problem : public Imagined {
   Vector<Variant> variants_;
   Arena records_;
   Words key_;
+  Vector<Exclusion> refusals_;
+  PlanningWork grounding_work_ = 0;
+  abi::Fault first_fault_ = 0;
 
   bool is_laid_out_ = false;
   Vector<uint32_t> targets_;

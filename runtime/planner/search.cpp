@@ -2,26 +2,19 @@
 
 namespace gai::runtime::planning {
 
-Search::Search(Tree& tree, std::pmr::memory_resource& memory)
-    : tree_(tree), usable_(&memory), before_(&memory), after_(&memory), reached_(&memory), cuts_(&memory) {}
+Search::Search(SearchTree& tree, std::pmr::memory_resource& memory)
+    : tree_(tree), successors_(memory), usable_(&memory), cuts_(&memory), reached_(&memory) {}
 
-abi::Fault Search::is_met(Problem& problem, const Masks& masks, const uint64_t* state, bool& met) {
-  const Variant& goal = problem.goal();
-  met = masks.passes(goal.index, state);
-  if (!met || goal.rule->conditions.size == 0) return 0;
-  problem.look_at(state);
-  return problem.test_all(goal.rule->conditions, goal.record, met);
-}
-
-void Search::begin(Problem& problem, const Masks& masks, const Pattern& pattern, const Reach& reach) {
+void Search::begin(Problem& problem, const Masks& masks, const PatternDatabase& pattern,
+                   const Reachability& reachability) {
   problem_ = &problem;
-  masks_ = &masks;
+  successors_.begin(problem, masks);
   pattern_ = &pattern;
   landmarks_ = nullptr;
   usable_.clear();
   least_step_ = kUnreachable;
   for (uint32_t i = 0; i < problem.variants().size(); ++i) {
-    if (!reach.is_usable(i)) continue;
+    if (!reachability.is_usable(i)) continue;
     usable_.push_back(i);
     least_step_ = std::min<double>(least_step_, problem.variants()[i].rule->least_cost);
   }
@@ -30,6 +23,7 @@ void Search::begin(Problem& problem, const Masks& masks, const Pattern& pattern,
 
 void Search::restart() {
   tree_.clear();
+  expanding_ = kNone;
   const uint32_t root = tree_.node_of(problem_->start());
   tree_.improve(root, kNone, {});
   tree_[root].estimate = std::max(least_step_, pattern_->estimate(problem_->start().front()));
@@ -41,10 +35,10 @@ void Search::use_landmarks(Landmarks& landmarks) {
   constexpr size_t kWideFrontier = 256;
   landmarks_ = &landmarks;
   cuts_.clear();
-  if (tree_.open_size() > kWideFrontier) restart();
+  if (tree_.open_size() > kWideFrontier || expanding_ != kNone) restart();
 }
 
-// Landmarks are dear, so a state is asked about only once it is the best by what it has inherited.
+// Landmarks are costly, so a state is estimated only once it is the best by what it has inherited.
 bool Search::raise_estimate(uint32_t index) {
   Node& node = tree_[index];
   if (landmarks_ == nullptr || node.is_estimated) return false;
@@ -57,78 +51,59 @@ bool Search::raise_estimate(uint32_t index) {
   return true;
 }
 
-bool Search::has_room() const {
-  return tree_.bytes() + problem_->interned_bytes() <= kMostSearchBytes && !problem_->is_exhausted();
-}
-
-abi::Fault Search::try_variant(uint32_t node, uint32_t index) {
+void Search::try_variant(uint32_t index) {
   const Variant& variant = problem_->variants()[index];
-  const abi::Rule& rule = *variant.rule;
-  bool holds = true;
-  if (const abi::Fault fault = problem_->test_all(rule.conditions, variant.record, holds);
-      fault != 0 || !holds) {
-    return fault;
-  }
-  Step step{index, rule.least_cost};
-  if (rule.cost != nullptr) {
-    if (const abi::Fault fault = problem_->price(*rule.cost, variant.record, step.cost)) return fault;
-    if (step.cost == kUnreachable) return 0;
-  }
-
-  std::ranges::copy(before_, after_.begin());
-  for (const Mask& flip : masks_->flips(variant.index))
-    after_[flip.word] = flip.applied_to(after_[flip.word]);
-  const std::span<const uint32_t> targets = problem_->targets(variant);
-  for (size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i] == kNone) continue;
-    if (const abi::Fault fault =
-            problem_->apply(rule.effects[i], variant.record, targets[i], after_.data())) {
-      return fault;
-    }
-  }
-  constexpr uint64_t kWorkPerSuccessor = 5;
-  problem_->charge(kWorkPerSuccessor + after_.size());
-  ++successors_;
+  const Step step{index, successors_.cost_of(variant)};
+  if (step.cost == kUnreachable || !successors_.apply(variant)) return;
+  problem_->charge(tree_.work_per_state());
   const size_t known = tree_.size();
-  const uint32_t child = tree_.node_of(WordSpan(after_));
-  if (tree_.improve(child, node, step)) reached_.push_back({child, child == known});
+  const uint32_t child = tree_.node_of(successors_.after());
+  if (tree_.improve(child, expanding_, step)) reached_.push_back({child, child == known});
+}
+
+abi::Fault Search::open_reached(Reached reached) {
+  constexpr size_t kWorkPerOpening = 6;
+  problem_->charge(kWorkPerOpening);
+  Node& child = tree_[reached.node];
+  if (reached.is_new) {
+    const uint64_t* state = tree_.state(reached.node).data();
+    if (const abi::Fault fault = successors_.test_goal(state, child.is_goal)) return fault;
+    if (!child.is_goal) child.estimate = std::max(least_step_, pattern_->estimate(*state));
+  }
+  if (!child.is_goal) {
+    const double left =
+        landmarks_ == nullptr ? 0 : landmarks_->left_after(cuts_[expanding_], child.step.variant);
+    child.estimate = std::max({child.estimate, tree_[expanding_].estimate - child.step.cost, left});
+  }
+  tree_.open(reached.node);
   return 0;
 }
 
-abi::Fault Search::expand(uint32_t node) {
-  tree_.expand(node);
-  before_.assign(tree_.state(node).begin(), tree_.state(node).end());
-  after_.resize(before_.size());
-  reached_.clear();
-  problem_->look_at(before_.data());
-  problem_->charge(usable_.size() / 8);
-  for (const uint32_t index : usable_) {
-    if (!masks_->passes(problem_->variants()[index].index, before_.data())) continue;
-    if (const abi::Fault fault = try_variant(node, index)) return fault;
-    if (!has_room()) return 0;
+abi::Fault Search::go_on_expanding(PlanningWork end) {
+  if (tried_ < usable_.size()) successors_.start_from(tree_.state(expanding_));
+  while (tried_ < usable_.size()) {
+    try_variant(usable_[tried_++]);
+    if (problem_->work() >= end) return 0;
   }
-
-  for (const Reached reached : reached_) {
-    Node& child = tree_[reached.node];
-    if (reached.is_new) {
-      const uint64_t* state = tree_.state(reached.node).data();
-      if (const abi::Fault fault = is_met(*problem_, *masks_, state, child.is_goal)) return fault;
-      if (problem_->is_exhausted()) return 0;
-      if (!child.is_goal) child.estimate = std::max(least_step_, pattern_->estimate(*state));
-    }
-    if (!child.is_goal) {
-      const double left = landmarks_ == nullptr ? 0 : landmarks_->left_after(cuts_[node], child.step.variant);
-      child.estimate = std::max({child.estimate, tree_[node].estimate - child.step.cost, left});
-    }
-    tree_.open(reached.node);
+  while (opened_ < reached_.size()) {
+    if (const abi::Fault fault = open_reached(reached_[opened_++]); fault != 0 || problem_->work() >= end)
+      return fault;
   }
+  expanding_ = kNone;
   return 0;
 }
 
-Progress Search::run(uint32_t expansions) {
-  while (has_room()) {
+Progress Search::run(uint32_t expansions, size_t most_bytes, double bound) {
+  constexpr size_t kWorkPerPop = 16;
+  for (const PlanningWork end = problem_->work() + kWorkPerSlice; problem_->work() < end;) {
+    if (tree_.bytes() + problem_->interned_bytes() > most_bytes) return Progress::OutOfRoom;
+    if (expanding_ != kNone) {
+      if (fault_ = go_on_expanding(end); fault_ != 0) return Progress::Faulted;
+      continue;
+    }
+    if (tree_.least_total() >= bound) return Progress::Exhausted;
+    problem_->charge(kWorkPerPop);
     const uint32_t node = tree_.take_best();
-    if (node == kNone) return Progress::Exhausted;
     if (tree_[node].is_goal) {
       found_ = node;
       return Progress::Found;
@@ -137,12 +112,15 @@ Progress Search::run(uint32_t expansions) {
       tree_.open(node);
     } else if (tree_.expanded() >= expansions) {
       tree_.open(node);
-      return Progress::Paused;
-    } else if (fault_ = expand(node); fault_ != 0) {
-      return Progress::Faulted;
+      return Progress::AtLimit;
+    } else {
+      tree_.expand(node);
+      expanding_ = node;
+      tried_ = opened_ = 0;
+      reached_.clear();
     }
   }
-  return Progress::OutOfRoom;
+  return Progress::Paused;
 }
 
 }  // namespace gai::runtime::planning

@@ -1,28 +1,25 @@
-// A* for any domain. It starts with the pattern's estimate, and can be given landmarks on the way.
+// A* for any domain. It starts with the pattern database's estimate, and can be given landmarks on the way.
 #pragma once
 
-#include <utility>
-
 #include "runtime/planner/landmarks.h"
-#include "runtime/planner/pattern.h"
-#include "runtime/planner/reach.h"
-#include "runtime/planner/tree.h"
+#include "runtime/planner/pattern_database.h"
+#include "runtime/planner/successors.h"
 
 namespace gai::runtime::planning {
 
 class Search {
  public:
-  Search(Tree& tree, std::pmr::memory_resource& memory);
+  Search(SearchTree& tree, std::pmr::memory_resource& memory);
 
-  static abi::Fault is_met(Problem& problem, const Masks& masks, const uint64_t* state, bool& met);
   // The goal is not met at the start.
-  void begin(Problem& problem, const Masks& masks, const Pattern& pattern, const Reach& reach);
+  void begin(Problem& problem, const Masks& masks, const PatternDatabase& pattern,
+             const Reachability& reachability);
   void use_landmarks(Landmarks& landmarks);
-  // Goes on until so many states have been expanded in all.
-  Progress run(uint32_t expansions);
+  // Goes on until so many states have been expanded in all, or for one slice. It is Exhausted once no plan
+  // can be cheaper than `bound`.
+  Progress run(uint32_t expansions, size_t most_bytes, double bound);
   uint32_t found() const { return found_; }
   abi::Fault fault() const { return fault_; }
-  int64_t take_successors() { return std::exchange(successors_, 0); }  // since it was last asked
 
  private:
   struct Reached {
@@ -32,24 +29,26 @@ class Search {
 
   void restart();
   bool raise_estimate(uint32_t node);
-  bool has_room() const;
-  abi::Fault try_variant(uint32_t node, uint32_t index);
-  abi::Fault expand(uint32_t node);
+  void try_variant(uint32_t index);
+  abi::Fault open_reached(Reached reached);
+  abi::Fault go_on_expanding(PlanningWork end);
 
-  Tree& tree_;
+  SearchTree& tree_;
+  Successors successors_;
   Problem* problem_ = nullptr;
-  const Masks* masks_ = nullptr;
-  const Pattern* pattern_ = nullptr;
+  const PatternDatabase* pattern_ = nullptr;
   Landmarks* landmarks_ = nullptr;
   Vector<uint32_t> usable_;
   double least_step_ = 0;
-  Words before_;
-  Words after_;
-  Vector<Reached> reached_;
   Vector<Cuts> cuts_;  // by node, once there are landmarks
   uint32_t found_ = kNone;
-  int64_t successors_ = 0;
   abi::Fault fault_ = 0;
+
+  // An expansion may take many slices: it tries each usable variant, and then opens what they reached.
+  uint32_t expanding_ = kNone;
+  size_t tried_ = 0;
+  size_t opened_ = 0;
+  Vector<Reached> reached_;
 };
 
 }  // namespace gai::runtime::planning

@@ -1,4 +1,4 @@
-// Values spelt out as 64-bit words, without padding or addresses, so that they compare and hash as bytes.
+// Values encoded as 64-bit words, without padding or addresses, so that they compare and hash as bytes.
 #pragma once
 
 #include <algorithm>

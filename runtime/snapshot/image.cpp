@@ -2,6 +2,7 @@
 
 #include "runtime/abi/clock.h"
 #include "runtime/snapshot/retuning.h"
+#include "runtime/snapshot/saved_searches.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -58,6 +59,7 @@ Image image_of(State& state, Arena& arena) {
           .globals = state.view.globals,
           .graphs = images_of_graphs(state, arena),
           .queued = state.signals.queued(),
+          .searches = image_of_searches(brains_of(state).searches(), arena),
           .defaults = constant_defaults_of(state, arena)};
 }
 

@@ -9,7 +9,7 @@
 
 #include "runtime/abi/context.h"
 #include "runtime/abi/module.h"
-#include "runtime/brain/mind.h"
+#include "runtime/brain/search_queue.h"
 #include "runtime/graph/additions.h"
 #include "runtime/graph/graph.h"
 #include "runtime/values/arena.h"
@@ -58,6 +58,7 @@ struct Image {
   const void* globals;
   std::span<const GraphImage> graphs;
   std::span<const QueuedSignal> queued;
+  std::span<const RunningSearch> searches;  // by lane; empty in a version 1 save
   ConstantDefaults defaults;
 
   bool is_saved() const { return save_version != 0; }

@@ -34,6 +34,10 @@ class MindTransfer {
     }
     for (const Cooldown& cooldown : old.cooldowns) move_cooldown(old, mind, cooldown);
     for (const FailedJob& job : old.failed_jobs) move_failed_job(mind, job);
+    for (const GoalSearch& search : old.searches) {
+      // Under another script the answer may differ, so the cell asks anew.
+      if (was_.script_digest != brain_.script_digest || !move_search(mind, search)) mind.must_decide = true;
+    }
 
     const bool goes_on = !old.option || move_option(old, mind);
     if (!goes_on) {
@@ -96,6 +100,27 @@ class MindTransfer {
     job.offer = *offer;
     mind.failed_jobs.reserve(1, state_.pool);
     mind.failed_jobs.push(job);
+  }
+
+  bool move_search(Mind& mind, const GoalSearch& old) {
+    GoalSearch search = old;
+    search.records = {};
+    search.plan = {};
+    mind.searches.reserve(1, state_.pool);
+    const int32_t option = plan_.options.matching.new_of[old.option];
+    if (option == kNoMatch || brain_.options[option].kind != abi::OptionKind::Goal ||
+        !move_record(plan_.options.records[old.option], old.records.at(0), search.records)) {
+      return false;
+    }
+    search.option = option;
+    search.plan.reserve(old.plan.size(), state_.pool);
+    for (const PlannedStep& step : old.plan) {
+      if (const auto record =
+              move_record(plan_.actions.records[step.action], old.records.at(step.record), search.records))
+        search.plan.push({*same_action(MaybeIndex(step.action)), *record, step.cost});
+    }
+    mind.searches.push(search);
+    return true;
   }
 
   bool move_option(Mind& old, Mind& mind) {

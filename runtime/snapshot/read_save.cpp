@@ -9,6 +9,7 @@
 #include "runtime/snapshot/saved_graphs.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
+#include "runtime/snapshot/saved_searches.h"
 #include "runtime/snapshot/saved_types.h"
 #include "runtime/snapshot/saved_values.h"
 
@@ -39,6 +40,7 @@ class SaveReader {
     for (GraphImage& graph : graphs) graph = read_graph(in_, slots_.size(), arena_);
     image_.graphs = graphs;
     read_signals();
+    if (in_.version() >= 2) image_.searches = read_searches(in_, values_, arena_);
     expect_valid(in_.at_end(), "it goes on after its end");
     for (abi::Slot& slot : slots_) slot.row = std::max(slot.row, 0);
     image_.slots = slots_;

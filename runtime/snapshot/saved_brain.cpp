@@ -45,6 +45,7 @@ void write_brain(ByteWriter& out, const abi::Brain& brain, TypeTableWriter& type
     out.one_of(kSavedOptionKinds, option.kind);
   }
   write_names(out, brain.facts);
+  out.u32(brain.script_digest);
 }
 
 abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t cell_types, Arena& arena) {
@@ -61,8 +62,11 @@ abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t 
     option.kind = in.one_of(kSavedOptionKinds);
   }
   const abi::Array<const char*> facts = read_names(in, arena);
-  return take_zeros<abi::Brain>(arena, 1).front() = {
-             .actions = as_array(actions), .options = as_array(options), .facts = facts};
+  const uint32_t script_digest = in.version() >= 2 ? in.u32() : 0;
+  return take_zeros<abi::Brain>(arena, 1).front() = {.actions = as_array(actions),
+                                                     .options = as_array(options),
+                                                     .facts = facts,
+                                                     .script_digest = script_digest};
 }
 
 }  // namespace gai::runtime

@@ -41,6 +41,10 @@ class MindWriter {
     out_.count(items.size());
     for (T& item : items) visit(item);
   }
+  bool rare(bool is_there) {
+    out_.flag(is_there);
+    return is_there;
+  }
   static void require(bool /*holds*/, const char* /*what*/) {}
   static bool has_version(uint32_t /*version*/) { return true; }
 
@@ -95,6 +99,7 @@ class MindReader {
       items.push(item);
     }
   }
+  bool rare(bool /*is_there*/) { return in_.flag(); }
   static void require(bool holds, const char* what) { expect_valid(holds, what); }
   bool has_version(uint32_t version) const { return in_.version() >= version; }
 

@@ -42,7 +42,8 @@ Snapshot::Snapshot(std::pmr::memory_resource& memory)
       receivers_(&memory),
       arguments_(memory),
       claims_(memory),
-      calls_(memory) {}
+      calls_(memory),
+      searches_{RunningSearch(memory), RunningSearch(memory), RunningSearch(memory)} {}
 
 void Snapshot::take(State& state) {
   flush_deferred_work(state);
@@ -56,6 +57,8 @@ void Snapshot::take(State& state) {
   take_signals(state);
   claims_ = brains_of(state).claims();
   calls_ = brains_of(state).host().pending();
+  for (uint32_t lane = 0; lane < kSearchLanes; ++lane)
+    searches_[lane] = brains_of(state).searches().running(lane);
 }
 
 void Snapshot::take_rows(const State& state) {
@@ -114,6 +117,7 @@ void Snapshot::restore(State& state) const {
   state.signals.clear();
   brains_of(state).set_claims(claims_);
   brains_of(state).host().set_pending(calls_);
+  brains_of(state).searches().replace(searches_);
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
     state.graphs.set_refs(index, graphs_[index].refs);
 

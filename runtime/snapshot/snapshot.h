@@ -47,6 +47,7 @@ class Snapshot {
   Arena arguments_;
   ClaimCounts claims_;
   HostActions::Pending calls_;
+  std::array<RunningSearch, kSearchLanes> searches_;
 };
 
 }  // namespace gai::runtime

@@ -45,6 +45,7 @@ class Transfer {
       if (plan_.brains[type] != nullptr)
         transfer_minds(old_, plan_, state_, type, converter_, report_, arena_);
     }
+    brains_of(state_).searches().replace(old_.searches);
     transfer_claims(old_, plan_, state_, report_, arena_);
     for_each_send(old_.queued, [&](std::span<const QueuedSignal> queued) { move_signals(queued); });
     expect_faultless(module_, converter_.take_fault());

@@ -5,6 +5,7 @@
 #include "runtime/snapshot/saved_graphs.h"
 #include "runtime/snapshot/saved_minds.h"
 #include "runtime/snapshot/saved_schema.h"
+#include "runtime/snapshot/saved_searches.h"
 #include "runtime/snapshot/saved_values.h"
 
 namespace gai::runtime {
@@ -35,6 +36,7 @@ class SaveWriter {
     });
     for (const GraphImage& graph : image_.graphs) write_graph(out_, graph, image_.slots.size());
     write_signals();
+    write_searches(out_, values_, image_.searches);
   }
 
  private:

@@ -134,6 +134,10 @@ Action describe_run(CLI::App& command) {
   add_number<int32_t>(command, "--decisions", options->decisions, 1, std::numeric_limits<int32_t>::max(),
                       "a number from 1 to 2147483647",
                       "Cells that may decide in one iteration (default: all)");
+  add_number<int64_t>(
+      command, "--planning", options->planning, 0, std::numeric_limits<int64_t>::max(),
+      "a number that is not negative",
+      "Work that planning may do in one iteration; 0 is no limit (default: 1000000, about 4 ms)");
   command
       .add_option("--log", options->logs, "Log the brains' switches, or the planner's searches; may repeat")
       ->allow_extra_args(false)

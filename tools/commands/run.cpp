@@ -72,6 +72,7 @@ class Run {
         world_.get(), channels,
         [](void* run, const gai_log_line* line) { static_cast<Run*>(run)->show_log(*line); }, this);
     world_.set_decision_budget(options_.decisions);
+    world_.set_planning_budget(options_.planning);
   }
 
   void show_log(const gai_log_line& line) {

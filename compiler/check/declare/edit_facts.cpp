@@ -127,6 +127,24 @@ void identify_updates(Context& cx) {
   }
 }
 
+// Of the files that declare anything that a plan's code can use.
+uint32_t digest_of_script(const Context& cx) {
+  if (std::ranges::count(cx.program.options, OptionKind::Goal, &Option::kind) == 0) return 0;
+  std::set<source::FileId> files;
+  const auto add_files = [&](const auto& declarations) {
+    for (const auto& declared : declarations) files.insert(declared.span.file);
+  };
+  add_files(cx.program.classes);
+  add_files(cx.program.functions);
+  add_files(cx.program.globals);
+  add_files(cx.program.structs);
+  add_files(cx.program.enums);
+  uint32_t digest = 0;
+  for (const source::FileId file : files)
+    digest = std::rotl(digest, 1) + syntax::digest_of(cx.sources.text(file));
+  return digest;
+}
+
 uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims) {
   constexpr uint32_t kOddMultiplier = 0x9e3779b1;
   uint32_t digest = 0;
@@ -143,6 +161,7 @@ void record_edit_facts(Context& cx) {
   Program& program = cx.program;
   find_tunable_vars(cx);
   identify_updates(cx);
+  program.script_digest = digest_of_script(cx);
   for (const ActionId id : program.actions.ids())
     program.actions[id].claims_digest = digest_of_claims(cx, program.actions[id].claims);
   for (const OptionId id : program.options.ids())

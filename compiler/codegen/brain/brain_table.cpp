@@ -44,6 +44,7 @@ class BrainTable {
         .set(&abi::Brain::facts, fact_names())
         .set(&abi::Brain::column, type_.mind_column.value_or(0))
         .set(&abi::Brain::plans_claims, plans_claims)
+        .set(&abi::Brain::script_digest, generator_.program.script_digest)
         .emit("brain");
   }
 

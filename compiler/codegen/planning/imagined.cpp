@@ -1,5 +1,5 @@
 // The operations through which planned code talks to the planner. Its Frame is the start of an
-// abi::Imagination, in the functions that it calls too.
+// abi::PlanState, in the functions that it calls too.
 #include <array>
 #include <limits>
 
@@ -11,10 +11,10 @@ namespace {
 
 Value read_imagined(Body& body, int32_t variable, TypeRef type, Val cell) {
   LlvmBuilder& llvm = body.llvm;
-  const Val imagination = body.scope.frame;
+  const Val plan_state = body.scope.frame;
   const Val address = llvm.stack(Scalar::Pointer);
-  body.raise_if_any(llvm.call(load_field(imagination, &abi::Imagination::read), Scalar::I32,
-                              std::array{imagination, llvm.i32(variable), cell, address}));
+  body.raise_if_any(llvm.call(load_field(plan_state, &abi::PlanState::read), Scalar::I32,
+                              std::array{plan_state, llvm.i32(variable), cell, address}));
   return body.load(type, llvm.load(Scalar::Pointer, address));
 }
 
@@ -61,9 +61,9 @@ Value emit_imagined_query(Body& body, const Expr& expr) {
   const int32_t position = expr.as<int32_t>();
   const Builtin builtin = expr.type->is(TypeKind::List) ? Builtin::Within : Builtin::Nearest;
   const Expr query{Op::Builtin, expr.type, expr.span, builtin, expr.operands};
-  const Val imagination = body.scope.frame;
-  const Val has_moved = llvm.call(load_field(imagination, &abi::Imagination::changes_others), Scalar::I32,
-                                  std::array{imagination, llvm.i32(position), body.scope.asker});
+  const Val plan_state = body.scope.frame;
+  const Val has_moved = llvm.call(load_field(plan_state, &abi::PlanState::changes_others), Scalar::I32,
+                                  std::array{plan_state, llvm.i32(position), body.scope.asker});
   return body.choose(
       has_moved != llvm.i32(0), query.type, [&] { return query_moved_cells(body, query, position); },
       [&] { return emit_cell_builtin(body, query); });
@@ -71,11 +71,11 @@ Value emit_imagined_query(Body& body, const Expr& expr) {
 
 // The planner compares records as bytes, so their padding must be zero.
 void add_variant(Body& body, const Expr& expr) {
-  const Val imagination = body.scope.frame;
+  const Val plan_state = body.scope.frame;
   body.llvm.clear(body.outputs.address, body.outputs.layout.size);
   emit(body, expr[0]);
-  body.raise_if_any(body.llvm.call(load_field(imagination, &abi::Imagination::add_variant), Scalar::I32,
-                                   std::array{imagination, body.outputs.address}));
+  body.raise_if_any(body.llvm.call(load_field(plan_state, &abi::PlanState::add_variant), Scalar::I32,
+                                   std::array{plan_state, body.outputs.address}));
 }
 
 }  // namespace
@@ -85,10 +85,10 @@ Value emit_planning(Body& body, const Expr& expr) {
     case Op::ImaginedRead: return emit_imagined_read(body, expr);
     case Op::ImaginedQuery: return emit_imagined_query(body, expr);
     case Op::PlanIsRunning:
-      return {expr.type, {load_field(body.scope.frame, &abi::Imagination::running) != body.llvm.i32(0)}};
+      return {expr.type, {load_field(body.scope.frame, &abi::PlanState::running) != body.llvm.i32(0)}};
     case Op::AddVariant: add_variant(body, expr); break;
     case Op::SkipVariant:
-      store_field(body.scope.frame, &abi::Imagination::when_fault, *emit(body, expr[0]));
+      store_field(body.scope.frame, &abi::PlanState::when_fault, *emit(body, expr[0]));
       break;
     default: untranslatable(expr);
   }

@@ -56,11 +56,11 @@ class RuleTable {
     return tables;
   }
 
-  uint32_t cell_code(lower::Whose cell) const {
+  uint32_t cell_code(lower::AccessedCell cell) const {
     switch (cell.kind) {
-      case lower::Whose::Kind::Own: return abi::Access::kOwn;
-      case lower::Whose::Kind::Binding: return layout_.offsets[cell.index];
-      case lower::Whose::Kind::Input: return layout_.offsets[record_.value_field(cell.index)];
+      case lower::AccessedCell::Kind::Own: return abi::Access::kOwn;
+      case lower::AccessedCell::Kind::Binding: return layout_.offsets[cell.index];
+      case lower::AccessedCell::Kind::Input: return layout_.offsets[record_.value_field(cell.index)];
       default: return abi::Access::kAnyCell;
     }
   }

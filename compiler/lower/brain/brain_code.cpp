@@ -19,7 +19,7 @@ class BrainBuilder {
         program_(lowering.program),
         type_(type),
         brain_(program_.classes[type.id].brain),
-        repertoire_(lowering.plan, type.id) {}
+        action_index_(lowering.plan, type.id) {}
 
   BrainCode build() {
     BrainCode code;
@@ -138,7 +138,7 @@ class BrainBuilder {
     if (option.kind == OptionKind::Goal) {
       code.variants = clauses.variants();
       code.wants = clauses.condition("wants", option.wants);
-      code.goal = add_goal(lowering_, type_, repertoire_, option);
+      code.goal = add_goal(lowering_, type_, action_index_, option);
     }
     return code;
   }
@@ -147,7 +147,7 @@ class BrainBuilder {
   const Program& program_;
   const CellType& type_;
   const Brain& brain_;
-  Repertoire repertoire_;
+  ActionIndex action_index_;
 };
 
 }  // namespace

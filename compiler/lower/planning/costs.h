@@ -1,4 +1,4 @@
-// What is known of a cost before the script runs.
+// Compile-time bounds on an action's `cost`. The planner's estimates count on the least that a step can cost.
 #pragma once
 
 #include <optional>

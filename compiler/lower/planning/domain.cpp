@@ -1,8 +1,8 @@
 // Splits the clauses of a goal, and of the actions that matter to it, into masks and code.
 #include "compiler/lower/planning/domain.h"
 
+#include "compiler/lower/planning/clause_analysis.h"
 #include "compiler/lower/planning/costs.h"
-#include "compiler/lower/planning/survey.h"
 #include "compiler/lower/planning/terms.h"
 #include "compiler/lower/tree.h"
 
@@ -12,7 +12,7 @@ using namespace check;
 
 namespace {
 
-// Facts count too, since only the planner can read them.
+// The subjects that a plan can change. All facts count, since only the planner can read them.
 Subjects planned_subjects(const Program& program, const Relevance& relevance) {
   Subjects planned;
   for (const Subject subject : relevance.needed) {
@@ -30,8 +30,8 @@ bool is_stored_bool(const Program& program, Subject subject) {
 
 class RuleSplitter {
  public:
-  RuleSplitter(const Plan& plan, const Influence& influence, const Meter& meter, Domain& domain)
-      : program_(plan.program), influence_(influence), survey_(plan, influence, meter, domain) {}
+  RuleSplitter(const Plan& plan, const ChangeDependence& dependence, const Meter& meter, Domain& domain)
+      : program_(plan.program), dependence_(dependence), analysis_(plan, dependence, meter, domain) {}
 
   void add_conditions(PlannedRule& rule, const Expr* condition) {
     if (condition == nullptr) return;
@@ -42,9 +42,9 @@ class RuleSplitter {
     std::vector<PlannedLiteral> tests = rule.tests;
     if (add_tests(tests, *condition, {.value = true, .origin = condition}, 0)) {
       rule.tests = std::move(tests);
-      for (const PlannedLiteral& test : rule.tests) survey_.note(test.subject, {});
+      for (const PlannedLiteral& test : rule.tests) analysis_.note(test.subject, {});
     } else {
-      rule.conditions.push_back(survey_.value(rule, *condition));
+      rule.conditions.push_back(analysis_.value(rule, *condition));
     }
   }
 
@@ -56,7 +56,7 @@ class RuleSplitter {
     }
     if (action.cost != nullptr) {
       rule.least_cost = least_cost(program_, *action.cost);
-      if (!constant_cost(program_, *action.cost)) rule.cost = survey_.value(rule, *action.cost);
+      if (!constant_cost(program_, *action.cost)) rule.cost = analysis_.value(rule, *action.cost);
     }
     return rule;
   }
@@ -85,7 +85,7 @@ class RuleSplitter {
     const std::optional<Subject> subject = own_subject(expr);
     if (!subject) return false;
     if (const Expr* definition = definition_of(program_, *subject)) {
-      return lazies < kDeepestLazy && !influence_.changes(*subject) &&
+      return lazies < kDeepestLazy && !dependence_.changes(*subject) &&
              add_tests(tests, *definition, wanted, lazies + 1);
     }
     const auto same = std::ranges::find(tests, *subject, &PlannedLiteral::subject);
@@ -107,17 +107,17 @@ class RuleSplitter {
                            return earlier.target.subject == *subject;
                          });
     if (!is_flip) {
-      rule.effects.push_back(survey_.effect(rule, write));
+      rule.effects.push_back(analysis_.effect(rule, write));
       return;
     }
-    survey_.note(*subject, {});
+    analysis_.note(*subject, {});
     std::erase_if(rule.flips, [&](const PlannedLiteral& earlier) { return earlier.subject == *subject; });
     rule.flips.push_back({*subject, write[1].as<bool>(), &write});
   }
 
   const Program& program_;
-  const Influence& influence_;
-  Survey survey_;
+  const ChangeDependence& dependence_;
+  ClauseAnalysis analysis_;
 };
 
 // The bits come first, and those nearest the goal first among them, since the estimate looks at the lowest.
@@ -137,35 +137,36 @@ void order_variables(const Program& program, const std::vector<Subject>& needed,
 }
 
 // For explanations: which actions could help with each condition, if only plans could use them.
-void find_unplanned_writers(const Plan& plan, const Repertoire& repertoire, const Option& goal,
+void find_unplanned_writers(const Plan& plan, const ActionIndex& action_index, const Option& goal,
                             const Meter& meter, PlannedRule& rule) {
-  if (repertoire.plans_all_writers(goal)) return;
+  if (action_index.plans_all_writers(goal)) return;
   for (PlannedLiteral& test : rule.tests)
-    test.unplanned_writer = repertoire.unplanned_writer(goal, test.subject, test.value);
+    test.unplanned_writer = action_index.unplanned_writer(goal, test.subject, test.value);
   for (PlannedClause& condition : rule.conditions) {
     for (const Subject subject : SubjectFinder(plan, meter).more_in(*condition.code)) {
       if (condition.unplanned_writer == 0)
-        condition.unplanned_writer = repertoire.unplanned_writer(goal, subject, std::nullopt);
+        condition.unplanned_writer = action_index.unplanned_writer(goal, subject, std::nullopt);
     }
   }
 }
 
 }  // namespace
 
-Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const Option& goal, const Meter& meter) {
-  const Relevance relevance = repertoire.relevant_to(goal, meter);
-  const Influence influence(plan, planned_subjects(plan.program, relevance));
+Domain plan_domain(const Plan& plan, const ActionIndex& action_index, const Option& goal,
+                   const Meter& meter) {
+  const Relevance relevance = action_index.relevant_to(goal, meter);
+  const ChangeDependence dependence(plan, planned_subjects(plan.program, relevance));
 
   Domain domain;
-  RuleSplitter splitter(plan, influence, meter, domain);
+  RuleSplitter splitter(plan, dependence, meter, domain);
   domain.goal.bindings = goal.bindings;
   splitter.add_conditions(domain.goal, goal.wants);
   for (const auto& [number, writes] : relevance.writes)
-    domain.actions.push_back(splitter.split(repertoire.action(number), number, writes));
+    domain.actions.push_back(splitter.split(action_index.action(number), number, writes));
   order_variables(plan.program, relevance.needed, domain);
   add_terms(plan.program, domain, meter);
-  find_unplanned_writers(plan, repertoire, goal, meter, domain.goal);
-  for (PlannedRule& action : domain.actions) find_unplanned_writers(plan, repertoire, goal, meter, action);
+  find_unplanned_writers(plan, action_index, goal, meter, domain.goal);
+  for (PlannedRule& action : domain.actions) find_unplanned_writers(plan, action_index, goal, meter, action);
   return domain;
 }
 

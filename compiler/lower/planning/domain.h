@@ -9,18 +9,18 @@
 namespace gai::lower {
 
 // Which cell a clause reads or writes.
-struct Whose {
+struct AccessedCell {
   enum class Kind : uint8_t { Own, Binding, Input, Any };
 
   Kind kind = Kind::Own;
   size_t index = 0;  // of the binding or the input
 
-  friend auto operator<=>(const Whose&, const Whose&) = default;
+  friend auto operator<=>(const AccessedCell&, const AccessedCell&) = default;
 };
 
 struct PlannedAccess {
   Subject subject{};
-  Whose cell{};
+  AccessedCell cell{};
 
   friend auto operator<=>(const PlannedAccess&, const PlannedAccess&) = default;
 };
@@ -75,7 +75,7 @@ struct Domain {
   bool is_opaque = false;
 };
 
-Domain plan_domain(const Plan& plan, const Repertoire& repertoire, const check::Option& goal,
+Domain plan_domain(const Plan& plan, const ActionIndex& action_index, const check::Option& goal,
                    const Meter& meter);
 
 }  // namespace gai::lower

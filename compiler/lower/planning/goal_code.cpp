@@ -242,9 +242,9 @@ VariantRecord::VariantRecord(const Program& program, const PlannedRule& rule)
 }
 
 std::shared_ptr<const GoalCode> add_goal(Lowering& lowering, const CellType& type,
-                                         const Repertoire& repertoire, const Option& goal) {
+                                         const ActionIndex& action_index, const Option& goal) {
   size_t looks = 0;
-  Domain domain = plan_domain(lowering.plan, repertoire, goal, [&] {
+  Domain domain = plan_domain(lowering.plan, action_index, goal, [&] {
     if (++looks % kLooksPerOperation == 0) lowering.size.add(1, goal.span);
   });
   lowering.size.add(count_entries(domain) * kOperationsPerEntry, goal.span);

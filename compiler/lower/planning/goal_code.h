@@ -19,7 +19,7 @@ class Lowering;
 struct ImaginedState {
   std::string name;
   Domain domain;
-  Influence variables;  // tells which code reads any of the domain's
+  ChangeDependence variables;  // tells which code reads any of the domain's
 };
 
 // The record of one variant of a rule: its bindings, and then a Fault and a value for each input.
@@ -44,6 +44,6 @@ struct GoalCode {
 };
 
 std::shared_ptr<const GoalCode> add_goal(Lowering& lowering, const CellType& type,
-                                         const Repertoire& repertoire, const check::Option& goal);
+                                         const ActionIndex& action_index, const check::Option& goal);
 
 }  // namespace gai::lower

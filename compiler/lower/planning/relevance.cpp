@@ -29,7 +29,7 @@ std::vector<const Expr*> planned_writes(const Action& action) {
   return writes;
 }
 
-Repertoire::Repertoire(const Plan& plan, ClassId type)
+ActionIndex::ActionIndex(const Plan& plan, ClassId type)
     : plan_(plan), actions_(plan.program.classes[type].brain.actions) {
   for (uint32_t number = 0; number < actions_.size(); ++number) {
     for (const Expr* write : planned_writes(action(number))) {
@@ -39,9 +39,10 @@ Repertoire::Repertoire(const Plan& plan, ClassId type)
   }
 }
 
-const Action& Repertoire::action(uint32_t number) const { return plan_.program.actions[actions_[number]]; }
+const Action& ActionIndex::action(uint32_t number) const { return plan_.program.actions[actions_[number]]; }
 
-uint32_t Repertoire::unplanned_writer(const Option& goal, Subject subject, std::optional<bool> wanted) const {
+uint32_t ActionIndex::unplanned_writer(const Option& goal, Subject subject,
+                                       std::optional<bool> wanted) const {
   for (auto [entry, end] = writers_.equal_range(subject); entry != end; ++entry) {
     const auto [number, write] = entry->second;
     const bool is_opposite = wanted && (*write)[1].op == Op::Literal && (*write)[1].as<bool>() != *wanted;
@@ -51,7 +52,7 @@ uint32_t Repertoire::unplanned_writer(const Option& goal, Subject subject, std::
 }
 
 // Works back from the goal, breadth first.
-Relevance Repertoire::relevant_to(const Option& goal, const Meter& meter) const {
+Relevance ActionIndex::relevant_to(const Option& goal, const Meter& meter) const {
   Relevance relevance;
   SubjectFinder finder(plan_, meter);
   Subjects seen;

@@ -13,13 +13,13 @@ std::vector<const check::Expr*> planned_writes(const check::Action& action);
 
 struct Relevance {
   std::vector<Subject> needed;                              // all that the goal can depend on, nearest first
-  std::map<uint32_t, std::set<const check::Expr*>> writes;  // of that, by the number in `Brain::actions`
+  std::map<uint32_t, std::set<const check::Expr*>> writes;  // the writes to those, by action number
 };
 
 // The actions of one cell type, indexed by what their `effects` and `predicts` write.
-class Repertoire {
+class ActionIndex {
  public:
-  Repertoire(const Plan& plan, check::ClassId type);
+  ActionIndex(const Plan& plan, check::ClassId type);
 
   const check::Action& action(uint32_t number) const;
   Relevance relevant_to(const check::Option& goal, const Meter& meter) const;

@@ -55,12 +55,12 @@ Subjects SubjectFinder::more_in(const Expr& code) {
   return found;
 }
 
-bool Influence::reads_changed(const Expr& node) const {
+bool ChangeDependence::reads_changed(const Expr& node) const {
   const std::optional<Subject> subject = subject_of(plan_->program, node);
   return subject && changes(*subject);
 }
 
-bool Influence::reaches(const Expr& code) const {
+bool ChangeDependence::reaches(const Expr& code) const {
   return any_node(code, [&](const Expr& node) {
     if (reads_changed(node)) return true;
     const Expr* definition = plan_->analysis.definition(node);
@@ -71,7 +71,7 @@ bool Influence::reaches(const Expr& code) const {
 }
 
 // Functions may call each other in circles, so the answers spread back from those that read a change.
-void Influence::learn_definitions_from(const Expr& first) const {
+void ChangeDependence::learn_definitions_from(const Expr& first) const {
   std::map<const Expr*, std::vector<const Expr*>> users;
   std::vector<const Expr*> reached;
   definitions_.emplace(&first, false);

@@ -1,4 +1,5 @@
-// What planned code reads and writes, by name: a member stands for itself in every cell.
+// Which variables planned code reads and writes. The analysis goes by name: a Subject is a member or a
+// global, and a member stands for that member in every cell.
 #pragma once
 
 #include <compare>
@@ -38,7 +39,7 @@ class SubjectFinder {
  public:
   SubjectFinder(const Plan& plan, const Meter& meter) : plan_(plan), meter_(meter) {}
 
-  // It may leave out what earlier code has read.
+  // The subjects that the code reads, but for those that an earlier call found in a shared function.
   Subjects more_in(const check::Expr& code);
 
  private:
@@ -48,9 +49,9 @@ class SubjectFinder {
 };
 
 // Tells which code can see a change to some subjects.
-class Influence {
+class ChangeDependence {
  public:
-  Influence(const Plan& plan, Subjects changed) : plan_(&plan), changed_(std::move(changed)) {}
+  ChangeDependence(const Plan& plan, Subjects changed) : plan_(&plan), changed_(std::move(changed)) {}
 
   bool changes(Subject subject) const { return changed_.contains(subject); }
   bool reaches(const check::Expr& code) const;

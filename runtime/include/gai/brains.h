@@ -53,6 +53,12 @@ GAI_API gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused)
 // their actions go on. Like the seed, it is part of what a run's outcome depends on.
 GAI_API gai_status gai_set_decision_budget(gai_world* world, int32_t decisions);
 
+// How much work all cells together may spend on planning in an iteration; 0 is no limit. A unit takes about
+// 4 ns, so the default is about 4 ms of one core. A search that does not fit goes on in later iterations.
+// Like the seed, the budget is part of what a run's outcome depends on.
+#define GAI_DEFAULT_PLANNING_BUDGET 1000000
+GAI_API gai_status gai_set_planning_budget(gai_world* world, int64_t work);
+
 // Each name is empty if there is none, and lasts as long as the world's module.
 typedef struct gai_brain_status {
   const char* pursuing;  // the running goal, choice or work

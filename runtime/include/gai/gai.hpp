@@ -232,6 +232,7 @@ class World {
   }
   void pause_brain(gai_cell cell, bool paused = true) { check(gai_pause_brain(get(), cell, paused)); }
   void set_decision_budget(int32_t decisions) { check(gai_set_decision_budget(get(), decisions)); }
+  void set_planning_budget(int64_t work) { check(gai_set_planning_budget(get(), work)); }
   gai_brain_status brain_status(gai_cell cell) {
     return result_of<gai_brain_status>(gai_get_brain_status, cell);
   }

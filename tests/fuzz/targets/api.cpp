@@ -330,7 +330,10 @@ class Host {
     const gai_cell cell = values_->cell();
     switch (choices_.below(3)) {
       case 0: attempt(gai_pause_brain, cell, choices_.flag()); break;
-      case 1: attempt(gai_set_decision_budget, choices_.integer()); break;
+      case 1:
+        attempt(gai_set_decision_budget, choices_.integer());
+        attempt(gai_set_planning_budget, choices_.integer() % GAI_DEFAULT_PLANNING_BUDGET);
+        break;
       default: attempt(gai_set_log, choices_.below(5), +listen, &heard_); break;
     }
   }

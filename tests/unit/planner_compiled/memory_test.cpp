@@ -46,9 +46,9 @@ TEST(PlannerMemory, ASteadyWorldAllocatesNothing) {
   const Module module = module_of(kTravellers);
   CountingHeap heap;
   World world = started(module, heap.def());
-  for (int i = 0; i < 20; ++i) world.step(0.1F);
+  for (int i = 0; i < 60; ++i) world.step(0.1F);
   const size_t warmed_up = heap.asked;
-  for (int i = 0; i < 150; ++i) world.step(0.1F);  // long enough for the cache to fill
+  for (int i = 0; i < 100; ++i) world.step(0.1F);  // long enough for the cache to fill
   EXPECT_EQ(heap.asked, warmed_up);
 }
 

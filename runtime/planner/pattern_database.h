@@ -7,9 +7,9 @@
 
 namespace gai::runtime::planning {
 
-class Pattern {
+class PatternDatabase {
  public:
-  Pattern(const abi::Domain& domain, const Masks& masks, std::pmr::memory_resource& memory);
+  PatternDatabase(const abi::Domain& domain, const Masks& masks, std::pmr::memory_resource& memory);
 
   double estimate(uint64_t first_word) const { return costs_[first_word & bits_]; }
 

@@ -1,4 +1,4 @@
-#include "compiler/lower/planning/survey.h"
+#include "compiler/lower/planning/clause_analysis.h"
 
 #include "compiler/lower/tree.h"
 
@@ -8,10 +8,10 @@ using namespace check;
 
 namespace {
 
-constexpr Whose kAnyCell{Whose::Kind::Any};
+constexpr AccessedCell kAnyCell{AccessedCell::Kind::Any};
 
-// Whether the node is the same for all that ask, throughout an iteration.
-bool is_common_knowledge(const Expr& node) {
+// Whether the node has one value for all cells, throughout an iteration.
+bool is_same_for_all_cells(const Expr& node) {
   return node.op == Op::Time || node.op == Op::Iteration || node.op == Op::NamedCell ||
          node.is(Builtin::AllCells);
 }
@@ -22,7 +22,8 @@ bool asks_world(const Program& program, const Expr& node) {
   return node.has(kReadsWorld) || node.has(kAsksOfCell) || node.has(kDraws);
 }
 
-// Lists and optionals lose their references to cells that are gone.
+// Whether the reference may be to a despawned cell. One in a list or an optional cannot, as a despawn removes
+// it.
 bool may_be_gone(const Expr& cell) {
   return cell.op != Op::Self && cell.op != Op::Local && cell.op != Op::Unwrap && cell.op != Op::Index;
 }
@@ -37,9 +38,9 @@ bool is_constant_code(const Program& program, const Expr& code) {
 size_t add_input(PlannedRule& rule, const Expr& expr) {
   const auto found = std::ranges::find_if(rule.inputs, [&](const Expr* input) {
     if (input == &expr) return true;
-    if (!is_common_knowledge(*input) || input->op != expr.op || input->type != expr.type) return false;
+    if (!is_same_for_all_cells(*input) || input->op != expr.op || input->type != expr.type) return false;
     return expr.op == Op::NamedCell ? input->as<NamedCellId>() == expr.as<NamedCellId>()
-                                    : is_common_knowledge(expr);
+                                    : is_same_for_all_cells(expr);
   });
   if (found != rule.inputs.end()) return static_cast<size_t>(found - rule.inputs.begin());
   rule.inputs.push_back(&expr);
@@ -48,9 +49,9 @@ size_t add_input(PlannedRule& rule, const Expr& expr) {
 
 }  // namespace
 
-PlannedClause Survey::value(PlannedRule& rule, const Expr& code) {
+PlannedClause ClauseAnalysis::value(PlannedRule& rule, const Expr& code) {
   begin(rule, code);
-  if (influence_.reaches(code)) {
+  if (dependence_.reaches(code)) {
     visit(code, {.has_inputs = true});
   } else {
     clause_.input = rule.inputs.size();
@@ -59,14 +60,14 @@ PlannedClause Survey::value(PlannedRule& rule, const Expr& code) {
   return finish();
 }
 
-PlannedClause Survey::effect(PlannedRule& rule, const Expr& write) {
+PlannedClause ClauseAnalysis::effect(PlannedRule& rule, const Expr& write) {
   begin(rule, write);
   const Expr& root = root_of(write[0]);
-  Whose cell;
+  AccessedCell cell;
   if (root.op == Op::Member && !is_self(root[0])) {
     const std::optional<size_t> binding = binding_of(narrowest(root[0]));
-    cell =
-        binding ? Whose{Whose::Kind::Binding, *binding} : Whose{Whose::Kind::Input, add_input(rule, root[0])};
+    cell = binding ? AccessedCell{AccessedCell::Kind::Binding, *binding}
+                   : AccessedCell{AccessedCell::Kind::Input, add_input(rule, root[0])};
   }
   clause_.target = {target_of(program_, write), cell};
   visit_read(clause_.target.subject, cell);
@@ -75,27 +76,27 @@ PlannedClause Survey::effect(PlannedRule& rule, const Expr& write) {
   return finish();
 }
 
-void Survey::note(Subject subject, Whose cell) {
+void ClauseAnalysis::note(Subject subject, AccessedCell cell) {
   const auto [number, is_new] = domain_.numbers.try_emplace(subject, domain_.variables.size());
   if (is_new) {
     const Expr* definition = definition_of(program_, subject);
     domain_.variables.push_back({.subject = subject,
-                                 .is_planned = influence_.changes(subject),
-                                 .is_derived = definition != nullptr && influence_.reaches(*definition)});
+                                 .is_planned = dependence_.changes(subject),
+                                 .is_derived = definition != nullptr && dependence_.reaches(*definition)});
   }
   PlannedVariable& variable = domain_.variables[number->second];
-  (cell.kind == Whose::Kind::Own ? variable.is_own : variable.is_foreign) = true;
+  (cell.kind == AccessedCell::Kind::Own ? variable.is_own : variable.is_foreign) = true;
   // The reference may be to the planning cell.
   domain_.knows_self |= variable.is_own && variable.is_foreign;
 }
 
-void Survey::begin(PlannedRule& rule, const Expr& code) {
+void ClauseAnalysis::begin(PlannedRule& rule, const Expr& code) {
   rule_ = &rule;
   clause_ = {.code = &code};
   entered_.clear();
 }
 
-PlannedClause Survey::finish() {
+PlannedClause ClauseAnalysis::finish() {
   while (!open_.empty()) {
     const auto [definition, self] = open_.back();
     open_.pop_back();
@@ -104,16 +105,16 @@ PlannedClause Survey::finish() {
   return std::move(clause_);
 }
 
-std::optional<size_t> Survey::binding_of(const Expr& expr) const {
+std::optional<size_t> ClauseAnalysis::binding_of(const Expr& expr) const {
   if (expr.op != Op::Local) return std::nullopt;
   const auto found = std::ranges::find(rule_->bindings, expr.as<LocalId>(), &Binding::local);
   if (found == rule_->bindings.end()) return std::nullopt;
   return found - rule_->bindings.begin();
 }
 
-bool Survey::is_input(const Expr& expr) const {
+bool ClauseAnalysis::is_input(const Expr& expr) const {
   if (expr.op == Op::Lambda || expr.op == Op::Local || expr.type->is(TypeKind::Unit) ||
-      expr.type->is(TypeKind::Never) || influence_.reaches(expr) || is_constant_code(program_, expr)) {
+      expr.type->is(TypeKind::Never) || dependence_.reaches(expr) || is_constant_code(program_, expr)) {
     return false;
   }
   // A local is declared before it is used, in the order of this walk.
@@ -125,27 +126,27 @@ bool Survey::is_input(const Expr& expr) const {
   });
 }
 
-Whose Survey::receiver(const Expr& cell, Setting setting) {
+AccessedCell ClauseAnalysis::receiver(const Expr& cell, VisitContext context) {
   const Expr& reference = narrowest(cell);
-  if (reference.op == Op::Self) return setting.self;
-  if (setting.has_inputs) {
-    if (const auto binding = binding_of(reference)) return {Whose::Kind::Binding, *binding};
-    if (is_input(reference)) return {Whose::Kind::Input, add_input(*rule_, reference)};
+  if (reference.op == Op::Self) return context.self;
+  if (context.has_inputs) {
+    if (const auto binding = binding_of(reference)) return {AccessedCell::Kind::Binding, *binding};
+    if (is_input(reference)) return {AccessedCell::Kind::Input, add_input(*rule_, reference)};
   }
-  visit(reference, setting);
+  visit(reference, context);
   return kAnyCell;
 }
 
-void Survey::visit(const Expr& expr, Setting setting) {
+void ClauseAnalysis::visit(const Expr& expr, VisitContext context) {
   meter_();
-  if (setting.has_inputs && is_input(expr)) {
+  if (context.has_inputs && is_input(expr)) {
     // Only the first of equal inputs is read from the record.
     clause_.asks_world |= rule_->inputs[add_input(*rule_, expr)] != &expr && expr.op != Op::NamedCell;
     return;
   }
   const bool has_receiver =
       expr.op == Op::Member || (expr.op == Op::Call && program_.functions[expr.as<FunctionId>()].owner);
-  const Whose cell = has_receiver ? receiver(expr[0], setting) : Whose{};
+  const AccessedCell cell = has_receiver ? receiver(expr[0], context) : AccessedCell{};
   if (const auto subject = subject_of(program_, expr)) {
     visit_read(*subject, expr.op == Op::Builtin ? kAnyCell : cell);
   }
@@ -154,35 +155,35 @@ void Survey::visit(const Expr& expr, Setting setting) {
     // The call faults once the cell is gone, even if it reads nothing of it.
     domain_.is_opaque |= has_receiver && may_be_gone(narrowest(expr[0]));
   }
-  visit_world(expr, setting);
-  for (size_t i = has_receiver ? 1 : 0; i < expr.operands.size(); ++i) visit(expr[i], setting);
+  visit_world(expr, context);
+  for (size_t i = has_receiver ? 1 : 0; i < expr.operands.size(); ++i) visit(expr[i], context);
 }
 
-void Survey::visit_keys(const Expr& place) {
+void ClauseAnalysis::visit_keys(const Expr& place) {
   if (&root_of(place) == &place) return;
   visit_keys(place[0]);
   if (place.op != Op::Field) visit(place[1], {.has_inputs = true});
 }
 
-void Survey::visit_read(Subject subject, Whose cell) {
+void ClauseAnalysis::visit_read(Subject subject, AccessedCell cell) {
   note(subject, cell);
   const PlannedVariable& variable = domain_.variables[domain_.numbers.at(subject)];
   if (variable.is_planned) clause_.reads.insert({subject, cell});
   if (variable.is_derived) enter(definition_of(program_, subject), cell);
 }
 
-void Survey::visit_world(const Expr& expr, Setting setting) {
+void ClauseAnalysis::visit_world(const Expr& expr, VisitContext context) {
   clause_.asks_world |= asks_world(program_, expr) && expr.op != Op::NamedCell;
   if (expr.op == Op::Self) {
-    domain_.knows_self |= setting.self.kind == Whose::Kind::Own;
-  } else if (is_common_knowledge(expr)) {
+    domain_.knows_self |= context.self.kind == AccessedCell::Kind::Own;
+  } else if (is_same_for_all_cells(expr)) {
     add_input(domain_.goal, expr);
   } else {
     domain_.is_opaque |= asks_world(program_, expr);
   }
 }
 
-void Survey::enter(const Expr* definition, Whose self) {
+void ClauseAnalysis::enter(const Expr* definition, AccessedCell self) {
   if (definition != nullptr && entered_.emplace(definition, self).second)
     open_.emplace_back(definition, self);
 }

@@ -1,5 +1,5 @@
 // Dijkstra's search, backwards from all the states that meet the goal.
-#include "runtime/planner/pattern.h"
+#include "runtime/planner/pattern_database.h"
 
 namespace gai::runtime::planning {
 
@@ -31,7 +31,8 @@ Regression regression_of(const abi::Rule& action, Mask test, Mask flip, uint64_t
 
 }  // namespace
 
-Pattern::Pattern(const abi::Domain& domain, const Masks& masks, std::pmr::memory_resource& memory)
+PatternDatabase::PatternDatabase(const abi::Domain& domain, const Masks& masks,
+                                 std::pmr::memory_resource& memory)
     : bits_((uint64_t{1} << std::min(domain.bits, kPatternBits)) - 1), costs_(&memory) {
   const Mask& wanted = masks.tests(domain.actions.size).front();
   if ((wanted.bits & bits_) == 0) bits_ = 0;

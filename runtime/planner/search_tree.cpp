@@ -1,14 +1,14 @@
-#include "runtime/planner/tree.h"
+#include "runtime/planner/search_tree.h"
 
 namespace gai::runtime::planning {
 
-void Tree::steps_to(uint32_t index, Vector<Step>& steps) const {
+void SearchTree::steps_to(uint32_t index, Vector<Step>& steps) const {
   steps.clear();
   for (; nodes_[index].parent != kNone; index = nodes_[index].parent) steps.push_back(nodes_[index].step);
   std::ranges::reverse(steps);
 }
 
-void Tree::log(const Node& node) const {
+void SearchTree::log(const Node& node) const {
   const auto estimate = static_cast<float>(node.estimate);
   if (node.parent == kNone) {
     log_->expanded(0, nullptr, 0, estimate);

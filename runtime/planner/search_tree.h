@@ -1,4 +1,4 @@
-// What A* knows: the states that it has met, the cheapest way to each, and which are still open.
+// The search tree of A*: the states that it has met, the cheapest way to each, and which are still open.
 #pragma once
 
 #include <utility>
@@ -24,15 +24,15 @@ struct Node {
   bool is_estimated = false;  // by landmarks
 };
 
-// A search that needs more counts as having reached its limit.
-inline constexpr size_t kMostSearchBytes = size_t{256} << 20;
+// A search works in slices of about this much, between which it can be suspended.
+inline constexpr PlanningWork kWorkPerSlice = 4096;
 
-// How a stretch of search ended.
-enum class Progress : uint8_t { Found, Exhausted, Paused, OutOfRoom, Faulted };
+// How a slice of search ended.
+enum class Progress : uint8_t { Paused, Found, Exhausted, AtLimit, OutOfRoom, Faulted };
 
-class Tree {
+class SearchTree {
  public:
-  explicit Tree(std::pmr::memory_resource& memory)
+  explicit SearchTree(std::pmr::memory_resource& memory)
       : nodes_(&memory), states_(&memory), index_(memory), open_(memory) {
     constexpr size_t kUsualNodes = 1024;
     nodes_.reserve(kUsualNodes);
@@ -40,11 +40,12 @@ class Tree {
     open_.reserve(kUsualNodes);
   }
 
-  void begin(const Problem& problem, SearchLog* log) {
+  void begin(const Problem& problem, SearchLog* log, uint32_t first_logged = 0) {
     problem_ = &problem;
     log_ = log;
     width_ = problem.start().size();
-    expanded_ = expansions_ = 0;
+    expanded_ = 0;
+    expansions_ = first_logged;
     clear();
   }
 
@@ -61,6 +62,12 @@ class Tree {
   size_t size() const { return nodes_.size(); }
   size_t open_size() const { return open_.size(); }
   uint32_t expanded() const { return expanded_; }  // a state that is opened again counts once
+  uint32_t expansions() const { return expansions_; }
+  // What it takes to look a state up or to add it, which is mostly a matter of cache misses.
+  size_t work_per_state() const {
+    constexpr size_t kCachedBytes = size_t{1} << 20;
+    return (bytes() <= kCachedBytes ? 10 : 45) + (2 * width_);
+  }
   size_t bytes() const { return size() * (sizeof(Node) + ((width_ + 4) * sizeof(uint64_t))); }
 
   // A new node has no way to it yet.

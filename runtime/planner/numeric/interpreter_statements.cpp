@@ -1,0 +1,192 @@
+// The interpreter's control flow and writes. It follows one path only: where the state decides which way code
+// with effects goes, the value of the whole call is unknown.
+#include <utility>
+
+#include "runtime/planner/numeric/interpreter.h"
+
+namespace gai::runtime::planning {
+
+Symbolic TermInterpreter::abandon_if(bool has_effects) {
+  if (has_effects && exit_ == Exit::None) exit_ = Exit::Abandoned;
+  return {};
+}
+
+Symbolic TermInterpreter::block(const abi::Term& term) {
+  Symbolic last;
+  for (uint32_t i = 0; i < term.count; ++i) last = value_of(term, i);
+  return last;
+}
+
+Symbolic TermInterpreter::scope(const abi::Term& term) {
+  const Symbolic outer_guards = std::exchange(guards_, Symbolic::number(1));
+  Symbolic value = block(term);
+  if (exit_ != Exit::None) value = exit_ == Exit::Returned ? returned_ : Symbolic{};
+  exit_ = Exit::None;
+  return algebra_.conjunction(std::exchange(guards_, outer_guards), value);
+}
+
+Symbolic TermInterpreter::branch(const abi::Term& term) {
+  const Symbolic truth = value_of(term, 0);
+  if (truth.is(1)) return value_of(term, 1);
+  if (truth.is(0)) return term.count > 2 ? value_of(term, 2) : Symbolic{};
+  if (term.has_effects != 0 || term.count < 3) return abandon_if(term.has_effects != 0);
+  const Symbolic a = value_of(term, 1);
+  const Symbolic b = value_of(term, 2);
+  const auto is_bounded = [](const Symbolic& side) {
+    return side.kind == Symbolic::Kind::Number && side.items.count == 0;
+  };
+  // An optional may be a number here too, but neither branch is none.
+  return is_bounded(a) && is_bounded(b) ? Symbolic::number(a.constant.join(b.constant)) : Symbolic{};
+}
+
+Symbolic TermInterpreter::optional_branch(const abi::Term& term) {
+  const bool coalesces = term.op == Op::Coalesce;
+  const uint32_t otherwise = coalesces ? 1 : 2;
+  const Symbolic optional = value_of(term, 0);
+  if (optional.kind == Symbolic::Kind::None)
+    return term.count > otherwise ? value_of(term, otherwise) : Symbolic{};
+  const bool is_state = optional.kind == Symbolic::Kind::State;
+  const bool is_present =
+      is_state ? !optional.may_be_missing && features_[optional.feature].type->kind != abi::Kind::Optional
+               : optional.kind != Symbolic::Kind::Unknown;
+  if (is_present && coalesces) return optional;
+  if (is_present) {
+    local(term.value) = optional;
+    return value_of(term, 1);
+  }
+  if (term.has_effects != 0) return abandon_if(true);
+  if (!is_state || !features_[optional.feature].is_number() || term.count <= otherwise) return {};
+
+  // A missing entry counts as 0, so the branch for it can be left out if the other gives the same for 0.
+  const Symbolic fallback = value_of(term, otherwise);
+  if (coalesces) return fallback.is(0) ? unwrapped(optional) : Symbolic{};
+  local(term.value) = Symbolic::number(0);
+  const Symbolic for_zero = value_of(term, 1);
+  if (!fallback.is_constant() || !for_zero.is(fallback.constant.low)) return {};
+  const Symbolic entry = unwrapped(optional);
+  local(term.value) = entry;
+  return value_of(term, 1);
+}
+
+Symbolic TermInterpreter::loop(const abi::Term& term) {
+  const Symbolic list = value_of(term, 0);
+  const std::optional<uint32_t> length = length_of(list);
+  if (!length) return abandon_if(term.has_effects != 0);
+  Symbolic total = Symbolic::number(term.op == Op::All ? 1 : 0);
+  for (uint32_t i = 0; i < *length && exit_ == Exit::None; ++i) {
+    local(term.value) = element_of(list, i);
+    const Symbolic value = value_of(term, 1);
+    if (term.op == Op::All) total = algebra_.conjunction(total, value);
+    if (term.op == Op::Sum) total = algebra_.sum(total, value);
+    if (term.op == Op::Sum && term.number != abi::Term::Number::Int && total.is_constant())
+      total = Symbolic::number(static_cast<float>(total.constant.low));
+  }
+  return total;
+}
+
+// As `evaluate`, but a State stays one.
+Symbolic TermInterpreter::place_of(const abi::Term& term) {
+  if (term.op == Op::Variable) return variable(term);
+  if (term.op == Op::Local) return local(term.value);
+  if (term.op != Op::Field && term.op != Op::Index && term.op != Op::Lookup) return {};
+  return part(term, place_of(operand(term, 0)));
+}
+
+// A percent is clamped as it lands, which the analysis of its range takes into account.
+Symbolic TermInterpreter::assigned_value(const abi::Term& term) {
+  const abi::Term& value = operand(term, 1);
+  const bool clamps =
+      value.op == Op::Convert && term.number == abi::Term::Number::Percent && term.op == Op::Set;
+  return clamps ? value_of(value, 0) : evaluate(value);
+}
+
+// Adds to a list of writes, which other values may share.
+void TermInterpreter::write(Slice& writes, uint32_t feature, const Symbolic& value) {
+  const auto append = [&](SymbolicWrite added) {
+    if (writes.first + writes.count != writes_.size()) {
+      const size_t first = writes_.size();
+      for (uint32_t i = 0; i < writes.count; ++i) writes_.push_back(SymbolicWrite{writes_[writes.first + i]});
+      writes.first = static_cast<uint32_t>(first);
+      fuel_ -= static_cast<int32_t>(writes.count);
+    }
+    writes_.push_back(added);
+    ++writes.count;
+  };
+  if (value.kind == Symbolic::Kind::Tuple && features_[feature].type->kind == abi::Kind::Struct) {
+    for (uint32_t field = 0; field < value.items.count; ++field)
+      write(writes, features_.part_of(feature, Feature::Kind::Field, field), element_of(value, field));
+    return;
+  }
+  const auto overlaps = [&](const SymbolicWrite& other) {
+    return features_.is_within(other.feature, feature) || features_.is_within(feature, other.feature);
+  };
+  if (value.kind != Symbolic::Kind::State) return append({feature, value});
+  if (value.feature != feature || std::ranges::any_of(writes.of(writes_), overlaps))
+    return append({feature, {}});
+  // It is a changed copy of itself, as in `stock = after_crafting(stock, recipe)`.
+  for (uint32_t i = 0; i < value.items.count; ++i) {
+    const SymbolicWrite change = writes_[value.items.first + i];
+    if (features_.is_within(change.feature, feature)) {
+      append(change);
+    } else if (overlaps(change)) {
+      append({feature, {}});
+    }
+  }
+}
+
+void TermInterpreter::write_part(Slice& writes, const abi::Term& term, Symbolic place,
+                                 const Symbolic& value) {
+  place.items = writes;
+  write(writes, place.feature, term.op == Op::Increase ? algebra_.sum(unwrapped(place), value) : value);
+}
+
+void TermInterpreter::assign_local(const abi::Term& term) {
+  const abi::Term* root = &operand(term, 0);
+  while (root->op == Op::Field || root->op == Op::Index || root->op == Op::Lookup) root = &operand(*root, 0);
+  if (root->op != Op::Local) {
+    abandon_if(true);
+    return;
+  }
+  const Symbolic place = place_of(operand(term, 0));
+  const Symbolic value = value_of(term, 1);
+  Symbolic whole = local(root->value);
+  if (root == &operand(term, 0)) {
+    const bool is_exact =
+        term.number == abi::Term::Number::Int || !whole.is_constant() || !value.is_constant();
+    if (term.op == Op::Set) {
+      whole = value;
+    } else if (term.number == abi::Term::Number::Percent) {
+      whole = Symbolic::number(Interval{0, 100});
+    } else {
+      whole = is_exact ? algebra_.sum(whole, value)
+                       : Symbolic::number(static_cast<float>(whole.constant.low + value.constant.low));
+    }
+  } else if (whole.kind == Symbolic::Kind::State && place.kind == Symbolic::Kind::State) {
+    write_part(whole.items, term, place, value);
+  } else {
+    whole = {};
+  }
+  local(root->value) = whole;
+}
+
+std::span<const SymbolicWrite> TermInterpreter::effects() {
+  Slice writes;
+  for (const abi::Literal& flip : variant_->rule->flips)
+    write(writes, features_.of_place(flip.bit), Symbolic::number(flip.value));
+  const std::span<const uint32_t> targets = problem_->targets(*variant_);
+  for (size_t i = 0; i < targets.size(); ++i) {
+    if (targets[i] == kNone) continue;
+    const abi::Term& term = start_clause(variant_->rule->effects[i]);
+    const bool is_write = term.op == Op::Set || term.op == Op::Increase;
+    const Symbolic place = is_write ? place_of(operand(term, 0)) : Symbolic{};
+    const Symbolic value = is_write ? assigned_value(term) : Symbolic{};
+    if (place.kind == Symbolic::Kind::State && exit_ == Exit::None) {
+      write_part(writes, term, place, value);
+    } else {
+      write(writes, features_.of_place(targets[i]), {});
+    }
+  }
+  return writes.of(writes_);
+}
+
+}  // namespace gai::runtime::planning
