@@ -110,7 +110,16 @@ abi::Problem run_iteration(State& state) noexcept {
   state.linkage.show_in(state.view);
   Probe* probe = state.persistent.probe;
   if (probe != nullptr && probe->watches(state)) state.probe = probe;
+  // `total_steps` is for runaway code, so each cell brings an allowance of its own to each iteration. Only
+  // what the cells use beyond that counts.
+  constexpr int64_t kCellsPerTotal = 100'000;
+  const int64_t steps_before = state.host.steps_allowed;
+  const int64_t steps_per_cell =
+      std::min<int64_t>(state.limits.total_steps / kCellsPerTotal, state.limits.cell_steps);
+  if (steps_before > 0)
+    state.host.steps_allowed += std::min(state.cells.living() * steps_per_cell, INT64_MAX - steps_before);
   const abi::Problem problem = guarded([&] { run_phases(state); });
+  state.host.steps_allowed = std::min(state.host.steps_allowed, steps_before);
 
   if (state.brains != nullptr) state.brains->end_iteration();
   state.workers.clear_logs();
