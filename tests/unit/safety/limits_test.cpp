@@ -104,18 +104,6 @@ TEST(Limits, OnMemory) {
   expect_between(&gai_limits::memory_bytes, 100'000, 40'000'000, "out of memory", "graph g = grid(300, 300)");
 }
 
-TEST(Limits, OnThePlannersMemory) {
-  expect_between(&gai_limits::memory_bytes, 4'000'000, 100'000'000, "out of memory", R"(
-    cell A {
-      var x = 0
-      var y = 0
-      goal odd { wants x * y == -1 }
-      action right { effects x += 1 }
-      action up { effects y += 1 }
-    }
-    spawn A a { })");
-}
-
 TEST(Limits, OnTheStepsOfAllCellsTogether) {
   const std::string crowd = "setup { for i in 0..1600 { send s to spawn A { } } }\nsignal s\n";
   const std::string work = "int({ var x = 0.5 + n; for i in 0..1000 { x = x * 0.5 + 1 }; x })";
@@ -131,10 +119,10 @@ TEST(Limits, OnTheStepsOfAllCellsTogether) {
   }
 }
 
-TEST(Limits, OnTheStepsOfAllSearchesAndQueriesTogether) {
+TEST(Limits, OnTheStepsOfAllQueriesAndTheHostsSearchesTogether) {
   expect_between(&gai_limits::total_steps, 100'000, 10'000'000, kTooMuchWork, R"(
-    cell A { var x: int; goal far { wants x == -1; limit 1000 }; action on { effects x += 1 } }
-    setup { for i in 0..50 { spawn A { x: i } } })");
+    cell A { var x: int; goal far { wants x * x == -1; limit 1000 }; action on { effects x += 1 } }
+    setup { for i in 0..50 { let plan = plan_for(spawn A { x: i }, "far") } })");
   expect_between(&gai_limits::total_steps, 100'000, 1'000'000, kTooMuchWork, R"(
     cell A { var pos = point(0, 0); var n = 0; update { if within(A, pos, 1).any(a => a.n >= 0) { next n = 1 } } }
     setup { for i in 0..1000 { spawn A { } } })");
