@@ -16,6 +16,7 @@ constexpr abi::Operation to_abi(check::Assignment value) {
     case check::Assignment::Subtract: return abi::Operation::Subtract;
     case check::Assignment::Multiply: return abi::Operation::Multiply;
     case check::Assignment::Divide: return abi::Operation::Divide;
+    case check::Assignment::Prepend: return abi::Operation::Prepend;
   }
   return abi::Operation::Set;
 }

@@ -50,6 +50,7 @@ std::string_view assignment_text(Assignment assignment) {
     case Assignment::Subtract: return "-=";
     case Assignment::Multiply: return "*=";
     case Assignment::Divide: return "/=";
+    case Assignment::Prepend: return "prepend";
   }
   return "=";
 }

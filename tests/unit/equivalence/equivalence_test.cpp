@@ -1,4 +1,5 @@
 // No optimisation may change a bit. GAI_SEEDS=N tries more scripts than the default.
+#include <cctype>
 #include <cstdlib>
 
 #include <gmock/gmock.h>
@@ -22,10 +23,12 @@ class RandomScript : public testing::TestWithParam<uint32_t> {
   std::string outcome(const std::string& file, std::vector<std::string> flags) const {
     flags.insert(flags.begin(), {"run", file, "--steps", "8", "--hash"});
     const ProcessResult result = run_gai(flags, {.folder = folder_.path()});
-    const size_t last_line = result.errors.rfind('\n', result.errors.size() - 2);
-    const bool ran = result.output.find("hash ") != std::string::npos;
+    if (result.output.find("hash ") == std::string::npos) return result.output + result.errors;
+    // Only a script gets the compiler's warnings, so of stderr just the count of faults is compared.
+    const std::string last_line =
+        result.errors.substr(result.errors.rfind('\n', result.errors.size() - 2) + 1);
     return result.output +
-           (ran && last_line != std::string::npos ? result.errors.substr(last_line) : result.errors);
+           (last_line.starts_with("gai:") || std::isdigit(last_line.c_str()[0]) != 0 ? last_line : "");
   }
 
   TempFolder folder_;
