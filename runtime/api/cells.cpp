@@ -33,7 +33,7 @@ const void* record_of(gai_world& world, uint32_t cell_type, std::span<const gai_
   std::byte* record = world.stage_value(layout.size + layout.fields.size);
   auto* given = reinterpret_cast<uint8_t*>(record + layout.size);
   for (const gai_init& var : vars) {
-    const Place& place = member_of(world.catalogue(), cell_type, var.member);
+    const Place& place = member_of(world.catalogue(), cell_type, world.handles.current(var.member));
     expect_writable(place);
     expect_layout(place.name, *place.type, var.kind, var.size);
     const uint32_t field = type.columns[place.index].field;
@@ -141,7 +141,7 @@ gai_status gai_list_cells(gai_world* world, gai_cell_type type, gai_cell* cells,
 gai_status gai_send(gai_world* world, const gai_cell* cells, size_t count, gai_signal signal,
                     const void* arguments, size_t size) {
   return with_started_world(world, [&] {
-    const gai_signal_info* info = world->catalogue().find(signal);
+    const gai_signal_info* info = world->catalogue().find(world->handles.current(signal));
     if (info == nullptr) refuse_handle("signal");
     expect_layout(info->name, *info->arguments, GAI_STRUCT, size);
     if (count > 0) required(cells, "cells");

@@ -4,8 +4,10 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/abi/brain.h"
 #include "runtime/api/errors.h"
 #include "runtime/api/signatures.h"
+#include "runtime/snapshot/matching.h"
 
 namespace gai::api {
 namespace {
@@ -94,6 +96,45 @@ bool is_spelled_out(const char* stated) {
       what, name.c_str(), declared.recommended().c_str(), bound.c_str());
 }
 
+void expect_same_order(const char* what, const char* name, const abi::Type& before, const abi::Type& after) {
+  for (size_t old = 0; old < before.fields.size; ++old) {
+    for (size_t now = 0; now < after.fields.size; ++now) {
+      if (now == old || !runtime::is_same_name(before.fields[old].name, after.fields[now].name)) continue;
+      refuse(
+          GAI_ERROR_MISMATCH,
+          "the game has bound the %s `%s`, whose parameter `%s` has moved: undo the change, or have the game "
+          "unbind it first",
+          what, name, after.fields[now].name);
+    }
+  }
+}
+
+// The type's action that has this name or once had it, or null.
+const abi::Action* action_named(const abi::CellType& type, const char* name) {
+  if (type.brain == nullptr) return nullptr;
+  const abi::Action* renamed = nullptr;
+  for (const abi::Action& action : type.brain->actions) {
+    if (action.offer != nullptr) continue;
+    if (runtime::is_same_name(action.name, name)) return &action;
+    if (runtime::has_name(runtime::naming_of(action).was, name)) renamed = &action;
+  }
+  return renamed;
+}
+
+// The name may stay bound through another cell type, so each type that keeps the action is checked by itself.
+void expect_action_kept(const abi::Action& old, const abi::CellType& type) {
+  const abi::Action* now = action_named(type, old.name);
+  if (now == nullptr) return;
+  if (now->parameters == nullptr || !runtime::is_same_name(now->name, old.name)) {
+    refuse(GAI_ERROR_MISMATCH,
+           "the game has bound the extern action `%s`, which `%s` would now perform by itself: undo the "
+           "change, or "
+           "have the game unbind it first",
+           old.name, type.name);
+  }
+  expect_same_order("extern action", old.name, *old.parameters, *now->parameters);
+}
+
 }  // namespace
 
 void HostBindings::set_extern(const Catalogue& script, const gai_extern& binding) {
@@ -138,16 +179,29 @@ const ExternBinding* HostBindings::find(const abi::Extern& declared) const {
   return nullptr;
 }
 
-void HostBindings::expect_kept_by(const Catalogue& script) const {
+void HostBindings::expect_kept_by(const Catalogue& present, const Catalogue& script) const {
   for (const ExternBinding& binding : externs_) {
     const Namesakes declared = Namesakes::of_extern(script, binding.name, memory_);
     if (declared.first_accepting(binding.signature) == nullptr)
       refuse_reload("extern fn", binding.name, binding.signature, declared);
+    for (const abi::Extern& old : present.table().externs) {
+      if (find(old) != &binding) continue;
+      for (const abi::Extern& now : script.table().externs) {
+        if (find(now) == &binding) expect_same_order("extern fn", now.name, *old.arguments, *now.arguments);
+      }
+    }
   }
   for (const ActionBinding& binding : actions_) {
     const Namesakes declared = Namesakes::of_action(script, binding.name, memory_);
     if (declared.is_empty() || !declared.are_all_in(binding.signatures))
       refuse_reload("extern action", binding.name, binding.signatures, declared);
+    for (const abi::CellType& old : present.table().cell_types) {
+      const abi::Action* action = action_named(old, binding.name.c_str());
+      if (action == nullptr || action->parameters == nullptr) continue;
+      for (const abi::CellType& now : script.table().cell_types) {
+        if (runtime::has_or_had_name(*now.record, *old.record)) expect_action_kept(*action, now);
+      }
+    }
   }
 }
 

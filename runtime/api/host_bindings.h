@@ -40,7 +40,9 @@ class HostBindings {
   const std::pmr::vector<ActionBinding>& actions() const { return actions_; }
 
   // Refuses a script in which a binding would be lost, and the script's stand-in would take over unnoticed.
-  void expect_kept_by(const Catalogue& script) const;
+  // Refuses too if parameters have changed places, which a signature does not show where their types are
+  // equal.
+  void expect_kept_by(const Catalogue& present, const Catalogue& script) const;
 
  private:
   std::pmr::memory_resource& memory_;

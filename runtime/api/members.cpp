@@ -17,7 +17,7 @@ class MemberCursor {
       : world_(world),
         cells_(world.core.state().cells),
         slots_(cells_.slots()),
-        member_(member),
+        member_(world.handles.current(member)),
         kind_(kind),
         size_(size) {}
 
@@ -83,7 +83,7 @@ const std::byte* admitted_copies(gai_world& world, const abi::Type& type, const 
 }
 
 const Place& global_of(const gai_world& world, gai_global global, gai_kind kind, size_t size) {
-  const Place* place = world.catalogue().find(global);
+  const Place* place = world.catalogue().find(world.handles.current(global));
   if (place == nullptr) refuse_handle("global");
   expect_layout(place->name, *place->type, kind, size);
   return *place;

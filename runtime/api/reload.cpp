@@ -146,11 +146,13 @@ gai_status gai_world_reload(gai_world* world, gai_module* module) {
   return with_started_world(world, [&] {
     world->continuity.changes.clear();
     if (is_other_tier(*world, *required(module, "module"))) return change_tier(*world, *module);
-    world->bindings.expect_kept_by(module->catalogue);
+    world->bindings.expect_kept_by(world->catalogue(), module->catalogue);
+    HandleAliases handles = world->handles.after_reload(world->catalogue(), module->catalogue);
     const gai::runtime::LimitExtension extension(world->memory);
     gai::runtime::Arena arena(world->continuity.unlimited);
     try {
       migrate_world(*world, *module, image_of(world->core.state(), arena), arena);
+      world->handles = std::move(handles);
     } catch (const gai::runtime::Rejection& rejection) {
       refuse_for(rejection, nullptr);
     }

@@ -10,6 +10,7 @@
 #include "gai/gai.h"
 #include "runtime/api/continuity.h"
 #include "runtime/api/errors.h"
+#include "runtime/api/handle_aliases.h"
 #include "runtime/api/host_bindings.h"
 #include "runtime/api/module.h"
 #include "runtime/api/output.h"
@@ -50,6 +51,7 @@ struct gai_world {
   gai::api::Stage stage = gai::api::Stage::Created;
   std::pmr::vector<gai::api::BoundExtern> externs;  // by the module's numbers
   gai::api::HostBindings bindings;
+  gai::api::HandleAliases handles{memory};
   gai::api::Continuity continuity;
   // The deleter comes with the trace, so a game that records none links none of its code.
   std::unique_ptr<gai::api::Trace, void (*)(gai::api::Trace*)> trace{nullptr, nullptr};

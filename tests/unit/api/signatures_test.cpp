@@ -119,6 +119,59 @@ TEST(BoundReloads, KeepBindingsWhenAnEnumGrowsAndShrinksBack) {
   }
 }
 
+TEST(BoundReloads, AreRefusedWhenParametersMoveOrOneTypeTakesItsActionBack) {
+  const auto script = [](const std::string& parameters, const std::string& second) {
+    return module_of(
+        ("extern fn look(" + parameters + ") -> float = 0\ncell A { extern action go(" + parameters +
+         ") { }; choice c { do go(1, 2) } }\ncell B { action idle { }; choice c { do idle() }; " + second +
+         " }")
+            .c_str());
+  };
+  const std::string kept = "extern action go(a: int, b: int) { }";
+  World world = started(script("a: int, b: int", kept));
+  const auto status_of = [&](const Module& edited) { return gai_world_reload(world.get(), edited.get()); };
+  world.check(bind_look(world, "(int, int) -> float"));
+  EXPECT_EQ(status_of(script("b: int, a: int", kept)), GAI_ERROR_MISMATCH);
+  world.bind({.name = "look"});
+  world.bind_action("go", "(int, int)");
+  EXPECT_EQ(status_of(script("b: int, a: int", kept)), GAI_ERROR_MISMATCH);
+  EXPECT_EQ(status_of(script("a: int, b: int", "action go(a: int, b: int) { }")), GAI_ERROR_MISMATCH);
+  EXPECT_EQ(status_of(script("a: int, b: int", "extern action run was go(a: int, b: int) { }")),
+            GAI_ERROR_MISMATCH);
+  EXPECT_EQ(status_of(script("first: int, b: int", "")), GAI_OK);
+}
+
+TEST(BoundReloads, KeepHandlesWhileAnEnumOnlyGrows) {
+  const auto script = [](const std::string& cases) {
+    return module_of(("enum Side { " + cases + R"( }
+      global wind = Side.right
+      signal turn(to: Side)
+      behaviour Facing { var side = Side.left; on turn(to) { next side = to } }
+      cell A: Facing { }
+      spawn A a { })")
+                         .c_str());
+  };
+  const Module first = script("left, right");
+  const std::string side = "; enum Side { left, right }";
+  const gai_global wind = first.global("wind", ("Side" + side).c_str());
+  const gai_signal turn = first.signal("turn", ("(Side)" + side).c_str());
+  enum class Side : int32_t { Left, Right };
+  World world = started(first);
+  for (const char* cases : {"left, right, up", "left, right, up, down", "left, right"}) {
+    world.reload(script(cases));
+    for (const char* owner : {"A", "Facing"}) {
+      const gai_member member = first.member(owner, "side", ("Side" + side).c_str());
+      world.write(world.cell("a"), member, Side::Left);
+      world.send(world.cell("a"), turn, world.read<Side>(wind));
+      world.step(0.1F);
+      EXPECT_EQ(world.read<Side>(world.cell("a"), member), Side::Right) << cases;
+    }
+  }
+  world.reload(script("left, right, up"));
+  world.reload(script("right, left, up"));
+  EXPECT_THROW(world.read<Side>(wind), Error);
+}
+
 TEST(BoundReloads, AreRefusedUntilTheHostUnbinds) {
   const std::string plain = "fn look(towards: Side) -> Hit = Hit { at: 1, side: towards }\n";
   const Module edits[] = {

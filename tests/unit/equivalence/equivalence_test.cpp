@@ -1,5 +1,4 @@
 // No optimisation may change a bit. GAI_SEEDS=N tries more scripts than the default.
-#include <cctype>
 #include <cstdlib>
 
 #include <gmock/gmock.h>
@@ -27,8 +26,7 @@ class RandomScript : public testing::TestWithParam<uint32_t> {
     // Only a script gets the compiler's warnings, so of stderr just the count of faults is compared.
     const std::string last_line =
         result.errors.substr(result.errors.rfind('\n', result.errors.size() - 2) + 1);
-    return result.output +
-           (last_line.starts_with("gai:") || std::isdigit(last_line.c_str()[0]) != 0 ? last_line : "");
+    return result.output + (last_line.starts_with("and ") ? last_line : "");
   }
 
   TempFolder folder_;
