@@ -26,6 +26,7 @@ class ScoringOperation {
     switch (expr_.op) {
       case Op::Early: return {expr_.type, {early()}};
       case Op::MatchRunning: return {expr_.type, {match_running()}};
+      case Op::IsTaken: return {expr_.type, {is_taken()}};
       case Op::BeatsBar: return {expr_.type, {beats_bar(operand(0))}};
       case Op::ScoreInLanes: return {expr_.type, {emit_score_in_lanes(body_, expr_)}};
       case Op::Normalise: {
@@ -44,6 +45,16 @@ class ScoringOperation {
  private:
   Val operand(size_t index) { return *codegen::emit(body_, expr_[index]); }
   std::vector<Value> bindings() { return emit_operands(body_, expr_, 2); }
+  Val is_taken() {
+    const Value cell = codegen::emit(body_, expr_[0]);
+    const Val table = body_.view(&abi::View::sole_holders);
+    const Val slot = llvm_.convert(*cell, Scalar::I32);
+    const Val holder =
+        cell.location && cell.location->is_block
+            ? llvm_.load_mostly_in_order(Scalar::I32, table, slot, body_.fixed())
+            : llvm_.load(Scalar::I32, llvm_.element(table, slot, sizeof(uint32_t)), body_.fixed());
+    return (holder != llvm_.i32(0)) & (holder != llvm_.convert(operand(1), Scalar::I32));
+  }
   Val bar() { return *body_.get(scores_.bar); }
   void set_bar(Val bar) { body_.set(scores_.bar, {scores_.bar.type, {bar}}); }
   void load_bar() { set_bar(load_field(sink_, &abi::ScoreSink::bar)); }

@@ -32,6 +32,7 @@ class Clauses {
   Clauses(Lowering& lowering, ClauseOwner owner);
 
   Lowering& lowering() const { return lowering_; }
+  const CellType& type() const { return *owner_.type; }
   const std::vector<check::Field>& record() const { return record_; }
   // A function of this owner that has no body yet.
   ir::Function function(const std::string& clause, ir::Kind kind = ir::Kind::Clause) const;

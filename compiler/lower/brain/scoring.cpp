@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/ir/rewrite.h"
+#include "compiler/lower/brain/shortcuts.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -20,12 +21,14 @@ namespace {
 
 class ScoringBuilder {
  public:
-  ScoringBuilder(Lowering& lowering, const Option& option, const Schedule& schedule, Scoring purpose)
+  ScoringBuilder(Lowering& lowering, const Option& option, const Schedule& schedule, Scoring purpose,
+                 ClassId type)
       : lowering_(lowering),
         build_(lowering.at(option.span)),
         option_(option),
         schedule_(schedule),
         purpose_(purpose),
+        self_(build_.self(type)),
         lane_level_(purpose == Scoring::Best ? schedule.lane_level : std::nullopt),
         factors_(option.considerations.size() + 1) {}
 
@@ -197,6 +200,10 @@ class ScoringBuilder {
     bound_.push_back(value);
     const Expr* inner = combination(level(depth + 1));
     bound_.pop_back();
+    if (purpose_ != Scoring::Survey && claims_binding_alone(lowering_.plan, option_, binding.local)) {
+      const Expr* is_taken = both(build_.test(Op::Not, {running_}), build_.test(Op::IsTaken, {value, self_}));
+      inner = build_.when(build_.test(Op::Not, {is_taken}), inner, nullptr, ir::kEager);
+    }
     running_ = outer_running;
     // A list that is made from a plain var may hold a cell that is gone.
     if (value->type->is_cell())
@@ -280,6 +287,7 @@ class ScoringBuilder {
   const Option& option_;
   const Schedule& schedule_;
   const Scoring purpose_;
+  const Expr* self_;
   const std::optional<size_t> lane_level_;
 
   // Reads of the locals that hold these, as of the level that is being built
@@ -302,7 +310,7 @@ InstanceId add_scoring_function(const Clauses& clauses, const Option& option, co
   ir::Function function = clauses.function(function_name(purpose), ir::Kind::Score);
   function.outputs = function.inputs;
   function.is_rarely_run = purpose == Scoring::Survey;
-  function.body = ScoringBuilder(clauses.lowering(), option, schedule, purpose).build();
+  function.body = ScoringBuilder(clauses.lowering(), option, schedule, purpose, clauses.type().id).build();
   return clauses.lowering().add(std::move(function));
 }
 

@@ -68,6 +68,32 @@ bool guard_draws(const Plan& plan, const Option& choice) {
       code, [&](const Expr* part) { return part != nullptr && plan.analysis.of(*part).draws; });
 }
 
+bool claims_binding_alone(const Plan& plan, const Option& option, LocalId binding) {
+  const auto is_local = [](const Expr* cell, LocalId local) {
+    return narrowest(*cell).op == Op::Local && narrowest(*cell).as<LocalId>() == local;
+  };
+  const auto claims_alone = [&](const std::vector<Claim>& claims, LocalId local) {
+    return std::ranges::any_of(claims, [&](const Claim& claim) {
+      return claim.pool == nullptr && claim.slots == nullptr && is_local(claim.cell, local);
+    });
+  };
+  bool is_claimed = claims_alone(option.claims, binding);
+  if (option.kind == OptionKind::Choice) {
+    if (guard_draws(plan, option)) return false;
+    const Step& step = option.steps.front();
+    const Action& action = plan.program.actions[step.action];
+    for (size_t i = 0; i < step.arguments.size(); ++i)
+      is_claimed |= is_local(step.arguments[i], binding) && claims_alone(action.claims, action.parameters[i]);
+  }
+  const auto draws = [&](const Expr* clause) { return clause != nullptr && plan.analysis.of(*clause).draws; };
+  const auto consideration_draws = [&](const Consideration& one) {
+    return draws(one.input) || draws(one.from) || draws(one.to) || draws(one.curve);
+  };
+  return is_claimed && !draws(option.when) && !draws(option.weight) && !draws(option.wants) &&
+         std::ranges::none_of(option.considerations, consideration_draws) &&
+         std::ranges::none_of(option.bindings, draws, &Binding::values);
+}
+
 bool ignores_worker(const Plan& plan, const Action& offer) {
   const auto reads_worker = [&](const Expr& node) {
     return node.op == Op::Local && node.as<LocalId>() == offer.parameters[0];

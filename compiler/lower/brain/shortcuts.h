@@ -13,4 +13,9 @@ bool ignores_worker(const Plan& plan, const check::Action& offer);
 // Whether asking twice if one of the choice's combinations can start would change its chances.
 bool guard_draws(const Plan& plan, const check::Option& choice);
 
+// Whether the option, or a choice's first action, claims the cell of this binding for itself alone, and
+// scoring draws no random number. The scoring loop can then pass over the cells that are taken, which in a
+// crowd is most of them.
+bool claims_binding_alone(const Plan& plan, const check::Option& option, check::LocalId binding);
+
 }  // namespace gai::lower
