@@ -253,7 +253,8 @@ struct Brain {
       script_digest;  // a hash of the script's tokens, if it has goals: a search goes on only under its own
 };
 
-// The column of Role::Mind is the runtime's own; the compiler knows only its size.
+// The layout of the Role::Mind column belongs to the runtime (runtime/brain/mind.h). The compiler needs only
+// its size.
 inline constexpr uint32_t kMindSize = 232;
 inline constexpr uint32_t kOptionStateSize = 32;
 

@@ -7,7 +7,7 @@
 namespace gai::runtime {
 namespace {
 
-// In loop steps, so that host code which asks without end is stopped.
+// What one question costs in loop steps, so that host code which asks without end is stopped.
 constexpr int64_t kStepsPerInquiry = 1000;
 
 template <typename Declared>
@@ -74,7 +74,7 @@ abi::Problem serve_last_score(abi::Context* context, abi::Ref cell, abi::Symbol 
   });
 }
 
-// For the running combination, or else the first. Null if there is none.
+// Searches for a plan for the goal's running combination, or else its first. Gives null if it has none.
 const PlanOutcome* search_for_host(Turn& turn, uint32_t index) {
   const abi::Option& goal = turn.brain.options[index];
   if (turn.mind.option == MaybeIndex(index) && !turn.refers_to_gone(*goal.record, turn.mind.records.at(0))) {

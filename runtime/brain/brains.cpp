@@ -16,10 +16,10 @@ bool makes_claims(const abi::Brain& brain) {
                              [](const abi::Action& action) { return action.claim_count != 0; });
 }
 
-// In two stages, since an object's row is known only from its slot.
+// Prefetching has two stages, this many rows apart, since an object's row is known only from its slot.
 constexpr int32_t kStageRows = 3;
 
-void look_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
+void prefetch_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
   if (later.option) {
     prefetch(later.records.at(0));
     prefetch(later.tasks.begin());
@@ -91,8 +91,8 @@ void Brains::begin_iteration() {
     minds += type.marks.size();
   }
   requesters_.reserve(std::bit_ceil(minds));
-  for (const QueuedSignal& letter : state_.signals.queued()) {
-    if (Mind* mind = find(letter.receiver)) mind->must_decide = true;
+  for (const QueuedSignal& queued : state_.signals.queued()) {
+    if (Mind* mind = find(queued.receiver)) mind->must_decide = true;
   }
   searches_.run();
   purse_ = searches_.purse_for(searches_.planning_ranges());
@@ -122,8 +122,9 @@ void Brains::show_sole_holders() {
   });
 }
 
-// Those who have waited longest go first, then in the order in which they were last served, so that turns go
-// round. What is left of the budget is kept for cells whose decision may yet fall due in this iteration.
+// Shares out the decision budget. The cells that have waited longest go first, and ties go by the order in
+// which they were last served, which makes it round-robin. What is left of the budget is kept for cells whose
+// decision may still fall due in this iteration.
 void Brains::ration_decisions() {
   constexpr int kWaitShift = 31;
   constexpr uint64_t kDue = uint64_t{1} << 63;
@@ -166,14 +167,14 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Brain, cell_type);
   BrainType& type = *std::ranges::find(types_, cell_type, &BrainType::cell_type);
   const int64_t now = state_.view.time;
-  const Turn::Round round(worker, cell_type);
-  round.brain_scratch.purse = purse_;
+  const Turn::Batch batch(worker, cell_type);
+  batch.brain_scratch.purse = purse_;
   state_.cells.carry_over(cell_type, begin, end);
   const abi::Ref* cells = state_.cells.refs(cell_type).data();
   const int32_t count = count_of(type);
   const bool follows_interval = type.brain->longest_think_interval != nullptr;
   for (int32_t row = begin; row < end; ++row) {
-    const Mind& mind = round.mind_at(row);
+    const Mind& mind = batch.mind_at(row);
     const bool may_decide = type.marks[row] != kOverBudget;
     if (mind.is_paused) {
       type.marks[row] = kIsPaused;
@@ -182,15 +183,15 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
     if (!mind.option && !(mind.is_due(now) ? may_decide : follows_interval)) continue;
     if (row + (3 * kStageRows) < count) {
       for (size_t byte = 0; byte < sizeof(Mind) + sizeof(OptionState); byte += Buffer::kAlignment)
-        prefetch(offset_by(&round.mind_at(row + (3 * kStageRows)), byte));
+        prefetch(offset_by(&batch.mind_at(row + (3 * kStageRows)), byte));
       prefetch(cells + row + (3 * kStageRows));
-      prefetch(round.serials + row + (3 * kStageRows));
+      prefetch(batch.serials + row + (3 * kStageRows));
     }
     if (row + (2 * kStageRows) < end)
-      look_ahead(state_.cells, round.mind_at(row + kStageRows), round.mind_at(row + (2 * kStageRows)));
-    if (begin_turn(round, row, may_decide)) type.marks[row] |= kHasChanged;
+      prefetch_ahead(state_.cells, batch.mind_at(row + kStageRows), batch.mind_at(row + (2 * kStageRows)));
+    if (begin_turn(batch, row, may_decide)) type.marks[row] |= kHasChanged;
   }
-  searches_.settle(round.brain_scratch.purse);
+  searches_.settle(batch.brain_scratch.purse);
 }
 
 void Brains::postpone_paused() noexcept {

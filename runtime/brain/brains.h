@@ -1,5 +1,7 @@
-// All the brains of a world. In phase 3 each changes only its own Mind, and reads the others' claims and
-// names as the iteration began. What concerns others is settled afterwards, in spawn order.
+// Runs all the brains of a world, as its BrainSystem. In phase 3 the brains run in parallel: each changes
+// only its own Mind, and sees the claims and the activities of the others as they were when the iteration
+// began. Whatever concerns other cells, such as a claim, is settled afterwards in spawn order
+// (settlement.cpp).
 #pragma once
 
 #include <memory_resource>
@@ -27,15 +29,15 @@ class Brains final : public BrainSystem {
   void add_to(Hasher& hasher) const override;
   void validate(Validator& validator) const override;
 
-  // At most so many cells decide in an iteration; 0 for any number.
+  // Limits how many cells may decide in one iteration. 0 means no limit.
   void set_decision_budget(int32_t decisions) { budget_ = decisions; }
   void set_log_handler(const LogHandler& handler) { log_ = handler; }
   bool logs(LogChannel channel) const { return (log_.channels & static_cast<uint32_t>(channel)) != 0; }
 
   // Null if the cell is gone or has no options.
   Mind* find(abi::Ref cell) const;
-  const abi::Brain& brain_of(abi::Ref cell) const;  // of one that has a mind
-  // Calls `visit(mind, brain, cell)` for each. No despawn may be unsettled.
+  const abi::Brain& brain_of(abi::Ref cell) const;  // the cell must have a Mind
+  // Calls `visit(mind, brain, cell)` for each cell that has a Mind. No despawn may be unsettled.
   template <typename Visit>
   void for_each(const Visit& visit) const {
     for (const BrainType& type : types_) {
@@ -45,7 +47,7 @@ class Brains final : public BrainSystem {
   }
 
   const ClaimCounts& claims() const { return claims_; }
-  // After the minds have been replaced from outside.
+  // Rebuilds the claim counts, after a load or a reload has replaced the minds.
   void recount_claims();
   void set_claims(const ClaimCounts& claims) {
     claims_ = claims;
@@ -57,12 +59,12 @@ class Brains final : public BrainSystem {
   BrainScratch& scratch_of(const Worker& worker) const { return *scratches_[worker.number]; }
 
  private:
-  // What is noted of a row for one iteration, as a mask.
+  // The bits of `BrainType::marks`, which hold for one row and one iteration.
   static constexpr uint8_t kOverBudget = 1;
   static constexpr uint8_t kHasChanged = 2;
   static constexpr uint8_t kIsPaused = 4;
 
-  // The cells of one type.
+  // A cell type that has a brain.
   struct BrainType {
     uint32_t cell_type;
     const abi::Brain* brain;
@@ -129,9 +131,9 @@ class Brains final : public BrainSystem {
   bool has_paused_ = false;  // in this iteration
 };
 
-// For `Settings::make_brains`.
+// The factory to put in `Settings::make_brains`.
 std::shared_ptr<BrainSystem> make_brains(State& state);
-// Of a State that was made with that.
+// Gives the brains of a State that was made with that factory.
 inline Brains& brains_of(const State& state) { return static_cast<Brains&>(*state.brains); }
 
 // The services through which scripts ask about brains.

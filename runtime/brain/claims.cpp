@@ -34,7 +34,8 @@ void ClaimCounts::remove(const ClaimKey& key) {
   size_t gap = find(key);
   if (--entries_[gap].holders != 0) return;
   --used_;
-  // Entries that had to pass this place move back, so that no search stops short of them.
+  // This is backward-shift deletion: entries that probed past the gap move into it, so that lookups still
+  // reach them.
   const size_t mask = entries_.size() - 1;
   for (size_t place = after(gap); entries_[place].holders != 0; place = after(place)) {
     const size_t home = home_of(entries_[place].cell, entries_[place].pool);

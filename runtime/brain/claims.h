@@ -1,5 +1,5 @@
-// How many cells hold each claim. It is an index of the minds' holds and no state of its own, and it stands
-// still while brains run.
+// Indexes of the claims that cells hold. The state itself is in each `Mind::holds`; these tables are derived
+// from it, and answer quickly whether a claim is free. They do not change while brains run in parallel.
 #pragma once
 
 #include <algorithm>
@@ -13,14 +13,15 @@
 
 namespace gai::runtime {
 
+// A hash table from each claim to the number of cells that hold it.
 class ClaimCounts {
  public:
   explicit ClaimCounts(std::pmr::memory_resource& memory) : entries_(&memory) {}
 
   int32_t holders(const ClaimKey& key) const { return used_ == 0 ? 0 : entries_[find(key)].holders; }
-  size_t size() const { return used_; }  // of the claims that have a holder
+  size_t size() const { return used_; }  // counts the claims that have a holder
 
-  size_t total() const;  // of the holders of them all
+  size_t total() const;  // counts the holders of all claims
 
   void reserve(size_t more);
   void add(const ClaimKey& key);  // within the room that was reserved
@@ -39,7 +40,7 @@ class ClaimCounts {
   }
   size_t after(size_t place) const { return (place + 1) & (entries_.size() - 1); }
 
-  // Where the key is, or would go.
+  // Gives the place where the key is, or where it would be inserted.
   size_t find(const ClaimKey& key) const {
     size_t place = home_of(key.cell, key.pool);
     while (entries_[place].holders != 0 && ClaimKey{entries_[place].cell, entries_[place].pool} != key)
@@ -51,14 +52,14 @@ class ClaimCounts {
   size_t used_ = 0;
 };
 
-// The table behind `abi::View::sole_holders`. Like ClaimCounts it is an index of the minds' holds.
+// The table behind `abi::View::sole_holders`: for each slot, the cell that has an exclusive claim on it.
 class SoleHolders {
  public:
   explicit SoleHolders(std::pmr::memory_resource& memory) : by_slot_(&memory) {}
 
   const uint32_t* table() const { return by_slot_.data(); }
   void cover(size_t slots) { by_slot_.resize(std::max(slots, by_slot_.size())); }
-  // After this it is empty, and stays so until it is filled anew.
+  // Empties the table, which then stays empty until `cover` is called and it is filled again.
   void invalidate() { by_slot_.clear(); }
   bool is_valid() const { return !by_slot_.empty(); }
 

@@ -1,6 +1,6 @@
-// Where a brain's turn stands. Most turns run from start to end in one go. One that cannot go on in the
-// frozen world is suspended, and resumed later in the same iteration, so none of this is state that a save
-// holds.
+// A brain's turn is a state machine, and a Continuation is its position. Most turns run from start to end at
+// once. A turn that cannot go on in the frozen world is suspended, and resumed later in the same iteration.
+// No turn is suspended between iterations, so saves hold none of this.
 #pragma once
 
 #include <cstdint>
@@ -42,9 +42,9 @@ enum class Stage : uint8_t {
 // What a suspended turn waits for.
 enum class Awaiting : uint8_t {
   Nothing,
-  Writes,      // its hooks' writes to land, as its next clause reads them
-  Population,  // the same, and also its spawns and despawns
-  Turn,        // its turn among the cells that finish a contended action: see abi::Action::is_contended
+  Writes,        // its hooks' writes have to land, since its next clause reads them
+  Population,    // its spawns and despawns have to land too
+  SerialFinish,  // contended actions finish one at a time: see abi::Action::is_contended
 };
 
 enum class Ending : uint8_t { Succeeded, Failed, Cancelled };
@@ -53,17 +53,18 @@ struct Continuation {
   Stage stage = Stage::Review;
   Awaiting awaiting = Awaiting::Nothing;
   bool may_decide = true;
-  // The turn of a brain that has lost a claim: it may choose and claim anew, but starts no action.
+  // Set for the extra turn of a brain that has lost a claim. It may choose and claim again, but starts no
+  // action.
   bool only_claims = false;
   bool has_started_action = false;
   uint32_t level = 0;  // a place in `Mind::tasks`
 
-  // While something ends
-  uint32_t first_cancelled = 0;      // a level
-  Stage after_cancel = Stage::Done;  // once the tasks from there on are cancelled
-  Stage after_ending = Stage::Done;  // once the option or its plan is dropped
+  // These are used while an option or a task is ending.
+  uint32_t first_cancelled = 0;      // the level of the outermost task to cancel
+  Stage after_cancel = Stage::Done;  // the next stage once those tasks are cancelled
+  Stage after_ending = Stage::Done;  // the next stage once the option or its plan is dropped
   Ending ending = Ending::Cancelled;
-  bool lacks_claim = false;  // the task that fails
+  bool lacks_claim = false;  // the task fails because it could not get a claim
   const char* why = nullptr;
 };
 
@@ -71,7 +72,7 @@ struct SuspendedTurn {
   uint64_t serial;
   abi::Ref cell;
   Continuation at;
-  uint32_t draws;  // of random numbers so far
+  uint32_t draws;  // how many random numbers the turn has drawn
 };
 
 }  // namespace gai::runtime

@@ -1,4 +1,4 @@
-// The second half of a decision: from a group's candidates to a winner.
+// The second half of a decision, after scoring.cpp: picks the winner among the candidates of a group.
 #include "runtime/brain/decision.h"
 
 #include <cmath>
@@ -30,17 +30,17 @@ const Candidate* Decision::make() {
     if (index < open_groups) {
       Candidate* winner = pick(group);
       if (winner == nullptr) continue;
-      if (!was_vetted_enough(*winner)) {
+      if (!passes_deferred_checks(*winner)) {
         for (const uint32_t option : group.options) mind_.option_states()[option].score = 0;
-        vets_fully_ = true;
-        --index;  // the same group again
+        checks_fully_ = true;
+        --index;  // scores the same group again, with full checks
         continue;
       }
       rule(*winner, {Verdict::Chosen});
       return turn_.fault == 0 ? winner : nullptr;
     }
-    // Nothing here can take over, so nothing is searched for. Lower groups are scored down to the running
-    // one.
+    // No option of this group may interrupt, so no plan or offer is searched for. The later groups are still
+    // scored, down to that of the running option.
     is_overruled_ |= !candidates_.front().is_running;
     for (const Candidate& candidate : candidates_) {
       if (candidate.is_running) break;
@@ -56,7 +56,8 @@ const Candidate* Decision::make() {
   return nullptr;
 }
 
-// They are the first so many. More than there are means that the cell may also fall idle.
+// Gives how many groups, from the first on, may interrupt the running action. A number above the count of
+// groups means that the cell may also become idle.
 uint32_t Decision::groups_that_may_interrupt() const {
   auto strictest = abi::Interruptible::Always;
   for (const Task& task : mind_.tasks) {
@@ -93,7 +94,8 @@ Candidate* Decision::running_candidate() {
   return found == candidates_.end() ? nullptr : &*found;
 }
 
-// Among the first `count`, by score. Infinite scores are alike, and leave the others no chance.
+// Draws one of the first `count` candidates, weighted by score. Infinite scores are equally likely, and leave
+// the others no chance.
 size_t Decision::draw(size_t count) {
   size_t infinite = 0;
   while (infinite < count && std::isinf(candidates_[infinite].score)) ++infinite;
@@ -118,7 +120,8 @@ Candidate* Decision::pick_weighted() {
   return nullptr;
 }
 
-// Only a viable candidate takes one of the places, so they are proved from the best down.
+// Only a viable candidate counts among the best, so plans and offers are searched for from the highest score
+// down.
 Candidate* Decision::pick_among_best(const abi::Group& group) {
   constexpr float kAll = 100;
   const auto has_place = [&](const Candidate& candidate, size_t ahead) {

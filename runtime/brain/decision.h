@@ -6,7 +6,7 @@
 
 namespace gai::runtime {
 
-// What became of a combination.
+// Why a combination won or lost a decision.
 enum class Verdict : uint8_t {
   Chosen,
   Outscored,
@@ -28,6 +28,7 @@ enum class Verdict : uint8_t {
   Thinking,
 };
 
+// A Verdict, with the details that an explanation needs.
 struct Ruling {
   Verdict verdict = Verdict::Outscored;
   Blocker blocker = Blocker::None;  // of the first action, or of the option's claims
@@ -36,19 +37,21 @@ struct Ruling {
   Obstacle obstacle{};
 };
 
-// What is added to a combination's fresh score, or stands in for it.
+// The advantage of the running combination. `held`, the decaying score of its `hold`, replaces a lower fresh
+// score, and `inertia` is added on top.
 struct Momentum {
   float held = 0;
   float inertia = 0;
 };
 
-// With a observer a decision is a dry run: it changes no state, and shows every combination.
+// Watches a decision for `explain`. A decision with an observer is a dry run: it changes no state, and it
+// scores every combination.
 class DecisionObserver {
  public:
-  // The candidate's `order` counts these calls.
+  // Called for each combination that is scored. The candidate's `order` counts these calls.
   virtual void scored(const Candidate& candidate, const abi::ScoreSink& sink, const Momentum& momentum,
                       const Ruling& ruling) = 0;
-  // In place of `scored`, for one that has only its first `bound` bindings.
+  // Called in place of `scored` for a combination that faults. Only its first `bound` bindings are set.
   virtual void faulted(const Candidate& candidate, uint32_t bound, abi::Fault fault) = 0;
   virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
   virtual void opened(uint32_t group) = 0;
@@ -62,9 +65,10 @@ class Decision {
   explicit Decision(Turn& turn, DecisionObserver* observer = nullptr)
       : turn_(turn), mind_(turn.mind), observer_(observer), candidates_(turn.brain_scratch.candidates) {}
 
-  // The winner, which lasts until the thread's next decision; null if there is none.
+  // Gives the winner, or null if there is none. The pointer is valid until the thread's next decision.
   const Candidate* make();
-  // The running action may not be interrupted, so it goes on although its option has not won.
+  // Whether the running action goes on only because it may not be interrupted, although its option has not
+  // won.
   bool is_overruled() const { return is_overruled_; }
 
  private:
@@ -72,9 +76,10 @@ class Decision {
     Decision* decision;
     uint32_t option;
     bool keeps_only_best;
-    // Besides the running combination it gets one proposal at most, which nothing can rule out.
+    // Set if the sink gets at most one proposal besides the running combination, and nothing can rule that
+    // one out.
     bool is_unopposed = false;
-    bool has_refused = false;  // one that is not running
+    bool has_refused = false;  // it has ruled out a combination that is not running
   };
 
   static abi::Fault on_proposal(abi::Context* context, abi::ScoreSink* sink, float fresh,
@@ -84,9 +89,9 @@ class Decision {
   void take_proposal(OptionSink& sink, float fresh, bool is_running);
   void take_fault(OptionSink& sink, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
-  Ruling vet(const Candidate& candidate);
-  Ruling vet_first_action(const Candidate& candidate);
-  bool was_vetted_enough(const Candidate& winner);
+  Ruling check_candidate(const Candidate& candidate);
+  Ruling check_first_action(const Candidate& candidate);
+  bool passes_deferred_checks(const Candidate& winner);
 
   uint32_t groups_that_may_interrupt() const;
   void rank();
@@ -108,9 +113,9 @@ class Decision {
   std::pmr::vector<Candidate>& candidates_;
   uint32_t scored_ = 0;
   bool is_overruled_ = false;
-  // Whether each choice's first action is looked at in full: its arguments, and the claims of the steps that
-  // it starts with. As that is seldom needed, it is done for the winner alone until a winner has failed it.
-  bool vets_fully_ = observer_ != nullptr;
+  // Whether each choice's first action is checked in full, with its arguments and the claims of the steps
+  // that it starts with. That is seldom needed, so only the winner is checked in full until a winner fails.
+  bool checks_fully_ = observer_ != nullptr;
 };
 
 }  // namespace gai::runtime

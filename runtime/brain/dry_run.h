@@ -1,4 +1,5 @@
-// Lets the host run a brain's clauses between iterations, as the next iteration would and to no effect.
+// Two scopes for running a brain's clauses without any effect: DryRun within a turn, and HostTurn between
+// iterations, as for `explain`.
 #pragma once
 
 #include <optional>
@@ -7,8 +8,7 @@
 
 namespace gai::runtime {
 
-// Within a turn: whatever runs while one lives uses up none of the turn's random draws or steps, and leaves
-// no fault.
+// Code that runs while a DryRun exists uses up none of the turn's random draws or steps, and leaves no fault.
 class DryRun {
  public:
   explicit DryRun(Turn& turn)
@@ -28,9 +28,10 @@ class DryRun {
   abi::Fault contained_fault_;
 };
 
+// Sets up a Turn for the host, in which clauses give what they would give in the next iteration.
 class HostTurn {
  public:
-  // Within a HostCall, for a cell that has a mind.
+  // It must be made within a HostCall, and the cell must have a Mind.
   HostTurn(State& state, abi::Ref cell) : state_(state) {
     state.settle();
     state.graphs.refresh();

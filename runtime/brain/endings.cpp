@@ -37,7 +37,7 @@ Stage Lifecycle::cancel_from(uint32_t level, const char* why, Stage then) {
   return level < mind_.tasks.size() ? Stage::CancelTasks : then;
 }
 
-// A choice waits for the innermost `retry` there is.
+// Applies the cooldowns of a failed task and of those around it. A choice takes the innermost `retry`.
 Stage Lifecycle::fail_task() {
   for (uint32_t level = 0; level <= at_.level; ++level) {
     if (must_wait(action_at(level).reads, abi::ClauseKind::Cooldown)) return Stage::FailTask;
@@ -101,7 +101,7 @@ Stage Lifecycle::give_up_plan() {
   return at_.after_ending == Stage::Done ? Stage::OptionTick : at_.after_ending;
 }
 
-// A goal's `finish` or `cancel`.
+// Runs a goal's `finish` or `cancel` hook.
 Stage Lifecycle::option_hook() {
   const abi::Option& option = turn_.running_option();
   const bool has_succeeded = at_.ending == Ending::Succeeded;

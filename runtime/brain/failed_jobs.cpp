@@ -6,7 +6,7 @@
 namespace gai::runtime {
 namespace {
 
-// From a worker's next success until its failed jobs compete like any others.
+// This long after a worker's next success, its failed jobs compete like any others again.
 constexpr int64_t kFailureMemory = 60 * kOneSecond;
 
 bool is_forgotten(const FailedJob& job, int64_t now) {

@@ -1,4 +1,5 @@
-// A worker's memory of the jobs that went wrong: see FailedJob.
+// A cell that does `work` remembers the jobs that went wrong, and prefers others. Otherwise a near job that
+// always fails would keep it from all the rest. These functions maintain `Mind::failed_jobs`.
 #pragma once
 
 #include "runtime/brain/turn.h"
@@ -10,15 +11,15 @@ enum class JobFailure : uint8_t {
   Failed,     // the worker could not get there, or could not do it
 };
 
-// Of the running work and its job. Gives whether the job was being avoided already, in which case the work
-// has nothing better left.
+// Records that the running work has failed at its job. Gives whether the job was being avoided already, in
+// which case the work has nothing better left.
 bool remember_failure(Turn& turn, JobFailure failure, int64_t retry);
 void remember_success(Turn& turn);
 
-// Null unless `work` should pass this job over.
+// Gives the record of the failure if `work` should avoid this job, or else null.
 const FailedJob* find_avoided_job(const Mind& mind, uint32_t work, uint32_t offer, abi::Ref object,
                                   int64_t now);
-// How long until `work` may try one of its failed jobs again. Without any to wait for, forever.
+// Gives the time until `work` may retry one of its failed jobs, or forever if it waits for none.
 int64_t time_to_next_retry(const Mind& mind, uint32_t work, int64_t now);
 
 }  // namespace gai::runtime

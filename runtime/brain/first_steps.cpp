@@ -5,7 +5,7 @@
 namespace gai::runtime {
 namespace {
 
-// The tables list only what some hook writes.
+// A table of reads lists only what some hook writes, so any entry for the clause is enough.
 bool reads_hooks_writes(abi::Array<abi::Read> reads) {
   return std::ranges::any_of(reads, [](const abi::Read& read) {
     return (read.by_any & static_cast<uint32_t>(abi::ClauseKind::Entry)) != 0;
@@ -14,8 +14,8 @@ bool reads_hooks_writes(abi::Array<abi::Read> reads) {
 
 }  // namespace
 
-std::pmr::vector<abi::Claim> foresee_first_steps(Turn& turn, const abi::Action& action,
-                                                 abi::Activity activity) {
+std::pmr::vector<abi::Claim> predict_first_claims(Turn& turn, const abi::Action& action,
+                                                  abi::Activity activity) {
   const DryRun dry_run(turn);
   std::pmr::vector<abi::Claim> claims(&turn.worker.scratch);
   bool follows_hook = false;
@@ -27,7 +27,8 @@ std::pmr::vector<abi::Claim> foresee_first_steps(Turn& turn, const abi::Action& 
     void* record = turn.new_record(*next.record);
     turn.run(step.arguments, activity, record);
     activity.record = record;
-    // A variant whose claims are free, or else any, whose claims then show that it is taken.
+    // A variant whose claims are free is preferred. Failing that any will do, and its claims tell the caller
+    // that the step is blocked.
     if (turn.choose_variant(next, activity) != Blocker::None &&
         turn.choose_variant(next, activity, Turn::Claims::Ignore) != Blocker::None)
       break;

@@ -1,5 +1,6 @@
-// A look ahead at the steps that an action starts with: the first of its `do`, the first of that one's, and
-// so on. They all start in the action's first iteration, so their claims are as good as its own.
+// Predicts the steps that an action starts with: the first step of its `do`, the first of that step's `do`,
+// and so on. They all start in the action's first iteration, so the action needs their claims as much as its
+// own.
 #pragma once
 
 #include <memory_resource>
@@ -18,9 +19,9 @@ inline bool first_step_claims(const abi::Brain& brain, const abi::Action& action
   return false;
 }
 
-// Their claims, for the rest of the turn. It stops at a step that a `start` hook may have a say in, or that
-// cannot start, and leaves no fault. `activity` has the action's whole record.
-std::pmr::vector<abi::Claim> foresee_first_steps(Turn& turn, const abi::Action& action,
-                                                 abi::Activity activity);
+// Gives the claims of those steps, in the turn's scratch memory. It stops at a step that a `start` hook could
+// affect or that cannot start, and leaves no fault. `activity` has the action's whole record.
+std::pmr::vector<abi::Claim> predict_first_claims(Turn& turn, const abi::Action& action,
+                                                  abi::Activity activity);
 
 }  // namespace gai::runtime

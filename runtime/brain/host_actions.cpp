@@ -75,7 +75,7 @@ void HostActions::open() {
 
 void HostActions::settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept {
   const int32_t iteration = state_.view.iteration;
-  // Without a token it was loaded, and the host has yet to hear of it.
+  // A call without a token comes from a save. The host has not heard of it, so it needs no cancel.
   if (std::exchange(mind.owes_cancel, false) && mind.token != 0) {
     guarded([&] { post({&brain.actions[mind.token_action], nullptr, cell, mind.token, iteration}); });
   }

@@ -1,4 +1,6 @@
-// The host's side of `extern action`s: which it has taken over, the events that it gets, and its answers.
+// The host can take over an `extern action`, such as walking by the game's own navigation. It then gets an
+// event with a token when the action starts or is cancelled, and answers with that token when it is done.
+// This class keeps which actions the host has taken over, the events, and the tokens.
 #pragma once
 
 #include <memory_resource>
@@ -16,36 +18,36 @@ struct State;
 
 class HostActions {
  public:
-  // All that it knows between iterations, besides what is bound.
+  // The state that lasts between iterations, apart from which actions are bound.
   struct Pending {
     explicit Pending(std::pmr::memory_resource& memory) : waiting(&memory) {}
 
-    std::pmr::vector<ActionEvent> waiting;  // cancels
+    std::pmr::vector<ActionEvent> waiting;  // cancel events for the next iteration
     uint32_t calls = 0;                     // a token is this count, and its cell's slot
     bool must_restart = false;
   };
 
   explicit HostActions(State& state);
 
-  // Every extern action of that name, from its next start on.
+  // Binds or unbinds every extern action of that name, from its next start on.
   void bind(std::string_view name, bool is_hosted);
   bool runs(uint32_t cell_type, uint32_t action) const {
     return is_hosted_[first_action_[cell_type] + action] != 0;
   }
 
-  // Whether the token's action was still waiting for it.
+  // Takes the host's answer. Gives whether the token's action was still waiting for it.
   bool answer(uint64_t token, bool succeeded);
 
   // After a load: the next iteration tells the host again of each action that waits for it.
   void restart_calls();
-  // From the world that this one replaces: its ledger.
+  // Takes over the pending state of the State that this one replaces.
   void inherit(const HostActions& old);
-  // Of an action of the module that this world's has replaced.
+  // Cancels a call that a reload has ended. The event's action belongs to the old module.
   void cancel_lost_call(ActionEvent event);
   const Pending& pending() const { return pending_; }
   void set_pending(const Pending& pending) { pending_ = pending; }
 
-  // Those of the iterations since `clear_events`.
+  // The events of the iterations since `clear_events`.
   std::span<const ActionEvent> events() const { return events_; }
   void clear_events();
 

@@ -85,16 +85,16 @@ bool Lifecycle::excuse_fault() {
   const abi::Fault fault = std::exchange(turn_.fault, 0);
   const int32_t shown_row = turn_.row;
   if (excuse == Excuse::WhenWithoutOwnWrites) turn_.row = turn_.worker.row;
-  const char* flaw = option_flaw();
-  if (flaw == nullptr && !option_when_holds()) flaw = "its `when` is false";
-  const bool ends_option = flaw != nullptr;
-  if (flaw == nullptr) flaw = coming_flaw();
+  const char* reason = why_option_is_invalid();
+  if (reason == nullptr && !option_when_holds()) reason = "its `when` is false";
+  const bool ends_option = reason != nullptr;
+  if (reason == nullptr) reason = coming_flaw();
   turn_.row = shown_row;
-  if (flaw == nullptr || turn_.fault != 0) {
+  if (reason == nullptr || turn_.fault != 0) {
     turn_.fault = fault;
     return false;
   }
-  at_.stage = ends_option ? end_option(Ending::Cancelled, flaw) : lose_tasks(flaw);
+  at_.stage = ends_option ? end_option(Ending::Cancelled, reason) : lose_tasks(reason);
   return true;
 }
 

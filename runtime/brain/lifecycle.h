@@ -1,5 +1,5 @@
-// The one state machine of goals, choices and work. In each iteration it ends what is met, then what is no
-// longer valid, decides if a decision is due, and advances the action.
+// The state machine that runs a brain's turn, for goals, choices and work alike. In each iteration it ends a
+// goal that is met, then whatever is no longer valid, decides if a decision is due, and advances the action.
 //
 // An option runs a stack of tasks. A level is a task's place in it, from 0 for the option's own step.
 //
@@ -24,7 +24,7 @@ class Lifecycle {
   // will see.
   bool run();
   const Continuation& continuation() const { return at_; }
-  // Why the running option's actions will not go on in the next turn, or null. It changes nothing.
+  // Gives the reason why the next turn will cancel the running option's actions, or null. It changes nothing.
   const char* coming_flaw();
 
  private:
@@ -38,20 +38,20 @@ class Lifecycle {
            catch_up(find_pending_writes(turn_, reads, clause));
   }
   bool catch_up(PendingWrites pending);
-  // Of the scoring and the search of one option, or of all for a null pointer.
+  // Finds the pending writes that the scoring or the search of an option reads. Null stands for all options.
   PendingWrites find_writes_under_decision(const abi::Option* option) const;
   // A hook that faults leaves no effects, even if the fault is then excused.
   abi::Outcome run_hook(abi::Routine hook, const abi::Activity& activity);
 
   // review.cpp
   Stage review();
-  const char* option_flaw() const;
-  const char* offer_flaw();
-  const char* flaw_at(uint32_t level);
+  const char* why_option_is_invalid() const;
+  const char* why_offer_is_invalid();
+  const char* why_task_is_invalid(uint32_t level);
   bool has_lost_claimed_cell(uint32_t depth) const;
   Stage review_tasks();
   bool claim_another_variant(uint32_t level);
-  Stage give_up_task(uint32_t level, const char* flaw);
+  Stage give_up_task(uint32_t level, const char* reason);
   bool next_plan_step_is_blocked();
   bool option_when_holds();
   bool when_still_holds();
@@ -120,8 +120,8 @@ class Lifecycle {
   const abi::Brain& brain_;
   Continuation at_;
   Awaiting awaited_;  // Nothing unless the turn has been resumed
-  bool may_finish_contended_ = awaited_ == Awaiting::Turn;
-  // Since the turn began or was resumed, and so in the world as it is now.
+  bool may_finish_contended_ = awaited_ == Awaiting::SerialFinish;
+  // Whether the brain has decided since the turn began or was resumed, and so in the world as it is now.
   bool has_decided_ = false;
   const Candidate* winner_ = nullptr;
   // What `Worker::turn_effects` was at the decision, and when the row was last copied.

@@ -1,6 +1,8 @@
-// All the state of one cell's brain: plain data in a column, which names actions and options by their place
-// in the abi::Brain. All zeros is a brain that has not thought yet. Times are microseconds of the world's
-// clock. mind_fields.h describes it for hashes and saves.
+// A Mind is all the state of one cell's brain: what it is running, its plan, its claims and its cooldowns. It
+// is plain data in a column, and names actions and options by their index in the abi::Brain. All zeros is a
+// brain that has not thought yet. Times are microseconds of the world's clock.
+//
+// mind_fields.h lists the fields for hashes, saves and validation, so a new field must be added there too.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +14,7 @@
 
 namespace gai::runtime {
 
-// An index, or none, which is all zeros.
+// An optional index. It is stored plus one, so that all zeros means none.
 class MaybeIndex {
  public:
   MaybeIndex() = default;
@@ -37,7 +39,7 @@ enum class TaskPhase : uint8_t {
   Finished,  // its `finish` has run, so it gets no `cancel`
 };
 
-// Where a `do` stands while it waits for a first step that an edit has removed. One further is 0.
+// The step of a `do` that waits for a first step which an edit has removed. Adding 1 wraps it to step 0.
 inline constexpr uint32_t kBeforeFirstStep = UINT32_MAX;
 
 // An action that is under way.
@@ -47,7 +49,7 @@ struct Task {
   uint32_t step = 0;    // of its `do`
   MaybeIndex previous{};
   int64_t began = 0;
-  int64_t finishes = 0;  // once it is reached
+  int64_t finishes = 0;  // when its `duration` ends; set once it is reached
   TaskPhase phase = TaskPhase::Due;
   bool is_hosted = false;
 
@@ -64,17 +66,18 @@ struct ClaimKey {
   friend bool operator==(const ClaimKey&, const ClaimKey&) = default;
 };
 
-// Between iterations every hold is Held.
+// Asked and Released last only until the landing, so between iterations every Hold is Held.
 enum class HoldState : uint8_t { Held, Asked, Released };
 
+// A claim that a cell holds or has asked for.
 struct Hold {
   ClaimKey key;
   int32_t slots;
-  uint32_t depth;  // 0 if it is the option's, else how many tasks there are up to its own
+  uint32_t depth;  // 0 for the option's claim, else the level of its task plus 1
   HoldState state;
 };
 
-// Why something is left out for a while.
+// The reason for a cooldown.
 enum class Wait : uint8_t {
   Rest,
   Retry,
@@ -83,7 +86,7 @@ enum class Wait : uint8_t {
   SearchLimit
 };
 
-// A variant of an action, or a combination of an option, that is left out.
+// Keeps one variant of an action, or one combination of an option, from being chosen for a while.
 struct Cooldown {
   int64_t until;
   uint32_t index;
@@ -99,9 +102,10 @@ struct FailedJob {
   uint32_t offer;   // in `Brain::actions`
   uint32_t option;  // the work that took it
   int64_t retry_at;
-  // 0 until the worker completes some job. However long an attempt takes, it thus gets to try all the others.
+  // This stays 0 until the worker completes some job, so that it tries all the other jobs first, however long
+  // an attempt takes.
   int64_t forgotten_at;
-  // False after the offer was merely withdrawn once, which is usual and held against no job.
+  // This is false if the offer was only withdrawn once, which is common and no reason to avoid the job.
   bool is_avoided;
 };
 
@@ -117,7 +121,7 @@ struct OptionState {
 
 enum class Request : uint8_t { None, Pending, Refused };  // for claims
 
-// The conversation with the host about an extern action.
+// The state of the call to the host for an extern action.
 enum class HostedCall : uint8_t { None, Wanted, Open, Done, Failed };
 
 // What a brain keeps from one option to the next. A reload carries it over as a whole.
@@ -125,7 +129,7 @@ struct DecisionState {
   int64_t next_decision;  // 0 while there is no interval
   MaybeIndex previous;    // for the actions that start next
   MaybeIndex last_action;
-  // In the queue for decisions
+  // The cell's standing in the queue for the decision budget.
   uint32_t iterations_waited;
   uint32_t queue_place;
   bool has_decided;
@@ -140,7 +144,7 @@ struct OptionProgress {
   int64_t began;
   int64_t held_since;
   float held;  // the score that its `hold` remembers
-  // Work
+  // The job of a running work.
   MaybeIndex offer;
   abi::Ref object;
   bool has_arrived;
@@ -150,7 +154,7 @@ struct OptionProgress {
   bool may_be_cheaper;  // a search that went on for longer might have found a cheaper plan
 };
 
-// What tells that a brain has nothing to do lies in the first cache line.
+// The fields that show that a brain has nothing to do come first, so skipping it reads one cache line.
 struct Mind : DecisionState, OptionProgress {
   // The host's side of an extern action
   uint64_t token;
@@ -158,12 +162,12 @@ struct Mind : DecisionState, OptionProgress {
   HostedCall call;
   bool owes_cancel;  // to the host, for `token`
 
-  // As of the last landing, for other cells.
+  // What other cells see of this one. It is updated as the writes land.
   MaybeIndex shown_option;
   MaybeIndex shown_action;
 
   Records records;         // the option's, the plan's, then the tasks'
-  PoolVector<Task> tasks;  // each a step of the one before
+  PoolVector<Task> tasks;  // a stack, in which each task is a step of the one before
   PoolVector<PlannedStep> plan;
   PoolVector<Hold> holds;
   PoolVector<Cooldown> cooldowns;
@@ -171,7 +175,7 @@ struct Mind : DecisionState, OptionProgress {
   PoolVector<FailedJob> failed_jobs;  // by ascending `object`
   PoolVector<GoalSearch> searches;
 
-  // The rest of its entry in the column.
+  // The option states and the facts follow the Mind in its column, since their sizes depend on the script.
   OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
   uint64_t* facts(const abi::Brain& brain) {
     return reinterpret_cast<uint64_t*>(option_states() + brain.options.size);
@@ -179,7 +183,7 @@ struct Mind : DecisionState, OptionProgress {
 
   bool is_due(int64_t now) const { return next_decision <= now || must_decide; }
 
-  // The innermost that has started.
+  // Gives the innermost action that has started.
   MaybeIndex action() const {
     for (uint32_t level = tasks.size(); level-- > 0;) {
       if (tasks[level].has_started()) return MaybeIndex(tasks[level].action);
@@ -195,7 +199,7 @@ inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& coo
                                  : brain.actions[cooldown.index].record);
 }
 
-// Each of these takes no memory and runs no script code.
+// None of the following functions allocates or runs script code.
 void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);  // with no task left
 // Ends whatever runs. Its claims and its call to the host are settled when the writes land.
@@ -204,9 +208,9 @@ void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
                     std::pmr::memory_resource& blocks);
 void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 void free_search(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks);
-// For a paused brain: moves all its moments `time` later, so that nothing runs out meanwhile.
+// Moves all of a paused brain's times later by `time`, so that nothing expires during the pause.
 void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time);
-// Gives back all its memory.
+// Frees all the memory of the Mind.
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 
 }  // namespace gai::runtime

@@ -1,4 +1,5 @@
-// The search for an offer among more objects than it pays to list.
+// The part of OfferSearch for when there are too many objects in reach to list. It finds the nearest open
+// offer, which fixes the radius, and then draws within that by rejection sampling.
 #include <cmath>
 #include <limits>
 
@@ -8,7 +9,7 @@ namespace gai::runtime {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
-// Each gate that a crowd starts from takes one for each offer.
+// Each place that a crowd starts from needs one area for each offer.
 constexpr size_t kMostExhaustedAreas = 128;
 
 bool holds_for_all_workers(OfferVerdict verdict, const abi::Offer& offer) {
@@ -24,8 +25,8 @@ float radius_from(const ExhaustedArea& area, const Position& centre) {
 
 }  // namespace
 
-// The losers of one landing take the nearest slots one after another. Each would look at all that the earlier
-// ones took, so each notes how far the offers are exhausted, and the next begins there.
+// The cells that lose a claim in one landing take the nearest slots one after another. To avoid quadratic
+// work, each notes the radius within which all offers are taken, and the next begins its search there.
 float OfferSearch::exhausted_radius(Offers offers) const {
   float least = kInfinity;
   for (const uint32_t action : offers) {
@@ -39,7 +40,7 @@ float OfferSearch::exhausted_radius(Offers offers) const {
 }
 
 void OfferSearch::note_exhausted(Offers offers, float radius) {
-  // Elsewhere a note would depend on which cells a thread has served before.
+  // In the parallel phase, the areas would depend on which cells a thread happened to run before.
   if (!turn_.brain_scratch.settles_claims) return;
   std::pmr::vector<ExhaustedArea>& areas = turn_.brain_scratch.exhausted_areas;
   for (const uint32_t action : offers) {
@@ -69,7 +70,7 @@ bool OfferSearch::try_nearer(Offers offers, abi::Ref object, Bounds& bounds) {
   });
 }
 
-// In rings that start thin, so that few objects beyond the nearest are looked at.
+// Searches in rings that start thin, so that few objects beyond the nearest are looked at.
 bool OfferSearch::find_nearest_in_rings(Offers offers, Bounds& bounds) {
   const std::span<const abi::Ref> objects = objects_of(offers);
   const SpatialIndex& index = index_of(offers);

@@ -50,7 +50,7 @@ bool OfferSearch::accepts(const abi::Offer& offer) const {
   });
 }
 
-// What has no position is at hand everywhere.
+// If the worker or the object has no position, the distance is 0.
 float OfferSearch::distance_to(abi::Ref object, const abi::Offer& offer) const {
   return has_distance(offer) ? distance_between(turn_.state.cells.position_of(object), centre_) : 0;
 }
@@ -99,8 +99,8 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
     list = known.insert(list, {&offer, 0, std::pmr::vector<abi::Ref>(known.get_allocator())});
   if (list->epoch == turn_.state.view.epoch) return list->objects;
 
-  // Whichever cell comes to make the list must not pay for it. An object that faults is listed, so that each
-  // worker meets the fault itself.
+  // The list is shared, so the cell that happens to make it is not charged for it. An object that faults is
+  // listed, so that each worker meets the fault itself.
   const std::span<const abi::Ref> objects = turn_.state.cells.refs(offer.offer->object_type);
   list->objects.clear();
   list->objects.reserve(std::bit_ceil(objects.size()));
@@ -121,7 +121,7 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
 
 // Gives false, having done nothing, unless all the offers have shortlists of at most that length.
 bool OfferSearch::list_shortlisted(Offers offers, size_t longest) {
-  // To a cell that holds a slot, that slot is free.
+  // A cell counts its own slot as free, so the shared lists are wrong for a cell that holds any claim.
   if (turn_.fault != 0 || !turn_.mind.holds.empty()) return false;
   for (const uint32_t action : offers) {
     if (offer_of(action).ignores_worker == 0 || shortlist_of(action).size() > longest) return false;
@@ -140,7 +140,7 @@ const SpatialIndex& OfferSearch::index_of(Offers offers) {
 }
 
 bool OfferSearch::list_open(Offers offers) {
-  // Each worker may look at every object.
+  // Each worker may look at every object, so the search checks the total budget itself.
   if (turn_.worker.steps_allowed <= 0 && turn_.fault == 0)
     turn_.fault = abi::fault_at(turn_.brain.actions[offers.front()].site, abi::Problem::TooMuchWork);
   const abi::Offer& offer = offer_of(offers.front());
@@ -179,7 +179,7 @@ FoundOffer OfferSearch::draw_listed() {
   return found[static_cast<size_t>(turn_.draw_fraction() * static_cast<double>(found.size()))];
 }
 
-// Of the failed jobs that are open again, the one that has waited longest.
+// Gives the failed job that has waited longest, among those that are open again.
 FoundOffer OfferSearch::oldest_failure() {
   const FailedJob* oldest = nullptr;
   for (const FailedJob& job : turn_.mind.failed_jobs) {

@@ -29,7 +29,7 @@ class OfferSearch {
  public:
   OfferSearch(Turn& turn, uint32_t work, const abi::Activity& activity);
 
-  // Its object is 0 if no offer is open.
+  // Draws an open offer. The result's object is 0 if there is none.
   FoundOffer draw();
 
   float distance_to(abi::Ref object, const abi::Offer& offer) const;

@@ -1,4 +1,4 @@
-// The life of an option, from the decision that chooses it to its last step.
+// The stages of Lifecycle that run an option, from the decision that chooses it to its last step.
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/first_steps.h"
@@ -28,7 +28,8 @@ Stage Lifecycle::decide() {
       mind_.held_since = turn_.now;
     }
     if (winner_ != nullptr) adopt_plan(*winner_);
-    // What could not take over gets its chance as soon as the action allows.
+    // If a better option could not interrupt, the brain keeps deciding, so that it wins as soon as the action
+    // allows.
     mind_.must_decide = decision.is_overruled();
     return advance_option();
   }
@@ -45,7 +46,8 @@ const char* Lifecycle::why_it_has_lost() {
   return option_when_holds() || turn_.fault != 0 ? "it has lost" : "its `when` is false";
 }
 
-// Decisions that come early keep the cell's place in the interval, or a signal to all would bunch them up.
+// An early decision keeps the cell's place in the interval. Otherwise a signal to all cells would make them
+// all decide in the same iterations from then on.
 void Lifecycle::schedule_decision() {
   const bool is_first = !std::exchange(mind_.has_decided, true);
   mind_.must_decide = false;
@@ -104,8 +106,8 @@ Stage Lifecycle::adopt() {
   return turn_.fault != 0 ? Stage::Adopt : advance_option();
 }
 
-// What begins and ends in one turn need not be recorded as running, unless someone watches. Gives whether it
-// was done.
+// A fast path for a choice that begins and ends in one turn: unless a probe or the log is watching, it need
+// not be recorded as running. Gives whether the choice was performed.
 bool Lifecycle::perform_at_once(const Candidate& winner) {
   const abi::Option& option = brain_.options[winner.option];
   if (option.is_instant == 0 || turn_.worker.turn_effects != 0 || at_.only_claims ||
@@ -216,7 +218,7 @@ Stage Lifecycle::arrive() {
   return cancel_from(0, "the worker has arrived", Stage::BeginStep);
 }
 
-// A goal's, or that of work on its way.
+// Runs the `tick` of a goal, or of a work whose worker has not arrived yet.
 Stage Lifecycle::option_tick() {
   const abi::Option& option = turn_.running_option();
   if (option.tick == nullptr || mind_.has_arrived || at_.only_claims) return Stage::Done;

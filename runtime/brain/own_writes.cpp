@@ -57,7 +57,8 @@ class WriteFinder {
     return reads(abi::PartKind::Member, cells_.schema(column).member, mask);
   }
 
-  // A reference leads to the cell's own row, never to the copy.
+  // A reference leads to the cell's real row and never to the copy, so a clause that may read the var through
+  // one has to wait for the landing.
   void note_own_write(uint32_t column) {
     if (!reads_var(column, &abi::Read::by_any)) return;
     found_.needs_copy = true;
@@ -66,7 +67,7 @@ class WriteFinder {
       found_.awaiting = Awaiting::Writes;
   }
 
-  // Through a binding, an argument or a var.
+  // Whether a binding, an argument or a var of the cell refers to the cell itself.
   bool refers_to_itself() const {
     const abi::Ref self = turn_.self();
     const uint32_t type = turn_.worker.cell_type;

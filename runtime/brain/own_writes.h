@@ -10,7 +10,7 @@ namespace gai::runtime {
 
 struct PendingWrites {
   Awaiting awaiting = Awaiting::Nothing;  // what has to land before the clause may run
-  bool needs_copy = false;                // or else: that it must run on a copy of the row
+  bool needs_copy = false;                // if nothing has to, whether it must run on a copy of the row
 };
 
 // `reads` is the table of the clause's action, option or step.
@@ -18,7 +18,7 @@ PendingWrites find_pending_writes(const Turn& turn, abi::Array<abi::Read> reads,
 
 // Makes `Turn::row` a copy of the cell's row, with all the turn's writes to it applied.
 void show_own_writes(Turn& turn);
-// Each worker has a spare row for that, so far from the next one's that they share no cache line.
+// Each worker has a spare row for that copy. They lie this far apart so that they share no cache line.
 inline constexpr int32_t kSpareRowSpacing = 16;
 
 // Whether a despawn that this brain asked for can land before its turn goes on. The cells that its running

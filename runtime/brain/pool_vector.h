@@ -1,5 +1,6 @@
-// The parts of a brain that vary in size. They lie in the world's pool, so copying the pool and the columns
-// copies every brain. They keep their room, so a brain soon stops asking for more.
+// Containers for the parts of a Mind that vary in size. Their blocks lie in the world's pool, so a snapshot
+// that copies the pool and the columns has copied every brain. They keep their capacity, so a brain soon
+// stops allocating.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 
 namespace gai::runtime {
 
-// Lets several threads take from a resource that serves one.
+// Puts a lock around a memory resource that is not thread-safe.
 class LockedResource final : public std::pmr::memory_resource {
  public:
   explicit LockedResource(std::pmr::memory_resource& blocks) : blocks_(blocks) {}
@@ -56,7 +57,7 @@ class PoolVector {
     data_ = data;
     capacity_ = capacity;
   }
-  // Both within the room that was reserved.
+  // `push` and `resize` never allocate, so the room must have been reserved.
   void push(const T& item) {
     GAI_ASSERT(size_ < capacity_);
     data_[size_++] = item;
@@ -82,7 +83,8 @@ class PoolVector {
   uint32_t capacity_ = 0;
 };
 
-// Values of a script's types, one after another, each owning its lists. One is known by its place.
+// A sequence of values of a script's types, each of which owns its lists. A value is identified by its place,
+// which is its offset in 64-bit words.
 class Records {
  public:
   static uint32_t words_in(const abi::Type& type) { return (type.size + 7) / 8; }
@@ -92,9 +94,9 @@ class Records {
 
   // Appends a deep copy of a value that lies elsewhere.
   uint32_t push(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks);
-  // Of the last one.
+  // Removes the last value.
   void pop(const abi::Type& type, uint32_t place, std::pmr::memory_resource& blocks);
-  // Of any one. Those after it move down.
+  // Removes any value. Those after it move down, so their places change.
   void erase(const abi::Type& type, uint32_t place, std::pmr::memory_resource& blocks);
 
   void free(std::pmr::memory_resource& blocks) { words_.free(blocks); }  // once it is empty

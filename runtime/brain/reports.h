@@ -1,4 +1,4 @@
-// What the brains tell the host.
+// The records in which the brains report to the host: the events of extern actions, and the lines of the log.
 #pragma once
 
 #include <cstdint>

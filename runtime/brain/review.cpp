@@ -1,4 +1,6 @@
-// The start of a turn: it ends a goal that is met, and whatever is no longer valid.
+// The first stage of a turn, which reviews what is running. It ends a goal that is met, and cancels an option
+// or an action that is no longer valid. The `why_` functions give the reason for the log, or null if all is
+// well.
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/offer_search.h"
 #include "runtime/values/ownership.h"
@@ -20,7 +22,7 @@ Stage Lifecycle::review() {
   if (!mind_.option) return decide();
   const abi::Option& option = turn_.running_option();
   if (turn_.refers_to_gone(*option.record, mind_.records.at(0)))
-    return end_option(Ending::Cancelled, option_flaw());
+    return end_option(Ending::Cancelled, why_option_is_invalid());
   if (!mind_.has_begun && mind_.request == Request::Refused)
     return end_option(Ending::Cancelled, refusal_of(option));
   if (option.kind == abi::OptionKind::Goal && turn_.holds(option.wants, turn_.running_activity())) {
@@ -28,23 +30,23 @@ Stage Lifecycle::review() {
     return end_option(mind_.has_begun ? Ending::Succeeded : Ending::Cancelled, "it is met");
   }
   if (option.kind == abi::OptionKind::Work) {
-    const char* flaw = offer_flaw();
-    if (flaw != nullptr && turn_.fault == 0) return lose_tasks(flaw);
+    const char* reason = why_offer_is_invalid();
+    if (reason != nullptr && turn_.fault == 0) return lose_tasks(reason);
   }
   if (turn_.fault != 0) return Stage::Review;
   if (option.claims != nullptr && has_lost_claimed_cell(0))
-    return end_option(Ending::Cancelled, option_flaw());
+    return end_option(Ending::Cancelled, why_option_is_invalid());
   return review_tasks();
 }
 
-const char* Lifecycle::option_flaw() const {
+const char* Lifecycle::why_option_is_invalid() const {
   if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0)))
     return "a bound cell is gone";
   return has_lost_claimed_cell(0) ? "a cell that it claims is gone" : nullptr;
 }
 
 // Once the offer has started, it is reviewed like any task.
-const char* Lifecycle::offer_flaw() {
+const char* Lifecycle::why_offer_is_invalid() {
   if (!turn_.state.cells.is_alive(mind_.object)) return "its object is gone";
   if (mind_.has_arrived) return nullptr;
   const abi::Action& offer = brain_.actions[*mind_.offer];
@@ -58,7 +60,7 @@ const char* Lifecycle::offer_flaw() {
   }
 }
 
-// The slot of an offer does not count, as its object is checked by itself.
+// The slot of an offer is skipped here, since `why_offer_is_invalid` checks its object.
 bool Lifecycle::has_lost_claimed_cell(uint32_t depth) const {
   return std::ranges::any_of(mind_.holds, [&](const Hold& hold) {
     return hold.depth == depth && hold.state != HoldState::Released &&
@@ -66,7 +68,7 @@ bool Lifecycle::has_lost_claimed_cell(uint32_t depth) const {
   });
 }
 
-inline const char* Lifecycle::flaw_at(uint32_t level) {
+inline const char* Lifecycle::why_task_is_invalid(uint32_t level) {
   const Task& task = mind_.tasks[level];
   const abi::Action& action = action_at(level);
   if (turn_.refers_to_gone(*action.record, mind_.records.at(task.record)))
@@ -84,21 +86,21 @@ inline const char* Lifecycle::flaw_at(uint32_t level) {
 }
 
 const char* Lifecycle::coming_flaw() {
-  if (const char* flaw = mind_.offer ? offer_flaw() : nullptr) return flaw;
-  if (const char* flaw = option_flaw()) return flaw;
+  if (const char* reason = mind_.offer ? why_offer_is_invalid() : nullptr) return reason;
+  if (const char* reason = why_option_is_invalid()) return reason;
   for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
-    if (const char* flaw = flaw_at(level)) return flaw;
+    if (const char* reason = why_task_is_invalid(level)) return reason;
   }
   return mind_.call == HostedCall::Failed ? "the host has failed an action" : nullptr;
 }
 
 Stage Lifecycle::review_tasks() {
   for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
-    const char* flaw = flaw_at(level);
+    const char* reason = why_task_is_invalid(level);
     if (turn_.fault != 0) return Stage::Review;
-    if (flaw == nullptr) continue;
-    if (flaw == kClaimRefused && claim_another_variant(level)) return Stage::Done;
-    return turn_.fault != 0 ? Stage::Review : give_up_task(level, flaw);
+    if (reason == nullptr) continue;
+    if (reason == kClaimRefused && claim_another_variant(level)) return Stage::Done;
+    return turn_.fault != 0 ? Stage::Review : give_up_task(level, reason);
   }
   const bool is_blocked = !mind_.plan.empty() && mind_.tasks.empty() && next_plan_step_is_blocked();
   if (turn_.fault != 0) return Stage::Review;
@@ -120,17 +122,17 @@ bool Lifecycle::claim_another_variant(uint32_t level) {
   return true;
 }
 
-Stage Lifecycle::give_up_task(uint32_t level, const char* flaw) {
-  if (mind_.tasks[level].has_started()) return lose_tasks(flaw);
+Stage Lifecycle::give_up_task(uint32_t level, const char* reason) {
+  if (mind_.tasks[level].has_started()) return lose_tasks(reason);
   // An option whose first step never starts has not failed, and leaves the cell free to decide again. Nor has
   // a goal, whichever step it is, or work that another cell was quicker at.
-  const bool lacks_claim = flaw == kClaimRefused;
+  const bool lacks_claim = reason == kClaimRefused;
   const bool is_in_first_step = level == 0 && (mind_.step == 0 || !mind_.plan.empty());
   if (level == 0 && lacks_claim && is_running(abi::OptionKind::Work))
-    return end_option(Ending::Cancelled, flaw);
-  if (!is_in_first_step) return fail(level, flaw, lacks_claim);
+    return end_option(Ending::Cancelled, reason);
+  if (!is_in_first_step) return fail(level, reason, lacks_claim);
   if (is_running(abi::OptionKind::Choice)) mind_.has_begun = false;
-  return lose_tasks(flaw);
+  return lose_tasks(reason);
 }
 
 bool Lifecycle::next_plan_step_is_blocked() {
@@ -150,7 +152,7 @@ bool Lifecycle::when_still_holds() {
          turn_.holds(turn_.running_option().when, turn_.trial_activity(mind_.records.at(0)));
 }
 
-// For an option whose `when` has stopped holding before any of its code has run.
+// Cancels an option whose `when` has stopped holding before any of its code has run.
 Stage Lifecycle::abandon_option() {
   mind_.has_begun = false;
   at_.after_ending = Stage::Decide;

@@ -41,8 +41,8 @@ void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
 
 }  // namespace
 
-bool begin_turn(const Turn::Round& round, int32_t row, bool may_decide) noexcept {
-  Turn turn(round, row);
+bool begin_turn(const Turn::Batch& batch, int32_t row, bool may_decide) noexcept {
+  Turn turn(batch, row);
   turn.worker.stages_writes = true;
   return run_turn(turn, {.may_decide = may_decide});
 }

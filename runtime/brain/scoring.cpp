@@ -1,4 +1,5 @@
-// The first half of a decision: from an option's scoring loop to candidates.
+// The first half of a decision: runs an option's compiled scoring loop, and turns the combinations that it
+// proposes into candidates. decision.cpp then picks among them.
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/first_steps.h"
@@ -19,11 +20,11 @@ void Decision::score(uint32_t index, bool picks_highest) {
   const auto is_of_this = [&](const Cooldown& cooldown) {
     return cooldown.is_of_option && cooldown.index == index;
   };
-  if (option.score_best != nullptr && !vets_fully_ && std::ranges::none_of(mind_.cooldowns, is_of_this)) {
+  if (option.score_best != nullptr && !checks_fully_ && std::ranges::none_of(mind_.cooldowns, is_of_this)) {
     const abi::Frame frame = turn_.worker.frame;
     const size_t earlier = candidates_.size();
     if (run_scoring(index, option.score_best, picks_highest)) return;
-    // The best cannot start, so all must be seen.
+    // The best combination cannot start, so all of them have to be scored.
     turn_.worker.frame = frame;
     candidates_.resize(earlier);
   }
@@ -65,7 +66,7 @@ void Decision::score(uint32_t index, bool picks_highest) {
 
 void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   const abi::Option& option = turn_.brain.options[sink.option];
-  // Made in place, as copying what has only just been stored stalls the CPU.
+  // The candidate is built in place, since copying fields that were only just stored stalls the CPU.
   Candidate& candidate = candidates_.emplace_back() = {.score = fresh - sink.penalty,
                                                        .fresh = fresh,
                                                        .option = sink.option,
@@ -75,7 +76,7 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   Ruling ruling{Verdict::WhenFalse};
   if (sink.failed == 0) {
     if (is_running) momentum = add_momentum(candidate, sink);
-    ruling = sink.is_unopposed && !is_running ? Ruling{} : vet(candidate);
+    ruling = sink.is_unopposed && !is_running ? Ruling{} : check_candidate(candidate);
     if (turn_.fault != 0) ruling = {.verdict = Verdict::Faulted, .fault = turn_.contain_fault()};
   }
   if (!candidate.is_running && !sink.is_unopposed)
@@ -122,11 +123,11 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   return {held, inertia};
 }
 
-// Outscored stands for a candidate, until it is picked.
-[[gnu::noinline]] Ruling Decision::vet(const Candidate& candidate) {
+// Checks whether a combination can be a candidate. If it can, the verdict is Outscored until it is picked.
+[[gnu::noinline]] Ruling Decision::check_candidate(const Candidate& candidate) {
   const abi::Option& option = turn_.brain.options[candidate.option];
   if (candidate.is_running) {
-    // A dry run comes before the brain has ended what is met.
+    // A real turn ends a met goal before it decides. A dry run has not, so it checks here.
     const bool is_met = observer_ != nullptr && option.wants != nullptr &&
                         turn_.holds(option.wants, turn_.running_activity());
     if (is_met) return {Verdict::AlreadyMet};
@@ -145,10 +146,10 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
       blocker != Blocker::None)
     return {.verdict = Verdict::ClaimTaken, .blocker = blocker};
   const bool is_choice = option.kind == abi::OptionKind::Choice;
-  return option.is_guarded != 0 || (is_choice && vets_fully_) ? vet_first_action(candidate) : Ruling{};
+  return option.is_guarded != 0 || (is_choice && checks_fully_) ? check_first_action(candidate) : Ruling{};
 }
 
-Ruling Decision::vet_first_action(const Candidate& candidate) {
+Ruling Decision::check_first_action(const Candidate& candidate) {
   const abi::Option& choice = turn_.brain.options[candidate.option];
   const abi::Action& first = turn_.brain.actions[choice.steps[0].action];
   const abi::Frame frame = turn_.worker.frame;
@@ -157,15 +158,15 @@ Ruling Decision::vet_first_action(const Candidate& candidate) {
   turn_.run(choice.steps[0].arguments, of_choice, activity.record);
   Blocker blocker = turn_.choose_variant(first, activity);
   if (choice.is_guarded == 0) turn_.worker.frame = frame;  // its random numbers are drawn when it starts
-  if (blocker == Blocker::None && vets_fully_ && first_step_claims(turn_.brain, first))
-    blocker = turn_.find_claim_blocker(foresee_first_steps(turn_, first, activity));
+  if (blocker == Blocker::None && checks_fully_ && first_step_claims(turn_.brain, first))
+    blocker = turn_.find_claim_blocker(predict_first_claims(turn_, first, activity));
   return blocker == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .blocker = blocker};
 }
 
-// Gives false if the winner fails a check that was left out for its rivals too.
-bool Decision::was_vetted_enough(const Candidate& winner) {
+// Runs on the winner the checks that scoring skipped. If this gives false, its rivals need those checks too.
+bool Decision::passes_deferred_checks(const Candidate& winner) {
   const abi::Option& option = turn_.brain.options[winner.option];
-  if (vets_fully_ || winner.is_running || option.kind != abi::OptionKind::Choice) return true;
+  if (checks_fully_ || winner.is_running || option.kind != abi::OptionKind::Choice) return true;
   const abi::Step& step = option.steps[0];
   const bool has_claims_within = first_step_claims(turn_.brain, turn_.brain.actions[step.action]);
   const bool has_new_arguments =
@@ -173,9 +174,9 @@ bool Decision::was_vetted_enough(const Candidate& winner) {
   if (!has_claims_within && !has_new_arguments) return true;
 
   const DryRun dry_run(turn_);
-  vets_fully_ = true;
-  const Ruling ruling = vet_first_action(winner);
-  vets_fully_ = false;
+  checks_fully_ = true;
+  const Ruling ruling = check_first_action(winner);
+  checks_fully_ = false;
   const bool is_taken = has_claims_within && ruling.blocker == Blocker::Claim;
   return !is_recoverable(turn_.fault) && !is_taken;
 }

@@ -1,4 +1,5 @@
-// What one thread needs to run brains. None of it is state.
+// The buffers and caches that one thread uses to run brains. They are kept between turns so that a steady
+// world allocates nothing. None of it is state, so saves and hashes leave it out.
 #pragma once
 
 #include <array>
@@ -28,24 +29,24 @@ struct Candidate {
   float score = 0;
   float fresh = 0;
   uint32_t option = 0;
-  uint32_t order = 0;  // in which the group's combinations were scored
+  uint32_t order = 0;  // its place in the order of scoring
   void* record = nullptr;
   bool is_running = false;
   bool renews_held = false;
   bool is_viable = false;   // its plan or its offer is found, or it needs none
-  bool is_cheapest = true;  // its plan is known to be
+  bool is_cheapest = true;  // its plan is known to be the cheapest
   std::span<const PlanStep> plan{};
   FoundOffer offer{};
 };
 
-// The objects whose impersonal offer may be open to some worker.
+// For an offer that is the same for every worker (`ignores_worker`), the objects at which it may be open.
 struct Shortlist {
   const abi::Action* offer;
-  uint64_t epoch;  // that it holds for
+  uint64_t epoch;  // the epoch in which the list is valid
   std::pmr::vector<abi::Ref> objects;
 };
 
-// Nearer than `radius` to the `centre`, no object's `offer` is open to any worker.
+// An area in which no object's `offer` is open to any worker, so later searches can skip it.
 struct ExhaustedArea {
   const abi::Action* offer;
   Position centre;

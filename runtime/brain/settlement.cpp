@@ -1,4 +1,4 @@
-// What the brains do after phase 3, in rounds between which the writes land:
+// Finishes the brains' work after phase 3. It goes in rounds, and the writes land between them:
 //
 // 1. Turns that were about to read their own writes go on, in parallel.
 // 2. Once there are none, contended actions finish one at a time, the oldest cell's first.
@@ -21,7 +21,7 @@ namespace {
 // Where the random stream of a loser's second choice begins, far from what its first one drew.
 constexpr uint32_t kFirstDrawOfLoser = uint32_t{1} << 31;
 
-bool awaits_turn(const SuspendedTurn& turn) { return turn.at.awaiting == Awaiting::Turn; }
+bool awaits_serial_finish(const SuspendedTurn& turn) { return turn.at.awaiting == Awaiting::SerialFinish; }
 
 }  // namespace
 
@@ -63,7 +63,7 @@ void Brains::publish_marked() noexcept {
   }
 }
 
-// `requesters_` has room for it.
+// This cannot throw, since `run_round` has reserved room in `requesters_`.
 void Brains::publish_resumed(const SuspendedTurn& turn) noexcept {
   Mind* mind = find(turn.cell);
   GAI_ASSERT(requesters_.size() < requesters_.capacity());
@@ -76,7 +76,7 @@ bool Brains::run_round() {
   gather_suspended();
   if (suspended_.empty()) return settle_claims();
   requesters_.reserve(std::bit_ceil(requesters_.size() + suspended_.size()));
-  if (std::ranges::all_of(suspended_, awaits_turn)) {
+  if (std::ranges::all_of(suspended_, awaits_serial_finish)) {
     finish_contended();
   } else {
     resume_after_writes();
@@ -100,7 +100,7 @@ void Brains::show_landed_world() {
   show_sole_holders();
 }
 
-// Of the cells whose turns wait for their own spawns and despawns.
+// Lands the spawns and despawns of the cells whose turns wait for them.
 void Brains::land_population_changes() {
   const auto awaits_population = [](const SuspendedTurn& turn) {
     return turn.at.awaiting == Awaiting::Population;
@@ -129,14 +129,14 @@ void Brains::resume_after_writes() {
                        const int32_t end = std::min(count, (range + 1) * kBrainRangeSize);
                        scratch_of(worker).purse = purse;
                        for (int32_t index = range * kBrainRangeSize; index < end; ++index) {
-                         if (!awaits_turn(suspended_[index])) resume_turn(worker, suspended_[index]);
+                         if (!awaits_serial_finish(suspended_[index])) resume_turn(worker, suspended_[index]);
                        }
                        searches_.settle(scratch_of(worker).purse);
                      });
   for (const SuspendedTurn& turn : suspended_) {
-    if (!awaits_turn(turn)) publish_resumed(turn);
+    if (!awaits_serial_finish(turn)) publish_resumed(turn);
   }
-  std::erase_if(suspended_, std::not_fn(awaits_turn));
+  std::erase_if(suspended_, std::not_fn(awaits_serial_finish));
 }
 
 void Brains::resume_alone(const SuspendedTurn& turn) {
@@ -203,7 +203,7 @@ void Brains::release_claims(Mind& mind) noexcept {
   mind.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
 }
 
-// All that it asks for, or nothing. Gives false if that is because another cell holds one of them.
+// Grants all the claims that the mind asks for, or none. Gives false if another cell holds one of them.
 bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
   const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
   const bool is_taken = std::ranges::any_of(mind.holds, [&](const Hold& hold) {
@@ -224,8 +224,8 @@ bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
   return true;
 }
 
-// Tells the host. If the rounds were cut short for want of memory, it also ends the options of the turns that
-// are still suspended, so that every mind is one that a save can hold.
+// Sends the host its action events and log lines. If the rounds were cut short for lack of memory, it also
+// ends the options of the turns that are still suspended, so that every mind is one that a save can hold.
 void Brains::conclude() noexcept {
   const auto abandon = [&](std::pmr::vector<SuspendedTurn>& turns) {
     for (const SuspendedTurn& turn : turns) {
@@ -266,7 +266,8 @@ void Brains::conclude() noexcept {
   }
 }
 
-// After each round, since a cell's next lines may come from another worker.
+// Collects the log lines after each round. That keeps a cell's lines in order, since its next ones may come
+// from another worker.
 void Brains::gather_log() {
   for (const Owned<BrainScratch>& scratch : scratches_) {
     std::pmr::vector<PendingLine>& lines = scratch->lines;

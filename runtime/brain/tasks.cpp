@@ -1,5 +1,5 @@
-// The life of an action. Steps advance before the action around them, so a turn goes down the stack of tasks
-// to the innermost, and then up again.
+// The stages of Lifecycle that run an action, from its start to its effects. A step advances before the
+// action around it, so a turn goes down the stack of tasks to the innermost, and then up again.
 #include <utility>
 
 #include "runtime/brain/first_steps.h"
@@ -38,7 +38,8 @@ Stage Lifecycle::enter_level(uint32_t level) {
   return level < mind_.tasks.size() ? Stage::AdvanceTask : Stage::BeginStep;
 }
 
-// The due step of the task one level out, or of the option. For work that has arrived, its offer.
+// Begins the next step of the enclosing task, or of the option. For a work that has arrived, that is its
+// offer.
 Stage Lifecycle::begin_step() {
   GAI_ASSERT(at_.level == mind_.tasks.size());
   const bool is_of_option = at_.level == 0;
@@ -159,20 +160,20 @@ Stage Lifecycle::tick() {
   return outcome == abi::Outcome::GoOn ? leave_level() : jump(outcome);
 }
 
-// The task has done its part for this iteration, and what is around it ticks.
+// Leaves a task that is done for this iteration, and goes on to the `tick` of the task or option around it.
 Stage Lifecycle::leave_level() {
   if (at_.level == 0) return option_tick();
   --at_.level;
   return Stage::Tick;
 }
 
-// A hook has said `done` or `fail`.
+// Handles a hook that has ended with `done` or `fail`.
 Stage Lifecycle::jump(abi::Outcome outcome) {
   if (outcome == abi::Outcome::Fail) return fail(at_.level, "an action has failed");
   return cancel_from(at_.level + 1, "its parent is done", Stage::Finish);
 }
 
-// Those of the innermost action and of the sequences around it.
+// Checks the `requires` of the innermost action and of the sequences around it.
 bool Lifecycle::requirements_hold() {
   for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
     if (!turn_.holds(action_at(level).requirement, activity_at(level))) return false;
@@ -185,7 +186,7 @@ Stage Lifecycle::finish() {
   const abi::Action& declared = action();
   if (declared.is_contended != 0) {
     if (!std::exchange(may_finish_contended_, false)) {
-      at_.awaiting = Awaiting::Turn;
+      at_.awaiting = Awaiting::SerialFinish;
       return Stage::Finish;
     }
     const bool holds = requirements_hold();
@@ -218,16 +219,16 @@ Stage Lifecycle::effects() {
   return steps != 0 && ++task().step == steps ? Stage::Reach : Stage::Tick;
 }
 
-// A cell that has lost a claim would lose again in each iteration if it asked for a claim further in only as
-// that step's turn came. So the action around the step asks for it now.
+// Asks for the claims of the action's first steps together with its own. If a cell that has lost a claim
+// asked for them only as each step began, it would lose again in every iteration.
 void Lifecycle::ask_for_first_steps() {
   if (!first_step_claims(brain_, action())) return;
-  const std::pmr::vector<abi::Claim> claims = foresee_first_steps(turn_, action(), activity_at(at_.level));
+  const std::pmr::vector<abi::Claim> claims = predict_first_claims(turn_, action(), activity_at(at_.level));
   if (turn_.are_free(claims)) ask(claims);
 }
 
-// On behalf of the innermost task, or of the option. What is held further out outlasts it, and needs no
-// asking.
+// Asks for a claim for the innermost task, or for the option if there is none. A claim that is held further
+// out lasts longer, so it is not asked for again.
 void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
     return hold.key == wanted.key && hold.state != HoldState::Released;

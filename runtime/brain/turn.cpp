@@ -32,7 +32,7 @@ bool is_recoverable(abi::Fault fault) {
          problem != TooManyEffects && problem != Interrupted;
 }
 
-Turn::Round::Round(Worker& thread, uint32_t type)
+Turn::Batch::Batch(Worker& thread, uint32_t type)
     : worker(thread),
       brain_scratch(brains_of(thread.state).scratch_of(thread)),
       cell_type(type),
@@ -46,19 +46,19 @@ Turn::Round::Round(Worker& thread, uint32_t type)
                                          static_cast<uint32_t>(view.iteration), abi::as_word);
 }
 
-Turn::Turn(const Round& round, int32_t cell_row)
-    : worker(round.worker),
-      brain_scratch(round.brain_scratch),
+Turn::Turn(const Batch& batch, int32_t cell_row)
+    : worker(batch.worker),
+      brain_scratch(batch.brain_scratch),
       state(worker.state),
-      brain(round.brain),
-      mind(round.mind_at(cell_row)),
+      brain(batch.brain),
+      mind(batch.mind_at(cell_row)),
       row(cell_row),
       now(state.view.time) {
   const abi::View& view = state.view;
-  worker.cell_type = round.cell_type;
+  worker.cell_type = batch.cell_type;
   worker.begin_turn(row);
   worker.target = 0;
-  worker.frame = {.random_key = abi::cell_key(round.stream_key, round.serials[row], abi::as_word),
+  worker.frame = {.random_key = abi::cell_key(batch.stream_key, batch.serials[row], abi::as_word),
                   .draws = 0,
                   .depth_left = view.depth_limit,
                   .dt = view.dt};
@@ -128,7 +128,7 @@ Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activ
 Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (action.variants == nullptr) return find_blocker(action, activity, claims);
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
-  // If none can start, the one that got furthest says why.
+  // If no variant can start, the blocker of the one that passed the most checks is reported.
   Blocker furthest = Blocker::NoVariant;
   int furthest_checks = -1;
   find_variant(*this, action.variants, activity, [&] {
@@ -179,8 +179,8 @@ void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time, 
   add_cooldown({now + time, action, 0, false, why}, record);
 }
 
-// What failed at a claim waits on for as long as another cell holds a cell that it binds. Otherwise a crowd
-// would go round the same taken cells for ever.
+// The cooldown after a lost claim lasts for as long as another cell holds one of the bound cells. Otherwise a
+// crowd would keep cycling through the same taken cells.
 void Turn::drop_expired_cooldowns() {
   for (Cooldown& cooldown : mind.cooldowns) {
     if (cooldown.why != Wait::Claim || cooldown.until > now) continue;

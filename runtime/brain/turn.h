@@ -1,4 +1,6 @@
-// One brain's turn: the way to its clauses, and the questions that deciding and acting both ask.
+// A Turn is the context in which one cell's brain runs for one iteration. It calls the compiled clauses, and
+// answers the questions that both Decision and Lifecycle ask: whether a claim is free, what blocks an action,
+// and what is cooling down.
 //
 // The first fault sticks. After it no script code runs, conditions are false and numbers are 0, so callers
 // need not check each call. Where the fault concerns only one candidate, `contain_fault` lets the turn go on.
@@ -33,8 +35,8 @@ struct ClaimRequest {
 class Turn {
  public:
   // What the turns of one type's cells have in common, in one iteration.
-  struct Round {
-    Round(Worker& thread, uint32_t type);
+  struct Batch {
+    Batch(Worker& thread, uint32_t type);
     Mind& mind_at(int32_t row) const { return *static_cast<Mind*>(offset_by(minds, row * mind_size)); }
 
     Worker& worker;
@@ -47,9 +49,9 @@ class Turn {
     uint64_t stream_key;
   };
 
-  // Begins a turn of the worker.
-  Turn(const Round& round, int32_t cell_row);
-  Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Round(thread, cell_type), cell_row) {}
+  // Begins a turn on the worker, with fresh scratch memory, step budget and random stream.
+  Turn(const Batch& batch, int32_t cell_row);
+  Turn(Worker& thread, uint32_t cell_type, int32_t cell_row) : Turn(Batch(thread, cell_type), cell_row) {}
   ~Turn() {
     worker.running_brain = nullptr;
     worker.stages_writes = false;
@@ -63,12 +65,13 @@ class Turn {
   State& state;
   const abi::Brain& brain;
   Mind& mind;
-  int32_t row;  // that clauses read: the cell's own, or a copy that has the turn's writes applied
+  int32_t row;  // the row that clauses read: the cell's own, or a copy with the turn's writes applied
   const int64_t now;
   abi::Fault fault = 0;
   abi::Fault contained_fault = 0;  // the first one, to be reported as the turn ends
 
-  // Clears the fault and gives it, unless there is none or the brain has run out of steps or memory.
+  // Clears the fault and returns it. Returns 0 if there is none, or if it is not recoverable and so must
+  // stay.
   abi::Fault contain_fault();
 
   abi::Ref self() const { return state.cells.refs(worker.cell_type)[worker.row]; }
@@ -93,7 +96,7 @@ class Turn {
   abi::Activity task_activity(const Task& task) const {
     return {row, 1, mind.records.at(task.record), mind.facts(brain), task.began, name_of(task.previous), {}};
   }
-  // For a combination that is not running, whose facts are all false.
+  // The Activity for trying a combination that is not running. All its facts are false.
   abi::Activity trial_activity(void* record) {
     if (no_facts_ == nullptr && brain.facts.size != 0) {
       no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
@@ -116,11 +119,11 @@ class Turn {
   abi::Outcome hook(abi::Routine code, const abi::Activity& activity) {
     return evaluate(code, activity, abi::Outcome::GoOn);
   }
-  // In microseconds, and not negative.
+  // Evaluates a clause that gives seconds. The result is in microseconds, and never negative.
   int64_t duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise);
   double draw_fraction();
 
-  // Zeros, or a shallow copy, for the rest of the turn.
+  // These make a record of zeros, or a shallow copy of one, that lasts for the rest of the turn.
   void* new_record(const abi::Type& type) {
     constexpr size_t kUsualSize = 32;  // which is cleared without a call
     if (type.size <= kUsualSize) return std::memset(worker.scratch.take(kUsualSize), 0, kUsualSize);
@@ -146,7 +149,7 @@ class Turn {
   }
   // `activity` has the offer's record.
   ClaimRequest slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
-  // What this cell holds itself counts as free.
+  // A claim that this cell holds itself counts as free.
   bool is_free(const ClaimRequest& wanted) const;
   bool are_free(std::span<const abi::Claim> claims) const {
     return find_claim_blocker(claims) == Blocker::None;
@@ -159,17 +162,18 @@ class Turn {
   // `activity` has the action's whole record.
   Blocker find_blocker(const abi::Action& action, const abi::Activity& activity,
                        Claims claims = Claims::Count);
-  // `activity` has a record with the parameters, which gets the first bindings that nothing bars.
+  // Finds the first variant that nothing blocks. The record of `activity` has the parameters, and gets the
+  // bindings.
   Blocker choose_variant(const abi::Action& action, const abi::Activity& activity,
                          Claims claims = Claims::Count);
 
-  // Waits
+  // Cooldowns
 
   const Cooldown* find_cooldown(bool is_of_option, uint32_t index, const void* record) const;
   void cool_down_variant(uint32_t action, const void* record, int64_t time, Wait why);
   void drop_expired_cooldowns();
-  // After the turn's fault: a combination or a variant with bindings sits out a `retry` if it has faulted
-  // before.
+  // Notes that a combination or a variant with bindings has faulted. If it has faulted before, it gets a
+  // cooldown.
   void count_fault(bool is_of_option, uint32_t index, const void* record);
   void cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why);
   void cool_down_option(uint32_t option, int64_t time, Wait why);
@@ -187,7 +191,7 @@ class Turn {
   uint64_t* no_facts_ = nullptr;
 };
 
-// Whether the script can go on after this fault. It cannot if the turn has used up what it may use.
+// Whether the turn can go on after this fault. It cannot after it has run into a limit or was interrupted.
 bool is_recoverable(abi::Fault fault);
 
 // The cell that a parameter or a binding refers to, plainly or as an optional; else 0.
