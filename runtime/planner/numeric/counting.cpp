@@ -22,6 +22,7 @@ OperatorCounting::OperatorCounting(std::pmr::memory_resource& memory)
       group_sizes_(&memory),
       first_use_(&memory),
       uses_(&memory),
+      pooled_(&memory),
       keys_(memory),
       numbers_(&memory),
       shapes_(memory),

@@ -127,6 +127,7 @@ class OperatorCounting {
   Vector<uint32_t> group_sizes_;
   Vector<uint32_t> first_use_;  // by feature
   Vector<Use> uses_;
+  Vector<Addend> pooled_;
   WordTable keys_;
   Vector<uint32_t> numbers_;  // by key
   WordTable shapes_;

@@ -103,7 +103,8 @@ void OperatorCounting::add_member(std::span<const Addend> addends, double thresh
 // together. That row counts the steps that fill `load`, which the goal's own row does not see.
 void OperatorCounting::add_pooled_goal_row(Addend wanted, double threshold) {
   constexpr size_t kLargestPool = 64;
-  Vector<Addend> pool(1, wanted, addends_.get_allocator());
+  Vector<Addend>& pool = pooled_;
+  pool.assign(1, wanted);
   for (const uint32_t variant : order_) {
     for (const Change& change : model_->changes(variant)) {
       if (change.feature != wanted.feature) continue;
