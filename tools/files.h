@@ -1,4 +1,4 @@
-// The files that the command finds and writes. A failure throws.
+// Finds the scripts that a command line names, and writes the command's output files. A failure throws.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Test results, and their form for CI servers.
+// The results of `gai test`, and their conversion to the JUnit XML that CI servers read.
 #pragma once
 
 #include <string>

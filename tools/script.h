@@ -1,4 +1,4 @@
-// What the subcommands do alike with a script: read it, make worlds of it, and show its faults.
+// What several subcommands share: reading a script, making worlds of it, and showing its faults.
 #pragma once
 
 #include <span>

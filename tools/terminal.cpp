@@ -28,9 +28,9 @@ bool is_terminal(Stream stream) {
 
 bool has_colour(Stream stream) { return is_terminal(stream) && environment("NO_COLOR").empty(); }
 
-std::string painted(std::string_view text, Ink ink, Stream stream) {
+std::string styled(std::string_view text, TextStyle ink, Stream stream) {
   if (!has_colour(stream)) return std::string(text);
-  const char* code = ink == Ink::Red ? "1;31" : ink == Ink::Green ? "32" : "1";
+  const char* code = ink == TextStyle::Red ? "1;31" : ink == TextStyle::Green ? "32" : "1";
   return fmt::format("\033[{}m{}\033[0m", code, text);
 }
 
@@ -42,7 +42,7 @@ void write_err(std::string_view text) {
 }
 
 void report_error(std::string_view message) {
-  write_err(fmt::format("gai: {} {}\n", painted("error:", Ink::Red, Stream::Err), message));
+  write_err(fmt::format("gai: {} {}\n", styled("error:", TextStyle::Red, Stream::Err), message));
 }
 
 void finish_output() {

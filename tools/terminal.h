@@ -10,11 +10,11 @@
 namespace gai::tools {
 
 enum class Stream : uint8_t { Out, Err };
-enum class Ink : uint8_t { Bold, Red, Green };
+enum class TextStyle : uint8_t { Bold, Red, Green };
 
 // On a terminal, unless NO_COLOR is set or TERM is "dumb".
 bool has_colour(Stream stream);
-std::string painted(std::string_view text, Ink ink, Stream stream);
+std::string styled(std::string_view text, TextStyle ink, Stream stream);
 
 void write_out(std::string_view text);
 void write_err(std::string_view text);

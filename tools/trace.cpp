@@ -22,7 +22,7 @@ Tracing::Tracing(const RunOptions& options, World& world) : options_(options.tra
   def.names = names.data();
   def.name_count = static_cast<uint32_t>(names.size());
   def.first_iteration = options_.first;
-  // The trace shares out its bytes best if it knows when the run ends.
+  // The recorder divides its byte budget best if it knows when the run ends.
   const bool is_endless = options.steps == INT32_MAX;
   const int64_t last_of_run = is_endless ? INT32_MAX : int64_t{world.iteration()} + options.steps - 1;
   def.last_iteration = static_cast<int32_t>(std::clamp<int64_t>(last_of_run, options_.first, options_.last));

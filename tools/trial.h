@@ -1,17 +1,17 @@
-// Some errors show only when a script's consts, graphs, globals and named cells are computed. A trial does
-// that, with quick code, and stops short of `setup`.
+// Some errors show only when a script's consts, graphs, globals and named cells are computed. `gai check` and
+// `gai build` find them with a trial start, which runs unoptimised code and stops before `setup`.
 #pragma once
 
 #include "gai/jit.hpp"
 
 namespace gai::tools {
 
-class Trial {
+class TrialStart {
  public:
-  explicit Trial(Program& program);
+  explicit TrialStart(Program& program);
 
   const Module& module() const { return module_; }
-  // Null if there was none, or if a host's externs might have prevented it.
+  // The fault that stopped the start. Null if there was none, or if a host's externs might have prevented it.
   const gai_fault* fault() const { return fault_; }
 
  private:

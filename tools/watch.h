@@ -25,7 +25,7 @@ class Watch {
   // Reloads the world until its next iteration is due. False if the user wants the run to end.
   bool await_iteration(World& world, FaultTally& tally);
 
-  // Until an edit is taken.
+  // Stops stepping until an edit has been reloaded.
   void pause();
   bool is_paused() const { return is_paused_; }
 

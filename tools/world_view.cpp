@@ -93,7 +93,7 @@ std::string laid_out(const std::vector<TextColumn>& columns) {
         line += (*column)[row] + std::string(column_width(*column) - text_width((*column)[row]), ' ');
       }
       line.erase(line.find_last_not_of(' ') + 1);
-      text += (row == 0 ? painted(line, Ink::Bold, Stream::Out) : line) + "\n";
+      text += (row == 0 ? styled(line, TextStyle::Bold, Stream::Out) : line) + "\n";
     }
   } while (next < columns.size());
   return text;

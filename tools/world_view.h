@@ -19,7 +19,7 @@ std::string clock_text(const World& world);
 std::string cell_text(World& world, gai_cell cell);
 std::string event_text(World& world, const gai_event& event);
 
-// All of it, as the fields of an object at the top level.
+// The whole world, as a JSON object.
 Json world_json(World& world);
 
 }  // namespace gai::tools

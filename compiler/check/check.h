@@ -1,4 +1,5 @@
-// The stage's entry point: reads a script and all that it imports, and gives the typed program.
+// The entry point of the checker. It reads a script and all that it imports, resolves names, infers types,
+// applies the rules about the whole program, and returns the typed program that the later stages work on.
 #pragma once
 
 #include <memory>
@@ -37,8 +38,8 @@ struct Request {
   bool with_tests = false;
 };
 
-// Null after an error, unless an index is asked for: its types live in the program, which is then good for
-// nothing else. Deep input needs a deep stack.
+// Returns null after an error. If an index is asked for, the program is returned even then, because the index
+// points at its types, but it must not be compiled. Deeply nested input needs a large stack.
 std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& loader, const Request& request,
                                source::Diagnostics& diagnostics, Index* index = nullptr);
 

@@ -1,4 +1,4 @@
-// Runs tasks on demand, and explains the circles that this can run into.
+// Runs the checker's tasks on demand, and reports cycles among them.
 #include "compiler/check/context.h"
 
 #include <algorithm>
@@ -50,7 +50,7 @@ bool demand(Context& cx, TaskId id, Span use) {
   }
   if (cx.depth > kMaxInferenceDepth) {
     cx.report(diag::InferenceTooDeep, use)
-        .hint("give " + ticked(task.name) + " a type, or declare it earlier");
+        .hint("give " + backticked(task.name) + " a type, or declare it earlier");
     return false;
   }
   Frame frame{.code = task.code, .owner = task.owner};

@@ -57,7 +57,7 @@ struct BrainWords {
   std::string_view without_bindings{};  // the clause's name, if it may not use them
 };
 
-// The surroundings of the code that is being checked. Each task has its own.
+// The scope and the permissions of the code that is being checked. Each task has its own Frame.
 struct Frame {
   Code code = Code::Pure;
   std::optional<ClassId> owner{};
@@ -101,7 +101,7 @@ struct FunctionInfo {
 
 struct ClassInfo {
   const ast::Cell* syntax = nullptr;
-  // With those of its behaviours.
+  // These namespaces include what the class has from its behaviours.
   Namespace names{};
   Namespace actions{};
   Namespace options{};
@@ -119,7 +119,7 @@ struct GraphInfo {
 
 enum class Limit : uint8_t { Constant, Pure, Cell, None };
 
-// A piece of code, and the most that it may do.
+// A piece of code with its purity limit, which `check_purity` enforces.
 struct Root {
   ExprRef code = nullptr;
   Limit limit = Limit::None;

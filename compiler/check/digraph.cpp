@@ -12,13 +12,13 @@ constexpr size_t kUnvisited = SIZE_MAX;
 constexpr size_t kPlaced = SIZE_MAX - 1;
 
 // The strongly connected components, each after those that it depends on.
-std::vector<std::vector<size_t>> tangles_of(const Digraph& graph) {
+std::vector<std::vector<size_t>> strong_components_of(const Digraph& graph) {
   struct Visit {
     size_t node;
     size_t position;  // in `open`
     size_t next_edge = 0;
   };
-  std::vector<std::vector<size_t>> tangles;
+  std::vector<std::vector<size_t>> components;
   std::vector<size_t> lowest(graph.size(), kUnvisited);
   std::vector<size_t> open;
   std::vector<Visit> path;
@@ -42,24 +42,24 @@ std::vector<std::vector<size_t>> tangles_of(const Digraph& graph) {
         continue;
       }
       if (lowest[visit.node] == visit.position) {
-        tangles.emplace_back(open.begin() + static_cast<ptrdiff_t>(visit.position), open.end());
+        components.emplace_back(open.begin() + static_cast<ptrdiff_t>(visit.position), open.end());
         open.resize(visit.position);
-        for (const size_t node : tangles.back()) lowest[node] = kPlaced;
+        for (const size_t node : components.back()) lowest[node] = kPlaced;
       }
       path.pop_back();
     }
   }
-  return tangles;
+  return components;
 }
 
-// Empty if `start` does not depend on itself. `tangle` is sorted.
-std::vector<CycleStep> shortest_cycle(const Digraph& graph, const std::vector<size_t>& tangle, size_t start,
-                                      const CycleRule& rule) {
+// Empty if `start` does not depend on itself. `component` is sorted.
+std::vector<CycleStep> shortest_cycle(const Digraph& graph, const std::vector<size_t>& component,
+                                      size_t start, const CycleRule& rule) {
   std::map<size_t, Dependency> reached_from;
   std::vector<size_t> queue{start};
   for (size_t i = 0; i < queue.size() && !reached_from.contains(start); ++i) {
     for (const auto& [next, use] : graph[queue[i]]) {
-      if (std::ranges::binary_search(tangle, next) &&
+      if (std::ranges::binary_search(component, next) &&
           reached_from.try_emplace(next, Dependency{queue[i], use}).second) {
         queue.push_back(next);
       }
@@ -80,13 +80,13 @@ std::vector<CycleStep> shortest_cycle(const Digraph& graph, const std::vector<si
 
 std::vector<size_t> dependency_order(Context& cx, const Digraph& graph, const CycleRule& rule) {
   std::vector<size_t> order;
-  for (std::vector<size_t>& tangle : tangles_of(graph)) {
-    std::ranges::sort(tangle);
-    order.insert(order.end(), tangle.begin(), tangle.end());
+  for (std::vector<size_t>& component : strong_components_of(graph)) {
+    std::ranges::sort(component);
+    order.insert(order.end(), component.begin(), component.end());
     const auto start =
-        std::ranges::find_if(tangle, [&](size_t node) { return rule.diagnostic(node) != nullptr; });
-    if (start == tangle.end()) continue;
-    const std::vector<CycleStep> cycle = shortest_cycle(graph, tangle, *start, rule);
+        std::ranges::find_if(component, [&](size_t node) { return rule.diagnostic(node) != nullptr; });
+    if (start == component.end()) continue;
+    const std::vector<CycleStep> cycle = shortest_cycle(graph, component, *start, rule);
     if (cycle.empty()) continue;
     Report report = report_cycle(cx, *rule.diagnostic(*start), cycle);
     if (!rule.hint.empty()) report.hint(std::string(rule.hint));

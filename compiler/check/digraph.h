@@ -1,4 +1,5 @@
-// Orders things that depend on each other, and finds the circles among them.
+// Topological ordering of a dependency graph, with a diagnostic for each cycle. The checker uses it for lazy
+// vals, globals, actions and more.
 #pragma once
 
 #include "compiler/check/context.h"
@@ -9,17 +10,18 @@ struct Dependency {
   size_t on;
   Span use;
 };
-// For each thing, what it depends on.
+// For each vertex, the vertices that it depends on.
 using Digraph = std::vector<std::vector<Dependency>>;
 
 struct CycleRule {
-  // Of the cycle that starts at a thing. Null if that thing may depend on itself.
+  // The diagnostic for a cycle that starts at a vertex, or null if that vertex may depend on itself.
   std::function<const source::DiagnosticKind*(size_t)> diagnostic;
   std::function<std::string(size_t)> name;
   std::string_view hint{};
 };
 
-// Everything, each after what it depends on but for cycles. Reports a shortest cycle of each tangle.
+// All vertices, each after those that it depends on, as far as cycles allow. Reports a shortest cycle of each
+// strongly connected component.
 std::vector<size_t> dependency_order(Context& cx, const Digraph& graph, const CycleRule& rule);
 
 // Visits a tree from the top down.

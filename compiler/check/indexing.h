@@ -1,4 +1,5 @@
-// Names are noted as they are resolved. Their types are known only at the end, and are filled in here.
+// Completes the index that an editor uses. Names are recorded as they are resolved, but their types are known
+// only when checking ends, so those are filled in here.
 #pragma once
 
 #include "compiler/check/context.h"

@@ -8,7 +8,7 @@ namespace gai::check {
 
 inline constexpr size_t kMaxImportDepth = 64;
 inline constexpr size_t kMaxImportedFiles = 4096;
-// Of all imports as UTF-8, and of all imports and maps as they are stored.
+// The total size of all imports as UTF-8, and of all imports and maps as they are stored.
 inline constexpr size_t kMaxImportedBytes = size_t{8} << 20;
 inline constexpr size_t kMaxLoadedBytes = size_t{64} << 20;
 // The parts of one type: `[string: int?]` has four.
@@ -17,7 +17,7 @@ inline constexpr size_t kMaxStructScalars = 1024;
 inline constexpr size_t kMaxStructDepth = 64;
 inline constexpr size_t kMaxParameters = 256;
 inline constexpr size_t kMaxBehaviours = 256;
-// With those of the matches that it stands in.
+// The patterns of a `match`, together with those of the matches around it.
 inline constexpr size_t kMaxMatchPatterns = 2000;
 // The expressions that are open at once while one declaration waits for the type of the next.
 inline constexpr size_t kMaxInferenceDepth = 20'000;

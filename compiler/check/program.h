@@ -34,7 +34,7 @@ struct Field {
   FormerNames was{};
 };
 
-// It holds itself only through a list or a map.
+// A struct may contain itself only through a list or a map.
 struct Struct {
   std::string name;
   source::Span span{};

@@ -7,7 +7,7 @@
 namespace gai::check {
 namespace {
 
-// From the innermost out.
+// The namespaces in scope, from the innermost to the outermost.
 std::vector<const Namespace*> namespaces_at(const Context& cx, Span span) {
   std::vector<const Namespace*> all;
   if (cx.frame->owner) all.push_back(&cx.classes[*cx.frame->owner].names);
@@ -34,7 +34,8 @@ std::string with_article(std::string_view noun) {
 
 std::string usage_hint(const std::string& name, NameKind found, Kinds wanted) {
   if (found == NameKind::Signal) return "write `send " + name + "(...) to cell` or `emit " + name + "(...)`";
-  if (found == NameKind::Function && wanted.has(NameKind::Var)) return "call it: " + ticked(name + "(...)");
+  if (found == NameKind::Function && wanted.has(NameKind::Var))
+    return "call it: " + backticked(name + "(...)");
   if (wanted.has(NameKind::Function) && Kinds{NameKind::Var, NameKind::Lazy, NameKind::Result}.has(found)) {
     return "leave out the parentheses";
   }
@@ -43,8 +44,8 @@ std::string usage_hint(const std::string& name, NameKind found, Kinds wanted) {
     return "`spawn " + name + " { ... }` makes one, and `all(" + name + ")` lists them";
   if (found == NameKind::Behaviour)
     return "spawn a cell type that includes it; `all(" + name + ")` lists such cells";
-  if (found == NameKind::Struct) return "make one with " + ticked(name + " { ... }");
-  if (found == NameKind::Graph) return "ask it something, as in " + ticked(name + ".nodes()");
+  if (found == NameKind::Struct) return "make one with " + backticked(name + " { ... }");
+  if (found == NameKind::Graph) return "ask it something, as in " + backticked(name + ".nodes()");
   return {};
 }
 
@@ -56,7 +57,7 @@ void report_wrong_kind(Context& cx, const ast::Name& name, Symbol found, const W
 }
 
 // What GAI has for a word of another language.
-std::string_view own_word_for(std::string_view name) {
+std::string_view gai_word_for(std::string_view name) {
   static const std::map<std::string_view, std::string_view> kWords{
       {"null", "none"}, {"nil", "none"}, {"nullptr", "none"}, {"this", "self"},    {"PI", "180deg"},
       {"pi", "180deg"}, {"i32", "int"},  {"f32", "float"},    {"double", "float"}, {"str", "string"}};
@@ -64,27 +65,27 @@ std::string_view own_word_for(std::string_view name) {
   return found == kWords.end() ? "" : found->second;
 }
 
-// Of a parameter or of a struct's field.
+// Whether the code is the default value of a parameter or of a struct's field.
 bool is_in_default(const Context& cx) {
   return !cx.running.empty() && cx.tasks[cx.running.back().task].kind == NameKind::Field;
 }
 
-// Where a name that is out of sight does live.
-std::string whereabouts(const Context& cx, const std::string& name) {
+// A hint that says where a name is declared, when it is not in scope here.
+std::string hint_where_declared(const Context& cx, const std::string& name) {
   for (const EnumId id : cx.cases.ids()) {
     if (cx.cases[id].contains(name))
-      return "a case is written " + ticked(cx.program.enums[id].name + "." + name);
+      return "a case is written " + backticked(cx.program.enums[id].name + "." + name);
   }
   if (cx.frame->owner && cx.classes[*cx.frame->owner].actions.contains(name)) {
-    return ticked(name) + " is an action, which a `do` clause or a plan runs";
+    return backticked(name) + " is an action, which a `do` clause or a plan runs";
   }
   for (const ClassId id : cx.classes.ids()) {
     if (!is_in_default(cx) && cx.classes[id].names.contains(name)) {
-      return ticked(name) + " is a member of " + ticked(cx.program.classes[id].name) +
+      return backticked(name) + " is a member of " + backticked(cx.program.classes[id].name) +
              ": reach it through such a cell";
     }
   }
-  if (const std::string_view word = own_word_for(name); !word.empty()) return "write " + ticked(word);
+  if (const std::string_view word = gai_word_for(name); !word.empty()) return "write " + backticked(word);
   return {};
 }
 
@@ -132,7 +133,7 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
   Report report =
       cx.report(diag::UnknownName, name.span, wanted.noun == "value" ? "name" : wanted.noun, name.text);
   if (!is_worth_suggesting(cx)) return;
-  if (std::string hint = whereabouts(cx, name.text); !hint.empty()) {
+  if (std::string hint = hint_where_declared(cx, name.text); !hint.empty()) {
     report.hint(hint);
     return;
   }

@@ -19,7 +19,7 @@ class Kinds {
   uint32_t bits_ = 0;
 };
 
-// What a place in the script takes, and how to say so.
+// The kinds of name that a place in the script accepts, and the noun for them in a diagnostic.
 struct Wanted {
   Kinds kinds;
   std::string_view noun;
@@ -27,7 +27,8 @@ struct Wanted {
   std::string advice{};  // if the name is unknown
 };
 
-// A broken declaration is of every kind. This leaves no trace in the index.
+// Looks a name up without recording the use in the index. A declaration that failed to parse matches every
+// kind.
 std::optional<Symbol> lookup(const Context& cx, const ast::Name& name, Kinds kinds);
 // The symbol of an expression that is a bare name of this kind.
 std::optional<Symbol> named(Context& cx, const ast::Expr& expr, NameKind kind);
@@ -44,11 +45,11 @@ bool declare(Context& cx, Namespace& names, const ast::Name& name, Symbol symbol
 void note_declaration(Context& cx, Span name, NameKind kind, const std::string& doc = {});
 void note_use(Context& cx, Span use, Span declaration);
 
-// A local that no name reaches.
+// Makes a local for the compiler's own use, which no name in the script refers to.
 LocalId temporary(Context& cx, TypeRef type, Span span);
 ExprRef read_local(Context& cx, LocalId local, Span span);
 
-// The locals declared while it lives go out of sight with it.
+// A lexical scope: locals that are declared during its lifetime go out of scope with it.
 class LocalScope {
  public:
   LocalScope(Context& cx, Span extent) : cx_(cx), extent_(extent), outer_count_(cx.frame->declared.size()) {}

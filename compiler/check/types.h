@@ -1,4 +1,5 @@
-// Types are interned, so two are the same exactly when their addresses are.
+// The types of a checked program. Types are interned, so two types are the same exactly when their addresses
+// are.
 #pragma once
 
 #include <map>

@@ -10,7 +10,7 @@ constexpr size_t kLongestExcerpt = 40;
 
 }  // namespace
 
-std::string ticked(std::string_view text) { return "`" + std::string(text) + "`"; }
+std::string backticked(std::string_view text) { return "`" + std::string(text) + "`"; }
 
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction) {
   std::vector<std::string> shown;
@@ -68,7 +68,7 @@ Report report_cycle(Context& cx, const source::DiagnosticKind& kind, const std::
   Report report = cx.report(kind, steps[0].uses_next, steps[0].name, circle + steps[0].name);
   for (size_t i = 1; i < shown; ++i) {
     report.label(steps[i].uses_next,
-                 ticked(steps[i].name) + " uses " + ticked(steps[(i + 1) % steps.size()].name));
+                 backticked(steps[i].name) + " uses " + backticked(steps[(i + 1) % steps.size()].name));
   }
   return report;
 }

@@ -5,8 +5,8 @@
 
 namespace gai::check {
 
-// In backticks.
-std::string ticked(std::string_view text);
+// Puts the text in backticks.
+std::string backticked(std::string_view text);
 // "a, b and c", cut short if it is long.
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
 // "1 argument", "no arguments".
@@ -20,7 +20,7 @@ struct CycleStep {
   std::string name;
   Span uses_next;
 };
-// The message takes the first name and the whole circle.
+// Reports a cycle. The diagnostic's format gets the first name, and then the whole cycle.
 Report report_cycle(Context& cx, const source::DiagnosticKind& kind, const std::vector<CycleStep>& steps);
 
 }  // namespace gai::check

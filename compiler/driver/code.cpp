@@ -49,7 +49,8 @@ codegen::Unit generate_code(const gai_program& program, const lower::Plan& plan,
   });
 }
 
-// Of all that the compiler has read.
+// A hash of every script and map that the compiler has read, by which a reload recognises another tier of the
+// same script.
 uint64_t digest_of(const gai_program& program) {
   runtime::Hasher hasher;
   for (uint32_t file = 0; file < program.sources.size(); ++file) {
@@ -155,7 +156,7 @@ gai_module* load_snippets(gai_program& program) {
 }  // namespace gai::driver
 
 gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module, gai_error* error) {
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(module, "module") = nullptr;
     gai::api::required(program, "program");
     *module = gai::driver::load_module(*program, tier);
@@ -166,7 +167,7 @@ gai_emit_def gai_default_emit_def() { return {.internal = gai::api::kDefMark<gai
 
 gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,
                             gai_error* error) {
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(bytes, "bytes") = {};
     gai::api::required(program, "program");
     gai::api::checked_def(def, "gai_default_emit_def");

@@ -1,4 +1,5 @@
-// The compiler recurses as deeply as a script nests, and a game's threads may have very small stacks.
+// Runs the compiler on a thread with a large stack. The compiler recurses as deeply as a script nests, and a
+// game's own threads may have very small stacks.
 #pragma once
 
 #include <functional>

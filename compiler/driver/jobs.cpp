@@ -60,7 +60,7 @@ class ThreadPool {
 
 gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error) {
   using gai::driver::ThreadPool;
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(jobs, "jobs") = {.thread_count = 1};
     if (threads > GAI_MAX_THREADS) {
       gai::api::refuse(GAI_ERROR_ARGUMENT, "there can be %d threads at most", GAI_MAX_THREADS);

@@ -84,7 +84,7 @@ void expect_no_errors(const gai_program& program) {
 gai_program_def gai_default_program_def() { return {.internal = gai::api::kDefMark<gai_program_def>}; }
 
 gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error* error) {
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(program, "program") = nullptr;
     gai::api::checked_def(def, "gai_default_program_def");
     auto made = std::make_unique<gai_program>();

@@ -1,4 +1,5 @@
-// A script on its way through the compiler's stages, with all that the C API lends out about it.
+// The object behind a gai_program: one script with its sources, its diagnostics, and the results of the
+// compiler's stages so far. It also owns the texts and arrays that the C API returns about the script.
 #pragma once
 
 #include <map>
@@ -53,13 +54,13 @@ namespace gai::driver {
 
 source::Loader loader_of(const gai_program_def& def);
 
-// Needs a deep stack.
+// Parses and checks the script. It recurses deeply, so call it through `on_deep_stack`.
 void check_program(gai_program& program, Origin& origin, const check::Request& request);
 
 // These three refuse a program that has errors.
 const lower::Plan& plan_of(gai_program& program);
 gai_module* load_module(gai_program& program, gai_tier tier);
-// Only its snippets, to run on a world of the same script.
+// Compiles only the program's snippets, to be run on a world of the same script.
 gai_module* load_snippets(gai_program& program);
 
 // Refuses a program that has errors, with their report as the message.

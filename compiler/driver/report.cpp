@@ -44,9 +44,10 @@ std::string render_public(const gai_diagnostic& given, const source::Sources& so
 }
 
 template <typename Render>
-const char* lend_text(gai_program* program, Render render) {
+const char* keep_text(gai_program* program, Render render) {
   const auto keep = [&] { program->rendered = render(); };
-  return program != nullptr && api::at_border(nullptr, keep) == GAI_OK ? program->rendered.c_str() : nullptr;
+  return program != nullptr && api::at_api_boundary(nullptr, keep) == GAI_OK ? program->rendered.c_str()
+                                                                             : nullptr;
 }
 
 }  // namespace
@@ -78,13 +79,13 @@ gai_diagnostics gai_program_diagnostics(const gai_program* program) {
 }
 
 const char* gai_program_report(gai_program* program, bool colour) {
-  return gai::driver::lend_text(program, [&] {
+  return gai::driver::keep_text(program, [&] {
     return gai::source::render(program->diagnostics, program->sources, gai::driver::colour_of(colour));
   });
 }
 
 const char* gai_program_render(gai_program* program, const gai_diagnostic* diagnostic, bool colour) {
-  return gai::driver::lend_text(program, [&] {
+  return gai::driver::keep_text(program, [&] {
     return gai::driver::render_public(*gai::api::required(diagnostic, "diagnostic"), program->sources,
                                       colour);
   });

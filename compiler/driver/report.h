@@ -1,4 +1,4 @@
-// Diagnostics in their public form.
+// Converts the compiler's diagnostics to the gai_diagnostic structs that the C API returns.
 #pragma once
 
 #include <deque>

@@ -30,7 +30,7 @@ bool WatchedFiles::has_same_contents(const WatchedFiles& other) const {
   });
 }
 
-bool WatchedFiles::has_gaps_since(const WatchedFiles& earlier) const {
+bool WatchedFiles::has_lost_files_since(const WatchedFiles& earlier) const {
   return std::ranges::any_of(files_, [&](const auto& entry) {
     const auto before = earlier.files_.find(entry.first);
     const bool is_gap = !entry.second.bytes || entry.second.bytes->empty();

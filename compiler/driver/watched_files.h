@@ -24,7 +24,7 @@ class WatchedFiles {
   WatchedFiles read_again() const;
   bool has_same_contents(const WatchedFiles& other) const;
   // Whether a file is missing or empty that was not in `earlier`, as it is while an editor saves it.
-  bool has_gaps_since(const WatchedFiles& earlier) const;
+  bool has_lost_files_since(const WatchedFiles& earlier) const;
 
  private:
   source::Loader loader_;

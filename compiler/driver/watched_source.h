@@ -1,4 +1,5 @@
-// What a watcher follows, and how one version of it becomes an update.
+// The script or built library that a watcher follows, and the step that compiles or loads one version of it
+// into an update for the game.
 #pragma once
 
 #include <memory>
@@ -23,7 +24,7 @@ struct Update {
   std::string message;
 };
 
-// It never changes, so both of the watcher's threads use it.
+// A WatchedSource is immutable, so both of the watcher's threads may use it.
 class WatchedSource {
  public:
   explicit WatchedSource(const gai_watcher_def& def);
@@ -31,7 +32,7 @@ class WatchedSource {
   bool wants_optimising() const { return wants_optimising_; }
   WatchedFiles no_files() const { return WatchedFiles(loader_); }
 
-  // Adds what it reads to `files`, and takes from there what is in it.
+  // Builds the present version. Files are read through `files`, which keeps their contents.
   Update build(WatchedFiles& files, gai_tier tier) const;
 
  private:

@@ -17,10 +17,11 @@ using WatchClock = std::chrono::steady_clock;
 
 // How long a file must be missing or empty before that counts as an edit. An empty script is valid, and would
 // drop every cell.
-constexpr std::chrono::milliseconds kGapPatience{1000};
-// After a change. It can be short, as the files are compared once more after they are compiled.
-constexpr std::chrono::milliseconds kSecondLook{4};
-// Looking at large files takes at most one part in so many of the time.
+constexpr std::chrono::milliseconds kMissingFileGrace{1000};
+// How long to wait after a change before looking again. It can be short, because the files are compared once
+// more after they are compiled.
+constexpr std::chrono::milliseconds kDebounce{4};
+// The watcher sleeps at least this many times as long as it took to read the files.
 constexpr int kIdleShare = 20;
 
 }  // namespace
@@ -67,16 +68,16 @@ class Watcher {
     if (optimiser_.joinable()) optimiser_.join();
   }
 
-  // False if the watcher is to stop.
+  // Sleeps, and returns false if the watcher is to stop.
   bool rest(WatchClock::duration time) {
     std::unique_lock lock(mutex_);
     return !changed_.wait_for(lock, time, [&] { return is_stopping_; });
   }
 
-  // Only a want of memory throws here, which may pass.
+  // Only an allocation failure can throw here, and the next attempt may succeed.
   template <typename Work>
   void keep_going(Work work) {
-    while (api::at_border(nullptr, work) != GAI_OK && rest(kGapPatience)) {
+    while (api::at_api_boundary(nullptr, work) != GAI_OK && rest(kMissingFileGrace)) {
     }
   }
 
@@ -86,7 +87,7 @@ class Watcher {
       Update update = source_.build(read, GAI_TIER_UNOPTIMISED);
       if (update.module != nullptr) prepare(*update.module);
       // What has changed meanwhile may have been read half-written.
-      const bool is_whole = read.read_again().has_same_contents(read) && !read.has_gaps_since(settled_);
+      const bool is_whole = read.read_again().has_same_contents(read) && !read.has_lost_files_since(settled_);
       if (!is_whole && !rest(interval_)) return;
       if (!is_whole) continue;
       publish(std::move(update), read);
@@ -107,9 +108,9 @@ class Watcher {
       if (!now.has_same_contents(settled_)) {
         settled_ = std::move(now);
         changed_at = start;
-        pause = std::min(interval_, kSecondLook);
+        pause = std::min(interval_, kDebounce);
       } else if (!now.has_same_contents(built) &&
-                 (!now.has_gaps_since(built) || start - changed_at >= kGapPatience)) {
+                 (!now.has_lost_files_since(built) || start - changed_at >= kMissingFileGrace)) {
         return true;
       }
     }
@@ -152,8 +153,8 @@ class Watcher {
     }
   }
 
-  // An update is kept until a later module has been given, by when a world has left its module. So the last
-  // use of that ends here, and not in the game's reload.
+  // An update is kept until the game has taken a later module, by which time its world no longer uses the old
+  // one. So old code is freed on this thread, and not during the game's reload.
   void free_old_updates() {
     constexpr size_t kKept = 3;
     std::list<Update> old;
@@ -195,7 +196,7 @@ gai_watcher_def gai_default_watcher_def() {
 }
 
 gai_status gai_watcher_create(const gai_watcher_def* def, gai_watcher** watcher, gai_error* error) {
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(watcher, "watcher") = nullptr;
     if (gai::api::checked_def(def, "gai_default_watcher_def").interval_ms == 0) {
       gai::api::refuse(GAI_ERROR_ARGUMENT, "`interval_ms` must be above 0");

@@ -1,4 +1,4 @@
-// The compiler's ways to the disk.
+// The loaders through which the compiler reads scripts and maps from the disk.
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -49,7 +49,8 @@ LoadResult read_file_within(const std::string& folder, const std::string& path) 
   const fs::path root = fs::canonical(folder, failure);
   if (failure) return {std::nullopt, "The folder `" + folder + "` cannot be opened: " + failure.message()};
 
-  // Only a path that resolves whole is opened. The answer tells nothing of what there is outside.
+  // Only a path that resolves completely is opened, and the error is the same either way, so that a script
+  // cannot probe for files outside the folder.
   const fs::path file = fs::canonical(path, failure);
   std::error_code ignored;
   const fs::path place = failure ? fs::weakly_canonical(fs::absolute(path, ignored), ignored) : file;

@@ -1,4 +1,5 @@
-// The little of Unicode that reading and showing a script needs.
+// UTF-8 decoding and encoding, and the properties of characters that diagnostics and the formatter need. It
+// wraps utf8proc.
 #pragma once
 
 #include <cstddef>

@@ -101,7 +101,7 @@ ast::ExprPtr TreeBuilder::operand(const Grammar::OperandContext* context) {
 
     ast::ExprPtr built;
     if (first->getType() == Tok::Number) {
-      // The least int has no positive twin, so the sign must be read with the digits.
+      // The magnitude of the least int does not fit an int, so the sign must be read with the digits.
       const bool negated =
           prefixes > 0 && context->prefixes.back()->getType() == Tok::Minus && context->suffixes.empty();
       built = std::make_unique<ast::Expr>(read_number(spelling(first), negated, whole, input_.diagnostics));

@@ -6,13 +6,13 @@
 namespace gai::syntax {
 namespace {
 
-/// Advice for those who bring one of `words` from another language.
-struct Habit {
+/// A hint for a script that uses one of `words` from another language.
+struct ForeignSyntaxHint {
   std::string_view words;  // Each between spaces.
   const char* advice;
 };
 
-constexpr auto kLeadingHabits = std::to_array<Habit>({
+constexpr auto kLeadingHabits = std::to_array<ForeignSyntaxHint>({
     {" func function fun def void ", "a function is written `fn name(x: int) -> int { ... }`"},
     {" class entity object ", "declare a `cell` for what lives in the world, or a `struct` for a value"},
     {" interface trait protocol ", "members that cell types share go in a `behaviour`"},
@@ -26,7 +26,7 @@ constexpr auto kLeadingHabits = std::to_array<Habit>({
     {" assert ", "write `expect condition`"},
 });
 
-constexpr auto kInnerHabits = std::to_array<Habit>({
+constexpr auto kInnerHabits = std::to_array<ForeignSyntaxHint>({
     {" and ", "write `&&`"},
     {" or ", "write `||`"},
     {" not ", "write `!`"},
@@ -38,9 +38,9 @@ constexpr auto kInnerHabits = std::to_array<Habit>({
     {" new ", "write `spawn Guard { ... }` for a cell, or `Crop { ... }` for a struct"},
 });
 
-std::string advice_for(std::span<const Habit> habits, std::string_view word) {
+std::string advice_for(std::span<const ForeignSyntaxHint> habits, std::string_view word) {
   const std::string spaced = " " + std::string(word) + " ";
-  for (const Habit& habit : habits) {
+  for (const ForeignSyntaxHint& habit : habits) {
     if (habit.words.find(spaced) != std::string_view::npos) return habit.advice;
   }
   return {};

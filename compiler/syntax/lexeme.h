@@ -1,5 +1,5 @@
-// A token as the passes between the lexer and the parser see it, and the classes of tokens that
-// several of them care about.
+// A Lexeme is a token as the passes between the lexer and the parser see it. This header also has the
+// predicates on token types that several of those passes share.
 #pragma once
 
 #include <cstddef>

@@ -116,7 +116,7 @@ Lexemes lex(std::string_view text) {
   return lexemes;
 }
 
-Lexemes screen(const Lexemes& lexemes, const Input& input) {
+Lexemes drop_trivia(const Lexemes& lexemes, const Input& input) {
   check_encoding(input);
   const bool is_binary = input.text.find('\0') != std::string_view::npos;  // Then that error is enough.
   Lexemes kept;

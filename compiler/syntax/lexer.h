@@ -7,8 +7,8 @@
 
 namespace gai::syntax {
 
-/// To hold while ANTLR runs. Its lexers and parsers share caches and counters, which runtimes before
-/// 4.10 do not guard fully.
+/// A mutex that must be held while ANTLR runs. Its lexers and parsers share caches and counters, which
+/// runtimes before 4.10 do not fully guard.
 std::mutex& antlr_mutex();
 
 /// Every token, line end and comment. A block comment is one token: of type `CloseComment`, or
@@ -17,6 +17,6 @@ Lexemes lex(std::string_view text);
 
 /// Drops the line ends and comments, and sets `starts_line`. What is not a token is reported and
 /// becomes `Invalid`.
-Lexemes screen(const Lexemes& lexemes, const Input& input);
+Lexemes drop_trivia(const Lexemes& lexemes, const Input& input);
 
 }  // namespace gai::syntax

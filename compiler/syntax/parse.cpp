@@ -1,4 +1,5 @@
-// The way from text to tree: lex, screen, balance the brackets, filter, parse, build.
+// The passes from text to tree: lex, drop comments and line ends, balance the brackets, filter the tokens,
+// parse, and build the tree.
 #include "compiler/syntax/parse.h"
 
 #include "compiler/syntax/brackets.h"
@@ -18,7 +19,7 @@ std::optional<Lexemes> read_tokens(TextKind kind, const Input& input) {
   };
   if (input.text.size() > source::kMaxSourceBytes)
     return too_large(std::to_string(source::kMaxSourceBytes >> 20U) + " MB");
-  const Lexemes written = screen(lex(input.text), input);
+  const Lexemes written = drop_trivia(lex(input.text), input);
   if (written.size() > kMaxTokens) return too_large(std::to_string(kMaxTokens) + " tokens");
   return filter_tokens(balance_brackets(written, input), kind, input);
 }

@@ -1,4 +1,5 @@
-// The kinds of place in a script, which decide what a word or a line end means there.
+// The syntactic contexts of a script, such as a cell's body or an argument list. The context decides whether
+// a word is a keyword, and what a line end means.
 #pragma once
 
 #include <cstdint>

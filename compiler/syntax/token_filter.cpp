@@ -117,7 +117,7 @@ class TokenFilter {
     if (scope == Scope::Round || scope == Scope::Square) return false;
     if (behind(1) == Tok::Plus && behind(2) == Tok::Plus) return true;  // `x++` is a whole mistake.
     if (awaits_next_line(behind(1)) || (behind(1) == Tok::Dashes && scope == Scope::Graph)) {
-      // A line that is half typed should not take the next statement down with it.
+      // An error in a half-typed line should not spread to the next statement.
       return holds_items(scope) && behind(1) != Tok::FatArrow && only_begins_item(first.type);
     }
     if (first.type == Tok::OpenBrace) return !brace_belongs_to_previous_line();

@@ -39,7 +39,7 @@ std::vector<Token> tokenize(const source::Sources& sources, source::FileId file)
   }
   const Lexemes written = lex(input.text);
   const Lexemes filtered =
-      filter_tokens(balance_brackets(screen(written, input), input), TextKind::File, input)
+      filter_tokens(balance_brackets(drop_trivia(written, input), input), TextKind::File, input)
           .value_or(Lexemes{});
 
   // Walks both lists together, to learn what the filter made of each word and line end.

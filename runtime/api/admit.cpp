@@ -34,9 +34,9 @@ bool is_zero_value(const abi::Type& type, const void* value) {
             });
 }
 
-class Admission {
+class HostValueValidator {
  public:
-  explicit Admission(gai_world& world) : world_(world) {}
+  explicit HostValueValidator(gai_world& world) : world_(world) {}
 
   void check(const abi::Type& type, void* value) {
     if (!runtime::holds_lists(type)) return check_parts(type, value);
@@ -140,6 +140,8 @@ class Admission {
 
 }  // namespace
 
-void admit(gai_world& world, const abi::Type& type, void* value) { Admission(world).check(type, value); }
+void validate_host_value(gai_world& world, const abi::Type& type, void* value) {
+  HostValueValidator(world).check(type, value);
+}
 
 }  // namespace gai::api

@@ -15,7 +15,7 @@ abi::Problem call_host(void* user, const void* arguments, void* result) noexcept
   const BoundExtern& bound = *static_cast<const BoundExtern*>(user);
   try {
     bound.function(bound.world, bound.user, arguments, result);
-    if (bound.result != nullptr) admit(*bound.world, *bound.result, result);
+    if (bound.result != nullptr) validate_host_value(*bound.world, *bound.result, result);
     return abi::Problem::None;
   } catch (...) {
     return abi::Problem::BadExternResult;

@@ -24,7 +24,7 @@ void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
 
 }  // namespace
 
-void lend_brain_hooks(gai_world& world) {
+void install_brain_hooks(gai_world& world) {
   brains_of(world).set_decision_budget(world.decision_budget);
   static_assert(GAI_DEFAULT_PLANNING_BUDGET == runtime::kDefaultPlanningBudget);
   brains_of(world).searches().set_budget(world.planning_budget);
@@ -75,7 +75,7 @@ gai_status gai_set_decision_budget(gai_world* world, int32_t decisions) {
   return with_world(world, [&] {
     if (decisions < 0) refuse(GAI_ERROR_ARGUMENT, "a budget cannot be %d decisions", decisions);
     world->decision_budget = decisions;
-    lend_brain_hooks(*world);
+    install_brain_hooks(*world);
   });
 }
 
@@ -84,7 +84,7 @@ gai_status gai_set_planning_budget(gai_world* world, int64_t work) {
     if (work < 0)
       refuse(GAI_ERROR_ARGUMENT, "a planning budget cannot be %lld", static_cast<long long>(work));
     world->planning_budget = work;
-    lend_brain_hooks(*world);
+    install_brain_hooks(*world);
   });
 }
 
@@ -115,7 +115,7 @@ gai_status gai_explain(gai_world* world, gai_cell cell, gai_format format, const
     world->formatted.clear();
     (format == GAI_FORMAT_JSON ? gai::runtime::append_explanation_json
                                : gai::runtime::append_explanation_text)(world->formatted, explanation);
-    expect_no_refusals(*world, refusals);
+    expect_no_failed_allocation(*world, refusals);
     *text = world->formatted.c_str();
   });
 }
@@ -128,6 +128,6 @@ gai_status gai_set_log(gai_world* world, uint32_t channels, gai_log_fn* function
     world->on_log = function;
     world->log_user = user;
     world->log_channels = channels;
-    lend_brain_hooks(*world);
+    install_brain_hooks(*world);
   });
 }

@@ -31,7 +31,7 @@ Catalogue::Catalogue(const abi::Module& table, std::pmr::memory_resource& memory
     : table_(table),
       arena_(&memory),
       types_(arena_),
-      families_(&arena_),
+      groups_(&arena_),
       members_(table.cell_types.size, &arena_),
       globals_(&arena_),
       signals_(&arena_),
@@ -47,7 +47,7 @@ Catalogue::Catalogue(const abi::Module& table, std::pmr::memory_resource& memory
   add_entries();
 }
 
-const Family* Catalogue::find(gai_cell_type handle) const { return value_at(families_, handle.id); }
+const CellTypeGroup* Catalogue::find(gai_cell_type handle) const { return value_at(groups_, handle.id); }
 
 const Place* Catalogue::find(uint32_t cell_type, gai_member handle) const {
   return value_at(members_[cell_type], handle.id);
@@ -60,11 +60,11 @@ const gai_signal_info* Catalogue::find(gai_signal handle) const {
   return signal != nullptr ? *signal : nullptr;
 }
 
-const Family* Catalogue::family_named(std::string_view name) const {
+const CellTypeGroup* Catalogue::group_named(std::string_view name) const {
   return find(gai_cell_type{handle_of({name})});
 }
 
-gai_member Catalogue::member_named(const Family& family, std::string_view name) const {
+gai_member Catalogue::member_named(const CellTypeGroup& family, std::string_view name) const {
   if (family.cell_types.empty()) return {};
   const gai_cell_type_info& first = schema_.cell_types[family.cell_types.front()];
   for (const gai_member_info& member : std::span(first.members, first.member_count)) {
@@ -87,7 +87,7 @@ uint64_t Catalogue::shape(const gai_type* type) const {
 }
 
 void Catalogue::add_cell_types() {
-  families_.emplace(handle_of({"Cell"}), Family{"Cell", std::pmr::vector<uint32_t>(&arena_)});
+  groups_.emplace(handle_of({"Cell"}), CellTypeGroup{"Cell", std::pmr::vector<uint32_t>(&arena_)});
   std::pmr::vector<gai_cell_type_info> infos(arena_.upstream_resource());
   for (uint32_t index = 0; index < table_.cell_types.size; ++index) {
     const abi::CellType& type = table_.cell_types[index];
@@ -97,16 +97,16 @@ void Catalogue::add_cell_types() {
                      .behaviour_count = static_cast<uint32_t>(type.behaviours.size),
                      .location = location_of(type.site)});
     add_members(index, infos.back());
-    add_to_family("Cell", index);
-    add_to_family(type.name, index);
-    for (const char* behaviour : type.behaviours) add_to_family(behaviour, index);
+    add_to_group("Cell", index);
+    add_to_group(type.name, index);
+    for (const char* behaviour : type.behaviours) add_to_group(behaviour, index);
   }
   publish(arena_, infos, schema_.cell_types, schema_.cell_type_count);
 }
 
-void Catalogue::add_to_family(const char* name, uint32_t cell_type) {
+void Catalogue::add_to_group(const char* name, uint32_t cell_type) {
   const auto entry =
-      families_.try_emplace(handle_of({name}), Family{name, std::pmr::vector<uint32_t>(&arena_)});
+      groups_.try_emplace(handle_of({name}), CellTypeGroup{name, std::pmr::vector<uint32_t>(&arena_)});
   entry.first->second.cell_types.push_back(cell_type);
 }
 

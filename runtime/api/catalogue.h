@@ -1,5 +1,6 @@
-// All that the API derives from a compiled table, once: the public schema, and the way from each handle to
-// a column or a function. It never changes afterwards, so all threads read it.
+// A module's catalogue is what the API derives from its compiled tables when the module is created: the
+// public schema, and hash tables from each handle to its column, global or function. It never changes
+// afterwards, so any thread may read it.
 #pragma once
 
 #include <memory_resource>
@@ -15,7 +16,7 @@
 
 namespace gai::api {
 
-// Where a member or a global is.
+// Where the value of a member or a global is stored or computed.
 struct Place {
   const char* name;
   const gai_type* type;
@@ -23,8 +24,9 @@ struct Place {
   uint32_t index;  // of a lazy val, in the module's; otherwise its column, or its global
 };
 
-// A cell type, a behaviour or `Cell`.
-struct Family {
+// The cell types that one name stands for: a cell type itself, all that include a behaviour, or all for
+// `Cell`.
+struct CellTypeGroup {
   const char* name;
   std::pmr::vector<uint32_t> cell_types;
 };
@@ -37,15 +39,15 @@ class Catalogue {
   const gai_schema& schema() const { return schema_; }
   const Types& types() const { return types_; }
 
-  // Each is null for a handle that matches nothing.
-  const Family* find(gai_cell_type handle) const;
+  // Each `find` returns null for a handle that matches nothing.
+  const CellTypeGroup* find(gai_cell_type handle) const;
   const Place* find(uint32_t cell_type, gai_member handle) const;
   const Place* find(gai_global handle) const;
   const gai_signal_info* find(gai_signal handle) const;
 
-  const Family* family_named(std::string_view name) const;
-  // 0 unless every type of the family has that member, with one type.
-  gai_member member_named(const Family& family, std::string_view name) const;
+  const CellTypeGroup* group_named(std::string_view name) const;
+  // The handle of a member that every type in the group has, with the same type. Otherwise 0.
+  gai_member member_named(const CellTypeGroup& family, std::string_view name) const;
 
   const abi::Entry& test(uint32_t index) const { return *tests_[index]; }
   const abi::Entry& snippet(uint32_t index) const { return *snippets_[index]; }
@@ -54,7 +56,7 @@ class Catalogue {
  private:
   void add_cell_types();
   void add_members(uint32_t cell_type, gai_cell_type_info& info);
-  void add_to_family(const char* name, uint32_t cell_type);
+  void add_to_group(const char* name, uint32_t cell_type);
   void add_globals();
   void add_signals();
   void add_externs();
@@ -74,7 +76,7 @@ class Catalogue {
   std::pmr::monotonic_buffer_resource arena_;
   Types types_;
   gai_schema schema_{};
-  ByHandle<Family> families_;
+  ByHandle<CellTypeGroup> groups_;
   std::pmr::vector<ByHandle<Place>> members_;  // by cell type
   ByHandle<Place> globals_;
   ByHandle<const gai_signal_info*> signals_;

@@ -12,14 +12,14 @@
 namespace gai::api {
 namespace {
 
-const Family& family_of(const gai_world& world, gai_cell_type type) {
-  const Family* family = world.catalogue().find(type);
+const CellTypeGroup& group_of(const gai_world& world, gai_cell_type type) {
+  const CellTypeGroup* family = world.catalogue().find(type);
   if (family == nullptr) refuse_handle("cell type");
   return *family;
 }
 
 uint32_t spawnable_type(const gai_world& world, gai_cell_type type) {
-  const Family& family = family_of(world, type);
+  const CellTypeGroup& family = group_of(world, type);
   const gai_schema& schema = world.catalogue().schema();
   if (family.cell_types.empty() || schema.cell_types[family.cell_types.front()].handle.id != type.id) {
     refuse(GAI_ERROR_WRONG_TYPE, "`%s` is not a cell type, so it cannot be spawned", family.name);
@@ -40,7 +40,7 @@ const void* record_of(gai_world& world, uint32_t cell_type, std::span<const gai_
     if (given[field] != 0) refuse(GAI_ERROR_ARGUMENT, "`%s` is given twice", place.name);
     given[field] = 1;
     void* value = std::memcpy(record + layout.fields[field].offset, required(var.value, "value"), var.size);
-    admit(world, layout_of(*place.type), value);
+    validate_host_value(world, layout_of(*place.type), value);
   }
   for (size_t field = 0; field < layout.fields.size; ++field) {
     if (given[field] == 0 && layout.fields[field].has_default == 0) {
@@ -53,7 +53,7 @@ const void* record_of(gai_world& world, uint32_t cell_type, std::span<const gai_
 }
 
 // Each type's cells are in spawn order already, so this merges them by their serials.
-void merge_cells(gai_world& world, const Family& family, std::span<gai_cell> out) {
+void merge_cells(gai_world& world, const CellTypeGroup& family, std::span<gai_cell> out) {
   constexpr uint32_t kSerialColumn = 1;
   auto* taken = reinterpret_cast<size_t*>(world.stage_value(family.cell_types.size() * sizeof(size_t)));
   for (gai_cell& cell : out) {
@@ -127,7 +127,7 @@ gai_status gai_list_cells(gai_world* world, gai_cell_type type, gai_cell* cells,
   return with_started_world(world, [&] {
     *required(count, "count") = 0;
     if (capacity > 0) required(cells, "cells");
-    const Family& family = family_of(*world, type);
+    const CellTypeGroup& family = group_of(*world, type);
     for (const uint32_t cell_type : family.cell_types) *count += world->core.cells(cell_type).size();
     const std::span out(cells, std::min(capacity, *count));
     if (family.cell_types.size() > 1) {
@@ -149,7 +149,7 @@ gai_status gai_send(gai_world* world, const gai_cell* cells, size_t count, gai_s
     void* copy = world->stage_value(size);
     if (size != 0) std::memcpy(copy, required(arguments, "arguments"), size);
     const gai::abi::Type& type = layout_of(*info->arguments);
-    admit(*world, type, copy);
+    validate_host_value(*world, type, copy);
     gai::runtime::Arena lists(world->memory);
     gai::runtime::own_lists(type, copy, lists);
     gai::runtime::clamp_percents(type, copy);

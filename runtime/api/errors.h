@@ -1,5 +1,6 @@
-// Inside the API a call that cannot go on throws a Refusal. `at_border` turns that, and any other exception,
-// into a status and a message.
+// Error handling for the C API. Code inside the API reports a failure by throwing a Refusal, and every entry
+// point runs its body through `at_api_boundary` or `with_world`, which turn any exception into a status and a
+// message. No exception reaches the host.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,8 @@
 
 namespace gai::api {
 
-// Its message lies inline, so that refusing takes no memory from a world that may have none.
+// A failed call. The message is stored inline, so that throwing needs no memory from a world that may have
+// none left.
 struct Refusal {
   gai_error error;
 };
@@ -28,8 +30,8 @@ T* required(T* pointer, const char* name) {
   return pointer;
 }
 
-// What a `gai_default_*_def` puts in `internal`. It changes with the struct's size, which catches headers
-// of another version too.
+// The marker that a `gai_default_*_def` function puts in a definition's `internal` field. It depends on the
+// struct's size, so it also catches a host that was compiled against other headers.
 template <typename Def>
 inline constexpr uint32_t kDefMark = 0x6A1D0000 + sizeof(Def);
 
@@ -46,7 +48,7 @@ gai_status report_exception(gai_error* error) noexcept;
 
 // Runs the body of a call that has no world, in the standard float mode.
 template <typename Body>
-gai_status at_border(gai_error* error, Body body) noexcept {
+gai_status at_api_boundary(gai_error* error, Body body) noexcept {
   const runtime::StandardFloats floats;
   try {
     body();

@@ -1,4 +1,5 @@
-// The runtime's few dealings with the file system. Paths are UTF-8, and a failure is a Refusal.
+// File access for saves, traces and built libraries, without iostreams or std::filesystem, to keep the
+// runtime small. Paths are UTF-8, and a failure throws a Refusal.
 #pragma once
 
 #include <array>
@@ -23,9 +24,10 @@ class InputFile {
  public:
   explicit InputFile(const char* path);
 
-  // How many bytes it has read, which is 0 at the end.
+  // Returns the number of bytes read, which is 0 at the end of the file.
   size_t read(std::span<uint8_t> into);
-  // Up to so many bytes. Memory is taken only for those that are there.
+  // Appends at most `most` bytes. The vector grows only as data arrives, so a false size cannot exhaust
+  // memory.
   void append_to(std::pmr::vector<uint8_t>& bytes, uint64_t most);
 
  private:

@@ -1,5 +1,6 @@
-// A handle is a hash of a name and of its type's whole shape. No table has to outlive a module for a handle
-// to stay good, and one whose type has changed simply matches nothing.
+// Handles identify members, globals, signals and cell types in the C API. A handle is a hash of a name and of
+// the whole shape of its type, so it stays valid across worlds and reloads without any table, and matches
+// nothing once the type has changed.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +12,14 @@
 
 namespace gai::api {
 
-// Covers the names, the order and the types of all fields and cases that can be reached.
+// A hash of the names, the order and the types of all fields and cases that the type holds, at any depth.
 uint64_t shape_of(const abi::Type& type, std::pmr::memory_resource& memory);
 
 // The same for the parameters and the result of a call, without the parameters' names. `result` may be null.
 uint64_t shape_of_call(const abi::Type& parameters, const abi::Type* result,
                        std::pmr::memory_resource& memory);
 
-// Never 0.
+// Combines names and a shape into a handle, which is never 0.
 uint64_t handle_of(std::initializer_list<std::string_view> names, uint64_t shape = 0);
 
 }  // namespace gai::api

@@ -13,20 +13,20 @@ namespace gai::api {
 namespace {
 
 // The distinct signatures that a script gives to one name.
-class Namesakes {
+class SignatureSet {
  public:
-  static Namesakes of_extern(const Catalogue& script, std::string_view name,
-                             std::pmr::memory_resource& memory) {
-    Namesakes found(memory);
+  static SignatureSet of_extern(const Catalogue& script, std::string_view name,
+                                std::pmr::memory_resource& memory) {
+    SignatureSet found(memory);
     for (const abi::Extern& declared : script.table().externs) {
       if (name == declared.name) found.add(signature_of_call(*declared.arguments, declared.result, memory));
     }
     return found;
   }
 
-  static Namesakes of_action(const Catalogue& script, std::string_view name,
-                             std::pmr::memory_resource& memory) {
-    Namesakes found(memory);
+  static SignatureSet of_action(const Catalogue& script, std::string_view name,
+                                std::pmr::memory_resource& memory) {
+    SignatureSet found(memory);
     for (const gai_action_info& declared : std::span(script.schema().actions, script.schema().action_count)) {
       if (name == declared.name)
         found.add(signature_of_call(layout_of(*declared.arguments), nullptr, memory));
@@ -59,7 +59,7 @@ class Namesakes {
   std::pmr::string recommended() const { return joined(false); }
 
  private:
-  explicit Namesakes(std::pmr::memory_resource& memory) : signatures_(&memory) {}
+  explicit SignatureSet(std::pmr::memory_resource& memory) : signatures_(&memory) {}
 
   void add(Signature signature) {
     if (std::ranges::count(signatures_, signature.text, &Signature::text) == 0)
@@ -82,7 +82,7 @@ bool is_spelled_out(const char* stated) {
 }
 
 [[noreturn]] void refuse_reload(const char* what, const std::pmr::string& name, const std::pmr::string& bound,
-                                const Namesakes& declared) {
+                                const SignatureSet& declared) {
   if (declared.is_empty()) {
     refuse(GAI_ERROR_MISMATCH,
            "the game has bound the %s `%s`, which the new script lacks: keep it, or have the game unbind it "
@@ -139,7 +139,7 @@ void expect_action_kept(const abi::Action& old, const abi::CellType& type) {
 
 void HostBindings::set_extern(const Catalogue& script, const gai_extern& binding) {
   const char* name = required(binding.name, "name");
-  const Namesakes declared = Namesakes::of_extern(script, name, memory_);
+  const SignatureSet declared = SignatureSet::of_extern(script, name, memory_);
   if (declared.is_empty()) refuse(GAI_ERROR_NOT_FOUND, "there is no extern fn `%s`", name);
   ExternBinding added{std::pmr::string(name, &memory_), std::pmr::string(&memory_), binding.function,
                       binding.user, binding.stepping_thread_only};
@@ -153,7 +153,7 @@ void HostBindings::set_extern(const Catalogue& script, const gai_extern& binding
 }
 
 void HostBindings::add_action(const Catalogue& script, const char* name, const char* signature) {
-  const Namesakes declared = Namesakes::of_action(script, required(name, "name"), memory_);
+  const SignatureSet declared = SignatureSet::of_action(script, required(name, "name"), memory_);
   if (!declared.is_empty() &&
       (signature == nullptr ? declared.is_compound() : !declared.are_all_in(signature)))
     refuse_signature(name, declared.recommended().c_str(), signature);
@@ -165,7 +165,7 @@ void HostBindings::add_action(const Catalogue& script, const char* name, const c
 }
 
 void HostBindings::remove_action(const Catalogue& script, const char* name) {
-  if (Namesakes::of_action(script, required(name, "name"), memory_).is_empty())
+  if (SignatureSet::of_action(script, required(name, "name"), memory_).is_empty())
     refuse(GAI_ERROR_NOT_FOUND, "there is no extern action `%s`", name);
   std::erase_if(actions_, [&](const ActionBinding& earlier) { return earlier.name == name; });
 }
@@ -181,7 +181,7 @@ const ExternBinding* HostBindings::find(const abi::Extern& declared) const {
 
 void HostBindings::expect_kept_by(const Catalogue& present, const Catalogue& script) const {
   for (const ExternBinding& binding : externs_) {
-    const Namesakes declared = Namesakes::of_extern(script, binding.name, memory_);
+    const SignatureSet declared = SignatureSet::of_extern(script, binding.name, memory_);
     if (declared.first_accepting(binding.signature) == nullptr)
       refuse_reload("extern fn", binding.name, binding.signature, declared);
     for (const abi::Extern& old : present.table().externs) {
@@ -192,7 +192,7 @@ void HostBindings::expect_kept_by(const Catalogue& present, const Catalogue& scr
     }
   }
   for (const ActionBinding& binding : actions_) {
-    const Namesakes declared = Namesakes::of_action(script, binding.name, memory_);
+    const SignatureSet declared = SignatureSet::of_action(script, binding.name, memory_);
     if (declared.is_empty() || !declared.are_all_in(binding.signatures))
       refuse_reload("extern action", binding.name, binding.signatures, declared);
     for (const abi::CellType& old : present.table().cell_types) {

@@ -1,5 +1,5 @@
-// A module and a world each hold the Memory that their parts come from. So they themselves come straight from
-// the host's allocator.
+// Allocation of gai_module and gai_world objects themselves. Each contains the Memory from which its parts
+// are allocated, so the object itself has to come straight from the host's allocator.
 #pragma once
 
 #include <utility>

@@ -1,5 +1,5 @@
-// A shared library that `gai build` wrote, loaded by the system. The system knows a loaded library by its
-// path and would give the old one again, so a new version is loaded from a copy.
+// Loads a shared library that `gai build` wrote. The system's loader knows a library by its path and would
+// return the old one again after a rebuild, so a new version is loaded from a temporary copy.
 #pragma once
 
 #include <optional>

@@ -21,7 +21,7 @@ class MemberCursor {
         kind_(kind),
         size_(size) {}
 
-  // Whether the cell's type differs from the last one's.
+  // Moves to the cell, and returns whether its type differs from that of the previous one.
   bool move_to(gai_cell cell) {
     if (runtime::slot_of(cell.id) < slots_.size() && runtime::is_alive(cell.id, slots_.data())) {
       row_ = static_cast<size_t>(slots_[runtime::slot_of(cell.id)].row);
@@ -32,7 +32,7 @@ class MemberCursor {
   }
 
   const Place& place() const { return *place_; }
-  // These two are not for a lazy val.
+  // `column` and `value` must not be used for a lazy val.
   uint32_t column() const { return cells_.first_column(cell_type_) + place_->index; }
   void* value() const { return runtime::offset_by(values_, row_ * size_); }
 
@@ -70,13 +70,13 @@ bool is_raw(const abi::Type& type) {
 }
 
 // Checks and copies all values before the first is written, which might free a list that a later one shares.
-const std::byte* admitted_copies(gai_world& world, const abi::Type& type, const std::byte* values,
-                                 size_t count, size_t stride, std::pmr::memory_resource& lists) {
+const std::byte* validated_copies(gai_world& world, const abi::Type& type, const std::byte* values,
+                                  size_t count, size_t stride, std::pmr::memory_resource& lists) {
   std::byte* copies = world.stage_value(count * type.size);
   for (size_t index = 0; index < count; ++index) {
     std::byte* copy = copies + (index * type.size);
     runtime::copy_bytes(copy, values + (index * stride), type.size);
-    admit(world, type, copy);
+    validate_host_value(world, type, copy);
     if (count > 1 && runtime::holds_lists(type)) runtime::own_lists(type, copy, lists);
   }
   return copies;
@@ -89,7 +89,8 @@ const Place& global_of(const gai_world& world, gai_global global, gai_kind kind,
   return *place;
 }
 
-// Its lists are copied, as they would not survive the next lazy val of a bulk read.
+// Evaluates a lazy val. Its lists are copied, because the next evaluation in a bulk read would overwrite
+// them.
 const void* read_lazy(gai_world& world, const Place& place, abi::Ref cell) {
   void* value = world.stage_value(place.type->size);
   expect_no_fault(world, world.core.read_lazy(place.index, cell, value), cell);
@@ -160,7 +161,7 @@ gai_status gai_set_many(gai_world* world, const gai_cell* cells, size_t count, g
       return;
     }
     std::pmr::monotonic_buffer_resource lists(&world->memory);
-    const std::byte* copies = admitted_copies(*world, type, in, count, stride, lists);
+    const std::byte* copies = validated_copies(*world, type, in, count, stride, lists);
     for (size_t index = 0; index < count; ++index) {
       cursor.move_to(cells[index]);
       store_value(type, cursor.value(), copies + (index * size), state.store());
@@ -185,7 +186,7 @@ gai_status gai_set_global(gai_world* world, gai_global global, gai_kind kind, co
     const Place& place = global_of(*world, global, kind, size);
     expect_writable(place);
     void* copy = std::memcpy(world->stage_value(size), required(value, "value"), size);
-    admit(*world, layout_of(*place.type), copy);
+    validate_host_value(*world, layout_of(*place.type), copy);
     expect_done(world->core.set_global(place.index, copy));
   });
 }

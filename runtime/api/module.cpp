@@ -35,19 +35,19 @@ const abi::Module& table_of(const gai_module_def& def, const Library& library) {
   return *static_cast<const abi::Module*>(address);
 }
 
-// The frame of the four `gai_find_*` calls.
+// The argument checks and error handling that the four `gai_find_*` calls share.
 template <typename Handle, typename Search>
 gai_status look_up(const gai_module* module, const char* name, Handle* handle, gai_error* error,
                    Search search) {
-  return at_border(error, [&] {
+  return at_api_boundary(error, [&] {
     *required(handle, "handle") = {};
     required(name, "name");
     *handle = search(required(module, "module")->catalogue);
   });
 }
 
-const Family& required_family(const Catalogue& catalogue, const char* name) {
-  const Family* family = catalogue.family_named(name);
+const CellTypeGroup& required_group(const Catalogue& catalogue, const char* name) {
+  const CellTypeGroup* family = catalogue.group_named(name);
   if (family == nullptr) refuse(GAI_ERROR_NOT_FOUND, "no cell type is, or includes, `%s`", name);
   return *family;
 }
@@ -82,7 +82,7 @@ gai_module_def gai_default_module_def() { return {.internal = kDefMark<gai_modul
 
 gai_status gai_module_create(const gai_module_def* def, gai_module** module, gai_error* error) {
   if (module != nullptr) *module = nullptr;
-  return at_border(error, [&] {
+  return at_api_boundary(error, [&] {
     checked_def(def, "gai_default_module_def");
     try {
       required(module, "module");
@@ -112,14 +112,14 @@ const gai_schema* gai_module_schema(const gai_module* module) {
 gai_status gai_find_cell_type(const gai_module* module, const char* name, gai_cell_type* handle,
                               gai_error* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
-    return gai_cell_type{handle_of({required_family(catalogue, name).name})};
+    return gai_cell_type{handle_of({required_group(catalogue, name).name})};
   });
 }
 
 gai_status gai_find_member(const gai_module* module, const char* owner, const char* name, const char* type,
                            gai_member* handle, gai_error* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
-    const Family& family = required_family(catalogue, required(owner, "owner"));
+    const CellTypeGroup& family = required_group(catalogue, required(owner, "owner"));
     const gai_member member = catalogue.member_named(family, name);
     if (member.id == 0) refuse(GAI_ERROR_NOT_FOUND, "`%s` has no member `%s`", owner, name);
     expect_value_type(*module, name, *catalogue.find(family.cell_types.front(), member)->type, type);

@@ -1,4 +1,5 @@
-// A module keeps its code loaded for as long as the host or any world uses it.
+// The object behind a gai_module: a compiled script's tables and its catalogue. It is reference-counted, so
+// its code stays loaded for as long as the host or any world uses it.
 #pragma once
 
 #include <atomic>

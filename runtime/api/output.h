@@ -1,4 +1,5 @@
-// A world's reports in their public form. The lists keep their memory, so a steady world allocates nothing.
+// Converts a world's events, prints and faults to the structs that the C API returns. The arrays keep their
+// capacity between steps, so a world in a steady state allocates nothing here.
 #pragma once
 
 #include <memory_resource>
@@ -19,7 +20,8 @@ class Output {
   explicit Output(std::pmr::memory_resource& memory);
 
   void clear();
-  // Takes the world's events and prints, and these faults out of `total`.
+  // Converts the world's events and prints, and the given faults. `total` also counts the faults that were
+  // not kept.
   void gather(const runtime::World& world, const Catalogue& catalogue,
               std::span<const runtime::FaultReport> faults, size_t total);
 

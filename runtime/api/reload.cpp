@@ -109,7 +109,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   const runtime::Owned<PreparedReload> prepared = take_prepared(world, module);
   runtime::Report report(world.memory);
   StateSwap swap(world, module);
-  lend_hooks(world);
+  install_hooks(world);
   attach_bindings(world);
 
   runtime::Migration migration(image, swap.old(), world.core.state(), report, arena);
@@ -160,7 +160,7 @@ gai_status gai_world_reload(gai_world* world, gai_module* module) {
 }
 
 gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error* error) {
-  return at_border(error, [&] {
+  return at_api_boundary(error, [&] {
     gai::runtime::Memory& memory = required(world, "world")->memory;
     auto prepared = gai::runtime::make_owned<PreparedReload>(memory);
     prepared->module = share(*required(module, "module"));

@@ -1,4 +1,5 @@
-// The public descriptions of a module's types.
+// Builds the gai_type descriptions of the public schema from the abi::Type tables of a module. Each
+// description points back at its abi::Type.
 #pragma once
 
 #include <memory_resource>
@@ -10,7 +11,7 @@
 
 namespace gai::api {
 
-// Zeros, for as long as the arena lives.
+// Allocates a zeroed array that lives as long as the arena.
 template <typename T>
 std::span<T> array_in(std::pmr::monotonic_buffer_resource& arena, size_t count) {
   T* items = std::pmr::polymorphic_allocator<T>(&arena).allocate(count);
@@ -24,7 +25,7 @@ class Types {
 
   // Describes a type and all that it holds. Null gives null.
   const gai_type* add(const abi::Type* type);
-  // Of one that was added.
+  // The description of a type that has been added.
   const gai_type* get(const abi::Type* type) const {
     return type != nullptr ? &described_.at(type) : nullptr;
   }

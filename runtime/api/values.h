@@ -1,5 +1,5 @@
-// Compiled code indexes tables with the strings, enum cases and cells that it holds. So each value from the
-// host is checked before it goes in.
+// Validation of what the host passes in. Compiled code indexes tables with the strings, enum cases and cells
+// that it holds and checks none of them, so each value from the host is checked before it enters a world.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ void expect_layout(const char* name, const gai_type& type, gai_kind kind, size_t
 
 // Refuses a value that is not valid. Otherwise brings it to the form that compiled code relies on, such as
 // zeros in an absent optional. It changes nothing that the value points at, and any thread may call it.
-void admit(gai_world& world, const abi::Type& type, void* value);
+void validate_host_value(gai_world& world, const abi::Type& type, void* value);
 
 void expect_cell(const gai_world& world, gai_cell cell);
 void expect_writable(const Place& place);

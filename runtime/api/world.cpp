@@ -1,4 +1,4 @@
-// A world's life, and the calls that run its code.
+// The C API for creating, starting, stepping and destroying a world, and for running its tests and snippets.
 #include "runtime/api/world.h"
 
 #include <algorithm>
@@ -39,7 +39,8 @@ runtime::Limits to_limits(const gai_limits& limits, size_t largest_frame) {
                 limits.list_length, limits.effects, limits.signals}) <= 0) {
     refuse(GAI_ERROR_ARGUMENT, "every limit must be above 0");
   }
-  // A function checks the stack only once it has its frame, and the one that the runtime calls never does.
+  // A function checks for stack overflow only after it has taken its frame, and the outermost one never
+  // checks. So there must be room for two of the largest frames.
   if (2 * largest_frame > limits.stack_bytes) {
     refuse(GAI_ERROR_LIMIT,
            "a function or block of the script is so long that it needs %zu bytes of stack, but `stack_bytes` "
@@ -98,8 +99,8 @@ runtime::Settings to_settings(gai_world_def& def, const gai_module& module) {
   return settings;
 }
 
-void lend_hooks(gai_world& world) {
-  lend_brain_hooks(world);
+void install_hooks(gai_world& world) {
+  install_brain_hooks(world);
   if (world.def.on_print != nullptr) world.core.set_print_handler({forward_print, &world.def});
 }
 
@@ -131,7 +132,7 @@ void expect_done(abi::Problem problem) {
   refuse(status, "%s", runtime::describe(problem));
 }
 
-void expect_no_refusals(const gai_world& world, uint64_t before) {
+void expect_no_failed_allocation(const gai_world& world, uint64_t before) {
   if (world.memory.refusals() != before) expect_done(abi::Problem::OutOfMemory);
 }
 
@@ -141,7 +142,7 @@ void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell) {
 
 void expect_no_fault(gai_world& world, const Catalogue& code, abi::Fault fault, abi::Ref cell) {
   if (fault == 0) return;
-  // Without a site, it is the runtime that ran out, and no code of the script.
+  // A fault without a source position means that the runtime itself ran out of memory.
   if (fault == abi::fault_at(0, abi::Problem::OutOfMemory)) expect_done(abi::Problem::OutOfMemory);
   if (abi::problem_of(fault) == abi::Problem::Interrupted) expect_done(abi::Problem::Interrupted);
   const gai_fault& failure = world.output.set_failure(world.core, code, fault, cell);
@@ -167,7 +168,7 @@ gai_world::gai_world(gai_module& shared, const gai_world_def& definition)
       snippet_result(&memory),
       lazy_lists(&memory),
       formatted(&memory) {
-  lend_hooks(*this);
+  install_hooks(*this);
 }
 
 std::byte* gai_world::stage_value(size_t size) { return zeros_in(staged, size); }
@@ -189,7 +190,7 @@ gai_world_def gai_default_world_def() {
 
 gai_status gai_world_create(gai_module* module, const gai_world_def* def, gai_world** world,
                             gai_error* error) {
-  return at_border(error, [&] {
+  return at_api_boundary(error, [&] {
     *required(world, "world") = nullptr;
     const gai_world_def chosen =
         def != nullptr ? checked_def(def, "gai_default_world_def") : gai_default_world_def();
@@ -214,7 +215,7 @@ gai_status gai_world_start(gai_world* world) {
     const gai::abi::Fault fault = world->def.skip_setup ? 0 : world->core.run_setup();
     gather_output(*world);
     expect_no_fault(*world, fault);
-    expect_no_refusals(*world, refusals);
+    expect_no_failed_allocation(*world, refusals);
   });
 }
 
@@ -224,7 +225,7 @@ gai_status gai_step(gai_world* world, float dt) {
     const uint64_t refusals = world->memory.refusals();
     const gai::abi::Problem problem = world->core.step(1, dt);
     gather_output(*world);
-    expect_no_refusals(*world, refusals);
+    expect_no_failed_allocation(*world, refusals);
     expect_done(problem);
   });
 }
@@ -260,7 +261,7 @@ gai_status gai_run_snippet(gai_world* world, uint32_t index, gai_value* result) 
     const gai::abi::Fault fault = run_entry(*world, entry);
     gather_output(*world);
     expect_no_fault(*world, fault);
-    expect_no_refusals(*world, refusals);
+    expect_no_failed_allocation(*world, refusals);
     if (result != nullptr) *result = {catalogue.types().get(entry.result), world->snippet_result.data()};
   });
 }

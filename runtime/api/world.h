@@ -1,4 +1,6 @@
-// A runtime::World trusts its caller. This wraps it in the checks that make every call of a host safe.
+// The object behind a gai_world. The runtime::World inside it trusts its caller, so this layer adds what
+// makes any call from a host safe: it checks the world's stage, refuses re-entry, and keeps the latest error
+// message.
 #pragma once
 
 #include <atomic>
@@ -39,7 +41,7 @@ struct gai_world {
   gai_world(gai_module& shared, const gai_world_def& definition);
 
   const gai::api::Catalogue& catalogue() const { return module->catalogue; }
-  // Aligned zeros for one value, until the next call of this.
+  // A zeroed, aligned scratch buffer for one value. It is valid until the next call of this function.
   std::byte* stage_value(size_t size);
 
   gai_world_def def;
@@ -75,8 +77,8 @@ struct gai_world {
 
 namespace gai::api {
 
-// The border of a call on a world: one at a time, in the standard float mode, and with the message kept in
-// the world.
+// Runs the body of a call on a world: one call at a time, in the standard float mode, and with any error
+// message kept in the world.
 template <typename Body>
 gai_status with_world(gai_world* world, Body body) noexcept {
   if (world == nullptr) return GAI_ERROR_ARGUMENT;
@@ -98,8 +100,8 @@ gai_status with_world(gai_world* world, Body body) noexcept {
   return status;
 }
 
-// The budget of decisions and the log.
-void lend_brain_hooks(gai_world& world);
+// Passes the host's settings for brains, such as the decision budget and the log, to the present State.
+void install_brain_hooks(gai_world& world);
 
 [[noreturn]] void refuse_stage(Stage stage);
 
@@ -111,17 +113,17 @@ gai_status with_started_world(gai_world* world, Body body) noexcept {
   });
 }
 
-// What each new State gets from the host: when it is made, and after.
+// A new State gets the host's settings when it is constructed, and the host's hooks right afterwards.
 runtime::Settings to_settings(gai_world_def& def, const gai_module& module);
-void lend_hooks(gai_world& world);
+void install_hooks(gai_world& world);
 // Tells the world's present State which extern fns and actions the host has bound.
 void attach_bindings(gai_world& world);
 
 // Refuses if the runtime could not do what the host asked.
 void expect_done(abi::Problem problem);
-// Refuses if an allocation has failed since the count of those was `before`. Script code takes that as a
-// fault, but which cell goes without depends on the threads, so it is the host's concern too.
-void expect_no_refusals(const gai_world& world, uint64_t before);
+// Refuses if an allocation has failed since the count of failures was `before`. Script code sees that as a
+// fault, but which cell gets it depends on the threads, so the host has to know too.
+void expect_no_failed_allocation(const gai_world& world, uint64_t before);
 // Refuses if script code that ran for the host, on `cell` or on none, had a fault.
 void expect_no_fault(gai_world& world, abi::Fault fault, abi::Ref cell = 0);
 // The same for code of another module.

@@ -62,7 +62,7 @@ Exit build_command(const BuildOptions& options) {
   Depfile depfile(options.folder);
   Program program = read_noting_files(options.file, depfile);
   if (!report_diagnostics(program)) return Exit::Failed;
-  const Trial trial(program);
+  const TrialStart trial(program);
   if (trial.fault() != nullptr) {
     write_err(render_fault(*trial.fault(), &program, has_colour(Stream::Err)));
     return Exit::Failed;

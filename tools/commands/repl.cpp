@@ -21,7 +21,7 @@ Program program_for(const std::string& file, const std::string& folder) {
   return Program(def);
 }
 
-void converse(repl::Session& session, repl::Input& input) {
+void run_prompt_loop(repl::Session& session, repl::Input& input) {
   while (!session.has_ended()) {
     finish_output();
     const std::optional<std::string> entry = repl::read_entry(input);
@@ -38,12 +38,12 @@ Exit repl_command(const ReplOptions& options) {
   repl::Session session(options, program);
   if (isatty(STDIN_FILENO) == 0) {
     repl::Pipe pipe;
-    converse(session, pipe);
+    run_prompt_loop(session, pipe);
     return session.has_failed() ? Exit::Failed : Exit::Fine;
   }
   write_err("GAI " GAI_VERSION ". `:help` lists the commands, and Ctrl-D leaves.\n");
   repl::Editor editor([&](std::string_view typed) { return repl::complete(session.scope(), typed); });
-  converse(session, editor);
+  run_prompt_loop(session, editor);
   return Exit::Fine;
 }
 

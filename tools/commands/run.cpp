@@ -20,7 +20,7 @@ namespace {
 constexpr size_t kMostHeldBytes = size_t{256} << 20;
 
 // A world that has grown to a limit stays there, and each further iteration may take seconds.
-bool has_run_away(const gai_faults& faults) {
+bool has_hit_growth_limit(const gai_faults& faults) {
   return std::any_of(faults.items, faults.items + faults.count, [](const gai_fault& fault) {
     return fault.kind == GAI_FAULT_TOO_MANY_CELLS || fault.kind == GAI_FAULT_TOO_MANY_EFFECTS;
   });
@@ -158,7 +158,7 @@ class Run {
     for (int32_t done = 0; done < options_.steps; ++done) {
       if (!settle(gai_step(world_.get(), options_.dt))) return false;
       progress_.update(done + 1);
-      if (done + 1 < options_.steps && has_run_away(gai_world_faults(world_.get()))) {
+      if (done + 1 < options_.steps && has_hit_growth_limit(gai_world_faults(world_.get()))) {
         progress_.clear();
         write_err(fmt::format("stopped after {} iterations, as the world has reached a limit\n", done + 1));
         break;

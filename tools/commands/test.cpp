@@ -39,9 +39,9 @@ TestResult run_test(Program& program, const Module& module, uint32_t index, cons
 
   TestResult result{test.name, test.location.line, taken.count()};
   if (status == GAI_OK) {
-    write_out(fmt::format("{}    {}\n", painted("ok", Ink::Green, Stream::Out), test.name));
+    write_out(fmt::format("{}    {}\n", styled("ok", TextStyle::Green, Stream::Out), test.name));
   } else {
-    write_out(fmt::format("{}  {}\n{}", painted("FAIL", Ink::Red, Stream::Out), test.name,
+    write_out(fmt::format("{}  {}\n{}", styled("FAIL", TextStyle::Red, Stream::Out), test.name,
                           why_it_failed(world, status, program, has_colour(Stream::Out))));
     result.failure = why_it_failed(world, status, program, false);
   }
@@ -58,7 +58,7 @@ SuiteResult run_suite(const std::string& file, const TestOptions& options, const
     for (uint32_t index = 0; index < module.schema().test_count; ++index) {
       if (std::string_view(module.schema().tests[index].name).find(options.filter) == std::string::npos)
         continue;
-      if (with_heading && suite.tests.empty()) write_out(painted(file, Ink::Bold, Stream::Out) + "\n");
+      if (with_heading && suite.tests.empty()) write_out(styled(file, TextStyle::Bold, Stream::Out) + "\n");
       suite.tests.push_back(run_test(program, module, index, def));
     }
   } catch (const Error& error) {

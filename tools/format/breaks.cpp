@@ -46,7 +46,7 @@ void spread_bodies(Pieces& pieces) {
 
 }  // namespace
 
-void settle_breaks(Pieces& pieces) {
+void decide_line_breaks(Pieces& pieces) {
   if (pieces.empty()) return;
   pieces.front().breaks = 0;
   for (size_t at = 1; at < pieces.size(); ++at) {

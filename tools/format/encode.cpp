@@ -1,4 +1,4 @@
-// The way back from `source::normalize_text`, so that formatting starts no quarrel with an editor.
+// Undoes `source::normalize_text`, so that a formatted file keeps its encoding and its line ends.
 #include "compiler/source/unicode.h"
 #include "tools/format/format.h"
 

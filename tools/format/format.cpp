@@ -12,7 +12,7 @@ std::optional<std::string> format_script(const source::Sources& sources, source:
   if (diagnostics.has_errors()) return std::nullopt;
 
   Pieces pieces = read_pieces(sources, file);
-  settle_breaks(pieces);
+  decide_line_breaks(pieces);
   std::string text = print_pieces(pieces, indent_levels(pieces));
   if (text == sources.text(file)) return text;
 

@@ -9,7 +9,7 @@
 namespace gai::tools::format {
 
 // Keeps the author's line breaks, except round braces. The brackets must be balanced.
-void settle_breaks(Pieces& pieces);
+void decide_line_breaks(Pieces& pieces);
 
 // For each piece, the level of the line that it is on.
 std::vector<int> indent_levels(const Pieces& pieces);

@@ -29,7 +29,7 @@ struct Piece {
 };
 using Pieces = std::vector<Piece>;
 
-// They point into `sources`.
+// Splits a file into pieces, which point into `sources`.
 Pieces read_pieces(const source::Sources& sources, source::FileId file);
 
 // Whether the parser reads both alike, and both have the same comments in the same places.

@@ -15,13 +15,13 @@ struct PrintedLine {
 };
 
 // Whether the two would be read as something else if they touched.
-bool would_fuse(const Piece& left, const Piece& right) {
+bool would_merge(const Piece& left, const Piece& right) {
   return (left.is("-") && right.is("-")) || (left.is("?") && right.text.starts_with('.')) ||
          (left.is("?") && right.is("?.")) || (left.token.kind == syntax::TokenKind::Tag && right.is("."));
 }
 
 bool has_space_between(const Piece& left, const Piece& right) {
-  if (would_fuse(left, right)) return true;
+  if (would_merge(left, right)) return true;
   if (left.is("(", "[") || right.is(")", "]", ",", ";", ":")) return false;
   if (left.is_comment() || right.is_comment()) return true;
   if (left.is(".", "?.", "..") || right.is(".", "?.", "..", "?")) return false;

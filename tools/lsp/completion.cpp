@@ -192,7 +192,7 @@ class Completer {
 
   const Analysis& analysis_;
   const Words& words_;
-  Surroundings surroundings_;
+  CursorContext surroundings_;
   size_t at_;
   std::vector<Completion> items_;
   std::set<std::string> labels_;

@@ -1,4 +1,4 @@
-// The server's way to the real file system.
+// The language server's access to the real file system.
 #include <cstdlib>
 #include <filesystem>
 

@@ -9,7 +9,7 @@ namespace gai::tools::lsp {
 
 inline constexpr size_t kMaxMessageBytes = size_t{64} << 20;
 
-// Whatever precedes a `Content-Length` is passed over, so the reader finds its feet after a bad message.
+// Anything before a `Content-Length` is skipped, so the reader recovers after a malformed message.
 class MessageReader {
  public:
   void add(std::string_view bytes);

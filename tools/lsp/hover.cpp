@@ -69,7 +69,7 @@ Description describe_term(const Term& term) { return {std::string(term.signature
 std::optional<Description> describe_word(const Analysis& analysis, size_t at) {
   const Words& words = analysis.words(Analysis::kRoot);
   const Word& word = words[at];
-  const Surroundings surroundings(analysis);
+  const CursorContext surroundings(analysis);
   if (word.begins_item && word.scope == syntax::Scope::Clauses) {
     for (const Term& clause : clauses_for(surroundings.clause_owner(at))) {
       if (clause.name() == word.text) return describe_term(clause);

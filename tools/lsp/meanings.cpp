@@ -31,18 +31,18 @@ Meanings built_in_meanings(Family family) {
   return meanings;
 }
 
-void Surroundings::add(Meanings& meanings, source::Span declaration) const {
+void CursorContext::add(Meanings& meanings, source::Span declaration) const {
   if (const Name* name = analysis_.declaration_at(declaration)) {
     meanings.push_back({std::string(analysis_.sources().text(declaration)), name->kind, name->type, name});
   }
 }
 
-void Surroundings::add_members(Meanings& meanings, const check::Class& type) const {
+void CursorContext::add_members(Meanings& meanings, const check::Class& type) const {
   for (const check::MemberId id : type.members) add(meanings, analysis_.program().members[id].span);
   for (const check::FunctionId id : type.functions) add(meanings, analysis_.program().functions[id].span);
 }
 
-const check::Class* Surroundings::class_named(std::string_view name) const {
+const check::Class* CursorContext::class_named(std::string_view name) const {
   const check::Class* found = nullptr;
   for (const check::Class& type : analysis_.program().classes) {
     if (type.name == name && (found == nullptr || analysis_.standard_module(found->span.file))) found = &type;
@@ -50,16 +50,16 @@ const check::Class* Surroundings::class_named(std::string_view name) const {
   return found;
 }
 
-const check::Class* Surroundings::class_round(size_t at) const {
+const check::Class* CursorContext::class_round(size_t at) const {
   const size_t start = words_.item_start(at, syntax::Scope::File);
   return words_[start].is("cell", "behaviour", "behavior") ? class_named(words_[start + 1].text) : nullptr;
 }
 
-bool Surroundings::makes_graph(size_t at) const {
+bool CursorContext::makes_graph(size_t at) const {
   return words_[at].scope == syntax::Scope::File && words_[words_.item_start(at)].is("graph");
 }
 
-Meanings Surroundings::in_scope(size_t at) const {
+Meanings CursorContext::in_scope(size_t at) const {
   const check::Program& program = analysis_.program();
   const uint32_t offset = words_[at].span.begin;
   Meanings meanings;
@@ -101,7 +101,7 @@ Meanings Surroundings::in_scope(size_t at) const {
   return meanings;
 }
 
-Meanings Surroundings::members_of(check::TypeRef type) const {
+Meanings CursorContext::members_of(check::TypeRef type) const {
   const check::Program& program = analysis_.program();
   Meanings meanings;
   if (type == nullptr) return meanings;
@@ -128,9 +128,9 @@ Meanings Surroundings::members_of(check::TypeRef type) const {
   return meanings;
 }
 
-Meanings Surroundings::members_before(size_t at) const { return members_before(at, 0); }
+Meanings CursorContext::members_before(size_t at) const { return members_before(at, 0); }
 
-Meanings Surroundings::members_before(size_t at, int depth) const {
+Meanings CursorContext::members_before(size_t at, int depth) const {
   if (makes_graph(at)) return built_in_meanings(Family::GraphChange);
   const std::optional<Meaning> object =
       words_[at - 3].is(".", "?.") ? std::nullopt : meaning_of(at - 2, depth);
@@ -148,7 +148,7 @@ Meanings Surroundings::members_before(size_t at, int depth) const {
   return cases;
 }
 
-Meanings Surroundings::fields_round(size_t at) const {
+Meanings CursorContext::fields_round(size_t at) const {
   const size_t last = words_.name_before(words_.opener(at));
   Meanings fields;
   if (words_[last - 1].is("spawn") || words_[last - 2].is("spawn")) {
@@ -164,7 +164,7 @@ Meanings Surroundings::fields_round(size_t at) const {
   return fields;
 }
 
-Meanings Surroundings::actions(size_t at) const {
+Meanings CursorContext::actions(size_t at) const {
   const check::Class* type = class_round(at);
   if (words_[at - 1].is(".")) {
     const check::TypeRef worker = type_ending_at(at - 2);
@@ -177,12 +177,12 @@ Meanings Surroundings::actions(size_t at) const {
   return meanings;
 }
 
-std::string_view Surroundings::clause_owner(size_t at) const {
+std::string_view CursorContext::clause_owner(size_t at) const {
   const size_t start = words_.item_start(at, syntax::Scope::Members);
   return words_[words_[start].is("extern") ? start + 1 : start].text;
 }
 
-std::optional<Meaning> Surroundings::meaning_of(size_t at, int depth) const {
+std::optional<Meaning> CursorContext::meaning_of(size_t at, int depth) const {
   if (!words_[at].is_name()) return std::nullopt;
   const bool is_called = words_[at + 1].is("(");
   for (const Meaning& meaning : words_[at - 1].is(".", "?.") ? members_before(at, depth) : in_scope(at)) {
@@ -192,7 +192,7 @@ std::optional<Meaning> Surroundings::meaning_of(size_t at, int depth) const {
 }
 
 // The shortest, because a dot binds tighter than any operator.
-check::TypeRef Surroundings::indexed_type(size_t at) const {
+check::TypeRef CursorContext::indexed_type(size_t at) const {
   const check::Index::Expression* best = nullptr;
   for (const check::Index::Expression& expression : analysis_.index().expressions) {
     if (expression.span.file != Analysis::kRoot || expression.span.end != words_[at].span.end) continue;
@@ -201,7 +201,7 @@ check::TypeRef Surroundings::indexed_type(size_t at) const {
   return best == nullptr || analysis_.type_text(best->type).empty() ? nullptr : best->type;
 }
 
-check::TypeRef Surroundings::type_ending_at(size_t at, int depth) const {
+check::TypeRef CursorContext::type_ending_at(size_t at, int depth) const {
   if (at >= words_.size() || depth > kMaxChain) return nullptr;
   const Word& word = words_[at];
   const size_t open = word.is(")", "]") ? words_.opener(at) : at;

@@ -18,9 +18,9 @@ struct Meaning {
 using Meanings = std::vector<Meaning>;
 
 // `at` counts the root's words.
-class Surroundings {
+class CursorContext {
  public:
-  explicit Surroundings(const Analysis& analysis)
+  explicit CursorContext(const Analysis& analysis)
       : analysis_(analysis), words_(analysis.words(Analysis::kRoot)) {}
 
   // Of two with one name, the one that hides the other comes first.

@@ -1,4 +1,4 @@
-// From a name to its declaration, and back to all its uses. Offsets are in the analysis's root.
+// Go to definition, find references and highlights. Offsets are in the analysis's root file.
 #pragma once
 
 #include "tools/lsp/workspace.h"
@@ -8,11 +8,11 @@ namespace gai::tools::lsp {
 // For the path of an `import`, the start of that file.
 std::optional<Location> find_definition(Workspace& workspace, const Analysis& analysis, uint32_t offset);
 
-// In every script of the workspace.
+// Finds the uses of a name in every script of the workspace.
 std::set<Location> find_references(Workspace& workspace, const Analysis& analysis, uint32_t offset,
                                    bool with_declaration);
 
-// In the root alone.
+// Finds the uses of a name in the root file alone.
 std::set<Range> find_highlights(const Analysis& analysis, uint32_t offset);
 
 // Where `script`, which holds the declaring file too, has the declaration of a name from `analysis`.

@@ -1,4 +1,4 @@
-// Between the compiler's byte offsets and the protocol's lines and UTF-16 columns.
+// Converts between the compiler's byte offsets and the protocol's lines and UTF-16 columns.
 #pragma once
 
 #include "compiler/source/sources.h"

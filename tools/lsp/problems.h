@@ -1,4 +1,4 @@
-// What is wrong with the open scripts and with all that they import.
+// Collects the diagnostics that the editor shows, for the open scripts and all that they import.
 #pragma once
 
 #include "tools/lsp/workspace.h"

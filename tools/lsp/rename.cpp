@@ -30,7 +30,8 @@ void add_replacements(const Analysis& script, source::Span declaration, const st
   for (size_t at = 0; at < names.size(); ++at) {
     const source::Span span = names[at].span;
     if (names[at].declaration != declaration) continue;
-    // In `Crop { stages }` one word is both the field and the value, and now they part.
+    // In `Crop { stages }` one word is both the field and the value, so it has to be written out as `field:
+    // value`.
     const std::string_view old_name = script.sources().text(span);
     std::string text = new_name;
     if (at + 1 < names.size() && names[at + 1].span == span) text.append(": ").append(old_name);

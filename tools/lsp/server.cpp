@@ -54,7 +54,7 @@ void Server::handle(const std::string& body) {
     if (is_request) {
       send({{"id", id}, {"result", answer(method, message["params"])}});
     } else {
-      take_note(method, message["params"]);
+      handle_notification(method, message["params"]);
     }
   } catch (const Refusal& refusal) {
     fail(refusal.code(), refusal.what());
@@ -87,7 +87,7 @@ Json Server::answer(const std::string& method, const Json& params) {
 
 // The protocol lets a server ignore `$/` notifications. Each request is answered before the next message is
 // read, so none is left for `$/cancelRequest` to cancel.
-void Server::take_note(const std::string& method, const Json& params) {
+void Server::handle_notification(const std::string& method, const Json& params) {
   if (method == "exit") {
     has_exited_ = true;
   } else if (stage_ == Stage::Serving && !method.starts_with("$/")) {

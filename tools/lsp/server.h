@@ -26,7 +26,7 @@ class Server {
 
   void handle(const std::string& body);
   Json answer(const std::string& method, const Json& params);
-  void take_note(const std::string& method, const Json& params);
+  void handle_notification(const std::string& method, const Json& params);
   void publish_problems();
   void send(Json message);
   void send_error(const Json& id, ErrorCode code, const std::string& message);

@@ -35,11 +35,11 @@ const Json& lookup(const Json& root, std::initializer_list<const char*> keys) {
   return *value;
 }
 
-Abilities read_abilities(const Json& client) {
+ClientCapabilities read_capabilities(const Json& client) {
   const auto has_markdown = [](const Json& formats) {
     return std::find(formats.begin(), formats.end(), "markdown") != formats.end();
   };
-  // An editor that lists its kinds also promises to bear with any other.
+  // An editor that lists its kinds also promises to tolerate unknown ones.
   return {
       .symbol_trees = lookup(client, {"documentSymbol", "hierarchicalDocumentSymbolSupport"}) == true,
       .later_symbol_kinds = lookup(client, {"documentSymbol", "symbolKind", "valueSet"}).is_array(),
@@ -82,7 +82,7 @@ Json markup(const std::string& text, bool is_markdown) {
 }
 
 // These two fall back on the kinds of the protocol's first version.
-SymbolKind kind_for(const Abilities& editor, SymbolKind kind) {
+SymbolKind kind_for(const ClientCapabilities& editor, SymbolKind kind) {
   if (editor.later_symbol_kinds) return kind;
   switch (kind) {
     case SymbolKind::Object: return SymbolKind::Variable;
@@ -93,7 +93,7 @@ SymbolKind kind_for(const Abilities& editor, SymbolKind kind) {
   }
 }
 
-CompletionKind kind_for(const Abilities& editor, CompletionKind kind) {
+CompletionKind kind_for(const ClientCapabilities& editor, CompletionKind kind) {
   if (editor.later_completion_kinds) return kind;
   switch (kind) {
     case CompletionKind::EnumMember: return CompletionKind::Enum;
@@ -104,7 +104,7 @@ CompletionKind kind_for(const Abilities& editor, CompletionKind kind) {
   }
 }
 
-Json symbol_tree(const Abilities& editor, const std::vector<Symbol>& symbols) {
+Json symbol_tree(const ClientCapabilities& editor, const std::vector<Symbol>& symbols) {
   Json all = Json::array();
   for (const Symbol& symbol : symbols) {
     all.push_back({{"name", symbol.name},
@@ -264,7 +264,7 @@ Json initialize(Session& session, const Json& params) {
   if (folders.empty() && root.is_string()) folders.insert(path_of_uri(root.get<std::string>()));
 
   const Json& client = lookup(params, {"capabilities", "textDocument"});
-  session.editor = read_abilities(client);
+  session.editor = read_capabilities(client);
   const bool prepares_renames = lookup(client, {"rename", "prepareSupport"}) == true;
   constexpr int kWholeText = 1;
   const Json capabilities{

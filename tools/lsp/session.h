@@ -10,8 +10,8 @@ namespace gai::tools::lsp {
 
 using Json = nlohmann::json;
 
-// What the editor has said that it takes. The protocol lets a server send none of these unasked.
-struct Abilities {
+// The optional features that the editor has announced. The protocol forbids using any others.
+struct ClientCapabilities {
   bool symbol_trees = false;
   bool later_symbol_kinds = false;
   bool later_completion_kinds = false;
@@ -22,7 +22,7 @@ struct Abilities {
 
 struct Session {
   Workspace workspace;
-  Abilities editor{};
+  ClientCapabilities editor{};
   std::set<std::string> edited{};  // Paths whose problems are due, whether or not they have changed.
 };
 

@@ -1,4 +1,4 @@
-// The editor names files by URI, and the compiler by path.
+// Converts between the URIs by which an editor names files and the paths that the compiler uses.
 #pragma once
 
 #include <string>

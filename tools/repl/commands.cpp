@@ -21,7 +21,7 @@ std::optional<int64_t> count_in(std::string_view text) {
                                                                                   : std::nullopt;
 }
 
-// No shell has seen it.
+// A path as typed at the prompt, where no shell has expanded it.
 std::string path_in(std::string text) {
   if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
   const char* home = std::getenv("HOME");

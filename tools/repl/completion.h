@@ -1,4 +1,5 @@
-// What Tab offers. Code is put into a copy of the script, where the language server's completion can see it.
+// Tab completion at the prompt. The typed code is put into a copy of the script, where the language server's
+// completion can see it.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Values as the prompt shows them.
+// Formats values for the prompt, and wraps and shortens them to fit the screen.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace gai::tools::repl {
 
-// As a script would write it. A cell by itself comes with its vars and results.
+// The value as a script would write it. A cell by itself is shown with its vars and results.
 std::string value_text(World& world, gai_value value);
 
 // For a screen. What is wider than `width` gets a line for each part, or lines full of parts where those are

@@ -1,4 +1,5 @@
-// Where entries come from. An entry is one line, or as many as it takes to close what the first one opens.
+// Reads the prompt's entries from a terminal or a pipe. An entry is one line, or as many as it takes to close
+// what the first one opens.
 #pragma once
 
 #include <cstdint>

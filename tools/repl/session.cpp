@@ -165,7 +165,7 @@ void Session::show_watches(bool even_unchanged) {
 
 void Session::fail(std::string_view message) {
   has_failed_ = true;
-  write_err(fmt::format("{} {}\n", painted("error:", Ink::Red, Stream::Err), message));
+  write_err(fmt::format("{} {}\n", styled("error:", TextStyle::Red, Stream::Err), message));
 }
 
 Scope Session::scope() const {

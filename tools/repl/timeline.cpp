@@ -35,7 +35,7 @@ void Timeline::add(World& world, gai_module* module, float dt, bool is_shortcut)
   next_shortcut_ = end + std::max<Clock::duration>(kLongestReplay, kStepsPerSaving * (end - start));
 }
 
-// Shortcuts go first, as no iteration is lost with them.
+// Intermediate saves are dropped first, because no iteration is lost with them.
 void Timeline::shrink() {
   while (bytes_ > most_bytes_ && checkpoints_.size() > 1) {
     auto victim = std::find_if(checkpoints_.begin() + 1, checkpoints_.end(),

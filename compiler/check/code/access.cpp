@@ -82,7 +82,7 @@ ExprRef field_of(Context& cx, ExprRef object, const ast::Name& name, Span span) 
   report.suggest(name.text, names);
   if (type->is_cell())
     report.hint("say what type it is first, as in " +
-                ticked("if let it = " + excerpt(cx, object->span, "c") + " as Type { ... }"));
+                backticked("if let it = " + excerpt(cx, object->span, "c") + " as Type { ... }"));
   if (type->element != nullptr) report.hint("it has methods only, such as `len()`");
   return cx.error(span);
 }

@@ -24,7 +24,7 @@ void show_callee(Report report, const CallSite& site, const Slots& slots) {
   }
   std::string parameters;
   for (const Slot& slot : slots) parameters += (parameters.empty() ? "" : ", ") + std::string(slot.name);
-  report.hint("it is called as " + ticked(std::string(site.name) + "(" + parameters + ")"));
+  report.hint("it is called as " + backticked(std::string(site.name) + "(" + parameters + ")"));
 }
 
 bool place_arguments(Context& cx, const CallSite& site, const Slots& slots, Bound& bound) {
@@ -80,7 +80,7 @@ std::optional<Bound> bind_arguments(Context& cx, const CallSite& site, const Slo
   if (place_arguments(cx, site, slots, bound)) {
     std::vector<std::string> missing;
     for (size_t i = 0; i < slots.size(); ++i) {
-      if (bound[i] == nullptr && !slots[i].is_optional) missing.push_back(ticked(slots[i].name));
+      if (bound[i] == nullptr && !slots[i].is_optional) missing.push_back(backticked(slots[i].name));
     }
     if (missing.empty()) return bound;
     const auto is_broken = [](const auto& one) {
@@ -90,7 +90,7 @@ std::optional<Bound> bind_arguments(Context& cx, const CallSite& site, const Slo
       show_callee(cx.report(diag::MissingValue, site.span, site.name, listed(missing)), site, slots);
     }
   }
-  abandon(cx, site);
+  check_failed_call(cx, site);
   return std::nullopt;
 }
 
@@ -123,12 +123,12 @@ std::vector<ExprRef> check_arguments(Context& cx, const CallSite& site,
   return values;
 }
 
-ExprRef abandon(Context& cx, const CallSite& site) {
+ExprRef check_failed_call(Context& cx, const CallSite& site) {
   for (const auto& [name, value] : site.arguments) {
     if (std::holds_alternative<ast::Lambda>(value->node)) {
       check_lambda(cx, *value, site.name, cx.error_type);
     } else if (const auto* bare = std::get_if<ast::Identifier>(&value->node)) {
-      // It may be meant as a type or a function.
+      // A bare name may be meant as a type or a function, so it is not checked as a value.
       if (const auto symbol = lookup(cx, bare->name, Kinds::all())) note_use(cx, value->span, symbol->span);
     } else {
       check_expr(cx, *value);
@@ -140,10 +140,11 @@ ExprRef abandon(Context& cx, const CallSite& site) {
 TypeRef check_type_argument(Context& cx, const ast::Expr& argument, std::string_view callee) {
   constexpr std::string_view kWhat = "the name of a cell type or a behaviour";
   const auto* identifier = std::get_if<ast::Identifier>(&argument.node);
-  if (identifier == nullptr) return unsuitable(cx, check_value(cx, argument), ticked(callee), kWhat)->type;
+  if (identifier == nullptr)
+    return unsuitable(cx, check_value(cx, argument), backticked(callee), kWhat)->type;
   const TypeRef type = resolve_type_name(cx, identifier->name);
   if (type->is_cell()) return type;
-  return unsuitable(cx, cx.make(Op::Error, type, argument.span), ticked(callee), kWhat)->type;
+  return unsuitable(cx, cx.make(Op::Error, type, argument.span), backticked(callee), kWhat)->type;
 }
 
 ExprRef check_lambda(Context& cx, const ast::Expr& argument, std::string_view callee, TypeRef parameter,

@@ -1,4 +1,5 @@
-// Matches arguments, given by position or by name, to parameters.
+// Matches the arguments of a call, given by position or by name, to its parameters, and checks them.
+// Functions, built-ins, signals and actions all use this.
 #pragma once
 
 #include <span>
@@ -33,11 +34,11 @@ using Bound = std::vector<const ast::Expr*>;
 
 // An argument for each slot, null where an optional one is left out. Nothing after an error.
 std::optional<Bound> bind_arguments(Context& cx, const CallSite& site, const Slots& slots);
-// A value of the right type for each parameter.
+// Returns a checked value of the right type for each parameter, with defaults filled in.
 std::vector<ExprRef> check_arguments(Context& cx, const CallSite& site,
                                      std::span<const Parameter> parameters);
 // Looks for errors inside the arguments of a call that has failed already.
-ExprRef abandon(Context& cx, const CallSite& site);
+ExprRef check_failed_call(Context& cx, const CallSite& site);
 
 TypeRef parameter_type(Context& cx, const Parameter& parameter, Span use);
 // An argument that names a cell type or a behaviour, or `Cell`.

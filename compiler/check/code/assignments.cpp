@@ -41,7 +41,7 @@ ExprRef check_target(Context& cx, const ast::Expr& target, std::vector<Guard>& g
   } else if (const auto* index = std::get_if<ast::Index>(&target.node)) {
     read = element_of(cx, check_target_object(cx, *index->object, false, guards), *index->index, target.span);
   } else {
-    // Expecting a percent keeps a read of one as it is.
+    // With a percent as the expected type, a read of a percent is not converted to a float.
     return check_value(cx, target, cx.types.basic(TypeKind::Percent));
   }
   if (cx.index != nullptr && !failed(read)) cx.index->expressions.push_back({target.span, read->type});
@@ -66,7 +66,7 @@ ExprRef as_place(Context& cx, ExprRef read) {
 
 bool refuse(Context& cx, ExprRef root, std::string_view kind, const std::string& name, Span declared,
             std::string hint) {
-  cx.report(diag::NotAssignable, root->span, std::string(kind) + " " + ticked(name))
+  cx.report(diag::NotAssignable, root->span, std::string(kind) + " " + backticked(name))
       .label(declared, "declared here")
       .hint(std::move(hint));
   return false;
@@ -95,14 +95,14 @@ bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
                   member.span, derived);
   }
   if (root->op == Op::Unwrap) return refuse_inside_optional(cx, root);
-  cx.report(diag::NotAssignable, root->span, ticked(excerpt(cx, root->span, "this value")))
+  cx.report(diag::NotAssignable, root->span, backticked(excerpt(cx, root->span, "this value")))
       .hint("only vars, globals and their parts can change");
   return false;
 }
 
 std::string advice_on_next(const Context& cx, const Local& local, bool writes_part) {
   if (cx.frame->owner && cx.classes[*cx.frame->owner].names.contains(local.name))
-    return "it hides the cell's member, which is " + ticked("self." + local.name);
+    return "it hides the cell's member, which is " + backticked("self." + local.name);
   if (writes_part) return "it holds a copy; to change a var, write through that, as in `next xs[i].field`";
   return local.is_mutable ? "leave out `next`" : "declare a local with `var`, and leave out `next`";
 }
@@ -111,7 +111,7 @@ bool is_assignable_local(Context& cx, ExprRef place, bool is_next) {
   const ExprRef root = root_of(place);
   const auto id = root->as<LocalId>();
   const Local& local = cx.program.locals[id];
-  // What a `?.` has found.
+  // This is the temporary that holds the value of a `?.`.
   if (local.name == "it" && local.span.begin == local.span.end && !local.is_mutable)
     return refuse_inside_optional(cx, root);
   if (is_next) {
@@ -154,12 +154,12 @@ ExprRef check_assigned_value(Context& cx, ExprRef place, Op op, Span op_span, co
 bool has_right_timing(Context& cx, const ast::Assign& node, Span span) {
   const std::string rest = excerpt(cx, join(node.target->span, span), "x = ...");
   if (node.is_next && cx.frame->code == Code::Host) {
-    cx.report(diag::NextInHostCode, span).hint("write " + ticked(rest) + ", which lands at once");
+    cx.report(diag::NextInHostCode, span).hint("write " + backticked(rest) + ", which lands at once");
     return false;
   }
   if (!node.is_next && cx.frame->code == Code::Cell) {
     cx.report(diag::AssignNeedsNext, span, excerpt(cx, node.target->span))
-        .hint("write " + ticked("next " + rest));
+        .hint("write " + backticked("next " + rest));
     return false;
   }
   return true;
@@ -200,7 +200,7 @@ ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_pred
   const ExprRef value = check_assigned_value(cx, place, op, effect.span, *effect.value);
   if (is_valid && !guards.empty()) report_may_be_none(cx, guards[0].optional);
   if (!is_valid || !guards.empty()) return cx.error(effect.span);
-  for (const ExprRef part : {place, value}) limited(cx, part, Limit::Pure, "a planned value");
+  for (const ExprRef part : {place, value}) with_purity_limit(cx, part, Limit::Pure, "a planned value");
   return cx.make(Op::Write, cx.unit_type, effect.span, {place, value}, assignment);
 }
 

@@ -13,7 +13,7 @@ namespace {
 enum class Names : uint8_t { Actions, Options, Goals };
 
 // Any cell may come to run any offer.
-bool could_have(const Context& cx, TypeRef cell, ClassId owner, Symbol symbol, Names names) {
+bool may_have_name(const Context& cx, TypeRef cell, ClassId owner, Symbol symbol, Names names) {
   if (names == Names::Actions && cx.program.actions[symbol.as<ActionId>()].offer) return true;
   if (names == Names::Goals && cx.program.options[symbol.as<OptionId>()].kind != OptionKind::Goal)
     return false;
@@ -29,7 +29,7 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
   };
   const auto may_declare_it = [&](ClassId id) {
     const auto found = declared_in(id).find(name);
-    if (found == declared_in(id).end() || !could_have(cx, cell, id, found->second, names))
+    if (found == declared_in(id).end() || !may_have_name(cx, cell, id, found->second, names))
       return cx.classes[id].is_incomplete;
     note_use(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1}, found->second.span);
     return true;
@@ -40,7 +40,7 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
   std::vector<std::string> candidates;
   for (const ClassId id : classes) {
     for (const auto& [known, symbol] : declared_in(id)) {
-      if (could_have(cx, cell, id, symbol, names)) candidates.push_back(known);
+      if (may_have_name(cx, cell, id, symbol, names)) candidates.push_back(known);
     }
   }
   const char* noun = names == Names::Actions ? "action" : names == Names::Options ? "option" : "goal";

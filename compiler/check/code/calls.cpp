@@ -32,32 +32,32 @@ ExprRef call_function(Context& cx, FunctionId id, ExprRef cell, CallSite site) {
 
 ExprRef call_by_name(Context& cx, const ast::Name& name, const CallSite& site) {
   if (const auto symbol = lookup(cx, name, {NameKind::Function})) {
-    if (symbol->kind == NameKind::Broken) return abandon(cx, site);
+    if (symbol->kind == NameKind::Broken) return check_failed_call(cx, site);
     note_use(cx, name.span, symbol->span);
     const auto id = symbol->as<FunctionId>();
     const ExprRef self = cx.program.functions[id].owner ? self_for(cx, name.text, name.span) : nullptr;
-    return self != nullptr && failed(self) ? abandon(cx, site) : call_function(cx, id, self, site);
+    return self != nullptr && failed(self) ? check_failed_call(cx, site) : call_function(cx, id, self, site);
   }
   const BuiltinTable& built_in = built_in_functions();
   if (const auto found = built_in.find(name.text); found != built_in.end()) return found->second(cx, site);
   Wanted wanted{{NameKind::Function}, "function"};
   for (const auto& entry : built_in) wanted.built_in.push_back(entry.first);
   report_unresolved(cx, name, wanted);
-  return abandon(cx, site);
+  return check_failed_call(cx, site);
 }
 
 ExprRef call_method(Context& cx, ExprRef object, const ast::Name& name, const CallSite& site) {
   const TypeRef type = object->type;
-  if (failed(type) || name.text.empty()) return abandon(cx, site);
+  if (failed(type) || name.text.empty()) return check_failed_call(cx, site);
   switch (type->kind) {
     case TypeKind::List:
     case TypeKind::Map: return call_collection_method(cx, object, site);
-    case TypeKind::Optional: report_may_be_none(cx, object); return abandon(cx, site);
+    case TypeKind::Optional: report_may_be_none(cx, object); return check_failed_call(cx, site);
     case TypeKind::Class: {
       const ClassId owner = type->class_id();
       const auto symbol =
           resolve_member(cx, owner, cx.classes[owner].names, name, {{NameKind::Function}, "function"});
-      return symbol ? call_function(cx, symbol->as<FunctionId>(), object, site) : abandon(cx, site);
+      return symbol ? call_function(cx, symbol->as<FunctionId>(), object, site) : check_failed_call(cx, site);
     }
     default: return unknown_method(cx, cx.name_of(type), site, {});
   }
@@ -82,17 +82,17 @@ ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site
   if (const std::string_view advice = advice_on_changing(site.name);
       !advice.empty() && owner.starts_with('[')) {
     report.hint(std::string(advice));
-    return abandon(cx, site);
+    return check_failed_call(cx, site);
   }
   if (known.empty() && is_built_in_function(site.name)) {
-    report.hint("it is a plain function: " + ticked(std::string(site.name) + "(x)"));
+    report.hint("it is a plain function: " + backticked(std::string(site.name) + "(x)"));
   } else if (!source::nearest_name(site.name, known) && !known.empty()) {
     std::string all;
     for (const std::string& name : known) all += (all.empty() ? "" : ", ") + name;
     report.hint("it has " + all);
   }
   report.suggest(site.name, known);
-  return abandon(cx, site);
+  return check_failed_call(cx, site);
 }
 
 ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef /*expected*/) {

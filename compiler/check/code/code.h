@@ -10,15 +10,16 @@ namespace gai::check {
 
 // expressions.cpp
 ExprRef check_expr(Context& cx, const ast::Expr& expr, TypeRef expected = nullptr);
-// One that has to have a value.
+// Checks an expression that must have a value.
 ExprRef check_value(Context& cx, const ast::Expr& expr, TypeRef expected = nullptr);
-// One that has to have this type.
+// Checks an expression that must have this type, and converts it.
 ExprRef check_as(Context& cx, const ast::Expr& expr, TypeRef type);
-// A cell, or an optional one.
+// Checks an expression that must be a cell or an optional cell.
 ExprRef check_cell(Context& cx, const ast::Expr& expr, std::string_view who);
-// Has the code held to its limit once all functions are known, and gives it back.
-ExprRef limited(Context& cx, ExprRef code, Limit limit, std::string_view what);
-// Null for a clause that was left out.
+// Records that the code may do no more than `limit` allows, which is checked once all functions are known.
+// Returns the code.
+ExprRef with_purity_limit(Context& cx, ExprRef code, Limit limit, std::string_view what);
+// Checks a clause that must be pure. Returns null if the clause was left out.
 ExprRef check_pure(Context& cx, const ast::ExprPtr& expr, TypeRef type, std::string_view what);
 
 // literals.cpp
@@ -34,14 +35,14 @@ ExprRef check_node(Context& cx, const ast::MapLiteral& node, Span span, TypeRef 
 // records.cpp
 ExprRef check_node(Context& cx, const ast::StructLiteral& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Spawn& node, Span span, TypeRef expected);
-// It has the unit type, and is an error if the class is.
+// Checks a `spawn`. The node has the unit type, or the error type if the class is unknown.
 Expr* check_spawn(Context& cx, std::optional<ClassId> type, const std::vector<ast::FieldValue>& values,
                   Span span);
 
 // names.cpp
 ExprRef check_node(Context& cx, const ast::Self& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef expected);
-// The running cell, for the sake of `word`.
+// Returns `self`, or reports that `word` needs a running cell.
 ExprRef self_for(Context& cx, std::string_view word, Span span);
 ExprRef read_member(Context& cx, ExprRef cell, MemberId member, Span span);
 // The type of a class's var `pos`, or an error that gives the reason for needing one.
@@ -64,7 +65,7 @@ bool has_optional_link(const ast::Expr& chain);
 // Applies `access` to the object, or to what it holds if `?.` stands here or earlier in its chain.
 ExprRef access_object(Context& cx, const ast::Expr& object, bool is_optional, Span span,
                       const std::function<ExprRef(ExprRef)>& access);
-// An element that may be missing and may be `none` is optional only once.
+// Optionals do not nest, so this turns a `T??` into a `T?`.
 ExprRef flatten(Context& cx, ExprRef value);
 ExprRef report_never_none(Context& cx, ExprRef value, std::string_view who);
 
@@ -92,7 +93,7 @@ ExprRef check_node(Context& cx, const ast::Continue& node, Span span, TypeRef ex
 ExprRef check_node(Context& cx, const ast::Return& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Done& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Fail& node, Span span, TypeRef expected);
-// Code that `return` may leave. A null `result` is inferred.
+// Checks a body that `return` may leave. A null `result` is inferred.
 ExprRef check_body(Context& cx, const ast::Expr& body, TypeRef& result);
 // The same for code without a value.
 ExprRef check_procedure(Context& cx, const ast::Block& body, Code code);

@@ -59,7 +59,7 @@ bool applies_to(const Context& cx, const CollectionMethod& method, TypeRef type)
 bool is_ordered(TypeRef type) { return is_number(type) || type->is(TypeKind::Instant); }
 
 // A list can be asked for a value of a wider type than its own, as `==` could compare them.
-void check_sought(Context& cx, Expr& call, const ast::Expr& argument) {
+void check_searched_value(Context& cx, Expr& call, const ast::Expr& argument) {
   const ExprRef collection = call.operands[0];
   TypeRef type = collection->type->is(TypeKind::Map) ? collection->type->key : collection->type->element;
   const ExprRef sought = check_value(cx, argument, without_percents(cx, type));
@@ -79,7 +79,7 @@ TypeRef check_reduction(Context& cx, Expr& call, std::string_view name) {
       written->type->element == cx.never_type ? cx.int_type : without_percents(cx, written->type->element);
   const bool is_sum = call.is(Builtin::Sum);
   if (is_sum ? !is_number(element) && !is_arrow(element) : !is_ordered(element)) {
-    return unsuitable(cx, written, ticked(name),
+    return unsuitable(cx, written, backticked(name),
                       is_sum ? "a list of numbers or arrows" : "a list of numbers or instants")
         ->type;
   }
@@ -95,7 +95,7 @@ TypeRef complete_call(Context& cx, Expr& call, std::string_view name, const ast:
   const auto add_key = [&] {
     const ExprRef key = add(check_lambda(cx, *argument, name, type->element));
     if (!failed(key) && !is_ordered(key->type))
-      unsuitable(cx, key->operands[0], ticked(name), "a number or an instant as its key");
+      unsuitable(cx, key->operands[0], backticked(name), "a number or an instant as its key");
   };
   const auto add_tags = [&](TypeRef wanted) {
     call.operands[0] = coerce(cx, call.operands[0], cx.types.list(cx.tag_type));
@@ -104,8 +104,8 @@ TypeRef complete_call(Context& cx, Expr& call, std::string_view name, const ast:
   switch (call.as<Builtin>()) {
     case Builtin::Len: return cx.int_type;
     case Builtin::IsEmpty: return cx.bool_type;
-    case Builtin::Contains: check_sought(cx, call, *argument); return cx.bool_type;
-    case Builtin::Without: check_sought(cx, call, *argument); return type;
+    case Builtin::Contains: check_searched_value(cx, call, *argument); return cx.bool_type;
+    case Builtin::Without: check_searched_value(cx, call, *argument); return type;
     case Builtin::Filter: add_test(); return type;
     case Builtin::Any:
     case Builtin::All: add_test(); return cx.bool_type;

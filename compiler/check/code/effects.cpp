@@ -12,7 +12,7 @@ ExprRef check_signal(Context& cx, const ast::Name& name, const std::vector<ast::
                      ExprRef target, Span span) {
   CallSite site = call_site(name, arguments, span);
   const auto symbol = resolve(cx, name, {{NameKind::Signal}, "signal"});
-  if (!symbol) return abandon(cx, site);
+  if (!symbol) return check_failed_call(cx, site);
   site.declaration = symbol->span;
   const auto signal = symbol->as<SignalId>();
   std::vector<ExprRef> operands = check_arguments(cx, site, cx.signal_parameters[signal]);

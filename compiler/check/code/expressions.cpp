@@ -1,4 +1,5 @@
-// Hands each expression to its construct, and does what all of them share.
+// Dispatches each expression to the `check_node` for its construct, and does the work that all constructs
+// share.
 #include "compiler/check/code/code.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/typing/written_types.h"
@@ -38,13 +39,13 @@ ExprRef check_cell(Context& cx, const ast::Expr& expr, std::string_view who) {
   return without_optional(cell->type)->is_cell() ? cell : unsuitable(cx, cell, who, "a cell");
 }
 
-ExprRef limited(Context& cx, ExprRef code, Limit limit, std::string_view what) {
+ExprRef with_purity_limit(Context& cx, ExprRef code, Limit limit, std::string_view what) {
   cx.roots.push_back({code, limit, what});
   return code;
 }
 
 ExprRef check_pure(Context& cx, const ast::ExprPtr& expr, TypeRef type, std::string_view what) {
-  return expr ? limited(cx, check_as(cx, *expr, type), Limit::Pure, what) : nullptr;
+  return expr ? with_purity_limit(cx, check_as(cx, *expr, type), Limit::Pure, what) : nullptr;
 }
 
 }  // namespace gai::check

@@ -71,11 +71,11 @@ TypeRef type_of_shape(Context& cx, Shape shape, GraphId graph, Span use) {
 }
 
 ExprRef unknown_graph_method(Context& cx, GraphId graph, const CallSite& site) {
-  if (site.name.empty()) return abandon(cx, site);
+  if (site.name.empty()) return check_failed_call(cx, site);
   if (site.name == "copy" || site.name == "invert" || site.name == "without_edge" ||
       site.name == "without_node") {
     cx.report(diag::Misplaced, site.name_span, site.name, "in a declaration that starts `graph name =`");
-    return abandon(cx, site);
+    return check_failed_call(cx, site);
   }
   std::vector<std::string> known;
   for (const GraphSignature& signature : graph_signatures()) known.emplace_back(signature.name());
@@ -104,7 +104,7 @@ ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site) {
     if (shape == Shape::CellType) {
       call->type = cx.types.list(check_type_argument(cx, argument, site.name));
     } else if (shape == Shape::Cell) {
-      call->operands.push_back(check_cell(cx, argument, ticked(site.name)));
+      call->operands.push_back(check_cell(cx, argument, backticked(site.name)));
     } else {
       call->operands.push_back(check_as(cx, argument, type_of_shape(cx, shape, graph, site.span)));
     }

@@ -94,8 +94,8 @@ ExprRef check_procedure(Context& cx, const ast::Block& body, Code code) {
   const Override run_by(cx.frame->code, code);
   const Override can_return(cx.frame->can_return, true);
   const Override without_result(cx.frame->result, cx.unit_type);
-  return limited(cx, check_node(cx, body, body.span, cx.unit_type),
-                 code == Code::Host ? Limit::None : Limit::Cell, {});
+  return with_purity_limit(cx, check_node(cx, body, body.span, cx.unit_type),
+                           code == Code::Host ? Limit::None : Limit::Cell, {});
 }
 
 }  // namespace gai::check

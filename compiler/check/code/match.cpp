@@ -22,7 +22,7 @@ class Coverage {
   std::vector<std::string> missing(const Context& cx, TypeRef type) const {
     std::vector<std::string> left;
     const auto need = [&](const std::string& key, const std::string& text) {
-      if (!seen_.contains(key)) left.push_back(ticked(text));
+      if (!seen_.contains(key)) left.push_back(backticked(text));
     };
     const TypeRef present = without_optional(type);
     if (present->is(TypeKind::Bool)) {
@@ -33,7 +33,7 @@ class Coverage {
       for (size_t i = 0; i < declared.cases.size(); ++i)
         need(std::to_string(i), declared.name + "." + declared.cases[i]);
     } else {
-      left.push_back("every " + ticked(cx.name_of(present)));
+      left.push_back("every " + backticked(cx.name_of(present)));
     }
     if (present != type) need("none", "none");
     return left;

@@ -112,7 +112,7 @@ ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef 
                   {"time", "iteration", "dt", "elapsed", "previous", "running", "site", "none", "true",
                    "false", "self"}};
     if (is_built_in_function(name.text))
-      wanted.advice = "the built-in function is called as " + ticked(name.text + "(...)");
+      wanted.advice = "the built-in function is called as " + backticked(name.text + "(...)");
     report_unresolved(cx, name, wanted);
   }
   if (!symbol || symbol->kind == NameKind::Broken) return cx.error(span);

@@ -81,7 +81,7 @@ std::string operand_hint(const Context& cx, Op op, ExprRef left, ExprRef right) 
     return "a point moves by an arrow, and `lerp(p, q, 0.5)` is halfway between two points";
   }
   if (op == Op::Add && left->type->is(TypeKind::List) && !right->type->is(TypeKind::List)) {
-    return "to add one element, write " + ticked("[" + excerpt(cx, right->span) + "]");
+    return "to add one element, write " + backticked("[" + excerpt(cx, right->span) + "]");
   }
   if (op == Op::Subtract && left->type->is(TypeKind::List))
     return "`xs.without(x)` leaves an element out, and `xs -= ys` removes several";

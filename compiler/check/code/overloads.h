@@ -1,4 +1,5 @@
-// Operators and mathematical functions work on several types, and list them in tables.
+// Overload resolution for operators and mathematical functions. Each lists the combinations of types that it
+// accepts in a table, and a call is matched to the closest row.
 #pragma once
 
 #include "compiler/check/context.h"
@@ -11,10 +12,10 @@ struct Overload {
 };
 using Overloads = std::vector<Overload>;
 
-// The first of those that take the most leading arguments.
+// The overload that accepts the most leading arguments. The first wins a tie.
 const Overload& closest_overload(const Context& cx, const Overloads& overloads,
                                  const std::vector<ExprRef>& arguments);
-// How many arguments it takes before one that does not fit.
+// How many leading arguments fit the overload.
 size_t fitting_arguments(const Context& cx, const Overload& overload, const std::vector<ExprRef>& arguments);
 // Converts the arguments, and reports the first that does not fit.
 ExprRef apply_overload(Context& cx, const Overload& overload, Op op, std::vector<ExprRef> arguments,

@@ -7,7 +7,7 @@
 namespace gai::check {
 namespace {
 
-ExprRef abandon_record(Context& cx, const std::vector<ast::FieldValue>& values, Span span) {
+ExprRef check_failed_record(Context& cx, const std::vector<ast::FieldValue>& values, Span span) {
   for (const ast::FieldValue& value : values) check_expr(cx, *value.value);
   return cx.error(span);
 }
@@ -21,7 +21,7 @@ void report_missing_vars(Context& cx, ClassId id, const std::map<MemberId, Span>
     if (member.kind != MemberKind::Var || given.contains(var) || cx.classes[id].defaulted.contains(var))
       continue;
     if (missing.empty()) first = member.span;
-    missing.push_back(ticked(member.name));
+    missing.push_back(backticked(member.name));
   }
   if (missing.empty()) return;
   cx.report(diag::MissingValue, span, type.name, listed(missing)).label(first, "this var has no default");
@@ -31,7 +31,7 @@ void report_missing_vars(Context& cx, ClassId id, const std::map<MemberId, Span>
 
 ExprRef check_node(Context& cx, const ast::StructLiteral& node, Span span, TypeRef /*expected*/) {
   const auto symbol = resolve(cx, node.type, {{NameKind::Struct}, "struct"});
-  if (!symbol) return abandon_record(cx, node.fields, span);
+  if (!symbol) return check_failed_record(cx, node.fields, span);
   CallSite site{.name = node.type.text, .span = span, .declaration = symbol->span, .noun = "field"};
   for (const ast::FieldValue& field : node.fields) site.arguments.push_back({&field.name, field.value.get()});
   auto fields = check_arguments(cx, site, cx.struct_fields[symbol->as<StructId>()]);
@@ -41,7 +41,7 @@ ExprRef check_node(Context& cx, const ast::StructLiteral& node, Span span, TypeR
 Expr* check_spawn(Context& cx, std::optional<ClassId> type, const std::vector<ast::FieldValue>& values,
                   Span span) {
   if (!type) {
-    abandon_record(cx, values, span);
+    check_failed_record(cx, values, span);
     return cx.make(Op::Error, cx.error_type, span);
   }
   Expr* spawn = cx.make(Op::Spawn, cx.unit_type, span, {}, *type);
@@ -67,7 +67,7 @@ Expr* check_spawn(Context& cx, std::optional<ClassId> type, const std::vector<as
 
 ExprRef check_node(Context& cx, const ast::Spawn& node, Span span, TypeRef expected) {
   const auto symbol = resolve(cx, node.type, {{NameKind::Cell}, "cell type"});
-  if (!symbol) return abandon_record(cx, node.fields, span);
+  if (!symbol) return check_failed_record(cx, node.fields, span);
   Expr* spawn = check_spawn(cx, symbol->as<ClassId>(), node.fields, span);
   if (expected != cx.unit_type) spawn->type = cx.types.of(symbol->as<ClassId>());
   return spawn;

@@ -18,7 +18,8 @@ void warn_if_meant_as_change(Context& cx, const Expr& dropped) {
   }
 }
 
-// Where its own value or the one before is lost, a line that starts with `-` was meant to continue that one.
+// A line that starts with `-` is a new statement. If that drops its own value or the previous line's, it was
+// probably meant to continue that line.
 void warn_of_leading_minus(Context& cx, Span statement, bool is_dropped, const Expr& before) {
   const Span first{statement.file, statement.begin, statement.begin + 1};
   const bool drops_value =
@@ -90,7 +91,7 @@ std::pair<ExprRef, TypeRef> check_sequence(Context& cx, const ast::Expr& written
     Report report = cx.report(diag::UnsuitableType, written.span, "`for`", "a list", cx.name_of(type));
     const std::string text = excerpt(cx, written.span);
     if (type->is(TypeKind::Map)) report.hint("go through `" + text + ".keys()` or `" + text + ".values()`");
-    if (type->is(TypeKind::Int)) report.hint("to count up to it, write " + ticked("0.." + text));
+    if (type->is(TypeKind::Int)) report.hint("to count up to it, write " + backticked("0.." + text));
   }
   return {cx.error(written.span), cx.error_type};
 }

@@ -22,7 +22,7 @@ ExprRef check_spatial_query(Context& cx, const CallSite& site, Builtin query) {
   if (!bound) return cx.error(site.span);
   const Span type_span = (*bound)[0]->span;
   const TypeRef type = check_type_argument(cx, *(*bound)[0], site.name);
-  const std::string reason = ticked(site.name) + " goes by it";
+  const std::string reason = backticked(site.name) + " goes by it";
   if (type == cx.cell_type)
     cx.report(diag::NeedsPos, type_span, "Cell", reason).hint("name a behaviour that has one");
   const TypeRef position =
@@ -68,7 +68,7 @@ ExprRef check_faults(Context& cx, const CallSite& site) {
 
 ExprRef report_graph_maker(Context& cx, const CallSite& site) {
   cx.report(diag::Misplaced, site.name_span, site.name, "in a declaration that starts `graph name =`");
-  return abandon(cx, site);
+  return check_failed_call(cx, site);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ void append(std::vector<T>& all, const std::vector<T>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-// What it includes, then itself.
+// The behaviours that the class includes, and then the class itself.
 std::vector<ClassId> parts_of(const Context& cx, ClassId id) {
   std::vector<ClassId> parts = cx.program.classes[id].includes;
   parts.push_back(id);
@@ -124,7 +124,7 @@ void check_restated_defaults(Context& cx, ClassId id) {
     if (rivals.size() < 2) continue;
     cx.report(diag::DefaultClash, type.span, type.name, cx.program.members[var].name,
               cx.program.classes[rivals[0]].name, cx.program.classes[rivals[1]].name)
-        .hint("restate the var in " + ticked(type.name) + ", with the default that it is to have");
+        .hint("restate the var in " + backticked(type.name) + ", with the default that it is to have");
   }
 }
 

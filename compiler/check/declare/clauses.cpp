@@ -19,14 +19,14 @@ std::optional<ClassId> step_runner(Context& cx, const ast::Step& step, std::opti
   if (!worker) {
     if (!step.receiver) return cx.frame->owner;
     cx.report(diag::BadStepReceiver, step.receiver->span, "a cell", "only its own")
-        .hint("write " + ticked(step.action.text + "(...)") + ", or send the other cell a signal");
+        .hint("write " + backticked(step.action.text + "(...)") + ", or send the other cell a signal");
     return std::nullopt;
   }
   const Local& local = cx.program.locals[*worker];
   if (failed(local.type)) return std::nullopt;
   if (!step.receiver || step.receiver->text != local.name) {
     cx.report(diag::BadStepReceiver, step.span, "an offer", "its worker's")
-        .hint("write " + ticked(local.name + "." + step.action.text + "(...)"));
+        .hint("write " + backticked(local.name + "." + step.action.text + "(...)"));
     return std::nullopt;
   }
   note_use(cx, step.receiver->span, local.span);
@@ -49,7 +49,7 @@ std::optional<ActionId> step_action(Context& cx, const ast::Step& step, std::opt
   return std::nullopt;
 }
 
-// Halving keeps the tree shallow, however many there are.
+// Joins conditions with `&&` as a balanced tree, so that many conditions do not make a deep one.
 ExprRef conjunction_of(Context& cx, std::span<const ast::ExprPtr> conditions, std::string_view what) {
   if (conditions.size() == 1) return check_pure(cx, conditions[0], cx.bool_type, what);
   const size_t half = (conditions.size() + 1) / 2;
@@ -79,7 +79,8 @@ std::vector<Binding> check_bindings(Context& cx, const ast::Clauses& clauses) {
       cx.report(diag::Duplicate, name.span, name.text).label(earlier->span, "first declared here");
     }
     const TypeRef type = element == cx.never_type ? inferred_type(cx, name, values) : element;
-    bindings.push_back({declare_local(cx, name, type), limited(cx, values, Limit::Pure, "a `for` clause")});
+    bindings.push_back(
+        {declare_local(cx, name, type), with_purity_limit(cx, values, Limit::Pure, "a `for` clause")});
     cx.frame->bindings.push_back(bindings.back().local);
   }
   return bindings;
@@ -91,7 +92,7 @@ std::vector<Claim> check_claims(Context& cx, const ast::Clauses& clauses) {
   for (const ast::Claim& claim : clauses.claims) {
     ExprRef cell = check_value(cx, *claim.cell);
     if (!cell->type->is_cell()) cell = coerce(cx, cell, cx.cell_type);
-    claims.push_back({claim.span, limited(cx, cell, Limit::Pure, kWhat),
+    claims.push_back({claim.span, with_purity_limit(cx, cell, Limit::Pure, kWhat),
                       check_pure(cx, claim.pool, cx.tag_type, kWhat),
                       not_negative(cx, check_pure(cx, claim.slots, cx.int_type, kWhat), "`slots`")});
   }
@@ -108,7 +109,7 @@ ExprRef check_seconds(Context& cx, const ast::ExprPtr& clause, std::string_view 
 
 ExprRef check_unbound(Context& cx, const ast::ExprPtr& clause, std::string_view word) {
   const Override unbound(cx.frame->words, {.without_bindings = word});
-  return not_negative(cx, check_pure(cx, clause, cx.float_type, "a clause"), ticked(word));
+  return not_negative(cx, check_pure(cx, clause, cx.float_type, "a clause"), backticked(word));
 }
 
 std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses, std::optional<LocalId> worker) {
@@ -117,13 +118,13 @@ std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses, std::opt
     CallSite site = call_site(step.action, step.arguments, step.span);
     const auto action = step_action(cx, step, worker);
     if (!action) {
-      abandon(cx, site);
+      check_failed_call(cx, site);
       continue;
     }
     site.declaration = cx.program.actions[*action].span;
     steps.push_back({step.span, *action, check_arguments(cx, site, cx.action_parameters[*action])});
     for (const ExprRef argument : steps.back().arguments)
-      limited(cx, argument, Limit::Pure, "a step's argument");
+      with_purity_limit(cx, argument, Limit::Pure, "a step's argument");
   }
   return steps;
 }

@@ -23,7 +23,7 @@ void declare_snippet(Context& cx, const Snippet& snippet, const ast::Block& body
     }
     entry.given = entry.variables.size();
     // It has no `return`, so that every variable that outlives it gets a value.
-    entry.body = limited(cx, check_node(cx, body, body.span, nullptr), Limit::None, {});
+    entry.body = with_purity_limit(cx, check_node(cx, body, body.span, nullptr), Limit::None, {});
     for (const ExprRef statement : entry.body->operands) {
       if (statement->op == Op::Let) entry.variables.push_back(statement->as<LocalId>());
     }

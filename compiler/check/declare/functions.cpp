@@ -19,7 +19,7 @@ bool fits_in(ExprRef value, size_t& nodes_left) {
   return true;
 }
 
-// A default is put in where it is used, so it sees the top level alone.
+// A default value is copied to each place that uses it, so it may use only top-level names.
 TaskId default_task(Context& cx, const ast::Parameter& written, Field& field) {
   const auto check = [&cx, &written, &field] {
     ExprRef value = check_initial_value(cx, written.name, field.type, *written.default_value);
@@ -27,7 +27,7 @@ TaskId default_task(Context& cx, const ast::Parameter& written, Field& field) {
       cx.report(diag::DefaultTooLarge, value->span, kMaxDefaultSize).hint("make it a const");
       value = cx.error(value->span);
     }
-    field.default_value = limited(cx, value, Limit::Pure, "a default");
+    field.default_value = with_purity_limit(cx, value, Limit::Pure, "a default");
   };
   return cx.tasks.add({.name = written.name.text, .kind = NameKind::Field, .run = check});
 }
@@ -49,7 +49,7 @@ void check_function(Context& cx, FunctionId id, const ast::Function& written) {
   function.body = check_body(cx, *written.body, function.result);
   if (is_inferred) function.result = inferred_type(cx, written.name, function.body);
   const Limit limit = function.is_extern ? Limit::Pure : function.owner ? Limit::Cell : Limit::None;
-  limited(cx, function.body, limit, "an `extern fn`");
+  with_purity_limit(cx, function.body, limit, "an `extern fn`");
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ void check_function(Context& cx, FunctionId id, const ast::Function& written) {
 void declare_signature(Context& cx, Signature& signature, const std::vector<ast::Parameter>& parameters,
                        size_t limit, std::string_view noun) {
   if (parameters.size() > limit) cx.report(diag::TooMany, parameters[limit].name.span, limit, noun);
-  // Tasks refer to its items, so it never grows again.
+  // Tasks point into the signature, so it must not be resized after this.
   signature.resize(std::min(parameters.size(), limit));
   Namespace names;
   FormerNameScope former_names(cx);

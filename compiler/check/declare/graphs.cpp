@@ -33,7 +33,9 @@ class GraphChecker {
  private:
   using Kind = GraphStep::Kind;
 
-  ExprRef constant(ExprRef value) { return limited(cx_, value, Limit::Constant, "a part of a graph"); }
+  ExprRef constant(ExprRef value) {
+    return with_purity_limit(cx_, value, Limit::Constant, "a part of a graph");
+  }
   ExprRef constant(const ast::Expr& written, TypeRef type) { return constant(check_as(cx_, written, type)); }
 
   // As a literal if it can be worked out here. Otherwise it is checked when the graph is built.

@@ -14,7 +14,7 @@ std::vector<std::string> texts_of(const std::vector<ast::Name>& names) {
 void FormerNameScope::add(std::string_view kind, Span declaration, const FormerNames& names) {
   for (const std::string& name : names) {
     const auto [first, is_new] =
-        taken_.try_emplace(std::string(kind) + " that " + ticked("was " + name), declaration);
+        taken_.try_emplace(std::string(kind) + " that " + backticked("was " + name), declaration);
     if (is_new || first->second == declaration) continue;
     cx_.report(diag::Repeated, declaration, first->first).label(first->second, "it is here");
   }

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view kStandardPrefix = "std.";
 
-// The same for every spelling of a path. Only the loader may touch the disk, so links are not followed.
+// A key that is the same for every spelling of a path. Only the loader may touch the disk, so links are not
+// followed.
 std::string identity_of(const std::string& path) {
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::absolute(path, error);

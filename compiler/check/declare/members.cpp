@@ -27,7 +27,7 @@ void declare_handler_parameters(Context& cx, Handler& handler, const ast::Handle
           .label(signal->span, "declared here");
     } else if (stated != type && !failed(stated) && !failed(type)) {
       cx.report(diag::HandlerMismatch, written_type->span, written.signal.text,
-                ticked(cx.name_of(type)) + " here")
+                backticked(cx.name_of(type)) + " here")
           .label(sent[i].field.span, "declared here");
     }
     if (const auto [first, is_new] = names.try_emplace(name.text, name.span); !is_new && name.text != "_") {
@@ -116,7 +116,7 @@ class MemberDeclarer {
 
   void add(const ast::Handler& node, const ast::Member& member) {
     if (const auto [first, is_new] = handled_.try_emplace(node.signal.text, node.signal.span); !is_new) {
-      cx_.report(diag::Repeated, node.signal.span, "a handler for " + ticked(node.signal.text))
+      cx_.report(diag::Repeated, node.signal.span, "a handler for " + backticked(node.signal.text))
           .label(first->second, "it is here");
     }
     const auto signal = resolve(cx_, node.signal, {{NameKind::Signal}, "signal"});
@@ -167,7 +167,7 @@ class MemberDeclarer {
       const ExprRef value = var.span == node.name.span
                                 ? check_initial_value(cx, node.name, var.type, *node.value)
                                 : check_restated_default(cx, id, node);
-      own.initialisers[position].default_value = limited(cx, value, Limit::Pure, "a var's default");
+      own.initialisers[position].default_value = with_purity_limit(cx, value, Limit::Pure, "a var's default");
     };
     return cx_.tasks.add({node.name.text, NameKind::Var, Code::Default, id_, check});
   }
@@ -178,7 +178,7 @@ class MemberDeclarer {
     const TypeRef stated = node.type ? resolve_type(cx, *node.type) : type;
     if (stated == type || failed(stated) || failed(type)) return check_as(cx, *node.value, type);
     cx.report(diag::BadRestatement, node.type->span, var.name, cx.program.classes[var.owner].name)
-        .label(var.span, "here it is " + ticked(cx.name_of(type)));
+        .label(var.span, "here it is " + backticked(cx.name_of(type)));
     return cx.error(node.value->span);
   }
 

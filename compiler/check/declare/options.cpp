@@ -16,23 +16,23 @@ constexpr double kAllPercent = 100;
 ExprRef check_curve(Context& cx, const ast::Curve& curve, LocalId input) {
   CallSite site = call_site(curve.function, curve.arguments, curve.span);
   const auto symbol = resolve(cx, curve.function, {{NameKind::Function}, "function"});
-  if (!symbol) return abandon(cx, site);
+  if (!symbol) return check_failed_call(cx, site);
   site.declaration = symbol->span;
   const auto id = symbol->as<FunctionId>();
   const Signature& signature = cx.functions[id].signature;
   const TypeRef takes = signature.empty() ? cx.unit_type : parameter_type(cx, signature[0], curve.span);
   const TypeRef gives = demand_type(cx, cx.program.functions[id].result, cx.functions[id].task, curve.span);
-  if (failed(takes) || failed(gives)) return abandon(cx, site);
+  if (failed(takes) || failed(gives)) return check_failed_call(cx, site);
   if (!widens(cx, cx.float_type, takes) || !is_number(gives)) {
     cx.report(diag::BadCurve, curve.function.span, curve.function.text).label(symbol->span, "declared here");
-    return abandon(cx, site);
+    return check_failed_call(cx, site);
   }
   Expr* call = cx.make(Op::Call, gives, curve.span, {}, id);
   if (cx.program.functions[id].owner) call->operands.push_back(self_for(cx, curve.function.text, curve.span));
   call->operands.push_back(coerce(cx, read_local(cx, input, curve.span), takes));
   for (const ExprRef argument : check_arguments(cx, site, std::span(signature).subspan(1)))
     call->operands.push_back(argument);
-  return limited(cx, coerce(cx, call, cx.float_type), Limit::Pure, "a curve");
+  return with_purity_limit(cx, coerce(cx, call, cx.float_type), Limit::Pure, "a curve");
 }
 
 // A condition counts as 1 or 0.
@@ -48,7 +48,7 @@ ExprRef check_input(Context& cx, const ast::Expr& written) {
 Consideration check_consideration(Context& cx, const ast::Consideration& written) {
   constexpr std::string_view kWhat = "a consideration";
   Consideration consideration{written.span, written.label.value_or("")};
-  consideration.input = limited(cx, check_input(cx, *written.input), Limit::Pure, kWhat);
+  consideration.input = with_purity_limit(cx, check_input(cx, *written.input), Limit::Pure, kWhat);
   consideration.from = check_pure(cx, written.from, cx.float_type, kWhat);
   consideration.to = check_pure(cx, written.to, cx.float_type, kWhat);
   consideration.normalised = temporary(cx, cx.float_type, written.span);

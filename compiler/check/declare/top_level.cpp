@@ -163,7 +163,7 @@ class TopLevel {
     cx_.tasks.add({.run = [&cx = cx_, &cell, &node, type] {
       cell.spawn = check_spawn(cx, type, node.fields, join(node.type.span, node.name.span));
       for (const ExprRef given : cell.spawn->operands)
-        limited(cx, given, Limit::Pure, "a named cell's value");
+        with_purity_limit(cx, given, Limit::Pure, "a named cell's value");
     }});
   }
 
@@ -180,8 +180,8 @@ class TopLevel {
     const auto check = [&cx = cx_, &global = cx_.program.globals[id], &node] {
       global.value = check_initial_value(cx, node.name, global.type, *node.value);
       const bool is_const = global.kind == GlobalKind::Const;
-      limited(cx, global.value, is_const ? Limit::Constant : Limit::Pure,
-              is_const ? "a const" : "a global's first value");
+      with_purity_limit(cx, global.value, is_const ? Limit::Constant : Limit::Pure,
+                        is_const ? "a const" : "a global's first value");
     };
     cx_.global_tasks.add(cx_.tasks.add({.name = node.name.text, .kind = name_kind, .run = check}));
     return {name_kind, index_of(id)};
@@ -240,7 +240,7 @@ TaskId lazy_task(Context& cx, const ast::Lazy& lazy, std::optional<ClassId> owne
     value = check_body(cx, *lazy.value, type);
     if (is_inferred)
       type = inferred_type(cx, lazy.name, type == cx.unit_type ? report_no_value(cx, value) : value);
-    limited(cx, value, Limit::Pure, lazy.is_result ? "a result" : "a lazy val");
+    with_purity_limit(cx, value, Limit::Pure, lazy.is_result ? "a result" : "a lazy val");
   };
   return cx.tasks.add({.name = lazy.name.text, .kind = NameKind::Lazy, .owner = owner, .run = check});
 }

@@ -97,7 +97,7 @@ class WriteFinder {
 
   void add(ExprRef write, std::vector<FoundWrite>& found) {
     const ExprRef root = root_of(write->operands[0]);
-    const std::optional<size_t> variable = dependencies_.thing_used_by(*root);
+    const std::optional<size_t> variable = dependencies_.vertex_used_by(*root);
     if (!variable) return;
     followed_.clear();
     const bool erases =
@@ -118,10 +118,10 @@ class WriteFinder {
     ExprRef definition = nullptr;
     if (value->op == Op::Local) {
       definition = aliases_.initial_value(value->as<LocalId>());
-    } else if (const std::optional<size_t> thing = dependencies_.thing_used_by(*value)) {
-      const Function* function = dependencies_.function(*thing);
+    } else if (const std::optional<size_t> vertex = dependencies_.vertex_used_by(*value)) {
+      const Function* function = dependencies_.function(*vertex);
       const bool has_receiver = value->op == Op::Member || (function != nullptr && function->owner);
-      if (!has_receiver || (*value)[0].op == Op::Self) definition = dependencies_.code_run_by_use(*thing);
+      if (!has_receiver || (*value)[0].op == Op::Self) definition = dependencies_.code_run_by_use(*vertex);
     }
     return followed_.insert(definition).second && reads_place(definition);
   }

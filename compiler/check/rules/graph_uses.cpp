@@ -67,7 +67,7 @@ class NodeSet {
     } else if (base_ != nullptr) {
       report.label(base_->graph_->span, "declared here");
     } else if (grid_area_ == 0 && graph_->map.open.empty()) {
-      report.hint("declare it with " + ticked("node " + std::to_string(number)));
+      report.hint("declare it with " + backticked("node " + std::to_string(number)));
     }
     return false;
   }
@@ -87,8 +87,8 @@ void check_tracker(Context& cx, const Member& var, GraphId id) {
     cx.report(diag::NoPositions, var.span, var.name, graph.name)
         .hint("place the nodes with `at point(x, y)`, or track the graph with an `int`");
   } else if (var.type != graph.position) {
-    cx.report(diag::UnsuitableType, var.span, ticked("tracks " + graph.name),
-              "a var of type `int` or " + ticked(cx.name_of(graph.position)), cx.name_of(var.type));
+    cx.report(diag::UnsuitableType, var.span, backticked("tracks " + graph.name),
+              "a var of type `int` or " + backticked(cx.name_of(graph.position)), cx.name_of(var.type));
   }
 }
 
@@ -98,7 +98,8 @@ void check_one_ref_each(Context& cx, const Class& type) {
     const Member& var = cx.program.members[id];
     if (!var.tracks) continue;
     if (const auto [first, is_new] = tracked.try_emplace(*var.tracks, var.span); !is_new) {
-      cx.report(diag::Repeated, var.span, "a var that tracks " + ticked(cx.program.graphs[*var.tracks].name))
+      cx.report(diag::Repeated, var.span,
+                "a var that tracks " + backticked(cx.program.graphs[*var.tracks].name))
           .label(first->second, "it is here")
           .hint("a cell has one ref in a graph");
     }

@@ -9,7 +9,7 @@
 namespace gai::check {
 namespace {
 
-// Its `effects` and `predicts`.
+// The writes in an action's `effects` and `predicts`.
 std::vector<ExprRef> planned_writes(const Action& action) {
   std::vector<ExprRef> all;
   for (const auto* writes : {&action.effects, &action.predicts}) {
@@ -59,28 +59,28 @@ void check_target_cells(Context& cx, const Class& type) {
   for (const ExprRef member : members) check_target_cell(cx, member->operands[0], planned);
 }
 
-// These, and all that they read through lazy vals and functions.
-std::set<size_t> things_read(const Dependencies& dependencies, std::vector<Dependency> open) {
+// The given dependencies, and all that they read through lazy vals and functions.
+std::set<size_t> symbols_read(const Dependencies& dependencies, std::vector<Dependency> open) {
   std::set<size_t> seen;
   while (!open.empty()) {
-    const size_t thing = open.back().on;
+    const size_t vertex = open.back().on;
     open.pop_back();
-    const Global* global = dependencies.global(thing);
-    if (!seen.insert(thing).second || (global != nullptr && global->kind != GlobalKind::Lazy)) continue;
-    const auto& further = dependencies.graph()[thing];
+    const Global* global = dependencies.global(vertex);
+    if (!seen.insert(vertex).second || (global != nullptr && global->kind != GlobalKind::Lazy)) continue;
+    const auto& further = dependencies.graph()[vertex];
     open.insert(open.end(), further.begin(), further.end());
   }
   return seen;
 }
 
-// The ways in which a var moves, or has to. False is below true.
-using Ways = unsigned;
-constexpr Ways kUp = 1;
-constexpr Ways kDown = 2;
-constexpr Ways kBoth = kUp | kDown;
-using Moves = std::map<size_t, Ways>;  // by thing
+// The directions in which a var changes or has to change, as bits. False counts as below true.
+using Directions = unsigned;
+constexpr Directions kUp = 1;
+constexpr Directions kDown = 2;
+constexpr Directions kBoth = kUp | kDown;
+using Moves = std::map<size_t, Directions>;  // by vertex
 
-Ways ways_of(const Expr& write) {
+Directions directions_of(const Expr& write) {
   ExprRef value = write.operands[1];
   while (value->op == Op::Convert) value = value->operands[0];
   if (value->op != Op::Literal || root_of(write.operands[0]) != write.operands[0]) return kBoth;
@@ -93,11 +93,12 @@ Ways ways_of(const Expr& write) {
   return assignment == Assignment::Subtract ? kDown : kBoth;
 }
 
-// Into the moves of plain vars that can make `part` go this way, and the uses of which that cannot be told.
-void sort_reads(const Dependencies& dependencies, ExprRef part, Ways way, Moves& moves,
-                std::vector<Dependency>& others) {
+// Finds what can move `part` in the direction `way`. A plain var goes into `moves` with its direction, and a
+// read whose direction is unknown goes into `others`.
+void classify_reads(const Dependencies& dependencies, ExprRef part, Directions way, Moves& moves,
+                    std::vector<Dependency>& others) {
   const auto sort = [&](size_t operand, bool is_reversed) {
-    sort_reads(dependencies, part->operands[operand], is_reversed ? way ^ kBoth : way, moves, others);
+    classify_reads(dependencies, part->operands[operand], is_reversed ? way ^ kBoth : way, moves, others);
   };
   const bool is_greater = part->op == Op::Greater || part->op == Op::GreaterEqual;
   const bool is_less = part->op == Op::Less || part->op == Op::LessEqual;
@@ -118,8 +119,8 @@ void sort_reads(const Dependencies& dependencies, ExprRef part, Ways way, Moves&
 Moves helpful_moves(const Dependencies& dependencies, ExprRef wants) {
   Moves moves;
   std::vector<Dependency> others;
-  sort_reads(dependencies, wants, kUp, moves, others);
-  for (const size_t thing : things_read(dependencies, std::move(others))) moves[thing] = kBoth;
+  classify_reads(dependencies, wants, kUp, moves, others);
+  for (const size_t vertex : symbols_read(dependencies, std::move(others))) moves[vertex] = kBoth;
   return moves;
 }
 
@@ -133,9 +134,9 @@ Changes changes_by_layer(const Context& cx, const Class& type, const Dependencie
     for (const std::string& layer : action.layers) changes.try_emplace(layer);
     if (!is_plannable(action)) continue;
     for (const ExprRef write : planned_writes(action)) {
-      const size_t thing = dependencies.thing_used_by(*root_of(write->operands[0])).value_or(0);
-      changes[""][thing] |= ways_of(*write);
-      for (const std::string& layer : action.layers) changes[layer][thing] |= ways_of(*write);
+      const size_t vertex = dependencies.vertex_used_by(*root_of(write->operands[0])).value_or(0);
+      changes[""][vertex] |= directions_of(*write);
+      for (const std::string& layer : action.layers) changes[layer][vertex] |= directions_of(*write);
     }
   }
   return changes;
@@ -147,8 +148,8 @@ void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Chan
   bool is_explained = false;
   for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {
     if (const auto changed = changes.find(layer); changed != changes.end()) {
-      for (const auto& [thing, ways] : helpful) {
-        const auto moved = changed->second.find(thing);
+      for (const auto& [vertex, ways] : helpful) {
+        const auto moved = changed->second.find(vertex);
         is_touched |= moved != changed->second.end();
         is_explained |= moved != changed->second.end() && (moved->second & ways) != 0;
       }

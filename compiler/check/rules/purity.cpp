@@ -17,8 +17,8 @@ enum Trait : uint8_t { kChanges, kNeedsHost, kVaries, kTraitCount };
 constexpr size_t kMostCallsShown = 6;
 
 std::string variable_name(const Context& cx, ExprRef variable) {
-  return ticked(variable->op == Op::Global ? cx.program.globals[variable->as<GlobalId>()].name
-                                           : cx.program.members[variable->as<MemberId>()].name);
+  return backticked(variable->op == Op::Global ? cx.program.globals[variable->as<GlobalId>()].name
+                                               : cx.program.members[variable->as<MemberId>()].name);
 }
 
 bool is_host_only(const Context& cx, const Expr& node) {
@@ -41,8 +41,8 @@ bool has_trait(const Context& cx, const Expr& node, Trait trait) {
                                : varies(cx, node);
 }
 
-// What the node does, to follow "this".
-std::string deed(const Context& cx, const Expr& node, Trait trait) {
+// Describes the node's effect, as the words after "this" in a diagnostic.
+std::string describe_effect(const Context& cx, const Expr& node, Trait trait) {
   switch (node.op) {
     case Op::Write:
       return "changes " + variable_name(cx, root_of(node.operands[0])) +
@@ -121,7 +121,7 @@ class PurityRule {
 
   ExprRef witness(FunctionId id, Trait trait) const { return witnesses_[index_of(id)][trait].node; }
 
-  // What is an error where it stands is not passed on to callers.
+  // An effect that is already an error in the function itself is not reported again at its callers.
   bool note(FunctionId id, Trait trait, Witness found, bool in_lambda) {
     const bool is_error =
         trait == kChanges ? in_lambda : trait == kNeedsHost && cx_.program.functions[id].owner;
@@ -164,11 +164,11 @@ class PurityRule {
   }
 
   std::string callee_name(const Expr& call) const {
-    return ticked(cx_.program.functions[call.as<FunctionId>()].name);
+    return backticked(cx_.program.functions[call.as<FunctionId>()].name);
   }
 
   std::string describe_chain(const Expr& node, Trait trait) const {
-    const std::string what = deed(cx_, origin(node, trait), trait);
+    const std::string what = describe_effect(cx_, origin(node, trait), trait);
     return does_by_call(node, trait) ? "call of " + callee_name(node) + " " + what : what;
   }
 
@@ -181,7 +181,7 @@ class PurityRule {
       }
       const ExprRef next = witness(call->as<FunctionId>(), trait);
       const std::string what =
-          does_by_call(*next, trait) ? "calls " + callee_name(*next) : deed(cx_, *next, trait);
+          does_by_call(*next, trait) ? "calls " + callee_name(*next) : describe_effect(cx_, *next, trait);
       report.label(next->span, callee_name(*call) + " " + what);
       call = next;
     }
@@ -189,7 +189,8 @@ class PurityRule {
 
   std::string host_hint(const Expr& origin) const {
     if (origin.op == Op::Write)
-      return "write " + ticked("next " + excerpt(cx_, origin.span, "x = ...")) + ", which any code may run";
+      return "write " + backticked("next " + excerpt(cx_, origin.span, "x = ...")) +
+             ", which any code may run";
     if (origin.op == Op::Spawn)
       return "a cell that cell code spawns exists only once the iteration has ended";
     return "host code is `setup`, a test, or the game";

@@ -33,7 +33,7 @@ void warn_of_integer_division(Context& cx, ExprRef value) {
   const int64_t divisor = (*value)[1].as<int32_t>();
   if (divisor == 0 || dividend % divisor == 0) return;
   cx.report(diag::IntegerDivision, value->span, dividend / divisor)
-      .hint("write " + ticked(std::to_string(dividend) + ".0 / " + std::to_string(divisor)));
+      .hint("write " + backticked(std::to_string(dividend) + ".0 / " + std::to_string(divisor)));
 }
 
 // Literals are rebuilt in the new type, so that they cost nothing to convert.
@@ -68,22 +68,23 @@ ExprRef last_value(ExprRef value) {
 std::string conversion_hint(const Context& cx, ExprRef value, TypeRef to) {
   const TypeRef from = value->type;
   const std::string text = excerpt(cx, value->span);
-  if (is_number(from) && to->is(TypeKind::Int)) return ticked("int(" + text + ")") + " drops the fraction";
+  if (is_number(from) && to->is(TypeKind::Int))
+    return backticked("int(" + text + ")") + " drops the fraction";
   if (is_number(from) && to->is(TypeKind::Instant))
     return "`time + " + text + "` is so many seconds from now";
   if (from->is(TypeKind::Instant) && is_number(to))
     return "keep a moment in an `instant`; `" + text + " - instant(0)` is its seconds since the start";
   if (from->is(TypeKind::Optional) && to->is(TypeKind::Bool))
-    return "compare it: " + ticked(text + " != none");
-  if (is_number(from) && to->is(TypeKind::Bool)) return "compare it: " + ticked(text + " != 0");
+    return "compare it: " + backticked(text + " != none");
+  if (is_number(from) && to->is(TypeKind::Bool)) return "compare it: " + backticked(text + " != 0");
   if (from->is_cell() && without_optional(to)->is_cell() && widens(cx, without_optional(to), from)) {
-    return ticked(text + " as " + cx.name_of(without_optional(to))) +
+    return backticked(text + " as " + cx.name_of(without_optional(to))) +
            " gives `none` if it is of another type";
   }
   if (to->is(TypeKind::List) && widens(cx, from, to->element))
-    return "a list of one is " + ticked("[" + text + "]");
+    return "a list of one is " + backticked("[" + text + "]");
   if (value->op == Op::None)
-    return "only an optional, such as " + ticked(cx.name_of(to) + "?") + ", can be `none`";
+    return "only an optional, such as " + backticked(cx.name_of(to) + "?") + ", can be `none`";
   if (is_point(from) && is_arrow(to)) return "the arrow from `p` to `q` is `q - p`";
   return {};
 }
@@ -140,7 +141,7 @@ TypeRef common_type_of(Context& cx, const std::vector<ExprRef>& values, TypeRef 
       return report_no_value(cx, type == cx.unit_type ? decided_by : value)->type;
     } else {
       cx.report(diag::NoCommonType, last_value(value)->span, cx.name_of(value->type), cx.name_of(type))
-          .label(last_value(decided_by)->span, "this is " + ticked(cx.name_of(decided_by->type)));
+          .label(last_value(decided_by)->span, "this is " + backticked(cx.name_of(decided_by->type)));
       return cx.error_type;
     }
   }

@@ -1,4 +1,5 @@
-// Which types widen to which, where two types meet, and the nodes that carry a value from one to another.
+// Implicit conversions: which types widen to which, the common type of several values, and the nodes that
+// convert a value.
 #pragma once
 
 #include "compiler/check/context.h"
@@ -8,12 +9,12 @@ namespace gai::check {
 bool widens(const Context& cx, TypeRef from, TypeRef to);
 // The narrowest type that both widen to, or null.
 TypeRef common_type(const Context& cx, TypeRef a, TypeRef b);
-// That of all the values, or else an error. If all of them widen to `hint`, it is that.
+// The common type of all the values, or else an error. It is `hint` if all of them widen to that.
 TypeRef common_type_of(Context& cx, const std::vector<ExprRef>& values, TypeRef hint = nullptr);
 
 // The value as a `type`, or an error that says why it is not one.
 ExprRef coerce(Context& cx, ExprRef value, TypeRef type);
-// A percent is one only while it is stored, and reads as a float.
+// Converts a percent to a float, as a read of one does. Other values pass through.
 ExprRef decay(Context& cx, ExprRef value);
 TypeRef without_percents(const Context& cx, TypeRef type);
 // The right side of `-=` on a list or a map: a list of its elements or keys, which are not clamped.

@@ -1,4 +1,4 @@
-// Works out the numbers that the compiler itself needs: nodes, groups, limits and the like.
+// Constant folding, for the values that the compiler itself needs, such as node numbers, groups and limits.
 #pragma once
 
 #include "compiler/check/context.h"

@@ -127,7 +127,7 @@ TypeRef inferred_type(Context& cx, const ast::Name& name, ExprRef value) {
   std::string example = "int?";
   if (value->type->is(TypeKind::List)) example = "[int]";
   if (value->type->is(TypeKind::Map)) example = "[string: int]";
-  cx.report(diag::NeedsType, name.span, name.text).hint("write its type, such as " + ticked(example));
+  cx.report(diag::NeedsType, name.span, name.text).hint("write its type, such as " + backticked(example));
   return cx.error_type;
 }
 

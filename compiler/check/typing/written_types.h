@@ -1,4 +1,5 @@
-// From the types that a script writes, or leaves out, to interned ones.
+// Resolves the type annotations of a script to interned types, and infers a type from a value where there is
+// no annotation.
 #pragma once
 
 #include "compiler/check/context.h"
@@ -7,7 +8,7 @@ namespace gai::check {
 
 TypeRef resolve_type(Context& cx, const ast::Type& type);
 TypeRef resolve_type_name(Context& cx, const ast::Name& name);
-// Null for a type that was left out.
+// Resolves an annotation, or returns null if there is none.
 TypeRef resolve_optional_type(Context& cx, const ast::TypePtr& type);
 // Reads what `type_name` wrote. Null if it names a type that is no longer declared.
 TypeRef read_type_name(Context& cx, std::string_view text, Span where);

@@ -29,7 +29,7 @@ gai_console_def gai_default_console_def() {
 }
 
 gai_status gai_console_create(const gai_console_def* def, gai_console** console, gai_error* error) {
-  return gai::api::at_border(error, [&] {
+  return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(console, "console") = nullptr;
     gai::api::checked_def(def, "gai_default_console_def");
     gai::driver::expect_no_errors(*gai::api::required(def->program, "program"));

@@ -51,7 +51,7 @@ gai_status gai_console::attempt(const std::function<void()>& call) noexcept {
   texts_.clear();
   stepping_time_ = {};
   gai_status status = GAI_OK;
-  const auto at_border = [&](const auto& work) {
+  const auto at_api_boundary = [&](const auto& work) {
     try {
       work();
     } catch (...) {
@@ -59,11 +59,11 @@ gai_status gai_console::attempt(const std::function<void()>& call) noexcept {
       if (status != GAI_ERROR_FAULT) world_.output.clear_failure();
     }
   };
-  at_border([&] {
+  at_api_boundary([&] {
     adopt_optimised_code();
     call();
   });
-  at_border([&] {
+  at_api_boundary([&] {
     publish();
     if (def_.optimise && tier_ == GAI_TIER_UNOPTIMISED) optimiser_.offer(draft_, stepping_time_);
   });
@@ -115,7 +115,7 @@ const char* gai_console::type_of(const Line& expression) {
 
 gai_program& gai_console::check(const Line& line) {
   latest_ = draft_.check({{line, variables_.described_for(line.text)}});
-  // With all of them, an error can suggest the one that was meant.
+  // Check again with every variable in scope, so that an error can suggest the one that was meant.
   if (latest_->checked == nullptr) latest_ = draft_.check({{line, variables_.described()}});
   driver::expect_no_errors(*latest_);
   return *latest_;

@@ -18,7 +18,7 @@ struct gai_console {
  public:
   explicit gai_console(const gai_console_def& def);
 
-  // The border of every call that compiles or runs anything.
+  // Runs the body of a console call, and turns any exception into a status.
   gai_status attempt(const std::function<void()>& call) noexcept;
 
   gai_value run(const gai::driver::Line& line);
@@ -71,7 +71,7 @@ struct gai_console {
   gai::driver::Optimiser optimiser_;
   std::map<std::string, Compiled> peeks_;  // by name, text and the types of the variables
 
-  // What the latest call lends out.
+  // Keeps alive what the latest call returned pointers into.
   gai::driver::SharedProgram latest_;
   gai::api::SharedModule latest_code_;
   std::deque<std::string> texts_;

@@ -27,7 +27,7 @@ void sort_into(Line& line, const ast::Entry& entry) {
     const source::Span span = declaration.span;
     if (const ast::Block* block = host_block_of(declaration)) {
       blank_out(line.text, span.begin, block->span.begin);
-      // Or the block would be taken for the body of what comes before it.
+      // Without a `;` the block would be parsed as the body of whatever comes before it.
       if (span.begin > 0) line.text[span.begin] = ';';
       line.has_statements = true;
       continue;
@@ -57,7 +57,8 @@ Line read_line(std::string name, std::string_view text) {
     source::Diagnostics diagnostics;
     const ast::Entry entry = syntax::parse_entry(sources, file, diagnostics);
     if (diagnostics.has_errors()) {
-      // Taken for both, it gets no errors but its own.
+      // Text that does not parse counts as both a declaration and a statement, so that it gets only its own
+      // syntax errors.
       line.declarations.emplace_back();
       line.has_statements = true;
     } else {

@@ -1,4 +1,5 @@
-// Text typed at a prompt, and which parts of it are declarations.
+// One entry typed at a console's prompt. An entry may mix declarations, which amend the script, with
+// statements, which run once, so it is split into those parts.
 #pragma once
 
 #include <cstdint>

@@ -11,13 +11,14 @@ namespace gai::driver {
 
 class Optimiser {
  public:
-  // The world has new, unoptimised code.
+  // Call this when the world has been given new, unoptimised code.
   void restart() {
     ++edit_;
     stepping_time_ = {};
   }
 
-  // The world has stepped for so much longer. Starts on the draft if that is enough.
+  // Adds `stepped` to the time spent in unoptimised code, and starts to optimise the draft once that is long
+  // enough.
   void offer(const Draft& draft, std::chrono::nanoseconds stepped);
   // The module of the latest edit once it is there, or else null.
   api::SharedModule take();

@@ -34,7 +34,7 @@ class Variables {
 
   const std::vector<Variable>& all() const { return all_; }
   std::vector<check::Variable> described() const;
-  // Those that the text might name. A line pays for no others.
+  // The variables whose names occur in the text. A line is compiled with only those, to keep it quick.
   std::vector<check::Variable> described_for(std::string_view text) const;
 
   // `record` is a snippet's, laid out as `type`. Its first `given` fields are variables that exist.
@@ -48,12 +48,13 @@ class Variables {
   void convert(const abi::Module& old, gai_module& module, const abi::Type& record, gai_world& world,
                std::vector<Dropped>& dropped);
 
-  // The cells that they hold and that exist. Ask before the world's state is replaced, and then `find_again`.
+  // The living cells that the variables refer to. Call this before the world's state is replaced, and
+  // `find_again` afterwards.
   std::set<abi::Ref> living_cells(gai_world& world) const;
   void find_again(const std::set<abi::Ref>& lived, gai_world& world, std::vector<Dropped>& dropped);
 
  private:
-  // What a cell is known by in another state of the world.
+  // What identifies a cell after a load or a reload, when its Ref may have changed.
   struct Identity {
     uint64_t serial = 0;
     std::string type;
