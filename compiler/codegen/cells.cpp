@@ -27,14 +27,6 @@ Val column_start(Body& body, Val column) {
   return body.llvm.load(Scalar::Pointer, body.view_entry(&abi::View::columns, column), body.fixed());
 }
 
-// The row of a cell, from its slot. The Location's type is left unknown.
-Location locate_by_slot(Body& body, const Value& cell, source::Span span) {
-  const Val alive = is_alive(body, *cell);
-  body.require(alive, abi::Problem::CellGone, span);
-  return {.row = load_field(slot_of(body, *cell), &abi::Slot::row, body.fixed()),
-          .present = body.in_lanes() ? alive : Val{}};
-}
-
 Location locate_row(Body& body, const Value& cell, source::Span span) {
   if (!body.function.expects_target) return locate_by_slot(body, cell, span);
   LlvmBuilder& llvm = body.llvm;
@@ -55,6 +47,13 @@ Val slot_of(Body& body, Val ref) {
 Val is_alive(Body& body, Val ref) {
   return load_field(slot_of(body, ref), &abi::Slot::generation, body.fixed()) ==
          body.llvm.convert(ref >> 32, Scalar::I32);
+}
+
+Location locate_by_slot(Body& body, const Value& cell, source::Span span) {
+  const Val alive = is_alive(body, *cell);
+  body.require(alive, abi::Problem::CellGone, span);
+  return {.row = load_field(slot_of(body, *cell), &abi::Slot::row, body.fixed()),
+          .present = body.in_lanes() ? alive : Val{}};
 }
 
 Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id) {

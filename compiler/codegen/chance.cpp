@@ -56,6 +56,7 @@ Value emit_chance_builtin(Body& body, const Expr& expr) {
     const Value list = borrow(body, expr[0]);
     return element_if_any(body, list, draw_between(body, body.llvm.i32(0), list.length()), expr.type);
   }
+  if (!expr.is(Builtin::RandomBetween)) untranslatable(expr);
   const std::vector<Value> bounds = emit_operands(body, expr);
   return {expr.type, {draw_between(body, *bounds[0], *bounds[1])}};
 }

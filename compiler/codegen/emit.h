@@ -21,7 +21,7 @@ Val emit_condition(Body& body, const Expr& expr);
 std::vector<Value> emit_operands(Body& body, const Expr& expr, size_t first = 0);
 // The string or the tag that has this number among the module's literals.
 Value symbol_of(Body& body, TypeRef type, Val literal);
-// For a node that lowering should have replaced.
+// Throws, for a node that lowering should have replaced or whose translation is missing.
 [[noreturn]] void untranslatable(const Expr& expr);
 
 // functions.cpp
@@ -113,6 +113,8 @@ void for_each_entry(Body& body, const Value& map, Walk walk, source::Span span,
 Val slot_of(Body& body, Val ref);
 Val is_alive(Body& body, Val ref);
 Val is_of(Body& body, const Value& cell, std::optional<check::ClassId> id);
+// The row of a cell, from its slot; its type is left unknown. It faults if the cell is gone.
+Location locate_by_slot(Body& body, const Value& cell, source::Span span);
 Value cell_at(Body& body, const Location& location);
 Val column_entry(Body& body, uint32_t column, const Location& location, uint32_t size);
 Value load_column(Body& body, Val column, const Location& location, TypeRef type, Access access);

@@ -46,10 +46,7 @@ void enter_clause(Body& body) {
   if (!function.worker) return;
   body.locals[function.worker->local] = {.value = body.scope.self};
   const Value object = body.load(function.inputs.front(), body.inputs.address);
-  with_location(body, object, body.unit().type, function.span, [&](const Location& location) {
-    body.scope = scope_of(body, location);
-    return body.unit();
-  });
+  enter_row(body, *function.self, locate_by_slot(body, object, function.span).row);
 }
 
 // The Frame of planned code is the abi::PlanState.

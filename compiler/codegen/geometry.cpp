@@ -83,7 +83,8 @@ Value emit_geometry_builtin(Body& body, const Expr& expr) {
     case Builtin::Cross: return {expr.type, cross(a, in[1].parts)};
     case Builtin::Angle: return {expr.type, {angle(body, a, in[1].parts)}};
     case Builtin::Rotate: return {expr.type, rotate(a, *in[1])};
-    default: return {expr.type, move_towards(body.llvm, a, in[1].parts, *in[2])};
+    case Builtin::MoveTowards: return {expr.type, move_towards(body.llvm, a, in[1].parts, *in[2])};
+    default: untranslatable(expr);
   }
 }
 

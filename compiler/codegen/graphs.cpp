@@ -42,7 +42,8 @@ class GraphCall {
       case GraphMethod::RemoveEdge: return edit(abi::GraphEdit::RemoveEdge, llvm_.i64(0), *in_[0], *in_[1]);
       case GraphMethod::AddRef: return edit(abi::GraphEdit::AddRef, *in_[0], *in_[1], llvm_.i32(0));
       case GraphMethod::Claim: return edit(abi::GraphEdit::Claim, *in_[0], *in_[1], llvm_.i32(0));
-      default: return edit(abi::GraphEdit::ClearRef, *in_[0], llvm_.i32(0), llvm_.i32(0));
+      case GraphMethod::ClearRef: return edit(abi::GraphEdit::ClearRef, *in_[0], llvm_.i32(0), llvm_.i32(0));
+      default: untranslatable(expr_);
     }
   }
 

@@ -6,10 +6,10 @@ namespace gai::codegen {
 
 namespace {
 
-Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
+Val number_builtin(Body& body, const Expr& expr, const std::vector<Value>& in) {
   LlvmBuilder& llvm = body.llvm;
   const Val x = *in[0];
-  switch (builtin) {
+  switch (expr.as<Builtin>()) {
     case Builtin::Abs: return x.type() == Scalar::F32 ? llvm.abs(x) : llvm.select(x < llvm.i32(0), -x, x);
     case Builtin::Min: return smaller(x, *in[1]);
     case Builtin::Max: return larger(x, *in[1]);
@@ -27,9 +27,10 @@ Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
     case Builtin::Near:
       return (in[0].parts.size() == 1 ? llvm.abs(x - *in[1]) : distance_between(in[0], in[1])) <= *in[2];
     case Builtin::ToInt: return llvm.convert(x, Scalar::I32);
-    default:
+    case Builtin::ToInstant:
       return x.type() == Scalar::F32 ? to_microseconds(body, x)
                                      : llvm.convert(x, Scalar::I64) * llvm.i64(1'000'000);
+    default: untranslatable(expr);
   }
 }
 
@@ -37,7 +38,7 @@ Val number_builtin(Body& body, Builtin builtin, const std::vector<Value>& in) {
 
 Value emit_number_builtin(Body& body, const Expr& expr) {
   const std::vector<Value> in = emit_operands(body, expr);
-  if (!expr.is(Builtin::Lerp)) return {expr.type, {number_builtin(body, expr.as<Builtin>(), in)}};
+  if (!expr.is(Builtin::Lerp)) return {expr.type, {number_builtin(body, expr, in)}};
   Value between{expr.type};
   for (size_t i = 0; i < in[0].parts.size(); ++i) {
     between.parts.push_back(in[0].parts[i] + ((in[1].parts[i] - in[0].parts[i]) * *in[2]));

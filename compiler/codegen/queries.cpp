@@ -164,6 +164,7 @@ Value emit_cell_builtin(Body& body, const Expr& expr) {
   if (expr.is(Builtin::Within)) return collect(body, expr);
   const Value operand = emit(body, expr[0]);
   if (expr.is(Builtin::Exists)) return {expr.type, {is_of(body, operand, std::nullopt)}};
+  if (!expr.is(Builtin::Nearest)) untranslatable(expr);
   body.settle();
   return body.ask(expr.span, expr.type, &abi::Services::nearest, queried_set(body, expr),
                   spill_position(body, operand), body.scope.asker);

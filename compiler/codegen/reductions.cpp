@@ -130,7 +130,10 @@ Val emit_question(Body& body, const Expr& expr) {
     case Builtin::All:
       return !any_passes(body, list, [&](const Value& one) { return !passes(body, expr[1])(one); });
     case Builtin::Count: return count_of(body, list, passes(body, expr[1]));
-    default: return emit_has(body, expr);
+    case Builtin::Has:
+    case Builtin::HasAll:
+    case Builtin::HasAny: return emit_has(body, expr);
+    default: untranslatable(expr);
   }
 }
 

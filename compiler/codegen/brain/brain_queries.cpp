@@ -34,7 +34,9 @@ Value emit_brain_query(Body& body, const Expr& expr) {
     case Builtin::Plan: return body.ask(expr.span, expr.type, &abi::Services::running_plan, cell);
     case Builtin::Score: return body.ask(expr.span, expr.type, &abi::Services::last_score, cell, *in[1]);
     case Builtin::Explain: body.request(expr.span, &abi::Services::explain, cell); return body.unit();
-    default: return ask_search(body, expr, cell, *in[1]);
+    case Builtin::PlanFor:
+    case Builtin::CostFor: return ask_search(body, expr, cell, *in[1]);
+    default: untranslatable(expr);
   }
 }
 
