@@ -23,9 +23,15 @@ const Expr* with_operands(Pool& pool, const Expr* expr, std::vector<const Expr*>
 // The node with each operand rewritten. The constant of a Data node is no code, and stays.
 template <typename Pool>
 const Expr* map_operands(Pool& pool, const Expr* expr, const Rewrite& rewrite) {
-  std::vector<const Expr*> operands = expr->operands;
-  for (size_t i = expr->op == Op::Data ? 1 : 0; i < operands.size(); ++i) operands[i] = rewrite(operands[i]);
-  return with_operands(pool, expr, std::move(operands));
+  // Most passes change few nodes, so the operands are copied only once one differs.
+  std::vector<const Expr*> changed;
+  for (size_t i = expr->op == Op::Data ? 1 : 0; i < expr->operands.size(); ++i) {
+    const Expr* operand = rewrite(expr->operands[i]);
+    if (operand == expr->operands[i]) continue;
+    if (changed.empty()) changed = expr->operands;
+    changed[i] = operand;
+  }
+  return changed.empty() ? expr : with_operands(pool, expr, std::move(changed));
 }
 
 // The same, but only for what is computed: of the place of an Assign or a Write, the cell and the keys.
