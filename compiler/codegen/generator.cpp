@@ -14,7 +14,8 @@ Generator::Generator(Unit& unit, const lower::Code& lowered, const source::Sourc
       sources(files),
       options(std::move(chosen)),
       shapes(plan),
-      numbering(llvm) {}
+      numbering(llvm),
+      size(lowered.planning_size) {}
 
 Function Generator::function(check::InstanceId id, Heat heat) {
   const ir::Function& function = code.module.functions[id];

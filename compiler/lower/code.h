@@ -75,6 +75,8 @@ struct Code {
   std::map<const check::Entry*, check::InstanceId> entries;
   // See abi::Module::early_read.
   std::optional<source::Span> early_read;
+  // Of the goals' domains. They share the limit with the code, which code generation counts on top.
+  CodeSize planning_size;
 };
 
 Code specialise(const Plan& plan, CodeOptions options);

@@ -16,6 +16,7 @@ Lowering::Lowering(Code& code)
       module(code.module),
       analysis(plan.analysis),
       accesses(plan),
+      planning_size(code.planning_size),
       // As on a 64-bit target, so that the same functions check the stack on every target.
       largest_value_(16) {
   for (const StructId id : program.structs.ids())

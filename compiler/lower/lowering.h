@@ -54,7 +54,8 @@ class Lowering {
   // A copy of the plan's, since it remembers nodes of the module, and the plan outlives those.
   const Analysis analysis;
   BrainAccesses accesses;
-  CodeSize size;
+  CodeSize size;  // of the code that passes have walked
+  CodeSize& planning_size;
 
  private:
   struct Job {

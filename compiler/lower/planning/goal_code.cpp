@@ -245,9 +245,9 @@ std::shared_ptr<const GoalCode> add_goal(Lowering& lowering, const CellType& typ
                                          const ActionIndex& action_index, const Option& goal) {
   size_t looks = 0;
   Domain domain = plan_domain(lowering.plan, action_index, goal, [&] {
-    if (++looks % kLooksPerOperation == 0) lowering.size.add(1, goal.span);
+    if (++looks % kLooksPerOperation == 0) lowering.planning_size.add(1, goal.span);
   });
-  lowering.size.add(count_entries(domain) * kOperationsPerEntry, goal.span);
+  lowering.planning_size.add(count_entries(domain) * kOperationsPerEntry, goal.span);
   Subjects variables;
   for (const PlannedVariable& variable : domain.variables) variables.insert(variable.subject);
   auto code = std::make_shared<GoalCode>(GoalCode{{"plan." + lowering.name_of(type) + "." + goal.name,
