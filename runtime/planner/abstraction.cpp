@@ -11,7 +11,7 @@ constexpr size_t kMostRunsOfVariant = 2048;
 constexpr size_t kMostRunsOfGoal = 20'000;
 constexpr size_t kMostOperatorsOfClause = 256;
 constexpr size_t kMostOperators = 100'000;
-constexpr size_t kWorkPerRun = 16;
+constexpr size_t kWorkPerRun = 28;
 
 }  // namespace
 

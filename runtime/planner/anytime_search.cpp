@@ -46,7 +46,7 @@ size_t AnytimeSearch::bytes() const {
 
 // Of equal totals, the one with the fewest steps left comes first, and then the oldest.
 void AnytimeSearch::open(const Edge& edge, double total, uint32_t steps) {
-  constexpr size_t kWorkPerEdge = 14;
+  constexpr size_t kWorkPerEdge = 20;
   if (!may_improve(total)) return;
   problem_->charge(kWorkPerEdge);
   const auto number = static_cast<uint32_t>(edges_.size());

@@ -103,7 +103,7 @@ Progress BitSearch::run(uint32_t expansions, size_t most_bytes) {
       tree_.open(node);
       return Progress::AtLimit;
     }
-    if (tree_.bytes() > most_bytes) return Progress::OutOfRoom;
+    if (!tree_.has_room(most_bytes)) return Progress::OutOfRoom;
     expand(node);
   }
   return Progress::Paused;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr abi::Fault kRefusedRead = abi::fault_at(0, abi::Problem::Interrupted);
 // Besides its loop steps. What a query of the world takes depends on caches, so it has a flat price.
-constexpr PlanningWork kWorkPerClause = 3;
+constexpr PlanningWork kWorkPerClause = 4;
 constexpr PlanningWork kWorkPerWorldClause = 25;
 
 constexpr abi::Type scalar_type(abi::Kind kind, uint32_t size) {

@@ -2,6 +2,7 @@
 // same however large it has been, and keeps the memory.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory_resource>
 #include <span>
@@ -26,13 +27,14 @@ inline uint32_t hash_words(std::span<const uint64_t> words) {
 
 class HashIndex {
  public:
-  explicit HashIndex(std::pmr::memory_resource& memory) : entries_(&memory), moving_(&memory) { clear(); }
+  explicit HashIndex(std::pmr::memory_resource& memory) : entries_(&memory), next_(&memory) { clear(); }
 
-  // `room` is a power of two. Half as many items fit before it grows.
+  // `room` is a power of two. Three eighths as many items fit before it grows.
   void clear(size_t room = 128) {
     if (count_ == 0 && entries_.size() == room) return;
     entries_.assign(room, Entry{});
-    count_ = 0;
+    next_.clear();
+    count_ = copied_ = 0;
   }
 
   // `is_it` is asked about the items with this hash.
@@ -43,11 +45,13 @@ class HashIndex {
 
   template <typename Test>
   uint32_t find_or_add(uint32_t hash, size_t fresh, const Test& is_it) {
-    if (2 * count_ >= entries_.size()) grow();
-    Entry& entry = entries_[position(hash, is_it)];
+    if (8 * count_ >= 3 * entries_.size()) grow();
+    const size_t at = position(hash, is_it);
+    Entry& entry = entries_[at];
     if (entry.number == 0) {
       entry = {hash, static_cast<uint32_t>(fresh) + 1};
       ++count_;
+      if (at < copied_) insert(next_, entry);
     }
     return entry.number - 1;
   }
@@ -68,16 +72,35 @@ class HashIndex {
     return at;
   }
 
+  static void insert(Vector<Entry>& table, Entry entry) {
+    size_t at = entry.hash & (table.size() - 1);
+    while (table[at].number != 0) at = (at + 1) & (table.size() - 1);
+    table[at] = entry;
+  }
+
+  // A large table is built a piece at each call, so that no slice of a search has to wait for all of it.
+  // It is ready before the old one is half full.
   void grow() {
-    moving_.assign(entries_.begin(), entries_.end());
-    entries_.assign(2 * moving_.size(), Entry{});
-    for (const Entry& entry : moving_) {
-      if (entry.number != 0) entries_[position(entry.hash, [](uint32_t /*item*/) { return false; })] = entry;
+    const bool is_small = entries_.size() <= 4096;
+    const size_t room = 2 * entries_.size();
+    if (next_.size() < room) {
+      next_.reserve(room);
+      next_.resize(std::min(next_.size() + (is_small ? room : 64), room));
+      if (next_.size() < room) return;
     }
+    const size_t end = std::min(copied_ + (is_small ? room : 32), entries_.size());
+    for (; copied_ < end; ++copied_) {
+      if (entries_[copied_].number != 0) insert(next_, entries_[copied_]);
+    }
+    if (copied_ < entries_.size()) return;
+    entries_.swap(next_);
+    next_.clear();
+    copied_ = 0;
   }
 
   Vector<Entry> entries_;
-  Vector<Entry> moving_;
+  Vector<Entry> next_;  // twice as large, while the index grows
+  size_t copied_ = 0;   // how many of `entries_` are in `next_`
   size_t count_ = 0;
 };
 

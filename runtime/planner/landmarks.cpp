@@ -10,6 +10,7 @@ namespace {
 constexpr int64_t kMostVisits = 1'000'000'000;
 constexpr int64_t kMostVisitsWithUnknowns = 60'000'000;
 constexpr size_t kVisitsPerWork = 2;
+constexpr size_t kWorkPerEstimate = 60;
 constexpr size_t kMostKeptCuts = size_t{8} << 20;
 constexpr size_t kMostDescriptionWords = size_t{1} << 20;
 
@@ -268,7 +269,7 @@ double Landmarks::estimate(const uint64_t* state, uint32_t variant, Cuts& cuts) 
   const int64_t visits_before = visits_left_;
   const double sum =
       abstraction_.has_unknowns() ? estimate_roughly() : estimate_exactly(variant, inherited, cuts);
-  problem_->charge((4 * holding_.size()) +
+  problem_->charge(kWorkPerEstimate + (8 * holding_.size()) +
                    (static_cast<size_t>(visits_before - visits_left_) / kVisitsPerWork));
   return sum;
 }

@@ -97,6 +97,7 @@ class Planner::Engine {
     return completed(solver_->outcome_after(allowance, steps_), !problem_.observations().empty());
   }
 
+  bool has_transcript() const { return transcript_ != nullptr; }
   void drop_search() { transcript_ = nullptr; }
   // The plan and the cache stay.
   void release_solver() { solver_.reset(); }
@@ -190,7 +191,8 @@ const PlanOutcome& Planner::run(const PlanRequest& request, const Work& work) {
     outcome_ = work(*engine_);
   });
   if (problem == abi::Problem::None) {
-    if (outcome_.status != PlanStatus::Unfinished && memory_.bytes_in_use() > kKeptBytes) {
+    const bool is_suspended = outcome_.status == PlanStatus::Unfinished && engine_->has_transcript();
+    if (!is_suspended && memory_.bytes_in_use() > kKeptBytes) {
       engine_->drop_search();
       engine_->release_solver();
     }

@@ -96,7 +96,8 @@ abi::Fault Search::go_on_expanding(PlanningWork end) {
 Progress Search::run(uint32_t expansions, size_t most_bytes, double bound) {
   constexpr size_t kWorkPerPop = 16;
   for (const PlanningWork end = problem_->work() + kWorkPerSlice; problem_->work() < end;) {
-    if (tree_.bytes() + problem_->interned_bytes() > most_bytes) return Progress::OutOfRoom;
+    if (!tree_.has_room(most_bytes) || tree_.bytes() + problem_->interned_bytes() > most_bytes)
+      return Progress::OutOfRoom;
     if (expanding_ != kNone) {
       if (fault_ = go_on_expanding(end); fault_ != 0) return Progress::Faulted;
       continue;

@@ -66,9 +66,24 @@ class SearchTree {
   // What it takes to look a state up or to add it, which is mostly a matter of cache misses.
   size_t work_per_state() const {
     constexpr size_t kCachedBytes = size_t{1} << 20;
-    return (bytes() <= kCachedBytes ? 10 : 45) + (2 * width_);
+    return (bytes() <= kCachedBytes ? 12 : 70) + (2 * width_);
   }
-  size_t bytes() const { return size() * (sizeof(Node) + ((width_ + 4) * sizeof(uint64_t))); }
+  // Whether it may grow on. Copying a large tree would make one slice take many milliseconds, so a tree that
+  // has become large takes all the room that it may ever need. Memory that it never touches costs no time.
+  bool has_room(size_t most_bytes) {
+    constexpr size_t kLargeBytes = size_t{4} << 20;
+    constexpr size_t kNodesPerSlice = kWorkPerSlice / 8;
+    if (bytes() < std::min(kLargeBytes, most_bytes)) return true;
+    if (bytes() > most_bytes) return false;
+    if (nodes_.capacity() * bytes_per_node() < most_bytes ||
+        states_.capacity() < nodes_.capacity() * width_) {
+      nodes_.reserve((most_bytes / bytes_per_node()) + (kNodesPerSlice / width_) + 1);
+      states_.reserve(nodes_.capacity() * width_);
+      open_.reserve(nodes_.capacity());
+    }
+    return true;
+  }
+  size_t bytes() const { return size() * bytes_per_node(); }
 
   // A new node has no way to it yet.
   template <size_t kWidth>
@@ -129,6 +144,7 @@ class SearchTree {
   void steps_to(uint32_t index, Vector<Step>& steps) const;
 
  private:
+  size_t bytes_per_node() const { return sizeof(Node) + ((width_ + 6) * sizeof(uint64_t)); }
   void log(const Node& node) const;
 
   const Problem* problem_ = nullptr;

@@ -66,7 +66,7 @@ void WordTable::clear_with_room(size_t sequences, size_t words) {
   clear();
   words_.reserve(words);
   ends_.reserve(sequences);
-  index_.clear(2 * sequences);
+  index_.clear(4 * sequences);
 }
 
 uint32_t WordTable::find(WordSpan sequence) const {

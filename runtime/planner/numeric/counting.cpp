@@ -122,7 +122,7 @@ void OperatorCounting::add_row_to_program(uint32_t index) {
       // Without losses, a step that gains more than is needed counts as just enough.
       weights[column] = is_net ? gain(index, column) : std::clamp(gain(index, column), 0.0, needed);
     }
-    problem_->charge(6 + (columns / 2));
+    problem_->charge(8 + columns);
   };
   if (row.kind == RowKind::Goal) return add(need, {});
   if (row.kind == RowKind::Floor) add(std::min(need, 0.0), {});

@@ -11,7 +11,7 @@ namespace {
 constexpr double kSlack = 1e-6;
 constexpr double kSmallestPivot = 1e-9;
 constexpr double kMostCount = 1e9;
-constexpr size_t kNumbersPerWork = 5;
+constexpr size_t kNumbersPerWork = 4;
 
 double grain_of(std::span<const double> costs) {
   constexpr double kScale = 1024;
