@@ -103,6 +103,7 @@ struct Initialiser {
   // Null if the var must be given. Of its cell it reads only vars that come earlier, as Member(Self).
   const Expr* default_value = nullptr;
   Tuning tuning = Tuning::None;  // only in a cell type
+  FormerNames was{};             // the var's own, after any that this type gives it by restating it
 };
 
 // What an `update every` is recognised by after an edit. See abi::UpdateBlock.

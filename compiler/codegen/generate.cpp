@@ -99,7 +99,7 @@ class ModuleTable {
     std::vector<FieldInfo> fields;
     for (const check::Initialiser& initialiser : declared.initialisers) {
       const check::Member& var = program_.members[initialiser.var];
-      fields.push_back({var.name, var.type, initialiser.default_value != nullptr, var.was});
+      fields.push_back({var.name, var.type, initialiser.default_value != nullptr, initialiser.was});
     }
     return generator_.describe_record(declared.name, fields)
         .set(&abi::Type::was, declared.was)

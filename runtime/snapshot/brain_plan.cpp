@@ -15,12 +15,18 @@ std::span<const Naming> action_namings(const abi::Brain& brain, Arena& arena, Ne
   });
 }
 
+// An offer is reported under the type that declares it.
 template <typename Declared>
-void report_renames(Report& report, const char* owner, abi::Array<Declared> was, abi::Array<Declared> now,
-                    const Matching& matching) {
+void report_renames(Report& report, const abi::Module& module, const char* owner, abi::Array<Declared> was,
+                    abi::Array<Declared> now, const Matching& matching) {
   for (size_t index = 0; index < now.size; ++index) {
-    if (const Declared* old = matched(was, matching.old_of[index]))
-      report.add_if_renamed({owner, now[index].name}, old->name, now[index].name);
+    const Declared* old = matched(was, matching.old_of[index]);
+    if (old == nullptr) continue;
+    const char* declarer = owner;
+    if constexpr (requires { old->offer; }) {
+      if (now[index].offer != nullptr) declarer = module.cell_types[now[index].offer->object_type].name;
+    }
+    report.add_if_renamed({declarer, now[index].name}, old->name, now[index].name);
   }
 }
 
@@ -49,19 +55,23 @@ ActivityPlan plan_activities(abi::Array<Declared> was, abi::Array<Declared> now,
 
 }  // namespace
 
-BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const Matching& cell_types,
-                     Conversions& conversions, Report& report, Arena& arena) {
+BrainPlan plan_brain(const abi::CellType& was, const abi::Module& module, const abi::CellType& now,
+                     const Matching& cell_types, Conversions& conversions, Report& report, Arena& arena) {
   const abi::Brain& from = *was.brain;
   const abi::Brain& to = *now.brain;
   const Matching options = match(from.options, to.options, arena);
   const Matching actions = match_namings(
       action_namings(from, arena, [&](uint32_t type) { return cell_types.new_of[type]; }),
       action_namings(to, arena, [](uint32_t type) { return static_cast<int32_t>(type); }), arena);
-  report_renames(report, now.name, from.options, to.options, options);
-  report_renames(report, now.name, from.actions, to.actions, actions);
+  report_renames(report, module, now.name, from.options, to.options, options);
+  report_renames(report, module, now.name, from.actions, to.actions, actions);
+  const Matching facts = match(from.facts, to.facts, arena);
+  for (size_t index = 0; index < from.facts.size; ++index) {
+    if (facts.new_of[index] == kNoMatch)
+      report.add(Change::Kind::Dropped, {now.name, from.facts[index]}, "dropped the fact `%s`");
+  }
   return {plan_activities(from.options, to.options, options, conversions, arena),
-          plan_activities(from.actions, to.actions, actions, conversions, arena),
-          match(from.facts, to.facts, arena)};
+          plan_activities(from.actions, to.actions, actions, conversions, arena), facts};
 }
 
 }  // namespace gai::runtime

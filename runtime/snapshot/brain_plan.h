@@ -22,7 +22,7 @@ struct BrainPlan {
 };
 
 // Both `was` and `now` must have a brain.
-BrainPlan plan_brain(const abi::CellType& was, const abi::CellType& now, const Matching& cell_types,
-                     Conversions& conversions, Report& report, Arena& arena);
+BrainPlan plan_brain(const abi::CellType& was, const abi::Module& module, const abi::CellType& now,
+                     const Matching& cell_types, Conversions& conversions, Report& report, Arena& arena);
 
 }  // namespace gai::runtime

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runtime/brain/dry_run.h"
+#include "runtime/brain/offer_search.h"
 #include "runtime/world/host_call.h"
 
 namespace gai::runtime {
@@ -41,6 +42,7 @@ class ClaimTransfer {
   struct Claimant {
     abi::Ref cell;
     uint32_t depth;  // the outermost whose claims may have changed
+    bool lacks_offer_slot = false;
   };
 
   static uint32_t claim_count_at(const Mind& mind, const abi::Brain& brain, uint32_t depth) {
@@ -95,7 +97,11 @@ class ClaimTransfer {
     Mind& mind = *brains_of(state_).find(cell);
     if (!mind.option || mind.request != Request::None) return;
     const bool knows_clauses = old_.save_version != 1;
-    bool is_claimant = false;
+    bool is_claimant = knows_clauses && mind.offer && is_action_edited(type, *mind.offer);
+    if (is_claimant) {
+      mind.holds.erase_if(is_offer_slot);
+      claimants_.push_back({cell, 0, /*lacks_offer_slot=*/true});
+    }
     for (uint32_t depth = 0; depth <= mind.tasks.size(); ++depth) {
       if (!(knows_clauses ? is_edited(mind, type, depth)
                           : holds_too_few(mind, brains_of(state_).brain_of(cell), depth)))
@@ -111,6 +117,12 @@ class ClaimTransfer {
     HostTurn host_turn(state_, claimant.cell);
     Turn& turn = host_turn.turn();
     Mind& mind = turn.mind;
+    if (claimant.lacks_offer_slot) {
+      const abi::Action& offer = turn.brain.actions[*mind.offer];
+      const ClaimRequest slot =
+          turn.slot_of_offer(*offer.offer, turn.trial_activity(offer_record(turn, offer, mind.object)));
+      if (turn.fault != 0 || !take(mind, slot.key, slot.slots, 0)) return false;
+    }
     for (uint32_t depth = claimant.depth; depth <= mind.tasks.size(); ++depth) {
       if (!holds_too_few(mind, turn.brain, depth)) continue;
       const Task* task = depth == 0 ? nullptr : &mind.tasks[depth - 1];
@@ -118,21 +130,22 @@ class ClaimTransfer {
           task == nullptr ? turn.claims_of(turn.running_option(), turn.running_activity())
                           : turn.claims_of(turn.brain.actions[task->action], turn.task_activity(*task));
       if (abi::problem_of(turn.fault) == abi::Problem::OutOfMemory) throw std::bad_alloc();
-      const auto take_one = [&](const abi::Claim& claim) { return take(mind, claim, depth); };
+      const auto take_one = [&](const abi::Claim& claim) {
+        return take(mind, {claim.cell, claim.pool}, claim.slots, depth);
+      };
       if (turn.fault != 0 || !std::ranges::all_of(claims, take_one)) return false;
     }
     return true;
   }
 
-  bool take(Mind& mind, const abi::Claim& claim, uint32_t depth) {
-    const ClaimKey key{claim.cell, claim.pool};
+  bool take(Mind& mind, const ClaimKey& key, int32_t slots, uint32_t depth) {
     if (Hold* held = std::ranges::find(mind.holds, key, &Hold::key); held != mind.holds.end()) {
       held->depth = std::min(held->depth, depth);
       return true;
     }
-    if (!state_.cells.is_alive(claim.cell) || counts_.holders(key) >= claim.slots) return false;
+    if (!state_.cells.is_alive(key.cell) || counts_.holders(key) >= slots) return false;
     mind.holds.reserve(1, state_.pool);
-    mind.holds.push({key, claim.slots, depth, HoldState::Held});
+    mind.holds.push({key, slots, depth, HoldState::Held});
     counts_.reserve(1);
     counts_.add(key);
     return true;

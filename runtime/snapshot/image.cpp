@@ -60,7 +60,7 @@ Image image_of(State& state, Arena& arena) {
           .graphs = images_of_graphs(state, arena),
           .queued = state.signals.queued(),
           .searches = image_of_searches(brains_of(state).searches(), arena),
-          .defaults = constant_defaults_of(state, arena)};
+          .defaults = find_rows_at_default(state, arena)};
 }
 
 }  // namespace gai::runtime

@@ -39,11 +39,12 @@ struct GraphImage {
   AdditionsView additions;
 };
 
-// The defaults that stored values may follow when they are edited: those of Tuning::Constant. Null for all
-// others, for a default that faults, and for the vars of a type without cells.
-struct ConstantDefaults {
-  std::span<const void*> of_columns;
-  std::span<const void*> of_globals;
+// For each var and global of Tuning::Constant, a stored value that equals its default. That tells a migration
+// the old default without a copy of it. An entry is the first such row plus 1, where a global has the one row
+// 0. It is 0 if there is none, and then no value can follow an edit of that default.
+struct RowsAtDefault {
+  std::span<uint32_t> of_columns;
+  std::span<uint32_t> of_globals;
 };
 
 struct Image {
@@ -59,7 +60,7 @@ struct Image {
   std::span<const GraphImage> graphs;
   std::span<const QueuedSignal> queued;
   std::span<const RunningSearch> searches;  // by lane; empty in a version 1 save
-  ConstantDefaults defaults;
+  RowsAtDefault defaults;
 
   bool is_saved() const { return save_version != 0; }
   Mind& mind(const abi::Brain& brain, int32_t row) const {

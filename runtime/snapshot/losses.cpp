@@ -31,7 +31,7 @@ std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const
                                                      const Matching& fields) {
   return find_suspected_rename(was.fields, now.fields, fields, now.removed,
                                [](const abi::Field& dropped, const abi::Field& added) {
-                                 return is_same_type(*dropped.type, *added.type);
+                                 return looks_like_same_type(*dropped.type, *added.type);
                                });
 }
 

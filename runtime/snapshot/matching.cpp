@@ -56,6 +56,17 @@ std::span<const Naming> namings_of_cases(const abi::Type& type, Arena& arena) {
   });
 }
 
+// Whether the types are the same lists, maps and optionals around named types for which `are_alike` holds.
+bool have_same_form(const abi::Type& was, const abi::Type& now,
+                    bool (*are_alike)(const abi::Type&, const abi::Type&)) {
+  if (was.kind != now.kind) return false;
+  if (now.kind == abi::Kind::Map) {
+    return have_same_form(*key_field(was).type, *key_field(now).type, are_alike) &&
+           have_same_form(*value_field(was).type, *value_field(now).type, are_alike);
+  }
+  return now.element != nullptr ? have_same_form(*was.element, *now.element, are_alike) : are_alike(was, now);
+}
+
 }  // namespace
 
 Matching Matching::empty(size_t old_count, size_t new_count, Arena& arena) {
@@ -99,16 +110,24 @@ std::span<const int32_t> match_cases(const abi::Type& from, const abi::Type& to,
     }
   }
   for (int32_t index = 0; index < std::ssize(cases); ++index) take_over(cases[index].name, index);
+  // A name that was used again after a merge, and is now gone again, merges once more.
+  for (int32_t index = 0; index < std::ssize(cases); ++index) {
+    for (const char* name : cases[index].was) take_over(name, index);
+  }
   return new_of;
 }
 
 bool is_same_type(const abi::Type& was, const abi::Type& now) {
-  if (was.kind != now.kind) return false;
-  if (now.kind == abi::Kind::Map) {
-    return is_same_type(*key_field(was).type, *key_field(now).type) &&
-           is_same_type(*value_field(was).type, *value_field(now).type);
-  }
-  return now.element != nullptr ? is_same_type(*was.element, *now.element) : has_or_had_name(now, was);
+  return have_same_form(was, now,
+                        [](const abi::Type& a, const abi::Type& b) { return has_or_had_name(b, a); });
+}
+
+bool looks_like_same_type(const abi::Type& was, const abi::Type& now) {
+  return have_same_form(was, now, [](const abi::Type& a, const abi::Type& b) {
+    return has_or_had_name(b, a) ||
+           (a.kind != abi::Kind::Cell && std::ranges::equal(a.cases, b.cases, is_same_name) &&
+            std::ranges::equal(a.fields, b.fields, is_same_name, &abi::Field::name, &abi::Field::name));
+  });
 }
 
 }  // namespace gai::runtime

@@ -86,5 +86,8 @@ inline bool has_or_had_name(const abi::Type& now, const abi::Type& was) {
 
 // Whether a script writes the two types alike, but for renames.
 bool is_same_type(const abi::Type& was, const abi::Type& now);
+// Also true where an enum or a struct has another name but the same cases or fields, as after a rename
+// without `was`.
+bool looks_like_same_type(const abi::Type& was, const abi::Type& now);
 
 }  // namespace gai::runtime

@@ -23,7 +23,9 @@ void Migration::run(const ReadyGraphs* ready) {
     if (plan.graphs.old_of[index] == kNoMatch) state_.graphs.set_edits(index, {});
   }
 
+  state_.pool.set_packing(true);
   transfer(image_, plan, state_, report_, arena_);
+  state_.pool.set_packing(false);
   transfer_calls(image_, old_, state_);
   flush_deferred_work(state_);
 }

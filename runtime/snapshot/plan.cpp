@@ -45,7 +45,7 @@ class MigrationPlanner {
         if (was.brain != nullptr && now->brain != nullptr) {
           plan_.brains[plan_.cell_types.new_of[index]] =
               &(take_zeros<BrainPlan>(arena_, 1).front() =
-                    plan_brain(was, *now, plan_.cell_types, *plan_.conversions, report_, arena_));
+                    plan_brain(was, new_, *now, plan_.cell_types, *plan_.conversions, report_, arena_));
         } else if (was.brain != nullptr && cells > 0) {
           report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the brain of `%s`");
         }
@@ -124,7 +124,7 @@ class MigrationPlanner {
       return Naming{global.is_const == 0 ? global.name : nullptr, global.was};
     });
     const auto could_replace = [](const abi::Global& was, const abi::Global& now) {
-      return was.is_const == 0 && now.is_const == 0 && is_same_type(*was.type, *now.type);
+      return was.is_const == 0 && now.is_const == 0 && looks_like_same_type(*was.type, *now.type);
     };
     if (const auto rename =
             find_suspected_rename(old_.globals, new_.globals, globals, new_.removed, could_replace))

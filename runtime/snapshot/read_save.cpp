@@ -175,11 +175,9 @@ class SaveReader {
 
   // Version 1 has none, so nothing in it follows an edited default.
   void read_defaults() {
-    ConstantDefaults& defaults = image_.defaults = no_defaults(schema_, arena_);
+    image_.defaults = no_rows_at_default(schema_, arena_);
     if (in_.version() == 1) return;
-    for_each_default(schema_, defaults, [&](const abi::Type& type, const void*& value) {
-      if (in_.flag()) value = read_value(type);
-    });
+    for_each_default(image_, [&](uint32_t& entry, size_t rows) { entry = in_.index_below(rows + 1); });
   }
 
   void read_signals() {

@@ -2,6 +2,7 @@
 // that affects the world's state.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdio>
@@ -53,8 +54,10 @@ class Report {
   }
 
   void add_if_renamed(const QualifiedName& subject, const char* old_name, const char* name) {
-    if (std::string_view(old_name) != name)
-      add(Change::Kind::Renamed, subject, "`%s` was `%.200s`", old_name);
+    if (std::string_view(old_name) == name) return;
+    add(Change::Kind::Renamed, subject, "`%s` was `%.200s`", old_name);
+    // The same rename can be met twice, as an offer is by each type of worker.
+    if (std::ranges::count(changes_, changes_.back().message, &Change::message) > 1) changes_.pop_back();
   }
 
  private:

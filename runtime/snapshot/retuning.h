@@ -8,21 +8,23 @@
 
 namespace gai::runtime {
 
-ConstantDefaults no_defaults(const abi::Module& schema, Arena& arena);
-// Runs the defaults' code, which changes nothing in the state. The values lie in `arena`.
-ConstantDefaults constant_defaults_of(State& state, Arena& arena);
+RowsAtDefault no_rows_at_default(const abi::Module& schema, Arena& arena);
+// Runs the defaults' code, which changes nothing in the state.
+RowsAtDefault find_rows_at_default(State& state, Arena& arena);
 
-// Calls `visit(type, value)` for the entry of each var, and then of each global.
+// Calls `visit(entry, rows)` for the entry of `image.defaults` of each var, and then of each global.
 template <typename Visit>
-void for_each_default(const abi::Module& schema, const ConstantDefaults& defaults, Visit visit) {
-  for (const abi::CellType& type : schema.cell_types) {
-    for (uint32_t index = 0; index < type.columns.size; ++index) {
-      const abi::Column& column = type.columns[index];
-      if (column.role == abi::Role::Var) visit(*column.type, defaults.of_columns[type.first_column + index]);
+void for_each_default(const Image& image, Visit visit) {
+  const abi::Module& schema = *image.schema;
+  for (uint32_t index = 0; index < schema.cell_types.size; ++index) {
+    const abi::CellType& type = schema.cell_types[index];
+    for (uint32_t column = 0; column < type.columns.size; ++column) {
+      if (type.columns[column].role == abi::Role::Var)
+        visit(image.defaults.of_columns[type.first_column + column], image.counts[index]);
     }
   }
   for (uint32_t index = 0; index < schema.globals.size; ++index) {
-    if (schema.globals[index].is_const == 0) visit(*schema.globals[index].type, defaults.of_globals[index]);
+    if (schema.globals[index].is_const == 0) visit(image.defaults.of_globals[index], 1);
   }
 }
 

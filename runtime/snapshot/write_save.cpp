@@ -30,10 +30,7 @@ class SaveWriter {
     for (const abi::Global& global : schema_.globals) {
       if (global.is_const == 0) values_.write(*global.type, offset_by(image_.globals, global.offset));
     }
-    for_each_default(schema_, image_.defaults, [&](const abi::Type& type, const void* value) {
-      out_.flag(value != nullptr);
-      if (value != nullptr) values_.write(type, value);
-    });
+    for_each_default(image_, [&](uint32_t entry, size_t /*rows*/) { out_.u32(entry); });
     for (const GraphImage& graph : image_.graphs) write_graph(out_, graph, image_.slots.size());
     write_signals();
     write_searches(out_, values_, image_.searches);

@@ -30,6 +30,8 @@ class Arena final : public std::pmr::memory_resource {
     return static_cast<T*>(take(count * sizeof(T)));
   }
 
+  std::pmr::memory_resource& upstream() const { return *chunks_.get_allocator().resource(); }
+
   void* copy(const void* bytes, size_t size);
   std::string_view copy_text(std::string_view text);  // adds a NUL
 

@@ -68,10 +68,14 @@ void* Pool::bump(size_t size) {
 void Pool::begin_chunk(size_t size) {
   constexpr size_t kFirstChunk = 4096;
   constexpr size_t kMostDoublings = 14;
+  constexpr size_t kPackingSteps = 128;
 
   if (bookkeeping_.chunks_begun == chunks_.size()) {
-    const size_t usual = kFirstChunk << std::min(chunks_.size(), kMostDoublings);
+    const size_t usual = is_packing_ ? std::max(kFirstChunk, std::bit_floor(capacity_ / kPackingSteps))
+                                     : kFirstChunk << std::min(doublings_, kMostDoublings);
     chunks_.emplace_back(*chunks_.get_allocator().resource(), std::max(usual, size));
+    capacity_ += chunks_.back().size();
+    doublings_ += is_packing_ ? 0 : 1;
     poison(chunks_.back().data(), chunks_.back().size());
   }
   while (bytes_left() != 0) {  // what is left of the old chunk serves smaller lists
@@ -82,15 +86,34 @@ void Pool::begin_chunk(size_t size) {
   bookkeeping_.used = 0;
 }
 
+// Null if there is none. The block stays poisoned.
+void* Pool::pop_free(size_t size_class) {
+  void* block = bookkeeping_.free[size_class];
+  if (block == nullptr) return nullptr;
+  unpoison(block, sizeof(void*));
+  bookkeeping_.free[size_class] = load<void*>(block);
+  poison(block, sizeof(void*));
+  return block;
+}
+
+// Halves the smallest larger free block until it has the size, and frees the other halves.
+void* Pool::split_larger_block(size_t size_class) {
+  for (size_t larger = size_class + 1; larger < bookkeeping_.free.size(); ++larger) {
+    void* block = pop_free(larger);
+    if (block == nullptr) continue;
+    while (larger-- > size_class)
+      do_deallocate(offset_by(block, size_t{1} << larger), size_t{1} << larger, kSmallestBlock);
+    return block;
+  }
+  return nullptr;
+}
+
 void* Pool::do_allocate(size_t size, size_t /*alignment*/) {
   const size_t size_class = class_of(size);
-  void* block = bookkeeping_.free[size_class];
-  if (block != nullptr) {
-    unpoison(block, sizeof(void*));
-    bookkeeping_.free[size_class] = load<void*>(block);
-    poison(block, sizeof(void*));
-  } else {
-    const size_t rounded = size_t{1} << size_class;
+  const size_t rounded = size_t{1} << size_class;
+  void* block = pop_free(size_class);
+  if (block == nullptr && is_packing_ && bytes_left() < rounded) block = split_larger_block(size_class);
+  if (block == nullptr) {
     while (bytes_left() < rounded) begin_chunk(rounded);
     block = bump(rounded);
   }

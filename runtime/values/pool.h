@@ -22,6 +22,10 @@ class Pool final : public std::pmr::memory_resource {
     size_t used = 0;  // bytes of the last chunk that was begun
   };
 
+  // While a migration fills the pool, it grows in small steps and splits free blocks. The state then takes no
+  // more memory than it did before, in whatever order its lists arrive.
+  void set_packing(bool is_packing) { is_packing_ = is_packing; }
+
   // For snapshots. A copy can be restored only into the pool that it was made of.
   void copy_to(Bookkeeping& bookkeeping, std::pmr::vector<std::byte>& bytes) const;
   void restore_from(const Bookkeeping& bookkeeping, const std::pmr::vector<std::byte>& bytes) noexcept;
@@ -35,6 +39,8 @@ class Pool final : public std::pmr::memory_resource {
   static size_t class_of(size_t size);
   size_t bytes_left() const;
   void* bump(size_t size);
+  void* pop_free(size_t size_class);
+  void* split_larger_block(size_t size_class);
   void begin_chunk(size_t size);
   void* do_allocate(size_t size, size_t alignment) override;
   void do_deallocate(void* block, size_t size, size_t alignment) override;
@@ -42,6 +48,9 @@ class Pool final : public std::pmr::memory_resource {
 
   std::pmr::vector<Buffer> chunks_;
   Bookkeeping bookkeeping_;
+  size_t capacity_ = 0;   // of all chunks
+  size_t doublings_ = 0;  // of the usual size of a chunk
+  bool is_packing_ = false;
 };
 
 }  // namespace gai::runtime

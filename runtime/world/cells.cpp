@@ -60,6 +60,7 @@ Cells::Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resour
 bool Cells::exists(abi::Ref cell) const {
   if (slot_of(cell) == 0 || slot_of(cell) >= slots_.size() || !is_alive(cell)) return false;
   const abi::Slot& place = slot(cell);
+  if (place.cell_type >= type_count()) return false;  // a free slot, in a script without cell types
   return place.row < count(place.cell_type) + tables_[place.cell_type].hidden &&
          load<abi::Ref>(at(first_column(place.cell_type), place.row)) == cell;
 }

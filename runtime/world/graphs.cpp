@@ -154,8 +154,13 @@ abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, in
 
 abi::Problem Graphs::edit_edge(uint32_t index, bool joined, int32_t a, int32_t b) {
   views_[index].side = 0;
-  Graph& graph = entries_[index].graph;
-  return problem_from(joined ? graph.add_edge(a, b) : graph.remove_edge(a, b));
+  Entry& entry = entries_[index];
+  const GraphError error = joined ? entry.graph.add_edge(a, b) : entry.graph.remove_edge(a, b);
+  if (entry.is_extern && !has_started_) {  // the host is still building the base, so this is no edit
+    entry.graph.forget_edit(a, b);
+    entry.is_digest_stale = true;
+  }
+  return problem_from(error);
 }
 
 void Graphs::remove_cell(abi::Ref cell) {
@@ -205,6 +210,7 @@ void Graphs::replace_graph(Entry& entry, Graph graph, const GraphShape* base) {
     if (base != nullptr) additions.assign_difference(*base, shape);
     entry.host.additions = std::move(additions);
     entry.host.digest = digest_of(shape);
+    entry.is_digest_stale = false;
   }
   entry.builds += entry.graph.version() + 1;
   entry.graph = std::move(graph);
@@ -304,6 +310,7 @@ void Graphs::refresh_all() {
       effort_ += effort_of(entry.graph.tables());
     } else {
       entry.graph.refresh();
+      if (std::exchange(entry.is_digest_stale, false)) entry.host.digest = digest_of(entry.graph.shape());
       if (entry.graph.version() != entry.tabled_version) effort_ += effort_of(entry.graph.tables());
     }
     entry.tabled_version = entry.graph.version();

@@ -78,6 +78,7 @@ class Graphs {
     uint64_t builds = 0;          // more than the versions that earlier graphs reached
     uint64_t tabled_version = 0;  // of the graph, at the last `refresh`
     uint64_t listed_version = 0;  // of the graph and its refs, when `occupants` was filled
+    bool is_digest_stale = false;
   };
   struct Tracker {
     uint32_t cell_type;

@@ -135,7 +135,7 @@ void check_former_names(Context& cx, ClassId id) {
   const auto add = [&](std::string_view kind, const auto& declared) {
     scope.add(kind, declared.span, declared.was);
   };
-  for (const MemberId member : type.members) add("a var", program.members[member]);
+  for (const Initialiser& one : type.initialisers) scope.add("a var", program.members[one.var].span, one.was);
   for (const ActionId action : type.brain.actions) add("an action", program.actions[action]);
   for (const ActionId offer : type.brain.offers) add("an offer", program.actions[offer]);
   for (const OptionId option : type.brain.options) add("an option", program.options[option]);
@@ -148,7 +148,8 @@ void order_initialisers(Context& cx, ClassId id) {
     for (const Initialiser& initialiser : cx.classes[part].own.initialisers) {
       const auto [at, is_new] = position.try_emplace(initialiser.var, all.size());
       if (is_new) all.emplace_back();
-      all[at->second] = initialiser;
+      const FormerNames inherited = std::exchange(all[at->second], initialiser).was;
+      append(all[at->second].was, inherited);
     }
   }
   Digraph reads(all.size());
@@ -198,11 +199,11 @@ void declare_classes(Context& cx) {
 void complete_classes(Context& cx) {
   for (const ClassId id : cx.classes.ids()) {
     gather_code(cx, id);
+    order_initialisers(cx, id);
     if (!cx.program.classes[id].is_behaviour) {
       check_restated_defaults(cx, id);
       check_former_names(cx, id);
     }
-    order_initialisers(cx, id);
     check_placement(cx, id);
   }
 }

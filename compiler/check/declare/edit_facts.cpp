@@ -13,18 +13,48 @@
 namespace gai::check {
 namespace {
 
+// The code of the function, lazy val or const that a node uses, or null.
+ExprRef definition_of(const Program& program, const Expr& node) {
+  if (node.op == Op::Call) return program.functions[node.as<FunctionId>()].body;
+  if (node.op == Op::Member) return program.members[node.as<MemberId>()].value;
+  if (node.op != Op::Global) return nullptr;
+  const Global& global = program.globals[node.as<GlobalId>()];
+  return global.kind != GlobalKind::Var ? global.value : nullptr;
+}
+
+// `roots`, and then each definition that they use, directly or not.
+std::vector<ExprRef> with_definitions(const Program& program, std::vector<ExprRef> roots) {
+  std::set<ExprRef> seen{nullptr};
+  for (size_t next = 0; next < roots.size(); ++next) {
+    for_each_node(roots[next], [&](const Expr& node) {
+      const ExprRef definition = definition_of(program, node);
+      if (seen.insert(definition).second) roots.push_back(definition);
+    });
+  }
+  return roots;
+}
+
 // The vars and globals that script code writes. Tests and snippets do not count, as they are no part of the
-// shipped game, and nor do predictions, which only a plan sees.
+// shipped game, and nor do the functions that only they can call. Predictions are seen only by a plan.
 class WrittenVars {
  public:
   explicit WrittenVars(const Program& program) {
-    std::set<const Expr*> ignored;
+    std::vector<ExprRef> setups;
+    std::set<ExprRef> host_code;
     for (const Entry& entry : program.entries) {
-      if (entry.kind != EntryKind::Setup) {
-        for_each_node(entry.body, [&](const Expr& node) {
-          if (node.op == Op::Write) ignored.insert(&node);
-        });
-      }
+      if (entry.kind == EntryKind::Setup) setups.push_back(entry.body);
+      host_code.insert(entry.body);
+    }
+    for (const Function& function : program.functions) {
+      if (function.purity == Purity::Host) host_code.insert(function.body);
+    }
+    for (const ExprRef code : with_definitions(program, setups)) host_code.erase(code);
+
+    std::set<ExprRef> ignored;
+    for (const ExprRef code : host_code) {
+      for_each_node(code, [&](const Expr& node) {
+        if (node.op == Op::Write) ignored.insert(&node);
+      });
     }
     for (const Action& action : program.actions)
       ignored.insert(action.predicts.begin(), action.predicts.end());
@@ -84,13 +114,8 @@ std::vector<std::string> names_written_by(const Program& program, ExprRef code) 
     names.insert(variable.name);
     names.insert(variable.was.begin(), variable.was.end());
   };
-  std::set<FunctionId> called;
-  for (std::vector<ExprRef> open{code}; !open.empty();) {
-    const ExprRef next = open.back();
-    open.pop_back();
-    for_each_node(next, [&](const Expr& node) {
-      if (node.op == Op::Call && called.insert(node.as<FunctionId>()).second)
-        open.push_back(program.functions[node.as<FunctionId>()].body);
+  for (const ExprRef part : with_definitions(program, {code})) {
+    for_each_node(part, [&](const Expr& node) {
       if (node.op != Op::Write) return;
       const ExprRef variable = root_of(node.operands[0]);
       if (variable->op == Op::Global) add(program.globals[variable->as<GlobalId>()]);
@@ -145,12 +170,14 @@ uint32_t digest_of_script(const Context& cx) {
   return digest;
 }
 
-uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims) {
+// `slots` is an offer's, or null.
+uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims, ExprRef slots = nullptr) {
   constexpr uint32_t kOddMultiplier = 0x9e3779b1;
+  std::vector<ExprRef> parts{slots};
+  for (const Claim& claim : claims) parts.insert(parts.end(), {claim.cell, claim.pool, claim.slots});
   uint32_t digest = 0;
-  for (const Claim& claim : claims) {
-    digest = (digest * kOddMultiplier) + digest_of_code(cx, claim.span);
-    if (claim.slots != nullptr) digest = (digest * kOddMultiplier) + digest_of_number(cx, claim.slots);
+  for (const ExprRef code : with_definitions(cx.program, parts)) {
+    if (code != nullptr) digest = (digest * kOddMultiplier) + digest_of_code(cx, code->span);
   }
   return digest;
 }
@@ -162,8 +189,10 @@ void record_edit_facts(Context& cx) {
   find_tunable_vars(cx);
   identify_updates(cx);
   program.script_digest = digest_of_script(cx);
-  for (const ActionId id : program.actions.ids())
-    program.actions[id].claims_digest = digest_of_claims(cx, program.actions[id].claims);
+  for (const ActionId id : program.actions.ids()) {
+    Action& action = program.actions[id];
+    action.claims_digest = digest_of_claims(cx, action.claims, action.offer ? action.offer->slots : nullptr);
+  }
   for (const OptionId id : program.options.ids())
     program.options[id].claims_digest = digest_of_claims(cx, program.options[id].claims);
 }

@@ -159,7 +159,7 @@ class MemberDeclarer {
 
   TaskId add_initialiser(MemberId id, const ast::Var& node) {
     const size_t position = info_.own.initialisers.size();
-    info_.own.initialisers.push_back({id});
+    info_.own.initialisers.push_back({.var = id, .was = texts_of(node.was)});
     if (node.value) info_.defaulted.insert(id);
     const auto check = [&cx = cx_, &own = info_.own, id, position, &node] {
       if (!node.value) return;
@@ -190,9 +190,7 @@ class MemberDeclarer {
     }
     const bool tracks_another =
         node.tracks && !(var.tracks && cx_.program.graphs[*var.tracks].name == node.tracks->text);
-    const bool has_other_history = std::ranges::any_of(
-        node.was, [&](const ast::Name& name) { return std::ranges::count(var.was, name.text) == 0; });
-    if (!node.value || tracks_another || has_other_history) {
+    if (!node.value || tracks_another) {
       cx_.report(diag::BadRestatement, node.name.span, var.name, cx_.program.classes[var.owner].name)
           .label(var.span, "declared here");
     }

@@ -90,6 +90,17 @@ TEST_F(HostGraph, AnEdgeThatWasRemovedAndAddedOneWayIsSaved) {
   EXPECT_EQ(loaded.hash(), world.hash());
 }
 
+TEST_F(HostGraph, AnEdgeThatIsRemovedBeforeTheStartIsNoPartOfASave) {
+  World walled = built();
+  walled.check(gai_remove_edge(walled.get(), "nav", 1, 2));
+  walled.load(started().save());
+  EXPECT_EQ(answer(walled), "[-1, -1, -1]");
+  EXPECT_NE(walled.hash(), started().hash());
+  World open = built();
+  open.load(walled.save());
+  EXPECT_EQ(answer(open), kBase);
+}
+
 TEST_F(HostGraph, RollsBackAndForthWithItsEdits) {
   World world = started();
   Snapshot before;

@@ -98,6 +98,11 @@ std::vector<Edit> name_edits() {
       rewrite("MergedKeysThatMeet", "enum E { a, b }; global m = [E.a: 1, E.b: 2]",
               "enum E { a was b }; global m = [E.a: 1]", "",
               "`m` cannot be converted: two keys of a `[E: int]` would become one"),
+      rewrite("MergedAgain", "enum E { a was b, b }; global e = E.a; setup { e = E.b }",
+              "enum E { a was b }; global e = E.a", "e == E.a", "true", "`E.a` was `b`"),
+      rewrite("IntoARestatedVar", kPair,
+              "behaviour B { var z = 0 }; cell A: B { var x = 0; var z was y = 0 }; spawn A a {}", "a.z", "2",
+              "`A.z` was `y`"),
       {"SignalOnItsWay",
        kSignal,
        {{"signal ping(n", "signal pong was ping(count was n"},
@@ -131,7 +136,7 @@ std::vector<Edit> name_edits() {
         {"spawn Seam", "spawn Vein"}},
        "step(2); [doing(a), doing(b)]",
        R"(["mine", ""])",
-       "`Vein` was `Seam`; `Miner.mine` was `dig`"},
+       "`Vein` was `Seam`; `Vein.mine` was `dig`"},
   };
 }
 
@@ -156,6 +161,11 @@ std::vector<Edit> loss_edits() {
       rewrite(
           "VarOfARenamedEnum", "enum E { a }; cell A { var x = [E.a] }; spawn A a {}",
           "enum F was E { a }; cell A { var y = [F.a] }; spawn A a {}", "",
+          "the values of `A.x` would be lost, and `y` is new and of the same type: write `y was x` to keep "
+          "them, or `removed x` in `A` to drop them"),
+      rewrite(
+          "VarAndItsEnum", "enum E { a }; cell A { var x = E.a }; spawn A a {}",
+          "enum F { a }; cell A { var y = F.a }; spawn A a {}", "",
           "the values of `A.x` would be lost, and `y` is new and of the same type: write `y was x` to keep "
           "them, or `removed x` in `A` to drop them"),
       rewrite("Global", "global gold = 1", "global coins = 1", "",

@@ -197,12 +197,13 @@ TEST(Saves, AWorldThatFillsItsMemoryLimitLoadsItsOwnSave) {
   const char* fillings[] = {
       "while true { spawn A {} }",
       "while true { spawn B {} }",
+      "heights = 0..125000; while true { spawn A { xs: 0..1000 } }",
       "var n = 1; while true { n = n * 7 % 5003; spawn A { xs: 0..n } }",
       "var n = 1; while true { n = n * 7 % 40009; spawn A { xs: 0..n }; spawn B { m: [n: [n, n]] } }",
       "for i in 0..4000 { spawn B { m: [i: 0..i % 90] } }; step(3); while true { spawn A { xs: 0..100 } }",
   };
   const std::string script =
-      "cell A { var xs: [int] = [] }\n"
+      "global heights: [int] = []; global setting = 0..20000; cell A { var xs: [int] = [] }\n"
       "cell B { var m: [int: [int]] = [:]; action go(n: int) { duration 9s }; choice c { do go(1) } }\n";
   for (const char* filling : fillings) {
     const Module module = compiled(script, {filling});
@@ -222,6 +223,16 @@ TEST(Saves, AWorldThatFillsItsMemoryLimitLoadsItsOwnSave) {
       EXPECT_EQ(try_load(small, save), GAI_ERROR_MEMORY) << filling << " in " << limit;
     }
   }
+}
+
+TEST(Saves, HoldNoDefaultThatNoCellHas) {
+  gai_world_def def = gai_default_world_def();
+  def.limits.memory_bytes = 2 << 20;
+  World world = stepped(
+      compiled("cell A { var huge = 0..9000000; var large = 0..60000 }\nspawn A a { huge: [], large: [] }"),
+      1, def);
+  EXPECT_LT(world.save().size(), 1000U);
+  EXPECT_EQ(try_load(world, world.save()), GAI_OK);
 }
 
 TEST(Saves, AWorldAtItsMemoryLimitCanBeSaved) {
