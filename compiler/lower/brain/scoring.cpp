@@ -202,7 +202,7 @@ class ScoringBuilder {
     bound_.pop_back();
     if (purpose_ != Scoring::Survey && claims_binding_alone(lowering_.plan, option_, binding.local)) {
       const Expr* is_taken = both(build_.test(Op::Not, {running_}), build_.test(Op::IsTaken, {value, self_}));
-      inner = build_.when(build_.test(Op::Not, {is_taken}), inner, nullptr, ir::kEager);
+      inner = build_.when(build_.test(Op::Not, {is_taken}), inner);
     }
     running_ = outer_running;
     // A list that is made from a plain var may hold a cell that is gone.
