@@ -88,7 +88,7 @@ bool Lifecycle::excuse_fault() {
   const char* reason = why_option_is_invalid();
   if (reason == nullptr && !option_when_holds()) reason = "its `when` is false";
   const bool ends_option = reason != nullptr;
-  if (reason == nullptr) reason = coming_flaw();
+  if (reason == nullptr) reason = why_it_will_end();
   turn_.row = shown_row;
   if (reason == nullptr || turn_.fault != 0) {
     turn_.fault = fault;

@@ -25,7 +25,7 @@ class Lifecycle {
   bool run();
   const Continuation& continuation() const { return at_; }
   // Gives the reason why the next turn will cancel the running option's actions, or null. It changes nothing.
-  const char* coming_flaw();
+  const char* why_it_will_end();
 
  private:
   // lifecycle.cpp

@@ -85,7 +85,7 @@ inline const char* Lifecycle::why_task_is_invalid(uint32_t level) {
   return nullptr;
 }
 
-const char* Lifecycle::coming_flaw() {
+const char* Lifecycle::why_it_will_end() {
   if (const char* reason = mind_.offer ? why_offer_is_invalid() : nullptr) return reason;
   if (const char* reason = why_option_is_invalid()) return reason;
   for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {

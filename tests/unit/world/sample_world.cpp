@@ -38,14 +38,15 @@ SampleWorld::SampleWorld() {
   const abi::Type* mate = types.optional(types.cell);
   const abi::Type* record = types.record(
       "", {{"n", types.integer}, {"log", ints}, {"mate", mate}, {"at", types.integer}, {"pos", types.point}});
-  const auto columns = table<abi::Column>({{"", nullptr, Role::Self, 8, 0, 0, -1},
-                                           {"", nullptr, Role::Serial, 8, 0, 0, -1},
-                                           {"n", types.integer, Role::Var, 4, abi::Column::kBuffered, 0, -1},
-                                           {"log", ints, Role::Var, 16, 0, 1, -1},
-                                           {"mate", mate, Role::Var, 8, 0, 2, -1},
-                                           {"at", types.integer, Role::Var, 4, 0, 3, 0},
-                                           {"pos", types.point, Role::Var, 8, 0, 4, -1},
-                                           {"", nullptr, Role::Timer, sizeof(abi::Timer), 0, 0, -1}});
+  const auto columns =
+      table<abi::Column>({{"", nullptr, Role::Self, 8, 0, 0, 0, -1},
+                          {"", nullptr, Role::Serial, 8, 0, 0, 0, -1},
+                          {"n", types.integer, Role::Var, 4, abi::Column::kBuffered, 0, 0, -1},
+                          {"log", ints, Role::Var, 16, 0, 1, 1, -1},
+                          {"mate", mate, Role::Var, 8, 0, 2, 2, -1},
+                          {"at", types.integer, Role::Var, 4, 0, 3, 3, 0},
+                          {"pos", types.point, Role::Var, 8, 0, 4, 4, -1},
+                          {"", nullptr, Role::Timer, sizeof(abi::Timer), 0, 0, 0, -1}});
   module.cell_types = table<abi::CellType>({{.name = "Ant",
                                              .record = record,
                                              .columns = columns,
