@@ -181,11 +181,18 @@ class PlanFinder {
 
   void remember() {
     if (known_ != nullptr) return clear_plan(*known_, turn_.brain, turn_.blocks());
-    // What is about cells that are gone is of no more use. Beyond the limit, the oldest goes too.
+    // What is about cells that are gone is of no more use, and nor are plans that were never taken up, but
+    // for the goal's latest. Beyond the limit, the oldest goes too.
+    const auto is_unused_plan = [&](const GoalSearch& old) {
+      return old.option == candidate_.option && old.status == SearchStatus::Planned;
+    };
+    auto unused_plans = std::ranges::count_if(mind_.searches, is_unused_plan);
     bool must_evict = mind_.searches.size() >= kMostRemembered;
     mind_.searches.erase_if([&](GoalSearch& old) {
       const abi::Type& type = *turn_.brain.options[old.option].record;
-      if (old.is_pending() || !(turn_.refers_to_gone(type, old.records.at(0)) || must_evict)) return false;
+      const bool is_stale =
+          (is_unused_plan(old) && unused_plans-- > 1) || turn_.refers_to_gone(type, old.records.at(0));
+      if (old.is_pending() || !(is_stale || must_evict)) return false;
       must_evict = false;
       free_search(old, turn_.brain, turn_.blocks());
       return true;

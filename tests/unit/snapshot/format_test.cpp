@@ -42,8 +42,9 @@ Bytes save_with(const Part& types, const Part& value) {
   for (int zero = 0; zero < 9; ++zero) out.u32(0);  // counters
   for (const uint32_t word : {1, 5, 1, 1}) out.u32(word);
   value(out);
-  out.u32(0);    // it is not at a default
-  out.count(0);  // signals on their way
+  out.u32(0);                                       // it is not at a default
+  out.count(0);                                     // signals on their way
+  for (int lane = 0; lane < 3; ++lane) out.u64(0);  // no search is under way
   seal(bytes);
   return bytes;
 }
