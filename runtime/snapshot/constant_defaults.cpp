@@ -35,13 +35,18 @@ ConstantDefaults::ConstantDefaults(State& state, std::pmr::memory_resource& memo
                .user = this},
               state.memory.limit()),
       own_scratch_(std::move(state.host.scratch)),
-      own_steps_(std::exchange(state.host.steps_allowed, state.limits.total_steps)) {
+      own_context_(state.host),
+      own_linkage_(state.host.linkage) {
+  state.host.link(state.linkage, state.host.own_turn_memos);
+  state.renew_steps();
   replace_arena(state.host.scratch, Arena(memory_));
 }
 
 ConstantDefaults::~ConstantDefaults() {
   replace_arena(state_.host.scratch, std::move(own_scratch_));
-  state_.host.steps_allowed = own_steps_;
+  own_context_.turn = state_.host.turn;
+  static_cast<abi::Context&>(state_.host) = own_context_;
+  state_.host.linkage = own_linkage_;
 }
 
 // `code` fills a value of `type` that starts as zeros.

@@ -29,7 +29,9 @@ class ConstantDefaults {
   bool has_source_failed_ = false;  // as opposed to reaching the limit
   Memory memory_;                   // has the world's limit, and takes from `source_`
   Arena own_scratch_;
-  int64_t own_steps_;
+  // The REPL saves between two iterations of a snippet, whose code goes on with these afterwards.
+  abi::Context own_context_;
+  Linkage* own_linkage_;
 };
 
 }  // namespace gai::runtime

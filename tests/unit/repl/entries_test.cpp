@@ -120,5 +120,13 @@ TEST_F(Prompt, AWarningIsShownOnce) {
   EXPECT_EQ(errors.find("warning"), errors.rfind("warning"));
 }
 
+// A step saves the world for `:back`, in the middle of the line's own code. That save computes the defaults.
+TEST_F(Prompt, GoesOnWithALineAfterItsStep) {
+  folder.write("yard.gai", R"(cell Sign { var text = "keep out" }; spawn Sign sign { })");
+  EXPECT_EQ(answers(R"(step(); print(sign.text, "please"))"
+                    "\n"),
+            "keep out please\n");
+}
+
 }  // namespace
 }  // namespace gai::test
