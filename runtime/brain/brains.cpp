@@ -9,6 +9,14 @@
 namespace gai::runtime {
 namespace {
 
+bool may_read_own_writes(const abi::Brain& brain) {
+  const auto has_reads = [](const auto& declared) {
+    return declared.reads.size != 0 ||
+           std::ranges::any_of(declared.steps, [](const abi::Step& step) { return step.reads.size != 0; });
+  };
+  return std::ranges::any_of(brain.actions, has_reads) || std::ranges::any_of(brain.options, has_reads);
+}
+
 bool makes_claims(const abi::Brain& brain) {
   return std::ranges::any_of(brain.options,
                              [](const abi::Option& option) { return option.claim_count != 0; }) ||
@@ -50,7 +58,8 @@ Brains::Brains(State& state)
   scratches_.push_back(make_owned<BrainScratch>(state.memory, state.memory));
   for (uint32_t type = 0; type < state.module.cell_types.size; ++type) {
     const abi::Brain* brain = state.module.cell_types[type].brain;
-    if (brain != nullptr) types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory)});
+    if (brain != nullptr)
+      types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory), may_read_own_writes(*brain)});
   }
 }
 
@@ -103,7 +112,7 @@ void Brains::begin_iteration() {
 
 void Brains::reserve_spare_rows() {
   for (const BrainType& type : types_) {
-    if (count_of(type) != 0)
+    if (type.reads_own_writes && count_of(type) != 0)
       state_.cells.reserve_rows(type.cell_type,
                                 1 + (kSpareRowSpacing * static_cast<int32_t>(scratches_.size() - 1)));
   }
@@ -169,6 +178,7 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   const int64_t now = state_.view.time;
   const Turn::Batch batch(worker, cell_type);
   batch.brain_scratch.purse = purse_;
+  worker.undo.keep_operands(type.reads_own_writes);
   state_.cells.carry_over(cell_type, begin, end);
   const abi::Ref* cells = state_.cells.refs(cell_type).data();
   const int32_t count = count_of(type);

@@ -69,6 +69,7 @@ class Brains final : public BrainSystem {
     uint32_t cell_type;
     const abi::Brain* brain;
     std::pmr::vector<uint8_t> marks;
+    bool reads_own_writes;  // whether any clause reads what some hook writes
   };
 
   // A cell in the queue for decisions.

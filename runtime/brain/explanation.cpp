@@ -118,7 +118,8 @@ class Explainer final : public DecisionObserver {
   void find_flaw() {
     if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0))) return;
     const DryRun dry_run(turn_);
-    const char* flaw = Lifecycle(turn_, {}).why_it_will_end();
+    Continuation start;
+    const char* flaw = Lifecycle(turn_, start).why_it_will_end();
     if (turn_.fault == 0) flaw_ = flaw;
   }
 

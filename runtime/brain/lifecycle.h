@@ -15,7 +15,8 @@ namespace gai::runtime {
 
 class Lifecycle {
  public:
-  Lifecycle(Turn& turn, const Continuation& at)
+  // It goes on from `at`, and keeps that up to date.
+  Lifecycle(Turn& turn, Continuation& at)
       : turn_(turn), mind_(turn.mind), brain_(turn.brain), at_(at), awaited_(at.awaiting) {
     at_.awaiting = Awaiting::Nothing;
   }
@@ -23,7 +24,6 @@ class Lifecycle {
   // Runs until the turn is over, is suspended or has faulted. Gives whether anything has changed that others
   // will see.
   bool run();
-  const Continuation& continuation() const { return at_; }
   // Gives the reason why the next turn will cancel the running option's actions, or null. It changes nothing.
   const char* why_it_will_end();
 
@@ -118,7 +118,7 @@ class Lifecycle {
   Turn& turn_;
   Mind& mind_;
   const abi::Brain& brain_;
-  Continuation at_;
+  Continuation& at_;
   Awaiting awaited_;  // Nothing unless the turn has been resumed
   bool may_finish_contended_ = awaited_ == Awaiting::SerialFinish;
   // Whether the brain has decided since the turn began or was resumed, and so in the world as it is now.

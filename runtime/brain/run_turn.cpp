@@ -6,24 +6,24 @@
 namespace gai::runtime {
 namespace {
 
+void set_fault(Turn& turn, abi::Problem problem) {
+  turn.fault = abi::fault_at(turn.state.module.cell_types[turn.worker.cell_type].site, problem);
+}
+
 void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
   turn.worker.report(turn.self(), fault);
   if (brains_of(turn.state).logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn, verb, fault); });
 }
 
-[[gnu::always_inline]] inline bool run_turn(Turn& turn, const Continuation& at) {
-  const MaybeIndex last_action = turn.mind.last_action;
-  bool has_changed = false;
-  const abi::Problem problem = guarded([&] {
-    Lifecycle lifecycle(turn, at);
-    has_changed = lifecycle.run();
-    if (turn.fault == 0 && lifecycle.continuation().awaiting != Awaiting::Nothing) {
-      turn.brain_scratch.suspended.push_back(
-          {turn.serial(), turn.self(), lifecycle.continuation(), turn.worker.frame.draws});
-    }
-  });
-  if (problem != abi::Problem::None)
-    turn.fault = abi::fault_at(turn.state.module.cell_types[turn.worker.cell_type].site, problem);
+// Gives whether anything has changed that others will see.
+[[gnu::noinline]] bool conclude_turn(Turn& turn, const Continuation& at, MaybeIndex last_action,
+                                     bool has_changed) {
+  if (turn.fault == 0 && at.awaiting != Awaiting::Nothing) {
+    const abi::Problem problem = guarded([&] {
+      turn.brain_scratch.suspended.push_back({turn.serial(), turn.self(), at, turn.worker.frame.draws});
+    });
+    if (problem != abi::Problem::None) set_fault(turn, problem);
+  }
   if (turn.fault == 0) {
     if (turn.contained_fault != 0)
       report_fault(turn, "passes over a combination that faults", turn.contained_fault);
@@ -39,12 +39,25 @@ void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
   return true;
 }
 
+[[gnu::always_inline]] inline bool run_turn(Turn& turn, Continuation& at) {
+  const MaybeIndex last_action = turn.mind.last_action;
+  bool has_changed = false;
+  try {
+    has_changed = Lifecycle(turn, at).run();
+  } catch (const std::bad_alloc& failure) {
+    set_fault(turn, problem_for(failure));
+  }
+  const bool is_uneventful = (turn.fault | turn.contained_fault) == 0 && at.awaiting == Awaiting::Nothing;
+  return is_uneventful ? has_changed : conclude_turn(turn, at, last_action, has_changed);
+}
+
 }  // namespace
 
 bool begin_turn(const Turn::Batch& batch, int32_t row, bool may_decide) noexcept {
   Turn turn(batch, row);
   turn.worker.stages_writes = true;
-  return run_turn(turn, {.may_decide = may_decide});
+  Continuation at{.may_decide = may_decide};
+  return run_turn(turn, at);
 }
 
 bool resume_turn(Worker& worker, const SuspendedTurn& suspended) noexcept {
@@ -52,7 +65,8 @@ bool resume_turn(Worker& worker, const SuspendedTurn& suspended) noexcept {
   if (!cells.is_alive(suspended.cell)) return false;
   Turn turn(worker, cells.slot(suspended.cell).cell_type, cells.slot(suspended.cell).row);
   worker.frame.draws = suspended.draws;
-  return run_turn(turn, suspended.at);
+  Continuation at = suspended.at;
+  return run_turn(turn, at);
 }
 
 }  // namespace gai::runtime

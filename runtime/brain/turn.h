@@ -97,7 +97,7 @@ class Turn {
     return {row, 1, mind.records.at(task.record), mind.facts(brain), task.began, name_of(task.previous), {}};
   }
   // The Activity for trying a combination that is not running. All its facts are false.
-  abi::Activity trial_activity(void* record) {
+  [[gnu::always_inline]] abi::Activity trial_activity(void* record) {
     if (no_facts_ == nullptr && brain.facts.size != 0) {
       no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
       std::fill_n(no_facts_, brain.fact_words(), 0);

@@ -17,6 +17,8 @@ class UndoLog {
  public:
   using Value = std::array<std::byte, abi::Column::kLargestStaged>;
   struct Entry {
+    Entry() {}  // NOLINT(*-member-init, *-equals-default): `keep` fills what is read
+
     void* place;
     const abi::Write* write;
     uint32_t size;
@@ -31,12 +33,15 @@ class UndoLog {
     GAI_ASSERT(size <= sizeof(Value) && write.operands->size <= sizeof(Value));
     Entry& entry = entries_.emplace_back();
     entry.place = place;
-    entry.write = &write;
     entry.size = size;
     entry.column = column;
     copy_bytes(entry.bytes.data(), place, size);
+    if (!keeps_operands_) return;
+    entry.write = &write;
     copy_bytes(entry.operand.data(), operand, write.operands->size);
   }
+  // Most brains never read what they have just written, and need not pay for `write` and `operand`.
+  void keep_operands(bool wanted) { keeps_operands_ = wanted; }
   // Takes back all writes but the first `kept`.
   void restore(size_t kept = 0) {
     for (; entries_.size() > kept; entries_.pop_back())
@@ -47,6 +52,7 @@ class UndoLog {
 
  private:
   std::pmr::vector<Entry> entries_;
+  bool keeps_operands_ = false;
 };
 
 }  // namespace gai::runtime
