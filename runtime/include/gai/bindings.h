@@ -38,8 +38,8 @@ typedef struct gai_edge {
 
 // These stop at the first node or edge that is not valid, such as a node that exists. Of two costs for one
 // edge the lower counts, so remove an edge to raise its cost. After the start they also edit the script's own
-// graphs as a script can: with edges that go both ways and cost their length. What is added after the start is
-// state: it is in saves and snapshots.
+// graphs as a script can: with edges that go both ways and cost their length. What is added after the start
+// is state: it is in saves and snapshots.
 GAI_API gai_status gai_add_nodes(gai_world* world, const char* graph, const gai_node* nodes, size_t count);
 GAI_API gai_status gai_add_edges(gai_world* world, const char* graph, const gai_edge* edges, size_t count);
 // In both directions.
