@@ -34,7 +34,7 @@ abi::Term::Number number_kind(TypeRef type) {
   }
 }
 
-bool is_number(TypeRef type) { return number_kind(type) != abi::Term::Number::None; }
+bool is_numeric_term(TypeRef type) { return number_kind(type) != abi::Term::Number::None; }
 
 TermTree make_term(TermOp op, TypeRef type, std::vector<TermTree> operands = {}, size_t value = 0) {
   bool has_effects = op == TermOp::Abandon || op == TermOp::Return || op == TermOp::Guard ||
@@ -162,9 +162,10 @@ class Translator {
   }
 
   TermTree arithmetic(TermOp op, const Expr& expr) {
-    const auto has_number = [](const Expr* operand) { return is_number(operand->type); };
-    return is_number(expr.type) && std::ranges::all_of(expr.operands, has_number) ? with_operands(op, expr)
-                                                                                  : unknown(expr);
+    const auto has_number = [](const Expr* operand) { return is_numeric_term(operand->type); };
+    return is_numeric_term(expr.type) && std::ranges::all_of(expr.operands, has_number)
+               ? with_operands(op, expr)
+               : unknown(expr);
   }
 
   TermTree mirrored(TermOp op, const Expr& expr) {
@@ -180,7 +181,7 @@ class Translator {
     if (const auto* truth = std::get_if<bool>(&expr.detail)) bits = *truth ? 1 : 0;
     if (const auto* whole = std::get_if<int32_t>(&expr.detail)) bits = static_cast<uint32_t>(*whole);
     if (const auto* real = std::get_if<float>(&expr.detail)) bits = std::bit_cast<uint32_t>(*real);
-    return is_number(expr.type) ? make_term(TermOp::Constant, expr.type, {}, bits) : unknown(expr);
+    return is_numeric_term(expr.type) ? make_term(TermOp::Constant, expr.type, {}, bits) : unknown(expr);
   }
 
   TermTree goal_input(const Expr& expr) {
@@ -272,7 +273,7 @@ class Translator {
       case Builtin::Contains: return with_operands(TermOp::Contains, expr);
       case Builtin::All: return reduction(TermOp::All, expr);
       case Builtin::Count:
-      case Builtin::Sum: return is_number(expr.type) ? reduction(TermOp::Sum, expr) : unknown(expr);
+      case Builtin::Sum: return is_numeric_term(expr.type) ? reduction(TermOp::Sum, expr) : unknown(expr);
       case Builtin::Any: return exists(expr);
       case Builtin::AllCells: return goal_input(expr);
       default: return unknown(expr);
@@ -298,7 +299,8 @@ class Translator {
 
   TermTree assignment(const Expr& expr) {
     const auto kind = expr.as<Assignment>();
-    const bool adds = is_number(expr[0].type) && (kind == Assignment::Add || kind == Assignment::Subtract);
+    const bool adds =
+        is_numeric_term(expr[0].type) && (kind == Assignment::Add || kind == Assignment::Subtract);
     TermTree place = translate(expr[0]);
     TermTree value = adds || kind == Assignment::Set ? translate(expr[1]) : unknown(expr[1]);
     if (adds && kind == Assignment::Subtract)
