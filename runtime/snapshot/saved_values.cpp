@@ -7,6 +7,7 @@
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/visit.h"
+#include "runtime/values/write.h"
 
 namespace gai::runtime {
 
@@ -77,6 +78,10 @@ struct ValueReader::Visitor {
   void operator()(kind::Floats) const {
     for (size_t index = 0; index < float_count(type); ++index)
       store(offset_by(value, index * sizeof(float)), reader.in_.f32());
+  }
+  void operator()(kind::Percent) const {
+    store(value, reader.in_.f32());
+    clamp_percents(type, value);
   }
   void operator()(kind::Struct) const {
     expect_valid(reader.in_.u8() == 0, "a struct does not start with 0");
