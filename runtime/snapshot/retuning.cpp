@@ -14,8 +14,10 @@ uint32_t find_row(const abi::Type& type, const void* column, int32_t rows, const
   return 0;
 }
 
-// Whether values that equal `old_default` are to follow an edit. `new_default` is null unless it is constant.
-bool is_default_edited(const void* old_default, const void* new_default, abi::Tuning tuning,
+// Whether values that equal `old_default` are to follow an edit. `compute_new_default` gives null unless
+// the new default is constant.
+template <typename Compute>
+bool is_default_edited(const void* old_default, Compute compute_new_default, abi::Tuning tuning,
                        const Conversion& conversion, Converter& converter) {
   try {
     converter.take_renamed_case();
@@ -23,10 +25,13 @@ bool is_default_edited(const void* old_default, const void* new_default, abi::Tu
         converter.convert(conversion, old_default, QualifiedName(""), Defaults::LeaveZero);
     // A case's `was` has said where these values go, whatever the new default is.
     if (converter.take_renamed_case()) return false;
-    if (new_default == nullptr) return tuning == abi::Tuning::Computed;
+    if (tuning != abi::Tuning::Constant) return tuning == abi::Tuning::Computed;
     if (converter.take_left_out())
       converted = converter.convert(conversion, old_default, QualifiedName(""), Defaults::Compute);
-    return converter.take_fault() != 0 || !equal(*conversion.to, converted, new_default);
+    const bool has_faulted = converter.take_fault() != 0;
+    // The new default comes last, as a conversion that runs script code reuses the memory that it lies in.
+    const void* new_default = compute_new_default();
+    return new_default != nullptr && (has_faulted || !equal(*conversion.to, converted, new_default));
   } catch (const Rejection&) {
     return false;  // all values have been converted by now, so none equals this one
   }
@@ -71,8 +76,8 @@ Retuning::Retuning(const Image& old, const MigrationPlan& plan, State& state, Re
         global.tuning == abi::Tuning::None)
       continue;
     const void* old_default = offset_by(old.globals, old.schema->globals[old_index].offset);
-    globals_[index] =
-        is_default_edited(old_default, defaults.of_global(index), global.tuning, *conversion, converter);
+    globals_[index] = is_default_edited(
+        old_default, [&] { return defaults.of_global(index); }, global.tuning, *conversion, converter);
     if (globals_[index])
       report.add(Change::Kind::Retuned, QualifiedName(global.name), "`%s` takes its new default");
   }
@@ -89,9 +94,8 @@ Retuning::Retuning(const Image& old, const MigrationPlan& plan, State& state, Re
         return offset_by(old.columns[origin.index], row * old_type.size);
       };
       const void* old_default = value_at(old.defaults.of_columns[origin.index] - 1);
-      if (!is_default_edited(old_default, defaults.of_var(type, column), var.tuning, *origin.conversion,
-                             converter))
-        continue;
+      const auto new_default = [&] { return defaults.of_var(type, column); };
+      if (!is_default_edited(old_default, new_default, var.tuning, *origin.conversion, converter)) continue;
       const std::span rows = rows_[column] =
           take_zeros<bool>(arena, old.counts[plan.cell_types.old_of[type]]);
       for (size_t row = 0; row < rows.size(); ++row) rows[row] = equal(old_type, value_at(row), old_default);
