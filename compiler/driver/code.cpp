@@ -155,7 +155,7 @@ gai_module* load_snippets(gai_program& program) {
 
 }  // namespace gai::driver
 
-gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module, gai_error* error) {
+gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module, gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(module, "module") = nullptr;
     gai::api::required(program, "program");
@@ -166,7 +166,7 @@ gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** mod
 gai_emit_def gai_default_emit_def() { return {.internal = gai::api::kDefMark<gai_emit_def>}; }
 
 gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,
-                            gai_error* error) {
+                            gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(bytes, "bytes") = {};
     gai::api::required(program, "program");

@@ -58,7 +58,7 @@ class ThreadPool {
 }  // namespace
 }  // namespace gai::driver
 
-gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error) {
+gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error_info* error) {
   using gai::driver::ThreadPool;
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(jobs, "jobs") = {.thread_count = 1};

@@ -83,7 +83,7 @@ void expect_no_errors(const gai_program& program) {
 
 gai_program_def gai_default_program_def() { return {.internal = gai::api::kDefMark<gai_program_def>}; }
 
-gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error* error) {
+gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(program, "program") = nullptr;
     gai::api::checked_def(def, "gai_default_program_def");
@@ -96,7 +96,7 @@ gai_status gai_program_create(const gai_program_def* def, gai_program** program,
 
 void gai_program_destroy(gai_program* program) { delete program; }
 
-gai_status gai_compile_file(const char* path, gai_module** module, gai_error* error) {
+gai_status gai_compile_file(const char* path, gai_module** module, gai_error_info* error) {
   if (module != nullptr) *module = nullptr;
   gai_program_def def = gai_default_program_def();
   def.path = path;

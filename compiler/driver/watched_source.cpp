@@ -35,7 +35,7 @@ Update WatchedSource::load_library(WatchedFiles& files) const {
   def.symbol = symbol_.c_str();
   def.copy_library = true;
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   if (gai_module_create(&def, &module, &error) != GAI_OK) return {.message = error.message};
   return {.kind = GAI_UPDATE_EDIT, .module = api::SharedModule(module)};
 }
@@ -54,7 +54,7 @@ Update WatchedSource::compile(WatchedFiles& files, gai_tier tier) const {
   Update update;
   gai_program* program = nullptr;
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   gai_status status = gai_program_create(&def, &program, &error);
   update.program.reset(program);
   if (status == GAI_OK) status = gai_program_jit(program, tier, &module, &error);

@@ -195,7 +195,7 @@ gai_watcher_def gai_default_watcher_def() {
           .internal = gai::api::kDefMark<gai_watcher_def>};
 }
 
-gai_status gai_watcher_create(const gai_watcher_def* def, gai_watcher** watcher, gai_error* error) {
+gai_status gai_watcher_create(const gai_watcher_def* def, gai_watcher** watcher, gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(watcher, "watcher") = nullptr;
     if (gai::api::checked_def(def, "gai_default_watcher_def").interval_ms == 0) {

@@ -10,13 +10,13 @@ namespace gai::api {
 namespace {
 
 // Ends a text that did not fit with dots, between two characters.
-void mark_as_cut(gai_error& error) {
+void mark_as_cut(gai_error_info& error) {
   size_t end = sizeof error.message - sizeof "...";
   while (end > 0 && (static_cast<unsigned char>(error.message[end]) & 0xC0) == 0x80) --end;
   std::memcpy(error.message + end, "...", sizeof "...");
 }
 
-gai_status report(gai_error* error, gai_status status, const char* message) {
+gai_status report(gai_error_info* error, gai_status status, const char* message) {
   if (error != nullptr) {
     error->status = status;
     std::snprintf(error->message, sizeof error->message, "%s", message);
@@ -27,7 +27,7 @@ gai_status report(gai_error* error, gai_status status, const char* message) {
 }  // namespace
 
 void refuse(gai_status status, const char* format, ...) {
-  gai_error error;
+  gai_error_info error;
   error.status = status;
   va_list arguments;
   va_start(arguments, format);
@@ -37,7 +37,7 @@ void refuse(gai_status status, const char* format, ...) {
   throw Refusal{error};
 }
 
-gai_status report_exception(gai_error* error) noexcept {
+gai_status report_exception(gai_error_info* error) noexcept {
   try {
     throw;
   } catch (const Refusal& refusal) {

@@ -19,7 +19,7 @@ namespace gai::api {
 // A failed call. The message is stored inline, so that throwing needs no memory from a world that may have
 // none left.
 struct Refusal {
-  gai_error error;
+  gai_error_info error;
 };
 
 [[noreturn]] void refuse(gai_status status, const char* format, ...) GAI_PRINTF_LIKE(2, 3);
@@ -44,11 +44,11 @@ const Def& checked_def(const Def* def, const char* defaults) {
 }
 
 // Describes the exception that is being handled. `error` may be null.
-gai_status report_exception(gai_error* error) noexcept;
+gai_status report_exception(gai_error_info* error) noexcept;
 
 // Runs the body of a call that has no world, in the standard float mode.
 template <typename Body>
-gai_status at_api_boundary(gai_error* error, Body body) noexcept {
+gai_status at_api_boundary(gai_error_info* error, Body body) noexcept {
   const runtime::StandardFloats floats;
   try {
     body();

@@ -37,7 +37,7 @@ const abi::Module& table_of(const gai_module_def& def, const Library& library) {
 
 // The argument checks and error handling that the four `gai_find_*` calls share.
 template <typename Handle, typename Search>
-gai_status look_up(const gai_module* module, const char* name, Handle* handle, gai_error* error,
+gai_status look_up(const gai_module* module, const char* name, Handle* handle, gai_error_info* error,
                    Search search) {
   return at_api_boundary(error, [&] {
     *required(handle, "handle") = {};
@@ -80,7 +80,7 @@ gai_module::gai_module(const gai_module_def& def)
 
 gai_module_def gai_default_module_def() { return {.internal = kDefMark<gai_module_def>}; }
 
-gai_status gai_module_create(const gai_module_def* def, gai_module** module, gai_error* error) {
+gai_status gai_module_create(const gai_module_def* def, gai_module** module, gai_error_info* error) {
   if (module != nullptr) *module = nullptr;
   return at_api_boundary(error, [&] {
     checked_def(def, "gai_default_module_def");
@@ -110,14 +110,14 @@ const gai_schema* gai_module_schema(const gai_module* module) {
 }
 
 gai_status gai_find_cell_type(const gai_module* module, const char* name, gai_cell_type* handle,
-                              gai_error* error) {
+                              gai_error_info* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
     return gai_cell_type{handle_of({required_group(catalogue, name).name})};
   });
 }
 
 gai_status gai_find_member(const gai_module* module, const char* owner, const char* name, const char* type,
-                           gai_member* handle, gai_error* error) {
+                           gai_member* handle, gai_error_info* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
     const CellTypeGroup& family = required_group(catalogue, required(owner, "owner"));
     const gai_member member = catalogue.member_named(family, name);
@@ -128,7 +128,7 @@ gai_status gai_find_member(const gai_module* module, const char* owner, const ch
 }
 
 gai_status gai_find_global(const gai_module* module, const char* name, const char* type, gai_global* handle,
-                           gai_error* error) {
+                           gai_error_info* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
     const gai_schema& schema = catalogue.schema();
     for (const gai_global_info& global : std::span(schema.globals, schema.global_count)) {
@@ -141,7 +141,7 @@ gai_status gai_find_global(const gai_module* module, const char* name, const cha
 }
 
 gai_status gai_find_signal(const gai_module* module, const char* name, const char* type, gai_signal* handle,
-                           gai_error* error) {
+                           gai_error_info* error) {
   return look_up(module, name, handle, error, [&](const Catalogue& catalogue) {
     const gai_schema& schema = catalogue.schema();
     for (const gai_signal_info& signal : std::span(schema.signals, schema.signal_count)) {

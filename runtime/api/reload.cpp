@@ -159,7 +159,7 @@ gai_status gai_world_reload(gai_world* world, gai_module* module) {
   });
 }
 
-gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error* error) {
+gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error_info* error) {
   return at_api_boundary(error, [&] {
     gai::runtime::Memory& memory = required(world, "world")->memory;
     auto prepared = gai::runtime::make_owned<PreparedReload>(memory);

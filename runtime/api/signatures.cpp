@@ -13,7 +13,7 @@
 namespace gai::api {
 namespace {
 
-// A refusal quotes the signature, and has to fit a gai_error.
+// A refusal quotes the signature, and has to fit a gai_error_info.
 constexpr size_t kLongestQuoted = 1'500;
 
 bool is_compound(const abi::Type& type) {

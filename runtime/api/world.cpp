@@ -189,7 +189,7 @@ gai_world_def gai_default_world_def() {
 }
 
 gai_status gai_world_create(gai_module* module, const gai_world_def* def, gai_world** world,
-                            gai_error* error) {
+                            gai_error_info* error) {
   return at_api_boundary(error, [&] {
     *required(world, "world") = nullptr;
     const gai_world_def chosen =

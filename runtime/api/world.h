@@ -72,7 +72,7 @@ struct gai_world {
   // An extern fn that calls in is refused on whichever thread it runs, so it must not touch `error`.
   std::atomic<bool> busy = false;
   std::atomic<bool> refused_as_busy = false;
-  gai_error error{};
+  gai_error_info error{};
 };
 
 namespace gai::api {

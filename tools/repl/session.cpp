@@ -40,7 +40,7 @@ Session::Session(const ReplOptions& options, Program& program)
   };
   def.user = this;
   gai_console* console = nullptr;
-  gai_error error;
+  gai_error_info error;
   if (gai_console_create(&def, &console, &error) != GAI_OK)
     throw Error(error.status, error.status == GAI_ERROR_STATE ? "the world did not start" : error.message);
   console_.reset(console);

@@ -28,7 +28,7 @@ gai_console_def gai_default_console_def() {
   return {.optimise = true, .internal = gai::api::kDefMark<gai_console_def>};
 }
 
-gai_status gai_console_create(const gai_console_def* def, gai_console** console, gai_error* error) {
+gai_status gai_console_create(const gai_console_def* def, gai_console** console, gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {
     *gai::api::required(console, "console") = nullptr;
     gai::api::checked_def(def, "gai_default_console_def");

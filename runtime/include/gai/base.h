@@ -5,10 +5,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define GAI_API extern "C"
+// A Windows DLL lists its exports in a .def file instead, so the same objects serve it and the static
+// library.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define GAI_VISIBLE __attribute__((visibility("default")))
 #else
-#define GAI_API extern
+#define GAI_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define GAI_API extern "C" GAI_VISIBLE
+#else
+#define GAI_API extern GAI_VISIBLE
 #endif
 
 typedef struct gai_module gai_module;
@@ -38,10 +46,10 @@ typedef enum gai_status {
 GAI_API const char* gai_status_name(gai_status status);
 
 // Why a call failed, for the calls that have no world to keep the message. They accept null for it.
-typedef struct gai_error {
+typedef struct gai_error_info {
   gai_status status;
   char message[2048];  // UTF-8; empty after a success
-} gai_error;
+} gai_error_info;
 
 // Any thread that runs cells may call these. With both null, memory comes from the C++ heap.
 typedef struct gai_allocator {

@@ -31,7 +31,8 @@ typedef struct gai_console_def {
 } gai_console_def;
 
 GAI_API gai_console_def gai_default_console_def(void);
-GAI_API gai_status gai_console_create(const gai_console_def* def, gai_console** console, gai_error* error);
+GAI_API gai_status gai_console_create(const gai_console_def* def, gai_console** console,
+                                      gai_error_info* error);
 // Waits for the optimiser, if it is at work. Accepts null.
 GAI_API void gai_console_destroy(gai_console* console);
 

@@ -13,6 +13,10 @@
 
 #include "gai/gai.h"
 
+// Unreal defines `check` as a macro.
+#pragma push_macro("check")
+#undef check
+
 namespace gai {
 
 class Error : public std::runtime_error {
@@ -79,11 +83,11 @@ struct Deleter {
   }
 };
 
-// Calls a function whose last two parameters are its result and a gai_error.
+// Calls a function whose last two parameters are its result and a gai_error_info.
 template <typename Result, typename Function, typename... Arguments>
 Result checked(Function function, Arguments... arguments) {
   Result result{};
-  gai_error error;
+  gai_error_info error;
   if (function(arguments..., &result, &error) != GAI_OK) throw Error(error.status, error.message);
   return result;
 }
@@ -262,3 +266,5 @@ class World {
 };
 
 }  // namespace gai
+
+#pragma pop_macro("check")

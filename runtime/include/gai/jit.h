@@ -9,7 +9,7 @@
 typedef struct gai_program gai_program;
 
 // Compiles a script file in one call. If it has errors, the message is their report.
-GAI_API gai_status gai_compile_file(const char* path, gai_module** module, gai_error* error);
+GAI_API gai_status gai_compile_file(const char* path, gai_module** module, gai_error_info* error);
 
 // A loader's answer. The compiler copies it before it asks again.
 typedef struct gai_file {
@@ -45,7 +45,8 @@ typedef struct gai_program_def {
 
 GAI_API gai_program_def gai_default_program_def(void);
 // With GAI_ERROR_SCRIPT there is a program too, which holds the diagnostics.
-GAI_API gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error* error);
+GAI_API gai_status gai_program_create(const gai_program_def* def, gai_program** program,
+                                      gai_error_info* error);
 // Its modules go on working. Accepts null.
 GAI_API void gai_program_destroy(gai_program* program);
 
@@ -87,7 +88,7 @@ typedef enum gai_tier { GAI_TIER_OPTIMISED = 0, GAI_TIER_UNOPTIMISED = 1 } gai_t
 
 // Makes native code for this very CPU, and loads it.
 GAI_API gai_status gai_program_jit(gai_program* program, gai_tier tier, gai_module** module,
-                                   gai_error* error);
+                                   gai_error_info* error);
 
 typedef enum gai_artifact {
   GAI_ARTIFACT_OBJECT = 0,  // ELF, COFF or Mach-O, as the target has it
@@ -108,11 +109,11 @@ typedef struct gai_emit_def {
 GAI_API gai_emit_def gai_default_emit_def(void);
 // The bytes are valid until the next call of this function.
 GAI_API gai_status gai_program_emit(gai_program* program, const gai_emit_def* def, gai_bytes* bytes,
-                                    gai_error* error);
+                                    gai_error_info* error);
 
 // A job system on oneTBB, for a host that has none. `threads` may be above the number of cores; 0 is one for
 // each core. Threads start only once there is work, each with a stack of 8 MB. A process that uses oneTBB
 // itself shares its threads, with the stacks that they have and under the limit that it has set.
-GAI_API gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error* error);
+GAI_API gai_status gai_jobs_create(uint32_t threads, gai_jobs* jobs, gai_error_info* error);
 // Destroy its worlds first.
 GAI_API void gai_jobs_destroy(gai_jobs* jobs);

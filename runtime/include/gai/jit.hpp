@@ -7,6 +7,10 @@
 #include "gai/jit.h"
 #include "gai/watch.h"
 
+// Qt defines `emit` as a macro.
+#pragma push_macro("emit")
+#undef emit
+
 namespace gai {
 
 inline Module compile_file(const char* path) {
@@ -18,7 +22,7 @@ class Program {
   // Errors in the script do not throw: see `has_errors`.
   explicit Program(const gai_program_def& def) {
     gai_program* program = nullptr;
-    gai_error error;
+    gai_error_info error;
     if (gai_program_create(&def, &program, &error) != GAI_OK && program == nullptr) {
       throw Error(error.status, error.message);
     }
@@ -87,3 +91,5 @@ class Jobs {
 };
 
 }  // namespace gai
+
+#pragma pop_macro("emit")

@@ -4,6 +4,10 @@
 
 #include "gai/values.h"
 
+// Qt defines `signals` as a macro.
+#pragma push_macro("signals")
+#undef signals
+
 // Handles. Each is a fingerprint of a name and, where there is a value, of its type. So it holds in every
 // world, and in every version of the script that keeps both; and a generated header has them as constants.
 // 0 is none.
@@ -147,7 +151,7 @@ typedef struct gai_module_def {
 } gai_module_def;
 
 GAI_API gai_module_def gai_default_module_def(void);
-GAI_API gai_status gai_module_create(const gai_module_def* def, gai_module** module, gai_error* error);
+GAI_API gai_status gai_module_create(const gai_module_def* def, gai_module** module, gai_error_info* error);
 // A module lasts until its last world is destroyed too. Accepts null.
 GAI_API void gai_module_destroy(gai_module* module);
 
@@ -157,11 +161,13 @@ GAI_API const gai_schema* gai_module_schema(const gai_module* module);
 // list, a map or an optional other than a cell, and for a signal with one of those or with several
 // parameters. A failure gives the handle 0.
 GAI_API gai_status gai_find_cell_type(const gai_module* module, const char* name, gai_cell_type* handle,
-                                      gai_error* error);
+                                      gai_error_info* error);
 // `owner` is a cell type, or a behaviour for a handle that serves all types that include it.
 GAI_API gai_status gai_find_member(const gai_module* module, const char* owner, const char* name,
-                                   const char* type, gai_member* handle, gai_error* error);
+                                   const char* type, gai_member* handle, gai_error_info* error);
 GAI_API gai_status gai_find_global(const gai_module* module, const char* name, const char* type,
-                                   gai_global* handle, gai_error* error);
+                                   gai_global* handle, gai_error_info* error);
 GAI_API gai_status gai_find_signal(const gai_module* module, const char* name, const char* type,
-                                   gai_signal* handle, gai_error* error);
+                                   gai_signal* handle, gai_error_info* error);
+
+#pragma pop_macro("signals")

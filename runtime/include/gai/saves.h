@@ -32,7 +32,7 @@ GAI_API gai_status gai_world_reload(gai_world* world, gai_module* module);
 
 // Optional: builds the module's graphs ahead of gai_world_reload, if they differ from the world's, so that a
 // large map does not stall the game. Any thread may call it, also while the world steps.
-GAI_API gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error* error);
+GAI_API gai_status gai_world_prepare_reload(gai_world* world, gai_module* module, gai_error_info* error);
 
 typedef enum gai_change_kind {
   GAI_CHANGE_ADDED = 0,

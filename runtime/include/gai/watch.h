@@ -19,7 +19,8 @@ typedef struct gai_watcher_def {
 
 GAI_API gai_watcher_def gai_default_watcher_def(void);
 // Its first update is for the files as they are now.
-GAI_API gai_status gai_watcher_create(const gai_watcher_def* def, gai_watcher** watcher, gai_error* error);
+GAI_API gai_status gai_watcher_create(const gai_watcher_def* def, gai_watcher** watcher,
+                                      gai_error_info* error);
 // Waits for a compilation that is under way. Worlds keep the modules that they use. Accepts null.
 GAI_API void gai_watcher_destroy(gai_watcher* watcher);
 

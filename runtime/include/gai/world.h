@@ -4,6 +4,10 @@
 
 #include "gai/output.h"
 
+// Qt defines `signals` as a macro.
+#pragma push_macro("signals")
+#undef signals
+
 // A script that passes one of these has a fault. The defaults are far above real use.
 typedef struct gai_limits {
   size_t memory_bytes;  // all that the world allocates
@@ -34,7 +38,7 @@ GAI_API gai_world_def gai_default_world_def(void);
 
 // Runs no script code yet. A null `def` stands for the defaults.
 GAI_API gai_status gai_world_create(gai_module* module, const gai_world_def* def, gai_world** world,
-                                    gai_error* error);
+                                    gai_error_info* error);
 // Fails only in the middle of a step, and then leaves the world as it is. Accepts null.
 GAI_API gai_status gai_world_destroy(gai_world* world);
 
@@ -66,3 +70,5 @@ GAI_API size_t gai_world_memory(const gai_world* world);  // the bytes that it h
 // A digest of all that the next iteration depends on. It is the same on every platform, tier and thread
 // count, so peers in a network game can compare it.
 GAI_API gai_status gai_world_hash(gai_world* world, uint64_t* hash);
+
+#pragma pop_macro("signals")

@@ -111,7 +111,7 @@ class Host {
     if (choices_.rarely()) memory_.fails_from = choices_.below(256);
     def.skip_setup = choices_.rarely();
     is_cramped_ = def.limits.memory_bytes != tight_limits().memory_bytes;
-    gai_error error;
+    gai_error_info error;
     const gai_status status = gai_world_create(any_module(), &def, &world_, &error);
     memory_.fails_from = INT64_MAX;
     if (status == GAI_OK) return;

@@ -7,7 +7,7 @@
 #endif
 #include HEADER
 
-static gai_status make_module(gai_module** module, gai_error* error) {
+static gai_status make_module(gai_module** module, gai_error_info* error) {
 #ifdef SCRIPT
   return gai_compile_file(SCRIPT, module, error);
 #else
@@ -23,7 +23,7 @@ static gai_status make_module(gai_module** module, gai_error* error) {
 }
 
 int main(void) {
-  gai_error error;
+  gai_error_info error;
   gai_module* module;
   gai_world* world;
   if (make_module(&module, &error) || gai_world_create(module, NULL, &world, &error)) {

@@ -31,7 +31,7 @@ TEST(Program, GivesDiagnosticsAsDataAndAsText) {
 TEST(Program, WithErrorsGivesNoCode) {
   const Program program = program_of("const a = b");
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_program_jit(program.get(), GAI_TIER_OPTIMISED, &module, &error), GAI_ERROR_SCRIPT);
   EXPECT_EQ(module, nullptr);
   EXPECT_TRUE(std::string(error.message).starts_with("test.gai:1:11: error: "));
@@ -58,7 +58,7 @@ TEST(Program, ReadsAllFilesThroughTheLoader) {
 
 TEST(Program, AMissingFileIsNotAScriptError) {
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_compile_file("no/such.gai", &module, &error), GAI_ERROR_FILE);
   EXPECT_STREQ(error.message, "cannot read `no/such.gai`: No such file or directory");
 }
@@ -66,7 +66,7 @@ TEST(Program, AMissingFileIsNotAScriptError) {
 TEST(Program, RefusesADefinitionThatIsNotFromTheDefaults) {
   const gai_program_def def = {.text = ""};
   gai_program* program = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_program_create(&def, &program, &error), GAI_ERROR_ARGUMENT);
   EXPECT_STREQ(error.message, "the definition does not come from gai_default_program_def()");
 }
@@ -79,7 +79,7 @@ TEST(Module, RefusesAnotherAbiVersionAndReleasesIt) {
   def.release = [](void* count) { ++*static_cast<int*>(count); };
   def.user = &releases;
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_module_create(&def, &module, &error), GAI_ERROR_VERSION);
   EXPECT_NE(std::string(error.message).find("build it again"), std::string::npos);
   EXPECT_EQ(releases, 1);
@@ -115,7 +115,7 @@ TEST(Module, DescribesItsScript) {
 TEST(Module, ALookUpChecksTheNameAndTheType) {
   const Module module = module_of("cell Guard { var marks: [string: int] = [:] }");
   gai_member member;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_find_member(module.get(), "Guard", "marks", "[string:int] ", &member, &error), GAI_OK);
   EXPECT_EQ(gai_find_member(module.get(), "Guard", "marks", "[string", &member, &error),
             GAI_ERROR_WRONG_TYPE);

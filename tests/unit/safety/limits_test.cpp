@@ -216,7 +216,7 @@ std::string error_with_copies(size_t copies, const std::string& more = "") {
                              "}\nsetup { let big = Big { }\n" + repeated(copies, "let copy@ = big\n") +
                              "}\n" + more;
   gai_module* module = nullptr;
-  gai_error error;
+  gai_error_info error;
   gai_program_jit(program_of(script.c_str()).get(), GAI_TIER_UNOPTIMISED, &module, &error);
   gai_module_destroy(module);
   return error.message;

@@ -142,7 +142,7 @@ TEST_F(Reach, ABuiltModuleWithAHugeFrameIsRefused) {
 
   const Module module = Module::from_library(folder.path("huge.so").c_str());
   gai_world* refused = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_world_create(module.get(), nullptr, &refused, &error), GAI_ERROR_LIMIT);
   EXPECT_THAT(error.message, testing::HasSubstr("bytes of stack"));
   gai_world_def roomy = gai_default_world_def();

@@ -114,7 +114,7 @@ TEST(SmallStack, RefusesAFunctionThatIsLargerThanIt) {
                              "setup { let big = Big { }\n" + repeated(250, "emit s(big)\n") + "}";
   const Module module = module_of(script.c_str());
   gai_world* refused = nullptr;
-  gai_error error;
+  gai_error_info error;
   EXPECT_EQ(gai_world_create(module.get(), nullptr, &refused, &error), GAI_ERROR_LIMIT);
   EXPECT_THAT(error.message, HasSubstr("bytes of stack"));
   EXPECT_EQ(gai_world_reload(started(module_of("")).get(), module.get()), GAI_ERROR_LIMIT);
