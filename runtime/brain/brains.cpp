@@ -31,6 +31,7 @@ void prefetch_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
   if (later.option) {
     prefetch(later.records.at(0));
     prefetch(later.tasks.begin());
+    prefetch(later.plan.begin());
     prefetch(&cells.slot(later.object));
   }
   if (soon.object != 0 && cells.is_alive(soon.object)) {

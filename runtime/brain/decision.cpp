@@ -30,7 +30,7 @@ const Candidate* Decision::make() {
     if (index < open_groups) {
       Candidate* winner = pick(group);
       if (winner == nullptr) continue;
-      if (!passes_deferred_checks(*winner)) {
+      if (may_have_deferred_checks(*winner) && !passes_deferred_checks(*winner)) {
         for (const uint32_t option : group.options) mind_.option_states()[option].score = 0;
         checks_fully_ = true;
         --index;  // scores the same group again, with full checks
@@ -56,9 +56,16 @@ const Candidate* Decision::make() {
   return nullptr;
 }
 
+// An instant choice that only passes its bindings on has neither new arguments nor steps within.
+[[gnu::always_inline]] inline bool Decision::may_have_deferred_checks(const Candidate& winner) const {
+  const abi::Option& option = turn_.brain.options[winner.option];
+  return !checks_fully_ && !winner.is_running && option.kind == abi::OptionKind::Choice &&
+         (option.is_instant == 0 || option.passes_bindings == 0);
+}
+
 // Gives how many groups, from the first on, may interrupt the running action. A number above the count of
 // groups means that the cell may also become idle.
-uint32_t Decision::groups_that_may_interrupt() const {
+[[gnu::always_inline]] inline uint32_t Decision::groups_that_may_interrupt() const {
   auto strictest = abi::Interruptible::Always;
   for (const Task& task : mind_.tasks) {
     if (task.has_started()) strictest = std::max(strictest, turn_.brain.actions[task.action].interruptible);
@@ -79,12 +86,12 @@ void Decision::rank() {
   });
 }
 
-Candidate* Decision::pick(const abi::Group& group) {
+[[gnu::always_inline]] inline Candidate* Decision::pick(const abi::Group& group) {
   if (group.pick == abi::Pick::Highest) return pick_highest();
   return group.pick == abi::Pick::Weighted ? pick_weighted() : pick_among_best(group);
 }
 
-Candidate* Decision::pick_highest() {
+[[gnu::always_inline]] inline Candidate* Decision::pick_highest() {
   const auto found = std::ranges::find_if(candidates_, [&](Candidate& one) { return prove_viable(one); });
   return found == candidates_.end() ? nullptr : &*found;
 }

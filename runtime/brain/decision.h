@@ -91,6 +91,7 @@ class Decision {
   Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
   Ruling check_candidate(const Candidate& candidate);
   Ruling check_first_action(const Candidate& candidate);
+  bool may_have_deferred_checks(const Candidate& winner) const;
   bool passes_deferred_checks(const Candidate& winner);
 
   uint32_t groups_that_may_interrupt() const;

@@ -6,6 +6,7 @@ namespace gai::runtime {
 
 uint32_t Records::push(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks) {
   const uint32_t place = end();
+  if (type.size == 0) return place;
   words_.reserve(words_in(type), blocks);
   copy_bytes(at(place), value, type.size);
   if (holds_lists(type)) own_lists(type, at(place), blocks);

@@ -163,10 +163,9 @@ Ruling Decision::check_first_action(const Candidate& candidate) {
   return blocker == Blocker::None ? Ruling{} : Ruling{.verdict = Verdict::ActionBarred, .blocker = blocker};
 }
 
-// Runs on the winner the checks that scoring skipped. If this gives false, its rivals need those checks too.
+// Runs on the winning choice the checks that scoring skipped. If it fails, its rivals need them too.
 bool Decision::passes_deferred_checks(const Candidate& winner) {
   const abi::Option& option = turn_.brain.options[winner.option];
-  if (checks_fully_ || winner.is_running || option.kind != abi::OptionKind::Choice) return true;
   const abi::Step& step = option.steps[0];
   const bool has_claims_within = first_step_claims(turn_.brain, turn_.brain.actions[step.action]);
   const bool has_new_arguments =

@@ -205,11 +205,9 @@ void Turn::cool_down_option(uint32_t option, int64_t time, Wait why) {
   mind.option_states()[option].why = why;
 }
 
-float Turn::penalty_of(uint32_t option) const {
-  const OptionState& option_state = mind.option_states()[option];
-  if (option_state.penalty == 0) return 0;
-  return decayed(option_state.penalty, now - option_state.penalty_began,
-                 brain_scratch.microseconds(option_state.penalty_seconds));
+float Turn::faded_penalty(const OptionState& option) const {
+  return decayed(option.penalty, now - option.penalty_began,
+                 brain_scratch.microseconds(option.penalty_seconds));
 }
 
 }  // namespace gai::runtime

@@ -177,9 +177,13 @@ class Turn {
   void count_fault(bool is_of_option, uint32_t index, const void* record);
   void cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why);
   void cool_down_option(uint32_t option, int64_t time, Wait why);
-  float penalty_of(uint32_t option) const;
+  float penalty_of(uint32_t option) const {
+    const OptionState& option_state = mind.option_states()[option];
+    return option_state.penalty == 0 ? 0 : faded_penalty(option_state);
+  }
 
  private:
+  float faded_penalty(const OptionState& option) const;
   abi::Symbol name_of(MaybeIndex action) const {
     return action ? worker.literals[brain.actions[*action].literal] : 0;
   }

@@ -52,8 +52,9 @@ void BitSearch::reach(uint64_t state, uint32_t parent, Step step) {
 
 void BitSearch::add_successors(uint32_t node, uint64_t actions) {
   const uint64_t state = tree_.state(node).front();
-  problem_->charge(static_cast<size_t>(std::popcount(actions)) * tree_.work_per_state());
+  const size_t work = tree_.work_per_state();
   for (; actions != 0; actions &= actions - 1) {
+    problem_->charge(work);
     const auto action = static_cast<uint32_t>(std::countr_zero(actions));
     reach(masks_->only_flip(action).applied_to(state), node, steps_[action]);
   }
@@ -83,7 +84,7 @@ void BitSearch::expand(uint32_t node) {
   least_waiting_ = std::min(least_waiting_, waiting_.back().least_total);
 }
 
-Progress BitSearch::run(uint32_t expansions, size_t most_bytes) {
+[[gnu::flatten]] Progress BitSearch::run(uint32_t expansions, size_t most_bytes) {
   for (const PlanningWork end = problem_->work() + kWorkPerSlice; problem_->work() < end;) {
     if (tree_.least_total() > least_waiting_) {
       for (; queued_ < waiting_.size(); ++queued_)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -30,9 +31,10 @@ class HashIndex {
   explicit HashIndex(std::pmr::memory_resource& memory) : entries_(&memory), next_(&memory) { clear(); }
 
   // `room` is a power of two. Three eighths as many items fit before it grows.
-  void clear(size_t room = 128) {
+  void clear(size_t room = 256) {
     if (count_ == 0 && entries_.size() == room) return;
-    entries_.assign(room, Entry{});
+    entries_.resize(room);
+    std::memset(entries_.data(), 0, room * sizeof(Entry));
     next_.clear();
     count_ = copied_ = 0;
   }
@@ -80,7 +82,7 @@ class HashIndex {
 
   // A large table is built a piece at each call, so that no slice of a search has to wait for all of it.
   // It is ready before the old one is half full.
-  void grow() {
+  [[gnu::noinline]] void grow() {
     const bool is_small = entries_.size() <= 4096;
     const size_t room = 2 * entries_.size();
     if (next_.size() < room) {
