@@ -15,6 +15,7 @@ tokens {
   Mode,
   // Words that are keywords only in their place, and names everywhere else.
   Signal, Setup, Test, Removed,
+  Module, Private, Extend, Override, Abstract, Without,
   Result, Seed, Update, On, Action, Offer, Goal, Choice, Work, Fact, Pick, Think,
   Claims, When, Group, Consider, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,
   Layer, Requires, Effects, Predicts, Cost, Duration, Interruptible, Until, Retry, Do, Tags, Slots,

@@ -13,27 +13,33 @@ script: (declarations+=declaration | statements+=statement)* EOF;
 // ---- Declarations ----
 
 declaration
-  : TopItem
-    ( Import (file=String | path+=Name (Dot path+=Name)*)
+  : TopItem modifier=Private?
+    ( Import (file=String | subject=qualified)
+    | Module name=Name
     | (Const | Global | Lazy) held=variable
     | Signal name=Name history=formerNames (OpenParen (fields+=field (Comma fields+=field)*)? CloseParen)?
     | routine=function
     | Extern (routine=function | Graph name=Name)
     | Enum name=Name history=formerNames OpenFields (cases+=enumCase (Comma cases+=enumCase)*)? CloseBrace
     | Struct name=Name history=formerNames OpenFields (fields+=field (Comma fields+=field)*)? CloseBrace
-    | (Cell | Behaviour) name=Name history=formerNames (Colon bases+=Name (Comma bases+=Name)*)?
+    | (Cell | Behaviour) name=Name history=formerNames (Colon bases+=qualified (Comma bases+=qualified)*)?
+      OpenBrace contents+=member* CloseBrace
+    | Extend kind=(Cell | Behaviour) subject=qualified (Colon bases+=qualified (Comma bases+=qualified)*)?
       OpenBrace contents+=member* CloseBrace
     | Graph name=Name (Assign value=expression | OpenBrace lines+=graphLine* CloseBrace)
-    | Spawn cellType=Name name=Name history=formerNames values=fieldValues
+    | Spawn subject=qualified name=Name history=formerNames values=fieldValues
     | Setup body=block
     | Test name=String body=block
-    | Removed name=Name
+    | Removed subject=qualified
     )
     End
   ;
 
+// A name that may be a module's, as in `bees.Hive`.
+qualified: parts+=Name (Dot parts+=Name)*;
+
 // The latest comes first.
-formerNames: (Was names+=Name)*;
+formerNames: (Was names+=qualified)*;
 
 enumCase: name=Name history=formerNames;
 
@@ -46,14 +52,14 @@ field
 // Which of the parts a kind of variable takes, or needs, is checked as the tree is built.
 variable
   : name=Name history=formerNames (Colon declared=type afterType=formerNames)?
-    (Tracks tracked=Name)? (Assign value=expression (Tracks tracked=Name)?)?
+    (Tracks tracked=qualified)? (Assign value=expression (Tracks tracked=qualified)?)?
   ;
 
 function: Fn name=Name takes=parameters (Arrow gives=type)? (body=block | Assign value=expression)?;
 parameters: OpenParen (items+=parameter (Comma items+=parameter)*)? CloseParen;
 parameter: name=Name (Colon declared=type)? (Assign value=expression)?;
 
-type: (name=Name | OpenSquare element=type (Colon mapped=type)? close=CloseSquare) question=Question?;
+type: (name=qualified | OpenSquare element=type (Colon mapped=type)? close=CloseSquare) question=Question?;
 
 graphLine
   : Item (Node nodes+=graphNode (Comma nodes+=graphNode)* | Edge edges+=graphEdge (Comma edges+=graphEdge)*) End
@@ -63,16 +69,19 @@ graphEdge: source=expression way=(Dashes | Arrow) target=expression (Cost price=
 
 // ---- Members of cells and behaviours ----
 
+// Which members take a modifier, and what an abstract one leaves out, is checked as the tree is built.
 member
-  : Item
-    ( (Var | Lazy | Result) held=variable
+  : Item modifier=(Override | Abstract)?
+    ( (Var | Const | Lazy | Result) held=variable
     | routine=function
     | Seed value=expression
     | Update (Every value=expression)? body=block
-    | On name=Name (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? body=block
-    | (Extern? Action | Offer) name=Name history=formerNames takes=parameters? rules=clauses
+    | On subject=qualified (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? body=block
+    | (Extern? Action | Offer) name=Name history=formerNames takes=parameters? rules=clauses?
     | (Goal | Choice | Work) name=Name history=formerNames rules=clauses
     | (Fact | Removed) name=Name
+    | Graph name=Name (Assign subject=qualified)?
+    | Without kind=(Action | Offer | Goal | Choice | Work) name=Name
     | Pick name=Mode value=expression? (For Group within=expression)?
     | Think Every value=expression
     )
@@ -106,7 +115,7 @@ binding: name=Name In sequence=expression;
 claim: target=expression (For pool=expression)? (Slots size=expression)?;
 effect: target=expression write=assignment;
 step: first=Name (Dot second=Name)? passed=arguments?;
-call: name=Name passed=arguments?;
+call: name=qualified passed=arguments?;
 
 // ---- Statements ----
 
@@ -146,7 +155,7 @@ operation
 operand: (prefixes+=(Bang | Minus))* base=primary suffixes+=suffix* (As casts+=type)*;
 
 suffix
-  : (Dot | QuestionDot) name=Name
+  : (Dot | QuestionDot) name=Name values=fieldValues?
   | OpenSquare subscript=expression CloseSquare
   | passed=arguments
   | Bang
@@ -155,7 +164,7 @@ suffix
 primary
   : (Number | String | Tag | True | False | None | Self)
   | name=Name values=fieldValues?
-  | Spawn name=Name values=fieldValues
+  | Spawn spawned=qualified values=fieldValues
   | OpenParen inner=expression CloseParen
   | OpenSquare (emptyMap=Colon | elements+=listElement (Comma elements+=listElement)*)? CloseSquare
   | body=block

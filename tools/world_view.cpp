@@ -47,7 +47,10 @@ NamedTexts global_texts(World& world, gai_format format) {
 
 std::span<const gai_member_info> stored_members(const gai_cell_type_info& type) {
   const std::span members(type.members, type.member_count);
-  return {members.begin(), std::ranges::find(members, GAI_ROLE_LAZY, &gai_member_info::role)};
+  const auto is_stored = [](const gai_member_info& member) {
+    return member.role == GAI_ROLE_VAR || member.role == GAI_ROLE_RESULT;
+  };
+  return {members.begin(), std::ranges::find_if_not(members, is_stored)};
 }
 
 std::string seconds_text(int64_t microseconds) {

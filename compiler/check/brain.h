@@ -2,6 +2,7 @@
 // A clause that the script left out is null.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -74,11 +75,15 @@ struct Action {
   Interruptible interruptible = Interruptible::Always;
   FormerNames was{};
   uint32_t claims_digest = 0;  // see abi::Action::claims_digest
+  bool is_replaced = false;    // by an override, so only `super` runs it
+  // An offer as it runs for the cell types whose overrides change what its steps do.
+  std::map<ClassId, ActionId> for_workers{};
 };
 
 // Whether a plan may use the action.
 inline bool is_plannable(const Action& action) {
-  return action.parameters.empty() && (!action.effects.empty() || !action.predicts.empty());
+  return !action.is_replaced && action.parameters.empty() &&
+         (!action.effects.empty() || !action.predicts.empty());
 }
 
 struct Consideration {

@@ -5,6 +5,8 @@
 
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/imports.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/modules.h"
 #include "compiler/check/indexing.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/rules/rules.h"
@@ -98,7 +100,9 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   const Modules modules = load_modules(cx, request, amendments);
 
   std::vector<const ast::Decl*> declarations;
+  cx.root_file = modules.root;
   for (const ast::File& file : modules.files) {
+    declare_file(cx, file);
     for (const ast::Decl& declaration : file.declarations) declarations.push_back(&declaration);
   }
   for (const ast::File* amendment : amendments) amend(cx, declarations, *amendment);
@@ -107,8 +111,11 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   add_entries(cx, declarations, request.with_tests ? modules.root : std::nullopt);
   for (const Snippet& snippet : request.snippets) declare_snippet(cx, snippet, prompts.at(snippet.text).body);
   run_tasks(cx);
+  if (!diagnostics.has_errors()) instantiate_classes(cx);
+  if (!diagnostics.has_errors()) bind_versions(cx);
   apply_rules(cx);
   if (!diagnostics.has_errors()) record_edit_facts(cx);
+  if (!diagnostics.has_errors()) erase_abstract_uses(cx);
 
   diagnostics.sort();
   if (index != nullptr) complete_index(cx, *index);

@@ -53,7 +53,10 @@ bool demand(Context& cx, TaskId id, Span use) {
         .hint("give " + backticked(task.name) + " a type, or declare it earlier");
     return false;
   }
-  Frame frame{.code = task.code, .owner = task.owner};
+  Frame frame{.code = task.code,
+              .owner = task.owner,
+              .instance = task.instance ? task.instance : task.owner,
+              .worker = task.worker};
   const Override in_frame(cx.frame, &frame);
   const Override deeper(cx.depth, cx.depth + 1);
   task.state = Task::State::Running;
@@ -69,7 +72,11 @@ TypeRef demand_type(Context& cx, const TypeRef& type, TaskId task, Span use) {
 }
 
 void run_tasks(Context& cx) {
-  for (const TaskId task : cx.tasks.ids()) demand(cx, task, {});
+  for (uint32_t next = 0; next < cx.tasks.size(); ++next) {
+    // A copy would repeat the errors of its original.
+    const auto task = static_cast<TaskId>(next);
+    if (!cx.tasks[task].instance || !cx.diagnostics.has_errors()) demand(cx, task, {});
+  }
 }
 
 }  // namespace gai::check

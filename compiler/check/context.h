@@ -29,6 +29,7 @@ struct Symbol {
   NameKind kind = NameKind::Broken;
   uint32_t id = 0;
   Span span{};
+  std::optional<source::FileId> extension{};  // of a member that an `extend` has added
 
   template <typename Id>
   Id as() const {
@@ -60,7 +61,9 @@ struct BrainWords {
 // The scope and the permissions of the code that is being checked. Each task has its own Frame.
 struct Frame {
   Code code = Code::Pure;
-  std::optional<ClassId> owner{};
+  std::optional<ClassId> owner{};     // where the code is written, which decides what its names mean
+  std::optional<ClassId> instance{};  // whose versions of those members it gets: `owner`, or a type with it
+  std::optional<ClassId> worker{};    // the same for an offer's worker, if not the type that is written
   BrainWords words{};
 
   std::unordered_map<std::string, std::vector<LocalId>> locals{};  // the last of each name is visible
@@ -76,6 +79,7 @@ struct Frame {
 };
 
 enum class TaskId : uint32_t {};
+enum class VersionId : uint32_t {};
 
 struct Task {
   enum class State : uint8_t { Waiting, Running, Done };
@@ -83,8 +87,38 @@ struct Task {
   NameKind kind = NameKind::Broken;
   Code code = Code::Pure;
   std::optional<ClassId> owner{};
-  std::function<void()> run;
+  std::function<void()> run{};
   State state = State::Waiting;
+
+  // Set in a copy: code that is checked once more, for a type with overrides. See `Frame`.
+  std::optional<ClassId> instance{};
+  std::optional<ClassId> worker{};
+  // What the code turned out to use.
+  std::set<VersionId> own_members{};  // the first version of each
+  bool reads_abstract_const = false;
+  bool runs_worker_actions = false;
+};
+
+// One declaration of a member that can be overridden, or a `without`.
+struct Version {
+  NameKind kind = NameKind::Broken;
+  const ast::Name* name = nullptr;
+  ClassId owner{};
+  const ast::Member* syntax = nullptr;
+  uint32_t id = 0;  // as in its Symbol
+  TaskId task{};
+  GlobalId value{};  // a const's
+  VersionId first{};
+  std::vector<VersionId> replaced{};  // several if the included behaviours disagree
+
+  bool is_abstract() const { return syntax->modifier == ast::Modifier::Abstract; }
+  bool is_left_out() const { return std::holds_alternative<ast::Without>(syntax->node); }
+};
+
+// Checks a part of a class that has no name, such as an `update` block, and stores it in `own`.
+struct UnnamedCode {
+  Task task;
+  std::function<void(Class& own)> check;
 };
 
 // A parameter or a struct's field. Its task checks the default, and so gives a type that was left out.
@@ -100,7 +134,7 @@ struct FunctionInfo {
 };
 
 struct ClassInfo {
-  const ast::Cell* syntax = nullptr;
+  std::vector<const ast::Cell*> bodies{};  // its declaration, and then its extensions
   // These namespaces include what the class has from its behaviours.
   Namespace names{};
   Namespace actions{};
@@ -109,6 +143,28 @@ struct ClassInfo {
   bool is_incomplete = false;  // a part could not be read, so a missing member is no news
   Class own{};                 // without its behaviours
   Span think{};
+  std::optional<Span> seed{};
+
+  // By each member's first version, those that no other one replaces here. The last one counts.
+  std::map<VersionId, std::vector<VersionId>> versions{};
+  bool has_overrides = false;  // itself or in a behaviour
+  std::vector<UnnamedCode> unnamed_code{};
+  // What was checked again for this class: see declare/instances.h.
+  std::map<VersionId, uint32_t> copies{};
+  std::map<VersionId, GlobalId> const_values{};
+  std::map<ClassId, Class> copied_parts{};
+  std::vector<ActionId> replaced_actions{};
+};
+
+// The names that only one file sees.
+struct FileScope {
+  std::string module{};
+  Namespace private_names{};
+};
+
+struct ModuleInfo {
+  Span span{};
+  Namespace names{};
 };
 
 struct GraphInfo {
@@ -146,6 +202,9 @@ struct Context {
 
   Namespace script_names{};
   Namespace standard_names{};
+  std::map<std::string, ModuleInfo, std::less<>> modules{};
+  std::map<source::FileId, FileScope> files{};
+  std::optional<source::FileId> root_file{};  // whose scope a prompt shares, as it is not among `files`
   std::set<source::FileId> standard_files{};
   bool is_incomplete = false;  // a file or a declaration could not be read, so an unknown name is no news
 
@@ -159,6 +218,13 @@ struct Context {
   Table<GraphId, GraphInfo> graphs{};
   Table<GlobalId, TaskId> global_tasks{};
   Table<MemberId, TaskId> member_tasks{};
+
+  Table<VersionId, Version> versions{};
+  std::map<std::pair<source::FileId, uint32_t>, VersionId> versions_by_name{};  // by where the name begins
+  std::map<MemberId, GraphId> tracked_graphs{};                                 // which may be abstract
+  std::set<GlobalId> abstract_consts{};                                         // also those that read one
+  std::set<GraphId> abstract_graphs{};
+  std::set<ExprRef> super_calls{};
 
   struct Demand {
     TaskId task;
@@ -205,6 +271,9 @@ class Override {
 bool demand(Context& cx, TaskId task, Span use);
 // `type`, after running the task that infers it if it is still null.
 TypeRef demand_type(Context& cx, const TypeRef& type, TaskId task, Span use);
+// Runs all that have not run, also those that they add.
 void run_tasks(Context& cx);
+// The task whose code is being checked.
+inline Task& running_task(Context& cx) { return cx.tasks[cx.running.back().task]; }
 
 }  // namespace gai::check

@@ -39,6 +39,9 @@ class Table {
   Item& operator[](Id id) { return items_[index_of(id)]; }
   const Item& operator[](Id id) const { return items_[index_of(id)]; }
   size_t size() const { return items_.size(); }
+  void truncate(size_t size) {
+    while (items_.size() > size) items_.pop_back();
+  }
   auto begin() const { return items_.begin(); }
   auto end() const { return items_.end(); }
 

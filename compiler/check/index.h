@@ -29,6 +29,7 @@ enum class NameKind : uint8_t {
   Graph,
   Action,
   Option,
+  Module,
   Broken,  // its declaration could not be read; never in an index
 };
 
@@ -49,8 +50,27 @@ struct Index {
     LocalId local{};
     source::Span visible{};
   };
+  // The names of two declarations of one member.
+  struct Override {
+    source::Span declaration{};
+    source::Span replaced{};
+  };
+  // A name at the top level. `module` is empty for a shared one, and "std" for the standard library's.
+  struct TopLevelName {
+    source::Span declaration{};
+    std::string module{};
+    bool is_private = false;
+  };
+  // A name that a cell type or a behaviour has, as the latest declaration of it there.
+  struct MemberName {
+    ClassId owner{};
+    source::Span declaration{};
+  };
 
   std::vector<Name> names;
+  std::vector<Override> overrides;
+  std::vector<TopLevelName> top_level;
+  std::vector<MemberName> members;
   std::vector<Expression> expressions;
   std::vector<Scope> scopes;
 };

@@ -35,9 +35,26 @@ void fill_in_types(const Context& cx, std::map<Start, Index::Name>& declarations
   }
 }
 
+void list_namespaces(const Context& cx, Index& index) {
+  const auto add = [&](const Namespace& names, const std::string& module, bool is_private) {
+    for (const auto& entry : names) index.top_level.push_back({entry.second.span, module, is_private});
+  };
+  add(cx.script_names, {}, false);
+  add(cx.standard_names, "std", false);
+  for (const auto& [name, module] : cx.modules) add(module.names, name, false);
+  for (const auto& [file, scope] : cx.files) add(scope.private_names, scope.module, true);
+  for (const ClassId id : cx.classes.ids()) {
+    const ClassInfo& info = cx.classes[id];
+    for (const Namespace* names : {&info.names, &info.actions, &info.options}) {
+      for (const auto& entry : *names) index.members.push_back({id, entry.second.span});
+    }
+  }
+}
+
 }  // namespace
 
 void complete_index(const Context& cx, Index& index) {
+  list_namespaces(cx, index);
   // A parameter is noted as a field first, and then as a local.
   std::map<Start, Index::Name> declarations;
   // One word can be two uses: in `Crop { stages }` it is a field, and then a value.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -64,6 +65,7 @@ struct Global {
   const Expr* value = nullptr;  // a const's reads no world and draws no random number
   FormerNames was{};
   Tuning tuning = Tuning::None;
+  bool is_member = false;  // it holds a const of a cell type or a behaviour
 };
 
 enum class Purity : uint8_t {
@@ -82,20 +84,26 @@ struct Function {
   Purity purity = Purity::Pure;
   bool is_extern = false;
   bool reads_world = false;  // or draws a random number, so a const may not call it
+  bool is_switch = false;    // its body is a type switch that calls each cell type's version
 };
 
 enum class MemberKind : uint8_t { Var, Lazy, Result, Fact };
 
-// A behaviour's member is one member in all the types that include it.
+// A behaviour's member is one member in all the types that include it, also where they override it. Such a
+// type's definition is a *version*: a lazy val that no class lists. A const is a lazy val that reads a
+// global.
 struct Member {
   std::string name;
   source::Span span{};
   ClassId owner{};
   MemberKind kind = MemberKind::Var;
   TypeRef type = nullptr;
-  const Expr* value = nullptr;  // of a lazy val or a result
-  std::optional<GraphId> tracks{};
+  const Expr* value = nullptr;  // of a lazy val or a result; `version_read` says whose value a read gets
   FormerNames was{};
+  bool is_const = false;
+  bool is_version = false;
+  std::map<ClassId, MemberId> versions{};  // for the classes that do not use `value`
+  std::optional<MemberId> any_version{};   // a type switch over those, for analyses; it is never compiled
 };
 
 struct Initialiser {
@@ -147,6 +155,7 @@ struct Class {
   Brain brain{};
   FormerNames was{};
   std::vector<std::string> removed{};  // vars
+  std::map<MemberId, GraphId> tracks{};
 };
 
 struct NamedCell {
@@ -221,8 +230,9 @@ struct Program {
   std::vector<GlobalId> global_order;  // consts and vars, each after those that its value reads
   std::vector<GraphId> graph_order;    // each after its base
   std::vector<Entry> entries;
-  std::vector<std::string> removed;  // cell types, globals and named cells
-  uint32_t script_digest = 0;        // see abi::Brain::script_digest
+  std::vector<std::string> removed;  // cell types, globals, named cells and modules
+  std::vector<std::string> modules;
+  uint32_t script_digest = 0;  // see abi::Brain::script_digest
   std::deque<Expr> nodes;
 
   const Expr* add(Expr node) { return &nodes.emplace_back(std::move(node)); }
@@ -230,5 +240,14 @@ struct Program {
 
 // As a script writes it: `[Soldier?]`.
 std::string type_name(const Program& program, TypeRef type);
+
+// The member whose `value` defines `member` in a class.
+MemberId version_in(const Program& program, ClassId type, MemberId member);
+// The same for the cell that an Op::Member reads, as far as its static type tells.
+MemberId version_read(const Program& program, const Expr& read);
+// The `value` of that version. Null for a var or a fact.
+const Expr* value_read(const Program& program, const Expr& read);
+// What a type switch does for a cell type. A switch is a chain of `if self is T { ... } else ...`.
+const Expr* case_for(const Expr& type_switch, ClassId type);
 
 }  // namespace gai::check

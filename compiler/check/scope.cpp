@@ -7,13 +7,37 @@
 namespace gai::check {
 namespace {
 
-// The namespaces in scope, from the innermost to the outermost.
-std::vector<const Namespace*> namespaces_at(const Context& cx, Span span) {
+const Namespace* module_named(const Context& cx, std::string_view name) {
+  if (name == "std") return &cx.standard_names;
+  const auto found = cx.modules.find(name);
+  return found == cx.modules.end() ? nullptr : &found->second.names;
+}
+
+// The namespaces of the top level that a file sees, from the innermost to the outermost.
+std::vector<const Namespace*> top_level_namespaces(const Context& cx, source::FileId file) {
   std::vector<const Namespace*> all;
-  if (cx.frame->owner) all.push_back(&cx.classes[*cx.frame->owner].names);
-  if (!cx.standard_files.contains(span.file)) all.push_back(&cx.script_names);
+  if (const FileScope* scope = scope_of(cx, file)) {
+    all.push_back(&scope->private_names);
+    if (!scope->module.empty()) all.push_back(module_named(cx, scope->module));
+  }
+  if (!cx.standard_files.contains(file)) all.push_back(&cx.script_names);
   all.push_back(&cx.standard_names);
   return all;
+}
+
+std::optional<Symbol> find_in(const Namespace* names, std::string_view name, Kinds kinds) {
+  if (names == nullptr) return std::nullopt;
+  const auto found = names->find(name);
+  if (found == names->end()) return std::nullopt;
+  const bool fits = kinds.has(found->second.kind) || found->second.kind == NameKind::Broken;
+  return fits ? std::optional(found->second) : std::nullopt;
+}
+
+// `bees.Hive` as its two parts. The first is empty in a plain name.
+std::pair<std::string_view, std::string_view> split_name(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos) return {{}, name};
+  return {name.substr(0, dot), name.substr(dot + 1)};
 }
 
 // Errors that will not be shown get no suggestions, which keeps a file full of them fast.
@@ -45,6 +69,8 @@ std::string usage_hint(const std::string& name, NameKind found, Kinds wanted) {
   if (found == NameKind::Behaviour)
     return "spawn a cell type that includes it; `all(" + name + ")` lists such cells";
   if (found == NameKind::Struct) return "make one with " + backticked(name + " { ... }");
+  if (found == NameKind::Graph && wanted.has(NameKind::Result) && !wanted.has(NameKind::Local))
+    return "only the cell's own code can name it, so ask through one of the cell's functions";
   if (found == NameKind::Graph) return "ask it something, as in " + backticked(name + ".nodes()");
   return {};
 }
@@ -70,8 +96,38 @@ bool is_in_default(const Context& cx) {
   return !cx.running.empty() && cx.tasks[cx.running.back().task].kind == NameKind::Field;
 }
 
+std::string hint_if_private(const Context& cx, std::string_view name) {
+  for (const auto& [file, scope] : cx.files) {
+    if (scope.private_names.contains(name))
+      return backticked(name) + " is private to " + backticked(cx.sources.path(file));
+  }
+  return {};
+}
+
+void report_unknown_in_module(Context& cx, const ast::Name& name, const Wanted& wanted) {
+  const auto [module, inner] = split_name(name.text);
+  std::vector<std::string> candidates;
+  if (const Namespace* names = module_named(cx, module)) {
+    add_names(*names, wanted.kinds, candidates);
+    cx.report(diag::UnknownMember, name.span, module, wanted.noun == "value" ? "name" : wanted.noun, inner)
+        .hint(hint_if_private(cx, inner))
+        .suggest(inner, candidates);
+    return;
+  }
+  for (const auto& entry : cx.modules) candidates.push_back(entry.first);
+  cx.report(diag::UnknownModule, name.span, module)
+      .suggest(module, candidates)
+      .hint("import the file that begins with " + backticked("module " + std::string(module)));
+}
+
 // A hint that says where a name is declared, when it is not in scope here.
 std::string hint_where_declared(const Context& cx, const std::string& name) {
+  if (cx.modules.contains(name)) return backticked(name) + " is a module: name something in it";
+  for (const auto& [module, info] : cx.modules) {
+    if (info.names.contains(name)) return "write " + backticked(module + "." + name);
+  }
+  if (std::string hint = hint_if_private(cx, name); !hint.empty()) return hint;
+  if (name == "super") return "`super.name` is an included member, in a cell or a behaviour";
   for (const EnumId id : cx.cases.ids()) {
     if (cx.cases[id].contains(name))
       return "a case is written " + backticked(cx.program.enums[id].name + "." + name);
@@ -99,18 +155,58 @@ std::optional<Symbol> lookup(const Context& cx, const ast::Name& name, Kinds kin
       return Symbol{NameKind::Local, index_of(local), cx.program.locals[local].span};
     }
   }
-  for (const Namespace* names : namespaces_at(cx, name.span)) {
-    const auto found = names->find(name.text);
-    if (found == names->end()) continue;
-    if (kinds.has(found->second.kind) || found->second.kind == NameKind::Broken) return found->second;
+  if (const auto [module, inner] = split_name(name.text); !module.empty())
+    return find_in(module_named(cx, module), inner, kinds);
+  const auto member =
+      find_in(cx.frame->owner ? &cx.classes[*cx.frame->owner].names : nullptr, name.text, kinds);
+  if (member && !is_added_elsewhere(*member, name.span)) return member;
+  for (const Namespace* names : top_level_namespaces(cx, name.span.file)) {
+    if (const auto found = find_in(names, name.text, kinds)) return found;
   }
-  return std::nullopt;
+  return member;
+}
+
+bool is_added_elsewhere(const Symbol& member, Span use) {
+  return member.extension && member.extension != use.file && member.span.file != use.file;
+}
+
+std::optional<ast::Name> name_in(const Context& cx, const ast::Expr& expr) {
+  if (const auto* identifier = std::get_if<ast::Identifier>(&expr.node)) return identifier->name;
+  const auto* field = std::get_if<ast::Field>(&expr.node);
+  return field != nullptr ? name_in(cx, *field) : std::nullopt;
+}
+
+std::optional<ast::Name> name_in(const Context& cx, const ast::Field& field) {
+  const auto* first = std::get_if<ast::Identifier>(&field.object->node);
+  const Namespace* module =
+      first != nullptr && !field.optional ? module_named(cx, first->name.text) : nullptr;
+  if (module == nullptr) return std::nullopt;
+  // A value of the module's name hides it, but not its types, as the value has no use for those.
+  constexpr Kinds kHaveFields{NameKind::Local, NameKind::Const,  NameKind::Global,
+                              NameKind::Lazy,  NameKind::Result, NameKind::Var,
+                              NameKind::Enum,  NameKind::Graph,  NameKind::NamedCell};
+  constexpr Kinds kTypes{NameKind::Enum, NameKind::Struct, NameKind::Cell, NameKind::Behaviour};
+  const bool names_type = first->name.text != "std" && find_in(module, field.name.text, kTypes);
+  if (!names_type && lookup(cx, first->name, kHaveFields)) return std::nullopt;
+  return ast::Name{first->name.text + "." + field.name.text, join(first->name.span, field.name.span)};
+}
+
+const FileScope* scope_of(const Context& cx, source::FileId file) {
+  auto found = cx.files.find(file);
+  if (found == cx.files.end() && cx.root_file) found = cx.files.find(*cx.root_file);
+  return found == cx.files.end() ? nullptr : &found->second;
+}
+
+Namespace& namespace_of(Context& cx, source::FileId file, bool is_private) {
+  FileScope& scope = cx.files[cx.files.contains(file) ? file : cx.root_file.value_or(file)];
+  if (is_private) return scope.private_names;
+  if (!scope.module.empty()) return cx.modules[scope.module].names;
+  return cx.standard_files.contains(file) ? cx.standard_names : cx.script_names;
 }
 
 std::optional<Symbol> named(Context& cx, const ast::Expr& expr, NameKind kind) {
-  const auto* identifier = std::get_if<ast::Identifier>(&expr.node);
-  if (identifier == nullptr) return std::nullopt;
-  const auto symbol = lookup(cx, identifier->name, Kinds::all());
+  const std::optional<ast::Name> name = name_in(cx, expr);
+  const auto symbol = name ? lookup(cx, *name, Kinds::all()) : std::nullopt;
   if (!symbol || symbol->kind != kind) return std::nullopt;
   note_use(cx, expr.span, symbol->span);
   return symbol;
@@ -130,6 +226,8 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
     return;
   }
   if (cx.is_incomplete || (cx.frame->owner && cx.classes[*cx.frame->owner].is_incomplete)) return;
+  if (name.text.ends_with('.')) return;
+  if (!split_name(name.text).first.empty()) return report_unknown_in_module(cx, name, wanted);
   Report report =
       cx.report(diag::UnknownName, name.span, wanted.noun == "value" ? "name" : wanted.noun, name.text);
   if (!is_worth_suggesting(cx)) return;
@@ -144,7 +242,9 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
   if (wanted.kinds.has(NameKind::Local)) {
     for (const LocalId local : cx.frame->declared) candidates.push_back(cx.program.locals[local].name);
   }
-  for (const Namespace* names : namespaces_at(cx, name.span)) add_names(*names, wanted.kinds, candidates);
+  if (cx.frame->owner) add_names(cx.classes[*cx.frame->owner].names, wanted.kinds, candidates);
+  for (const Namespace* names : top_level_namespaces(cx, name.span.file))
+    add_names(*names, wanted.kinds, candidates);
   candidates.insert(candidates.end(), wanted.built_in.begin(), wanted.built_in.end());
   report.suggest(name.text, candidates);
 }
@@ -185,6 +285,13 @@ void note_declaration(Context& cx, Span name, NameKind kind, const std::string& 
 
 void note_use(Context& cx, Span use, Span declaration) {
   if (cx.index == nullptr || declaration.begin == declaration.end || use == declaration) return;
+  const std::string_view text = cx.sources.text(use);
+  if (const auto [module, inner] = split_name(text); !module.empty()) {
+    if (const auto found = cx.modules.find(module); found != cx.modules.end())
+      note_use(cx, {use.file, use.begin, use.begin + static_cast<uint32_t>(module.size())},
+               found->second.span);
+    use.begin = use.end - (declaration.end - declaration.begin);
+  }
   cx.index->names.push_back({.span = use, .declaration = declaration});
 }
 

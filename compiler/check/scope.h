@@ -1,4 +1,5 @@
-// Finds what a name stands for: a local, then a member, then the script's own, then the standard library's.
+// Finds what a name stands for: a local, then a member, then one of the file's private names, of its module,
+// of the whole script and of the standard library. `bees.Hive` is looked for in that module alone.
 // A search is for some kinds of name, so a var `distance` does not hide the function.
 #pragma once
 
@@ -30,7 +31,13 @@ struct Wanted {
 // Looks a name up without recording the use in the index. A declaration that failed to parse matches every
 // kind.
 std::optional<Symbol> lookup(const Context& cx, const ast::Name& name, Kinds kinds);
-// The symbol of an expression that is a bare name of this kind.
+// The name that the expression is, if it is one: `Hive`, or `bees.Hive` where `bees` is a module.
+std::optional<ast::Name> name_in(const Context& cx, const ast::Expr& expr);
+std::optional<ast::Name> name_in(const Context& cx, const ast::Field& field);
+// Whether an `extend` in another file than that of `use` added the member. Such a member hides nothing there,
+// so that a mod cannot change what the names in the game's own code mean.
+bool is_added_elsewhere(const Symbol& member, Span use);
+// The symbol of an expression that is a name of this kind.
 std::optional<Symbol> named(Context& cx, const ast::Expr& expr, NameKind kind);
 // Reports a name that is unknown or of another kind.
 std::optional<Symbol> resolve(Context& cx, const ast::Name& name, const Wanted& wanted);
@@ -38,6 +45,10 @@ void report_unresolved(Context& cx, const ast::Name& name, const Wanted& wanted)
 // The same in one of a class's namespaces.
 std::optional<Symbol> resolve_member(Context& cx, ClassId owner, const Namespace& names,
                                      const ast::Name& name, const Wanted& wanted);
+
+const FileScope* scope_of(const Context& cx, source::FileId file);
+// Where a file's top-level declaration goes.
+Namespace& namespace_of(Context& cx, source::FileId file, bool is_private);
 
 // False, with an error, if the name is taken.
 bool declare(Context& cx, Namespace& names, const ast::Name& name, Symbol symbol,

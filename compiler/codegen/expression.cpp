@@ -42,7 +42,9 @@ Value read_global(Body& body, check::GlobalId id) {
 Value emit_read(Body& body, const Expr& expr) {
   switch (expr.op) {
     case Op::Local: return read_local(body, expr.as<check::LocalId>());
-    case Op::Self: return body.scope.self;
+    case Op::Self:
+      // A case of a type switch knows more of its type than the function does.
+      return body.scope.self.location ? body.scope.self : Value{expr.type, body.scope.self.parts};
     case Op::NamedCell: {
       const Val index = body.llvm.i32(index_of(expr.as<check::NamedCellId>()));
       return body.load(expr.type, body.view_entry(&abi::View::named_cells, index), body.fixed());

@@ -51,6 +51,7 @@ class ModuleTable {
         .set(&abi::Module::named_cells, each(program_.named_cells.ids(), &ModuleTable::named_cell))
         .set(&abi::Module::graphs, each(program_.graphs.ids(), &ModuleTable::graph))
         .set(&abi::Module::removed, program_.removed)
+        .set(&abi::Module::modules, program_.modules)
         .set(&abi::Module::graph_order, constant_table(llvm_, "graph_order", graph_order));
     if (code_.early_read)
       module.set(&abi::Module::early_read, generator_.fault(*code_.early_read, abi::Problem::CircularValues));
@@ -91,7 +92,8 @@ class ModuleTable {
         .set(&abi::Column::member, index_of(*column.member))
         .set(&abi::Column::field, field - declared.initialisers.begin());
     if (field != declared.initialisers.end()) record.set(&abi::Column::tuning, to_abi(field->tuning));
-    if (member.tracks) record.set(&abi::Column::tracks, index_of(*member.tracks));
+    if (const auto graph = declared.tracks.find(*column.member); graph != declared.tracks.end())
+      record.set(&abi::Column::tracks, index_of(graph->second));
     return record;
   }
 
@@ -151,6 +153,7 @@ class ModuleTable {
         .set(&abi::Global::tuning, to_abi(global.tuning))
         .set(&abi::Global::type, generator_.descriptor(global.type))
         .set(&abi::Global::offset, plan_.global_offsets[plan_.global_indices.at(id)])
+        .set(&abi::Global::is_member, global.is_member)
         .set(&abi::Global::is_const, global.kind == check::GlobalKind::Const);
     return record.set(&abi::Global::initial, generator_.function(code_.initialisers.at(id)));
   }
@@ -169,8 +172,9 @@ class ModuleTable {
     for (const lower::CellType& type : plan_.cell_types) {
       for (const check::MemberId id : program_.classes[type.id].members) {
         const check::Member& member = program_.members[id];
-        if (member.kind == check::MemberKind::Lazy)
-          add(member, type.index, code_.cell_types[type.index].lazies.at(id));
+        if (member.kind != check::MemberKind::Lazy) continue;
+        add(member, type.index, code_.cell_types[type.index].lazies.at(id));
+        records.back().set(&abi::Lazy::is_const, member.is_const);
       }
     }
     return records;

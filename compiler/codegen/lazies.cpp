@@ -127,7 +127,11 @@ class LazyFunction {
   void use_turn_memo(uint32_t offset) {
     const Val memo =
         llvm_.offset(load_field(body_.context, &abi::Context::turn_memos, body_.fixed()), offset);
-    const Val turn = load_field(body_.context, &abi::Context::turn, region::kTurn);
+    // The types that include a behaviour share its memos, and host code may ask the same row of each in one
+    // turn.
+    constexpr int kTurnBits = 48;
+    const Val turn = load_field(body_.context, &abi::Context::turn, region::kTurn) +
+                     llvm_.i64(int64_t{cell().type->index} << kTurnBits);
     const Val holds = (load_field(memo, &abi::MemoHeader::stamp, region::kMemos) == turn) &
                       (load_field(memo, &abi::MemoHeader::row, region::kMemos) == row_);
     llvm_.when(holds, [&] { return_memo(memo); });

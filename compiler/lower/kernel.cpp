@@ -75,7 +75,8 @@ Kernel plan_kernel(const Plan& plan, ClassId type) {
   for (const MemberId id : declared.members) {
     const Member& member = plan.program.members[id];
     if (member.kind != MemberKind::Result) continue;
-    is_flat &= !plan.layout(member.type).holds_lists && plan.analysis.of(*member.value).is_flat;
+    is_flat &= !plan.layout(member.type).holds_lists &&
+               plan.analysis.of(*plan.program.members[version_in(plan.program, type, id)].value).is_flat;
   }
   kernel.needs_turn = kernel.has_effects || !is_flat;
 

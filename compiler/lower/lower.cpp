@@ -66,10 +66,14 @@ void plan_member_memos(Plan& plan, const Usage& usage) {
     const Member& member = plan.program.members[id];
     if (!is_derived(member)) continue;
     Memo& memo = plan.member_memos[id];
-    if (plan.is_cheap(*member.value)) continue;
+    const auto is_cheap = [&](const auto& version) {
+      return plan.is_cheap(*plan.program.members[version.second].value);
+    };
+    if (plan.is_cheap(*member.value) && std::ranges::all_of(member.versions, is_cheap)) continue;
+    // Only `super` reads a version by its own id, and no type has a column for it.
     if (usage.shared.contains(id)) {
-      memo.kind = Memo::Kind::Shared;
-    } else if (usage.asked_again.contains(id) || !usage.read_sites.contains(id)) {
+      if (!member.is_version) memo.kind = Memo::Kind::Shared;
+    } else if (usage.asked_again.contains(id) || (!usage.read_sites.contains(id) && !member.is_version)) {
       memo = place_memo(plan, Memo::Kind::Turn, plan.turn_memos_size, member.type);
     }
   }
@@ -97,7 +101,7 @@ void plan_member_columns(Plan& plan, const Usage& usage, CellType& type, MemberI
     type.value_columns[id] = type.add({member.name, abi::Role::Result, layout.size, flags, id});
     type.results.push_back(id);
   }
-  if (is_derived(member) && plan.member_memos.at(id).kind == Memo::Kind::Shared) {
+  if (is_derived(member) && plan.memo_of(type.id, id).kind == Memo::Kind::Shared) {
     type.memo_columns[id] = type.add({member.name, abi::Role::Memo, memo_size(plan, member.type), 0, id});
   }
 }
@@ -155,6 +159,10 @@ std::vector<const CellType*> Plan::types_in(std::optional<ClassId> id) const {
     if (!id || includes(program, type.id, *id)) types.push_back(&type);
   }
   return types;
+}
+
+Memo Plan::memo_of(ClassId type, MemberId lazy) const {
+  return is_cheap(*program.members[version_in(program, type, lazy)].value) ? Memo{} : member_memos.at(lazy);
 }
 
 uint32_t Plan::cell_set(std::optional<ClassId> id) const {

@@ -79,6 +79,8 @@ struct Plan {
   // The types whose cells are of this type or behaviour; all of them for none, which stands for `Cell`.
   std::vector<const CellType*> types_in(std::optional<check::ClassId> id) const;
   uint32_t cell_set(std::optional<check::ClassId> id) const;
+  // The memo of a lazy val in a cell type, which has none if its version is cheap.
+  Memo memo_of(check::ClassId type, check::MemberId lazy) const;
 
   bool is_cheap(const check::Expr& value) const { return analysis.of(value).is_cheap(); }
   // Whether a kernel inlines the call, so that the callee's writes to its cell gather too.

@@ -54,10 +54,7 @@ Analysis::Analysis(const Program& program, const Layouts& layouts) : program_(&p
 
 const Expr* Analysis::definition(const Expr& expr) const {
   if (expr.op == Op::Call) return program_->functions[expr.as<FunctionId>()].body;
-  if (expr.op == Op::Member) {
-    const Member& member = program_->members[expr.as<MemberId>()];
-    return is_derived(member) ? member.value : nullptr;
-  }
+  if (expr.op == Op::Member) return value_read(*program_, expr);
   if (expr.op != Op::Global) return nullptr;
   const Global& global = program_->globals[expr.as<GlobalId>()];
   return global.kind == GlobalKind::Var ? nullptr : global.value;

@@ -141,6 +141,12 @@ std::optional<MemberId> position_of(const Program& program, ClassId id) {
   return std::nullopt;
 }
 
+ActionId as_run_by(const Program& program, ActionId action, ClassId worker) {
+  const auto& copies = program.actions[action].for_workers;
+  const auto copy = copies.find(worker);
+  return copy == copies.end() ? action : copy->second;
+}
+
 std::vector<const Expr*> clauses_of(const Action& action) {
   std::vector<const Expr*> clauses{action.requirement, action.cost, action.duration};
   if (action.offer) clauses.push_back(action.offer->slots);

@@ -66,6 +66,9 @@ bool includes(const check::Program& program, check::ClassId type, check::ClassId
 // The var `pos`, if it is a point.
 std::optional<check::MemberId> position_of(const check::Program& program, check::ClassId id);
 
+// An offer as a worker of this type runs it, with its own versions of the steps. Any other action is itself.
+check::ActionId as_run_by(const check::Program& program, check::ActionId action, check::ClassId worker);
+
 // All the code that an action or an option has.
 std::vector<const check::Expr*> clauses_of(const check::Action& action);
 std::vector<const check::Expr*> clauses_of(const check::Option& option);

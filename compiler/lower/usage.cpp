@@ -13,8 +13,8 @@ class UsageWalk {
   UsageWalk(const Program& program, const Analysis& analysis) : program_(program), analysis_(analysis) {}
 
   Usage run() && {
-    for (const Class& type : program_.classes) {
-      if (!type.is_behaviour) visit_type(type);
+    for (const ClassId id : program_.classes.ids()) {
+      if (!program_.classes[id].is_behaviour) visit_type(id, program_.classes[id]);
     }
     for (const Action& action : program_.actions) {
       for (const Expr* clause : clauses_of(action)) enter(clause, {action.offer.has_value(), true});
@@ -33,7 +33,7 @@ class UsageWalk {
     bool in_loop = false;
   };
 
-  void visit_type(const Class& type) {
+  void visit_type(ClassId type_id, const Class& type) {
     for (const Update& update : type.updates) {
       enter(update.every, {});
       enter(update.longest, {});
@@ -45,15 +45,21 @@ class UsageWalk {
     enter(type.brain.longest_think_interval, {false, true});
     for (const MemberId id : type.members) {
       const Member& member = program_.members[id];
-      if (member.kind != MemberKind::Result || !published_.insert(id).second) continue;
-      note_read(id, {});
-      enter(member.value, {.reader = member.value});
+      if (member.kind != MemberKind::Result) continue;
+      if (published_.insert(id).second) note_read(id, member.span, {});
+      const Expr* value = program_.members[version_in(program_, type_id, id)].value;
+      enter(value, {.reader = value});
     }
   }
 
-  void note_read(MemberId id, const Context& context) {
-    const Expr* first_reader = readers_.try_emplace(id, context.reader).first->second;
-    if (context.repeats || first_reader != context.reader) usage_.asked_again.insert(id);
+  // Code that is copied for types with overrides counts once, as no cell runs two of the copies.
+  void note_read(MemberId id, source::Span span, const Context& context) {
+    const bool is_copy =
+        !sites_.emplace(id, span.file, span.begin, context.repeats || context.in_loop).second;
+    if (context.repeats) usage_.asked_again.insert(id);
+    if (is_copy) return;
+    if (readers_.try_emplace(id, context.reader).first->second != context.reader)
+      usage_.asked_again.insert(id);
     usage_.read_sites[id] += context.repeats || context.in_loop ? 2 : 1;
   }
 
@@ -67,7 +73,7 @@ class UsageWalk {
     const bool of_another = has_receiver && (context.self_is_another || !is_self(expr[0]));
     if (expr.op == Op::Member) {
       if (of_another) usage_.shared.insert(expr.as<MemberId>());
-      note_read(expr.as<MemberId>(), context);
+      note_read(expr.as<MemberId>(), expr.span, context);
     } else if (expr.has(kReadsPositions)) {
       // The spatial index is built when it is first asked, which may be in the middle of a phase.
       const std::optional<ClassId> id = queried_class(expr);
@@ -100,6 +106,7 @@ class UsageWalk {
   Usage usage_;
   std::set<std::pair<const Expr*, bool>> seen_;
   std::set<MemberId> published_;
+  std::set<std::tuple<MemberId, source::FileId, uint32_t, bool>> sites_;
   std::map<MemberId, const Expr*> readers_;
 };
 

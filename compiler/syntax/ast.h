@@ -17,14 +17,19 @@ struct Function {
   Name name;
   std::vector<Parameter> parameters;
   TypePtr result;  // Optional.
-  ExprPtr body;    // Optional, but only if extern. A `Block`, or the expression after `=`.
+  ExprPtr body;    // Optional, but only if extern or abstract. A `Block`, or the expression after `=`.
 };
 /// `lazy`, or in a cell `result`.
 struct Lazy {
   bool is_result = false;
   Name name;
-  TypePtr type;  // Optional.
-  ExprPtr value;
+  TypePtr type;   // Optional.
+  ExprPtr value;  // Optional, but only if abstract.
+};
+struct Const {
+  Name name;
+  TypePtr type;   // Optional.
+  ExprPtr value;  // Optional, but only if abstract.
 };
 /// `removed name`: what a save holds under this name may be dropped.
 struct Removed {
@@ -58,11 +63,26 @@ struct Handler {
   Block body;
 };
 
+/// `abstract graph name`, or `override graph name = target`.
+struct GraphMember {
+  Name name;
+  std::optional<Name> target;
+};
+/// `without choice name`
+struct Without {
+  std::variant<ActionKind, OptionKind> kind;
+  Name name;
+};
+
+enum class Modifier : std::uint8_t { None, Override, Abstract };
+
 struct Member {
   Span span;
   std::string doc;  // The `//` lines directly above, without their slashes.
-  std::variant<Error, Var, Lazy, Function, Seed, Update, Handler, Action, Option, Fact, Pick, Think, Removed>
+  std::variant<Error, Var, Const, Lazy, Function, Seed, Update, Handler, Action, Option, Fact, Pick, Think,
+               Removed, GraphMember, Without>
       node;
+  Modifier modifier = Modifier::None;
 };
 
 // ---- Declarations of a file ----
@@ -72,10 +92,9 @@ struct Import {
   bool is_file = false;
   Name path;
 };
-struct Const {
-  Name name;
-  TypePtr type;  // Optional.
-  ExprPtr value;
+/// `module bees`
+struct Module {
+  Name title;
 };
 struct Global {
   Name name;
@@ -110,6 +129,10 @@ struct Cell {
   std::vector<Name> behaviours;
   std::vector<Member> members;
   FormerNames was;
+};
+/// `extend cell Farmer { }`. The name in `body` is that of the type that it adds to.
+struct Extension {
+  Cell body;
 };
 
 struct GraphNode {
@@ -152,8 +175,9 @@ struct Decl {
   Span span;
   std::string doc;  // The `//` lines directly above, without their slashes.
   std::variant<Error, Import, Const, Global, Lazy, Signal, Function, Enum, Struct, Cell, Graph, NamedSpawn,
-               Setup, Test, Removed>
+               Setup, Test, Removed, Module, Extension>
       node;
+  bool is_private = false;
 };
 
 struct File {

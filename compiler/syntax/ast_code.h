@@ -14,6 +14,7 @@ namespace gai::syntax::ast {
 
 using source::Span;
 
+/// Where it refers to a top-level declaration, it may begin with a module, as in `bees.Hive`.
 struct Name {
   std::string text;
   Span span;

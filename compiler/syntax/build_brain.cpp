@@ -163,7 +163,7 @@ ast::Consideration TreeBuilder::consideration(const Grammar::ClauseContext* cont
                            std::nullopt};
   if (context->caption != nullptr) built.label = string(context->caption);
   if (const Grammar::CallContext* curve = context->shape)
-    built.curve = ast::Curve{span(curve), name(curve->name), arguments(curve->passed)};
+    built.curve = ast::Curve{span(curve), qualified(curve->name), arguments(curve->passed)};
   return built;
 }
 

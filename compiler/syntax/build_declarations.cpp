@@ -8,6 +8,10 @@ ast::Lazy to_lazy(ast::Var parts, bool is_result) {
   return {is_result, std::move(parts.name), std::move(parts.type), std::move(parts.value)};
 }
 
+ast::Const to_const(ast::Var parts) {
+  return {std::move(parts.name), std::move(parts.type), std::move(parts.value)};
+}
+
 std::string_view without_indent(std::string_view line) {
   return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
 }
@@ -21,7 +25,7 @@ ast::Entry TreeBuilder::script(const Grammar::ScriptContext* context) {
 }
 
 ast::Decl TreeBuilder::declaration(const Grammar::DeclarationContext* context) {
-  return {span(context), doc_comment(context), declaration_node(context)};
+  return {span(context), doc_comment(context), declaration_node(context), is_private(context)};
 }
 
 decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::DeclarationContext* context) {
@@ -31,14 +35,14 @@ decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::Declarati
   if (context->held != nullptr) {
     ast::Var parts = variable(context->held, keyword);
     if (keyword.type == Tok::Lazy) return to_lazy(std::move(parts), false);
-    if (keyword.type == Tok::Const)
-      return ast::Const{std::move(parts.name), std::move(parts.type), std::move(parts.value)};
+    if (keyword.type == Tok::Const) return to_const(std::move(parts));
     return ast::Global{std::move(parts.name), std::move(parts.was), std::move(parts.type),
                        std::move(parts.value)};
   }
   switch (keyword.type) {
     case Tok::Import: return imported(context);
-    case Tok::Removed: return ast::Removed{name(context->name)};
+    case Tok::Module: return ast::Module{name(context->name)};
+    case Tok::Removed: return ast::Removed{qualified(context->subject)};
     case Tok::Signal: {
       ast::Struct parts = record(context);
       return ast::Signal{std::move(parts.name), std::move(parts.fields), std::move(parts.was),
@@ -49,12 +53,10 @@ decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::Declarati
                        former_names(context->history)};
     case Tok::Struct: return record(context);
     case Tok::Cell:
-    case Tok::Behaviour:
-      return ast::Cell{keyword.type == Tok::Behaviour, name(context->name),
-                       each(context->bases, &TreeBuilder::name),
-                       each(context->contents, &TreeBuilder::member), former_names(context->history)};
+    case Tok::Behaviour: return cell(context);
+    case Tok::Extend: return ast::Extension{cell(context)};
     case Tok::Spawn:
-      return ast::NamedSpawn{name(context->cellType), name(context->name),
+      return ast::NamedSpawn{qualified(context->subject), name(context->name),
                              each(context->values->items, &TreeBuilder::field_value),
                              former_names(context->history)};
     case Tok::Setup: return ast::Setup{block(context->body)};
@@ -63,15 +65,24 @@ decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::Declarati
   }
 }
 
+/// A cell type, a behaviour, or what an extension adds to one.
+ast::Cell TreeBuilder::cell(const Grammar::DeclarationContext* context) {
+  const bool extends = context->kind != nullptr;
+  return {(extends ? lexeme(context->kind) : keyword_of(context)).type == Tok::Behaviour,
+          extends ? qualified(context->subject) : name(context->name),
+          each(context->bases, &TreeBuilder::qualified), each(context->contents, &TreeBuilder::member),
+          former_names(context->history)};
+}
+
 ast::Member TreeBuilder::member(const Grammar::MemberContext* context) {
-  return {span(context), doc_comment(context), member_node(context)};
+  return {span(context), doc_comment(context), member_node(context), modifier(context)};
 }
 
 decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContext* context) {
   if (context->exception) return broken_item(context);
   const Lexeme& keyword = keyword_of(context);
   const auto action = [&](ast::ActionKind kind, TokenType owner) {
-    return ast::Action{kind, name(context->name), parameters(context->takes), clauses(context->rules, owner),
+    return ast::Action{kind, name(context->name), parameters(context->takes), action_clauses(context, owner),
                        former_names(context->history)};
   };
   const auto option = [&](ast::OptionKind kind) {
@@ -80,13 +91,17 @@ decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContex
   };
   switch (keyword.type) {
     case Tok::Var: return variable(context->held, keyword);
+    case Tok::Const: return to_const(variable(context->held, keyword, is_abstract(context)));
     case Tok::Lazy:
-    case Tok::Result: return to_lazy(variable(context->held, keyword), keyword.type == Tok::Result);
-    case Tok::Fn: return function(context->routine, false);
+    case Tok::Result:
+      return to_lazy(variable(context->held, keyword, is_abstract(context)), keyword.type == Tok::Result);
+    case Tok::Fn: return function(context->routine, false, is_abstract(context));
+    case Tok::Graph: return graph_member(context);
+    case Tok::Without: return without(context);
     case Tok::Seed: return ast::Seed{expression(context->value)};
     case Tok::Update: return ast::Update{expression(context->value), block(context->body)};
     case Tok::On:
-      return ast::Handler{name(context->name), each(context->received, &TreeBuilder::receiver),
+      return ast::Handler{qualified(context->subject), each(context->received, &TreeBuilder::receiver),
                           block(context->body)};
     case Tok::Action: return action(ast::ActionKind::Plain, Tok::Action);
     case Tok::Extern: return action(ast::ActionKind::Extern, Tok::Action);
@@ -103,10 +118,14 @@ decltype(ast::Member::node) TreeBuilder::member_node(const Grammar::MemberContex
 
 ast::Import TreeBuilder::imported(const Grammar::DeclarationContext* context) {
   if (context->file != nullptr) return {true, {string(context->file), span(context->file)}};
-  std::string path;
-  for (const antlr4::Token* part : context->path)
-    path += (path.empty() ? "" : ".") + std::string(spelling(part));
-  return {false, {path, join(span(context->path.front()), span(context->path.back()))}};
+  return {false, qualified(context->subject)};
+}
+
+ast::Name TreeBuilder::qualified(const Grammar::QualifiedContext* context) const {
+  std::string text;
+  for (const antlr4::Token* part : context->parts)
+    text += (text.empty() ? "" : ".") + std::string(spelling(part));
+  return {text, span(context)};
 }
 
 ast::Graph TreeBuilder::graph(const Grammar::DeclarationContext* context) {
@@ -129,9 +148,11 @@ ast::Graph TreeBuilder::graph(const Grammar::DeclarationContext* context) {
 }
 
 /// A `var` can have every part that any kind of variable has, so it carries the others' too.
-ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Lexeme& keyword) {
+ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Lexeme& keyword,
+                               bool is_abstract) {
   ast::Var built{name(context->name), former_names(context->history, context->afterType), nullptr,
-                 optional_name(context->tracked), expression(context->value)};
+                 std::nullopt, expression(context->value)};
+  if (context->tracked != nullptr) built.tracks = qualified(context->tracked);
   if (keyword.type == Tok::Var) {
     built.type = type_or_error(context->declared, built.value != nullptr, built.name);
     return built;
@@ -146,7 +167,9 @@ ast::Var TreeBuilder::variable(const Grammar::VariableContext* context, const Le
     input_.diagnostics.report(diag::MisplacedModifier, built.was[0].span, "was", kind)
         .hint("only a `var` or a `global` is saved, so only those need their old name");
   }
-  if (!built.value) {
+  if (is_abstract) {
+    check_abstract_value(built, keyword);
+  } else if (!built.value) {
     input_.diagnostics.report(diag::MissingValue, built.name.span, built.name.text)
         .hint("write `" + kind + " " + built.name.text + " = ...`");
     built.value = make(built.name.span, ast::Error{});
@@ -162,11 +185,15 @@ ast::TypePtr TreeBuilder::type_or_error(const Grammar::TypeContext* context, boo
   return std::make_unique<ast::Type>(ast::Type{owner.span, ast::Error{}});
 }
 
-ast::Function TreeBuilder::function(const Grammar::FunctionContext* context, bool is_extern) {
+ast::Function TreeBuilder::function(const Grammar::FunctionContext* context, bool is_extern,
+                                    bool is_abstract) {
   ast::Function built{
       is_extern, name(context->name), parameters(context->takes), type(context->gives),
       context->body != nullptr ? block_expression(context->body) : expression(context->value)};
-  if (!built.body && !is_extern) {
+  if (built.body && is_abstract) {
+    input_.diagnostics.report(diag::AbstractWithBody, built.body->span, built.name.text, "body")
+        .hint("leave out `abstract`: a function with a body can be overridden too");
+  } else if (!built.body && !is_extern && !is_abstract) {
     input_.diagnostics.report(diag::MissingBody, built.name.span, built.name.text)
         .hint("add `{ ... }` or `= ...`; a function that the host supplies is an `extern fn`");
     built.body = make(built.name.span, ast::Error{});
@@ -210,7 +237,7 @@ ast::FormerNames TreeBuilder::former_names(const Grammar::FormerNamesContext* af
   ast::FormerNames names;
   for (const Grammar::FormerNamesContext* context : {after_name, after_type}) {
     if (context == nullptr) continue;
-    for (const antlr4::Token* token : context->names) names.push_back(name(token));
+    for (const Grammar::QualifiedContext* former : context->names) names.push_back(qualified(former));
   }
   return names;
 }
@@ -241,7 +268,7 @@ std::string TreeBuilder::doc_comment(const Context* context) const {
 
 /// Keeps the name that follows the keyword of a declaration.
 ast::Error TreeBuilder::broken_item(const Context* item) const {
-  std::size_t at = item->start->getTokenIndex() + 1;
+  std::size_t at = keyword_index(item);
   const TokenType keyword = lexemes_[at].type;
   if (is_one_of(keyword, Tok::Extern, Tok::Spawn) && lexemes_[at + 1].type != Tok::End) ++at;
   if (keyword == Tok::Let && input_.spelling(lexemes_[at + 1]) == "mut") ++at;
@@ -249,8 +276,8 @@ ast::Error TreeBuilder::broken_item(const Context* item) const {
                                   Tok::Result, Tok::Fn, Tok::Extern, Tok::Signal, Tok::Enum, Tok::Struct,
                                   Tok::Cell, Tok::Behaviour, Tok::Graph, Tok::Spawn, Tok::Action, Tok::Offer,
                                   Tok::Goal, Tok::Choice, Tok::Work, Tok::Fact);
+  if (!declares || lexemes_[at + 1].type != Tok::Name) return {};
   const Lexeme& declared = lexemes_[at + 1];
-  if (!declares || declared.type != Tok::Name) return {};
   return {ast::Name{std::string(input_.spelling(declared)), input_.span(declared)}};
 }
 

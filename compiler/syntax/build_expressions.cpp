@@ -136,8 +136,19 @@ ast::ExprPtr TreeBuilder::apply_suffix(ast::ExprPtr object, const Grammar::Suffi
     case Tok::OpenParen: return make(whole, ast::Call{std::move(object), arguments(suffix->passed)});
     case Tok::OpenSquare: return make(whole, ast::Index{std::move(object), expression(suffix->subscript)});
     case Tok::Bang: return make(whole, ast::Unary{ast::UnaryOp::Unwrap, span(suffix), std::move(object)});
-    default: return make(whole, ast::Field{std::move(object), name(suffix->name), first == Tok::QuestionDot});
+    default: break;
   }
+  if (suffix->values == nullptr)
+    return make(whole, ast::Field{std::move(object), name(suffix->name), first == Tok::QuestionDot});
+  const auto* module = std::get_if<ast::Identifier>(&object->node);
+  if (module == nullptr || first != Tok::Dot) {
+    input_.diagnostics.report(diag::UnexpectedToken, span(suffix->values->start), "an operator", "`{`")
+        .hint("fields follow only the name of a struct, as in `Comb { }` or `bees.Comb { }`");
+    return make(whole, ast::Error{});
+  }
+  const ast::Name type{module->name.text + "." + std::string(spelling(suffix->name)),
+                       join(object->span, span(suffix->name))};
+  return make(whole, ast::StructLiteral{type, each(suffix->values->items, &TreeBuilder::field_value)});
 }
 
 ast::ExprPtr TreeBuilder::primary(const Grammar::PrimaryContext* context) {
@@ -153,7 +164,7 @@ ast::ExprPtr TreeBuilder::primary(const Grammar::PrimaryContext* context) {
     case Tok::False: return make(where, ast::BoolLiteral{false});
     case Tok::None: return make(where, ast::NoneLiteral{});
     case Tok::Self: return make(where, ast::Self{});
-    case Tok::Spawn: return make(where, ast::Spawn{name(context->name), fields()});
+    case Tok::Spawn: return make(where, ast::Spawn{qualified(context->spawned), fields()});
     case Tok::OpenParen: return expression(context->inner);
     case Tok::OpenSquare: return collection(context);
     case Tok::If: return descend(context->branches.size(), context, [&] { return if_chain(context); });
@@ -205,9 +216,9 @@ ast::Argument TreeBuilder::argument(const Grammar::ArgumentContext* context) {
 ast::TypePtr TreeBuilder::type(const Grammar::TypeContext* context) {
   if (context == nullptr) return nullptr;
   auto built = std::make_unique<ast::Type>();
-  built->span = join(span(context), span(context->name != nullptr ? context->name : context->close));
+  built->span = join(span(context), context->name != nullptr ? span(context->name) : span(context->close));
   if (context->name != nullptr) {
-    built->node = ast::NamedType{name(context->name)};
+    built->node = ast::NamedType{qualified(context->name)};
   } else if (context->mapped != nullptr) {
     built->node = ast::MapType{type(context->element), type(context->mapped)};
   } else {

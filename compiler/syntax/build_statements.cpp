@@ -29,8 +29,9 @@ decltype(ast::Stmt::node) TreeBuilder::command(const Grammar::CommandContext* co
     case Tok::Despawn: return ast::Despawn{std::move(value)};
     case Tok::Expect: return ast::Expect{std::move(value)};
     case Tok::Send:
-      return ast::Send{name(context->message->name), arguments(context->message->passed), std::move(value)};
-    case Tok::Emit: return ast::Emit{name(context->message->name), arguments(context->message->passed)};
+      return ast::Send{qualified(context->message->name), arguments(context->message->passed),
+                       std::move(value)};
+    case Tok::Emit: return ast::Emit{qualified(context->message->name), arguments(context->message->passed)};
     case Tok::Break: return ast::Break{};
     case Tok::Continue: return ast::Continue{};
     case Tok::Done: return ast::Done{};

@@ -18,7 +18,9 @@ constexpr auto kLeadingHabits = std::to_array<ForeignSyntaxHint>({
     {" interface trait protocol ", "members that cell types share go in a `behaviour`"},
     {" val local auto int float double bool string ",
      "a variable is written `var name: type = value`, or with `let` if it is a local that never changes"},
-    {" pub public private protected static export ", "there are no modifiers: every declaration is visible"},
+    {" pub public protected static export ", "a declaration is visible everywhere, unless it is `private`"},
+    {" virtual final ", "any const, lazy val, function, action or option can be replaced with `override`"},
+    {" namespace package ", "write `module name` as the file's first declaration"},
     {" use using include require ", "write `import std.name` or `import \"file.gai\"`"},
     {" switch case ", "write `match value { 1 => a; _ => b }`"},
     {" foreach ", "write `for x in xs { ... }`"},
@@ -131,7 +133,9 @@ class Explanation {
   }
 
   [[nodiscard]] std::string expected() const {
-    if (at_start()) return describe_item(failure_.scope);
+    if (at_start() || is_modifier(previous_.type)) return describe_item(failure_.scope);
+    if (previous_.type == Tok::Extend) return "`cell` or `behaviour`";
+    if (previous_.type == Tok::Without) return "`action`, `offer`, `goal`, `choice` or `work`";
     if (expects(Tok::Let)) return "a statement or an expression";
     if (expects_value()) return "an expression";
     if (failure_.in_type && expects(Tok::Name)) return "a type";
@@ -167,6 +171,8 @@ class Explanation {
       return "outside cells, declare a `const` or a `global`";
     if (found_.type == Tok::Let && scope == Scope::Members)
       return "a cell keeps state in a `var`, and derives values with `lazy`";
+    if (word == "private" && scope == Scope::Members)
+      return "all members are public; only a declaration at the top of a file can be `private`";
     if (found_.type == Tok::Const && scope == Scope::Code)
       return "a local that never changes is declared with `let`";
     if (std::string advice = advice_for(kLeadingHabits, word); !advice.empty()) return advice;

@@ -49,6 +49,9 @@ constexpr bool is_one_of(TokenType type, Types... types) {
 
 constexpr bool is_reserved(TokenType type) { return type >= Tok::As && type <= Tok::While; }
 constexpr bool is_word(TokenType type) { return type == Tok::Name || is_reserved(type); }
+constexpr bool is_modifier(TokenType type) {
+  return is_one_of(type, Tok::Private, Tok::Override, Tok::Abstract);
+}
 constexpr bool is_opener(TokenType type) {
   return is_one_of(type, Tok::OpenParen, Tok::OpenSquare, Tok::OpenBrace);
 }

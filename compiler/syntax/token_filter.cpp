@@ -90,6 +90,10 @@ class TokenFilter {
     }
     if (holds_items(frame().scope) && !frame().in_item) {
       begin_item(lexeme);
+    } else if (is_modifier(behind(1)) || is_one_of(behind(1), Tok::Extend, Tok::Without)) {
+      if (lexeme.type == Tok::Name)
+        lexeme.type = find_keyword(leading_keywords(frame().scope), input_.spelling(lexeme));
+      frame().item_keyword = lexeme.type;
     } else if (lexeme.type == Tok::Name) {
       lexeme.type = classify_inner_word(input_.spelling(lexeme));
     }
@@ -161,7 +165,9 @@ class TokenFilter {
 
   [[nodiscard]] bool begins_declaration(const Lexeme& first) const {
     const TokenType type = find_keyword(leading_keywords(Scope::File), input_.spelling(first));
-    if (type == Tok::Spawn) return follows_on_line(2, Tok::Name);
+    if (type == Tok::Spawn) return follows_on_line(ahead(2).type == Tok::Dot ? 4 : 2, Tok::Name);
+    if (is_one_of(type, Tok::Private, Tok::Extend))
+      return word_follows(1) && !is_binary_operator(ahead(1).type);
     if (type == Tok::Setup) return ahead(1).type == Tok::OpenBrace;
     if (type == Tok::Test) return follows_on_line(1, Tok::String);
     return type != Tok::Name && (is_reserved(first.type) || follows_on_line(1, Tok::Name));
@@ -206,8 +212,8 @@ class TokenFilter {
     if (word == "removed" && begins_declared_field() && word_follows(1) && !former_name_follows())
       return Tok::Removed;
     // Two operands never meet, except as the type and the name of `spawn Guard gate`.
-    return after_operand_ && behind(2) != Tok::Spawn ? find_keyword(linking_keywords(), word)
-                                                     : TokenType{Tok::Name};
+    const bool names_cell = behind(behind(2) == Tok::Dot ? 4 : 2) == Tok::Spawn;
+    return after_operand_ && !names_cell ? find_keyword(linking_keywords(), word) : TokenType{Tok::Name};
   }
 
   /// Supplies an empty name for `foo.`, which an editor needs in order to complete it.
@@ -270,10 +276,17 @@ class TokenFilter {
     }
   }
 
+  /// `xs.map { x => x }` is another language's call, and no struct of a module.
+  [[nodiscard]] bool lambda_follows() const {
+    return behind(2) == Tok::Dot && !field_follows() &&
+           !(ahead(1).type == Tok::CloseBrace || is_one_of(ahead(2).type, Tok::Comma, Tok::CloseBrace) ||
+             ahead(2).starts_line);
+  }
+
   Scope scope_of_brace(const Lexeme& brace) {
     if (!after_operand_) return Scope::Code;
     std::vector<Head>& heads = frame().heads;
-    if (heads.empty()) return behind(1) == Tok::Name ? Scope::Fields : Scope::Code;
+    if (heads.empty()) return behind(1) == Tok::Name && !lambda_follows() ? Scope::Fields : Scope::Code;
 
     const Head head = heads.back();
     if (is_one_of(head.keyword, Tok::If, Tok::While, Tok::For, Tok::Match) && behind(1) == Tok::Name &&

@@ -30,9 +30,10 @@ class TreeBuilder {
   ast::Member member(const Grammar::MemberContext* context);
   decltype(ast::Member::node) member_node(const Grammar::MemberContext* context);
   ast::Import imported(const Grammar::DeclarationContext* context);
+  ast::Cell cell(const Grammar::DeclarationContext* context);
   ast::Graph graph(const Grammar::DeclarationContext* context);
-  ast::Var variable(const Grammar::VariableContext* context, const Lexeme& keyword);
-  ast::Function function(const Grammar::FunctionContext* context, bool is_extern);
+  ast::Var variable(const Grammar::VariableContext* context, const Lexeme& keyword, bool is_abstract = false);
+  ast::Function function(const Grammar::FunctionContext* context, bool is_extern, bool is_abstract = false);
   std::vector<ast::Parameter> parameters(const Grammar::ParametersContext* context);
   ast::Parameter parameter(const Grammar::ParameterContext* context);
   ast::Struct record(const Grammar::DeclarationContext* context);
@@ -43,6 +44,17 @@ class TreeBuilder {
   ast::TypePtr type_or_error(const Grammar::TypeContext* context, bool has_value, const ast::Name& owner);
   [[nodiscard]] std::string doc_comment(const Context* context) const;
   [[nodiscard]] ast::Error broken_item(const Context* item) const;
+
+  ast::Name qualified(const Grammar::QualifiedContext* context) const;
+
+  // build_modifiers.cpp
+  bool is_private(const Grammar::DeclarationContext* context);
+  ast::Modifier modifier(const Grammar::MemberContext* context);
+  static bool is_abstract(const Grammar::MemberContext* context);
+  void check_abstract_value(ast::Var& parts, const Lexeme& keyword);
+  std::unique_ptr<ast::Clauses> action_clauses(const Grammar::MemberContext* context, TokenType owner);
+  decltype(ast::Member::node) graph_member(const Grammar::MemberContext* context);
+  ast::Without without(const Grammar::MemberContext* context) const;
 
   // build_brain.cpp
   std::unique_ptr<ast::Clauses> clauses(const Grammar::ClausesContext* context, TokenType owner);
@@ -106,9 +118,11 @@ class TreeBuilder {
   [[nodiscard]] const Lexeme& lexeme(const antlr4::Token* token) const {
     return lexemes_[token->getTokenIndex()];
   }
-  /// The first written token of a declaration, member or clause.
-  [[nodiscard]] const Lexeme& keyword_of(const Context* item) const {
-    return lexemes_[item->start->getTokenIndex() + 1];
+  /// The first written token of a declaration, member or clause, after any modifier.
+  [[nodiscard]] const Lexeme& keyword_of(const Context* item) const { return lexemes_[keyword_index(item)]; }
+  [[nodiscard]] std::size_t keyword_index(const Context* item) const {
+    const std::size_t first = item->start->getTokenIndex() + 1;
+    return is_modifier(lexemes_[first].type) ? first + 1 : first;
   }
   [[nodiscard]] source::Span span(const antlr4::Token* token) const { return input_.span(lexeme(token)); }
   [[nodiscard]] source::Span span(const Context* context) const {

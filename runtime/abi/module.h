@@ -122,15 +122,17 @@ struct Global {
   uint32_t is_const;
   Fault (*initial)(Context*, void* value);
   Tuning tuning;
+  uint32_t is_member;  // it holds a const of a type, which the host reads from a cell
 };
 
-// A lazy val that the host may read as it is now. `row` is ignored for a top-level one.
+// A lazy val or a type's const, which the host may read as it is now. `row` is ignored for a top-level one.
 struct Lazy {
   const char* name;
   const Type* type;
   int32_t cell_type;  // or -1
   uint32_t site;
   Fault (*read)(Context*, int32_t row, void* value);
+  uint32_t is_const;
 };
 
 struct Signal {
@@ -215,7 +217,8 @@ struct Module {
   Array<CellSet> cell_sets;  // one for each type and behaviour, and one for `Cell`
   Array<Around> arounds;
   Array<Entry> entries;
-  Array<const char*> removed;  // cell types, globals and named cells whose stored state may be dropped
+  Array<const char*> removed;  // cell types, globals, named cells and modules whose state may be dropped
+  Array<const char*> modules;  // the names after `module` in the script's files
 };
 
 }  // namespace gai::abi

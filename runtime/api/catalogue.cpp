@@ -136,7 +136,8 @@ void Catalogue::add_members(uint32_t cell_type, gai_cell_type_info& info) {
   for (uint32_t index = 0; index < table_.lazies.size; ++index) {
     const abi::Lazy& lazy = table_.lazies[index];
     if (lazy.cell_type != static_cast<int32_t>(cell_type)) continue;
-    add({lazy.name, types_.add(lazy.type), GAI_ROLE_LAZY, index}, false, lazy.site);
+    add({lazy.name, types_.add(lazy.type), lazy.is_const != 0 ? GAI_ROLE_CONST : GAI_ROLE_LAZY, index}, false,
+        lazy.site);
   }
   publish(arena_, members, info.members, info.member_count);
 }
@@ -150,6 +151,7 @@ void Catalogue::add_globals() {
   };
   for (uint32_t index = 0; index < table_.globals.size; ++index) {
     const abi::Global& global = table_.globals[index];
+    if (global.is_member != 0) continue;
     add({global.name, types_.add(global.type), global.is_const != 0 ? GAI_ROLE_CONST : GAI_ROLE_VAR, index});
   }
   for (uint32_t index = 0; index < table_.lazies.size; ++index) {

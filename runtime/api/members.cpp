@@ -9,6 +9,9 @@
 namespace gai::api {
 namespace {
 
+// A member that has none is computed when it is read.
+bool has_column(const Place& member) { return member.role == GAI_ROLE_VAR || member.role == GAI_ROLE_RESULT; }
+
 // Follows one member from cell to cell. A game does this for every actor in every frame, and cells mostly
 // come in runs of one type. So it keeps that type's column at hand, and a cell costs one look at its slot.
 class MemberCursor {
@@ -45,7 +48,7 @@ class MemberCursor {
     place_ = &member_of(world_.catalogue(), cell_type, member_);
     expect_layout(place_->name, *place_->type, kind_, size_);
     cell_type_ = cell_type;
-    if (place_->role != GAI_ROLE_LAZY) values_ = cells_.at(column(), 0);
+    if (has_column(*place_)) values_ = cells_.at(column(), 0);
   }
 
   const gai_world& world_;
@@ -125,7 +128,7 @@ gai_status gai_get_many(gai_world* world, const gai_cell* cells, size_t count, g
     for (size_t index = 0; index < count; ++index, out += stride) {
       cursor.move_to(cells[index]);
       const Place& place = cursor.place();
-      if (place.role == GAI_ROLE_LAZY) {
+      if (!has_column(place)) {
         if (index == 0) world->lazy_lists.release();
         copy_bytes(out, read_lazy(*world, place, cells[index].id), size);
       } else if (gai::runtime::holds_cells(layout_of(*place.type))) {

@@ -1,7 +1,5 @@
 #include "runtime/snapshot/losses.h"
 
-#include "runtime/snapshot/rejection.h"
-
 namespace gai::runtime {
 namespace {
 
@@ -25,7 +23,41 @@ const char* likeliest_new_name(const abi::CellType& was, const abi::Module& modu
   return name;
 }
 
+bool is_in_module(std::string_view name, std::string_view module) {
+  return name.size() > module.size() && name.starts_with(module) && name[module.size()] == '.';
+}
+
 }  // namespace
+
+bool is_removed(abi::Array<const char*> removed, std::string_view name) {
+  return std::ranges::any_of(removed,
+                             [&](const char* gone) { return name == gone || is_in_module(name, gone); });
+}
+
+void report_missing_modules(Report& report, const abi::Module& old, const abi::Module& module) {
+  for (const char* name : old.modules) {
+    if (!has_name(module.modules, name))
+      report.add(Change::Kind::Dropped, QualifiedName(name), "the module `%s` is missing");
+  }
+}
+
+void reject_with_missing_module(const Rejection& rejection, const abi::Module& old,
+                                const abi::Module& module) {
+  Rejection named{rejection.reason, {}};
+  size_t length = 0;
+  for (const char* name : old.modules) {
+    if (has_name(module.modules, name) || has_name(module.removed, name) || length > named.message.size() / 2)
+      continue;
+    length +=
+        std::snprintf(&named.message[length], named.message.size() - length,
+                      "the module `%.60s` is missing (import it, or write `removed %.60s` to go on without "
+                      "it); ",
+                      name, name);
+  }
+  const std::string_view cause = rejection.message.data();
+  cause.copy(&named.message[length], named.message.size() - length - 1);
+  throw Rejection(named);
+}
 
 std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const abi::Type& now,
                                                      const Matching& fields) {

@@ -5,8 +5,10 @@
 
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 
 #include "runtime/snapshot/matching.h"
+#include "runtime/snapshot/rejection.h"
 #include "runtime/snapshot/report.h"
 
 namespace gai::runtime {
@@ -15,6 +17,9 @@ struct SuspectedRename {
   const char* dropped;
   const char* added;
 };
+
+// Whether `removed` has the name, or the module that it begins with.
+bool is_removed(abi::Array<const char*> removed, std::string_view name);
 
 // `could_replace(was, now)` tells whether a new declaration is of the kind and the type of a dropped one. Of
 // several such, the one at the nearest place in the script is suggested.
@@ -26,7 +31,7 @@ std::optional<SuspectedRename> find_suspected_rename(abi::Array<Declaration> old
                                                      CouldReplace could_replace) {
   for (int64_t old_index = 0; old_index < std::ssize(matching.new_of); ++old_index) {
     const Declaration& was = old_items[old_index];
-    if (matching.new_of[old_index] != kNoMatch || has_name(removed, was.name)) continue;
+    if (matching.new_of[old_index] != kNoMatch || is_removed(removed, was.name)) continue;
     std::optional<int64_t> best;
     for (int64_t index = 0; index < std::ssize(matching.old_of); ++index) {
       if (matching.old_of[index] != kNoMatch || !could_replace(was, new_items[index])) continue;
@@ -40,6 +45,12 @@ std::optional<SuspectedRename> find_suspected_rename(abi::Array<Declaration> old
 // Among the fields of a struct, or the vars in a cell type's record.
 std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const abi::Type& now,
                                                      const Matching& fields);
+
+// Reports each module that the old script has and the new one lacks.
+void report_missing_modules(Report& report, const abi::Module& old, const abi::Module& module);
+// Puts a missing module, as the likely cause, in front of a refusal.
+[[noreturn]] void reject_with_missing_module(const Rejection& rejection, const abi::Module& old,
+                                             const abi::Module& module);
 
 // These throw a Rejection that says what to write. `owner` is null at the top level.
 [[noreturn]] void reject_lost_value(const SuspectedRename& rename, const char* owner);

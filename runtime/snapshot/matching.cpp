@@ -31,6 +31,15 @@ class OldNames {
     return found != sorted_.end() && key_of(*found) == key ? *found : kNoMatch;
   }
 
+  // Actions that `super` runs have the name of their override, and pair up in order.
+  int32_t find_unmatched(const char* name, int32_t scope, const Matching& matching) const {
+    const auto same_name =
+        std::ranges::equal_range(sorted_, Key(name, scope), {}, [&](int32_t index) { return key_of(index); });
+    const auto found =
+        std::ranges::find(same_name, kNoMatch, [&](int32_t index) { return matching.new_of[index]; });
+    return found == same_name.end() ? kNoMatch : *found;
+  }
+
   // Whether the old script has made the rename from `now.was[position]` already. If it still has a
   // declaration of that name, that is then an unrelated one.
   bool is_renamed_already(const Naming& now, size_t position) const {
@@ -91,7 +100,7 @@ Matching match_namings(std::span<const Naming> old_names, std::span<const Naming
   }
   for (int32_t index = 0; index < std::ssize(new_names); ++index) {
     const Naming& now = new_names[index];
-    if (now.name != nullptr) matching.pair_up(old.find(now.name, now.scope), index);
+    if (now.name != nullptr) matching.pair_up(old.find_unmatched(now.name, now.scope, matching), index);
   }
   return matching;
 }

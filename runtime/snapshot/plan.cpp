@@ -50,7 +50,7 @@ class MigrationPlanner {
           report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the brain of `%s`");
         }
       } else {
-        if (cells > 0 && !has_name(new_.removed, was.name))
+        if (cells > 0 && !is_removed(new_.removed, was.name))
           reject_lost_cells(was, cells, new_, plan_.cell_types);
         report_.add(Change::Kind::Dropped, QualifiedName(was.name), "dropped the type `%s`, with %d cell%s",
                     cells, plural_s(cells));
@@ -203,7 +203,12 @@ class MigrationPlanner {
 }  // namespace
 
 MigrationPlan plan_migration(const Image& old, const abi::Module& module, Report& report, Arena& arena) {
-  return MigrationPlanner(old, module, report, arena).plan();
+  report_missing_modules(report, *old.schema, module);
+  try {
+    return MigrationPlanner(old, module, report, arena).plan();
+  } catch (const Rejection& rejection) {
+    reject_with_missing_module(rejection, *old.schema, module);
+  }
 }
 
 }  // namespace gai::runtime

@@ -38,6 +38,7 @@ class SchemaWriter {
     }
     out_.count(module.graphs.size);
     for (const abi::Graph& graph : module.graphs) write_name(out_, graph.name);
+    write_names(out_, module.modules);
   }
 
  private:
@@ -85,6 +86,7 @@ class SchemaReader {
     module.signals = each<abi::Signal>([&] { return read_signal(); });
     module.named_cells = each<abi::NamedCell>([&] { return read_named_cell(module.cell_types.size); });
     module.graphs = each<abi::Graph>([&] { return abi::Graph{.name = name()}; });
+    if (in_.version() >= 2) module.modules = read_names(in_, arena_);
     for (const SavedType& saved : types_) {
       expect_valid(saved.cell_types.size == 0 || *(saved.cell_types.end() - 1) < module.cell_types.size,
                    "a reference is to an unknown cell type");

@@ -96,6 +96,16 @@ const Name* Analysis::declaration_at(source::Span span) const {
   return nullptr;
 }
 
+const source::Span* Analysis::replaced_by(source::Span declaration) const {
+  const auto found = std::ranges::find(index_.overrides, declaration, &check::Index::Override::declaration);
+  return found == index_.overrides.end() ? nullptr : &found->replaced;
+}
+
+source::Span Analysis::first_version(source::Span declaration) const {
+  while (const source::Span* replaced = replaced_by(declaration)) declaration = *replaced;
+  return declaration;
+}
+
 std::string Analysis::type_text(check::TypeRef type) const {
   const bool has_values = type != nullptr && !type->is(check::TypeKind::Error) &&
                           !type->is(check::TypeKind::Unit) && !type->is(check::TypeKind::Never);

@@ -47,6 +47,10 @@ class Analysis {
   // The name in the root that the cursor is in or just after; or null.
   const Name* name_at(uint32_t offset) const;
   const Name* declaration_at(source::Span span) const;
+  // The declaration that an override replaces; or null.
+  const source::Span* replaced_by(source::Span declaration) const;
+  // The declaration at the end of that chain, which all overrides of one member share.
+  source::Span first_version(source::Span declaration) const;
   // Empty for a type that is unknown or has no values.
   std::string type_text(check::TypeRef type) const;
 

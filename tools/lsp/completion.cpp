@@ -28,6 +28,7 @@ CompletionKind completion_kind(NameKind kind) {
     case NameKind::Struct: return CompletionKind::Struct;
     case NameKind::Cell: return CompletionKind::Class;
     case NameKind::Behaviour: return CompletionKind::Interface;
+    case NameKind::Module:
     case NameKind::Graph: return CompletionKind::Module;
     case NameKind::Action: return CompletionKind::Method;
     default: return CompletionKind::Variable;
@@ -42,9 +43,13 @@ class Completer {
   std::vector<Completion> run() {
     const Word& word = words_[at_];
     const Word& previous = words_[at_ - 1];
-    const Word& leader = words_[words_.item_start(at_)];
+    const Word& leader = leading_keyword();
     if (word.begins_item && word.scope != Scope::Round && word.scope != Scope::Square) {
       offer_first_words(word.scope);
+    } else if (previous.is("private", "override", "abstract", "extend", "without")) {
+      offer_after_modifier(previous);
+    } else if (is_name_to_replace()) {
+      offer_included(previous);
     } else if (leader.is("import")) {
       offer_modules(previous.is(".") ? "" : "std.");
     } else if (leader.is("do") && word.scope == Scope::Clauses) {
@@ -52,6 +57,10 @@ class Completer {
       if (!previous.is(".") && surroundings_.clause_owner(at_) == "offer") offer_kinds({NameKind::Local});
     } else if (previous.is(".", "?.")) {
       offer(surroundings_.members_before(at_));
+    } else if (leader.is("extend")) {
+      offer_kinds({previous.is("cell") ? NameKind::Cell : NameKind::Behaviour});
+    } else if (leader.is("graph") && leader.scope == Scope::Members && previous.is("=")) {
+      offer_kinds({NameKind::Graph});
     } else if (leader.is("cell", "behaviour", "behavior")) {
       if (previous.is(":", ",")) offer_kinds({NameKind::Behaviour});
       if (may_give_former_name(leader)) offer_keywords({"was"});
@@ -64,6 +73,34 @@ class Completer {
   }
 
  private:
+  const Word& leading_keyword() const { return words_[words_.keyword_of(words_.item_start(at_))]; }
+
+  void offer_after_modifier(const Word& modifier) {
+    if (modifier.is("extend")) offer_keywords({"cell", "behaviour"});
+    if (modifier.is("private"))
+      offer_keywords({"const", "global", "lazy", "signal", "fn", "extern", "enum", "struct", "cell",
+                      "behaviour", "graph", "spawn"});
+    if (modifier.is("override", "abstract"))
+      offer_keywords({"const", "lazy", "result", "fn", "graph", "action"});
+    if (modifier.is("override", "without")) offer_keywords({"action", "offer", "goal", "choice", "work"});
+    if (modifier.is("override")) offer_keywords({"extern"});
+  }
+
+  // After `override lazy` or `without choice`.
+  bool is_name_to_replace() const {
+    const size_t keyword = words_[at_ - 2].is("extern") ? at_ - 2 : at_ - 1;
+    return words_[keyword - 1].is("override", "without") && !words_[at_ - 1].is("extern");
+  }
+
+  // Those that were declared with the same keyword.
+  void offer_included(const Word& keyword) {
+    for (const Meaning& meaning : surroundings_.included(at_)) {
+      const Words& declaring = analysis_.words(meaning.declaration->span.file);
+      const size_t name = declaring.at(meaning.declaration->span.begin).value_or(0);
+      if (declaring[name - 1].text == keyword.text) offer({meaning});
+    }
+  }
+
   void offer_first_words(Scope scope) {
     if (scope == Scope::Clauses) {
       for (const Term& term : clauses_for(surroundings_.clause_owner(at_))) {
@@ -99,7 +136,7 @@ class Completer {
     } else if (previous.is("extern")) {
       offer_keywords({"fn", previous.scope == Scope::File ? "graph" : "action"});
     } else if (previous.ends_operand()) {
-      offer_linking_words(words_[words_.item_start(at_)]);
+      offer_linking_words(leading_keyword());
     } else {
       return false;
     }
@@ -154,7 +191,7 @@ class Completer {
     if (previous.is("for")) return &previous == &leader;
     return previous.is("let", "var", "const", "global", "lazy", "result", "fn", "signal", "enum", "struct",
                        "graph", "action", "offer", "goal", "choice", "work", "fact", "layer", "was",
-                       "removed", "test", "setup");
+                       "removed", "test", "setup", "module");
   }
 
   void offer_values() {
@@ -168,7 +205,8 @@ class Completer {
 
   void offer_kinds(std::initializer_list<NameKind> kinds) {
     for (const Meaning& meaning : surroundings_.in_scope(at_)) {
-      if (std::ranges::find(kinds, meaning.kind) != kinds.end()) offer({meaning});
+      if (meaning.kind == NameKind::Module || std::ranges::find(kinds, meaning.kind) != kinds.end())
+        offer({meaning});
     }
   }
 

@@ -33,6 +33,8 @@ std::string signature_of(const Analysis& analysis, const Name& name) {
   const std::string spelling(words[at].text);
   const std::string type = analysis.type_text(name.type);
   std::string typed = type.empty() ? spelling : spelling + ": " + type;
+  const size_t keyword = words.keyword_of(start);
+  const std::string modifier = keyword == start ? "" : std::string(words[start].text) + " ";
   const auto never = [](const Word&) { return false; };
   const auto at_body = [](const Word& word) { return word.is("{", "="); };
 
@@ -45,13 +47,13 @@ std::string signature_of(const Analysis& analysis, const Name& name) {
     case NameKind::Lazy:
     case NameKind::Result:
     case NameKind::Var:
-    case NameKind::Fact: return std::string(words[start].text) + " " + typed;
+    case NameKind::Fact: return modifier + std::string(words[keyword].text) + " " + typed;
     case NameKind::Const: {
       const std::string whole = quote_item(words, start, never);
       const size_t value = whole.find('=');
-      return "const " + typed + (value == std::string::npos ? "" : " " + whole.substr(value));
+      return modifier + "const " + typed + (value == std::string::npos ? "" : " " + whole.substr(value));
     }
-    case NameKind::Case: return std::string(words[start + 1].text) + "." + spelling;
+    case NameKind::Case: return std::string(words[keyword + 1].text) + "." + spelling;
     case NameKind::Enum:
     case NameKind::Struct: return quote_item(words, start, never);
     case NameKind::Graph: return quote_item(words, start, [](const Word& word) { return word.is("{"); });

@@ -1,6 +1,7 @@
 #include "tools/lsp/meanings.h"
 
 #include <algorithm>
+#include <array>
 
 namespace gai::tools::lsp {
 namespace {
@@ -37,26 +38,66 @@ void CursorContext::add(Meanings& meanings, source::Span declaration) const {
   }
 }
 
-void CursorContext::add_members(Meanings& meanings, const check::Class& type) const {
-  for (const check::MemberId id : type.members) add(meanings, analysis_.program().members[id].span);
-  for (const check::FunctionId id : type.functions) add(meanings, analysis_.program().functions[id].span);
-}
-
-const check::Class* CursorContext::class_named(std::string_view name) const {
-  const check::Class* found = nullptr;
-  for (const check::Class& type : analysis_.program().classes) {
-    if (type.name == name && (found == nullptr || analysis_.standard_module(found->span.file))) found = &type;
+// In the order of the type's members, each as its latest override.
+void CursorContext::add_members(Meanings& meanings, check::ClassId type) const {
+  const check::Program& program = analysis_.program();
+  std::map<std::string_view, size_t> places;
+  for (const check::MemberId id : program.classes[type].members)
+    places.try_emplace(analysis_.sources().text(program.members[id].span), places.size());
+  for (const check::FunctionId id : program.classes[type].functions)
+    places.try_emplace(analysis_.sources().text(program.functions[id].span), places.size());
+  Meanings members;
+  for (const check::Index::MemberName& member : analysis_.index().members) {
+    if (member.owner == type) add(members, member.declaration);
   }
-  return found;
+  std::erase_if(members, [](const Meaning& one) {
+    return one.kind == NameKind::Action || one.kind == NameKind::Option;
+  });
+  for (const Meaning& member : members) places.try_emplace(member.name, places.size());
+  Meanings ordered = members;
+  std::ranges::sort(ordered, {}, [&](const Meaning& member) { return places.at(member.name); });
+  append(meanings, ordered);
 }
 
-const check::Class* CursorContext::class_round(size_t at) const {
-  const size_t start = words_.item_start(at, syntax::Scope::File);
-  return words_[start].is("cell", "behaviour", "behavior") ? class_named(words_[start + 1].text) : nullptr;
+Meanings CursorContext::top_level(std::optional<std::string_view> module) const {
+  const std::string_view own_module = words_[0].is("module") ? words_[1].text : "";
+  // Each hides those after it.
+  enum Place : uint8_t { kPrivate, kOwnModule, kShared, kStandard, kUnseen };
+  const auto place_of = [&](const check::Index::TopLevelName& name) {
+    if (module) return !name.is_private && name.module == *module ? kShared : kUnseen;
+    if (name.is_private) return name.declaration.file == Analysis::kRoot ? kPrivate : kUnseen;
+    if (name.module.empty()) return kShared;
+    return name.module == own_module ? kOwnModule : name.module == "std" ? kStandard : kUnseen;
+  };
+  std::array<Meanings, kUnseen + 1> by_place;
+  for (const check::Index::TopLevelName& name : analysis_.index().top_level)
+    add(by_place[place_of(name)], name.declaration);
+  Meanings meanings;
+  for (const Meanings& some : std::span(by_place).first(kUnseen)) append(meanings, some);
+  for (const Name& name : module ? std::span<const Name>() : analysis_.names()) {
+    if (name.kind == NameKind::Module && name.span == name.declaration) add(meanings, name.span);
+  }
+  return meanings;
+}
+
+check::TypeRef CursorContext::type_named(size_t at, std::initializer_list<NameKind> kinds) const {
+  for (const Meaning& meaning : words_[at - 1].is(".") ? top_level(words_[at - 2].text) : top_level()) {
+    if (meaning.name == words_[at].text && std::ranges::count(kinds, meaning.kind) > 0) return meaning.type;
+  }
+  return nullptr;
+}
+
+std::optional<check::ClassId> CursorContext::class_round(size_t at) const {
+  size_t keyword = words_.keyword_of(words_.item_start(at, syntax::Scope::File));
+  if (words_[keyword].is("extend")) ++keyword;
+  if (!words_[keyword].is("cell", "behaviour", "behavior")) return std::nullopt;
+  const check::TypeRef type = type_named(words_.path_end(keyword + 1), {NameKind::Cell, NameKind::Behaviour});
+  return type != nullptr ? std::optional(type->class_id()) : std::nullopt;
 }
 
 bool CursorContext::makes_graph(size_t at) const {
-  return words_[at].scope == syntax::Scope::File && words_[words_.item_start(at)].is("graph");
+  return words_[at].scope == syntax::Scope::File &&
+         words_[words_.keyword_of(words_.item_start(at))].is("graph");
 }
 
 Meanings CursorContext::in_scope(size_t at) const {
@@ -72,29 +113,8 @@ Meanings CursorContext::in_scope(size_t at) const {
   std::ranges::sort(meanings, std::greater(), [](const Meaning& local) {
     return local.declaration == nullptr ? 0 : local.declaration->span.begin;
   });
-  if (const check::Class* type = class_round(at)) add_members(meanings, *type);
-
-  Meanings top;
-  const auto add_all = [&](const auto& table) {
-    for (const auto& item : table) add(top, item.span);
-  };
-  add_all(program.globals);
-  add_all(program.named_cells);
-  add_all(program.graphs);
-  for (const check::Function& function : program.functions) {
-    if (!function.owner) add(top, function.span);
-  }
-  add_all(program.classes);
-  add_all(program.enums);
-  add_all(program.structs);
-  add_all(program.signals);
-  const auto is_standard = [&](const Meaning& meaning) {
-    return analysis_.standard_module(meaning.declaration->span.file).has_value();
-  };
-  std::ranges::sort(top, {}, [&](const Meaning& meaning) {
-    return std::pair(is_standard(meaning), std::string_view(meaning.name));
-  });
-  append(meanings, top);
+  if (const auto type = class_round(at)) add_members(meanings, *type);
+  append(meanings, top_level());
   if (makes_graph(at)) append(meanings, built_in_meanings(Family::GraphMaker));
   for (const Family family : {Family::Value, Family::Function, Family::Type})
     append(meanings, built_in_meanings(family));
@@ -114,7 +134,10 @@ Meanings CursorContext::members_of(check::TypeRef type) const {
     case TypeKind::Arrow: add_axes("xy"); break;
     case TypeKind::Point3:
     case TypeKind::Arrow3: add_axes("xyz"); break;
-    case TypeKind::Class: add_members(meanings, program.classes[type->class_id()]); break;
+    case TypeKind::Class:
+      add_members(meanings, type->class_id());
+      std::erase_if(meanings, [](const Meaning& member) { return member.kind == NameKind::Graph; });
+      break;
     case TypeKind::Map: return built_in_meanings(Family::MapMethod);
     case TypeKind::Struct:
       for (const check::Field& field : program.structs[type->struct_id()].fields) add(meanings, field.span);
@@ -131,9 +154,25 @@ Meanings CursorContext::members_of(check::TypeRef type) const {
 Meanings CursorContext::members_before(size_t at) const { return members_before(at, 0); }
 
 Meanings CursorContext::members_before(size_t at, int depth) const {
-  if (makes_graph(at)) return built_in_meanings(Family::GraphChange);
+  // Only a name, or one of a module, can be something other than a value.
+  const bool is_name = !words_[at - 3].is(".", "?.") || !words_[at - 5].is(".", "?.");
   const std::optional<Meaning> object =
-      words_[at - 3].is(".", "?.") ? std::nullopt : meaning_of(at - 2, depth);
+      is_name && depth <= kMaxChain ? meaning_of(at - 2, depth + 1) : std::nullopt;
+  if (object ? object->kind == NameKind::Module : words_[at - 2].text == "std")
+    return top_level(words_[at - 2].text);
+  if (makes_graph(at)) return built_in_meanings(Family::GraphChange);
+  if (!object && words_[at - 2].text == "super") {
+    Meanings replaceable = included(at);
+    std::erase_if(replaceable, [](const Meaning& one) {
+      return one.kind == NameKind::Option || one.kind == NameKind::Graph;
+    });
+    return replaceable;
+  }
+  if (object && (object->kind == NameKind::Cell || object->kind == NameKind::Behaviour)) {
+    Meanings consts = members_of(object->type);
+    std::erase_if(consts, [](const Meaning& member) { return member.kind != NameKind::Const; });
+    return consts;
+  }
   if (object && object->kind == NameKind::Graph) return built_in_meanings(Family::GraphMethod);
   if (!object || object->kind != NameKind::Enum)
     return members_of(unwrapped(type_ending_at(at - 2, depth + 1)));
@@ -150,35 +189,57 @@ Meanings CursorContext::members_before(size_t at, int depth) const {
 
 Meanings CursorContext::fields_round(size_t at) const {
   const size_t last = words_.name_before(words_.opener(at));
+  const size_t first = words_.path_start(last);
+  const bool is_named_cell = words_[words_.path_start(first - 1) - 1].is("spawn");
   Meanings fields;
-  if (words_[last - 1].is("spawn") || words_[last - 2].is("spawn")) {
-    const size_t name = words_[last - 1].is("spawn") ? last : last - 1;
-    if (const check::Class* type = class_named(words_[name].text)) add_members(fields, *type);
+  if (words_[first - 1].is("spawn") || is_named_cell) {
+    const check::TypeRef type = type_named(words_[first - 1].is("spawn") ? last : last - 1, {NameKind::Cell});
+    if (type != nullptr) add_members(fields, type->class_id());
     std::erase_if(fields, [](const Meaning& member) { return member.kind != NameKind::Var; });
-  } else if (!words_[last - 1].is("struct")) {
-    for (const check::Struct& type : analysis_.program().structs) {
-      if (type.name != words_[last].text) continue;
-      for (const check::Field& field : type.fields) add(fields, field.span);
-    }
+  } else if (!words_[first - 1].is("struct")) {
+    fields = members_of(type_named(last, {NameKind::Struct}));
   }
   return fields;
 }
 
 Meanings CursorContext::actions(size_t at) const {
-  const check::Class* type = class_round(at);
-  if (words_[at - 1].is(".")) {
+  std::optional<check::ClassId> type = class_round(at);
+  if (words_[at - 1].is(".") && words_[at - 2].text != "super") {
     const check::TypeRef worker = type_ending_at(at - 2);
-    type = worker != nullptr && worker->is(TypeKind::Class) ? &analysis_.program().classes[worker->class_id()]
-                                                            : nullptr;
+    type =
+        worker != nullptr && worker->is(TypeKind::Class) ? std::optional(worker->class_id()) : std::nullopt;
   }
   Meanings meanings;
-  if (type == nullptr) return meanings;
-  for (const check::ActionId id : type->brain.actions) add(meanings, analysis_.program().actions[id].span);
+  if (!type) return meanings;
+  const check::Program& program = analysis_.program();
+  for (const check::ActionId id : program.classes[*type].brain.actions)
+    add(meanings, program.actions[id].span);
+  return meanings;
+}
+
+Meanings CursorContext::included(size_t at) const {
+  const std::optional<check::ClassId> type = class_round(at);
+  const size_t start = words_.item_start(at, syntax::Scope::File);
+  size_t end = at + 1;
+  while (end < words_.size() && !(words_[end].begins_item && words_[end].scope == syntax::Scope::File)) ++end;
+  const auto is_own = [&](source::Span name) {
+    return name.file == Analysis::kRoot && name.begin >= words_[start].span.begin &&
+           name.end <= words_[end - 1].span.end;
+  };
+  Meanings meanings;
+  for (const check::Index::MemberName& member : analysis_.index().members) {
+    if (member.owner != type) continue;
+    const source::Span* declaration = &member.declaration;
+    while (declaration != nullptr && is_own(*declaration)) declaration = analysis_.replaced_by(*declaration);
+    if (declaration != nullptr) add(meanings, *declaration);
+  }
+  std::erase_if(meanings,
+                [](const Meaning& one) { return one.kind == NameKind::Var || one.kind == NameKind::Fact; });
   return meanings;
 }
 
 std::string_view CursorContext::clause_owner(size_t at) const {
-  const size_t start = words_.item_start(at, syntax::Scope::Members);
+  const size_t start = words_.keyword_of(words_.item_start(at, syntax::Scope::Members));
   return words_[words_[start].is("extern") ? start + 1 : start].text;
 }
 
@@ -215,9 +276,8 @@ check::TypeRef CursorContext::type_ending_at(size_t at, int depth) const {
   if (const check::TypeRef type = indexed_type(at)) return type;
 
   if (word.is("self")) {
-    const check::Class* type = class_round(at);
-    const Name* name = type == nullptr ? nullptr : analysis_.declaration_at(type->span);
-    return name == nullptr ? nullptr : name->type;
+    const std::optional<check::ClassId> type = class_round(at);
+    return type ? analysis_.program().types.of(*type) : nullptr;
   }
   if (word.is("!")) return unwrapped(type_ending_at(at - 1, depth + 1));
   if (word.is("]")) {

@@ -31,6 +31,8 @@ class CursorContext {
   Meanings fields_round(size_t at) const;
   // What a `do` can run: the cell's own actions or, after `worker.`, the worker's.
   Meanings actions(size_t at) const;
+  // What the type round the word includes, and so can override or leave out.
+  Meanings included(size_t at) const;
   // "action", "goal" and so on, for a word among clauses.
   std::string_view clause_owner(size_t at) const;
 
@@ -39,9 +41,12 @@ class CursorContext {
 
  private:
   void add(Meanings& meanings, source::Span declaration) const;
-  void add_members(Meanings& meanings, const check::Class& type) const;
-  const check::Class* class_named(std::string_view name) const;
-  const check::Class* class_round(size_t at) const;
+  void add_members(Meanings& meanings, check::ClassId type) const;
+  // What the root sees at the top level or, with a module's name, in that module.
+  Meanings top_level(std::optional<std::string_view> module = std::nullopt) const;
+  // The top-level declaration of one of these kinds whose name, such as `bees.Hive`, ends with the word.
+  check::TypeRef type_named(size_t at, std::initializer_list<check::NameKind> kinds) const;
+  std::optional<check::ClassId> class_round(size_t at) const;
   bool makes_graph(size_t at) const;
   Meanings members_of(check::TypeRef type) const;
   Meanings members_before(size_t at, int depth) const;

@@ -24,6 +24,8 @@ class Outliner {
   void operator()(const ast::Action& node) { add(node.name, SymbolKind::Method); }
   void operator()(const ast::Option& node) { add(node.name, SymbolKind::Method); }
   void operator()(const ast::Graph& node) { add(node.name, SymbolKind::Object); }
+  void operator()(const ast::GraphMember& node) { add(node.name, SymbolKind::Object); }
+  void operator()(const ast::Extension& node) { (*this)(node.body); }
   void operator()(const ast::NamedSpawn& node) { add(node.name, SymbolKind::Object); }
   void operator()(const ast::Test& node) { add(node.title, SymbolKind::Function); }
   void operator()(const ast::Setup& /*node*/) { add(keyword("setup"), SymbolKind::Function); }

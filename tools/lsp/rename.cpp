@@ -29,7 +29,7 @@ void add_replacements(const Analysis& script, source::Span declaration, const st
   const std::span<const Name> names = script.names();
   for (size_t at = 0; at < names.size(); ++at) {
     const source::Span span = names[at].span;
-    if (names[at].declaration != declaration) continue;
+    if (script.first_version(names[at].declaration) != declaration) continue;
     // In `Crop { stages }` one word is both the field and the value, so it has to be written out as `field:
     // value`.
     const std::string_view old_name = script.sources().text(span);
@@ -100,7 +100,7 @@ void require_same_meaning(const Analysis& before, const Analysis& after, const s
 const Name& renamable_name(const Workspace& workspace, const Analysis& analysis, uint32_t offset) {
   const Name* name = analysis.name_at(offset);
   if (name == nullptr) throw Refusal("only a name that a script declares can be renamed");
-  if (workspace.is_standard(analysis, name->declaration.file)) {
+  if (workspace.is_standard(analysis, first_declaration(analysis, *name).declaration.file)) {
     throw Refusal("`" + std::string(analysis.sources().text(name->span)) +
                   "` belongs to the standard library");
   }
@@ -109,7 +109,7 @@ const Name& renamable_name(const Workspace& workspace, const Analysis& analysis,
 
 std::map<std::string, std::vector<TextEdit>> rename(Workspace& workspace, const Analysis& analysis,
                                                     uint32_t offset, const std::string& new_name) {
-  const Name& name = renamable_name(workspace, analysis, offset);
+  const Name& name = first_declaration(analysis, renamable_name(workspace, analysis, offset));
   require_name(new_name, name.kind);
   if (analysis.sources().text(name.span) == new_name) return {};
 

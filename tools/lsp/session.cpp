@@ -146,6 +146,13 @@ Json on_definition(const Query& query) {
   return found ? json_of(query.workspace, *found) : Json();
 }
 
+Json on_implementation(const Query& query) {
+  Json all = Json::array();
+  for (const Location& location : find_overrides(query.workspace, query.analysis, query.offset()))
+    all.push_back(json_of(query.workspace, location));
+  return all;
+}
+
 Json on_references(const Query& query) {
   const bool with_declaration = lookup(query.params, {"context", "includeDeclaration"}) == true;
   Json all = Json::array();
@@ -222,6 +229,7 @@ struct Method {
 constexpr Method kMethods[] = {
     {"textDocument/hover", on_hover},
     {"textDocument/definition", on_definition},
+    {"textDocument/implementation", on_implementation},
     {"textDocument/references", on_references},
     {"textDocument/documentHighlight", on_highlight},
     {"textDocument/prepareRename", on_prepare_rename},
@@ -272,6 +280,7 @@ Json initialize(Session& session, const Json& params) {
       {"textDocumentSync", {{"openClose", true}, {"change", kWholeText}, {"save", true}}},
       {"hoverProvider", true},
       {"definitionProvider", true},
+      {"implementationProvider", true},
       {"referencesProvider", true},
       {"documentHighlightProvider", true},
       {"renameProvider", prepares_renames ? Json{{"prepareProvider", true}} : Json(true)},

@@ -40,8 +40,18 @@ size_t Words::item_start(size_t at, syntax::Scope scope) const {
 }
 
 size_t Words::name_before(size_t at) const {
-  while ((*this)[at - 2].is("was")) at -= 2;
+  while ((*this)[path_start(at - 1) - 1].is("was")) at = path_start(at - 1) - 1;
   return at - 1;
+}
+
+size_t Words::path_start(size_t at) const {
+  while ((*this)[at - 1].is(".")) at -= 2;
+  return at;
+}
+
+size_t Words::path_end(size_t at) const {
+  while ((*this)[at + 1].is(".")) at += 2;
+  return at;
 }
 
 size_t Words::opener(size_t at) const {

@@ -36,6 +36,13 @@ class Words {
   size_t item_start(size_t at) const;
   // The same, for the latest item that began in `scope`.
   size_t item_start(size_t at, syntax::Scope scope) const;
+  // The keyword of the item that begins at `start`, which follows any `private`, `override` or `abstract`.
+  size_t keyword_of(size_t start) const {
+    return (*this)[start].is("private", "override", "abstract") ? start + 1 : start;
+  }
+  // The first and the last word of a name such as `bees.Hive`.
+  size_t path_start(size_t at) const;
+  size_t path_end(size_t at) const;
   // The bracket that encloses the word or, for a closing bracket, its partner.
   size_t opener(size_t at) const;
   // The word before this one, leaving out any `was old_name`.

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "compiler/check/code/code.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
@@ -44,7 +46,38 @@ ExprRef struct_field(Context& cx, ExprRef object, const ast::Name& name, Span sp
   return cx.make(Op::Field, type, span, {object}, static_cast<int32_t>(found - fields.begin()));
 }
 
+bool names_super(const Context& cx, const ast::Expr& object) {
+  const auto* identifier = std::get_if<ast::Identifier>(&object.node);
+  return identifier != nullptr && is_super(cx, identifier->name);
+}
+
+std::optional<Symbol> named_class(Context& cx, const ast::Expr& object) {
+  const auto cell_type = named(cx, object, NameKind::Cell);
+  return cell_type ? cell_type : named(cx, object, NameKind::Behaviour);
+}
+
+// `Heavy.sight`
+ExprRef const_of_class(Context& cx, ClassId type, const ast::Name& name, Span span) {
+  const Namespace& names = cx.classes[type].names;
+  const auto symbol =
+      name.text.empty() ? std::nullopt : resolve_member(cx, type, names, name, {{NameKind::Const}, "const"});
+  if (!symbol) return cx.error(span);
+  const ExprRef value = read_const(cx, type, *version_at(cx, symbol->span), false, span);
+  if (failed(value) || !cx.abstract_consts.contains(value->as<GlobalId>())) return value;
+  if (cx.program.classes[type].is_behaviour) {
+    cx.report(diag::NoDefinition, span, cx.program.classes[type].name + "." + name.text,
+              "is abstract or reads an abstract const")
+        .hint("read it from a cell, or from a cell type");
+  }
+  return cx.error(span);
+}
+
 }  // namespace
+
+bool is_path(Context& cx, const ast::Field& field) {
+  return name_in(cx, field) || named(cx, *field.object, NameKind::Enum) || named_class(cx, *field.object) ||
+         names_super(cx, *field.object);
+}
 
 ExprRef flatten(Context& cx, ExprRef value) {
   const TypeRef inner = without_optional(value->type);
@@ -65,10 +98,11 @@ ExprRef field_of(Context& cx, ExprRef object, const ast::Name& name, Span span) 
   if (failed(type) || name.text.empty()) return cx.error(span);
   if (type->is(TypeKind::Optional)) return report_may_be_none(cx, object);
   if (type->is(TypeKind::Class)) {
-    const Wanted wanted{{NameKind::Var, NameKind::Lazy, NameKind::Result, NameKind::Fact}, "member"};
+    const Wanted wanted{{NameKind::Var, NameKind::Const, NameKind::Lazy, NameKind::Result, NameKind::Fact},
+                        "member"};
     const auto symbol =
         resolve_member(cx, type->class_id(), cx.classes[type->class_id()].names, name, wanted);
-    return symbol ? read_member(cx, object, symbol->as<MemberId>(), span) : cx.error(span);
+    return symbol ? read_member(cx, object, *symbol, span) : cx.error(span);
   }
   if (type->is(TypeKind::Struct)) {
     if (const ExprRef field = struct_field(cx, object, name, span)) return field;
@@ -127,10 +161,14 @@ ExprRef access_object(Context& cx, const ast::Expr& written, bool is_optional, S
                  present);
 }
 
-ExprRef check_node(Context& cx, const ast::Field& node, Span span, TypeRef /*expected*/) {
+ExprRef check_node(Context& cx, const ast::Field& node, Span span, TypeRef expected) {
+  if (const auto name = name_in(cx, node)) return check_node(cx, ast::Identifier{*name}, span, expected);
   if (const auto symbol = named(cx, *node.object, NameKind::Enum)) {
     return enum_case(cx, symbol->as<EnumId>(), node.name, span);
   }
+  if (const auto type = named_class(cx, *node.object))
+    return const_of_class(cx, type->as<ClassId>(), node.name, span);
+  if (names_super(cx, *node.object)) return read_replaced(cx, node.name, span);
   return access_object(cx, *node.object, node.optional, span,
                        [&](ExprRef object) { return field_of(cx, object, node.name, span); });
 }

@@ -127,9 +127,9 @@ ExprRef check_failed_call(Context& cx, const CallSite& site) {
   for (const auto& [name, value] : site.arguments) {
     if (std::holds_alternative<ast::Lambda>(value->node)) {
       check_lambda(cx, *value, site.name, cx.error_type);
-    } else if (const auto* bare = std::get_if<ast::Identifier>(&value->node)) {
+    } else if (const auto bare = name_in(cx, *value)) {
       // A bare name may be meant as a type or a function, so it is not checked as a value.
-      if (const auto symbol = lookup(cx, bare->name, Kinds::all())) note_use(cx, value->span, symbol->span);
+      if (const auto symbol = lookup(cx, *bare, Kinds::all())) note_use(cx, value->span, symbol->span);
     } else {
       check_expr(cx, *value);
     }
@@ -139,10 +139,9 @@ ExprRef check_failed_call(Context& cx, const CallSite& site) {
 
 TypeRef check_type_argument(Context& cx, const ast::Expr& argument, std::string_view callee) {
   constexpr std::string_view kWhat = "the name of a cell type or a behaviour";
-  const auto* identifier = std::get_if<ast::Identifier>(&argument.node);
-  if (identifier == nullptr)
-    return unsuitable(cx, check_value(cx, argument), backticked(callee), kWhat)->type;
-  const TypeRef type = resolve_type_name(cx, identifier->name);
+  const std::optional<ast::Name> name = name_in(cx, argument);
+  if (!name) return unsuitable(cx, check_value(cx, argument), backticked(callee), kWhat)->type;
+  const TypeRef type = resolve_type_name(cx, *name);
   if (type->is_cell()) return type;
   return unsuitable(cx, cx.make(Op::Error, type, argument.span), backticked(callee), kWhat)->type;
 }
@@ -153,14 +152,14 @@ ExprRef check_lambda(Context& cx, const ast::Expr& argument, std::string_view ca
   if (const auto* lambda = std::get_if<ast::Lambda>(&argument.node)) {
     return lambda_of(cx, lambda->parameter, *lambda->body, span, parameter, result);
   }
-  const auto* function = std::get_if<ast::Identifier>(&argument.node);
-  if (function == nullptr) {
+  const std::optional<ast::Name> function = name_in(cx, argument);
+  if (!function) {
     if (!std::holds_alternative<ast::Error>(argument.node)) cx.report(diag::NeedsLambda, span, callee);
     return cx.error(span);
   }
   // `f` stands for `it => f(it)`.
   const ast::Name it{"it", {span.file, span.begin, span.begin}};
-  ast::Call call{std::make_unique<ast::Expr>(ast::Expr{span, *function}), {}};
+  ast::Call call{std::make_unique<ast::Expr>(ast::Expr{span, ast::Identifier{*function}}), {}};
   call.arguments.push_back({std::nullopt, std::make_unique<ast::Expr>(ast::Expr{span, ast::Identifier{it}})});
   return lambda_of(cx, it, ast::Expr{span, std::move(call)}, span, parameter, result);
 }

@@ -1,5 +1,6 @@
 // `x = e`, `next x = e` and planned effects. The target is checked as a read, and then made a place.
 #include "compiler/check/code/code.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
@@ -35,7 +36,7 @@ ExprRef check_target(Context& cx, const ast::Expr& target, std::vector<Guard>& g
   const Override deeper(cx.depth, cx.depth + 1);
   ExprRef read = nullptr;
   const auto* field = std::get_if<ast::Field>(&target.node);
-  if (field != nullptr && !named(cx, *field->object, NameKind::Enum)) {
+  if (field != nullptr && !is_path(cx, *field)) {
     read = field_of(cx, check_target_object(cx, *field->object, field->optional, guards), field->name,
                     target.span);
   } else if (const auto* index = std::get_if<ast::Index>(&target.node)) {
@@ -83,13 +84,16 @@ bool is_writable(Context& cx, ExprRef root, bool allows_lazy) {
   if (root->op == Op::Global) {
     const Global& global = cx.program.globals[root->as<GlobalId>()];
     if (global.kind == GlobalKind::Const) {
-      return refuse(cx, root, "the const", global.name, global.span, "declare it with `global`");
+      return refuse(cx, root, "the const", global.name, global.span,
+                    version_at(cx, global.span) ? "declare it with `var`" : "declare it with `global`");
     }
     return global.kind == GlobalKind::Var || allows_lazy ||
            refuse(cx, root, "the lazy val", global.name, global.span, derived);
   }
   if (root->op == Op::Member) {
     const Member& member = cx.program.members[root->as<MemberId>()];
+    if (member.is_const)
+      return refuse(cx, root, "the const", member.name, member.span, "declare it with `var`");
     if (member.kind == MemberKind::Var || member.kind == MemberKind::Fact || allows_lazy) return true;
     return refuse(cx, root, member.kind == MemberKind::Lazy ? "the lazy val" : "the result", member.name,
                   member.span, derived);

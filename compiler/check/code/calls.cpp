@@ -2,6 +2,8 @@
 // a graph.
 #include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
@@ -21,17 +23,32 @@ const BuiltinTable& built_in_functions() {
 }
 
 // `cell` is null for a function at the top level.
-ExprRef call_function(Context& cx, FunctionId id, ExprRef cell, CallSite site) {
+Expr* call_function(Context& cx, FunctionId id, ExprRef cell, CallSite site) {
   const Function& function = cx.program.functions[id];
   site.declaration = function.span;
   std::vector<ExprRef> operands = check_arguments(cx, site, cx.functions[id].signature);
-  if (cell != nullptr) operands.insert(operands.begin(), cell);
+  if (cell != nullptr) operands.insert(operands.begin(), unwidened(cell));
+  if (cell != nullptr && operands[0]->op == Op::Self) note_own_use(cx, function.span);
   const TypeRef result = demand_type(cx, function.result, cx.functions[id].task, site.span);
-  return failed(result) ? cx.error(site.span) : cx.make(Op::Call, result, site.span, std::move(operands), id);
+  if (failed(result)) return cx.make(Op::Error, result, site.span);
+  return cx.make(Op::Call, result, site.span, std::move(operands), id);
+}
+
+ExprRef call_replaced(Context& cx, const ast::Name& name, const CallSite& site) {
+  const Namespace& names = cx.classes[*cx.frame->owner].names;
+  const auto version = resolve_super(cx, names, name, {{NameKind::Function}, "function"});
+  const ExprRef self = version ? self_for(cx, "super", site.span) : nullptr;
+  if (self == nullptr || failed(self)) return check_failed_call(cx, site);
+  Expr* call = call_function(cx, static_cast<FunctionId>(cx.versions[*version].id), self, site);
+  if (failed(call)) return call;
+  call->detail = replaced_function(cx, *version);
+  cx.super_calls.insert(call);
+  return call;
 }
 
 ExprRef call_by_name(Context& cx, const ast::Name& name, const CallSite& site) {
-  if (const auto symbol = lookup(cx, name, {NameKind::Function})) {
+  const auto symbol = lookup(cx, name, {NameKind::Function});
+  if (symbol && !(is_added_elsewhere(*symbol, name.span) && is_built_in_function(name.text))) {
     if (symbol->kind == NameKind::Broken) return check_failed_call(cx, site);
     note_use(cx, name.span, symbol->span);
     const auto id = symbol->as<FunctionId>();
@@ -96,9 +113,8 @@ ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site
 }
 
 ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef /*expected*/) {
-  if (const auto* function = std::get_if<ast::Identifier>(&node.callee->node)) {
-    return call_by_name(cx, function->name, call_site(function->name, node.arguments, span));
-  }
+  if (const auto function = name_in(cx, *node.callee))
+    return call_by_name(cx, *function, call_site(*function, node.arguments, span));
   const auto* method = std::get_if<ast::Field>(&node.callee->node);
   if (method == nullptr) {
     if (!failed(check_expr(cx, *node.callee))) cx.report(diag::NotCallable, node.callee->span);
@@ -106,8 +122,11 @@ ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef /*expe
   }
   const CallSite site = call_site(method->name, node.arguments, span);
   if (const auto graph = named(cx, *method->object, NameKind::Graph)) {
-    return call_graph_method(cx, graph->as<GraphId>(), site);
+    note_own_use(cx, graph->span);
+    return call_graph_method(cx, graph_in(cx, cx.frame->instance, *graph), site);
   }
+  if (const auto receiver = name_in(cx, *method->object); receiver && is_super(cx, *receiver))
+    return call_replaced(cx, method->name, site);
   return access_object(cx, *method->object, method->optional, span,
                        [&](ExprRef object) { return call_method(cx, object, method->name, site); });
 }

@@ -44,7 +44,11 @@ ExprRef check_node(Context& cx, const ast::Self& node, Span span, TypeRef expect
 ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef expected);
 // Returns `self`, or reports that `word` needs a running cell.
 ExprRef self_for(Context& cx, std::string_view word, Span span);
-ExprRef read_member(Context& cx, ExprRef cell, MemberId member, Span span);
+ExprRef read_member(Context& cx, ExprRef cell, Symbol member, Span span);
+// `super.name`
+ExprRef read_replaced(Context& cx, const ast::Name& name, Span span);
+// The cell itself, where it is `self` as a behaviour.
+ExprRef unwidened(ExprRef cell);
 // The type of a class's var `pos`, or an error that gives the reason for needing one.
 TypeRef position_type(Context& cx, ClassId type, Span span, std::string_view reason);
 
@@ -58,6 +62,8 @@ ExprRef apply_operator(Context& cx, Op op, ExprRef left, ExprRef right, Span op_
 // access.cpp
 ExprRef check_node(Context& cx, const ast::Field& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Index& node, Span span, TypeRef expected);
+// Whether `a.b` is one name, and no field of a value: a module's name, a case, a type's const or `super.b`.
+bool is_path(Context& cx, const ast::Field& field);
 ExprRef field_of(Context& cx, ExprRef object, const ast::Name& name, Span span);
 ExprRef element_of(Context& cx, ExprRef object, const ast::Expr& index, Span span);
 // Whether `?.` stands anywhere in a chain of fields, indices and calls.

@@ -3,6 +3,8 @@
 
 #include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
@@ -56,21 +58,57 @@ bool is_own_member(const Context& cx, const ast::Name& name, Symbol symbol) {
   return found != members.end() && found->second.span == symbol.span;
 }
 
+// `version` is the replaced one, for `super`.
+ExprRef read_own_member(Context& cx, const ast::Name& name, Symbol symbol, std::optional<VersionId> version,
+                        Span span) {
+  note_own_use(cx, symbol.span);
+  if (symbol.kind == NameKind::Const)
+    return read_const(cx, *cx.frame->instance, *version_at(cx, symbol.span), version.has_value(), span);
+  const bool reads_var_in_default = symbol.kind == NameKind::Var && cx.frame->code == Code::Default;
+  const ExprRef self = reads_var_in_default ? own_cell(cx, span) : self_for(cx, name.text, span);
+  if (failed(self)) return self;
+  if (!version) return read_member(cx, self, symbol, span);
+  const auto first = static_cast<MemberId>(cx.versions[cx.versions[*version].first].id);
+  const TypeRef type = demand_type(cx, cx.program.members[first].type, cx.member_tasks[first], span);
+  return failed(type) ? cx.error(span) : cx.make(Op::Member, type, span, {self}, replaced_lazy(cx, *version));
+}
+
 }  // namespace
+
+ExprRef unwidened(ExprRef cell) {
+  const bool is_self = cell->op == Op::Convert && cell->type->is_cell() && (*cell)[0].op == Op::Self;
+  return is_self ? cell->operands[0] : cell;
+}
+
+ExprRef read_replaced(Context& cx, const ast::Name& name, Span span) {
+  const Wanted wanted{{NameKind::Const, NameKind::Lazy, NameKind::Result}, "const, lazy val or result"};
+  const auto version = resolve_super(cx, cx.classes[*cx.frame->owner].names, name, wanted);
+  return version ? read_own_member(cx, name, symbol_of(cx.versions[*version]), version, span)
+                 : cx.error(span);
+}
 
 ExprRef self_for(Context& cx, std::string_view word, Span span) {
   if (!cx.frame->owner) {
     cx.report(diag::Misplaced, span, word, "in a cell or a behaviour");
+  } else if (running_task(cx).kind == NameKind::Const) {
+    cx.report(diag::NotConstant, span, "a const", "uses " + backticked(word))
+        .hint("a const is the same in all cells of a type; a `lazy` val may depend on the cell");
   } else if (cx.frame->code == Code::Default) {
     cx.report(diag::DefaultUsesCell, span, word)
         .hint("it may use the cell's other vars; a lazy val may use all");
   } else {
-    return cx.make(Op::Self, cx.types.of(*cx.frame->owner), span);
+    return own_cell(cx, span);
   }
   return cx.error(span);
 }
 
-ExprRef read_member(Context& cx, ExprRef cell, MemberId id, Span span) {
+ExprRef read_member(Context& cx, ExprRef cell, Symbol symbol, Span span) {
+  cell = unwidened(cell);
+  const std::optional<VersionId> version = version_at(cx, symbol.span);
+  if (cell->op == Op::Self) note_own_use(cx, symbol.span);
+  if (cell->op == Op::Self && symbol.kind == NameKind::Const)
+    return read_const(cx, cell->type->class_id(), *version, false, span);
+  const auto id = static_cast<MemberId>(version ? cx.versions[cx.versions[*version].first].id : symbol.id);
   const Member& member = cx.program.members[id];
   if (member.kind == MemberKind::Fact && (!cx.frame->words.facts || cell->op != Op::Self)) {
     cx.report(diag::FactOutsidePlan, span, member.name)
@@ -99,14 +137,19 @@ TypeRef position_type(Context& cx, ClassId id, Span span, std::string_view reaso
 }
 
 ExprRef check_node(Context& cx, const ast::Self& /*node*/, Span span, TypeRef /*expected*/) {
-  return self_for(cx, "self", span);
+  // In a copy for a cell type, the script still sees it as the behaviour.
+  const ExprRef self = self_for(cx, "self", span);
+  if (failed(self) || cx.frame->instance == cx.frame->owner) return self;
+  return cx.make(Op::Convert, cx.types.of(*cx.frame->owner), span, {self});
 }
 
 ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef /*expected*/) {
   const ast::Name& name = node.name;
   const auto symbol = lookup(cx, name, kValueKinds);
-  if (!symbol) {
+  if (!symbol || is_added_elsewhere(*symbol, span)) {
     if (const ExprRef word = built_in_word(cx, name)) return word;
+  }
+  if (!symbol) {
     Wanted wanted{kValueKinds,
                   "value",
                   {"time", "iteration", "dt", "elapsed", "previous", "running", "site", "none", "true",
@@ -123,12 +166,7 @@ ExprRef check_node(Context& cx, const ast::Identifier& node, Span span, TypeRef 
     const auto id = symbol->as<NamedCellId>();
     return cx.make(Op::NamedCell, cx.types.of(cx.program.named_cells[id].type), span, {}, id);
   }
-  if (is_own_member(cx, name, *symbol)) {
-    const ExprRef self = symbol->kind == NameKind::Var
-                             ? cx.make(Op::Self, cx.types.of(*cx.frame->owner), span)
-                             : self_for(cx, name.text, span);
-    return failed(self) ? self : read_member(cx, self, symbol->as<MemberId>(), span);
-  }
+  if (is_own_member(cx, name, *symbol)) return read_own_member(cx, name, *symbol, std::nullopt, span);
   const auto id = symbol->as<GlobalId>();
   const TypeRef type = demand_type(cx, cx.program.globals[id].type, cx.global_tasks[id], span);
   return failed(type) ? cx.error(span) : cx.make(Op::Global, type, span, {}, id);

@@ -67,7 +67,7 @@ void check_action(Context& cx, ActionId id, const ast::Clauses& clauses) {
 
 }  // namespace
 
-void declare_action(Context& cx, ClassId owner, const ast::Action& written, const std::string& doc) {
+ActionId add_action(Context& cx, ClassId owner, const ast::Action& written) {
   const ast::Clauses& clauses = *written.clauses;
   Action action{written.name.text, written.name.span, owner, written.kind == ast::ActionKind::Extern};
   if (written.kind == ast::ActionKind::Offer) action.offer.emplace();
@@ -76,13 +76,11 @@ void declare_action(Context& cx, ClassId owner, const ast::Action& written, cons
   if (clauses.interruptible == ast::Interruptible::Never) action.interruptible = Interruptible::Never;
   if (clauses.interruptible == ast::Interruptible::Higher) action.interruptible = Interruptible::Higher;
 
-  ClassInfo& info = cx.classes[owner];
-  std::vector<ActionId>& list = action.offer ? info.own.brain.offers : info.own.brain.actions;
-  const ActionId id = list.emplace_back(cx.program.actions.add(std::move(action)));
-  declare(cx, info.actions, written.name, {NameKind::Action, index_of(id)}, doc);
+  const ActionId id = cx.program.actions.add(std::move(action));
   declare_signature(cx, cx.action_parameters[cx.action_parameters.add({})], written.parameters,
                     kMaxParameters, "parameters");
   cx.tasks.add({.owner = owner, .run = [&cx, id, &clauses] { check_action(cx, id, clauses); }});
+  return id;
 }
 
 }  // namespace gai::check

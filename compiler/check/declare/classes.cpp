@@ -1,9 +1,12 @@
 // Cell types and behaviours: what each includes, and how the members of all its parts come together.
 #include <algorithm>
+#include <span>
 
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/digraph.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
@@ -24,21 +27,51 @@ std::vector<ClassId> parts_of(const Context& cx, ClassId id) {
   return parts;
 }
 
+// A part's own code, as it was checked for the class.
+const Class& code_of(const Context& cx, ClassId id, ClassId part) {
+  const auto& copies = cx.classes[id].copied_parts;
+  const auto copy = copies.find(part);
+  return copy == copies.end() || cx.diagnostics.has_errors() ? cx.classes[part].own : copy->second;
+}
+
 Digraph resolve_includes(Context& cx) {
   Digraph includes(cx.classes.size());
   for (const ClassId id : cx.classes.ids()) {
-    for (const ast::Name& name : cx.classes[id].syntax->behaviours) {
-      const auto symbol = resolve(cx, name, {{NameKind::Behaviour}, "behaviour"});
-      if (symbol) includes[index_of(id)].push_back({symbol->id, name.span});
-      cx.classes[id].is_incomplete |= !symbol;
+    for (const ast::Cell* body : cx.classes[id].bodies) {
+      for (const ast::Name& name : body->behaviours) {
+        const auto symbol = resolve(cx, name, {{NameKind::Behaviour}, "behaviour"});
+        if (symbol) includes[index_of(id)].push_back({symbol->id, name.span});
+        cx.classes[id].is_incomplete |= !symbol;
+      }
     }
   }
   return includes;
 }
 
+bool are_one_member(const Context& cx, const Symbol& a, const Symbol& b) {
+  const auto first = version_at(cx, a.span);
+  const auto second = version_at(cx, b.span);
+  return a.span == b.span || (first && second && cx.versions[*first].first == cx.versions[*second].first);
+}
+
+// Runs `add`, and marks the names that it gives the class as added by an extension in `file`.
+void add_by_extension(ClassInfo& info, source::FileId file, const std::function<void()>& add) {
+  const Namespace before[] = {info.names, info.actions, info.options};
+  add();
+  const Namespace* old = before;
+  for (Namespace* names : {&info.names, &info.actions, &info.options}) {
+    for (auto& [name, symbol] : *names) {
+      if (!old->contains(name) && !symbol.extension) symbol.extension = file;
+    }
+    ++old;
+  }
+}
+
 void inherit_names(Context& cx, ClassId id, Namespace& names, const Namespace& inherited, Span use) {
   for (const auto& [name, symbol] : inherited) {
-    const Symbol existing = names.try_emplace(name, symbol).first->second;
+    Symbol& existing = names.try_emplace(name, symbol).first->second;
+    if (are_one_member(cx, existing, symbol) || gives_way(cx, symbol)) continue;
+    if (gives_way(cx, existing)) existing = symbol;
     if (existing.span == symbol.span || existing.kind == NameKind::Broken || symbol.kind == NameKind::Broken)
       continue;
     cx.report(diag::MemberClash, use, cx.program.classes[id].name, name)
@@ -63,8 +96,32 @@ bool include(Context& cx, ClassId id, ClassId behaviour, Span use) {
   inherit_names(cx, id, info.names, other.names, use);
   inherit_names(cx, id, info.actions, other.actions, use);
   inherit_names(cx, id, info.options, other.options, use);
+  inherit_versions(cx, id, behaviour);
   info.defaulted.insert(other.defaulted.begin(), other.defaulted.end());
   return !other.is_incomplete;
+}
+
+// Adds the class's version of each member, in the place of the first one, unless it is left out.
+template <typename Id, typename Declared>
+void append_versions(const Context& cx, ClassId id, const Table<Id, Declared>& table, std::vector<Id>& all,
+                     const std::vector<Id>& firsts) {
+  for (const Id first : firsts) {
+    const Version& chosen = cx.versions[chosen_version(cx, id, *version_at(cx, table[first].span))];
+    if (!chosen.is_left_out()) all.push_back(static_cast<Id>(chosen.id));
+  }
+}
+
+void gather_trackers(Context& cx, ClassId id) {
+  Class& type = cx.program.classes[id];
+  for (const MemberId var : type.members) {
+    const auto tracked = cx.tracked_graphs.find(var);
+    if (tracked == cx.tracked_graphs.end()) continue;
+    const Symbol named{NameKind::Graph, index_of(tracked->second), cx.program.graphs[tracked->second].span};
+    const GraphId graph = graph_in(cx, id, named);
+    if (cx.abstract_graphs.contains(graph)) continue;
+    type.tracks[var] = graph;
+    if (std::ranges::count(cx.graphs[graph].trackers, var) == 0) cx.graphs[graph].trackers.push_back(var);
+  }
 }
 
 void gather_declarations(Context& cx, ClassId id) {
@@ -73,11 +130,12 @@ void gather_declarations(Context& cx, ClassId id) {
     const Class& own = cx.classes[part].own;
     append(type.members, own.members);
     append(type.removed, own.removed);
-    append(type.functions, own.functions);
-    append(type.brain.actions, own.brain.actions);
-    append(type.brain.offers, own.brain.offers);
-    append(type.brain.options, own.brain.options);
+    append_versions(cx, id, cx.program.functions, type.functions, own.functions);
+    append_versions(cx, id, cx.program.actions, type.brain.actions, own.brain.actions);
+    append_versions(cx, id, cx.program.actions, type.brain.offers, own.brain.offers);
+    append_versions(cx, id, cx.program.options, type.brain.options, own.brain.options);
   }
+  gather_trackers(cx, id);
 }
 
 void add_pick(Context& cx, Brain& brain, const Pick& pick) {
@@ -94,7 +152,7 @@ void gather_code(Context& cx, ClassId id) {
   Class& type = cx.program.classes[id];
   Span think{};
   for (const ClassId part : parts_of(cx, id)) {
-    const Class& own = cx.classes[part].own;
+    const Class& own = code_of(cx, id, part);
     append(type.updates, own.updates);
     append(type.handlers, own.handlers);
     for (const Pick& pick : own.brain.picks) add_pick(cx, type.brain, pick);
@@ -145,7 +203,7 @@ void order_initialisers(Context& cx, ClassId id) {
   std::vector<Initialiser> all;
   std::map<MemberId, size_t> position;
   for (const ClassId part : parts_of(cx, id)) {
-    for (const Initialiser& initialiser : cx.classes[part].own.initialisers) {
+    for (const Initialiser& initialiser : code_of(cx, id, part).initialisers) {
       const auto [at, is_new] = position.try_emplace(initialiser.var, all.size());
       if (is_new) all.emplace_back();
       const FormerNames inherited = std::exchange(all[at->second], initialiser).was;
@@ -177,6 +235,23 @@ void check_placement(Context& cx, ClassId id) {
   }
 }
 
+// Includes the behaviours that `body` names.
+void include_all(Context& cx, ClassId id, const ast::Cell& body, const std::vector<Dependency>& uses,
+                 const std::vector<bool>& is_declared) {
+  for (const auto& [behaviour, use] : uses) {
+    if (std::ranges::count(body.behaviours, use, &ast::Name::span) == 0) continue;
+    if (!is_declared[behaviour] || !include(cx, id, static_cast<ClassId>(behaviour), use))
+      cx.classes[id].is_incomplete = true;
+  }
+}
+
+// Runs `add` on the class's declaration, and then on each extension.
+void for_each_body(ClassInfo& info, const std::function<void(const ast::Cell&)>& add) {
+  add(*info.bodies.front());
+  for (const ast::Cell* body : std::span(info.bodies).subspan(1))
+    add_by_extension(info, body->name.span.file, [&] { add(*body); });
+}
+
 }  // namespace
 
 void declare_classes(Context& cx) {
@@ -186,11 +261,10 @@ void declare_classes(Context& cx) {
   std::vector<bool> is_declared(includes.size());
   for (const size_t i : dependency_order(cx, includes, rule)) {
     const auto id = static_cast<ClassId>(i);
-    for (const auto& [behaviour, use] : includes[i]) {
-      if (!is_declared[behaviour] || !include(cx, id, static_cast<ClassId>(behaviour), use))
-        cx.classes[id].is_incomplete = true;
-    }
-    declare_members(cx, id);
+    ClassInfo& info = cx.classes[id];
+    for_each_body(info, [&](const ast::Cell& body) { include_all(cx, id, body, includes[i], is_declared); });
+    for_each_body(info, [&](const ast::Cell& body) { declare_members(cx, id, body); });
+    check_versions(cx, id);
     gather_declarations(cx, id);
     is_declared[i] = true;
   }

@@ -4,6 +4,8 @@
 
 #include "compiler/check/code/arguments.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
@@ -37,6 +39,8 @@ std::optional<ClassId> step_runner(Context& cx, const ast::Step& step, std::opti
 }
 
 std::optional<ActionId> step_action(Context& cx, const ast::Step& step, std::optional<LocalId> worker) {
+  const bool is_replaced = !worker && step.receiver && is_super(cx, *step.receiver);
+  if (is_replaced) return step.action.text.empty() ? std::nullopt : super_action(cx, step.action);
   const auto runner = step.action.text.empty() ? std::nullopt : step_runner(cx, step, worker);
   if (!runner) return std::nullopt;
   const auto symbol =
@@ -61,10 +65,8 @@ ExprRef conjunction_of(Context& cx, std::span<const ast::ExprPtr> conditions, st
 }  // namespace
 
 Span extent_of(const Context& cx, ClassId owner, Span name) {
-  const auto& members = cx.classes[owner].syntax->members;
-  const auto member =
-      std::ranges::partition_point(members, [&](const ast::Member& one) { return one.span.end < name.end; });
-  return member == members.end() ? name : join(name, member->span);
+  const ast::Member* member = member_around(cx, owner, name).second;
+  return member == nullptr ? name : join(name, member->span);
 }
 
 std::vector<Binding> check_bindings(Context& cx, const ast::Clauses& clauses) {
@@ -122,7 +124,10 @@ std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses, std::opt
       continue;
     }
     site.declaration = cx.program.actions[*action].span;
-    steps.push_back({step.span, *action, check_arguments(cx, site, cx.action_parameters[*action])});
+    const ActionId run =
+        worker ? worker_action(cx, cx.program.locals[*worker].type->class_id(), *action, step.span)
+               : own_action(cx, *action, step.receiver.has_value(), step.span);
+    steps.push_back({step.span, run, check_arguments(cx, site, cx.action_parameters[*action])});
     for (const ExprRef argument : steps.back().arguments)
       with_purity_limit(cx, argument, Limit::Pure, "a step's argument");
   }

@@ -30,14 +30,17 @@ void declare_classes(Context& cx);
 void complete_classes(Context& cx);
 
 // members.cpp
-void declare_members(Context& cx, ClassId id);
+// `body` is the class's declaration, or one of its extensions.
+void declare_members(Context& cx, ClassId id, const ast::Cell& body);
 
 // actions.cpp
-void declare_action(Context& cx, ClassId owner, const ast::Action& action, const std::string& doc);
+// Adds the action to the program, but to no class. Its own task is the last one that this adds.
+ActionId add_action(Context& cx, ClassId owner, const ast::Action& action);
 
 // options.cpp
-void declare_option(Context& cx, ClassId owner, const ast::Option& option, const std::string& doc);
-void check_pick(Context& cx, ClassId owner, const ast::Pick& pick, Span span);
+// The same for an option.
+OptionId add_option(Context& cx, ClassId owner, const ast::Option& option);
+std::optional<Pick> check_pick(Context& cx, const ast::Pick& pick, Span span);
 
 // graphs.cpp
 GraphId declare_graph(Context& cx, const ast::Graph& graph);

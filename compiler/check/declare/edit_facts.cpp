@@ -16,7 +16,7 @@ namespace {
 // The code of the function, lazy val or const that a node uses, or null.
 ExprRef definition_of(const Program& program, const Expr& node) {
   if (node.op == Op::Call) return program.functions[node.as<FunctionId>()].body;
-  if (node.op == Op::Member) return program.members[node.as<MemberId>()].value;
+  if (node.op == Op::Member) return value_read(program, node);
   if (node.op != Op::Global) return nullptr;
   const Global& global = program.globals[node.as<GlobalId>()];
   return global.kind != GlobalKind::Var ? global.value : nullptr;
@@ -135,10 +135,10 @@ uint32_t digest_of_number(Context& cx, ExprRef number) {
 
 void identify_updates(Context& cx) {
   std::map<ExprRef, UpdateIdentity> by_body;
-  for (const ClassId id : cx.classes.ids()) {
-    for (const Update& update : cx.classes[id].own.updates) {
-      if (update.every == nullptr) continue;
-      by_body[update.body] = {.owner = id,
+  for (const Class& type : cx.program.classes) {
+    for (const Update& update : type.updates) {
+      if (update.every == nullptr || by_body.contains(update.body)) continue;
+      by_body[update.body] = {.owner = update.identity.owner,
                               .seconds = static_cast<float>(fold(cx, update.every).value_or(0)),
                               .interval_digest = digest_of_number(cx, update.every),
                               .body_digest = digest_of_code(cx, update.body->span),
@@ -160,6 +160,9 @@ uint32_t digest_of_script(const Context& cx) {
     for (const auto& declared : declarations) files.insert(declared.span.file);
   };
   add_files(cx.program.classes);
+  add_files(cx.program.members);
+  add_files(cx.program.actions);
+  add_files(cx.program.options);
   add_files(cx.program.functions);
   add_files(cx.program.globals);
   add_files(cx.program.structs);

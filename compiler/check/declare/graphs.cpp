@@ -78,7 +78,7 @@ class GraphChecker {
 
   bool check_source(const ast::Expr& value) {
     const Override deeper(cx_.depth, cx_.depth + 1);
-    if (const auto* base = std::get_if<ast::Identifier>(&value.node)) return copy_graph(base->name);
+    if (const auto base = name_in(cx_, value)) return copy_graph(*base);
     const auto* call = std::get_if<ast::Call>(&value.node);
     if (const auto* method = call != nullptr ? std::get_if<ast::Field>(&call->callee->node) : nullptr) {
       return check_source(*method->object) && derive(call_site(method->name, call->arguments, value.span));

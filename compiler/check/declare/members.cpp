@@ -5,6 +5,8 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/overridable.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/fold.h"
 #include "compiler/check/typing/written_types.h"
@@ -48,21 +50,12 @@ class MemberDeclarer {
   }
 
   void add(const ast::Var& node, const ast::Member& member) {
-    const auto inherited = info_.names.find(node.name.text);
-    if (inherited != info_.names.end() && inherited->second.kind == NameKind::Var &&
-        cx_.program.members[inherited->second.as<MemberId>()].owner != id_) {
-      restate(inherited->second.as<MemberId>(), node);
-      return;
-    }
-    const MemberId id = add_member(node.name, MemberKind::Var, NameKind::Var, member.doc);
+    if (const auto var = restatable(node.name)) return restate(*var, node);
+    const MemberId id = add_stored(node.name, MemberKind::Var, NameKind::Var, member.doc);
     Member& var = cx_.program.members[id];
     var.type = resolve_optional_type(cx_, node.type);
     var.was = texts_of(node.was);
-    if (const auto graph =
-            node.tracks ? resolve(cx_, *node.tracks, {{NameKind::Graph}, "graph"}) : std::nullopt) {
-      var.tracks = graph->as<GraphId>();
-      cx_.graphs[*var.tracks].trackers.push_back(id);
-    }
+    if (const auto graph = tracked_by(node)) cx_.tracked_graphs[id] = *graph;
     cx_.member_tasks.add(add_initialiser(id, node));
   }
 
@@ -75,52 +68,47 @@ class MemberDeclarer {
     });
   }
 
-  void add(const ast::Lazy& node, const ast::Member& member) {
-    const MemberId id = node.is_result
-                            ? add_member(node.name, MemberKind::Result, NameKind::Result, member.doc)
-                            : add_member(node.name, MemberKind::Lazy, NameKind::Lazy, member.doc);
-    Member& lazy = cx_.program.members[id];
-    lazy.type = resolve_optional_type(cx_, node.type);
-    cx_.member_tasks.add(lazy_task(cx_, node, id_, lazy.type, lazy.value));
-  }
-
   void add(const ast::Fact& node, const ast::Member& member) {
-    cx_.program.members[add_member(node.name, MemberKind::Fact, NameKind::Fact, member.doc)].type =
+    cx_.program.members[add_stored(node.name, MemberKind::Fact, NameKind::Fact, member.doc)].type =
         cx_.bool_type;
     cx_.member_tasks.add({});
   }
 
-  void add(const ast::Function& node, const ast::Member& member) {
-    const FunctionId id = add_function(cx_, node, id_);
-    declare(cx_, info_.names, node.name, {NameKind::Function, index_of(id)}, member.doc);
-    declare_function(cx_, id, node);
-    info_.own.functions.push_back(id);
+  // Consts, lazy vals, functions, graphs, actions and options
+  template <typename Node>
+  void add(const Node& node, const ast::Member& member) {
+    declare_overridable(cx_, id_, node, member);
   }
 
+  void add(const ast::Without& node, const ast::Member& member) { leave_out(cx_, id_, node, member); }
+
   void add(const ast::Seed& node, const ast::Member& member) {
-    if (info_.syntax->is_behaviour) cx_.report(diag::Misplaced, member.span, "seed", "in a cell type");
-    if (seed_) cx_.report(diag::Repeated, member.span, "a `seed`").label(*seed_, "it is here");
-    seed_ = member.span;
+    if (cx_.program.classes[id_].is_behaviour)
+      cx_.report(diag::Misplaced, member.span, "seed", "in a cell type");
+    if (info_.seed) cx_.report(diag::Repeated, member.span, "a `seed`").label(*info_.seed, "it is here");
+    info_.seed = member.span;
     later([&cx = cx_, id = id_, &node] {
       cx.program.classes[id].seed = known_int(cx, check_as(cx, *node.value, cx.int_type), "a seed");
     });
   }
 
   void add(const ast::Update& node, const ast::Member& member) {
-    later([&cx = cx_, &own = info_.own, &node, &member] {
+    add_code([&cx = cx_, id = id_, &node, &member](Class& own) {
       const ExprRef every =
           not_negative(cx, check_pure(cx, node.interval, cx.float_type, "an interval"), "an interval");
-      own.updates.push_back({member.span, every, check_procedure(cx, node.body, Code::Cell)});
+      own.updates.push_back({member.span, every, check_procedure(cx, node.body, Code::Cell), nullptr, {id}});
     });
   }
 
   void add(const ast::Handler& node, const ast::Member& member) {
-    if (const auto [first, is_new] = handled_.try_emplace(node.signal.text, node.signal.span); !is_new) {
+    const auto signal = resolve(cx_, node.signal, {{NameKind::Signal}, "signal"});
+    const std::string_view name =
+        signal ? cx_.program.signals[signal->as<SignalId>()].name : node.signal.text;
+    if (const auto [first, is_new] = handled_.try_emplace(name, node.signal.span); !is_new) {
       cx_.report(diag::Repeated, node.signal.span, "a handler for " + backticked(node.signal.text))
           .label(first->second, "it is here");
     }
-    const auto signal = resolve(cx_, node.signal, {{NameKind::Signal}, "signal"});
-    later([&cx = cx_, &own = info_.own, &node, &member, signal] {
+    add_code([&cx = cx_, &node, &member, signal](Class& own) {
       Handler handler{member.span, signal.value_or(Symbol{}).as<SignalId>()};
       const LocalScope scope(cx, node.body.span);
       declare_handler_parameters(cx, handler, node, signal);
@@ -129,17 +117,15 @@ class MemberDeclarer {
     });
   }
 
-  void add(const ast::Action& node, const ast::Member& member) { declare_action(cx_, id_, node, member.doc); }
-
-  void add(const ast::Option& node, const ast::Member& member) { declare_option(cx_, id_, node, member.doc); }
-
   void add(const ast::Pick& node, const ast::Member& member) {
-    later([&cx = cx_, id = id_, &node, &member] { check_pick(cx, id, node, member.span); });
+    add_code([&cx = cx_, &node, &member](Class& own) {
+      if (const auto pick = check_pick(cx, node, member.span)) own.brain.picks.push_back(*pick);
+    });
   }
 
   void add(const ast::Think& node, const ast::Member& member) {
-    later([&cx = cx_, &info = info_, &node, &member] {
-      ExprRef& every = info.own.brain.think_every;
+    add_code([&cx = cx_, &info = info_, &node, &member](Class& own) {
+      ExprRef& every = own.brain.think_every;
       if (every != nullptr)
         cx.report(diag::Repeated, member.span, "a `think every`").label(info.think, "it is here");
       every = not_negative(cx, check_pure(cx, node.interval, cx.float_type, "an interval"), "an interval");
@@ -151,17 +137,52 @@ class MemberDeclarer {
   // Nothing demands these tasks, so they run in source order.
   void later(std::function<void()> run) { cx_.tasks.add({.owner = id_, .run = std::move(run)}); }
 
-  MemberId add_member(const ast::Name& name, MemberKind kind, NameKind name_kind, const std::string& doc) {
-    const MemberId id = cx_.program.members.add({name.text, name.span, id_, kind});
+  // Code that a type with overrides has checked again.
+  TaskId add_code(const std::function<void(Class&)>& check, Task task = {}) {
+    task.owner = id_;
+    info_.unnamed_code.push_back({task, check});
+    task.run = [check, &own = info_.own] { check(own); };
+    return cx_.tasks.add(std::move(task));
+  }
+
+  MemberId add_stored(const ast::Name& name, MemberKind kind, NameKind name_kind, const std::string& doc) {
+    const MemberId id = cx_.program.members.add({member_name(cx_, id_, name), name.span, id_, kind});
+    if (const auto taken = info_.names.find(name.text);
+        taken != info_.names.end() && gives_way(cx_, taken->second))
+      info_.names.erase(taken);
     if (declare(cx_, info_.names, name, {name_kind, index_of(id)}, doc)) info_.own.members.push_back(id);
     return id;
+  }
+
+  // An included var, or for an extension one of the type's own. Two extensions that each add a var of one
+  // name do not mean the same var.
+  std::optional<MemberId> restatable(const ast::Name& name) const {
+    const auto found = info_.names.find(name.text);
+    if (found == info_.names.end() || found->second.kind != NameKind::Var || gives_way(cx_, found->second))
+      return std::nullopt;
+    const auto id = found->second.as<MemberId>();
+    const bool is_included = cx_.program.members[id].owner != id_;
+    const bool is_extended = member_around(cx_, id_, name.span).first > 0 && !is_included &&
+                             member_around(cx_, id_, found->second.span).first == 0;
+    return is_included || is_extended ? std::optional(id) : std::nullopt;
+  }
+
+  // For an abstract graph, its placeholder.
+  std::optional<GraphId> tracked_by(const ast::Var& node) {
+    if (!node.tracks) return std::nullopt;
+    Frame among_members{.owner = id_};
+    const Override in_class(cx_.frame, &among_members);
+    const auto graph = resolve(cx_, *node.tracks, {{NameKind::Graph}, "graph"});
+    const auto version = graph ? version_at(cx_, graph->span) : std::nullopt;
+    if (version) return static_cast<GraphId>(cx_.versions[cx_.versions[*version].first].id);
+    return graph ? std::optional(graph->as<GraphId>()) : std::nullopt;
   }
 
   TaskId add_initialiser(MemberId id, const ast::Var& node) {
     const size_t position = info_.own.initialisers.size();
     info_.own.initialisers.push_back({.var = id, .was = texts_of(node.was)});
     if (node.value) info_.defaulted.insert(id);
-    const auto check = [&cx = cx_, &own = info_.own, id, position, &node] {
+    const auto check = [&cx = cx_, id, position, &node](Class& own) {
       if (!node.value) return;
       Member& var = cx.program.members[id];
       const ExprRef value = var.span == node.name.span
@@ -169,7 +190,7 @@ class MemberDeclarer {
                                 : check_restated_default(cx, id, node);
       own.initialisers[position].default_value = with_purity_limit(cx, value, Limit::Pure, "a var's default");
     };
-    return cx_.tasks.add({node.name.text, NameKind::Var, Code::Default, id_, check});
+    return add_code(check, {.name = node.name.text, .kind = NameKind::Var, .code = Code::Default});
   }
 
   static ExprRef check_restated_default(Context& cx, MemberId id, const ast::Var& node) {
@@ -188,8 +209,9 @@ class MemberDeclarer {
     if (const auto [first, is_new] = restated_.try_emplace(id, node.name.span); !is_new) {
       cx_.report(diag::Duplicate, node.name.span, var.name).label(first->second, "first declared here");
     }
+    const auto graph = tracked_by(node);
     const bool tracks_another =
-        node.tracks && !(var.tracks && cx_.program.graphs[*var.tracks].name == node.tracks->text);
+        graph && !(cx_.tracked_graphs.contains(id) && cx_.tracked_graphs[id] == graph);
     if (!node.value || tracks_another) {
       cx_.report(diag::BadRestatement, node.name.span, var.name, cx_.program.classes[var.owner].name)
           .label(var.span, "declared here");
@@ -200,17 +222,20 @@ class MemberDeclarer {
   Context& cx_;
   ClassId id_;
   ClassInfo& info_;
-  std::optional<Span> seed_;
   std::map<std::string_view, Span> handled_;
   std::map<MemberId, Span> restated_;
 };
 
 }  // namespace
 
-void declare_members(Context& cx, ClassId id) {
+void declare_members(Context& cx, ClassId id, const ast::Cell& body) {
   MemberDeclarer declarer(cx, id);
-  for (const ast::Member& member : cx.classes[id].syntax->members) {
-    std::visit([&](const auto& node) { declarer.add(node, member); }, member.node);
+  // Graphs come first, as a var may track one that is declared below it.
+  for (const bool graphs : {true, false}) {
+    for (const ast::Member& member : body.members) {
+      if (std::holds_alternative<ast::GraphMember>(member.node) != graphs) continue;
+      std::visit([&](const auto& node) { declarer.add(node, member); }, member.node);
+    }
   }
 }
 

@@ -139,20 +139,18 @@ float check_pick_percent(Context& cx, const ast::Expr& written) {
 
 }  // namespace
 
-void declare_option(Context& cx, ClassId owner, const ast::Option& written, const std::string& doc) {
+OptionId add_option(Context& cx, ClassId owner, const ast::Option& written) {
   Option option{written.name.text, written.name.span, owner};
   option.was = texts_of(written.was);
   if (written.kind == ast::OptionKind::Choice) option.kind = OptionKind::Choice;
   if (written.kind == ast::OptionKind::Work) option.kind = OptionKind::Work;
   const OptionId id = cx.program.options.add(std::move(option));
-  ClassInfo& info = cx.classes[owner];
-  declare(cx, info.options, written.name, {NameKind::Option, index_of(id)}, doc);
-  info.own.brain.options.push_back(id);
   cx.tasks.add({.owner = owner,
                 .run = [&cx, id, &written] { check_option(cx, cx.program.options[id], *written.clauses); }});
+  return id;
 }
 
-void check_pick(Context& cx, ClassId owner, const ast::Pick& written, Span span) {
+std::optional<Pick> check_pick(Context& cx, const ast::Pick& written, Span span) {
   Pick pick{.span = span, .group = check_known(cx, written.group, "a group")};
   switch (written.method) {
     case ast::PickMethod::Highest: break;
@@ -167,7 +165,7 @@ void check_pick(Context& cx, ClassId owner, const ast::Pick& written, Span span)
       pick.amount = check_pick_percent(cx, *written.amount);
       break;
   }
-  if (!written.group || pick.group) cx.classes[owner].own.brain.picks.push_back(pick);
+  return !written.group || pick.group ? std::optional(pick) : std::nullopt;
 }
 
 }  // namespace gai::check

@@ -4,6 +4,8 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/modules.h"
+#include "compiler/check/declare/overrides.h"
 #include "compiler/check/declared_name.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
@@ -17,21 +19,52 @@ namespace {
 // Each `enter` adds a declaration to its table, and queues what has to wait for the second round.
 class TopLevel {
  public:
-  explicit TopLevel(Context& cx) : cx_(cx), former_names_(cx) {}
+  explicit TopLevel(Context& cx) : cx_(cx) {}
 
   void add(const ast::Decl& declaration) {
+    const source::FileId file = declaration.span.file;
+    names_ = &namespace_of(cx_, file, declaration.is_private);
+    former_names_ = &former_name_scopes_.try_emplace(names_, cx_).first->second;
     const Symbol symbol = std::visit([&](const auto& node) { return enter(node); }, declaration.node);
     const ast::Name* name = declared_name(declaration);
-    if (name == nullptr || std::holds_alternative<ast::Removed>(declaration.node)) return;
-    Namespace& names = cx_.standard_files.contains(name->span.file) ? cx_.standard_names : cx_.script_names;
-    declare(cx_, names, *name, symbol, declaration.doc);
+    if (name == nullptr) return;
+    const bool is_removed = std::holds_alternative<ast::Removed>(declaration.node);
+    declared_.push_back({name, declaration.is_private, symbol, is_removed});
+    if (is_removed || !declare(cx_, *names_, *name, symbol, declaration.doc)) return;
+    // A file's private name may hide another file's, but not its own.
+    const Namespace& others = namespace_of(cx_, file, !declaration.is_private);
+    if (const auto other = others.find(name->text); other != others.end() && other->second.span.file == file)
+      cx_.report(diag::Duplicate, name->span, name->text).label(other->second.span, "first declared here");
   }
 
   void second_round() {
+    qualify_names(cx_, declared_);
     for (const auto& work : later_) work();
   }
 
  private:
+  Symbol enter(const ast::Module& node) {
+    const auto scope = cx_.files.find(node.title.span.file);
+    const bool is_first = scope != cx_.files.end() && scope->second.module == node.title.text &&
+                          module_files_.insert(scope->first).second;
+    if (!is_first && node.title.text != "std")
+      cx_.report(diag::Misplaced, node.title.span, "module", "as the first declaration of a file");
+    return {};
+  }
+
+  Symbol enter(const ast::Extension& node) {
+    later_.emplace_back([this, &body = node.body] {
+      const Wanted wanted = body.is_behaviour ? Wanted{{NameKind::Behaviour}, "behaviour"}
+                                              : Wanted{{NameKind::Cell}, "cell type"};
+      const auto symbol = resolve(cx_, body.name, wanted);
+      if (symbol) cx_.classes[symbol->as<ClassId>()].bodies.push_back(&body);
+      // What it would have added is unknown, which is no news.
+      for (const ClassId id : symbol ? std::vector<ClassId>{} : cx_.classes.ids())
+        cx_.classes[id].is_incomplete = true;
+    });
+    return {};
+  }
+
   template <typename Other>
   Symbol enter(const Other& /*node*/) {
     return {};
@@ -43,10 +76,9 @@ class TopLevel {
   }
 
   Symbol enter(const ast::Removed& node) {
-    cx_.program.removed.push_back(node.name.text);
-    later_.emplace_back([this, &node] {
-      const auto found = cx_.script_names.find(node.name.text);
-      if (found == cx_.script_names.end() || cx_.standard_files.contains(node.name.span.file)) return;
+    later_.emplace_back([this, &node, &names = *names_] {
+      const auto found = names.find(node.name.text);
+      if (found == names.end() || cx_.standard_files.contains(node.name.span.file)) return;
       if (const FormerNames* was = former_names_if_stored(found->second))
         check_removed(cx_, node.name, found->second.span, *was);
     });
@@ -77,7 +109,7 @@ class TopLevel {
 
   Symbol enter(const ast::Global& node) {
     const Symbol symbol = enter_stored(node, GlobalKind::Var, NameKind::Global);
-    cx_.program.globals[symbol.as<GlobalId>()].was = former_names_.add("a global", node.name, node.was);
+    cx_.program.globals[symbol.as<GlobalId>()].was = former_names_->add("a global", node.name, node.was);
     return symbol;
   }
 
@@ -91,7 +123,7 @@ class TopLevel {
   Symbol enter(const ast::Signal& node) {
     const SignalId id = cx_.program.signals.add({.name = node.name.text,
                                                  .span = node.name.span,
-                                                 .was = former_names_.add("a signal", node.name, node.was),
+                                                 .was = former_names_->add("a signal", node.name, node.was),
                                                  .removed = removed_fields(node.removed, node.parameters)});
     cx_.signal_parameters.add({});
     later_.emplace_back([this, id, &node] {
@@ -109,7 +141,7 @@ class TopLevel {
   Symbol enter(const ast::Enum& node) {
     const EnumId id = cx_.program.enums.add({node.name.text, node.name.span});
     Enum& declared = cx_.program.enums[id];
-    declared.was = former_names_.add("an enum", node.name, node.was);
+    declared.was = former_names_->add("an enum", node.name, node.was);
     Namespace& names = cx_.cases[cx_.cases.add({})];
     FormerNameScope former_cases(cx_);
     for (const auto& [name, was] : node.cases) {
@@ -126,7 +158,7 @@ class TopLevel {
   Symbol enter(const ast::Struct& node) {
     const StructId id = cx_.program.structs.add({.name = node.name.text,
                                                  .span = node.name.span,
-                                                 .was = former_names_.add("a struct", node.name, node.was),
+                                                 .was = former_names_->add("a struct", node.name, node.was),
                                                  .removed = removed_fields(node.removed, node.fields)});
     cx_.struct_fields.add({});
     later_.emplace_back([this, id, &node] {
@@ -138,8 +170,8 @@ class TopLevel {
   Symbol enter(const ast::Cell& node) {
     const ClassId id = cx_.program.classes.add({node.name.text, node.name.span, node.is_behaviour});
     cx_.program.classes[id].was =
-        former_names_.add(node.is_behaviour ? "a behaviour" : "a cell type", node.name, node.was);
-    cx_.classes.add({.syntax = &node});
+        former_names_->add(node.is_behaviour ? "a behaviour" : "a cell type", node.name, node.was);
+    cx_.classes.add({.bodies = {&node}});
     return {node.is_behaviour ? NameKind::Behaviour : NameKind::Cell, index_of(id)};
   }
 
@@ -147,17 +179,19 @@ class TopLevel {
 
   Symbol enter(const ast::NamedSpawn& node) {
     const NamedCellId id = cx_.program.named_cells.add({node.name.text, node.name.span});
-    cx_.program.named_cells[id].was = former_names_.add("a named cell", node.name, node.was);
-    later_.emplace_back([this, id, &node] { declare_named_cell(cx_.program.named_cells[id], node); });
+    cx_.program.named_cells[id].was = former_names_->add("a named cell", node.name, node.was);
+    later_.emplace_back([this, id, &node, &names = *names_] {
+      declare_named_cell(cx_.program.named_cells[id], node, names);
+    });
     return {NameKind::NamedCell, index_of(id)};
   }
 
-  void declare_named_cell(NamedCell& cell, const ast::NamedSpawn& node) {
+  void declare_named_cell(NamedCell& cell, const ast::NamedSpawn& node, Namespace& names) {
     std::optional<ClassId> type;
     if (const auto symbol = resolve(cx_, node.type, {{NameKind::Cell}, "cell type"})) {
       type = cell.type = symbol->as<ClassId>();
-    } else if (const auto own = cx_.script_names.find(cell.name);
-               own != cx_.script_names.end() && own->second.span == cell.span) {
+    } else if (const auto own = names.find(node.name.text);
+               own != names.end() && own->second.span == cell.span) {
       own->second.kind = NameKind::Broken;
     }
     cx_.tasks.add({.run = [&cx = cx_, &cell, &node, type] {
@@ -189,28 +223,19 @@ class TopLevel {
 
   Context& cx_;
   std::vector<std::function<void()>> later_;
-  FormerNameScope former_names_;
+  std::vector<TopLevelName> declared_;
+  std::set<source::FileId> module_files_;
+  std::map<const Namespace*, FormerNameScope> former_name_scopes_;
+  // Those of the declaration that is being entered
+  Namespace* names_ = nullptr;
+  FormerNameScope* former_names_ = nullptr;
 };
 
-// Saves and hosts go by name, so what the script hides of the standard library needs another one.
-void rename_hidden_standard_names(Context& cx) {
-  Program& program = cx.program;
-  for (const auto& [name, symbol] : cx.standard_names) {
-    if (!cx.script_names.contains(name)) continue;
-    const std::string qualified = "std." + name;
-    switch (symbol.kind) {
-      case NameKind::Const:
-      case NameKind::Global:
-      case NameKind::Lazy: program.globals[symbol.as<GlobalId>()].name = qualified; break;
-      case NameKind::Function: program.functions[symbol.as<FunctionId>()].name = qualified; break;
-      case NameKind::Signal: program.signals[symbol.as<SignalId>()].name = qualified; break;
-      case NameKind::Enum: program.enums[symbol.as<EnumId>()].name = qualified; break;
-      case NameKind::Struct: program.structs[symbol.as<StructId>()].name = qualified; break;
-      case NameKind::Cell:
-      case NameKind::Behaviour: program.classes[symbol.as<ClassId>()].name = qualified; break;
-      default: break;
-    }
-  }
+// Whether a declaration at a prompt, which has the root file's scope, takes the place of one of its name.
+bool is_within_reach_of_prompt(Context& cx, const ast::Decl& declaration) {
+  const source::FileId file = declaration.span.file;
+  const source::FileId root = cx.root_file.value_or(file);
+  return &namespace_of(cx, file, declaration.is_private) == &namespace_of(cx, root, declaration.is_private);
 }
 
 }  // namespace
@@ -224,7 +249,7 @@ void amend(Context& cx, std::vector<const ast::Decl*>& declarations, const ast::
   std::set<const ast::Decl*> placed;
   for (const ast::Decl*& old : declarations) {
     const ast::Name* name = declared_name(*old);
-    if (name == nullptr || cx.standard_files.contains(name->span.file)) continue;
+    if (name == nullptr || !is_within_reach_of_prompt(cx, *old)) continue;
     const auto found = replacements.find(name->text);
     if (found != replacements.end() && placed.insert(found->second).second) old = found->second;
   }
@@ -236,6 +261,10 @@ void amend(Context& cx, std::vector<const ast::Decl*>& declarations, const ast::
 TaskId lazy_task(Context& cx, const ast::Lazy& lazy, std::optional<ClassId> owner, TypeRef& type,
                  ExprRef& value) {
   const auto check = [&cx, &lazy, &type, &value] {
+    if (!lazy.value) {
+      value = placeholder(cx, type, lazy.name.span);
+      return;
+    }
     const bool is_inferred = type == nullptr;
     value = check_body(cx, *lazy.value, type);
     if (is_inferred)
@@ -248,7 +277,6 @@ TaskId lazy_task(Context& cx, const ast::Lazy& lazy, std::optional<ClassId> owne
 void declare_all(Context& cx, const std::vector<const ast::Decl*>& declarations) {
   TopLevel top_level(cx);
   for (const ast::Decl* declaration : declarations) top_level.add(*declaration);
-  rename_hidden_standard_names(cx);
   top_level.second_round();
   declare_classes(cx);
 }

@@ -16,7 +16,7 @@ Dependencies::Dependencies(const Program& program)
 std::optional<size_t> Dependencies::vertex_used_by(const Expr& node) const {
   switch (node.op) {
     case Op::Global: return index_of(node.as<GlobalId>());
-    case Op::Member: return first_member_ + index_of(node.as<MemberId>());
+    case Op::Member: return first_member_ + index_of(version_read(program_, node));
     case Op::Call: return first_function_ + index_of(node.as<FunctionId>());
     default: break;
   }

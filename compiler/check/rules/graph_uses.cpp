@@ -96,10 +96,11 @@ void check_one_ref_each(Context& cx, const Class& type) {
   std::map<GraphId, Span> tracked;
   for (const MemberId id : type.members) {
     const Member& var = cx.program.members[id];
-    if (!var.tracks) continue;
-    if (const auto [first, is_new] = tracked.try_emplace(*var.tracks, var.span); !is_new) {
+    const auto graph = type.tracks.find(id);
+    if (graph == type.tracks.end()) continue;
+    if (const auto [first, is_new] = tracked.try_emplace(graph->second, var.span); !is_new) {
       cx.report(diag::Repeated, var.span,
-                "a var that tracks " + backticked(cx.program.graphs[*var.tracks].name))
+                "a var that tracks " + backticked(cx.program.graphs[graph->second].name))
           .label(first->second, "it is here")
           .hint("a cell has one ref in a graph");
     }

@@ -49,7 +49,7 @@ ExprRef inlined(Context& cx, ExprRef use) {
     if (keeps_self && !function->is_extern && function->purity == Purity::Pure) body = function->body;
   } else if (use->op == Op::Member && (*use)[0].op == Op::Self) {
     const Member& member = cx.program.members[use->as<MemberId>()];
-    if (member.kind == MemberKind::Lazy) body = member.value;
+    if (member.kind == MemberKind::Lazy) body = value_read(cx.program, *use);
   }
   constexpr int kLargestInlined = 300;
   int size = 0;

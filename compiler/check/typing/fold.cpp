@@ -86,7 +86,8 @@ std::optional<double> fold(Context& cx, ExprRef value) {
 }
 
 void report_not_foldable(Context& cx, ExprRef value, std::string_view what) {
-  if (has_errors(value)) return;
+  // What an abstract const leaves open is known in each cell type's copy of the code.
+  if (has_errors(value) || (!cx.running.empty() && running_task(cx).reads_abstract_const)) return;
   cx.report(diag::NotFoldable, value->span, what).hint("build it from literals, consts and arithmetic");
 }
 

@@ -49,12 +49,13 @@ bool skip(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// The type that has this among its former names, or null.
+// The type that is private under this name or has it among its former ones, or null.
 TypeRef find_renamed_type(const Context& cx, const std::string& name) {
   TypeRef found = nullptr;
   const auto search = [&](const auto& declarations) {
     for (const auto id : declarations.ids()) {
-      if (std::ranges::count(declarations[id].was, name) > 0) found = cx.types.of(id);
+      if (declarations[id].name == name || std::ranges::count(declarations[id].was, name) > 0)
+        found = cx.types.of(id);
     }
   };
   search(cx.program.enums);
@@ -75,6 +76,7 @@ TypeRef read_type(Context& cx, std::string_view& text, Span where) {
     const std::string name(text.substr(0, text.find_first_of(":]?")));
     text.remove_prefix(name.size());
     type = find_type(cx, {name, where});
+    if (type != nullptr && cx.name_of(type) != name) type = nullptr;
     if (type == nullptr) type = find_renamed_type(cx, name);
   }
   while (type != nullptr && skip(text, "?")) type = cx.types.optional(type);

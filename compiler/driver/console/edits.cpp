@@ -120,7 +120,8 @@ void gai_console::drop_what_fails(Draft& draft) {
     });
     if (failing == draft.amendments.end()) --failing;
     for (const Line::Declaration& declaration : failing->declarations) {
-      const std::string what = declaration.name.empty() ? "an import" : "`" + declaration.name + "`";
+      const std::string what =
+          declaration.name.empty() ? "an import or an extension" : "`" + declaration.name + "`";
       note(GAI_CHANGE_DROPPED, declaration.name,
            "dropped " + what + " of " + failing->name + ", which no longer compiles");
     }

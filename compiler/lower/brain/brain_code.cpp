@@ -53,7 +53,7 @@ class BrainBuilder {
   }
 
   ActionCode action(ActionId id, const CellType* object) {
-    const Action& action = program_.actions[id];
+    const Action& action = program_.actions[as_run_by(program_, id, type_.id)];
     const std::string owner =
         lowering_.name_of(type_) + (object != nullptr ? ".at." + lowering_.name_of(*object) : "");
     const Clauses clauses(lowering_, {&type_, object, "action." + owner + "." + action.name, action.span,

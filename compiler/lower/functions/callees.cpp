@@ -34,8 +34,10 @@ const Expr* extern_body(Lowering& lowering, FunctionId id) {
   return build.make(Op::CallHost, function.result, std::move(operands), id);
 }
 
-const Expr* guarded_body(Lowering& lowering, FunctionId id) {
-  const Function& function = lowering.program.functions[id];
+// `type` is that of `self`, if it is known. Then only its own case of a switch is left.
+const Expr* guarded_body(Lowering& lowering, FunctionId id, const CellType* type) {
+  Function function = lowering.program.functions[id];
+  if (function.is_switch && type != nullptr) function.body = case_for(*function.body, type->id);
   const ir::Builder build = lowering.at(function.span);
   const Expr* body = function.is_extern ? extern_body(lowering, id) : function_body(lowering, function);
   if (lowering.analysis.closes_cycle(id)) return build.make(Op::Recurse, function.result, {body});
@@ -65,7 +67,7 @@ InstanceId function_instance(Lowering& lowering, const InstanceKey& key) {
                         .parameters = function.parameters,
                         .result = function.result,
                         .is_pure = function.purity == Purity::Pure,
-                        .body = guarded_body(lowering, id)};
+                        .body = guarded_body(lowering, id, key.type)};
   });
 }
 
@@ -87,12 +89,12 @@ InstanceId lazy_instance(Lowering& lowering, const CellType& type, MemberId id) 
   return lowering.add_once({id, &type}, [&] {
     const Member& member = lowering.program.members[id];
     const ir::Builder build = lowering.at(member.span);
-    Memo memo = lowering.plan.member_memos.at(id);
+    Memo memo = lowering.plan.memo_of(type.id, id);
     if (memo.kind == Memo::Kind::Shared) memo.offset = type.memo_columns.at(id);
     const Expr* read = build.make(Op::Member, member.type, {build.self(type.id)}, id);
     return ir::Function{.name = "lazy." + lowering.name_of(type) + "." + member.name,
                         .kind = ir::Kind::Lazy,
-                        .span = member.value->span,
+                        .span = lowering.analysis.definition(*read)->span,
                         .self = type.id,
                         .result = member.type,
                         .memo = memo,

@@ -27,7 +27,7 @@ class DefinitionWalk {
             handler.body,
             {.name = program_.signals[handler.signal].name, .self = id, .parameters = handler.parameters});
       for (const MemberId member : type.members) {
-        if (program_.members[member].kind == MemberKind::Result) replace(member);
+        if (program_.members[member].kind == MemberKind::Result) replace(version_in(program_, id, member));
       }
     }
     const auto follow_clauses = [&](const auto& declarations) {
@@ -65,7 +65,7 @@ class DefinitionWalk {
       replace(function.body,
               {.name = function.name, .self = function.owner, .parameters = function.parameters});
     } else if (expr.op == Op::Member && is_derived(program_.members[expr.as<MemberId>()])) {
-      replace(expr.as<MemberId>());
+      replace(version_read(program_, expr));
     }
   }
 

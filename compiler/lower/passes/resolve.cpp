@@ -30,9 +30,13 @@ class Resolver {
   // The cell types that a reference may have.
   std::vector<const CellType*> types_of(const Expr& reference) const {
     const ir::Function& function = context_.function;
-    if (is_self(reference)) return lowering_.plan.types_in(function.self);
+    // In a case of a type switch, `self` has a narrower type than its function knows.
+    const std::optional<ClassId> written = class_of(narrowest(reference).type);
+    if (is_self(reference) && !is_cell_type(lowering_.program, written))
+      return lowering_.plan.types_in(function.self);
+    if (is_self(reference)) return lowering_.plan.types_in(written);
     if (is_running_cell(function, reference)) return lowering_.plan.types_in(function.worker->type);
-    return lowering_.plan.types_in(class_of(narrowest(reference).type));
+    return lowering_.plan.types_in(written);
   }
 
   const Expr* dispatch(const Expr& expr, const std::function<InstanceId(const CellType&)>& callee_for) const {

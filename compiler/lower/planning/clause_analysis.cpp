@@ -70,7 +70,7 @@ PlannedClause ClauseAnalysis::effect(PlannedRule& rule, const Expr& write) {
                    : AccessedCell{AccessedCell::Kind::Input, add_input(rule, root[0])};
   }
   clause_.target = {target_of(program_, write), cell};
-  visit_read(clause_.target.subject, cell);
+  visit_read(root, clause_.target.subject, cell);
   visit_keys(write[0]);
   visit(write[1], {.has_inputs = true});
   return finish();
@@ -148,7 +148,7 @@ void ClauseAnalysis::visit(const Expr& expr, VisitContext context) {
       expr.op == Op::Member || (expr.op == Op::Call && program_.functions[expr.as<FunctionId>()].owner);
   const AccessedCell cell = has_receiver ? receiver(expr[0], context) : AccessedCell{};
   if (const auto subject = subject_of(program_, expr)) {
-    visit_read(*subject, expr.op == Op::Builtin ? kAnyCell : cell);
+    visit_read(expr, *subject, expr.op == Op::Builtin ? kAnyCell : cell);
   }
   if (expr.op == Op::Call) {
     enter(plan_.analysis.definition(expr), cell);
@@ -165,11 +165,11 @@ void ClauseAnalysis::visit_keys(const Expr& place) {
   if (place.op != Op::Field) visit(place[1], {.has_inputs = true});
 }
 
-void ClauseAnalysis::visit_read(Subject subject, AccessedCell cell) {
+void ClauseAnalysis::visit_read(const Expr& read, Subject subject, AccessedCell cell) {
   note(subject, cell);
   const PlannedVariable& variable = domain_.variables[domain_.numbers.at(subject)];
   if (variable.is_planned) clause_.reads.insert({subject, cell});
-  if (variable.is_derived) enter(definition_of(program_, subject), cell);
+  if (variable.is_derived) enter(plan_.analysis.definition(read), cell);
 }
 
 void ClauseAnalysis::visit_world(const Expr& expr, VisitContext context) {

@@ -31,7 +31,7 @@ class ClauseAnalysis {
   AccessedCell receiver(const check::Expr& cell, VisitContext context);
   void visit(const check::Expr& expr, VisitContext context);
   void visit_keys(const check::Expr& place);
-  void visit_read(Subject subject, AccessedCell cell);
+  void visit_read(const check::Expr& read, Subject subject, AccessedCell cell);
   void visit_world(const check::Expr& expr, VisitContext context);
   void enter(const check::Expr* definition, AccessedCell self);
 

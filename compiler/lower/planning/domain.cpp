@@ -84,7 +84,7 @@ class RuleSplitter {
     }
     const std::optional<Subject> subject = own_subject(expr);
     if (!subject) return false;
-    if (const Expr* definition = definition_of(program_, *subject)) {
+    if (const Expr* definition = definition_read(program_, expr)) {
       return lazies < kDeepestLazy && !dependence_.changes(*subject) &&
              add_tests(tests, *definition, wanted, lazies + 1);
     }

@@ -86,7 +86,9 @@ class GoalBuilder {
   // A lazy val that a plan can affect is computed anew in each state, with the random stream that it really
   // has.
   InstanceId add_derive(Subject lazy, const CellType* type) {
-    const Expr* value = definition_of(program_, lazy);
+    const Expr* value = type == nullptr
+                            ? definition_of(program_, lazy)
+                            : program_.members[version_in(program_, type->id, lazy.member())].value;
     const ir::Builder build = build_.at(value->span);
     const uint32_t marks = lowering_.analysis.of(*value).draws ? ir::kHasStream : 0U;
     ir::Function function{.name = code_.state.name + ".derive.",

@@ -33,7 +33,12 @@ const Expr* definition_of(const Program& program, Subject subject) {
     return global.kind == GlobalKind::Lazy ? global.value : nullptr;
   }
   const Member& member = program.members[subject.member()];
-  return is_derived(member) ? member.value : nullptr;
+  return program.members[member.any_version.value_or(subject.member())].value;
+}
+
+const Expr* definition_read(const Program& program, const Expr& read) {
+  return read.op == Op::Member ? value_read(program, read)
+                               : definition_of(program, *subject_of(program, read));
 }
 
 bool is_fact(const Program& program, Subject subject) {

@@ -29,6 +29,8 @@ Subject target_of(const check::Program& program, const check::Expr& write);
 check::TypeRef type_of(const check::Program& program, Subject subject);
 // Of a lazy val; else null.
 const check::Expr* definition_of(const check::Program& program, Subject subject);
+// The same for a read of a subject, which may tell which override it gets.
+const check::Expr* definition_read(const check::Program& program, const check::Expr& read);
 bool is_fact(const check::Program& program, Subject subject);
 
 // Is called for each node that planning looks at, and may throw to end it.

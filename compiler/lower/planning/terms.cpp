@@ -208,7 +208,7 @@ class Translator {
     const auto number = domain_.numbers.find(*subject);
     if (number == domain_.numbers.end()) return unknown(expr);
     const PlannedVariable& variable = domain_.variables[number->second];
-    const Expr* definition = definition_of(program_, *subject);
+    const Expr* definition = definition_read(program_, expr);
     // A predicted lazy val has either its definition's value or the predicted one.
     if (definition != nullptr && variable.is_planned) return unknown(expr);
     if (variable.is_derived) return inlined(expr, *definition, {});

@@ -51,7 +51,7 @@ typedef struct gai_member_info {
 typedef struct gai_cell_type_info {
   const char* name;
   gai_cell_type handle;
-  const gai_member_info* members;  // vars, then results, then lazy vals
+  const gai_member_info* members;  // vars, then results, then lazy vals and consts
   uint32_t member_count;
   const char* const* behaviours;  // all that it includes
   uint32_t behaviour_count;

@@ -163,6 +163,7 @@ class Writer {
   bool is_flat = false;  // and those marked `*`
 
   void add_name(char sort, const std::string& name) { names_.emplace_back(sort, name); }
+  const std::vector<std::pair<char, std::string>>& names() const { return names_; }
   uint32_t below(size_t count) { return random_() % count; }
 
   // Fills in a form of the caller's own.
@@ -338,6 +339,41 @@ std::string one_of_each(Writer& writer, const std::vector<std::vector<std::strin
   return text;
 }
 
+// Overrides of what the society's units have.
+const std::vector<std::vector<std::string_view>> kBrainOverrides = {
+    {"override action doze { start { $S }; do super.doze() }", "override action doze { duration 0.1s }"},
+    {"override action stroll(goal: point) { do super.stroll(goal), doze() }", ""},
+    {"override action earn { cost 1; effects coins += 1 }", "override lazy slack = super.slack + 0.1"},
+    {"without choice visit", "without work labour",
+     "override goal dine { when a % 9 == 0; limit 60; wants coins > 4 }"},
+};
+
+// For some seeds `Unit` becomes a behaviour of two cell types, of which one overrides much of it.
+std::string with_variants(std::string script, uint32_t seed, const Writer& original,
+                          const std::vector<std::vector<std::string_view>>& overrides) {
+  if (seed % 5 < 3) return script;
+  Writer writer(seed + 1, false);
+  writer.is_safe = original.is_safe;
+  writer.is_flat = original.is_flat;
+  const auto replace = [&](std::string_view part, std::string_view replacement) {
+    for (size_t at = 0; (at = script.find(part, at)) != std::string::npos; at += replacement.size())
+      script.replace(at, part.size(), replacement);
+  };
+  replace("cell Unit: Body {", "behaviour Unit: Body {\n  const knack = 2");
+  replace("    spawn Unit { a: i - 4,",
+          "    if i % 4 == 1 { spawn Odd { a: i - 4, pos: point(i % 37, i % 41), pal: pal }; continue }\n"
+          "    spawn Plain { a: i - 4,");
+  replace("spawn Unit", "spawn Odd");
+  script += "cell Plain: Unit { }\ncell Odd: Unit {\n  override const knack = super.knack + 1\n";
+  writer.add_name('I', "knack");
+  for (const auto& [sort, name] : original.names()) {
+    if (writer.below(3) == 0) continue;
+    script += "  override lazy " + name.substr(1) + " = if " + writer.write('B', 1) + " { super." +
+              name.substr(1) + " } else { " + writer.write(sort, 2) + " }\n";
+  }
+  return script + one_of_each(writer, overrides) + "}\n";
+}
+
 }  // namespace
 
 std::string random_society(uint32_t seed) {
@@ -359,7 +395,7 @@ std::string random_society(uint32_t seed) {
 )";
   text += lazy_vals(writer, 3);
   text += one_of_each(writer, kBrainMembers) + "}\n";
-  return text + setup(600) + R"(
+  text += setup(600) + R"(
 cell Landlord { update every 0.7s { despawn all(Bed).pick(); spawn Bed { pos: point(5, 5), comfort: random() } } }
 setup {
   spawn Landlord { }
@@ -367,6 +403,7 @@ setup {
   for i in 0..6 { spawn Stall { pos: point(i * 7, i * 6) } }
 }
 )";
+  return with_variants(text, seed, writer, kBrainOverrides);
 }
 
 std::string random_world(uint32_t seed) {
@@ -390,7 +427,9 @@ std::string random_world(uint32_t seed) {
     writer.below(1);
     text += choice(writer, "mimic", "copy");
   }
-  return text + "}\n" + setup(1300);
+  return with_variants(text + "}\n" + setup(1300), seed, writer,
+                       {{"override fn drift(by: float) { super.drift(by / 2); next b += 1 }", ""},
+                        {"override result seen = super.seen + $I", ""}});
 }
 
 std::string random_twins(uint32_t seed) {
@@ -412,7 +451,8 @@ std::string random_twins(uint32_t seed) {
              in_host.write(sort, 4) + ")\n  step()\n  for i in 0..want.len() {\n    let got = all(Unit)[i]." +
              name + "\n    expect got == want[i] || (got != got && want[i] != want[i])\n  }\n}\n";
   }
-  return std::string(kPrelude) + "cell Unit: Body {\n" + members + "}\n" + setup(150) + tests;
+  return with_variants(std::string(kPrelude) + "cell Unit: Body {\n" + members + "}\n" + setup(150) + tests,
+                       seed, in_cell, {});
 }
 
 }  // namespace gai::test

@@ -1,4 +1,5 @@
-// Random, well-typed scripts. The same seed gives the same script on every platform.
+// Random, well-typed scripts. The same seed gives the same script on every platform. For some seeds the cells
+// are of two types, of which one overrides members of the behaviour that they share.
 #pragma once
 
 #include <cstdint>

@@ -18,14 +18,15 @@ using testing::IsEmpty;
 using testing::IsSupersetOf;
 using testing::Not;
 
-std::vector<std::string> offered(const std::string& text) {
+std::vector<std::string> offered(const std::string& text, const Files& others = {}) {
   const Project project(R"(enum Mood { calm, angry }
 struct Crop { stages: int }
 signal ping()
 graph room { node 1 }
 behaviour Mortal { var hp = 1 }
 cell Foe: Mortal { var pos: point; lazy hurt = hp < 1; fn greet() { } }
-)" + text);
+)" + text,
+                        others);
   std::vector<std::string> labels;
   for (const Completion& item : complete(project.workspace, *project.analysis, project.cursor))
     labels.push_back(item.label);
@@ -35,6 +36,33 @@ cell Foe: Mortal { var pos: point; lazy hurt = hp < 1; fn greet() { } }
 std::vector<std::string> offered_in_update(const std::string& line) {
   return offered("cell C {\n  var foe: Foe?\n  update {\n    let foes = all(Foe)\n    " + line +
                  "\n  }\n}\n");
+}
+
+TEST(LspCompletion, WhatCanBeOverridden) {
+  const std::string guard =
+      "behaviour G { const k = 1; lazy n = 1; fn f() { }; action a { }; choice c { do a() } }\ncell H: G {\n "
+      " lazy own = 1\n  ";
+  EXPECT_THAT(offered(guard + "override $ }"), IsSupersetOf({"const", "lazy", "action", "choice"}));
+  EXPECT_THAT(offered(guard + "override lazy $ }"), ElementsAre("n"));
+  EXPECT_THAT(offered(guard + "without choice $ }"), ElementsAre("c"));
+  EXPECT_THAT(offered(guard + "override lazy n = super.$ }"),
+              testing::UnorderedElementsAre("k", "n", "f", "a"));
+  EXPECT_THAT(offered(guard + "override action a { $ } }"), Contains("duration"));
+  EXPECT_THAT(offered(guard + "}\nconst K = H.$"), ElementsAre("k"));
+}
+
+TEST(LspCompletion, NamesOfModules) {
+  const Files bees{
+      {"bees.gai", "module bees\ncell Hive { var honey = 0 }\nenum Kind { wild }\nprivate const SECRET = 1"}};
+  const auto after_import = [&](const std::string& text) {
+    return offered("import \"bees.gai\"\n" + text, bees);
+  };
+  EXPECT_THAT(after_import("lazy x = $"),
+              AllOf(Contains("bees"), Not(Contains("Hive")), Not(Contains("SECRET"))));
+  EXPECT_THAT(after_import("lazy x = all(bees.$"), ElementsAre("Hive", "Kind"));
+  EXPECT_THAT(after_import("lazy x = bees.Kind.$"), ElementsAre("wild"));
+  EXPECT_THAT(after_import("setup { spawn bees.Hive { $ } }"), ElementsAre("honey"));
+  EXPECT_THAT(after_import("extend cell bees.Hive { lazy x = $ }"), Contains("honey"));
 }
 
 TEST(LspCompletion, MembersOfACell) {

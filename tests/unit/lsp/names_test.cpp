@@ -162,5 +162,41 @@ TEST(LspRename, WorksOnEveryDeclarationOfTheAcceptanceScripts) {
   }
 }
 
+TEST(LspOverrides, LeadToWhatTheyReplaceAndBack) {
+  const std::string guard = "behaviour G { lazy n = 1 }\n";
+  EXPECT_EQ(defined(guard + "cell H: G { override lazy $n = 2 }"), "/w/main.gai:0:19");
+  EXPECT_EQ(defined(guard + "cell H: G { override lazy n = super.$n }"), "/w/main.gai:0:19");
+  EXPECT_EQ(defined(guard + "cell H: G { override lazy n = 2; lazy m = $n }"), "/w/main.gai:1:26");
+  EXPECT_EQ(hovered(guard + "cell H: G { override lazy $n = 2 }"), "override lazy n: int");
+
+  Project project("behaviour G { fn $f() { } }",
+                  {{"mod.gai", "import \"main.gai\"\ncell H: G { override fn f() { } }"}});
+  const std::set<Location> overrides = find_overrides(project.workspace, *project.analysis, project.cursor);
+  ASSERT_EQ(overrides.size(), 1U);
+  EXPECT_EQ(place(*overrides.begin()), "/w/mod.gai:1:24");
+}
+
+TEST(LspOverrides, AreRenamedWithTheirMember) {
+  EXPECT_EQ(
+      renamed("behaviour G { action a { }; choice c { do a() } }\n"
+              "cell H: G { override action $a { do super.a() } }\ncell I: G { without action a; without "
+              "choice c }",
+              "b"),
+      "behaviour G { action b { }; choice c { do b() } }\n"
+      "cell H: G { override action b { do super.b() } }\ncell I: G { without action b; without choice c }");
+  EXPECT_EQ(
+      renamed("cell C { const $k = 1 }", "j",
+              {{"mod.gai", "import \"main.gai\"\nextend cell C { override const k = 2 }\nconst K = C.k"}}),
+      "cell C { const j = 1 }|import \"main.gai\"\nextend cell C { override const j = 2 }\nconst K = C.j");
+}
+
+TEST(LspModules, AndTheirNamesAreRenamedApart) {
+  const Files bees{{"bees.gai", "module bees\ncell Hive { }"}};
+  EXPECT_EQ(renamed("import \"bees.gai\"\nfn f(h: bees.$Hive) = all(bees.Hive)", "Skep", bees),
+            "module bees\ncell Skep { }|import \"bees.gai\"\nfn f(h: bees.Skep) = all(bees.Skep)");
+  EXPECT_EQ(renamed("import \"bees.gai\"\nfn f(h: $bees.Hive) = all(bees.Hive)", "apiary", bees),
+            "module apiary\ncell Hive { }|import \"bees.gai\"\nfn f(h: apiary.Hive) = all(apiary.Hive)");
+}
+
 }  // namespace
 }  // namespace gai::tools::lsp

@@ -32,6 +32,13 @@ TEST_F(Prompt, NamesLast) {
   EXPECT_TRUE(contains(piped("let total = 1\ntotl").errors, "`total`"));
 }
 
+TEST_F(Prompt, ExtendsAType) {
+  EXPECT_EQ(
+      answers("extend cell Guard { const pay = 1 }\ngate.pay\n"
+              "extend cell Guard { override const pay = super.pay + 2 }\ngate.pay\nprivate fn f() = 4\nf()"),
+      "1\n3\n4\n");
+}
+
 TEST_F(Prompt, NamesFollowARenamedType) {
   EXPECT_EQ(answers("cell Imp { var hp = 1 }\nlet imps = [spawn Imp { hp: 9 }]\n"
                     "cell Elf was Imp { var life was hp = 1 }; removed Imp\nimps[0].life\n:type imps"),
