@@ -39,7 +39,7 @@ if(GAI_BUILD_COMPILER)
   install(TARGETS gai EXPORT gai-command)
   install(EXPORT gai-command NAMESPACE gai:: DESTINATION "${cmake_folder}")
 
-  set(stages gai_link gai_codegen gai_lower gai_ir gai_check gai_syntax gai_grammar gai_source) # in link order
+  set(stages gai_link gai_codegen gai_lower gai_ir gai_check gai_data gai_syntax gai_grammar gai_source) # in link order
   set_target_properties(gai_jit PROPERTIES EXPORT_NAME jit)
   install(TARGETS gai_jit EXPORT gai-jit)
   install(TARGETS ${stages} gai_llvm EXPORT gai-jit ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/gai")

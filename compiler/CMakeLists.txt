@@ -16,6 +16,21 @@ gai_add_grammar(gai_grammar)
 gai_add_library(gai_syntax syntax)
 target_link_libraries(gai_syntax PUBLIC gai_source PRIVATE gai_grammar Threads::Threads)
 
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+gai_add_library(gai_data data)
+target_include_directories(gai_data SYSTEM PRIVATE "${CSV_INCLUDE_DIR}" "${ZSTD_INCLUDE_DIR}")
+target_link_libraries(gai_data
+  PUBLIC gai_syntax
+  PRIVATE pugixml::pugixml ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          "$<BUILD_INTERFACE:${CSV_LIBRARY}>" $<INSTALL_INTERFACE:gai::system_csv>
+          "$<BUILD_INTERFACE:${ZSTD_LIBRARY}>" $<INSTALL_INTERFACE:gai::system_zstd>)
+
 file(GLOB standard_modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/stdlib/*.gai")
 set(embed_script "${PROJECT_SOURCE_DIR}/cmake/EmbedStandardLibrary.cmake")
 set(standard_library "${GAI_GENERATED_DIR}/standard_library.cpp")
@@ -27,7 +42,7 @@ add_custom_command(
   VERBATIM)
 gai_add_library(gai_check check SOURCES "${standard_library}")
 set_source_files_properties("${standard_library}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(gai_check PUBLIC gai_syntax)
+target_link_libraries(gai_check PUBLIC gai_data)
 
 gai_add_library(gai_ir ir)
 target_link_libraries(gai_ir PUBLIC gai_check)

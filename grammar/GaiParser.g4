@@ -179,5 +179,6 @@ fieldValue: name=Name (Colon value=expression)?;
 arguments: OpenParen (items+=argument (Comma items+=argument)*)? CloseParen;
 argument: (name=Name Colon)? (lambdaParameter=Name FatArrow)? value=expression;
 
-branch: If (Let name=Name Assign)? condition=expression body=block;
+branch: If guards+=guard (Comma guards+=guard)* body=block;
+guard: (Let name=Name Assign)? value=expression;
 arm: Item patterns+=expression (Comma patterns+=expression)* FatArrow body=command End;

@@ -75,8 +75,8 @@ source::Loader with_quota(const source::Loader& loader) {
       if (loaded.bytes) bytes += loaded.bytes->size();
       if (bytes <= kMaxLoadedBytes) return loaded;
     }
-    return {.error = "The imports and maps are larger than " + std::to_string(kMaxLoadedBytes >> 20U) +
-                     " MiB together"};
+    return {.error = "The imports, maps and data files are larger than " +
+                     std::to_string(kMaxLoadedBytes >> 20U) + " MiB together"};
   };
 }
 

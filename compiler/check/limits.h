@@ -8,7 +8,7 @@ namespace gai::check {
 
 inline constexpr size_t kMaxImportDepth = 64;
 inline constexpr size_t kMaxImportedFiles = 4096;
-// The total size of all imports as UTF-8, and of all imports and maps as they are stored.
+// The total size of all imports as UTF-8, and of all imports, maps and data files as they are stored.
 inline constexpr size_t kMaxImportedBytes = size_t{8} << 20;
 inline constexpr size_t kMaxLoadedBytes = size_t{64} << 20;
 // The parts of one type: `[string: int?]` has four.
@@ -19,6 +19,7 @@ inline constexpr size_t kMaxParameters = 256;
 inline constexpr size_t kMaxBehaviours = 256;
 // The patterns of a `match`, together with those of the matches around it.
 inline constexpr size_t kMaxMatchPatterns = 2000;
+inline constexpr size_t kMaxConditions = 32;  // of one `if`
 // The expressions that are open at once while one declaration waits for the type of the next.
 inline constexpr size_t kMaxInferenceDepth = 20'000;
 // The nodes of a default value with the defaults that it uses written out, as each use will have them.

@@ -213,6 +213,12 @@ struct Entry {
   size_t given = 0;
 };
 
+// A file that `load_table` or its kin has read. Its values are among the nodes, with the span of the call.
+struct DataFile {
+  source::FileId file{};
+  source::Span call{};
+};
+
 struct Program {
   Types types;
   Table<LocalId, Local> locals;
@@ -230,6 +236,7 @@ struct Program {
   std::vector<GlobalId> global_order;  // consts and vars, each after those that its value reads
   std::vector<GraphId> graph_order;    // each after its base
   std::vector<Entry> entries;
+  std::vector<DataFile> data_files;
   std::vector<std::string> removed;  // cell types, globals, named cells and modules
   std::vector<std::string> modules;
   uint32_t script_digest = 0;  // see abi::Brain::script_digest

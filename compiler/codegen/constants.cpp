@@ -111,6 +111,7 @@ Value lay_out(Body& body, const Expr& constant) {
     case Op::Some: return some(body.llvm, constant.type, in[0]);
     case Op::Construct: return joined(constant.type, in);
     case Op::Convert: return convert(body, in[0], constant.type, constant.span);
+    case Op::Builtin: return {constant.type, {to_microseconds(body, *in[0])}};  // only `instant` is laid out
     case Op::Negate: return negated(constant.type, in[0]);
     default:
       return in.empty() ? emit(body, constant)

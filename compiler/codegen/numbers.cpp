@@ -27,9 +27,7 @@ Val number_builtin(Body& body, const Expr& expr, const std::vector<Value>& in) {
     case Builtin::Near:
       return (in[0].parts.size() == 1 ? llvm.abs(x - *in[1]) : distance_between(in[0], in[1])) <= *in[2];
     case Builtin::ToInt: return llvm.convert(x, Scalar::I32);
-    case Builtin::ToInstant:
-      return x.type() == Scalar::F32 ? to_microseconds(body, x)
-                                     : llvm.convert(x, Scalar::I64) * llvm.i64(1'000'000);
+    case Builtin::ToInstant: return to_microseconds(body, x);
     default: untranslatable(expr);
   }
 }

@@ -136,6 +136,8 @@ Value emit_unary(Body& body, const Expr& expr) {
 }  // namespace
 
 Val to_microseconds(Body& body, Val seconds) {
+  if (seconds.type() != Scalar::F32)
+    return body.llvm.convert(seconds, Scalar::I64) * body.llvm.i64(1'000'000);
   const std::optional<float> known = constant_float(seconds);
   return known ? body.llvm.i64(abi::microseconds(*known))
                : body.service(&abi::Services::microseconds, seconds);

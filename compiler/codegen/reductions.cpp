@@ -83,7 +83,8 @@ Value emit_sort(Body& body, const Expr& expr) {
     keys.add(apply_lambda(body, expr[1], element));
     elements.add(element);
   });
-  abi::Kind kind = key_type->is(TypeKind::Int) ? abi::Kind::Int : abi::Kind::Float;
+  abi::Kind kind =
+      key_type->is(TypeKind::Int) || key_type->is(TypeKind::Enum) ? abi::Kind::Int : abi::Kind::Float;
   if (key_type->is(TypeKind::Instant)) kind = abi::Kind::Instant;
   const Value unsorted = elements.finish();
   body.charge(unsorted.length(), expr.span);
@@ -113,6 +114,18 @@ Val emit_contains(Body& body, const Expr& expr) {
   const Value wanted = emit(body, expr[1]);
   return any_passes(body, expr[0],
                     [&](const Value& element) { return equals(body, element, wanted, expr.span); });
+}
+
+Value emit_index_of(Body& body, const Expr& expr) {
+  LlvmBuilder& llvm = body.llvm;
+  const Value wanted = emit(body, expr[1]);
+  const Variable index = body.variable(Value{expr.type->element, {llvm.i32(-1)}});
+  const Test is_wanted = [&](const Value& element) {
+    body.set(index, {index.type, {*body.get(index) + llvm.i32(1)}});
+    return equals(body, element, wanted, expr.span);
+  };
+  return find_first(body, expr[0], expr.type, is_wanted,
+                    [&](const Value&) { return some(llvm, expr.type, body.get(index)); });
 }
 
 // The methods that give a bool or an int.
@@ -162,10 +175,14 @@ Value emit_list_builtin(Body& body, const Expr& expr) {
     case Builtin::Filter:
     case Builtin::Map:
     case Builtin::Take:
+    case Builtin::Skip:
+    case Builtin::FlatMap:
+    case Builtin::Reversed:
     case Builtin::Keys:
     case Builtin::Values: return collect(body, expr);
     case Builtin::First:
     case Builtin::Last: return emit_end(body, expr);
+    case Builtin::IndexOf: return emit_index_of(body, expr);
     case Builtin::Sum: return sum_of(body, expr[0], expr.type, [](const Value& element) { return element; });
     case Builtin::Least:
     case Builtin::Greatest:

@@ -22,6 +22,24 @@ void for_each_taken(Body& body, const Expr& take, const Visit& visit) {
   body.arrive(end);
 }
 
+void for_each_after_skipped(Body& body, const Expr& skip, Walk walk, const Visit& visit) {
+  LlvmBuilder& llvm = body.llvm;
+  const Variable left = body.variable(emit(body, skip[1]));
+  for_each(body, skip[0], walk, [&](const Value& element) {
+    const Val count = *body.get(left);
+    body.set(left, {left.type, {larger(count, llvm.i32(1)) - llvm.i32(1)}});
+    body.when(count <= llvm.i32(0), [&] { visit(element); });
+  });
+}
+
+void for_each_backwards(Body& body, const Value& list, Walk walk, source::Span span, const Visit& visit) {
+  if (list.type->element->is(TypeKind::Never)) return;
+  count_up(body, body.llvm.i32(0), list.length(), walk, span, [&](Val count) {
+    const Val index = list.length() - count - body.llvm.i32(1);
+    visit(body.load(list.type->element, element_address(body, list, index), region::kLists));
+  });
+}
+
 void for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit& visit) {
   if (list.op == Op::Convert) {
     for_each(body, list[0], walk,
@@ -41,6 +59,12 @@ void for_each_through_stage(Body& body, const Expr& list, Walk walk, const Visit
     });
   } else if (list.is(Builtin::Take)) {
     for_each_taken(body, list, visit);
+  } else if (list.is(Builtin::Skip)) {
+    for_each_after_skipped(body, list, walk, visit);
+  } else if (list.is(Builtin::FlatMap)) {
+    for_each(body, list[0], walk, [&](const Value& element) {
+      for_each(body, apply_lambda(body, list[1], element), walk, list.span, visit);
+    });
   } else {
     untranslatable(list);
   }
@@ -54,6 +78,8 @@ void stream(Body& body, const Expr& list, Walk walk, const Visit& visit) {
     const std::vector<Value> ends = emit_operands(body, list);
     count_up(body, *ends[0], *ends[1], walk, list.span,
              [&](Val number) { visit({list.type->element, {number}}); });
+  } else if (list.is(Builtin::Reversed)) {
+    for_each_backwards(body, emit(body, list[0]), walk, list.span, visit);
   } else if (list.is(Builtin::Keys) || list.is(Builtin::Values)) {
     for_each_entry(body, emit(body, list[0]), walk, list.span, [&](const Value& key, const Value& value) {
       visit(list.is(Builtin::Keys) ? key : value);

@@ -68,8 +68,10 @@ bool is_operator(const Expr& expr) {
 }
 
 bool is_computed_list(const Expr& list) {
-  return list.type->is(TypeKind::List) && (list.is(Builtin::Filter) || list.is(Builtin::Without) ||
-                                           list.is(Builtin::Map) || list.op == Op::Range);
+  return list.type->is(TypeKind::List) &&
+         (list.is(Builtin::Filter) || list.is(Builtin::Without) || list.is(Builtin::Map) ||
+          list.is(Builtin::Skip) || list.is(Builtin::FlatMap) || list.is(Builtin::Reversed) ||
+          list.op == Op::Range);
 }
 
 std::vector<const Expr*> inputs_of(const Program& program, const Expr& expr) {

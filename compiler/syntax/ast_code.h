@@ -172,11 +172,14 @@ struct Block {
   Span span;
   std::vector<Stmt> statements;
 };
+struct Condition {
+  std::optional<Name> binding;  // `let binding = value`
+  ExprPtr value;
+};
 struct If {
-  std::optional<Name> binding;  // `if let binding = condition`
-  ExprPtr condition;
-  ExprPtr then_branch;  // A `Block`.
-  ExprPtr else_branch;  // Optional: a `Block` or an `If`.
+  std::vector<Condition> conditions;  // At least one.
+  ExprPtr then_branch;                // A `Block`.
+  ExprPtr else_branch;                // Optional: a `Block` or an `If`.
 };
 struct MatchArm {
   Span span;

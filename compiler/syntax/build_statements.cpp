@@ -54,13 +54,16 @@ ast::ExprPtr TreeBuilder::block_expression(const Grammar::BlockContext* context)
   return context == nullptr ? nullptr : make(span(context), block(context));
 }
 
+ast::Condition TreeBuilder::condition(const Grammar::GuardContext* context) {
+  return {optional_name(context->name), expression(context->value)};
+}
+
 ast::ExprPtr TreeBuilder::if_chain(const Grammar::PrimaryContext* context) {
   ast::ExprPtr rest = block_expression(context->body);
   for (std::size_t index = context->branches.size(); index-- > 0;) {
     const Grammar::BranchContext* branch = context->branches[index];
-    rest = make(join(span(branch), span(context)),
-                ast::If{optional_name(branch->name), expression(branch->condition),
-                        block_expression(branch->body), std::move(rest)});
+    rest = make(join(span(branch), span(context)), ast::If{each(branch->guards, &TreeBuilder::condition),
+                                                           block_expression(branch->body), std::move(rest)});
   }
   return rest;
 }

@@ -221,8 +221,6 @@ class Explanation {
       return "write `while true { if let v = x { ... } else { break } }`";
     if (found_.type == Tok::If && expects(Tok::FatArrow))
       return "an arm takes no condition; put the `if` after `=>`";
-    if (found_.type == Tok::Comma && first_.type == Tok::If && expects(Tok::OpenBrace))
-      return "join conditions with `&&`; after `if let`, put them in an `if` of their own";
     if (found_.type == Tok::Comma && expects(Tok::CloseParen) && !expects(Tok::Comma) && !failure_.in_type)
       return "there are no tuples: write `point(x, y)`, a list or a struct";
     if (found_.type == Tok::OpenParen && expects(Tok::OpenFields)) return "fields stand between `{` and `}`";

@@ -14,25 +14,6 @@ std::string hexadecimal(char32_t number, std::size_t width) {
   return text;
 }
 
-/// Reports the first sign of another encoding; the rest have the same cause.
-void check_encoding(const Input& input) {
-  for (std::uint32_t at = 0; at < input.text.size();) {
-    const source::Character character = source::decode_utf8(input.text.substr(at));
-    const source::Span span{input.file, at, at + 1};
-    if (!character.valid) {
-      input.diagnostics.report(diag::InvalidUtf8, span, hexadecimal(character.code, 2))
-          .hint("it was probably saved as Latin-1 or Windows-1252; save it as UTF-8");
-      return;
-    }
-    if (character.code == 0) {
-      input.diagnostics.report(diag::NulByte, span)
-          .hint("it is not text, or it is UTF-16 without a byte order mark; save it as UTF-8");
-      return;
-    }
-    at += static_cast<std::uint32_t>(character.size);
-  }
-}
-
 const char* hint_for_character(char32_t code) {
   switch (code) {
     case '\'':
@@ -85,6 +66,25 @@ void report_invalid(const Lexeme& lexeme, const Input& input) {
 
 }  // namespace
 
+bool check_encoding(source::FileId file, std::string_view text, source::Diagnostics& diagnostics) {
+  for (std::uint32_t at = 0; at < text.size();) {
+    const source::Character character = source::decode_utf8(text.substr(at));
+    const source::Span span{file, at, at + 1};
+    if (!character.valid) {
+      diagnostics.report(diag::InvalidUtf8, span, hexadecimal(character.code, 2))
+          .hint("it was probably saved as Latin-1 or Windows-1252; save it as UTF-8");
+      return false;
+    }
+    if (character.code == 0) {
+      diagnostics.report(diag::NulByte, span)
+          .hint("it is not text, or it is UTF-16 without a byte order mark; save it as UTF-8");
+      return false;
+    }
+    at += static_cast<std::uint32_t>(character.size);
+  }
+  return true;
+}
+
 std::mutex& antlr_mutex() {
   static std::mutex mutex;
   return mutex;
@@ -117,7 +117,7 @@ Lexemes lex(std::string_view text) {
 }
 
 Lexemes drop_trivia(const Lexemes& lexemes, const Input& input) {
-  check_encoding(input);
+  check_encoding(input.file, input.text, input.diagnostics);
   const bool is_binary = input.text.find('\0') != std::string_view::npos;  // Then that error is enough.
   Lexemes kept;
   kept.reserve(lexemes.size());

@@ -120,6 +120,7 @@ class TokenFilter {
     const Scope scope = frame().scope;
     if (scope == Scope::Round || scope == Scope::Square) return false;
     if (behind(1) == Tok::Plus && behind(2) == Tok::Plus) return true;  // `x++` is a whole mistake.
+    if (behind(1) == Tok::Comma && first.type == Tok::Let && among_conditions()) return false;
     if (awaits_next_line(behind(1)) || (behind(1) == Tok::Dashes && scope == Scope::Graph)) {
       // An error in a half-typed line should not spread to the next statement.
       return holds_items(scope) && behind(1) != Tok::FatArrow && only_begins_item(first.type);
@@ -135,10 +136,12 @@ class TokenFilter {
   }
   [[nodiscard]] bool field_follows() const { return is_word(ahead(1).type) && ahead(2).type == Tok::Colon; }
 
+  bool among_conditions() { return !frame().heads.empty() && frame().heads.back().keyword == Tok::If; }
+
   bool is_separator(const Lexeme& lexeme) {
     const Scope scope = frame().scope;
     if (lexeme.type == Tok::Semicolon) return scope != Scope::Round && scope != Scope::Square;
-    return lexeme.type == Tok::Comma && scope == Scope::Arms && frame().past_fat_arrow;
+    return lexeme.type == Tok::Comma && scope == Scope::Arms && frame().past_fat_arrow && !among_conditions();
   }
 
   void separate() {

@@ -73,6 +73,7 @@ class TreeBuilder {
   decltype(ast::Stmt::node) command(const Grammar::CommandContext* context);
   static ast::AssignOp assign_op(const Grammar::AssignmentContext* context);
   ast::ExprPtr block_expression(const Grammar::BlockContext* context);
+  ast::Condition condition(const Grammar::GuardContext* context);
   ast::ExprPtr if_chain(const Grammar::PrimaryContext* context);
   ast::MatchArm arm(const Grammar::ArmContext* context);
 

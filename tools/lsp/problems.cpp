@@ -16,6 +16,15 @@ Problem problem_of(const Analysis& analysis, const source::Diagnostic& diagnosti
   return problem;
 }
 
+Problem mark_of(const Analysis& analysis, const source::Diagnostic& cause, source::Span place) {
+  const std::string path = analysis.path(cause.span.file);
+  Problem problem{analysis.location(place).range, std::string(cause.name), true,
+                  "in `" + path.substr(path.rfind('/') + 1) + "`: " + cause.message};
+  if (!analysis.standard_module(cause.span.file))
+    problem.related.emplace_back(analysis.location(cause.span), "here");
+  return problem;
+}
+
 // An editor may show only the open file, so an error in another is also marked at an import: the one of that
 // file, or else the first, through which it may have come.
 std::optional<Problem> mark_import(const Analysis& analysis, const source::Diagnostic& cause) {
@@ -27,12 +36,15 @@ std::optional<Problem> mark_import(const Analysis& analysis, const source::Diagn
       chosen = import;
   }
   if (chosen == nullptr) return std::nullopt;
-  const std::string path = analysis.path(cause.span.file);
-  Problem problem{analysis.location(chosen->path.span).range, std::string(cause.name), true,
-                  "in `" + path.substr(path.rfind('/') + 1) + "`: " + cause.message};
-  if (!analysis.standard_module(cause.span.file))
-    problem.related.emplace_back(analysis.location(cause.span), "here");
-  return problem;
+  return mark_of(analysis, cause, chosen->path.span);
+}
+
+// Likewise, an error in a data file is also marked at the call that loads it.
+std::optional<Problem> mark_load(const Analysis& analysis, const source::Diagnostic& cause) {
+  const std::vector<check::DataFile>& files = analysis.program().data_files;
+  const auto loaded = std::ranges::find(files, cause.span.file, &check::DataFile::file);
+  if (loaded == files.end() || loaded->call.file != Analysis::kRoot) return std::nullopt;
+  return mark_of(analysis, cause, loaded->call);
 }
 
 }  // namespace
@@ -50,7 +62,9 @@ ProblemsByPath find_problems(Workspace& workspace) {
       const source::FileId file = diagnostic.span.file;
       if (!analysis->standard_module(file)) add(analysis->path(file), problem_of(*analysis, diagnostic));
       if (diagnostic.severity != source::Severity::Error || !marked.insert(file).second) continue;
-      if (const std::optional<Problem> mark = mark_import(*analysis, diagnostic)) add(path, *mark);
+      std::optional<Problem> mark = mark_load(*analysis, diagnostic);
+      if (!mark) mark = mark_import(*analysis, diagnostic);
+      if (mark) add(path, *mark);
     }
   }
   return all;

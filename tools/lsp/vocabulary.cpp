@@ -49,11 +49,17 @@ constexpr Term kFunctionTerms[] = {
     {"move_towards(p, q, step: float)", "The point `step` further from `p` to `q`, and never past it."},
     {"random(lo, hi)",
      "An int or float from `lo` to just below `hi`. Without arguments, a float from 0 to just below 1."},
-    {"all(T) -> [T]", "Every cell of a type or behaviour, oldest first."},
+    {"all(T) -> [T]", "Every cell of a type or behaviour, oldest first, or every case of an enum."},
     {"within(T, p, radius: float) -> [T]",
      "The other cells of `T` whose `pos` is at most `radius` from `p`."},
     {"nearest(T, p) -> T?", "The other cell of `T` whose `pos` is closest to `p`."},
     {"exists(c) -> bool", "Whether the cell is still in the world."},
+    {"load_table(path: string)",
+     "A CSV or TSV file as the list or map of structs that the annotation asks for."},
+    {"load_json(path: string)", "A JSON file as the type that the annotation asks for."},
+    {"load_tiles(path: string, layer: string, level: string)",
+     "The `width`, `height` and `ids` of a layer from Tiled, LDtk or CSV. An only layer or level needs no "
+     "name."},
     {"print(values...)", "Writes a line for the host."},
     {"doing(c) -> string", "The innermost action that the cell runs, or an empty string."},
     {"pursuing(c) -> string", "The goal, choice or work that the cell runs, or an empty string."},
@@ -101,6 +107,10 @@ constexpr Term kListMethodTerms[] = {
     {"max_by(f) -> T?", "The first element with the largest `f`."},
     {"sort_by(f) -> [T]", "The elements in rising order of `f`."},
     {"take(n: int) -> [T]", "At most `n` elements from the front."},
+    {"skip(n: int) -> [T]", "The elements after the first `n`."},
+    {"reversed() -> [T]", "The elements from last to first."},
+    {"index_of(x: T) -> int?", "Where the first element that equals `x` is."},
+    {"flat_map(f) -> [U]", "The lists that `f` makes of the elements, joined."},
     {"without(x: T) -> [T]", "The elements other than `x`."},
 };
 
@@ -143,7 +153,7 @@ constexpr Term kGraphMethodTerms[] = {
 
 constexpr Term kGraphMakerTerms[] = {
     {"grid(width: int, height: int, diagonal = false, wrap = false)", "Squares numbered row by row."},
-    {"load_map(path: string)", "The open squares of a map in the Moving AI format."},
+    {"load_map(path: string, open = \".GS\")", "The open squares of a map in the Moving AI format."},
 };
 
 constexpr Term kGraphChangeTerms[] = {

@@ -19,6 +19,7 @@ struct CallSite {
   std::optional<Span> declaration{};
   std::string_view noun = "parameter";
   std::vector<Argument> arguments{};
+  TypeRef expected = nullptr;  // of the result, if that is known
 };
 
 CallSite call_site(const ast::Name& callee, const std::vector<ast::Argument>& arguments, Span span);

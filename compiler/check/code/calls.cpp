@@ -16,6 +16,7 @@ const BuiltinTable& built_in_functions() {
     BuiltinTable table;
     add_math_functions(table);
     add_world_functions(table);
+    add_data_functions(table);
     add_brain_queries(table);
     return table;
   }();
@@ -112,9 +113,12 @@ ExprRef unknown_method(Context& cx, std::string_view owner, const CallSite& site
   return check_failed_call(cx, site);
 }
 
-ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef /*expected*/) {
-  if (const auto function = name_in(cx, *node.callee))
-    return call_by_name(cx, *function, call_site(*function, node.arguments, span));
+ExprRef check_node(Context& cx, const ast::Call& node, Span span, TypeRef expected) {
+  if (const auto function = name_in(cx, *node.callee)) {
+    CallSite site = call_site(*function, node.arguments, span);
+    site.expected = expected;
+    return call_by_name(cx, *function, site);
+  }
   const auto* method = std::get_if<ast::Field>(&node.callee->node);
   if (method == nullptr) {
     if (!failed(check_expr(cx, *node.callee))) cx.report(diag::NotCallable, node.callee->span);

@@ -39,6 +39,10 @@ constexpr CollectionMethod kCollectionMethods[] = {
     {Builtin::MaxBy, Receiver::List, "f"},
     {Builtin::SortBy, Receiver::List, "f"},
     {Builtin::Take, Receiver::List, "n"},
+    {Builtin::Skip, Receiver::List, "n"},
+    {Builtin::FlatMap, Receiver::List, "f"},
+    {Builtin::Reversed},
+    {Builtin::IndexOf, Receiver::List, "x"},
     {Builtin::Keys, Receiver::Map},
     {Builtin::Values, Receiver::Map},
     {Builtin::Has, Receiver::Tags, "t"},
@@ -56,7 +60,9 @@ bool applies_to(const Context& cx, const CollectionMethod& method, TypeRef type)
   return true;
 }
 
-bool is_ordered(TypeRef type) { return is_number(type) || type->is(TypeKind::Instant); }
+bool is_ordered(TypeRef type) {
+  return is_number(type) || type->is(TypeKind::Instant) || type->is(TypeKind::Enum);
+}
 
 // A list can be asked for a value of a wider type than its own, as `==` could compare them.
 void check_searched_value(Context& cx, Expr& call, const ast::Expr& argument) {
@@ -67,7 +73,7 @@ void check_searched_value(Context& cx, Expr& call, const ast::Expr& argument) {
   if (collection->type->is(TypeKind::List)) {
     check_brain_names(cx, collection, sought);
     if (const TypeRef wider = common_type(cx, type, sought->type)) type = wider;
-    if (call.is(Builtin::Contains)) call.operands[0] = coerce(cx, collection, cx.types.list(type));
+    if (!call.is(Builtin::Without)) call.operands[0] = coerce(cx, collection, cx.types.list(type));
   }
   call.operands.push_back(coerce(cx, sought, type));
 }
@@ -80,11 +86,16 @@ TypeRef check_reduction(Context& cx, Expr& call, std::string_view name) {
   const bool is_sum = call.is(Builtin::Sum);
   if (is_sum ? !is_number(element) && !is_arrow(element) : !is_ordered(element)) {
     return unsuitable(cx, written, backticked(name),
-                      is_sum ? "a list of numbers or arrows" : "a list of numbers or instants")
+                      is_sum ? "a list of numbers or arrows" : "a list of numbers, instants or enum cases")
         ->type;
   }
   call.operands[0] = coerce(cx, written, cx.types.list(element));
   return element;
+}
+
+TypeRef check_flat_map(Context& cx, ExprRef lambda) {
+  if (failed(lambda) || lambda->type->is(TypeKind::List)) return lambda->type;
+  return unsuitable(cx, lambda->operands[0], "`flat_map`", "a function that gives a list")->type;
 }
 
 // Adds the argument to a call that holds its receiver, and gives the call's type.
@@ -95,7 +106,7 @@ TypeRef complete_call(Context& cx, Expr& call, std::string_view name, const ast:
   const auto add_key = [&] {
     const ExprRef key = add(check_lambda(cx, *argument, name, type->element));
     if (!failed(key) && !is_ordered(key->type))
-      unsuitable(cx, key->operands[0], backticked(name), "a number or an instant as its key");
+      unsuitable(cx, key->operands[0], backticked(name), "a number, an instant or an enum case as its key");
   };
   const auto add_tags = [&](TypeRef wanted) {
     call.operands[0] = coerce(cx, call.operands[0], cx.types.list(cx.tag_type));
@@ -117,6 +128,10 @@ TypeRef complete_call(Context& cx, Expr& call, std::string_view name, const ast:
     case Builtin::MinBy:
     case Builtin::MaxBy: add_key(); return cx.types.optional(type->element);
     case Builtin::SortBy: add_key(); return type;
+    case Builtin::FlatMap: return check_flat_map(cx, add(check_lambda(cx, *argument, name, type->element)));
+    case Builtin::Reversed: return type;
+    case Builtin::IndexOf: check_searched_value(cx, call, *argument); return cx.types.optional(cx.int_type);
+    case Builtin::Skip:
     case Builtin::Take: add(check_as(cx, *argument, cx.int_type)); return type;
     case Builtin::Keys: return cx.types.list(type->key);
     case Builtin::Values: return cx.types.list(type->element);

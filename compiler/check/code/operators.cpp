@@ -38,6 +38,10 @@ const Overloads& operator_overloads(Op op) {
   }
 }
 
+bool is_ordering(Op op) {
+  return op == Op::Less || op == Op::LessEqual || op == Op::Greater || op == Op::GreaterEqual;
+}
+
 Op binary_op(ast::BinaryOp op) {
   switch (op) {
     case ast::BinaryOp::Or: return Op::Or;
@@ -154,6 +158,8 @@ ExprRef apply_operator(Context& cx, Op op, ExprRef left, ExprRef right, Span op_
     return cx.make(op, is_equality ? cx.bool_type : type, span,
                    {coerce(cx, left, type), coerce(cx, right, type)});
   }
+  if (left->type->is(TypeKind::Enum) && left->type == right->type && is_ordering(op))
+    return cx.make(op, cx.bool_type, span, {left, right});
   const std::vector<ExprRef> sides{left, right};
   const Overload& overload = closest_overload(cx, operator_overloads(op), sides);
   if (fitting_arguments(cx, overload, sides) < sides.size())

@@ -12,7 +12,8 @@ namespace {
 void warn_if_meant_as_change(Context& cx, const Expr& dropped) {
   if (dropped.op == Op::Equal) {
     cx.report(diag::UnusedValue, dropped.span).hint("`==` compares; `=` assigns, and `expect` checks");
-  } else if (dropped.is(Builtin::Without) || dropped.is(Builtin::SortBy) || dropped.is(Builtin::Filter)) {
+  } else if (dropped.is(Builtin::Without) || dropped.is(Builtin::SortBy) || dropped.is(Builtin::Filter) ||
+             dropped.is(Builtin::Reversed) || dropped.is(Builtin::Skip)) {
     cx.report(diag::UnusedValue, dropped.span)
         .hint("the method gives a new value, and leaves the old one as it is");
   }

@@ -1,6 +1,7 @@
 // The built-in functions that find cells, print, and let the host drive the world.
 #include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
 
@@ -9,9 +10,19 @@ namespace {
 
 constexpr float kDefaultDt = 0.1F;
 
+ExprRef all_cases(Context& cx, EnumId id, Span span) {
+  const TypeRef type = cx.types.of(id);
+  Expr* list = cx.make(Op::MakeList, cx.types.list(type), span);
+  for (size_t index = 0; index < cx.program.enums[id].cases.size(); ++index)
+    list->operands.push_back(cx.make(Op::Literal, type, span, {}, static_cast<int32_t>(index)));
+  return list;
+}
+
 ExprRef check_all(Context& cx, const CallSite& site) {
   const auto bound = bind_arguments(cx, site, {"T"});
   if (!bound) return cx.error(site.span);
+  if (const auto symbol = named(cx, *bound->front(), NameKind::Enum))
+    return all_cases(cx, symbol->as<EnumId>(), site.span);
   const TypeRef type = check_type_argument(cx, *bound->front(), site.name);
   return cx.make(Op::Builtin, cx.types.list(type), site.span, {}, Builtin::AllCells);
 }

@@ -125,7 +125,17 @@ std::vector<std::string> names_written_by(const Program& program, ExprRef code) 
   return {names.begin(), names.end()};
 }
 
-uint32_t digest_of_code(const Context& cx, Span span) { return syntax::digest_of(cx.sources.text(span)); }
+// Code counts with the data files that it loads.
+uint32_t digest_of_code(const Context& cx, Span span) {
+  constexpr uint32_t kOddMultiplier = 16'777'619;
+  uint32_t digest = syntax::digest_of(cx.sources.text(span));
+  for (const auto& [file, call] : cx.program.data_files) {
+    if (call.file != span.file || call.begin < span.begin || call.end > span.end) continue;
+    for (const char byte : cx.sources.text(file))
+      digest = (digest ^ static_cast<unsigned char>(byte)) * kOddMultiplier;
+  }
+  return digest;
+}
 
 // A number that the compiler knows counts by its value, so that `1s` is `1000ms` and a const's edit shows.
 uint32_t digest_of_number(Context& cx, ExprRef number) {
@@ -169,7 +179,8 @@ uint32_t digest_of_script(const Context& cx) {
   add_files(cx.program.enums);
   uint32_t digest = 0;
   for (const source::FileId file : files)
-    digest = std::rotl(digest, 1) + syntax::digest_of(cx.sources.text(file));
+    digest = std::rotl(digest, 1) +
+             digest_of_code(cx, {file, 0, static_cast<uint32_t>(cx.sources.text(file).size())});
   return digest;
 }
 

@@ -148,18 +148,17 @@ class GraphChecker {
   }
 
   bool load_map(const CallSite& site) {
-    const auto bound = bind_arguments(cx_, site, {"path"});
+    const auto bound = bind_arguments(cx_, site, {"path", {"open", true}});
     if (!bound) return false;
     const ExprRef written = check_as(cx_, *bound->front(), cx_.string_type);
     const auto path = known_text(cx_, written, "a map's path");
     if (!path) return false;
-    const source::LoadResult loaded = cx_.loader(path_from(cx_, site.span.file, *path));
-    if (!loaded.bytes) {
-      cx_.report(diag::CannotRead, written->span, *path, loaded.error)
-          .hint("a path starts from the folder of the file that it is written in");
-      return false;
-    }
-    auto map = read_tile_map(*loaded.bytes);
+    const auto open = (*bound)[1] == nullptr
+                          ? std::string(kUsualOpenTiles)
+                          : known_text(cx_, check_as(cx_, *(*bound)[1], cx_.string_type), "`open`");
+    const auto bytes = load_beside(cx_, *path, written->span);
+    if (!open || !bytes) return false;
+    auto map = read_tile_map(*bytes, *open);
     if (const auto* error = std::get_if<MapError>(&map)) {
       cx_.report(diag::BadMap, written->span, error->line, *path, error->message);
       return false;

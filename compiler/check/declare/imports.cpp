@@ -125,6 +125,15 @@ std::string path_from(const Context& cx, source::FileId script, const std::strin
       .generic_string();
 }
 
+std::optional<std::string> load_beside(Context& cx, const std::string& path, Span where) {
+  source::LoadResult loaded = cx.loader(path_from(cx, where.file, path));
+  if (!loaded.bytes) {
+    cx.report(diag::CannotRead, where, path, loaded.error)
+        .hint("a path starts from the folder of the file that it is written in");
+  }
+  return std::move(loaded.bytes);
+}
+
 Modules load_modules(Context& cx, const Request& request, const std::vector<const ast::File*>& amendments) {
   Modules modules;
   Importer importer(cx, modules);

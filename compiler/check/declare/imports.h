@@ -18,5 +18,7 @@ Modules load_modules(Context& cx, const Request& request, const std::vector<cons
 
 // A path that a script wrote, as the loader takes it.
 std::string path_from(const Context& cx, source::FileId script, const std::string& path);
+// The bytes of a map or a data file whose path is written at `where`. Nothing after an error.
+std::optional<std::string> load_beside(Context& cx, const std::string& path, Span where);
 
 }  // namespace gai::check

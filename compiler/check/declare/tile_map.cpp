@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "compiler/check/limits.h"
+#include "compiler/data/text.h"
 #include "compiler/source/sources.h"
 #include "compiler/source/unicode.h"
 
@@ -12,7 +13,6 @@ namespace gai::check {
 namespace {
 
 constexpr std::string_view kBlanks = " \t";
-constexpr std::string_view kOpenTiles = ".GS";
 
 std::string_view trimmed(std::string_view text) {
   const size_t first = text.find_first_not_of(kBlanks);
@@ -39,7 +39,7 @@ std::optional<std::string> stray_character(std::string_view line) {
 
 class MapReader {
  public:
-  explicit MapReader(std::string_view text) : rest_(text) {}
+  MapReader(std::string_view text, std::string_view open) : rest_(text), open_(open) {}
 
   std::variant<TileMap, MapError> read() {
     for (MapReader lines = *this; const auto line = lines.next_whole_line();) {
@@ -69,6 +69,9 @@ class MapReader {
     for (auto line = next_line(); line != "map"; line = next_line()) {
       if (!line) return "the file ends before the line `map`";
       const std::string_view key = line->substr(0, line->find_first_of(kBlanks));
+      if (key == "type" && data::folded(line->substr(key.size())) != "octile")
+        return "the map's type is " + data::shown(trimmed(line->substr(key.size()))) +
+               ", but only `octile` is a square grid";
       if (key.empty() || key == "type") continue;
       if (key != "height" && key != "width") return "expected `type`, `height`, `width` or `map`";
       const std::string_view digits = trimmed(line->substr(key.size()));
@@ -91,7 +94,7 @@ class MapReader {
       if (!row) return "the map ends after " + std::to_string(y) + " of its " + height + " rows";
       for (const char tile : *row) {
         if (tile == '\t') return "a tile cannot be a tab";
-        map_.open += static_cast<char>(kOpenTiles.find(tile) != std::string_view::npos);
+        map_.open += static_cast<char>(open_.find(tile) != std::string_view::npos);
       }
       if (row->size() != static_cast<size_t>(map_.width)) {
         return "this row is " + std::to_string(row->size()) + " wide, but the width is " +
@@ -105,15 +108,16 @@ class MapReader {
   }
 
   std::string_view rest_;
+  std::string_view open_;
   size_t line_number_ = 0;
   TileMap map_;
 };
 
 }  // namespace
 
-std::variant<TileMap, MapError> read_tile_map(std::string_view bytes) {
+std::variant<TileMap, MapError> read_tile_map(std::string_view bytes, std::string_view open) {
   const std::string text = source::normalize_text(bytes);
-  return MapReader(text).read();
+  return MapReader(text, open).read();
 }
 
 }  // namespace gai::check

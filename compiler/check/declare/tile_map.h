@@ -14,7 +14,11 @@ struct MapError {
   std::string message;
 };
 
-// Takes any bytes.
-std::variant<TileMap, MapError> read_tile_map(std::string_view bytes);
+// Ground, and swamp.
+inline constexpr std::string_view kUsualOpenTiles = ".GS";
+
+// Takes any bytes. `open` holds the letters of the tiles that can be entered.
+std::variant<TileMap, MapError> read_tile_map(std::string_view bytes,
+                                              std::string_view open = kUsualOpenTiles);
 
 }  // namespace gai::check

@@ -14,6 +14,8 @@ namespace {
 
 // Below this, code that builds the literal is as short as the loop that would copy it.
 constexpr size_t kShortestData = 16;
+// Of a literal with few elements that hold many values, in instructions.
+constexpr uint32_t kSmallestNestedData = 256;
 // Of a const that is written out in every row that names it.
 constexpr uint32_t kLargestRepeatedConst = 64;
 
@@ -35,8 +37,7 @@ class DataFinder {
 
   const Expr* visit(const Expr* expr) {
     const bool is_literal = expr->op == Op::MakeList || expr->op == Op::MakeMap;
-    const bool is_long =
-        is_literal && expr->operands.size() >= kShortestData && !holds_recursive_type(expr->type);
+    const bool is_long = is_literal && is_large(*expr) && !holds_recursive_type(expr->type);
     if (expr->op == Op::MakeList && is_long) {
       if (const Expr* data = list_as_data(*expr)) return data;
     } else if (expr->op == Op::MakeMap && is_long) {
@@ -49,6 +50,11 @@ class DataFinder {
   }
 
  private:
+  bool is_large(const Expr& literal) const {
+    return literal.operands.size() >= kShortestData ||
+           (lowering_.analysis.of(literal).size >= kSmallestNestedData && is_spelled_out(literal));
+  }
+
   // The code that finishes a constant follows its type, and would never end for a tree.
   bool holds_recursive_type(TypeRef type) {
     if (type == nullptr) return false;
@@ -94,6 +100,7 @@ class DataFinder {
   // Whether the node is a constant if its operands are.
   bool folds(const Expr& expr) const {
     if (expr.op == Op::Convert) return converts_directly(expr[0].type, expr.type);
+    if (expr.is(Builtin::ToInstant)) return true;
     if (!expr.is(Family::Arithmetic)) return expr.is(Family::Value) && expr.op != Op::Range;
     const bool divides = expr.op == Op::Remainder || (expr.op == Op::Divide && expr.type->is(TypeKind::Int));
     return !divides && lowering_.analysis.is_plain(expr);

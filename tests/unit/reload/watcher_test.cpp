@@ -70,6 +70,18 @@ TEST_F(Watching, FollowsImportsAndMapsAsTheyComeAndChange) {
   EXPECT_EQ(next_value(watcher), "2");
 }
 
+TEST_F(Watching, FollowsATableAsItIsSaved) {
+  folder_.write("units.csv", "name,health\nscout,60\n");
+  Watcher watcher = watch(
+      "struct Unit { health: int }\nconst UNITS: [Unit] = load_table(\"units.csv\")\n"
+      "fn value() -> int = UNITS[0].health");
+  EXPECT_EQ(next_value(watcher), "60");
+  save_by_renaming("units.csv", "name,health\nscout,lots\n");
+  EXPECT_THAT(next_value(watcher), testing::HasSubstr("units.csv:2:7"));
+  save_by_renaming("units.csv", "name;health\r\nscout;70\r\n");
+  EXPECT_EQ(next_value(watcher), "70");
+}
+
 TEST_F(Watching, ReportsAnErrorAndGoesOn) {
   Watcher watcher = watch("fn value() -> int = 1");
   EXPECT_EQ(next_value(watcher), "1");

@@ -70,8 +70,11 @@ struct Printer {
   std::string operator()(const ast::Call& n) const { return form("call", n.callee, n.arguments); }
   std::string operator()(const ast::Lambda& n) const { return form("=>", n.parameter, n.body); }
   std::string operator()(const ast::Block& n) const { return "{" + statements(n) + "}"; }
+  std::string operator()(const ast::Condition& n) const {
+    return (n.binding ? n.binding->text + " " : "") + (*this)(n.value);
+  }
   std::string operator()(const ast::If& n) const {
-    return form("if", n.binding, n.condition, n.then_branch, n.else_branch);
+    return form("if", n.conditions, n.then_branch, n.else_branch);
   }
   std::string operator()(const ast::MatchArm& n) const { return form("case", n.patterns, n.body); }
   std::string operator()(const ast::Match& n) const { return form("match", n.subject, n.arms); }
