@@ -71,11 +71,22 @@ TypeRef demand_type(Context& cx, const TypeRef& type, TaskId task, Span use) {
   return type != nullptr || demand(cx, task, use) ? type : cx.error_type;
 }
 
+// After any error, a copy would only repeat those of its original.
+bool has_room_for_copies(Context& cx, ClassId type) {
+  constexpr size_t kNodesPerTask = 8;
+  if (!cx.diagnostics.has_errors() &&
+      cx.program.nodes.size() + kNodesPerTask * cx.tasks.size() > kMaxCopiedCode) {
+    cx.report(diag::TooMany, cx.program.classes[type].span, kMaxCopiedCode,
+              "operations, where each type with overrides counts those of its behaviours");
+  }
+  return !cx.diagnostics.has_errors();
+}
+
 void run_tasks(Context& cx) {
   for (uint32_t next = 0; next < cx.tasks.size(); ++next) {
-    // A copy would repeat the errors of its original.
     const auto task = static_cast<TaskId>(next);
-    if (!cx.tasks[task].instance || !cx.diagnostics.has_errors()) demand(cx, task, {});
+    const std::optional<ClassId> copied_for = cx.tasks[task].instance;
+    if (!copied_for || has_room_for_copies(cx, *copied_for)) demand(cx, task, {});
   }
 }
 

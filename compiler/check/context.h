@@ -150,6 +150,7 @@ struct ClassInfo {
   bool has_overrides = false;  // itself or in a behaviour
   std::vector<UnnamedCode> unnamed_code{};
   // What was checked again for this class: see declare/instances.h.
+  std::map<VersionId, bool> needs_copy{};
   std::map<VersionId, uint32_t> copies{};
   std::map<VersionId, GlobalId> const_values{};
   std::map<ClassId, Class> copied_parts{};
@@ -225,6 +226,7 @@ struct Context {
   std::set<GlobalId> abstract_consts{};                                         // also those that read one
   std::set<GraphId> abstract_graphs{};
   std::set<ExprRef> super_calls{};
+  std::vector<Symbol> hidden_members{};  // see declare/library_members.h
 
   struct Demand {
     TaskId task;
@@ -273,6 +275,8 @@ bool demand(Context& cx, TaskId task, Span use);
 TypeRef demand_type(Context& cx, const TypeRef& type, TaskId task, Span use);
 // Runs all that have not run, also those that they add.
 void run_tasks(Context& cx);
+// False after an error, which it reports itself if the copies for `type` would pass the limit.
+bool has_room_for_copies(Context& cx, ClassId type);
 // The task whose code is being checked.
 inline Task& running_task(Context& cx) { return cx.tasks[cx.running.back().task]; }
 

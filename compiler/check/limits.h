@@ -17,6 +17,9 @@ inline constexpr size_t kMaxStructScalars = 1024;
 inline constexpr size_t kMaxStructDepth = 64;
 inline constexpr size_t kMaxParameters = 256;
 inline constexpr size_t kMaxBehaviours = 256;
+inline constexpr size_t kMaxExtensions = 1024;  // of one type
+// The nodes and the pieces of code in a program, once behaviours are copied for the types with overrides.
+inline constexpr size_t kMaxCopiedCode = 2'000'000;
 // The patterns of a `match`, together with those of the matches around it.
 inline constexpr size_t kMaxMatchPatterns = 2000;
 inline constexpr size_t kMaxConditions = 32;  // of one `if`

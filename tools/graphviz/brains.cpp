@@ -58,7 +58,8 @@ class BrainPicture {
   std::string draw_action(check::ActionId id) {
     const check::Action& action = program_.actions[id];
     const bool is_own = action.owner == id_ || lower::includes(program_, id_, action.owner);
-    const std::string name = is_own ? action.name : program_.classes[action.owner].name + "." + action.name;
+    const std::string name =
+        is_own && !action.is_replaced ? action.name : program_.classes[action.owner].name + "." + action.name;
     std::string key = type_.name + ": action " + name;
     if (dot_.has(key)) return key;
 
@@ -87,12 +88,14 @@ class BrainPicture {
 
   // Which of them it accepts is known only as it runs.
   void draw_offers_for(const std::string& work) {
-    for (const check::ActionId id : program_.actions.ids()) {
-      const check::Action& action = program_.actions[id];
-      if (!action.offer) continue;
-      const auto worker = lower::class_of(program_.locals[action.parameters.front()].type);
-      if (!worker || *worker == id_ || lower::includes(program_, id_, *worker))
-        dot_.edge(work, draw_action(id), Stroke::Faint);
+    std::set<std::string> drawn;
+    for (const check::Class& object : program_.classes) {
+      for (const check::ActionId id : object.brain.offers) {
+        const auto worker = lower::class_of(program_.locals[program_.actions[id].parameters.front()].type);
+        if (worker && !lower::includes(program_, id_, *worker)) continue;
+        const std::string offer = draw_action(lower::as_run_by(program_, id, id_));
+        if (drawn.insert(offer).second) dot_.edge(work, offer, Stroke::Faint);
+      }
     }
   }
 

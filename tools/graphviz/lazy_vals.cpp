@@ -6,8 +6,13 @@ namespace gai::tools::graphviz {
 
 void draw_lazy_vals(const check::Program& program, std::optional<check::ClassId> only, Dot& dot) {
   std::vector<StateId> due;
-  for (const check::MemberId id : only ? program.classes[*only].members : program.members.ids())
-    due.emplace_back(id);
+  for (const check::MemberId id : only ? program.classes[*only].members : program.members.ids()) {
+    const check::Member& member = program.members[id];
+    if (member.is_version || member.is_const) continue;
+    due.emplace_back(only ? version_in(program, *only, id) : id);
+    if (only) continue;
+    for (const auto& entry : member.versions) due.emplace_back(entry.second);
+  }
   if (!only) {
     for (const check::GlobalId id : program.globals.ids()) due.emplace_back(id);
   }

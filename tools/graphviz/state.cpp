@@ -12,7 +12,14 @@ std::set<StateId> state_read_by(const check::Program& program, const check::Expr
     if (expr == nullptr || !seen.insert(expr).second) continue;
     due.insert(due.end(), expr->operands.begin(), expr->operands.end());
     if (expr->op == Op::Call) due.push_back(program.functions[expr->as<check::FunctionId>()].body);
-    if (expr->op == Op::Member) read.insert(expr->as<check::MemberId>());
+    if (expr->op == Op::Member) {
+      const auto id = expr->as<check::MemberId>();
+      const check::MemberId version = version_read(program, *expr);
+      if (version == program.members[id].any_version)
+        due.push_back(program.members[version].value);
+      else if (!program.members[id].is_const)
+        read.insert(version);
+    }
     if (expr->op == Op::Graph) read.insert(expr->as<check::GraphCall>().graph);
     if (expr->op == Op::Global &&
         program.globals[expr->as<check::GlobalId>()].kind != check::GlobalKind::Const) {
@@ -37,6 +44,8 @@ State state_of(const check::Program& program, StateId id) {
   const check::Member& member = program.members[std::get<check::MemberId>(id)];
   State state{member.name, program.classes[member.owner].name, type_name(program, member.type), Shape::Stored,
               member.value};
+  // An override has its owner's name in front already.
+  if (state.name.starts_with(state.owner + ".")) state.name.erase(0, state.owner.size() + 1);
   if (member.kind == check::MemberKind::Lazy) state.shape = Shape::Derived;
   if (member.kind == check::MemberKind::Result) state.shape = Shape::Result;
   if (member.kind == check::MemberKind::Fact) state.shape = Shape::Fact;

@@ -6,6 +6,7 @@
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
 #include "compiler/check/declare/instances.h"
+#include "compiler/check/declare/library_members.h"
 #include "compiler/check/declare/overrides.h"
 #include "compiler/check/digraph.h"
 #include "compiler/check/limits.h"
@@ -69,11 +70,18 @@ void add_by_extension(ClassInfo& info, source::FileId file, const std::function<
 
 void inherit_names(Context& cx, ClassId id, Namespace& names, const Namespace& inherited, Span use) {
   for (const auto& [name, symbol] : inherited) {
-    Symbol& existing = names.try_emplace(name, symbol).first->second;
-    if (are_one_member(cx, existing, symbol) || gives_way(cx, symbol)) continue;
-    if (gives_way(cx, existing)) existing = symbol;
-    if (existing.span == symbol.span || existing.kind == NameKind::Broken || symbol.kind == NameKind::Broken)
+    const Symbol existing = names.try_emplace(name, symbol).first->second;
+    if (are_one_member(cx, existing, symbol) || existing.kind == NameKind::Broken ||
+        symbol.kind == NameKind::Broken)
       continue;
+    if (gives_way(cx, symbol)) {
+      cx.hidden_members.push_back(symbol);
+      continue;
+    }
+    if (make_way(cx, names, name)) {
+      names.emplace(name, symbol);
+      continue;
+    }
     cx.report(diag::MemberClash, use, cx.program.classes[id].name, name)
         .label(existing.span, "one is here")
         .label(symbol.span, "the other is here")
@@ -210,6 +218,7 @@ void order_initialisers(Context& cx, ClassId id) {
       append(all[at->second].was, inherited);
     }
   }
+  keep_plain_names(cx, all);
   Digraph reads(all.size());
   for (size_t i = 0; i < all.size(); ++i) {
     for_each_node(all[i].default_value, [&](const Expr& node) {
@@ -268,6 +277,7 @@ void declare_classes(Context& cx) {
     gather_declarations(cx, id);
     is_declared[i] = true;
   }
+  rename_hidden_members(cx);
 }
 
 void complete_classes(Context& cx) {

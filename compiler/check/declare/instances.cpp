@@ -24,20 +24,32 @@ auto add_copy(Context& cx, ClassId type, const Add& add, std::optional<ClassId> 
   return added;
 }
 
+bool names_override(Context& cx, ClassId type, const Version& version) {
+  if (cx.tasks[version.task].state == Task::State::Waiting) demand(cx, version.task, version.name->span);
+  return std::ranges::any_of(cx.tasks[version.task].own_members,
+                             [&](VersionId used) { return chosen_version(cx, type, used) != used; });
+}
+
 // Whether the version's code, or any that it uses, names a member that `type` has an override of.
 bool depends_on_override(Context& cx, ClassId type, VersionId start) {
   if (!cx.classes[type].has_overrides || cx.versions[start].owner == type) return false;
-  std::set<VersionId> seen{start};
+  std::map<VersionId, bool>& known = cx.classes[type].needs_copy;
+  std::map<VersionId, VersionId> user_of{{start, start}};
   for (std::vector<VersionId> open{start}; !open.empty();) {
-    const Version& version = cx.versions[open.back()];
+    VersionId id = open.back();
     open.pop_back();
-    if (version.kind == NameKind::Graph) continue;
-    if (cx.tasks[version.task].state == Task::State::Waiting) demand(cx, version.task, version.name->span);
-    for (const VersionId used : cx.tasks[version.task].own_members) {
-      if (chosen_version(cx, type, used) != used) return true;
-      if (seen.insert(used).second) open.push_back(used);
+    const auto answer = known.find(id);
+    if (answer != known.end() ? answer->second : names_override(cx, type, cx.versions[id])) {
+      for (; id != start; id = user_of.at(id)) known[id] = true;
+      return known[start] = true;
+    }
+    if (answer != known.end()) continue;
+    for (const VersionId used : cx.tasks[cx.versions[id].task].own_members) {
+      if (cx.versions[used].kind != NameKind::Graph && user_of.try_emplace(used, id).second)
+        open.push_back(used);
     }
   }
+  for (const auto& entry : user_of) known[entry.first] = false;
   return false;
 }
 
@@ -210,6 +222,16 @@ void copy_for_workers(Context& cx, ClassId object, ActionId id, const std::vecto
   }
 }
 
+// What needs an abstract const while it is checked, such as a file's name, gives no type and no error.
+void require_types(Context& cx) {
+  const auto require = [&](const auto& declared, TypeRef type) {
+    if (type != nullptr && failed(type))
+      cx.report(diag::NeedsType, declared.span, declared.name).hint("write its type");
+  };
+  for (const Member& member : cx.program.members) require(member, member.type);
+  for (const Function& function : cx.program.functions) require(function, function.result);
+}
+
 }  // namespace
 
 ExprRef own_cell(Context& cx, Span span) { return cx.make(Op::Self, cx.types.of(*cx.frame->instance), span); }
@@ -276,16 +298,17 @@ void instantiate_classes(Context& cx) {
   const auto takes_offers = [&](OptionId id) {
     return cx.program.options[id].kind == OptionKind::Work || cx.program.options[id].accepts != nullptr;
   };
+  if (!cx.abstract_consts.empty()) require_types(cx);
   std::vector<ClassId> workers;
   for (const ClassId id : cx.classes.ids()) {
-    if (!is_cell_type(cx, id) || !cx.classes[id].has_overrides) continue;
+    if (!is_cell_type(cx, id) || !cx.classes[id].has_overrides || !has_room_for_copies(cx, id)) continue;
     if (std::ranges::any_of(cx.program.classes[id].brain.options, takes_offers)) workers.push_back(id);
     instantiate(cx, id);
   }
   run_tasks(cx);
   if (cx.diagnostics.has_errors()) return;
   for (const ClassId id : cx.classes.ids()) {
-    if (!is_cell_type(cx, id)) continue;
+    if (!is_cell_type(cx, id) || workers.empty() || !has_room_for_copies(cx, id)) continue;
     for (const ActionId offer : cx.program.classes[id].brain.offers) copy_for_workers(cx, id, offer, workers);
   }
   run_tasks(cx);

@@ -5,6 +5,7 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/library_members.h"
 #include "compiler/check/declare/overridable.h"
 #include "compiler/check/declare/overrides.h"
 #include "compiler/check/scope.h"
@@ -146,10 +147,8 @@ class MemberDeclarer {
   }
 
   MemberId add_stored(const ast::Name& name, MemberKind kind, NameKind name_kind, const std::string& doc) {
-    const MemberId id = cx_.program.members.add({member_name(cx_, id_, name), name.span, id_, kind});
-    if (const auto taken = info_.names.find(name.text);
-        taken != info_.names.end() && gives_way(cx_, taken->second))
-      info_.names.erase(taken);
+    const MemberId id = cx_.program.members.add({name.text, name.span, id_, kind});
+    make_way(cx_, info_.names, name.text);
     if (declare(cx_, info_.names, name, {name_kind, index_of(id)}, doc)) info_.own.members.push_back(id);
     return id;
   }

@@ -76,24 +76,14 @@ void check_may_be_abstract(Context& cx, ClassId owner, const ast::Member& member
 
 // An override goes on with the saved state of what it replaces, under any of its names.
 template <typename Id, typename Declared>
-void take_names(const Context& cx, Table<Id, Declared>& table, const Version& version) {
+void take_former_names(const Context& cx, Table<Id, Declared>& table, const Version& version) {
+  if (is_first(version)) return;
   Declared& declared = table[static_cast<Id>(version.id)];
-  if (is_first(version)) {
-    declared.name = member_name(cx, version.owner, *version.name);
-    return;
-  }
   const Declared& replaced = table[static_cast<Id>(replaced_by(cx, version).id)];
-  declared.name = replaced.name;
   declared.was.insert(declared.was.end(), replaced.was.begin(), replaced.was.end());
 }
 
 }  // namespace
-
-std::string member_name(const Context& cx, ClassId owner, const ast::Name& name) {
-  const bool is_addition =
-      cx.standard_files.contains(name.span.file) && member_around(cx, owner, name.span).first > 0;
-  return is_addition ? "std." + name.text : name.text;
-}
 
 TaskId const_task(Context& cx, const ast::Const& written, ClassId owner, GlobalId value) {
   cx.program.globals[value].is_member = true;
@@ -113,7 +103,7 @@ void declare_overridable(Context& cx, ClassId owner, const ast::Const& node, con
   const GlobalId value =
       cx.program.globals.add({name, node.name.span, GlobalKind::Const, resolve_optional_type(cx, node.type)});
   Global& global = cx.program.globals[value];
-  const MemberId id = cx.program.members.add({.name = member_name(cx, owner, node.name),
+  const MemberId id = cx.program.members.add({.name = node.name.text,
                                               .span = node.name.span,
                                               .owner = owner,
                                               .kind = MemberKind::Lazy,
@@ -130,7 +120,7 @@ void declare_overridable(Context& cx, ClassId owner, const ast::Const& node, con
 
 void declare_overridable(Context& cx, ClassId owner, const ast::Lazy& node, const ast::Member& member) {
   check_may_be_abstract(cx, owner, member);
-  const MemberId id = cx.program.members.add({member_name(cx, owner, node.name), node.name.span, owner,
+  const MemberId id = cx.program.members.add({node.name.text, node.name.span, owner,
                                               node.is_result ? MemberKind::Result : MemberKind::Lazy,
                                               resolve_optional_type(cx, node.type)});
   Member& lazy = cx.program.members[id];
@@ -172,7 +162,7 @@ void declare_overridable(Context& cx, ClassId owner, const ast::Action& node, co
   const TaskId task = last_task(cx);
   const Version& version =
       cx.versions[declare_version(cx, {NameKind::Action, &node.name, owner, &member, index_of(id), task})];
-  take_names(cx, cx.program.actions, version);
+  take_former_names(cx, cx.program.actions, version);
   // How long an abstract action takes is not known, so no rule may take it for an empty one.
   cx.program.actions[id].is_extern |= version.is_abstract();
   Brain& own = cx.classes[owner].own.brain;
@@ -186,7 +176,7 @@ void declare_overridable(Context& cx, ClassId owner, const ast::Option& node, co
   const OptionId id = add_option(cx, owner, node);
   const Version& version = cx.versions[declare_version(
       cx, {NameKind::Option, &node.name, owner, &member, index_of(id), last_task(cx)})];
-  take_names(cx, cx.program.options, version);
+  take_former_names(cx, cx.program.options, version);
   if (is_first(version)) cx.classes[owner].own.brain.options.push_back(id);
 }
 

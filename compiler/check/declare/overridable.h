@@ -15,7 +15,5 @@ void declare_overridable(Context& cx, ClassId owner, const ast::Option& node, co
 
 // The task that checks the value of a class's const, which is kept as a global.
 TaskId const_task(Context& cx, const ast::Const& written, ClassId owner, GlobalId value);
-// What saves and hosts call a new member. One that a script may hide (see `gives_way`) begins with `std.`.
-std::string member_name(const Context& cx, ClassId owner, const ast::Name& name);
 
 }  // namespace gai::check

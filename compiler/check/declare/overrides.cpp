@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/check/code/arguments.h"
+#include "compiler/check/declare/library_members.h"
 #include "compiler/check/wording.h"
 
 namespace gai::check {
@@ -93,13 +94,11 @@ void declare_first(Context& cx, VersionId id, std::optional<VersionId> earlier) 
   const Version& version = cx.versions[id];
   ClassInfo& info = cx.classes[version.owner];
   Namespace& names = namespace_for(info, version.kind);
-  const auto taken = names.find(version.name->text);
-  if (taken != names.end() && gives_way(cx, taken->second)) {
-    names.erase(taken);
-  } else if (earlier && keyword_of(cx.versions[*earlier]) == keyword_of(version) &&
-             !are_in_one_body(cx, cx.versions[*earlier], version) && !version.is_abstract()) {
+  if (!make_way(cx, names, version.name->text) && earlier &&
+      keyword_of(cx.versions[*earlier]) == keyword_of(version) &&
+      !are_in_one_body(cx, cx.versions[*earlier], version) && !version.is_abstract()) {
     cx.report(diag::Duplicate, version.name->span, version.name->text)
-        .label(taken->second.span, "first declared here")
+        .label(names.at(version.name->text).span, "first declared here")
         .hint("to replace that one, write " +
               backticked("override " + std::string(keyword_of(version)) + " " + version.name->text));
     return note_declaration(cx, version.name->span, version.kind, version.syntax->doc);
@@ -247,11 +246,6 @@ VersionId chosen_version(const Context& cx, ClassId id, VersionId any) {
 }
 
 Symbol symbol_of(const Version& version) { return {version.kind, version.id, version.name->span}; }
-
-bool gives_way(const Context& cx, const Symbol& member) {
-  return member.extension && cx.standard_files.contains(*member.extension) &&
-         cx.standard_files.contains(member.span.file);
-}
 
 bool is_super(const Context& cx, const ast::Name& name) {
   return name.text == "super" && cx.frame->owner && !lookup(cx, name, Kinds::all());

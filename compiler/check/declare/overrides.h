@@ -19,9 +19,6 @@ std::optional<VersionId> version_at(const Context& cx, Span name);
 // The version that a class has of the member of which `any` is one.
 VersionId chosen_version(const Context& cx, ClassId id, VersionId any);
 Symbol symbol_of(const Version& version);
-// Whether the standard library added the member after its behaviour was released. Any other of its name
-// hides it.
-bool gives_way(const Context& cx, const Symbol& member);
 
 // Whether the name is the word `super`, and nothing that the script declares.
 bool is_super(const Context& cx, const ast::Name& name);

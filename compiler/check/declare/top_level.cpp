@@ -57,10 +57,12 @@ class TopLevel {
       const Wanted wanted = body.is_behaviour ? Wanted{{NameKind::Behaviour}, "behaviour"}
                                               : Wanted{{NameKind::Cell}, "cell type"};
       const auto symbol = resolve(cx_, body.name, wanted);
-      if (symbol) cx_.classes[symbol->as<ClassId>()].bodies.push_back(&body);
-      // What it would have added is unknown, which is no news.
-      for (const ClassId id : symbol ? std::vector<ClassId>{} : cx_.classes.ids())
-        cx_.classes[id].is_incomplete = true;
+      if (symbol && cx_.classes[symbol->as<ClassId>()].bodies.size() <= kMaxExtensions)
+        return cx_.classes[symbol->as<ClassId>()].bodies.push_back(&body);
+      if (symbol) cx_.report(diag::TooMany, body.name.span, kMaxExtensions, "extensions of one type");
+      // A member that it would have added is no news where it is missing.
+      if (std::exchange(has_lost_extension_, true)) return;
+      for (const ClassId id : cx_.classes.ids()) cx_.classes[id].is_incomplete = true;
     });
     return {};
   }
@@ -225,6 +227,7 @@ class TopLevel {
   std::vector<std::function<void()>> later_;
   std::vector<TopLevelName> declared_;
   std::set<source::FileId> module_files_;
+  bool has_lost_extension_ = false;
   std::map<const Namespace*, FormerNameScope> former_name_scopes_;
   // Those of the declaration that is being entered
   Namespace* names_ = nullptr;

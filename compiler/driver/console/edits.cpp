@@ -99,7 +99,7 @@ void gai_console::drop_what_files_declare(Draft& draft, const gai_program& files
     const source::FileId file{index};
     const std::string& path = files.sources.path(file);
     if (index != 0 && !(draft.origin.files.contains(path) && path.ends_with(".gai"))) continue;
-    for (const std::string& name : driver::names_declared_in(files.sources.text(file))) {
+    for (const std::string& name : driver::names_declared_in(files.sources.text(file), index == 0)) {
       if (draft.retract(name))
         note(GAI_CHANGE_CONVERTED, name, "the `" + name + "` of " + path + " replaces the prompt's");
     }

@@ -68,13 +68,15 @@ Line read_line(std::string name, std::string_view text) {
   return line;
 }
 
-std::vector<std::string> names_declared_in(std::string_view text) {
+std::vector<std::string> names_declared_in(std::string_view text, bool is_root) {
   std::vector<std::string> names;
   on_deep_stack([&] {
     source::Sources sources;
     source::Diagnostics diagnostics;
     const ast::File file = syntax::parse_file(sources, sources.add("", text), diagnostics);
     for (const ast::Decl& declaration : file.declarations) {
+      if (!is_root && std::holds_alternative<ast::Module>(declaration.node)) break;
+      if (!is_root && declaration.is_private) continue;
       if (const ast::Name* name = check::declared_name(declaration)) names.push_back(name->text);
     }
   });

@@ -31,6 +31,7 @@ struct Line {
 Line read_line(std::string name, std::string_view text);
 
 // The names that a script's file declares.
-std::vector<std::string> names_declared_in(std::string_view text);
+// Of a file other than the root, only the names that all files share.
+std::vector<std::string> names_declared_in(std::string_view text, bool is_root);
 
 }  // namespace gai::driver

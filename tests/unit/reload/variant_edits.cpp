@@ -5,7 +5,7 @@ namespace gai::test {
 namespace {
 
 // `a` is in the second step of `watch`.
-constexpr const char* kSentry = R"(
+constexpr const char* kTwoSteps = R"(
   behaviour Guard {
     const sight = 10
     action wait { duration 1s; start { next waits += 1 } }
@@ -36,16 +36,21 @@ constexpr const char* kBees = R"(module bees
 std::vector<Edit> variant_edits() {
   const char* state = "[a.rounds, a.waits, if doing(a) == \"wait\" { 1 } else { 0 }]";
   return {
-      {"ConstReachesEveryCell", kSentry, {{"sight = 10", "sight = 3"}}, "a.sight", "3", ""},
-      {"NewOverride", kSentry, {{"var rounds", "override const sight = 4; var rounds"}}, "a.sight", "4", ""},
+      {"ConstReachesEveryCell", kTwoSteps, {{"sight = 10", "sight = 3"}}, "a.sight", "3", ""},
+      {"NewOverride",
+       kTwoSteps,
+       {{"var rounds", "override const sight = 4; var rounds"}},
+       "a.sight",
+       "4",
+       ""},
       {"VarMovesToABehaviour",
-       kSentry,
+       kTwoSteps,
        {{"var rounds = 0", ""}, {"var waits = 0", "var waits = 0; var rounds = 0"}},
        state,
        "[103, 1, 1]",
        ""},
       {"MembersMoveToAnExtension",
-       kSentry,
+       kTwoSteps,
        {{"var waits = 0", ""},
         {"action wait { duration 1s; start { next waits += 1 } }", ""},
         {"spawn Sentry", "extend cell Sentry { var waits = 0; action wait { duration 1s } }; spawn Sentry"}},
@@ -53,7 +58,7 @@ std::vector<Edit> variant_edits() {
        "[103, 1, 1]",
        ""},
       {"RunningActionGetsAnOverride",
-       kSentry,
+       kTwoSteps,
        {{"var rounds", "override action wait { duration 2s }; var rounds"}},
        state,
        "[103, 1, 1]",
