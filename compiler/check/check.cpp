@@ -108,6 +108,7 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   for (const ast::File* amendment : amendments) amend(cx, declarations, *amendment);
 
   declare_all(cx, declarations);
+  instantiate_consts(cx);
   add_entries(cx, declarations, request.with_tests ? modules.root : std::nullopt);
   for (const Snippet& snippet : request.snippets) declare_snippet(cx, snippet, prompts.at(snippet.text).body);
   run_tasks(cx);

@@ -294,6 +294,15 @@ ActionId worker_action(Context& cx, ClassId worker, ActionId named, Span call) {
   return chosen_action(cx, cx.frame->worker.value_or(worker), named, call);
 }
 
+void instantiate_consts(Context& cx) {
+  for (const ClassId id : cx.classes.ids()) {
+    if (!cx.classes[id].has_overrides || !has_room_for_copies(cx, id)) continue;
+    for (const auto& [first, rivals] : cx.classes[id].versions) {
+      if (cx.versions[first].kind == NameKind::Const) const_value(cx, id, rivals.back());
+    }
+  }
+}
+
 void instantiate_classes(Context& cx) {
   const auto takes_offers = [&](OptionId id) {
     return cx.program.options[id].kind == OptionKind::Work || cx.program.options[id].accepts != nullptr;

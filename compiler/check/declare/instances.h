@@ -31,7 +31,10 @@ std::optional<ActionId> super_action(Context& cx, const ast::Name& name);
 ActionId own_action(Context& cx, ActionId named, bool through_super, Span call);
 ActionId worker_action(Context& cx, ClassId worker, ActionId named, Span call);
 
-// Makes and checks the copies that each cell type needs, once the code as it is written has no errors.
+// Comes before all other code is checked. Consts are stored, and a snippet must find them where the running
+// module has them, so which copies exist cannot depend on what code reads.
+void instantiate_consts(Context& cx);
+// Makes and checks the other copies that each cell type needs, once the code as it is written has no errors.
 void instantiate_classes(Context& cx);
 // The id of the lazy val or function that a class has for a member, after that.
 uint32_t instance_id(const Context& cx, ClassId type, VersionId any);

@@ -39,6 +39,13 @@ TEST_F(Prompt, ExtendsAType) {
       "1\n3\n4\n");
 }
 
+TEST_F(Prompt, ReadsConstsThatNoOtherCodeDoes) {
+  EXPECT_EQ(
+      answers("behaviour A { const n = 1; const xs = [n, n] }; behaviour B: A { override const n = 2 }; "
+              "cell C: A { override const n = 3 }; cell D: A { override const n = 4 }\nD.xs\nB.xs\nC.xs"),
+      "[4, 4]\n[2, 2]\n[3, 3]\n");
+}
+
 TEST_F(Prompt, NamesFollowARenamedType) {
   EXPECT_EQ(answers("cell Imp { var hp = 1 }\nlet imps = [spawn Imp { hp: 9 }]\n"
                     "cell Elf was Imp { var life was hp = 1 }; removed Imp\nimps[0].life\n:type imps"),
