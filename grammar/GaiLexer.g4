@@ -11,17 +11,17 @@ tokens {
   OpenFields, Label,
   // An `else` that no `if` follows.
   LastElse,
-  // The word after `pick` or `interruptible`.
+  // The word after `pick`, `combine` or `interruptible`.
   Mode,
   // Words that are keywords only in their place, and names everywhere else.
   Signal, Setup, Test, Removed,
   Module, Private, Extend, Override, Abstract, Without,
   Result, Seed, Update, On, Action, Offer, Goal, Choice, Work, Fact, Pick, Think,
-  Claims, When, Group, Consider, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,
+  Claims, When, Group, Consider, Combine, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,
   Layer, Requires, Effects, Predicts, Cost, Duration, Interruptible, Until, Retry, Do, Tags, Slots,
   Accepts, Range, Start, Tick, Reached, Finish, Cancel,
   Node, Edge,
-  At, Curve, Every, From, To, Tracks, Was
+  Amount, At, Curve, Every, From, Of, To, Tracks, Was
 }
 
 // The reserved words, from `As` to `While`.

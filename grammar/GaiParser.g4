@@ -106,13 +106,13 @@ clause
     | (Effects | Predicts) writes+=effect (Comma writes+=effect)*
     | Do steps+=step (Comma steps+=step)*
     | Tags values+=expression (Comma values+=expression)*
-    | Interruptible name=Mode
+    | (Interruptible | Combine) name=Mode
     )
     End
   ;
 
 binding: name=Name In sequence=expression;
-claim: target=expression (For pool=expression)? (Slots size=expression)?;
+claim: target=expression (For pool=expression)? (Slots size=expression | Amount share=expression Of size=expression)?;
 effect: target=expression write=assignment;
 step: first=Name (Dot second=Name)? passed=arguments?;
 call: name=qualified passed=arguments?;

@@ -22,8 +22,9 @@ struct Binding {
 struct Claim {
   source::Span span{};
   const Expr* cell = nullptr;
-  const Expr* pool = nullptr;  // a tag
-  const Expr* slots = nullptr;
+  const Expr* pool = nullptr;   // a tag
+  const Expr* slots = nullptr;  // or the total that the holders' amounts share
+  const Expr* amount = nullptr;
 };
 
 // One step of a `do`.
@@ -43,10 +44,32 @@ struct Hooks {
 
 enum class Interruptible : uint8_t { Always, Higher, Never };
 
+struct Consideration {
+  source::Span span{};
+  std::string label{};  // empty if the script gives none
+  const Expr* input = nullptr;
+  const Expr* from = nullptr;
+  const Expr* to = nullptr;
+  LocalId normalised{};         // what `curve` calls the input, once it is mapped onto 0..1
+  const Expr* curve = nullptr;  // a Call
+};
+
+// The clauses that are read for each job: an offer's score, or the parts of a work that use `site` or `job`.
+struct Rating {
+  std::vector<const Expr*> conditions{};
+  const Expr* weight = nullptr;
+  std::vector<Consideration> considerations{};
+  uint32_t mean_of = 0;  // as in Option
+
+  bool is_scored() const { return weight != nullptr || !considerations.empty(); }
+  bool is_empty() const { return conditions.empty() && !is_scored(); }
+};
+
 // What makes an action an offer: `self` is then the object, and the action's one parameter is the worker.
 struct Offer {
   std::vector<std::string> tags{};
   const Expr* slots = nullptr;
+  Rating rating{};
 };
 
 struct Action {
@@ -86,16 +109,6 @@ inline bool is_plannable(const Action& action) {
          (!action.effects.empty() || !action.predicts.empty());
 }
 
-struct Consideration {
-  source::Span span{};
-  std::string label{};  // empty if the script gives none
-  const Expr* input = nullptr;
-  const Expr* from = nullptr;
-  const Expr* to = nullptr;
-  LocalId normalised{};         // what `curve` calls the input, once it is mapped onto 0..1
-  const Expr* curve = nullptr;  // a Call
-};
-
 enum class OptionKind : uint8_t { Goal, Choice, Work };
 
 struct Option {
@@ -108,8 +121,10 @@ struct Option {
   std::vector<Claim> claims{};
   const Expr* when = nullptr;
   std::optional<int32_t> group{};
-  const Expr* weight = nullptr;  // a goal's `priority`
+  const Expr* computed_group = nullptr;  // in place of `group`, where the compiler cannot know it
+  const Expr* weight = nullptr;          // a goal's `priority`
   std::vector<Consideration> considerations{};
+  uint32_t mean_of = 0;  // under `combine mean`, how many considerations the script gives
   const Expr* inertia = nullptr;
   const Expr* hold = nullptr;
   const Expr* penalty = nullptr;
@@ -128,6 +143,7 @@ struct Option {
   const Expr* range = nullptr;
   const Expr* until = nullptr;
   const Expr* retry = nullptr;
+  Rating rating{};  // its parts are left out of `when`, `weight` and `considerations`
 
   FormerNames was{};
   uint32_t claims_digest = 0;

@@ -54,6 +54,7 @@ struct BrainWords {
   bool progress = false;  // `elapsed` and `previous`
   bool running = false;
   bool site = false;
+  bool job = false;
   bool facts = false;
   std::string_view without_bindings{};  // the clause's name, if it may not use them
 };

@@ -122,7 +122,8 @@ class Verifier {
     if (expr.op == Op::Self) expect(region_.has_self, expr, "is in code that runs for no cell");
     if (expr.is(Family::Lanes)) expect(region_.mode == Mode::Lanes, expr, "is not in lanes");
     if (expr.is(Family::Kernel)) expect(function_.kind == Kind::Kernel, expr, "is not in a kernel");
-    if (expr.is(Family::Scoring)) expect(function_.kind == Kind::Score, expr, "is not in a scoring function");
+    if (expr.is(Family::Scoring) && expr.op != Op::Normalise && expr.op != Op::CheckScore)
+      expect(function_.kind == Kind::Score, expr, "is not in a scoring function");
     if (is_marked(expr, kStreamed)) expect(expr.has(kSource), expr, "cannot be streamed");
   }
 

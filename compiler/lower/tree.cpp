@@ -15,7 +15,7 @@ std::vector<const Expr*> with_common_clauses(const Declaration& declaration,
                                  hooks.tick, hooks.reached, hooks.finish, hooks.cancel});
   for (const Binding& binding : declaration.bindings) clauses.push_back(binding.values);
   for (const Claim& claim : declaration.claims)
-    clauses.insert(clauses.end(), {claim.cell, claim.pool, claim.slots});
+    clauses.insert(clauses.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
   for (const Step& step : declaration.steps) {
     clauses.insert(clauses.end(), step.arguments.begin(), step.arguments.end());
   }
@@ -149,18 +149,27 @@ ActionId as_run_by(const Program& program, ActionId action, ClassId worker) {
   return copy == copies.end() ? action : copy->second;
 }
 
+void add_clauses(std::vector<const Expr*>& clauses, const Rating& rating) {
+  clauses.insert(clauses.end(), rating.conditions.begin(), rating.conditions.end());
+  clauses.push_back(rating.weight);
+  for (const Consideration& one : rating.considerations)
+    clauses.insert(clauses.end(), {one.input, one.from, one.to, one.curve});
+}
+
 std::vector<const Expr*> clauses_of(const Action& action) {
   std::vector<const Expr*> clauses{action.requirement, action.cost, action.duration};
   if (action.offer) clauses.push_back(action.offer->slots);
+  if (action.offer) add_clauses(clauses, action.offer->rating);
   clauses.insert(clauses.end(), action.effects.begin(), action.effects.end());
   clauses.insert(clauses.end(), action.predicts.begin(), action.predicts.end());
   return with_common_clauses(action, std::move(clauses));
 }
 
 std::vector<const Expr*> clauses_of(const Option& option) {
-  std::vector<const Expr*> clauses{option.weight,  option.inertia,      option.hold,
-                                   option.penalty, option.penalty_time, option.rest,
-                                   option.wants,   option.accepts,      option.range};
+  std::vector<const Expr*> clauses{option.weight,       option.inertia,       option.hold,  option.penalty,
+                                   option.penalty_time, option.rest,          option.wants, option.accepts,
+                                   option.range,        option.computed_group};
+  add_clauses(clauses, option.rating);
   for (const Consideration& consideration : option.considerations) {
     clauses.insert(clauses.end(),
                    {consideration.input, consideration.from, consideration.to, consideration.curve});

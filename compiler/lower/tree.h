@@ -69,6 +69,8 @@ std::optional<check::MemberId> position_of(const check::Program& program, check:
 // An offer as a worker of this type runs it, with its own versions of the steps. Any other action is itself.
 check::ActionId as_run_by(const check::Program& program, check::ActionId action, check::ClassId worker);
 
+// Appends the code of a rating, with nulls for what it leaves out.
+void add_clauses(std::vector<const check::Expr*>& clauses, const check::Rating& rating);
 // All the code that an action or an option has.
 std::vector<const check::Expr*> clauses_of(const check::Action& action);
 std::vector<const check::Expr*> clauses_of(const check::Option& option);

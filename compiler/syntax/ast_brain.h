@@ -10,12 +10,13 @@ struct Binding {
   Name name;
   ExprPtr sequence;
 };
-/// `claims cell for pool slots slots`
+/// `claims cell for pool slots slots`, or `claims cell for pool amount amount of slots`
 struct Claim {
   Span span;
   ExprPtr cell;
-  ExprPtr pool;   // Optional.
-  ExprPtr slots;  // Optional.
+  ExprPtr pool;    // Optional.
+  ExprPtr slots;   // Optional.
+  ExprPtr amount;  // Optional.
 };
 /// One item of `effects` or `predicts`.
 struct Effect {
@@ -62,7 +63,8 @@ struct Clauses {
 
   // Goals, choices and work.
   ExprPtr group;
-  std::vector<Consideration> considerations;
+  std::vector<Consideration> considerations;  // Also offers; so too `combines_mean` and `weight`.
+  bool combines_mean = false;
   ExprPtr inertia;
   ExprPtr hold;
   std::optional<Penalty> penalty;

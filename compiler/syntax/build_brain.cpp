@@ -17,12 +17,13 @@ bool takes_clause(TokenType owner, TokenType clause) {
     case Tok::Claims:
     case Tok::When: return true;
     case Tok::Group:
-    case Tok::Consider:
     case Tok::Inertia:
     case Tok::Hold:
     case Tok::Penalty:
     case Tok::Rest: return !is_action;
-    case Tok::Weight: return is_one_of(owner, Tok::Choice, Tok::Work);
+    case Tok::Consider:
+    case Tok::Combine: return owner != Tok::Action;
+    case Tok::Weight: return is_one_of(owner, Tok::Choice, Tok::Work, Tok::Offer);
     case Tok::Priority:
     case Tok::Wants:
     case Tok::Limit: return owner == Tok::Goal;
@@ -124,6 +125,12 @@ void TreeBuilder::add_clause(const Grammar::ClauseContext* context, ast::Clauses
     case Tok::When: into.when.push_back(value()); break;
     case Tok::Group: into.group = value(); break;
     case Tok::Consider: into.considerations.push_back(consideration(context)); break;
+    case Tok::Combine:
+      into.combines_mean = spelling(context->name) == "mean";
+      if (into.combines_mean) break;
+      input_.diagnostics.report(diag::MalformedCombine, span(context->name), spelling(context->name))
+          .hint("without `combine mean`, the considerations are multiplied");
+      break;
     case Tok::Inertia: into.inertia = value(); break;
     case Tok::Hold: into.hold = value(); break;
     case Tok::Penalty: into.penalty = ast::Penalty{value(), expression(context->lasting)}; break;
@@ -172,7 +179,8 @@ ast::Binding TreeBuilder::binding(const Grammar::BindingContext* context) {
 }
 
 ast::Claim TreeBuilder::claim(const Grammar::ClaimContext* context) {
-  return {span(context), expression(context->target), expression(context->pool), expression(context->size)};
+  return {span(context), expression(context->target), expression(context->pool), expression(context->size),
+          expression(context->share)};
 }
 
 ast::Effect TreeBuilder::effect(const Grammar::EffectContext* context) {

@@ -66,7 +66,7 @@ std::string describe_type(TokenType type) {
       {"`to`", Tok::To},         {"`for`", Tok::For},
       {"`every`", Tok::Every},   {"`group`", Tok::Group},
       {"`action`", Tok::Action}, {"`fn`", Tok::Fn},
-      {"`graph`", Tok::Graph},
+      {"`graph`", Tok::Graph},   {"`of`", Tok::Of},
   });
   const auto found = std::ranges::find(kDescriptions, type, &Keyword::type);
   return found == kDescriptions.end() ? "" : std::string(found->spelling);
@@ -284,7 +284,9 @@ class Explanation {
     if (is_one_of(first_.type, Tok::Effects, Tok::Predicts) && previous_.type == Tok::CloseBrace)
       return "write them without braces, as in `effects fed = true, bread -= 1`";
     if (expects(Tok::To)) return "write `send name(arguments) to cell`; `emit` tells the host";
+    if (expects(Tok::Of)) return "an amount is a share of a total: `claims pile amount 3 of pile.count`";
     if (expects(Tok::For)) return "write `penalty 0.3 for 2s`";
+    if (previous_.type == Tok::Combine) return "write `combine mean`";
     if (previous_.type == Tok::Interruptible) return "write `always`, `never` or `higher`";
     if (previous_.type == Tok::Pick) return "write `highest`, `weighted`, `top 3` or `within 20`";
     if (expects(Tok::OpenBrace) && found_.type != Tok::OpenParen)

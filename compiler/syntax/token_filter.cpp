@@ -208,7 +208,7 @@ class TokenFilter {
 
   TokenType classify_inner_word(std::string_view word) {
     const TokenType previous = behind(1);
-    if (is_one_of(previous, Tok::Pick, Tok::Interruptible)) return Tok::Mode;
+    if (is_one_of(previous, Tok::Pick, Tok::Combine, Tok::Interruptible)) return Tok::Mode;
     if (is_one_of(previous, Tok::Update, Tok::Think) && word == "every") return Tok::Every;
     if (previous == Tok::Extern && word == "action") return Tok::Action;
     if (previous == Tok::For && frame().scope == Scope::Members && word == "group") return Tok::Group;

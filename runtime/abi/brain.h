@@ -28,8 +28,9 @@ enum class Outcome : uint32_t { GoOn, Done, Fail };
 
 struct Claim {
   Ref cell;
-  Symbol pool;  // empty for the cell as a whole
-  int32_t slots;
+  Symbol pool;    // empty for the cell as a whole
+  int32_t slots;  // the total that the holders' amounts may add up to
+  int32_t amount;
 };
 
 // The callback of a `variants` clause. The clause puts one combination of bindings after another in
@@ -93,12 +94,36 @@ struct Step {
 
 enum class Interruptible : uint32_t { Always, Higher, Never };
 
+// The values of one consideration for one combination, as `explain` shows them.
+struct Reading {
+  float input;
+  float normalised;
+  float output;
+};
+
+// What `Rating::rate` takes. It is followed by room for a Reading for each consideration.
+struct RatedJob {
+  Symbol job;       // the caller sets this, and the word `job` reads it
+  uint32_t failed;  // stays 0, or becomes 1 plus the condition that is false
+  float weight;
+  float score;
+};
+
+// The clauses that are read for each job: an offer's score, or the parts of a work that use `site` or `job`.
+struct Rating {
+  Routine rate;
+  Array<Phrase> conditions;
+  Array<Phrase> considerations;
+  uint32_t is_scored;  // it has a weight or a consideration
+};
+
 struct Offer {
   uint32_t object_type;
   uint32_t number;          // among the offers of that type
   uint32_t cell_set;        // of that type
   Array<uint32_t> tags;     // indices in `Module::literals`
   Routine slots;            // gives an int32_t
+  const Rating* rating;     // or null
   uint32_t ignores_worker;  // `when` and `slots` come out the same for every worker
 };
 
@@ -137,13 +162,6 @@ struct Action {
   FormerNames was;
   uint32_t claims_digest;  // a hash of its `claims` clauses, by which a reload notices an edit of them
   Array<Read> reads;
-};
-
-// The values of one consideration for one combination, as `explain` shows them.
-struct Reading {
-  float input;
-  float normalised;
-  float output;
 };
 
 // A curve is sampled evenly from 0 to 1.
@@ -200,6 +218,12 @@ struct Option {
   uint32_t passes_bindings;  // its first action's record is the same as its own
   Array<Phrase> conditions;
   Array<Phrase> considerations;
+  uint32_t combines_mean;
+  // Null unless the group is computed. It gives an int32_t, and `group` then names the group without a
+  // number.
+  Routine computed_group;
+  // The group has to be read for each combination that passes `when`, and so the option is always scored.
+  uint32_t group_varies;
   uint32_t claim_count;
   Routine when;  // of the running combination, without the conditions that draw random numbers
   Routine claims;
@@ -222,6 +246,8 @@ struct Option {
   Routine terms;  // takes OfferFilter
   Routine until;
   Routine retry;
+  const Rating* rating;  // or null
+  uint32_t is_rated;     // it or some offer has a Rating
 
   FormerNames was;
   uint32_t claims_digest;  // as in Action
@@ -242,7 +268,9 @@ struct Brain {
 
   Array<Action> actions;  // its own in source order, then the offers that fit it, by their object's type
   Array<Option> options;
-  Array<Group> groups;       // a winner in one group keeps the later groups from being scored
+  Array<Group> groups;  // a winner in one group keeps the later groups from being scored
+  // Empty unless some group is computed. Else a Group without options for each `pick`, the general one last.
+  Array<Group> picks;
   Array<const char*> facts;  // their names, by their bits
   Routine think_every;
   Routine longest_think_interval;  // null unless the interval depends on the world; it draws no numbers

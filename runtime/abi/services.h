@@ -144,6 +144,7 @@ struct Services {
 
   // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.
   Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol* name);
+  Problem (*claimed)(Context*, Ref, Symbol pool, int32_t* amount);
 
   // Host code only
   Problem (*running_plan)(Context*, Ref, List* names);

@@ -102,6 +102,15 @@ gai_status gai_get_brain_status(gai_world* world, gai_cell cell, gai_brain_statu
   });
 }
 
+gai_status gai_get_claimed(gai_world* world, gai_cell cell, const char* tag, int32_t* amount) {
+  return with_started_world(world, [&] {
+    *required(amount, "amount") = 0;
+    expect_cell(*world, cell);
+    const std::optional<gai::abi::Symbol> pool = world->core.state().symbols.find(tag != nullptr ? tag : "");
+    if (pool) *amount = static_cast<int32_t>(brains_of(*world).claims().amount({cell.id, *pool}));
+  });
+}
+
 gai_status gai_explain(gai_world* world, gai_cell cell, gai_format format, const char** text) {
   return with_started_world(world, [&] {
     *required(text, "text") = "";

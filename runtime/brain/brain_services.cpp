@@ -58,6 +58,12 @@ abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, ab
   });
 }
 
+abi::Problem serve_claimed(abi::Context* context, abi::Ref cell, abi::Symbol pool, int32_t* amount) {
+  const State& state = Worker::of(context).state;
+  *amount = static_cast<int32_t>(brains_of(state).claims().amount({cell, pool}));
+  return state.cells.is_alive(cell) ? abi::Problem::None : abi::Problem::CellGone;
+}
+
 abi::Problem serve_running_plan(abi::Context* context, abi::Ref cell, abi::List* names) {
   *names = {};
   return ask_mind(context, cell, [&](const Mind& mind, const abi::Brain& brain) {
@@ -135,6 +141,7 @@ abi::Problem serve_explain(abi::Context* context, abi::Ref cell) {
 
 void add_brain_services(abi::Services& services) {
   services.brain_name = serve_brain_name;
+  services.claimed = serve_claimed;
   services.running_plan = serve_running_plan;
   services.plan_for = serve_plan_for;
   services.last_score = serve_last_score;

@@ -232,7 +232,7 @@ void Brains::recount_claims() {
   sole_holders_.invalidate();
   for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
     claims_.reserve(mind.holds.size());
-    for (const Hold& hold : mind.holds) claims_.add(hold.key);
+    for (const Hold& hold : mind.holds) claims_.add(hold);
   });
 }
 

@@ -22,16 +22,18 @@ void ClaimCounts::reserve(size_t more) {
   }
 }
 
-void ClaimCounts::add(const ClaimKey& key) {
+void ClaimCounts::add(const Hold& hold) {
+  const ClaimKey& key = hold.key;
   GAI_ASSERT(2 * used_ < entries_.size());
   Entry& entry = entries_[find(key)];
   if (entry.holders == 0) ++used_;
-  entry = {key.cell, key.pool, entry.holders + 1};
+  entry = {key.cell, key.pool, entry.holders + 1, entry.amount + hold.amount};
 }
 
-void ClaimCounts::remove(const ClaimKey& key) {
-  GAI_ASSERT(holders(key) > 0);
-  size_t gap = find(key);
+void ClaimCounts::remove(const Hold& hold) {
+  GAI_ASSERT(holders(hold.key) > 0);
+  size_t gap = find(hold.key);
+  entries_[gap].amount -= hold.amount;
   if (--entries_[gap].holders != 0) return;
   --used_;
   // This is backward-shift deletion: entries that probed past the gap move into it, so that lookups still

@@ -13,19 +13,31 @@
 
 namespace gai::runtime {
 
-// A hash table from each claim to the number of cells that hold it.
+// A claim that is wanted.
+struct ClaimRequest {
+  ClaimKey key;
+  int32_t slots;
+  int32_t amount = 1;
+};
+
+inline ClaimRequest request_for(const abi::Claim& claim) {
+  return {{claim.cell, claim.pool}, claim.slots, std::max(claim.amount, 0)};
+}
+
+// A hash table from each claim to the number of Holds on it, and the sum of their amounts.
 class ClaimCounts {
  public:
   explicit ClaimCounts(std::pmr::memory_resource& memory) : entries_(&memory) {}
 
   int32_t holders(const ClaimKey& key) const { return used_ == 0 ? 0 : entries_[find(key)].holders; }
+  int64_t amount(const ClaimKey& key) const { return used_ == 0 ? 0 : entries_[find(key)].amount; }
   size_t size() const { return used_; }  // counts the claims that have a holder
 
   size_t total() const;  // counts the holders of all claims
 
   void reserve(size_t more);
-  void add(const ClaimKey& key);  // within the room that was reserved
-  void remove(const ClaimKey& key);
+  void add(const Hold& hold);  // within the room that was reserved
+  void remove(const Hold& hold);
   void clear();
 
  private:
@@ -33,6 +45,7 @@ class ClaimCounts {
     abi::Ref cell = 0;
     uint32_t pool = 0;
     int32_t holders = 0;  // 0 for a free place
+    int64_t amount = 0;
   };
 
   size_t home_of(abi::Ref cell, uint32_t pool) const {
@@ -52,6 +65,14 @@ class ClaimCounts {
   size_t used_ = 0;
 };
 
+// The sum of the amounts that a cell has on one claim, over its Holds that pass the test.
+template <typename Test>
+int64_t amount_in(const PoolVector<Hold>& holds, const ClaimKey& key, const Test& test) {
+  int64_t sum = 0;
+  for (const Hold& hold : holds) sum += hold.key == key && test(hold) ? hold.amount : 0;
+  return sum;
+}
+
 // The table behind `abi::View::sole_holders`: for each slot, the cell that has an exclusive claim on it.
 class SoleHolders {
  public:
@@ -65,7 +86,7 @@ class SoleHolders {
 
   // The claimed cell must be alive, as its slot may otherwise be another's. A `holder` of 0 frees it.
   void note(const Hold& hold, abi::Ref holder) {
-    if (hold.key.pool == 0 && hold.slots == 1) set(hold.key.cell, holder);
+    if (hold.key.pool == 0 && hold.slots == 1 && hold.amount == 1) set(hold.key.cell, holder);
   }
   void set(abi::Ref cell, abi::Ref holder) {
     if (slot_of(cell) < by_slot_.size()) by_slot_[slot_of(cell)] = slot_of(holder);

@@ -18,11 +18,15 @@ const Candidate* Decision::make() {
     for (size_t option = 0; option < brain.options.size; ++option) mind_.option_states()[option].score = 0;
     if (!mind_.cooldowns.empty()) turn_.drop_expired_cooldowns();
   }
+  std::span<const abi::Group> groups(brain.groups.begin(), brain.groups.size);
+  if (mind_.option) running_group_ = turn_.running_option().group;
+  if (brain.picks.size != 0) groups = arrange_groups(groups);
   const uint32_t open_groups = groups_that_may_interrupt();
-  for (uint32_t index = 0; index < brain.groups.size && turn_.fault == 0; ++index) {
-    const abi::Group& group = brain.groups[index];
-    if (observer_ != nullptr) observer_->opened(index);
+  for (uint32_t index = 0; index < groups.size() && turn_.fault == 0; ++index) {
+    const abi::Group& group = groups[index];
+    if (observer_ != nullptr) observer_->opened(group);
     candidates_.clear();
+    if (!early_.empty()) admit_early(group);
     for (const uint32_t option : group.options) score(option, group.pick == abi::Pick::Highest);
     if (candidates_.empty()) continue;
     if (candidates_.size() > 1) rank();
@@ -50,17 +54,17 @@ const Candidate* Decision::make() {
       rule(*running, {Verdict::Chosen});
       return running;
     }
-    if (index >= turn_.running_option().group) break;
+    if (index >= running_group_) break;
   }
-  is_overruled_ = open_groups <= brain.groups.size;
+  is_overruled_ = open_groups <= groups.size();
   return nullptr;
 }
 
 // An instant choice that only passes its bindings on has neither new arguments nor steps within.
 [[gnu::always_inline]] inline bool Decision::may_have_deferred_checks(const Candidate& winner) const {
   const abi::Option& option = turn_.brain.options[winner.option];
-  return !checks_fully_ && !winner.is_running && option.kind == abi::OptionKind::Choice &&
-         (option.is_instant == 0 || option.passes_bindings == 0);
+  return !checks_fully_ && !winner.is_running && option.group_varies == 0 &&
+         option.kind == abi::OptionKind::Choice && (option.is_instant == 0 || option.passes_bindings == 0);
 }
 
 // Gives how many groups, from the first on, may interrupt the running action. A number above the count of
@@ -71,7 +75,7 @@ const Candidate* Decision::make() {
     if (task.has_started()) strictest = std::max(strictest, turn_.brain.actions[task.action].interruptible);
   }
   if (strictest == abi::Interruptible::Always) return std::numeric_limits<uint32_t>::max();
-  return strictest == abi::Interruptible::Never ? 0 : turn_.running_option().group;
+  return strictest == abi::Interruptible::Never ? 0 : running_group_;
 }
 
 void Decision::rank() {
@@ -80,7 +84,7 @@ void Decision::rank() {
   std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
     if (a.score != b.score) return a.score > b.score;
     const auto claim_to_tie = [&](const Candidate& one) {
-      return std::tuple(!one.is_running, mind_.option != MaybeIndex(one.option), one.order);
+      return std::tuple(!one.is_running, mind_.option != MaybeIndex(one.option), one.option, one.order);
     };
     return claim_to_tie(a) < claim_to_tie(b);
   });

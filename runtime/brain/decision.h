@@ -44,6 +44,10 @@ struct Momentum {
   float inertia = 0;
 };
 
+// A group's place in the order of urgency: its number, or this if it has none.
+inline constexpr int64_t kNoGroup = int64_t{INT32_MAX} + 1;
+inline int64_t rank_of(const abi::Group& group) { return group.has_number != 0 ? group.number : kNoGroup; }
+
 // Watches a decision for `explain`. A decision with an observer is a dry run: it changes no state, and it
 // scores every combination.
 class DecisionObserver {
@@ -54,7 +58,9 @@ class DecisionObserver {
   // Called in place of `scored` for a combination that faults. Only its first `bound` bindings are set.
   virtual void faulted(const Candidate& candidate, uint32_t bound, abi::Fault fault) = 0;
   virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
-  virtual void opened(uint32_t group) = 0;
+  // Called before any scoring, for an option whose group is computed once for all its combinations.
+  virtual void grouped(uint32_t option, int32_t number) = 0;
+  virtual void opened(const abi::Group& group) = 0;
 
  protected:
   ~DecisionObserver() = default;
@@ -79,6 +85,7 @@ class Decision {
     // Set if the sink gets at most one proposal besides the running combination, and nothing can rule that
     // one out.
     bool is_unopposed = false;
+    bool reads_more = false;   // for each combination, a job's rating or a group
     bool has_refused = false;  // it has ruled out a combination that is not running
   };
 
@@ -90,9 +97,19 @@ class Decision {
   void take_fault(OptionSink& sink, bool is_running);
   Momentum add_momentum(Candidate& running, const abi::ScoreSink& sink);
   Ruling check_candidate(const Candidate& candidate);
+  Ruling check_further(Candidate& candidate, const OptionSink& sink, bool is_running, Momentum& momentum);
+  Ruling rate_running_job(Candidate& work);
+  Ruling find_best_job(Candidate& work, float penalty);
   Ruling check_first_action(const Candidate& candidate);
   bool may_have_deferred_checks(const Candidate& winner) const;
   bool passes_deferred_checks(const Candidate& winner);
+
+  // groups.cpp
+  std::span<const abi::Group> arrange_groups(std::span<const abi::Group> declared);
+  int64_t read_group(uint32_t option);
+  void score_early(std::span<const abi::Group> declared);
+  abi::Group empty_group(int64_t rank) const;
+  void admit_early(const abi::Group& group);
 
   uint32_t groups_that_may_interrupt() const;
   void rank();
@@ -112,6 +129,8 @@ class Decision {
   Mind& mind_;
   DecisionObserver* observer_;
   std::pmr::vector<Candidate>& candidates_;
+  std::span<const Candidate> early_{};  // those whose groups vary, which are scored before all others
+  uint32_t running_group_ = 0;  // how many of the decision's groups are more urgent than the running option
   uint32_t scored_ = 0;
   bool is_overruled_ = false;
   // Whether each choice's first action is checked in full, with its arguments and the claims of the steps

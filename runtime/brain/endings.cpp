@@ -66,6 +66,7 @@ Stage Lifecycle::fail_task() {
 Stage Lifecycle::fail_work() {
   const abi::Option& work = turn_.running_option();
   if (work.retry != nullptr && must_wait(work.reads, abi::ClauseKind::Cooldown)) return Stage::FailWork;
+  if (at_.ending == Ending::Failed && pass_over_variant(turn_)) return end_option(Ending::Failed, at_.why);
   const abi::Activity activity = turn_.running_activity();
   const int64_t retry = turn_.duration(work.retry, activity, kWorkRetry);
   if (turn_.fault != 0) return Stage::FailWork;

@@ -28,7 +28,10 @@ class Explainer final : public DecisionObserver {
         mind_(turn.mind),
         memory_(memory),
         notes_(&memory),
-        text_(&memory) {}
+        groups_(&memory),
+        text_(&memory) {
+    for (const abi::Option& option : brain_.options) groups_.push_back(rank_of(brain_.groups[option.group]));
+  }
 
   void run() {
     out_.has_brain = true;
@@ -56,8 +59,10 @@ class Explainer final : public DecisionObserver {
   void scored(const Candidate& candidate, const abi::ScoreSink& sink, const Momentum& momentum,
               const Ruling& ruling) override {
     Note& note = notes_.emplace_back(Note{candidate, ruling, sink.failed, sink.bound});
-    note.report = {.is_running = candidate.is_running, .is_scored = sink.failed == 0};
-    if (sink.failed != 0) return;
+    note.report = {.is_running = candidate.is_running, .is_scored = ruling.verdict != Verdict::WhenFalse};
+    if (!note.report.is_scored) return;
+    if (brain_.options[candidate.option].group_varies != 0) note.report.group = candidate.group;
+    if (candidate.offer.score != 1) note.report.job_score = candidate.offer.score;
     note.report.score = candidate.score;
     note.report.fresh = candidate.fresh;
     note.report.weight = sink.weight;
@@ -77,7 +82,8 @@ class Explainer final : public DecisionObserver {
     // The note is missing if memory ran out, which the turn has as its fault.
     if (candidate.order < notes_.size()) notes_[candidate.order].ruling = ruling;
   }
-  void opened(uint32_t group) override { last_group_ = group; }
+  void grouped(uint32_t option, int32_t number) override { groups_[option] = number; }
+  void opened(const abi::Group& group) override { last_group_ = rank_of(group); }
 
  private:
   struct Note {
@@ -168,6 +174,7 @@ class Explainer final : public DecisionObserver {
       if (is_slot) text_ += "a slot of ";
       append_cell(text_, state_.identify(hold.key.cell));
       if (!is_slot && hold.key.pool != 0) text_.append(" for #").append(state_.text_of(hold.key.pool));
+      if (hold.amount != 1) append_integer(text_.append(", amount "), hold.amount);
       claims.push_back(keep_text());
     }
     out_.claims = keep<std::string_view>(claims);
@@ -214,13 +221,12 @@ class Explainer final : public DecisionObserver {
   }
 
   void say_shut_out() {
-    const abi::Group& group = brain_.groups[last_group_];
-    if (out_.fault != 0 || group.has_number == 0) {
+    if (out_.fault != 0 || last_group_ == kNoGroup) {
       text_ += "not scored";
       return;
     }
     text_ += "shut out by group ";
-    append_integer(text_, group.number);
+    append_integer(text_, last_group_);
   }
 
   void say_reason(CombinationReport& report, const abi::Option& option, const Note& note) {
@@ -252,7 +258,10 @@ class Explainer final : public DecisionObserver {
       case Verdict::Resting: say_wait("rests", ruling.until); break;
       case Verdict::ZeroScore: text_ += "its score is not above 0"; break;
       case Verdict::WhenFalse:
-        say_quoted(report, "`when` is false: ", option.conditions[note.failed - 1]);
+        say_quoted(report, "`when` is false: ",
+                   note.failed != 0
+                       ? option.conditions[note.failed - 1]
+                       : abi::Phrase{ruling.obstacle.condition.text, ruling.obstacle.condition.site});
         break;
       case Verdict::NoCombination: text_ += "its `for` list is empty"; break;
       case Verdict::ShutOut: say_shut_out();
@@ -270,23 +279,25 @@ class Explainer final : public DecisionObserver {
 
   OptionReport report_option(uint32_t index) {
     const abi::Option& option = brain_.options[index];
-    OptionReport report{&option, &brain_.groups[option.group], mind_.option_states()[index].score};
+    OptionReport report{&option, mind_.option_states()[index].score};
     auto notes = new_list<const Note*>();
     for (const Note& note : notes_) {
       if (note.candidate.option == index) notes.push_back(&note);
     }
     report.combinations = notes.size();
-    const bool is_skipped = option.group > last_group_ || out_.fault != 0;
+    const bool is_skipped = (option.group_varies == 0 && groups_[index] > last_group_) || out_.fault != 0;
     const Note unscored{{}, {is_skipped ? Verdict::ShutOut : Verdict::NoCombination}};
     if (notes.empty()) notes.push_back(&unscored);
     std::ranges::sort(notes, {}, [](const Note* note) {
       return std::tuple(note->ruling.verdict != Verdict::Chosen, !note->report.is_running,
-                        !note->report.is_scored, -note->report.score, note->candidate.order);
+                        !note->report.is_scored, note->report.group, -note->report.score,
+                        note->candidate.order);
     });
 
     auto best = new_list<CombinationReport>();
     for (const Note* note : std::span(notes).first(std::min(notes.size(), kMostCombinations))) {
       best.push_back(report_combination(option, *note));
+      if (option.group_varies == 0) best.back().group = groups_[index];
     }
     report.best = keep<CombinationReport>(best);
     const CombinationReport& first = best.front();
@@ -301,7 +312,7 @@ class Explainer final : public DecisionObserver {
     auto reports = new_list<OptionReport>();
     for (uint32_t index = 0; index < brain_.options.size; ++index) reports.push_back(report_option(index));
     std::ranges::sort(reports, {}, [](const OptionReport& report) {
-      return std::tuple(report.option->group, -report.best.front().score, report.option);
+      return std::tuple(report.best.front().group, -report.best.front().score, report.option);
     });
     out_.options = keep<OptionReport>(reports);
   }
@@ -313,6 +324,20 @@ class Explainer final : public DecisionObserver {
       if (std::ranges::count(mind.holds, key, &Hold::key) != 0) names.push_back(name_of(cell));
     });
     return keep<std::string_view>(names);
+  }
+
+  // `search` has just judged the offer.
+  void report_ratings(OfferReport& report, const OfferSearch& search, uint32_t action) {
+    const bool has_score = search.is_scored(action) && (report.verdict == OfferVerdict::Open ||
+                                                        report.verdict == OfferVerdict::ZeroScore);
+    if (!has_score && report.verdict != OfferVerdict::WorkWhenFalse) return;
+    if (has_score) report.score = search.score();
+    auto ratings = new_list<JobRating>();
+    for (JobRating rating : search.ratings().first(has_score ? size_t{2} : size_t{1})) {
+      rating.readings = keep(rating.readings.first(has_score ? rating.readings.size() : 0));
+      if (rating.declared != nullptr) ratings.push_back(rating);
+    }
+    report.ratings = keep<JobRating>(ratings);
   }
 
   void report_offers(OptionReport& report, const Candidate& work) {
@@ -327,9 +352,14 @@ class Explainer final : public DecisionObserver {
       }
     }
     report.offers = all.size();
+    // Where jobs are scored, the open ones come first, from the best down.
+    if (std::ranges::any_of(all, [&](const FoundOffer& found) { return search.is_scored(found.action); })) {
+      for (FoundOffer& found : all)
+        found.score = search.judge(found.action, found.object) == OfferVerdict::Open ? search.score() : 0;
+    }
     const auto shown = all.begin() + static_cast<ptrdiff_t>(std::min(all.size(), kMostOffers));
     std::ranges::partial_sort(all, shown, {}, [&](const FoundOffer& found) {
-      return std::tuple(found.distance, state_.cells.serial_of(found.object), found.action);
+      return std::tuple(-found.score, found.distance, state_.cells.serial_of(found.object), found.action);
     });
 
     auto nearest = new_list<OfferReport>();
@@ -342,6 +372,7 @@ class Explainer final : public DecisionObserver {
       if (turn_.fault != 0) break;
       nearest.push_back(
           {&offer, name_of(found.object), found.distance, verdict, slot.slots, holders_of(slot.key)});
+      report_ratings(nearest.back(), search, found.action);
     }
     turn_.fault = 0;
     report.nearest_offers = keep<OfferReport>(nearest);
@@ -354,9 +385,10 @@ class Explainer final : public DecisionObserver {
   Mind& mind_;
   std::pmr::memory_resource& memory_;
   std::pmr::vector<Note> notes_;
+  std::pmr::vector<int64_t> groups_;  // the rank of each option
   std::pmr::string text_;
   const char* flaw_ = nullptr;  // of the running option
-  uint32_t last_group_ = 0;
+  int64_t last_group_ = kNoGroup;
   bool is_in_iteration_ = false;
 };
 
@@ -392,6 +424,7 @@ const char* describe(Blocker blocker) {
     case Blocker::Requires: return "`requires` is false";
     case Blocker::Claim: return "its claim is taken";
     case Blocker::NoSlots: return "its claim has no slots";
+    case Blocker::AmountTooLarge: return "it claims more than there is";
     case Blocker::ClaimedCellGone: return "the cell that it claims is gone";
     case Blocker::Fault: break;
   }
@@ -411,6 +444,8 @@ const char* describe(OfferVerdict verdict) {
     case OfferVerdict::CellGone: return describe(Blocker::CellGone);
     case OfferVerdict::Faulted: return describe(Blocker::Fault);
     case OfferVerdict::FailedBefore: return "it has failed before, so other jobs go first";
+    case OfferVerdict::WorkWhenFalse: return "the work's `when` is false";
+    case OfferVerdict::ZeroScore: return "its score is not above 0";
     case OfferVerdict::Retrying: break;
   }
   return "waits to retry";

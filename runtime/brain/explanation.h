@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ struct OfferReport {
   OfferVerdict verdict;
   int32_t slots;
   std::span<const std::string_view> holders;
+  // These are set once it has passed all that comes before its ratings.
+  std::optional<float> score{};
+  std::span<const JobRating> ratings{};
 };
 
 struct CombinationReport {
@@ -33,13 +37,14 @@ struct CombinationReport {
   float fresh = 0;
   float weight = 0;
   float penalty = 0;
+  int64_t group = kNoGroup;
+  std::optional<float> job_score{};  // of the job that work has or would take
   Momentum momentum{};
   std::span<const abi::Reading> readings{};
 };
 
 struct OptionReport {
   const abi::Option* option = nullptr;
-  const abi::Group* group = nullptr;
   float last_score = 0;
   size_t combinations = 0;
   // The best first. An option that was not scored has one without bindings that says why.

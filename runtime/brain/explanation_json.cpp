@@ -15,10 +15,11 @@ constexpr std::array kVerdictNames{
     "zero_score", "when_false",  "no_combination", "shut_out",         "faulted",  "thinking"};
 static_assert(kVerdictNames.size() == static_cast<size_t>(Verdict::Thinking) + 1);
 
-constexpr std::array kOfferVerdictNames{"open",           "not_accepted", "out_of_range", "when_false",
-                                        "requires_false", "no_free_slot", "claim_taken",  "retrying",
-                                        "no_variant",     "cell_gone",    "faulted",      "failed_before"};
-static_assert(kOfferVerdictNames.size() == static_cast<size_t>(OfferVerdict::FailedBefore) + 1);
+constexpr std::array kOfferVerdictNames{
+    "open",         "not_accepted",  "out_of_range",    "when_false", "requires_false",
+    "no_free_slot", "claim_taken",   "retrying",        "no_variant", "cell_gone",
+    "faulted",      "failed_before", "work_when_false", "zero_score"};
+static_assert(kOfferVerdictNames.size() == static_cast<size_t>(OfferVerdict::ZeroScore) + 1);
 
 class JsonWriter {
  public:
@@ -64,7 +65,7 @@ class JsonWriter {
     text("name", option.name);
     text("kind", kind_name(option.kind));
     source("source", option.site);
-    if (report.group->has_number != 0) count("group", report.group->number);
+    if (report.best.front().group != kNoGroup) count("group", report.best.front().group);
     number("score", report.best.front().score);
     text("verdict", kVerdictNames[static_cast<size_t>(report.best.front().verdict)]);
     number("last_score", report.last_score);
@@ -82,6 +83,12 @@ class JsonWriter {
       text("reason", describe(offer.verdict));
       count("slots", offer.slots);
       texts("holders", offer.holders);
+      if (!offer.score) return;
+      number("score", *offer.score);
+      objects("ratings", offer.ratings, [&](const JobRating& rating) {
+        number("weight", rating.result.weight);
+        write_readings(rating.declared->considerations, rating.readings);
+      });
     });
   }
 
@@ -98,8 +105,14 @@ class JsonWriter {
     number("held", combination.momentum.held);
     number("inertia", combination.momentum.inertia);
     number("penalty", combination.penalty);
-    objects("considerations", combination.readings, [&](const abi::Reading& reading) {
-      const abi::Phrase& phrase = option.considerations[&reading - combination.readings.data()];
+    if (option.group_varies != 0) count("group", combination.group);
+    if (combination.job_score) number("job_score", *combination.job_score);
+    write_readings(option.considerations, combination.readings);
+  }
+
+  void write_readings(abi::Array<abi::Phrase> considerations, std::span<const abi::Reading> readings) {
+    objects("considerations", readings, [&](const abi::Reading& reading) {
+      const abi::Phrase& phrase = considerations[&reading - readings.data()];
       text("label", phrase.text);
       source("source", phrase.site);
       number("input", reading.input);

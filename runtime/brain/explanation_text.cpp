@@ -76,7 +76,8 @@ class TextWriter {
       const bool is_first = &combination == report.best.data();
       words(combination.verdict == Verdict::Chosen ? "> " : "  ");
       words(is_first ? kind_name(option.kind) : "  or").words(" ").words(combination.title);
-      if (is_first && report.group->has_number != 0) words(", group ").count(report.group->number);
+      if (combination.group != kNoGroup && (is_first || option.group_varies != 0))
+        words(", group ").count(combination.group);
       words(": ");
       if (combination.is_scored) words("score ").number(combination.score).words(", ");
       words(combination.reason).end_line(combination.reason_site ? *combination.reason_site : option.site);
@@ -92,7 +93,9 @@ class TextWriter {
     if (report.offers > report.nearest_offers.size()) {
       words("      and ")
           .count(static_cast<int64_t>(report.offers - report.nearest_offers.size()))
-          .words(" offers further away")
+          .words(report.nearest_offers.empty() || !report.nearest_offers.front().score
+                     ? " offers further away"
+                     : " more offers")
           .end_line();
     }
   }
@@ -100,18 +103,27 @@ class TextWriter {
   void write_factors(const abi::Option& option, const CombinationReport& combination) {
     const Momentum& momentum = combination.momentum;
     const bool is_held = momentum.held > std::max(combination.fresh, 0.0F);
-    if (combination.readings.empty() && !is_held && momentum.inertia == 0 && combination.penalty == 0) return;
+    if (combination.readings.empty() && !combination.job_score && !is_held && momentum.inertia == 0 &&
+        combination.penalty == 0)
+      return;
     words(option.kind == abi::OptionKind::Goal ? "      priority " : "      weight ")
         .number(combination.weight);
+    if (combination.job_score) words(", its job ").number(*combination.job_score);
+    if (option.combines_mean != 0) words(", with the mean of its considerations");
     if (is_held) words(", fresh ").number(combination.fresh).words(" but held at ").number(momentum.held);
     if (momentum.inertia != 0) words(", inertia ").number(momentum.inertia);
     if (combination.penalty != 0) words(", penalty ").number(combination.penalty);
     end_line();
-    for (size_t index = 0; index < combination.readings.size(); ++index) {
-      const abi::Reading& reading = combination.readings[index];
-      words("      ").words(option.considerations[index].text).words(": input ").number(reading.input);
+    write_readings("      ", option.considerations, combination.readings);
+  }
+
+  void write_readings(const char* indent, abi::Array<abi::Phrase> considerations,
+                      std::span<const abi::Reading> readings) {
+    for (size_t index = 0; index < readings.size(); ++index) {
+      const abi::Reading& reading = readings[index];
+      words(indent).words(considerations[index].text).words(": input ").number(reading.input);
       words(", normalised ").number(reading.normalised).words(", output ").number(reading.output);
-      end_line(option.considerations[index].site);
+      end_line(considerations[index].site);
     }
   }
 
@@ -120,12 +132,20 @@ class TextWriter {
     words(", ").number(offer.distance).words(" away: ").words(describe(offer.verdict));
     const abi::Phrase* blamed = offer.verdict == OfferVerdict::WhenFalse ? offer.offer->when_phrase : nullptr;
     if (offer.verdict == OfferVerdict::RequiresFalse) blamed = offer.offer->requirement_phrase;
+    if (offer.verdict == OfferVerdict::WorkWhenFalse)
+      blamed = &offer.ratings[0].declared->conditions[offer.ratings[0].result.failed - 1];
+    if (offer.score) words(", score ").number(*offer.score);
+    for (const JobRating& rating : offer.ratings) {
+      if (rating.result.weight != 1) words(", weight ").number(rating.result.weight);
+    }
     if (blamed != nullptr) words(": `").words(blamed->text).words("`");
     if (!offer.holders.empty())
       words("; ").count(std::ssize(offer.holders)).words(" of ").count(offer.slots).words(" slots held by ");
     for (const std::string_view& holder : offer.holders)
       words(&holder == offer.holders.data() ? "" : ", ").words(holder);
     end_line(blamed != nullptr ? blamed->site : offer.offer->site);
+    for (const JobRating& rating : offer.ratings)
+      write_readings("        ", rating.declared->considerations, rating.readings);
   }
 
   void write_plan() {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "runtime/brain/dry_run.h"
+#include "runtime/brain/offer_search.h"
+
 namespace gai::runtime {
 namespace {
 
@@ -43,6 +46,18 @@ bool remember_failure(Turn& turn, JobFailure failure, int64_t retry) {
   std::rotate(std::ranges::upper_bound(mind.failed_jobs.begin(), last, failed.object, {}, &FailedJob::object),
               last, last + 1);
   return false;
+}
+
+bool pass_over_variant(Turn& turn) {
+  const Mind& mind = turn.mind;
+  const abi::Action& offer = turn.brain.actions[*mind.offer];
+  if (offer.variants == nullptr || !mind.has_arrived || mind.tasks.empty() ||
+      !turn.state.cells.is_alive(mind.object))
+    return false;
+  turn.cool_down_variant(*mind.offer, mind.records.at(mind.tasks[0].record), kFailureMemory, Wait::Probation);
+  const DryRun dry_run(turn);
+  return turn.choose_untried_variant(offer, turn.trial_activity(offer_record(turn, offer, mind.object)),
+                                     Turn::Claims::Count);
 }
 
 void remember_success(Turn& turn) {

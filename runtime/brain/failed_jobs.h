@@ -21,5 +21,8 @@ const FailedJob* find_avoided_job(const Mind& mind, uint32_t work, uint32_t offe
                                   int64_t now);
 // Gives the time until `work` may retry one of its failed jobs, or forever if it waits for none.
 int64_t time_to_next_retry(const Mind& mind, uint32_t work, int64_t now);
+// If the running job has failed in one variant of its offer, puts that behind the others. Gives whether one
+// of those is still untried, in which case the job itself has not failed.
+bool pass_over_variant(Turn& turn);
 
 }  // namespace gai::runtime

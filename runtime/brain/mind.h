@@ -75,6 +75,7 @@ struct Hold {
   int32_t slots;
   uint32_t depth;  // 0 for the option's claim, else the level of its task plus 1
   HoldState state;
+  int32_t amount = 1;  // of the `slots`
 };
 
 // The reason for a cooldown.

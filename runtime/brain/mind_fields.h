@@ -169,6 +169,8 @@ class MindFields {
     v_.cell(hold.key.cell, nullptr);
     v_.pool(hold.key.pool);
     v_.word(hold.slots);
+    if (v_.has_version(2) && v_.rare(hold.amount != 1)) v_.word(hold.amount);
+    v_.require(hold.amount >= 0, "a claim has a negative amount");
     v_.index(hold.depth, size_t{mind_.tasks.size()} + 1);
   }
 

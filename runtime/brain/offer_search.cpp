@@ -20,6 +20,7 @@ OfferVerdict verdict_for(Blocker blocker) {
     case Blocker::When: return OfferVerdict::WhenFalse;
     case Blocker::Requires: return OfferVerdict::RequiresFalse;
     case Blocker::NoSlots: return OfferVerdict::NoFreeSlot;
+    case Blocker::AmountTooLarge:
     case Blocker::Claim: return OfferVerdict::ClaimTaken;
     case Blocker::CellGone:
     case Blocker::ClaimedCellGone: return OfferVerdict::CellGone;
@@ -33,21 +34,24 @@ OfferVerdict verdict_for(Blocker blocker) {
 OfferSearch::OfferSearch(Turn& turn, uint32_t work, const abi::Activity& activity)
     : turn_(turn),
       work_(work),
+      activity_(activity),
       filter_(turn.evaluate(turn.brain.options[work].terms, activity,
                             abi::OfferFilter{{}, 0, std::numeric_limits<float>::infinity()})),
       self_(turn.self()),
       centre_(turn.position()),
       limit_(filter_.range) {}
 
-bool OfferSearch::accepts(const abi::Offer& offer) const {
-  if (filter_.has_accepts == 0) return true;
+bool OfferSearch::accepts_tag(uint32_t literal) const {
   const std::span rules(static_cast<const abi::Symbol*>(filter_.accepts.data),
                         static_cast<size_t>(filter_.accepts.length));
-  return std::ranges::any_of(offer.tags, [&](uint32_t tag) {
-    return std::ranges::any_of(rules, [&](abi::Symbol rule) {
-      return turn_.state.symbols.matches(turn_.worker.literals[tag], rule);
-    });
+  return std::ranges::any_of(rules, [&](abi::Symbol rule) {
+    return turn_.state.symbols.matches(turn_.worker.literals[literal], rule);
   });
+}
+
+bool OfferSearch::accepts(const abi::Offer& offer) const {
+  return filter_.has_accepts == 0 ||
+         std::ranges::any_of(offer.tags, [&](uint32_t tag) { return accepts_tag(tag); });
 }
 
 // If the worker or the object has no position, the distance is 0.
@@ -69,6 +73,8 @@ OfferVerdict OfferSearch::judge_object(uint32_t action, abi::Ref object) {
   OfferVerdict verdict = verdict_for(turn_.choose_variant(offer, activity));
   if (verdict == OfferVerdict::Open && !turn_.is_free(turn_.slot_of_offer(*offer.offer, activity)))
     verdict = OfferVerdict::NoFreeSlot;
+  if (verdict == OfferVerdict::Open && turn_.brain.options[work_].is_rated != 0)
+    verdict = rate(action, object);
   if (turn_.fault != 0) {
     turn_.contain_fault();
     return OfferVerdict::Faulted;
@@ -119,12 +125,15 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
   return list->objects;
 }
 
+// A cell counts its own slot as free, so the shared lists are wrong for a cell that holds any claim.
+bool OfferSearch::has_shortlist(uint32_t action) const {
+  return turn_.fault == 0 && turn_.mind.holds.empty() && offer_of(action).ignores_worker != 0;
+}
+
 // Gives false, having done nothing, unless all the offers have shortlists of at most that length.
 bool OfferSearch::list_shortlisted(Offers offers, size_t longest) {
-  // A cell counts its own slot as free, so the shared lists are wrong for a cell that holds any claim.
-  if (turn_.fault != 0 || !turn_.mind.holds.empty()) return false;
   for (const uint32_t action : offers) {
-    if (offer_of(action).ignores_worker == 0 || shortlist_of(action).size() > longest) return false;
+    if (!has_shortlist(action) || shortlist_of(action).size() > longest) return false;
   }
   for (const uint32_t& action : offers) {
     for (const abi::Ref object : shortlist_of(action)) visit({&action, 1}, object);
@@ -139,10 +148,14 @@ const SpatialIndex& OfferSearch::index_of(Offers offers) {
   return index;
 }
 
-bool OfferSearch::list_open(Offers offers) {
-  // Each worker may look at every object, so the search checks the total budget itself.
+// Each worker may look at every object, so the search checks the total budget itself.
+void OfferSearch::check_budget(uint32_t action) {
   if (turn_.worker.steps_allowed <= 0 && turn_.fault == 0)
-    turn_.fault = abi::fault_at(turn_.brain.actions[offers.front()].site, abi::Problem::TooMuchWork);
+    turn_.fault = abi::fault_at(turn_.brain.actions[action].site, abi::Problem::TooMuchWork);
+}
+
+bool OfferSearch::list_open(Offers offers) {
+  check_budget(offers.front());
   const abi::Offer& offer = offer_of(offers.front());
   const std::span<const abi::Ref> objects = objects_of(offers);
   if (turn_.fault != 0 || objects.empty()) return true;

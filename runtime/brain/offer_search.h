@@ -3,7 +3,11 @@
 //
 // Usually those are few, and are listed by looking in rings around the worker. Where they are many, as for a
 // crowd at a gate far from the fields, the search finds only the nearest and draws by rejection sampling.
+//
+// Where the work or an open offer is scored, the best job wins instead, so all in range are looked at.
 #pragma once
+
+#include <array>
 
 #include "runtime/brain/turn.h"
 
@@ -22,6 +26,15 @@ enum class OfferVerdict : uint8_t {
   CellGone,
   Faulted,
   FailedBefore,  // open, but taken only if no other is
+  WorkWhenFalse,
+  ZeroScore,
+};
+
+// What one abi::Rating has made of a job.
+struct JobRating {
+  const abi::Rating* declared = nullptr;  // null if there is none
+  abi::RatedJob result{0, 0, 1, 1};
+  std::span<const abi::Reading> readings{};
 };
 
 // Judges offers for one combination of a work.
@@ -31,9 +44,18 @@ class OfferSearch {
 
   // Draws an open offer. The result's object is 0 if there is none.
   FoundOffer draw();
+  // Finds the job with the best score. The result's object is 0 if no scored job is open.
+  FoundOffer find_best();
 
   float distance_to(abi::Ref object, const abi::Offer& offer) const;
   OfferVerdict judge(uint32_t action, abi::Ref object);
+  // Reads only the ratings. The verdict is Open, WorkWhenFalse or ZeroScore, and a fault is left to the
+  // caller.
+  OfferVerdict rate(uint32_t action, abi::Ref object);
+  // The work's and the offer's, of the latest job that was rated. They last until the next.
+  std::span<const JobRating, 2> ratings() const { return ratings_; }
+  float score() const;
+  bool is_scored(uint32_t action) const;
 
  private:
   // The accepted offers of one type of object, by their places in `Brain::actions`.
@@ -44,6 +66,7 @@ class OfferSearch {
     return turn_.state.cells.refs(offer_of(offers.front()).object_type);
   }
   bool accepts(const abi::Offer& offer) const;
+  bool accepts_tag(uint32_t literal) const;
   bool has_distance(const abi::Offer& offer) const {
     const Cells& cells = turn_.state.cells;
     return cells.has_position(turn_.worker.cell_type) && cells.has_position(offer.object_type);
@@ -53,11 +76,19 @@ class OfferSearch {
 
   // offer_search.cpp
   bool list_open(Offers offers);  // false if there are too many to list
+  void check_budget(uint32_t action);
+  bool has_shortlist(uint32_t action) const;
   bool list_shortlisted(Offers offers, size_t longest);
   std::span<const abi::Ref> shortlist_of(uint32_t action);
   void visit(Offers offers, abi::Ref object);
   FoundOffer draw_listed();
   FoundOffer oldest_failure();
+
+  // offer_rating.cpp
+  abi::Symbol job_of(const abi::Offer& offer) const;
+  void run_rating(size_t which, const abi::Rating* rating, const abi::Activity& activity, abi::Symbol job);
+  void find_best_of(uint32_t action, FoundOffer& best);
+  void compete(uint32_t action, abi::Ref object, FoundOffer& best);
 
   // offer_sampling.cpp
   FoundOffer draw_from_crowd(std::span<const Offers> crowded);
@@ -75,10 +106,13 @@ class OfferSearch {
 
   Turn& turn_;
   uint32_t work_;
+  abi::Activity activity_;  // the work's
   abi::OfferFilter filter_;
   abi::Ref self_;
   Position centre_;
   float limit_;  // the range, or twice the distance of the nearest open offer so far
+  std::array<JobRating, 2> ratings_{};
+  std::array<std::span<std::byte>, 2> rating_room_{};
 };
 
 // An offer's record, with no bindings yet.

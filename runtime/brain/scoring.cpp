@@ -1,8 +1,11 @@
 // The first half of a decision: runs an option's compiled scoring loop, and turns the combinations that it
 // proposes into candidates. decision.cpp then picks among them.
+#include <limits>
+
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/first_steps.h"
+#include "runtime/brain/offer_search.h"
 
 namespace gai::runtime {
 namespace {
@@ -42,6 +45,10 @@ void Decision::score(uint32_t index, bool picks_highest) {
   if (is_running) sink.running = option.record->size != 0 ? mind_.records.at(0) : sink.record;
   sink.penalty = is_running ? 0 : turn_.penalty_of(index);
   sink.is_unopposed = scoring == option.score_best && option.score == nullptr;
+  if ((option.is_rated | option.group_varies) != 0) {
+    sink.reads_more = true;
+    sink.bar = -std::numeric_limits<float>::infinity();  // a job's score may yet outweigh the penalty
+  }
   if (scoring == option.survey)
     sink.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
   turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&sink));
@@ -75,8 +82,12 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   Momentum momentum;
   Ruling ruling{Verdict::WhenFalse};
   if (sink.failed == 0) {
-    if (is_running) momentum = add_momentum(candidate, sink);
-    ruling = sink.is_unopposed && !is_running ? Ruling{} : check_candidate(candidate);
+    if (sink.reads_more) {
+      ruling = check_further(candidate, sink, is_running, momentum);
+    } else {
+      if (is_running) momentum = add_momentum(candidate, sink);
+      ruling = sink.is_unopposed && !is_running ? Ruling{} : check_candidate(candidate);
+    }
     if (turn_.fault != 0) ruling = {.verdict = Verdict::Faulted, .fault = turn_.contain_fault()};
   }
   if (!candidate.is_running && !sink.is_unopposed)
@@ -92,7 +103,7 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   }
 
   const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
-  candidate.is_viable = is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
+  candidate.is_viable |= is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
   if (sink.keeps_only_best) sink.bar = std::max(sink.bar, candidate.score);
   if (observer_ != nullptr) return;
   float& best = mind_.option_states()[candidate.option].score;
@@ -147,6 +158,52 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
     return {.verdict = Verdict::ClaimTaken, .blocker = blocker};
   const bool is_choice = option.kind == abi::OptionKind::Choice;
   return option.is_guarded != 0 || (is_choice && checks_fully_) ? check_first_action(candidate) : Ruling{};
+}
+
+// Does what `add_momentum` and `check_candidate` do, for a combination that also has a job to rate or a group
+// to read.
+[[gnu::noinline]] Ruling Decision::check_further(Candidate& candidate, const OptionSink& sink,
+                                                 bool is_running, Momentum& momentum) {
+  const abi::Option& option = turn_.brain.options[candidate.option];
+  if (option.group_varies != 0) {
+    candidate.group = turn_.evaluate(
+        option.computed_group, is_running ? turn_.running_activity() : turn_.trial_activity(candidate.record),
+        int32_t{0});
+  }
+  if (!is_running)
+    return option.is_rated != 0 ? find_best_job(candidate, sink.penalty) : check_candidate(candidate);
+  if (option.is_rated != 0) {
+    if (const Ruling ruling = rate_running_job(candidate); ruling.verdict != Verdict::Outscored)
+      return ruling;
+  }
+  momentum = add_momentum(candidate, sink);
+  return check_candidate(candidate);
+}
+
+// A running work keeps to its job, and has that job's score.
+Ruling Decision::rate_running_job(Candidate& work) {
+  if (!turn_.state.cells.is_alive(mind_.object)) return {};
+  OfferSearch search(turn_, work.option, turn_.running_activity());
+  if (search.rate(*mind_.offer, mind_.object) == OfferVerdict::WorkWhenFalse) {
+    const JobRating& rating = search.ratings().front();
+    const abi::Phrase& condition = rating.declared->conditions[rating.result.failed - 1];
+    return {.verdict = Verdict::WhenFalse, .obstacle = {.condition = {condition.text, condition.site}}};
+  }
+  work.offer = {mind_.object, *mind_.offer, 0, search.score()};
+  work.fresh = search.score() > 0 ? work.fresh * search.score() : 0;
+  return {};
+}
+
+// If no scored job is open, the work keeps its own score, and draws an offer once that would win.
+Ruling Decision::find_best_job(Candidate& work, float penalty) {
+  work.score = work.fresh;
+  const Ruling ruling = check_candidate(work);
+  if (ruling.verdict == Verdict::Outscored)
+    work.offer = OfferSearch(turn_, work.option, turn_.trial_activity(work.record)).find_best();
+  work.is_viable = work.offer.object != 0;
+  work.fresh *= work.offer.score;
+  work.score = work.fresh - penalty;
+  return ruling.verdict != Verdict::Outscored || work.score > 0 ? ruling : Ruling{Verdict::ZeroScore};
 }
 
 Ruling Decision::check_first_action(const Candidate& candidate) {

@@ -22,6 +22,7 @@ struct FoundOffer {
   abi::Ref object = 0;
   uint32_t action = 0;
   float distance = 0;
+  float score = 1;  // the product of its ratings
 };
 
 // A combination that has a score above 0. What it points to lasts for the turn.
@@ -35,6 +36,7 @@ struct Candidate {
   bool renews_held = false;
   bool is_viable = false;   // its plan or its offer is found, or it needs none
   bool is_cheapest = true;  // its plan is known to be the cheapest
+  int32_t group = 0;        // only where `abi::Option::group_varies`
   std::span<const PlanStep> plan{};
   FoundOffer offer{};
 };

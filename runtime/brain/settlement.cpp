@@ -197,7 +197,7 @@ bool Brains::settle_claims() {
 void Brains::release_claims(Mind& mind) noexcept {
   for (const Hold& hold : mind.holds) {
     if (hold.state != HoldState::Released) continue;
-    claims_.remove(hold.key);
+    claims_.remove(hold);
     if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, 0);
   }
   mind.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
@@ -207,7 +207,8 @@ void Brains::release_claims(Mind& mind) noexcept {
 bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
   const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
   const bool is_taken = std::ranges::any_of(mind.holds, [&](const Hold& hold) {
-    return is_asked(hold) && claims_.holders(hold.key) >= hold.slots;
+    return is_asked(hold) &&
+           claims_.amount(hold.key) + amount_in(mind.holds, hold.key, is_asked) > hold.slots;
   });
   if (is_taken || guarded([&] { claims_.reserve(mind.holds.size()); }) != abi::Problem::None) {
     mind.holds.erase_if(is_asked);
@@ -216,7 +217,7 @@ bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
   }
   for (Hold& hold : mind.holds) {
     if (!is_asked(hold)) continue;
-    claims_.add(hold.key);
+    claims_.add(hold);
     if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, cell);
     hold.state = HoldState::Held;
   }

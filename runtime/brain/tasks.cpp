@@ -18,6 +18,7 @@ const char* why_step_cannot_start(Blocker blocker) {
     case Blocker::Requires: return "a step cannot start: its `requires` is false";
     case Blocker::Claim: return "a step cannot start: its claim is taken";
     case Blocker::NoSlots: return "a step cannot start: its claim has no slots";
+    case Blocker::AmountTooLarge: return "a step cannot start: it claims more than there is";
     case Blocker::ClaimedCellGone: return "a step cannot start: the cell that it claims is gone";
     default: return "a step cannot start: it is ruled out by a fault";
   }
@@ -228,20 +229,22 @@ void Lifecycle::ask_for_first_steps() {
 }
 
 // Asks for a claim for the innermost task, or for the option if there is none. A claim that is held further
-// out lasts longer, so it is not asked for again.
+// out lasts longer, so only an amount beyond it is asked for.
 void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
     return hold.key == wanted.key && hold.state != HoldState::Released;
   };
-  if (turn_.fault != 0 || std::ranges::any_of(mind_.holds, covers)) return;
+  const auto missing =
+      static_cast<int32_t>(std::max<int64_t>(wanted.amount - amount_in(mind_.holds, wanted.key, covers), 0));
+  if (turn_.fault != 0 || (missing == 0 && std::ranges::any_of(mind_.holds, covers))) return;
   mind_.holds.reserve(1, turn_.blocks());
-  mind_.holds.push({wanted.key, wanted.slots, mind_.tasks.size(), HoldState::Asked});
+  mind_.holds.push({wanted.key, wanted.slots, mind_.tasks.size(), HoldState::Asked, missing});
   mind_.request = Request::Pending;
   has_changed_ = true;
 }
 
 void Lifecycle::ask(std::span<const abi::Claim> claims) {
-  for (const abi::Claim& claim : claims) ask({{claim.cell, claim.pool}, claim.slots});
+  for (const abi::Claim& claim : claims) ask(request_for(claim));
 }
 
 }  // namespace gai::runtime

@@ -17,6 +17,7 @@ int checks_passed(Blocker blocker) {
     case Blocker::Requires: return 2;
     case Blocker::ClaimedCellGone:
     case Blocker::NoSlots:
+    case Blocker::AmountTooLarge:
     case Blocker::Claim: return 3;
     case Blocker::None: break;
   }
@@ -103,17 +104,17 @@ ClaimRequest Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& a
 
 bool Turn::is_free(const ClaimRequest& wanted) const {
   if (!state.cells.is_alive(wanted.key.cell)) return false;
-  const int32_t holders = brains_of(state).claims().holders(wanted.key);
-  if (holders != wanted.slots) return holders < wanted.slots;
-  return std::ranges::any_of(
-      mind.holds, [&](const Hold& hold) { return hold.key == wanted.key && hold.state != HoldState::Asked; });
+  const int64_t sum = brains_of(state).claims().amount(wanted.key) + wanted.amount;
+  const auto is_counted = [](const Hold& hold) { return hold.state != HoldState::Asked; };
+  return sum <= wanted.slots || sum - amount_in(mind.holds, wanted.key, is_counted) <= wanted.slots;
 }
 
 Blocker Turn::find_claim_blocker(std::span<const abi::Claim> claims) const {
   for (const abi::Claim& claim : claims) {
-    if (is_free({{claim.cell, claim.pool}, claim.slots})) continue;
+    if (is_free(request_for(claim))) continue;
     if (!state.cells.is_alive(claim.cell)) return Blocker::ClaimedCellGone;
-    return claim.slots > 0 ? Blocker::Claim : Blocker::NoSlots;
+    if (claim.amount <= claim.slots) return Blocker::Claim;
+    return claim.amount == 1 ? Blocker::NoSlots : Blocker::AmountTooLarge;
   }
   return Blocker::None;
 }
@@ -128,6 +129,8 @@ Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activ
 Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (action.variants == nullptr) return find_blocker(action, activity, claims);
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
+  if (action.offer != nullptr && !mind.cooldowns.empty() && choose_untried_variant(action, activity, claims))
+    return Blocker::None;
   // If no variant can start, the blocker of the one that passed the most checks is reported.
   Blocker furthest = Blocker::NoVariant;
   int furthest_checks = -1;
@@ -141,6 +144,21 @@ Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& act
     return blocker == Blocker::None;
   });
   return furthest;
+}
+
+bool Turn::choose_untried_variant(const abi::Action& offer, const abi::Activity& activity, Claims claims) {
+  const auto index = static_cast<uint32_t>(&offer - brain.actions.begin());
+  const auto is_of_offer = [&](const Cooldown& one) { return !one.is_of_option && one.index == index; };
+  if (std::ranges::none_of(mind.cooldowns, is_of_offer)) return false;
+  const auto is_of_variant = [&](const Cooldown& one) { return is_for(one, false, index, activity.record); };
+  bool is_found = false;
+  find_variant(*this, offer.variants, activity, [&] {
+    is_found = std::ranges::none_of(mind.cooldowns, is_of_variant) &&
+               find_blocker(offer, activity, claims) == Blocker::None;
+    if (contain_fault() != 0) is_found = false;
+    return is_found;
+  });
+  return is_found && fault == 0;
 }
 
 bool Turn::is_for(const Cooldown& cooldown, bool is_of_option, uint32_t index, const void* record) const {

@@ -23,13 +23,9 @@ enum class Blocker : uint8_t {
   Requires,
   ClaimedCellGone,
   NoSlots,
+  AmountTooLarge,
   Claim,
   Fault
-};
-
-struct ClaimRequest {
-  ClaimKey key;
-  int32_t slots;
 };
 
 class Turn {
@@ -149,7 +145,7 @@ class Turn {
   }
   // `activity` has the offer's record.
   ClaimRequest slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
-  // A claim that this cell holds itself counts as free.
+  // What this cell holds itself counts as free.
   bool is_free(const ClaimRequest& wanted) const;
   bool are_free(std::span<const abi::Claim> claims) const {
     return find_claim_blocker(claims) == Blocker::None;
@@ -166,6 +162,8 @@ class Turn {
   // bindings.
   Blocker choose_variant(const abi::Action& action, const abi::Activity& activity,
                          Claims claims = Claims::Count);
+  // The same among the variants of an offer that have not failed lately. False if there is none.
+  bool choose_untried_variant(const abi::Action& offer, const abi::Activity& activity, Claims claims);
 
   // Cooldowns
 

@@ -121,7 +121,7 @@ class ClaimTransfer {
       const abi::Action& offer = turn.brain.actions[*mind.offer];
       const ClaimRequest slot =
           turn.slot_of_offer(*offer.offer, turn.trial_activity(offer_record(turn, offer, mind.object)));
-      if (turn.fault != 0 || !take(mind, slot.key, slot.slots, 0)) return false;
+      if (turn.fault != 0 || !take(mind, slot, 0)) return false;
     }
     for (uint32_t depth = claimant.depth; depth <= mind.tasks.size(); ++depth) {
       if (!holds_too_few(mind, turn.brain, depth)) continue;
@@ -130,31 +130,36 @@ class ClaimTransfer {
           task == nullptr ? turn.claims_of(turn.running_option(), turn.running_activity())
                           : turn.claims_of(turn.brain.actions[task->action], turn.task_activity(*task));
       if (abi::problem_of(turn.fault) == abi::Problem::OutOfMemory) throw std::bad_alloc();
-      const auto take_one = [&](const abi::Claim& claim) {
-        return take(mind, {claim.cell, claim.pool}, claim.slots, depth);
-      };
+      const auto take_one = [&](const abi::Claim& claim) { return take(mind, request_for(claim), depth); };
       if (turn.fault != 0 || !std::ranges::all_of(claims, take_one)) return false;
     }
     return true;
   }
 
-  bool take(Mind& mind, const ClaimKey& key, int32_t slots, uint32_t depth) {
-    if (Hold* held = std::ranges::find(mind.holds, key, &Hold::key); held != mind.holds.end()) {
-      held->depth = std::min(held->depth, depth);
-      return true;
+  // What is held further in passes to `depth`, and only the rest of the amount is taken anew.
+  bool take(Mind& mind, const ClaimRequest& wanted, uint32_t depth) {
+    int64_t missing = wanted.amount;
+    bool is_held = false;
+    for (Hold& held : mind.holds) {
+      if (held.key != wanted.key) continue;
+      held.depth = std::min(held.depth, depth);
+      missing -= held.amount;
+      is_held = true;
     }
-    if (!state_.cells.is_alive(key.cell) || counts_.holders(key) >= slots) return false;
+    if (is_held && missing <= 0) return true;
+    if (!state_.cells.is_alive(wanted.key.cell) || counts_.amount(wanted.key) + missing > wanted.slots)
+      return false;
     mind.holds.reserve(1, state_.pool);
-    mind.holds.push({key, slots, depth, HoldState::Held});
+    mind.holds.push({wanted.key, wanted.slots, depth, HoldState::Held, static_cast<int32_t>(missing)});
     counts_.reserve(1);
-    counts_.add(key);
+    counts_.add(mind.holds.back());
     return true;
   }
 
   void end_option(abi::Ref cell) {
     Mind& mind = *brains_of(state_).find(cell);
     ++ended_[{state_.cells.slot(cell).cell_type, *mind.option}];
-    for (const Hold& hold : mind.holds) counts_.remove(hold.key);
+    for (const Hold& hold : mind.holds) counts_.remove(hold);
     mind.holds.resize(0);
     drop_option(mind, brains_of(state_).brain_of(cell), state_.pool);
     mind.owes_cancel = false;  // `transfer_calls` tells the host

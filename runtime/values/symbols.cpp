@@ -21,6 +21,12 @@ abi::Symbol Symbols::intern(std::string_view text) {
   return symbol;
 }
 
+std::optional<abi::Symbol> Symbols::find(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = by_text_.find(text);
+  return found != by_text_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 std::string_view Symbols::text_of(abi::Symbol symbol) const {
   return pages_[std::bit_width(symbol)][symbol - std::bit_floor(symbol)];
 }

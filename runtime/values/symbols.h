@@ -6,6 +6,7 @@
 #include <atomic>
 #include <memory_resource>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 
@@ -19,7 +20,8 @@ class Symbols {
   explicit Symbols(std::pmr::memory_resource& memory);
 
   abi::Symbol intern(std::string_view text);
-  std::string_view text_of(abi::Symbol symbol) const;  // followed by a NUL
+  std::optional<abi::Symbol> find(std::string_view text);  // without interning it
+  std::string_view text_of(abi::Symbol symbol) const;      // followed by a NUL
   uint32_t size() const { return size_.load(std::memory_order_acquire); }
 
   // Whether `tag` is `wanted` or lies under it, as `a.b` does under `a`.

@@ -29,6 +29,15 @@ class BrainPicture {
   void add_clause(Label& label, const std::string& keyword, const check::Expr* code) const {
     if (code != nullptr) label.push_back(keyword + " " + text_of(code));
   }
+  void add_considerations(Label& label, const std::vector<check::Consideration>& considerations) const {
+    for (const check::Consideration& one : considerations)
+      label.push_back("consider " + (one.label.empty() ? text_of(one.input) : one.label));
+  }
+  void add_rating(Label& label, const check::Rating& rating) const {
+    for (const check::Expr* condition : rating.conditions) add_clause(label, "when", condition);
+    add_clause(label, "weight", rating.weight);
+    add_considerations(label, rating.considerations);
+  }
   static void add_layers(Label& label, const std::vector<std::string>& layers) {
     for (const std::string& layer : layers) label.push_back("layer " + layer);
   }
@@ -40,14 +49,14 @@ class BrainPicture {
     const std::string key = type_.name + ": " + title;
     Label label{title};
     if (option.group) label.push_back("group " + std::to_string(*option.group));
+    add_clause(label, "group", option.computed_group);
     add_clause(label, is_goal ? "priority" : "weight", option.weight);
     add_clause(label, "when", option.when);
     add_clause(label, "wants", option.wants);
     add_clause(label, "accepts", option.accepts);
-    for (const check::Consideration& consideration : option.considerations) {
-      label.push_back("consider " +
-                      (consideration.label.empty() ? text_of(consideration.input) : consideration.label));
-    }
+    add_considerations(label, option.considerations);
+    add_rating(label, option.rating);
+    if (option.mean_of != 0) label.emplace_back("combine mean");
     add_layers(label, option.layers);
     dot_.node(key, group(), is_goal ? Shape::Goal : Shape::Choice, label);
     draw_reads(option.wants, key);
@@ -66,6 +75,7 @@ class BrainPicture {
     Label label{(action.offer ? "offer " : action.is_extern ? "extern " : "") + name};
     if (action.offer) {
       for (const std::string& tag : action.offer->tags) label.push_back("tag #" + tag);
+      add_rating(label, action.offer->rating);
     }
     add_clause(label, "when", action.when);
     add_clause(label, "requires", action.requirement);

@@ -55,6 +55,11 @@ void check_names_in(Context& cx, TypeRef cell, Names names, ExprRef value) {
   }
 }
 
+ExprRef check_any_cell(Context& cx, const ast::Expr& written) {
+  const ExprRef cell = check_value(cx, written);
+  return cell->type->is_cell() ? cell : coerce(cx, cell, cx.cell_type);
+}
+
 using ResultType = TypeRef (*)(const Context&);
 
 BuiltinCheck query_of(Builtin query, ResultType result, std::optional<Names> takes = std::nullopt) {
@@ -62,8 +67,7 @@ BuiltinCheck query_of(Builtin query, ResultType result, std::optional<Names> tak
     const auto bound =
         bind_arguments(cx, site, takes ? Slots{"c", *takes == Names::Goals ? "goal" : "option"} : Slots{"c"});
     if (!bound) return cx.error(site.span);
-    ExprRef cell = check_value(cx, *bound->front());
-    if (!cell->type->is_cell()) cell = coerce(cx, cell, cx.cell_type);
+    const ExprRef cell = check_any_cell(cx, *bound->front());
     Expr* call = cx.make(Op::Builtin, result(cx), site.span, {cell}, query);
     if (takes) {
       call->operands.push_back(check_as(cx, *bound->back(), cx.string_type));
@@ -73,12 +77,23 @@ BuiltinCheck query_of(Builtin query, ResultType result, std::optional<Names> tak
   };
 }
 
+ExprRef check_claimed(Context& cx, const CallSite& site) {
+  const bool has_tag = site.arguments.size() > 1;
+  const auto bound = bind_arguments(cx, site, has_tag ? Slots{"c", "tag"} : Slots{"c"});
+  if (!bound) return cx.error(site.span);
+  Expr* call =
+      cx.make(Op::Builtin, cx.int_type, site.span, {check_any_cell(cx, *bound->front())}, Builtin::Claimed);
+  if (has_tag) call->operands.push_back(check_as(cx, *bound->back(), cx.tag_type));
+  return call;
+}
+
 }  // namespace
 
 void add_brain_queries(BuiltinTable& table) {
   const ResultType name = [](const Context& cx) { return cx.string_type; };
   table["doing"] = query_of(Builtin::Doing, name);
   table["pursuing"] = query_of(Builtin::Pursuing, name);
+  table["claimed"] = check_claimed;
   table["last_action"] = query_of(Builtin::LastAction, name);
   table["plan"] = query_of(Builtin::Plan, [](const Context& cx) { return cx.types.list(cx.string_type); });
   table["plan_for"] = query_of(

@@ -35,8 +35,11 @@ ExprRef built_in_word(Context& cx, const ast::Name& name) {
   if (name.text == "site") {
     const TypeRef type =
         words.site ? position_type(cx, *cx.frame->owner, name.span, "its work uses `site`") : nullptr;
-    return word(Op::Site, type, words.site, "in the `tick`, `until` and `do` of `work`");
+    return word(Op::Site, type, words.site,
+                "in the `when`, `weight`, `consider`, `tick`, `until` and `do` of `work`");
   }
+  if (name.text == "job" && words.site)
+    return word(Op::Job, cx.tag_type, words.job, "in the `when`, `weight` and `consider` of `work`");
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/check/declare/clauses.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/scores.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/fold.h"
@@ -58,6 +59,7 @@ void check_action(Context& cx, ActionId id, const ast::Clauses& clauses) {
   action.bindings = check_bindings(cx, clauses);
   if (action.offer)
     action.offer->slots = not_negative(cx, check_pure(cx, clauses.slots, cx.int_type, "`slots`"), "`slots`");
+  if (action.offer) action.offer->rating = check_offer_score(cx, action.bindings, clauses);
   action.claims = check_claims(cx, clauses);
   action.when = check_conditions(cx, clauses.when, "`when`");
   action.retry = check_unbound(cx, clauses.retry, "retry");

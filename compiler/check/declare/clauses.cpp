@@ -96,7 +96,9 @@ std::vector<Claim> check_claims(Context& cx, const ast::Clauses& clauses) {
     if (!cell->type->is_cell()) cell = coerce(cx, cell, cx.cell_type);
     claims.push_back({claim.span, with_purity_limit(cx, cell, Limit::Pure, kWhat),
                       check_pure(cx, claim.pool, cx.tag_type, kWhat),
-                      not_negative(cx, check_pure(cx, claim.slots, cx.int_type, kWhat), "`slots`")});
+                      not_negative(cx, check_pure(cx, claim.slots, cx.int_type, kWhat),
+                                   claim.amount ? "a claim's total" : "`slots`"),
+                      not_negative(cx, check_pure(cx, claim.amount, cx.int_type, kWhat), "`amount`")});
   }
   return claims;
 }

@@ -188,7 +188,8 @@ uint32_t digest_of_script(const Context& cx) {
 uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims, ExprRef slots = nullptr) {
   constexpr uint32_t kOddMultiplier = 0x9e3779b1;
   std::vector<ExprRef> parts{slots};
-  for (const Claim& claim : claims) parts.insert(parts.end(), {claim.cell, claim.pool, claim.slots});
+  for (const Claim& claim : claims)
+    parts.insert(parts.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
   uint32_t digest = 0;
   for (const ExprRef code : with_definitions(cx.program, parts)) {
     if (code != nullptr) digest = (digest * kOddMultiplier) + digest_of_code(cx, code->span);

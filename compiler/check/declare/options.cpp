@@ -1,9 +1,9 @@
 // Goals, choices and work, and the `pick` that chooses among them.
-#include "compiler/check/code/arguments.h"
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/clauses.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
+#include "compiler/check/declare/scores.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/typing/fold.h"
@@ -13,61 +13,24 @@ namespace {
 
 constexpr double kAllPercent = 100;
 
-ExprRef check_curve(Context& cx, const ast::Curve& curve, LocalId input) {
-  CallSite site = call_site(curve.function, curve.arguments, curve.span);
-  const auto symbol = resolve(cx, curve.function, {{NameKind::Function}, "function"});
-  if (!symbol) return check_failed_call(cx, site);
-  site.declaration = symbol->span;
-  const auto id = symbol->as<FunctionId>();
-  const Signature& signature = cx.functions[id].signature;
-  const TypeRef takes = signature.empty() ? cx.unit_type : parameter_type(cx, signature[0], curve.span);
-  const TypeRef gives = demand_type(cx, cx.program.functions[id].result, cx.functions[id].task, curve.span);
-  if (failed(takes) || failed(gives)) return check_failed_call(cx, site);
-  if (!widens(cx, cx.float_type, takes) || !is_number(gives)) {
-    cx.report(diag::BadCurve, curve.function.span, curve.function.text).label(symbol->span, "declared here");
-    return check_failed_call(cx, site);
-  }
-  Expr* call = cx.make(Op::Call, gives, curve.span, {}, id);
-  if (cx.program.functions[id].owner) call->operands.push_back(self_for(cx, curve.function.text, curve.span));
-  call->operands.push_back(coerce(cx, read_local(cx, input, curve.span), takes));
-  for (const ExprRef argument : check_arguments(cx, site, std::span(signature).subspan(1)))
-    call->operands.push_back(argument);
-  return with_purity_limit(cx, coerce(cx, call, cx.float_type), Limit::Pure, "a curve");
-}
-
-// A condition counts as 1 or 0.
-ExprRef check_input(Context& cx, const ast::Expr& written) {
-  const ExprRef input = check_value(cx, written, cx.float_type);
-  if (input->type != cx.bool_type) return coerce(cx, input, cx.float_type);
-  const auto number = [&](float value) {
-    return cx.make(Op::Literal, cx.float_type, input->span, {}, value);
-  };
-  return cx.make(Op::If, cx.float_type, input->span, {input, number(1), number(0)});
-}
-
-Consideration check_consideration(Context& cx, const ast::Consideration& written) {
-  constexpr std::string_view kWhat = "a consideration";
-  Consideration consideration{written.span, written.label.value_or("")};
-  consideration.input = with_purity_limit(cx, check_input(cx, *written.input), Limit::Pure, kWhat);
-  consideration.from = check_pure(cx, written.from, cx.float_type, kWhat);
-  consideration.to = check_pure(cx, written.to, cx.float_type, kWhat);
-  consideration.normalised = temporary(cx, cx.float_type, written.span);
-  if (written.curve) consideration.curve = check_curve(cx, *written.curve, consideration.normalised);
-  return consideration;
-}
-
 std::optional<int32_t> check_known(Context& cx, const ast::ExprPtr& clause, std::string_view what,
                                    int32_t low = INT32_MIN) {
   return clause ? known_int(cx, check_as(cx, *clause, cx.int_type), what, low) : std::nullopt;
 }
 
+void check_group(Context& cx, Option& option, const ast::ExprPtr& clause) {
+  const ExprRef group = check_pure(cx, clause, cx.int_type, "a group");
+  if (group == nullptr) return;
+  if (fold(cx, group)) {
+    option.group = known_int(cx, group, "a group");
+  } else {
+    option.computed_group = group;
+  }
+}
+
 void check_scoring(Context& cx, Option& option, const ast::Clauses& clauses) {
-  option.when = check_conditions(cx, clauses.when, "`when`");
-  option.group = check_known(cx, clauses.group, "a group");
-  option.weight = clauses.priority ? check_pure(cx, clauses.priority, cx.float_type, "`priority`")
-                                   : check_pure(cx, clauses.weight, cx.float_type, "`weight`");
-  for (const ast::Consideration& one : clauses.considerations)
-    option.considerations.push_back(check_consideration(cx, one));
+  check_fresh_score(cx, option, clauses);
+  check_group(cx, option, clauses.group);
   option.inertia = check_pure(cx, clauses.inertia, cx.float_type, "`inertia`");
   option.hold = check_seconds(cx, clauses.hold, "`hold`");
   if (clauses.penalty) {

@@ -30,6 +30,9 @@ Value emit_brain_query(Body& body, const Expr& expr) {
   switch (expr.as<Builtin>()) {
     case Builtin::Doing: return ask_name(body, expr, cell, abi::BrainName::Doing);
     case Builtin::Pursuing: return ask_name(body, expr, cell, abi::BrainName::Pursuing);
+    case Builtin::Claimed:
+      return body.ask(expr.span, expr.type, &abi::Services::claimed, cell,
+                      in.size() > 1 ? *in[1] : body.llvm.i32(0));
     case Builtin::LastAction: return ask_name(body, expr, cell, abi::BrainName::LastAction);
     case Builtin::Plan: return body.ask(expr.span, expr.type, &abi::Services::running_plan, cell);
     case Builtin::Score: return body.ask(expr.span, expr.type, &abi::Services::last_score, cell, *in[1]);

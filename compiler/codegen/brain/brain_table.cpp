@@ -27,6 +27,8 @@ class BrainTable {
   }
 
   Val emit(const lower::BrainCode& code) {
+    has_scored_offer_ =
+        std::ranges::any_of(code.actions, [](const lower::ActionCode& one) { return one.rate.has_value(); });
     std::vector<Record<abi::Action>> actions;
     for (const lower::ActionCode& one : code.actions) actions.push_back(action(one));
     std::vector<Record<abi::Option>> options;
@@ -34,10 +36,13 @@ class BrainTable {
     const bool plans_claims = std::ranges::any_of(brain_.actions, [&](check::ActionId id) {
       return is_plannable(program_.actions[id]) && !program_.actions[id].claims.empty();
     });
+    const bool computes_groups = std::ranges::any_of(
+        code.options, [](const lower::OptionCode& one) { return one.computed_group.has_value(); });
     return Record<abi::Brain>(llvm_)
         .set(&abi::Brain::actions, actions)
         .set(&abi::Brain::options, options)
         .set(&abi::Brain::groups, groups())
+        .set(&abi::Brain::picks, computes_groups ? picks() : std::vector<Record<abi::Group>>())
         .set(&abi::Brain::think_every, address(code.think_every))
         .set(&abi::Brain::longest_think_interval, address(code.longest_think_interval))
         .set(&abi::Brain::first_offer, brain_.actions.size())
@@ -74,6 +79,29 @@ class BrainTable {
 
   Val phrase_of(const Expr* expr) {
     return expr == nullptr ? llvm_.zero(Scalar::Pointer) : phrase(expr->span).emit("phrase");
+  }
+
+  std::vector<Record<abi::Phrase>> phrases(const std::vector<const Expr*>& conditions) {
+    std::vector<Record<abi::Phrase>> records;
+    for (const Expr* condition : conditions) records.push_back(phrase(condition->span));
+    return records;
+  }
+
+  std::vector<Record<abi::Phrase>> phrases(const std::vector<check::Consideration>& considerations) {
+    std::vector<Record<abi::Phrase>> records;
+    for (const check::Consideration& one : considerations)
+      records.push_back(phrase(one.input->span, one.label));
+    return records;
+  }
+
+  Val rating_table(const check::Rating& rating, lower::Routine rate) {
+    if (!rate) return llvm_.zero(Scalar::Pointer);
+    return Record<abi::Rating>(llvm_)
+        .set(&abi::Rating::rate, address(rate))
+        .set(&abi::Rating::conditions, phrases(rating.conditions))
+        .set(&abi::Rating::considerations, phrases(rating.considerations))
+        .set(&abi::Rating::is_scored, rating.is_scored())
+        .emit("rating");
   }
 
   std::vector<Record<abi::Read>> read_table(const std::vector<abi::Read>& reads) {
@@ -130,6 +158,7 @@ class BrainTable {
         .set(&abi::Offer::cell_set, generator_.plan.cell_set(code.object->id))
         .set(&abi::Offer::tags, constant_table(llvm_, "tags", tags))
         .set(&abi::Offer::slots, address(code.slots))
+        .set(&abi::Offer::rating, rating_table(offer.rating, code.rate))
         .set(&abi::Offer::ignores_worker, code.ignores_worker)
         .emit("offer");
   }
@@ -155,12 +184,7 @@ class BrainTable {
 
   Record<abi::Option> option(const lower::OptionCode& code) {
     const check::Option& option = program_.options[code.id];
-    std::vector<Record<abi::Phrase>> conditions;
-    for (const Expr* condition : code.conditions) conditions.push_back(phrase(condition->span));
-    std::vector<Record<abi::Phrase>> considerations;
-    for (const check::Consideration& one : option.considerations)
-      considerations.push_back(phrase(one.input->span, one.label));
-
+    const bool is_rated = option.kind == check::OptionKind::Work && (code.rate || has_scored_offer_);
     Record<abi::Option> record = describe<abi::Option>(option, code);
     record.set(&abi::Option::kind, to_abi(option.kind))
         .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
@@ -170,8 +194,13 @@ class BrainTable {
         .set(&abi::Option::is_instant, code.is_instant)
         .set(&abi::Option::is_guarded, code.is_guarded)
         .set(&abi::Option::passes_bindings, code.passes_bindings)
-        .set(&abi::Option::conditions, conditions)
-        .set(&abi::Option::considerations, considerations)
+        .set(&abi::Option::conditions, phrases(code.conditions))
+        .set(&abi::Option::considerations, phrases(option.considerations))
+        .set(&abi::Option::combines_mean, option.mean_of != 0)
+        .set(&abi::Option::computed_group, address(code.computed_group))
+        .set(&abi::Option::group_varies, code.group_varies)
+        .set(&abi::Option::is_rated, is_rated)
+        .set(&abi::Option::rating, rating_table(option.rating, code.rate))
         .set(&abi::Option::penalty, address(code.penalty))
         .set(&abi::Option::penalty_time, address(code.penalty_time))
         .set(&abi::Option::rest, address(code.rest))
@@ -191,14 +220,27 @@ class BrainTable {
           members.push_back(llvm_.i32(static_cast<int64_t>(i)));
       }
       if (members.empty()) continue;
-      const check::Pick pick = lower::pick_for(brain_, group);
-      records.emplace_back(llvm_)
-          .set(&abi::Group::options, constant_table(llvm_, "group", members))
-          .set(&abi::Group::has_number, group.has_value())
-          .set(&abi::Group::number, group.value_or(0))
-          .set(&abi::Group::pick, to_abi(pick.method))
-          .set(&abi::Group::amount, llvm_.f32(pick.amount));
+      records.push_back(
+          picking_group(group).set(&abi::Group::options, constant_table(llvm_, "group", members)));
     }
+    return records;
+  }
+
+  Record<abi::Group> picking_group(std::optional<int32_t> number) {
+    const check::Pick pick = lower::pick_for(brain_, number);
+    return Record<abi::Group>(llvm_)
+        .set(&abi::Group::has_number, number.has_value())
+        .set(&abi::Group::number, number.value_or(0))
+        .set(&abi::Group::pick, to_abi(pick.method))
+        .set(&abi::Group::amount, llvm_.f32(pick.amount));
+  }
+
+  std::vector<Record<abi::Group>> picks() {
+    std::vector<Record<abi::Group>> records;
+    for (const check::Pick& pick : brain_.picks) {
+      if (pick.group) records.push_back(picking_group(pick.group));
+    }
+    records.push_back(picking_group(std::nullopt));
     return records;
   }
 
@@ -208,6 +250,7 @@ class BrainTable {
   const lower::CellType& type_;
   const check::Brain& brain_;
   std::vector<std::optional<int32_t>> groups_;  // ascending, and last the options without one
+  bool has_scored_offer_ = false;
 };
 
 }  // namespace

@@ -29,15 +29,6 @@ class ScoringOperation {
       case Op::IsTaken: return {expr_.type, {is_taken()}};
       case Op::BeatsBar: return {expr_.type, {beats_bar(operand(0))}};
       case Op::ScoreInLanes: return {expr_.type, {emit_score_in_lanes(body_, expr_)}};
-      case Op::Normalise: {
-        const std::vector<Value> in = emit_operands(body_, expr_);
-        return {expr_.type, {normalise(*in[0], *in[1], *in[2])}};
-      }
-      case Op::CheckScore: {
-        const Val score = operand(0);
-        body_.require(!is_nan(score), abi::Problem::BadScore, expr_.span);
-        return {expr_.type, {score}};
-      }
       default: run_statement(); return body_.unit();
     }
   }
@@ -221,6 +212,18 @@ void write_scoring(Body& body, Val sink) {
   body.scores = nullptr;
 }
 
-Value emit_scoring(Body& body, const Expr& expr) { return ScoringOperation(body, expr).emit(); }
+// The first two need no ScoreSink, so the rating of a job uses them too.
+Value emit_scoring(Body& body, const Expr& expr) {
+  if (expr.op == Op::Normalise) {
+    const std::vector<Value> in = emit_operands(body, expr);
+    return {expr.type, {normalise(*in[0], *in[1], *in[2])}};
+  }
+  if (expr.op == Op::CheckScore) {
+    const Val score = *emit(body, expr[0]);
+    body.require(!is_nan(score), abi::Problem::BadScore, expr.span);
+    return {expr.type, {score}};
+  }
+  return ScoringOperation(body, expr).emit();
+}
 
 }  // namespace gai::codegen

@@ -13,7 +13,8 @@ void merge_parts(std::map<uint32_t, bool>& whole, const std::map<uint32_t, bool>
 }
 
 void add_claims(std::vector<const Expr*>& code, const std::vector<Claim>& claims) {
-  for (const Claim& claim : claims) code.insert(code.end(), {claim.cell, claim.pool, claim.slots});
+  for (const Claim& claim : claims)
+    code.insert(code.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
 }
 
 // The clauses that say whether an action can start.
@@ -274,7 +275,10 @@ const BrainAccesses::Parts& BrainAccesses::search_reads(OptionKind kind, ClassId
     }
   } else {
     for (const Action& action : program.actions) {
-      if (action.offer) add(action, {action.offer->slots});
+      if (!action.offer) continue;
+      Code terms{action.offer->slots};
+      add_clauses(terms, action.offer->rating);
+      add(action, terms);
     }
     if (const std::optional<MemberId> position = position_of(program, type))
       parts.try_emplace(abi::world_part(abi::PartKind::Member, index_of(*position)), false);
@@ -285,7 +289,9 @@ const BrainAccesses::Parts& BrainAccesses::search_reads(OptionKind kind, ClassId
 
 std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId type) {
   using enum abi::ClauseKind;
-  Code decision{option.when, option.weight, option.wants, option.accepts, option.range};
+  Code decision{option.when,    option.weight, option.wants,
+                option.accepts, option.range,  option.computed_group};
+  add_clauses(decision, option.rating);
   for (const Binding& binding : option.bindings) decision.push_back(binding.values);
   for (const Consideration& one : option.considerations)
     decision.insert(decision.end(), {one.input, one.from, one.to, one.curve});

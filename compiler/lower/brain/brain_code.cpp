@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lower/brain/clauses.h"
+#include "compiler/lower/brain/rating.h"
 #include "compiler/lower/brain/scoring.h"
 #include "compiler/lower/brain/shortcuts.h"
 #include "compiler/lower/functions/functions.h"
@@ -72,6 +73,7 @@ class BrainBuilder {
     if (action.offer) {
       code.object = object;
       code.slots = clauses.value("slots", action.offer->slots, Sees::Nothing);
+      code.rate = add_rating_function(clauses, action.offer->rating, Sees::Nothing);
       code.ignores_worker = ignores_worker(lowering_.plan, action);
     }
     return code;
@@ -99,7 +101,7 @@ class BrainBuilder {
   void add_scoring(OptionCode& code, const Option& option, const Clauses& clauses,
                    const Schedule& schedule) const {
     const bool needs_only_best = option.kind == OptionKind::Choice && !option.bindings.empty() &&
-                                 pick_for(brain_, option.group).method == PickMethod::Highest;
+                                 !code.group_varies && always_picks_highest(brain_, option);
     const bool best_can_start = needs_only_best && option.claims.empty() && !code.is_guarded;
     // Only lanes are so much faster that it pays to try the best one first.
     if (best_can_start || (needs_only_best && !guard_draws(lowering_.plan, option) && schedule.lane_level))
@@ -126,6 +128,10 @@ class BrainBuilder {
     code.is_guarded = is_guarded(plan, option);
     code.passes_bindings = passes_bindings(program_, option);
     code.reads = lowering_.accesses.reads_of(option, type_.id);
+    code.group_varies = group_varies(plan, option);
+    code.computed_group =
+        clauses.value("group", option.computed_group, code.group_varies ? Sees::All : Sees::Nothing);
+    code.rate = add_rating_function(clauses, option.rating, Sees::All);
     add_scoring(code, option, clauses, schedule);
 
     ir::Nodes repeatable = schedule.conditions;

@@ -33,6 +33,7 @@ struct ActivityCode {
   Routine finish{};
   Routine cancel{};
   Routine retry{};
+  Routine rate{};  // of an offer or work
   std::vector<StepCode> steps{};
   std::vector<abi::Read> reads{};
 };
@@ -62,6 +63,8 @@ struct OptionCode : ActivityCode {
   Routine penalty_time{};
   Routine rest{};
   Routine terms{};
+  Routine computed_group{};
+  bool group_varies = false;
   std::vector<const check::Expr*> conditions{};  // the parts of `when`
   bool is_instant = false;
   bool is_guarded = false;

@@ -149,6 +149,8 @@ Routine Clauses::claims(const std::vector<Claim>& claims) const {
     values.push_back(claim.pool != nullptr ? build_.returnable(claim.pool, tag) : build_.make(Op::Zero, tag));
     values.push_back(claim.slots != nullptr ? build_.returnable(claim.slots, build_.type(TypeKind::Int))
                                             : build_.literal(1));
+    values.push_back(claim.amount != nullptr ? build_.returnable(claim.amount, build_.type(TypeKind::Int))
+                                             : build_.literal(1));
   }
   return add_outputs(function("claims"), Sees::All, values);
 }

@@ -50,8 +50,10 @@ class Clauses {
   Routine arguments(const check::Step& step, size_t number) const;
   Routine terms(const check::Option& work) const;
 
- private:
+  // Gives `function` a body that reads the inputs which the clause sees, and then runs `code`.
   check::InstanceId add(ir::Function function, Sees sees, const check::Expr* code) const;
+
+ private:
   // A function that writes each of the values as an output.
   check::InstanceId add_outputs(ir::Function function, Sees sees, const ir::Nodes& values) const;
   const check::Expr* with_facts(const check::Expr* code) const;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/ir/rewrite.h"
+#include "compiler/lower/brain/factors.h"
 #include "compiler/lower/brain/shortcuts.h"
 #include "compiler/lower/tree.h"
 
@@ -135,24 +136,15 @@ class ScoringBuilder {
   const Expr* consideration(size_t index) {
     const Consideration& declared = option_.considerations[index];
     ir::Nodes statements;
-    const Expr* input = build_.bind(statements, "input", number_or(declared.input, 0));
-    const LocalId normalised = declared.curve != nullptr
-                                   ? declared.normalised
-                                   : build_.declare("normalised", build_.type(TypeKind::Float));
-    statements.push_back(build_.let(
-        normalised,
-        build_.number(Op::Normalise, {input, number_or(declared.from, 0), number_or(declared.to, 1)})));
-    const Expr* curve =
-        declared.curve == nullptr
-            ? nullptr
-            : build_.number(Op::Builtin,
-                            {number_or(declared.curve, 0), build_.literal(0.0F), build_.literal(1.0F)},
-                            Builtin::Clamp);
-    const Expr* output = curve != nullptr ? curve : build_.read(normalised);
+    const Factor factor = factor_of(build_, statements, declared, [&](const Expr* clause, float otherwise) {
+      return number_or(clause, otherwise);
+    });
+    const Expr* output = factor.output;
     if (purpose_ == Scoring::Survey) {
       output = build_.bind(statements, "output", output);
-      ir::Nodes reading{input, build_.read(normalised), output};
-      if (curve != nullptr) reading.push_back(build_.number(Op::Lambda, {curve}, normalised));
+      ir::Nodes reading{factor.input, build_.read(factor.normalised), output};
+      if (declared.curve != nullptr)
+        reading.push_back(build_.number(Op::Lambda, {factor.output}, factor.normalised));
       statements.push_back(
           build_.statement(Op::ReportReading, std::move(reading), static_cast<int32_t>(index)));
     }
@@ -160,13 +152,9 @@ class ScoringBuilder {
     return build_.sequence(std::move(statements));
   }
 
-  // Of the factors that are known. The others are at most 1, so the score is at most this.
-  const Expr* product() const {
-    const Expr* score = factors_.front();
-    for (size_t i = 1; i < factors_.size(); ++i) {
-      if (factors_[i] != nullptr) score = build_.number(Op::Multiply, {score, factors_[i]});
-    }
-    return score;
+  // The factors that are still unknown are at most 1, and so is a mean of them.
+  const Expr* upper_bound() const {
+    return option_.mean_of < 2 ? combine_factors(build_, factors_, 0) : factors_.front();
   }
 
   // Lanes skip nothing, and both ways must take the same steps.
@@ -177,7 +165,7 @@ class ScoringBuilder {
 
   // Whether no combination further in can beat the bar.
   const Expr* hopeless(ir::Nodes& statements) const {
-    const Expr* ceiling = build_.bind(statements, "ceiling", product());
+    const Expr* ceiling = build_.bind(statements, "ceiling", upper_bound());
     const Expr* is_finite = build_.test(Op::Less, {build_.number(Op::Builtin, {ceiling}, Builtin::Abs),
                                                    build_.literal(std::numeric_limits<float>::infinity())});
     const Expr* can_win = build_.test(
@@ -252,7 +240,9 @@ class ScoringBuilder {
   }
 
   void hand_in(ir::Nodes& statements) const {
-    const Expr* score = build_.bind(statements, "score", build_.number(Op::CheckScore, {product()}));
+    const Expr* score =
+        build_.bind(statements, "score",
+                    build_.number(Op::CheckScore, {combine_factors(build_, factors_, option_.mean_of)}));
     if (purpose_ == Scoring::Best) {
       statements.push_back(build_.statement(Op::KeepIfBest, with_combination(score, running_)));
     } else if (purpose_ == Scoring::Survey) {

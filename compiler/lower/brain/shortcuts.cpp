@@ -62,7 +62,8 @@ bool guard_draws(const Plan& plan, const Option& choice) {
   code.insert(code.end(), {action.when, action.requirement});
   for (const Binding& binding : action.bindings) code.push_back(binding.values);
   for (const auto* claims : {&choice.claims, &action.claims}) {
-    for (const Claim& claim : *claims) code.insert(code.end(), {claim.cell, claim.pool, claim.slots});
+    for (const Claim& claim : *claims)
+      code.insert(code.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
   }
   return std::ranges::any_of(
       code, [&](const Expr* part) { return part != nullptr && plan.analysis.of(*part).draws; });
@@ -92,6 +93,23 @@ bool claims_binding_alone(const Plan& plan, const Option& option, LocalId bindin
   return is_claimed && !draws(option.when) && !draws(option.weight) && !draws(option.wants) &&
          std::ranges::none_of(option.considerations, consideration_draws) &&
          std::ranges::none_of(option.bindings, draws, &Binding::values);
+}
+
+bool group_varies(const Plan& plan, const Option& option) {
+  if (option.computed_group == nullptr) return false;
+  const auto is_of_combination = [&](const Expr& node) {
+    return node.op == Op::Running ||
+           (node.op == Op::Local &&
+            std::ranges::count(option.bindings, node.as<LocalId>(), &Binding::local) != 0);
+  };
+  const bool may_need_guard = option.when != nullptr && plan.analysis.of(*option.computed_group).may_fault;
+  return may_need_guard || any_node(*option.computed_group, is_of_combination);
+}
+
+bool always_picks_highest(const Brain& brain, const Option& option) {
+  if (option.computed_group == nullptr) return pick_for(brain, option.group).method == PickMethod::Highest;
+  return std::ranges::all_of(brain.picks,
+                             [](const Pick& pick) { return pick.method == PickMethod::Highest; });
 }
 
 bool ignores_worker(const Plan& plan, const Action& offer) {

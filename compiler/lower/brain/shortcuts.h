@@ -17,5 +17,9 @@ bool guard_draws(const Plan& plan, const check::Option& choice);
 // scoring draws no random number. The scoring loop can then pass over the cells that are taken, which in a
 // crowd is most of them.
 bool claims_binding_alone(const Plan& plan, const check::Option& option, check::LocalId binding);
+// See abi::Option::group_varies.
+bool group_varies(const Plan& plan, const check::Option& option);
+// Whether every group that the option may be in has `pick highest`.
+bool always_picks_highest(const check::Brain& brain, const check::Option& option);
 
 }  // namespace gai::lower

@@ -69,6 +69,10 @@ typedef struct gai_brain_status {
 
 GAI_API gai_status gai_get_brain_status(gai_world* world, gai_cell cell, gai_brain_status* status);
 
+// The sum of the amounts that brains hold on the cell, as `claimed(c, #tag)` gives it. `tag` has no `#`, and
+// null stands for the claims without one.
+GAI_API gai_status gai_get_claimed(gai_world* world, gai_cell cell, const char* tag, int32_t* amount);
+
 // Why the cell does what it does: as `explain(c)` prints it, or with GAI_FORMAT_JSON as one object. It
 // changes nothing in the world. `*text` is valid until the next call of this or of a gai_format function.
 GAI_API gai_status gai_explain(gai_world* world, gai_cell cell, gai_format format, const char** text);

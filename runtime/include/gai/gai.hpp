@@ -240,6 +240,9 @@ class World {
   gai_brain_status brain_status(gai_cell cell) {
     return result_of<gai_brain_status>(gai_get_brain_status, cell);
   }
+  int32_t claimed(gai_cell cell, const char* tag = nullptr) {
+    return result_of<int32_t>(gai_get_claimed, cell, tag);
+  }
   std::string explain(gai_cell cell, gai_format style = GAI_FORMAT_TEXT) {
     return result_of<const char*>(gai_explain, cell, style);
   }

@@ -149,6 +149,25 @@ TEST(Crowd, StartsAndEndsPairUpAndClaimsMatchTheirHolders) {
   }
 }
 
+TEST(Claims, TheHostSeesTheirAmounts) {
+  World world = started(module_of(R"(
+    cell Pile { }
+    cell Carrier {
+      action haul { until false }
+      choice fetch { claims pile for #wood.oak amount 3 of 7, pile slots 2; do haul() }
+    }
+    spawn Pile pile { }
+    setup { for i in 0..3 { spawn Carrier { } } })"));
+  world.step(0.1F);
+  const gai_cell pile = world.cell("pile");
+  EXPECT_EQ(world.claimed(pile), 2);
+  EXPECT_EQ(world.claimed(pile, "wood.oak"), 6);
+  EXPECT_EQ(world.claimed(pile, "stone"), 0);
+  world.despawn(pile);
+  int32_t amount = 0;
+  EXPECT_NE(gai_get_claimed(world.get(), pile, nullptr, &amount), GAI_OK);
+}
+
 uint64_t crowd_hash(World world, int32_t budget) {
   world.set_decision_budget(budget);
   for (int iteration = 0; iteration < 40; ++iteration) world.step(0.1F);

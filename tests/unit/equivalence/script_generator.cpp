@@ -248,6 +248,7 @@ std::string choice(Writer writer, const std::string& name, const std::string& ac
   text += "    when other.a % 5 != 0 || " + writer.write('B', 2) + "\n";
   text += "    consider other.health + " + writer.write('F', 1) + " from 0 to 100 curve quadratic\n";
   text += "    consider " + writer.write('I', 2) + " + force from -20 to 20\n";
+  if (action == "copy") text += "    consider force from 0 to 4; combine mean\n";
   return text + "    inertia 0.01\n    do " + action + "(other, force)\n  }\n";
 }
 
@@ -279,6 +280,8 @@ cell Stall {
 // The members of Stall. They see the unit as `worker`, so they hold no random code.
 const std::vector<std::vector<std::string_view>> kOffers = {
     {"offer bake(worker: Unit) { tag #bake; slots 2; duration 0.2s; effects loaves += 1, worker.coins += 2 }",
+     "offer bake(worker: Unit) { tag #bake; slots 3; weight 1 + till % 3; consider worker.coins from 9 to 0; "
+     "for size in [3, 1]; start { if size > worker.a % 4 { fail } }; effects loaves += size }",
      "offer bake(worker: Unit) { tag #bake; when loaves < 6; do worker.stroll(pos); finish { next loaves += "
      "3 } }"},
     {"offer taste(worker: Unit) { tag #eat; slots 4; requires loaves > 0; effects loaves -= 1, worker.fed = "
@@ -329,10 +332,17 @@ const std::vector<std::vector<std::string_view>> kBrainMembers = {
      "stroll(bed.pos), doze() }",
      "choice sleep { for bed in all(Bed); when $B || on; claims bed for #nap slots 2; weight 0.8; rest 0.3s; "
      "do doze() }"},
+    {"",
+     "choice hoard { for stall in stalls; when a % 7 == 3; group $N % 3 + claimed(stall); "
+     "claims stall amount 1 + $N % 3 of 7; do doze() }",
+     "choice hoard { when a % 7 == 3; group $N % 2; claims boss for #share amount 1 + laps % 4 of 9; rest "
+     "0.4s; do doze() }"},
     {"choice visit { for other in within(Unit, pos, 1.5); when $B; claims other; weight 0.5; do chat(other), "
      "doze() }",
      "choice visit { when pal != none; weight 0.3; penalty 0.2 for 1s; do stroll(pal!.pos), chat(pal!) }"},
     {"work labour { when a % 5 < 2; weight 0.7; range 30; retry 0.3s; rest 0.2s; do stroll(site) }",
+     "work labour { when a % 5 == 2 && (job != #mend || $B); consider distance(pos, site) from 60 to 0; "
+     "consider job == #eat || on; combine mean; retry 0.3s; rest 0.1s; do stroll(site) }",
      "work labour { when a % 5 > 2; accepts [#eat, #mend]; retry 0.2s; until near(pos, site, 8); "
      "tick { next pos = move_towards(pos, site, 12) } }"},
 };
