@@ -20,6 +20,8 @@ tokens {
   Claims, When, Group, Consider, Combine, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,
   Layer, Requires, Effects, Predicts, Cost, Duration, Interruptible, Until, Retry, Do, Tags, Slots,
   Accepts, Range, Start, Tick, Reached, Finish, Cancel,
+  Channel, Preempts,
+  Wait, Together, Race, Try, Defer,
   Node, Edge,
   Amount, At, Curve, Every, From, Of, To, Tracks, Was
 }

@@ -104,7 +104,9 @@ clause
     | Penalty value=expression For lasting=expression
     | Layer names+=Name (Comma names+=Name)*
     | (Effects | Predicts) writes+=effect (Comma writes+=effect)*
-    | Do steps+=step (Comma steps+=step)*
+    | Do (body=block | steps+=step (Comma steps+=step)*)
+    | Channel name=Name
+    | Preempts
     | Tags values+=expression (Comma values+=expression)*
     | (Interruptible | Combine) name=Mode
     )
@@ -136,7 +138,15 @@ command
   | Continue
   | Done
   | Fail
+  | Wait ( isUntil=Until? value=expression
+         | On name=Name (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? )
+  | (Together | Race) OpenBrace legs+=leg* CloseBrace
+  | Try body=block (LastElse otherwise=block)?
+  | Defer body=block
   ;
+
+// A branch of `together` or `race`.
+leg: Item body=command (FatArrow sequel=command)? End;
 
 assignment: op=(Assign | PlusAssign | MinusAssign | StarAssign | SlashAssign) value=expression;
 

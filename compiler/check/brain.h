@@ -27,13 +27,6 @@ struct Claim {
   const Expr* amount = nullptr;
 };
 
-// One step of a `do`.
-struct Step {
-  source::Span span{};
-  ActionId action{};
-  std::vector<const Expr*> arguments{};
-};
-
 struct Hooks {
   const Expr* start = nullptr;
   const Expr* tick = nullptr;
@@ -92,7 +85,7 @@ struct Action {
   const Expr* cost = nullptr;
   Hooks hooks{};
   const Expr* until = nullptr;
-  std::vector<Step> steps{};
+  const Expr* body = nullptr;  // the `do`
   const Expr* duration = nullptr;
   const Expr* retry = nullptr;
   Interruptible interruptible = Interruptible::Always;
@@ -108,6 +101,8 @@ inline bool is_plannable(const Action& action) {
   return !action.is_replaced && action.parameters.empty() &&
          (!action.effects.empty() || !action.predicts.empty());
 }
+
+inline constexpr const char* kMainChannel = "main";
 
 enum class OptionKind : uint8_t { Goal, Choice, Work };
 
@@ -130,8 +125,10 @@ struct Option {
   const Expr* penalty = nullptr;
   const Expr* penalty_time = nullptr;
   const Expr* rest = nullptr;
-  Hooks hooks{};              // a goal's; work has only `tick`
-  std::vector<Step> steps{};  // a choice's or work's
+  Hooks hooks{};               // a goal's; work has only `tick`
+  const Expr* body = nullptr;  // the `do` of a choice or work
+  std::string channel = kMainChannel;
+  bool preempts = false;
 
   // A goal
   const Expr* wants = nullptr;

@@ -59,6 +59,14 @@ struct BrainWords {
   std::string_view without_bindings{};  // the clause's name, if it may not use them
 };
 
+// Where the code stands in a `do`.
+struct DoScope {
+  bool is_open = false;
+  bool in_branch = false;
+  bool in_defer = false;
+  std::optional<LocalId> worker{};  // the parameter of an offer, whose steps are that cell's actions
+};
+
 // The scope and the permissions of the code that is being checked. Each task has its own Frame.
 struct Frame {
   Code code = Code::Pure;
@@ -66,6 +74,7 @@ struct Frame {
   std::optional<ClassId> instance{};  // whose versions of those members it gets: `owner`, or a type with it
   std::optional<ClassId> worker{};    // the same for an offer's worker, if not the type that is written
   BrainWords words{};
+  DoScope in_do{};
 
   std::unordered_map<std::string, std::vector<LocalId>> locals{};  // the last of each name is visible
   std::vector<LocalId> declared{};

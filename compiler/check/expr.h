@@ -28,7 +28,7 @@ using Callees = std::vector<InstanceId>;
 struct Expr {
   using Detail = std::variant<std::monostate, bool, int32_t, float, std::string, TypeRef, LocalId,
                               NamedCellId, GlobalId, MemberId, FunctionId, ClassId, SignalId, Assignment,
-                              Builtin, GraphCall, GraphId, InstanceId, Callees>;
+                              Builtin, GraphCall, GraphId, ActionId, InstanceId, Callees>;
 
   Op op = Op::Error;
   TypeRef type = nullptr;

@@ -42,6 +42,7 @@ enum class Family : uint8_t {
   Call,
   Effect,
   Activity,
+  Step,  // lowering turns these into the nodes of an abi::Block, so no function holds one
   Number,
   Geometry,
   Chance,

@@ -17,6 +17,7 @@ struct Local {
   source::Span span{};
   TypeRef type = nullptr;
   bool is_mutable = false;
+  bool outlives_step = false;  // it is in scope at a step of a `do`, so the world may change while it lives
 };
 
 struct Enum {

@@ -89,6 +89,7 @@ Value emit_node(Body& body, const Expr& expr) {
     case Family::Lanes: return emit_lane_operation(body, expr);
     case Family::Scoring: return emit_scoring(body, expr);
     case Family::Planning: return emit_planning(body, expr);
+    case Family::Step: break;
   }
   untranslatable(expr);
 }

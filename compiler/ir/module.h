@@ -103,6 +103,7 @@ struct Function {
   std::vector<check::LocalId> parameters{};  // passed in registers
   std::vector<TypeRef> inputs{};             // the fields of the record that Input reads
   std::vector<TypeRef> outputs{};            // and of the one that Output writes
+  std::vector<TypeRef> block_locals{};       // and of the locals that a `do` keeps
   TypeRef result = nullptr;                  // null if the value of the body is dropped
 
   Memo memo{};

@@ -117,6 +117,7 @@ class Printer {
   std::string name(MemberId id) const { return program_.members[id].name; }
   std::string name(FunctionId id) const { return program_.functions[id].name; }
   std::string name(ClassId id) const { return program_.classes[id].name; }
+  std::string name(ActionId id) const { return program_.actions[id].name; }
   std::string name(SignalId id) const { return program_.signals[id].name; }
   std::string name(GraphId id) const { return program_.graphs[id].name; }
   std::string name(GraphCall call) const { return name(call.graph); }

@@ -95,6 +95,10 @@ class Verifier {
       case Op::Input:
         expect(field(expr, function_.inputs) == expr.type, expr, "is not of its field's type");
         break;
+      case Op::LoadLocal:
+        expect(field(expr, function_.block_locals) == expr.type, expr, "is not of its field's type");
+        break;
+      case Op::StoreLocal: expect_type(expr, 0, field(expr, function_.block_locals)); break;
       case Op::Output: expect_type(expr, 0, field(expr, function_.outputs)); break;
       case Op::Call:
       case Op::Inline: {
@@ -129,7 +133,7 @@ class Verifier {
 
   // What passes must have replaced
   void check_final(const Expr& expr) const {
-    expect(expr.op != Op::Call && expr.op != Op::Error, expr, "is not resolved");
+    expect(expr.op != Op::Call && expr.op != Op::Error && !expr.is(Family::Step), expr, "is not resolved");
     if (expr.op == Op::Global)
       expect(program_.globals[expr.as<GlobalId>()].kind != GlobalKind::Lazy, expr, "reads a lazy val");
     if (expr.op == Op::Member) {

@@ -118,9 +118,11 @@ void plan_timers(const Program& program, CellType& type) {
 void plan_mind(const Program& program, CellType& type) {
   const Class& declared = program.classes[type.id];
   if (declared.brain.options.empty()) return;
-  type.mind_column = type.add({"", abi::Role::Mind,
-                               abi::mind_column_size(static_cast<uint32_t>(declared.brain.options.size()),
-                                                     fact_count(program, type.id))});
+  type.mind_column =
+      type.add({"", abi::Role::Mind,
+                abi::mind_column_size(static_cast<uint32_t>(declared.brain.options.size()),
+                                      static_cast<uint32_t>(channels_of(program, declared.brain).size()),
+                                      fact_count(program, type.id))});
 }
 
 void plan_cell_types(Plan& plan, const Usage& usage) {
@@ -172,6 +174,8 @@ uint32_t Plan::cell_set(std::optional<ClassId> id) const {
 Plan plan_storage(const Program& program, DataModel model) {
   Plan plan(program, model);
   const Usage usage = find_usage(program, plan.analysis);
+  plan.asks_is_doing =
+      std::ranges::any_of(program.nodes, [](const Expr& node) { return node.is(Builtin::IsDoing); });
   choose_folded_consts(plan);
   plan_globals(plan);
   plan_member_memos(plan, usage);

@@ -73,6 +73,7 @@ struct Plan {
   uint32_t globals_size = 0;
   uint32_t memos_size = 0;
   uint32_t turn_memos_size = 0;
+  bool asks_is_doing = false;  // so brains must show others all their actions
 
   const Layout& layout(check::TypeRef type) const { return layouts->of(type); }
   const CellType& cell_type(check::ClassId id) const { return cell_types[type_indices.at(id)]; }

@@ -16,9 +16,7 @@ std::vector<const Expr*> with_common_clauses(const Declaration& declaration,
   for (const Binding& binding : declaration.bindings) clauses.push_back(binding.values);
   for (const Claim& claim : declaration.claims)
     clauses.insert(clauses.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
-  for (const Step& step : declaration.steps) {
-    clauses.insert(clauses.end(), step.arguments.begin(), step.arguments.end());
-  }
+  clauses.push_back(declaration.body);
   std::erase(clauses, nullptr);
   return clauses;
 }
@@ -111,6 +109,15 @@ uint32_t fact_number(const Program& program, ClassId type, std::optional<MemberI
     if (program.members[id].kind == MemberKind::Fact) ++before;
   }
   return before;
+}
+
+std::vector<std::string> channels_of(const Program& program, const Brain& brain) {
+  std::vector<std::string> channels{kMainChannel};
+  for (const OptionId id : brain.options) {
+    const std::string& name = program.options[id].channel;
+    if (std::ranges::count(channels, name) == 0) channels.push_back(name);
+  }
+  return channels;
 }
 
 // A group's own `pick` goes before the general one, and a later one before an earlier.

@@ -53,6 +53,8 @@ uint32_t fact_number(const check::Program& program, check::ClassId type, std::op
 inline uint32_t fact_count(const check::Program& program, check::ClassId type) {
   return fact_number(program, type, std::nullopt);
 }
+// `main`, and then the others in the order in which options name them.
+std::vector<std::string> channels_of(const check::Program& program, const check::Brain& brain);
 // How the brain picks among the options of a group, or with none among those that have no group.
 check::Pick pick_for(const check::Brain& brain, std::optional<int32_t> group);
 // The cell type or behaviour of a reference, and of a query's results; none for `Cell`.

@@ -53,10 +53,6 @@ struct Update {
   ExprPtr interval;  // Optional.
   Block body;
 };
-struct HandlerParameter {
-  Name name;
-  TypePtr type;  // Optional.
-};
 struct Handler {
   Name signal;
   std::vector<HandlerParameter> parameters;

@@ -25,13 +25,6 @@ struct Effect {
   AssignOp op{};
   ExprPtr value;
 };
-/// One item of `do`: `action(arguments)`, or `receiver.action(arguments)` in an offer.
-struct Step {
-  Span span;
-  std::optional<Name> receiver;
-  Name action;
-  std::vector<Argument> arguments;
-};
 struct Curve {
   Span span;
   Name function;
@@ -70,6 +63,8 @@ struct Clauses {
   std::optional<Penalty> penalty;
   ExprPtr rest;
   ExprPtr weight;  // Not in goals.
+  std::optional<Name> channel;
+  bool preempts = false;
 
   // Goals.
   ExprPtr priority;
@@ -84,9 +79,10 @@ struct Clauses {
   ExprPtr cost;
   ExprPtr duration;
   std::optional<Interruptible> interruptible;
-  ExprPtr until;            // Also work.
-  ExprPtr retry;            // Also work.
-  std::vector<Step> steps;  // Also work and choices. Never together with `until`.
+  ExprPtr until;  // Also work.
+  ExprPtr retry;  // Also work.
+  // The `do`, also of work and choices. A list is a block of Steps. Never together with `until`.
+  std::optional<Block> body;
 
   // Offers.
   std::vector<ExprPtr> tags;

@@ -252,10 +252,50 @@ struct Expect {
   ExprPtr condition;
 };
 
+// ---- Statements of a `do` ----
+
+/// One item of a `do` list: `action(arguments)`, or `receiver.action(arguments)` in an offer. In a block the
+/// same text is a Call, as only the checker can tell an action from a function.
+struct Step {
+  std::optional<Name> receiver;
+  Name action;
+  std::vector<Argument> arguments;
+};
+/// `wait seconds` or `wait until condition`
+struct Wait {
+  bool is_until = false;
+  ExprPtr value;
+};
+/// What `on` or `wait on` calls an argument of its signal.
+struct HandlerParameter {
+  Name name;
+  TypePtr type;  // Optional.
+};
+struct WaitOn {
+  Name signal;
+  std::vector<HandlerParameter> parameters;
+};
+struct Branch {
+  Block body;                   // Holds the branch's one statement.
+  std::optional<Block> sequel;  // The same for what follows `=>`.
+};
+/// `together` or `race`.
+struct Fork {
+  bool is_race = false;
+  std::vector<Branch> branches;
+};
+struct Try {
+  Block body;
+  std::optional<Block> otherwise;
+};
+struct Defer {
+  Block body;
+};
+
 struct Stmt {
   Span span;
   std::variant<Error, ExprStmt, Local, Assign, For, While, Break, Continue, Return, Done, Fail, Despawn, Send,
-               Emit, Expect>
+               Emit, Expect, Step, Wait, WaitOn, Fork, Try, Defer>
       node;
 };
 

@@ -19,6 +19,8 @@ bool takes_clause(TokenType owner, TokenType clause) {
     case Tok::Group:
     case Tok::Inertia:
     case Tok::Hold:
+    case Tok::Channel:
+    case Tok::Preempts:
     case Tok::Penalty:
     case Tok::Rest: return !is_action;
     case Tok::Consider:
@@ -148,7 +150,13 @@ void TreeBuilder::add_clause(const Grammar::ClauseContext* context, ast::Clauses
     case Tok::Interruptible: into.interruptible = interruptible(context->name); break;
     case Tok::Until: into.until = value(); break;
     case Tok::Retry: into.retry = value(); break;
-    case Tok::Do: into.steps = each(context->steps, &TreeBuilder::step); break;
+    case Tok::Channel: into.channel = name(context->name); break;
+    case Tok::Preempts: into.preempts = true; break;
+    case Tok::Do:
+      into.body = context->body != nullptr
+                      ? block(context->body)
+                      : ast::Block{span(context), each(context->steps, &TreeBuilder::step)};
+      break;
     case Tok::Tags: extend(into.tags, each(context->values, &TreeBuilder::expression)); break;
     case Tok::Slots: into.slots = value(); break;
     case Tok::Accepts: into.accepts = value(); break;
@@ -188,10 +196,10 @@ ast::Effect TreeBuilder::effect(const Grammar::EffectContext* context) {
           expression(context->write->value)};
 }
 
-ast::Step TreeBuilder::step(const Grammar::StepContext* context) {
+ast::Stmt TreeBuilder::step(const Grammar::StepContext* context) {
   if (context->second == nullptr)
-    return {span(context), std::nullopt, name(context->first), arguments(context->passed)};
-  return {span(context), name(context->first), name(context->second), arguments(context->passed)};
+    return {span(context), ast::Step{std::nullopt, name(context->first), arguments(context->passed)}};
+  return {span(context), ast::Step{name(context->first), name(context->second), arguments(context->passed)}};
 }
 
 std::optional<ast::Interruptible> TreeBuilder::interruptible(const antlr4::Token* mode) {

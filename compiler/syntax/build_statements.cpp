@@ -36,8 +36,38 @@ decltype(ast::Stmt::node) TreeBuilder::command(const Grammar::CommandContext* co
     case Tok::Continue: return ast::Continue{};
     case Tok::Done: return ast::Done{};
     case Tok::Fail: return ast::Fail{};
+    case Tok::Wait:
+      if (value) return ast::Wait{context->isUntil != nullptr, std::move(value)};
+      return ast::WaitOn{name(context->name), each(context->received, &TreeBuilder::receiver)};
+    case Tok::Together:
+    case Tok::Race: return fork(context);
+    case Tok::Try:
+      if (context->otherwise == nullptr) return ast::Try{block(context->body), std::nullopt};
+      return ast::Try{block(context->body), block(context->otherwise)};
+    case Tok::Defer: return ast::Defer{block(context->body)};
     default: return ast::ExprStmt{std::move(value)};
   }
+}
+
+ast::Fork TreeBuilder::fork(const Grammar::CommandContext* context) {
+  ast::Fork built{context->start->getType() == Tok::Race, {}};
+  for (const Grammar::LegContext* leg : context->legs) {
+    ast::Branch& branch = built.branches.emplace_back();
+    if (leg->exception) {
+      branch.body.span = span(leg);
+      branch.body.statements.push_back({span(leg), ast::Error{}});
+      continue;
+    }
+    branch.body = as_block(leg->body);
+    if (leg->sequel != nullptr) branch.sequel = as_block(leg->sequel);
+  }
+  return built;
+}
+
+ast::Block TreeBuilder::as_block(const Grammar::CommandContext* context) {
+  ast::Block wrapper{span(context), {}};
+  wrapper.statements.push_back({span(context), command(context)});
+  return wrapper;
 }
 
 ast::AssignOp TreeBuilder::assign_op(const Grammar::AssignmentContext* context) {

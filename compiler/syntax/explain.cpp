@@ -126,7 +126,8 @@ class Explanation {
   }
 
   [[nodiscard]] bool is_reserved_word_used_as_name() const {
-    if (!is_reserved(found_.type) || failure_.in_type || declares_within_list() || previous_.type == Tok::Do)
+    if (!is_reserved(found_.type) || failure_.in_type || declares_within_list() ||
+        (first_.type == Tok::Do && is_one_of(previous_.type, Tok::Do, Tok::Comma)))
       return false;
     if (at_start() || expects_value()) return is_assignment(next_.type) || next_.type == Tok::Dot;
     return expects(Tok::Name);
@@ -280,7 +281,11 @@ class Explanation {
       return "a cell spawned here needs a name, as in `spawn Guard gate { }`; spawn others in `setup { }`";
     }
     if (first_.type == Tok::Test && expects(Tok::String)) return "write `test \"what it shows\" { ... }`";
-    if (previous_.type == Tok::Do) return "`do` takes actions by name, as in `do walk(door), open(door)`";
+    if (first_.type == Tok::Do) {
+      return "a `do` list takes only actions, as in `do walk(door), open(door)`; for more, write a block: "
+             "`do { walk(door); if is_shut { open(door) } }`";
+    }
+    if (first_.type == Tok::Wait) return "write `wait 2s`, `wait until condition` or `wait on signal(names)`";
     if (is_one_of(first_.type, Tok::Effects, Tok::Predicts) && previous_.type == Tok::CloseBrace)
       return "write them without braces, as in `effects fed = true, bread -= 1`";
     if (expects(Tok::To)) return "write `send name(arguments) to cell`; `emit` tells the host";

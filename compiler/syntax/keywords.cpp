@@ -39,9 +39,10 @@ constexpr auto kClauseKeywords = std::to_array<Keyword>({
     {"requires", Tok::Requires}, {"effects", Tok::Effects},   {"predicts", Tok::Predicts},
     {"cost", Tok::Cost},         {"duration", Tok::Duration}, {"interruptible", Tok::Interruptible},
     {"until", Tok::Until},       {"retry", Tok::Retry},       {"do", Tok::Do},
-    {"tag", Tok::Tags},          {"slots", Tok::Slots},       {"accepts", Tok::Accepts},
-    {"range", Tok::Range},       {"start", Tok::Start},       {"tick", Tok::Tick},
-    {"reached", Tok::Reached},   {"finish", Tok::Finish},     {"cancel", Tok::Cancel},
+    {"channel", Tok::Channel},   {"preempts", Tok::Preempts}, {"tag", Tok::Tags},
+    {"slots", Tok::Slots},       {"accepts", Tok::Accepts},   {"range", Tok::Range},
+    {"start", Tok::Start},       {"tick", Tok::Tick},         {"reached", Tok::Reached},
+    {"finish", Tok::Finish},     {"cancel", Tok::Cancel},
 });
 
 constexpr auto kGraphKeywords = std::to_array<Keyword>({
@@ -69,6 +70,14 @@ constexpr auto kStatementKeywords = std::to_array<Keyword>({
     {"expect", Tok::Expect},
 });
 
+constexpr auto kStepKeywords = std::to_array<Keyword>({
+    {"wait", Tok::Wait},
+    {"together", Tok::Together},
+    {"race", Tok::Race},
+    {"try", Tok::Try},
+    {"defer", Tok::Defer},
+});
+
 constexpr auto kLinkingKeywords = std::to_array<Keyword>({
     {"amount", Tok::Amount},
     {"at", Tok::At},
@@ -94,6 +103,8 @@ std::span<const Keyword> leading_keywords(Scope scope) {
     default: return {};
   }
 }
+
+std::span<const Keyword> step_keywords() { return kStepKeywords; }
 
 std::span<const Keyword> linking_keywords() { return kLinkingKeywords; }
 

@@ -15,6 +15,8 @@ struct Keyword {
 
 /// The words, reserved or not, that can begin an item in the scope.
 std::span<const Keyword> leading_keywords(Scope scope);
+/// The words that can begin a statement of a `do`. None is reserved: see step_words.h.
+std::span<const Keyword> step_keywords();
 /// The words that go on from an operand, as `to` does in `send ping() to guard`.
 std::span<const Keyword> linking_keywords();
 

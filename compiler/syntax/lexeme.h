@@ -52,6 +52,10 @@ constexpr bool is_word(TokenType type) { return type == Tok::Name || is_reserved
 constexpr bool is_modifier(TokenType type) {
   return is_one_of(type, Tok::Private, Tok::Override, Tok::Abstract);
 }
+constexpr bool is_value(TokenType type) {
+  return is_one_of(type, Tok::Name, Tok::Number, Tok::String, Tok::Tag, Tok::True, Tok::False, Tok::None,
+                   Tok::Self);
+}
 constexpr bool is_opener(TokenType type) {
   return is_one_of(type, Tok::OpenParen, Tok::OpenSquare, Tok::OpenBrace);
 }

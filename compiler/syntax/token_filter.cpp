@@ -4,14 +4,10 @@
 
 #include "compiler/syntax/keywords.h"
 #include "compiler/syntax/parse.h"
+#include "compiler/syntax/step_words.h"
 
 namespace gai::syntax {
 namespace {
-
-constexpr bool is_value(TokenType type) {
-  return is_one_of(type, Tok::Name, Tok::Number, Tok::String, Tok::Tag, Tok::True, Tok::False, Tok::None,
-                   Tok::Self);
-}
 
 /// A reserved word that no expression begins with.
 constexpr bool only_begins_item(TokenType type) {
@@ -28,6 +24,7 @@ struct Head {
 struct Frame {
   Scope scope;
   std::size_t depth = 0;  // The brackets and heads round it.
+  bool in_do = false;
   std::vector<Head> heads;
   bool in_item = false;
   bool in_statement = false;
@@ -161,6 +158,8 @@ class TokenFilter {
     if (first.type == Tok::Name && !current.in_statement) {
       first.type = find_keyword(leading_keywords(current.scope), input_.spelling(first));
     }
+    if (first.type == Tok::Name && current.in_statement && current.scope != Scope::Arms)
+      first.type = step_keyword_at(in_, at_, input_, current.in_do);
     current.item_keyword = first.type;
     const bool is_declaration = current.scope == Scope::File && !current.in_statement;
     push({is_declaration ? Tok::TopItem : Tok::Item, first.begin, first.begin});
@@ -179,7 +178,7 @@ class TokenFilter {
   void end_item() {
     if (!frame().in_item) return;
     imply(Tok::End);
-    frame() = {frame().scope, frame().depth};
+    frame() = {frame().scope, frame().depth, frame().in_do};
   }
 
   // ---- Words ----
@@ -208,6 +207,9 @@ class TokenFilter {
 
   TokenType classify_inner_word(std::string_view word) {
     const TokenType previous = behind(1);
+    if (previous == Tok::FatArrow && frame().in_statement)
+      return step_keyword_at(in_, at_, input_, frame().in_do);
+    if (previous == Tok::Wait) return word_after_wait(in_, at_, input_);
     if (is_one_of(previous, Tok::Pick, Tok::Combine, Tok::Interruptible)) return Tok::Mode;
     if (is_one_of(previous, Tok::Update, Tok::Think) && word == "every") return Tok::Every;
     if (previous == Tok::Extern && word == "action") return Tok::Action;
@@ -310,8 +312,9 @@ class TokenFilter {
     Scope scope = opener.type == Tok::OpenParen ? Scope::Round : Scope::Square;
     if (opener.type == Tok::OpenBrace) scope = scope_of_brace(opener);
     if (scope == Scope::Fields || scope == Scope::Cases) opener.type = Tok::OpenFields;
+    const bool in_do = frame().in_do || behind(1) == Tok::Do;
     push(opener);
-    frames_.push_back({scope, frame().depth + frame().heads.size() + 1});
+    frames_.push_back({scope, frame().depth + frame().heads.size() + 1, in_do});
   }
 
   void close(Lexeme closer) {

@@ -63,7 +63,7 @@ class TreeBuilder {
   ast::Binding binding(const Grammar::BindingContext* context);
   ast::Claim claim(const Grammar::ClaimContext* context);
   ast::Effect effect(const Grammar::EffectContext* context);
-  ast::Step step(const Grammar::StepContext* context);
+  ast::Stmt step(const Grammar::StepContext* context);
   std::optional<ast::Interruptible> interruptible(const antlr4::Token* mode);
   decltype(ast::Member::node) pick(const Grammar::MemberContext* context);
 
@@ -71,6 +71,8 @@ class TreeBuilder {
   ast::Block block(const Grammar::BlockContext* context);
   ast::Stmt statement(const Grammar::StatementContext* context);
   decltype(ast::Stmt::node) command(const Grammar::CommandContext* context);
+  ast::Fork fork(const Grammar::CommandContext* context);
+  ast::Block as_block(const Grammar::CommandContext* context);
   static ast::AssignOp assign_op(const Grammar::AssignmentContext* context);
   ast::ExprPtr block_expression(const Grammar::BlockContext* context);
   ast::Condition condition(const Grammar::GuardContext* context);

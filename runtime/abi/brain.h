@@ -3,28 +3,10 @@
 // (runtime/brain/lifecycle.h) decides when each function is called.
 #pragma once
 
-#include "runtime/abi/context.h"
+#include "runtime/abi/block.h"
 #include "runtime/abi/planning.h"
 
 namespace gai::abi {
-
-// The running or proposed action or option that a clause is called for.
-struct Activity {
-  int32_t row;       // of the cell whose brain this is
-  uint32_t running;  // the value of the script's word `running`
-  void* record;      // the parameters and bindings of its action or option
-  uint64_t* facts;
-  int64_t began;  // the time from which `elapsed` counts
-  Symbol previous;
-  float site[3];
-};
-
-// A clause or a hook. It runs with `Context::frame`, and puts its value in `out`: a uint32_t for a condition,
-// a float for a number, an Outcome for a hook. It is null where the script leaves the clause out.
-using Routine = Fault (*)(Context*, const Activity*, void* out);
-
-// How a hook ended. A hook that ends without `done` or `fail` leaves `out` as it was.
-enum class Outcome : uint32_t { GoOn, Done, Fail };
 
 struct Claim {
   Ref cell;
@@ -37,59 +19,6 @@ struct Claim {
 // `Activity::record`, and stops when `accept` returns true.
 struct VariantVisitor {
   uint32_t (*accept)(VariantVisitor*);
-};
-
-// A piece of the script, for explanations.
-struct Phrase {
-  const char* text;
-  uint32_t site;
-};
-
-// The points in the life of an action or an option at which script code runs. Each is a bit of a mask.
-enum class ClauseKind : uint32_t {
-  // What decides whether it may begin: an option's scoring and search, an action's `for`, `when`, `requires`
-  // and `claims`, or a step's arguments.
-  Entry = 1 << 0,
-  Start = 1 << 1,
-  Until = 1 << 2,
-  Duration = 1 << 3,
-  Reached = 1 << 4,
-  Tick = 1 << 5,
-  Finish = 1 << 6,
-  Effects = 1 << 7,
-  Cancel = 1 << 8,
-  Cooldown = 1 << 9,  // `retry`, `rest` and `penalty`
-};
-
-// A part of the world that a hook can change, as one number.
-enum class PartKind : uint32_t {
-  Member,    // a var of any cell, by `Column::member`
-  Global,    // by its place in `Module::globals`
-  Graph,     // its edges and refs
-  Spawns,    // which cells of a type there are
-  Despawns,  // which cells of a type there are, and the stored references to them
-};
-inline constexpr uint32_t kPartKindShift = 28;
-
-constexpr uint32_t world_part(PartKind kind, uint32_t index) {
-  return static_cast<uint32_t>(kind) << kPartKindShift | index;
-}
-
-// The clauses that read one part of the world, also through lazy vals and functions. A table of these is
-// sorted by `part`, and lists only what some hook changes. It tells the runtime when a clause
-// has to be shown what an earlier hook wrote.
-struct Read {
-  uint32_t part;
-  uint32_t by_any;               // a mask of ClauseKinds
-  uint32_t of_others;            // those of them that may read it in a cell other than the brain's own
-  uint32_t of_own_by_reference;  // those of these for which that cell may turn out to be its own after all
-};
-
-// One step of a `do`.
-struct Step {
-  uint32_t action;
-  Routine arguments;  // fills the parameters in the action's record
-  Array<Read> reads;
 };
 
 enum class Interruptible : uint32_t { Always, Higher, Never };
@@ -135,6 +64,7 @@ struct Action {
   // object, which the offer's code calls `self`.
   const Type* record;
   const Type* parameters;  // of an extern action, which the host may take over; else null
+  const Type* bindings;    // of an extern action that has any; else null
   const Offer* offer;      // or null
   Interruptible interruptible;
   uint32_t is_planned;  // it can be a step of a plan
@@ -158,7 +88,9 @@ struct Action {
   Routine effects;
   Routine cancel;
   Routine retry;
-  Array<Step> steps;
+  Block block;
+  // The fields of its record whose cells its other clauses use while the block runs.
+  Array<uint32_t> needed_cells;
   FormerNames was;
   uint32_t claims_digest;  // a hash of its `claims` clauses, by which a reload notices an edit of them
   Array<Read> reads;
@@ -203,7 +135,13 @@ struct Option {
   uint32_t literal;
   uint32_t site;
   OptionKind kind;
-  uint32_t group;      // in `Brain::groups`
+  uint32_t group;    // in `Brain::groups`
+  uint32_t channel;  // in `Brain::channels`
+  uint32_t preempts;
+  uint32_t has_hold;
+  // While it runs, a decision would change nothing: always, and after a `commit`.
+  uint32_t always_wins;
+  uint32_t wins_once_committed;
   const Type* record;  // a Struct of its bindings
   // The scoring loops, which take a ScoreSink. Besides the running combination, `score_best` proposes only
   // the best one; it is null unless that is likely to be enough. `score` is null if nothing but a cooldown
@@ -234,7 +172,8 @@ struct Option {
   Routine tick;
   Routine finish;
   Routine cancel;
-  Array<Step> steps;
+  Block block;
+  Array<uint32_t> needed_cells;  // as in Action, for once it has committed
   Array<Read> reads;
 
   // Only a goal has these.
@@ -263,6 +202,13 @@ struct Group {
   float amount;  // how many for Top, how many percent for Within
 };
 
+struct Channel {
+  const char* name;
+  uint32_t literal;
+  uint32_t first_group;  // in `Brain::groups`
+  uint32_t end_group;
+};
+
 struct Brain {
   uint32_t fact_words() const { return abi::fact_words(static_cast<uint32_t>(facts.size)); }
 
@@ -271,11 +217,14 @@ struct Brain {
   Array<Group> groups;  // a winner in one group keeps the later groups from being scored
   // Empty unless some group is computed. Else a Group without options for each `pick`, the general one last.
   Array<Group> picks;
+  Array<Channel> channels;   // `main` is the first, even if it has no option
   Array<const char*> facts;  // their names, by their bits
   Routine think_every;
   Routine longest_think_interval;  // null unless the interval depends on the world; it draws no numbers
   uint32_t first_offer;            // in `actions`
   uint32_t column;                 // of Role::Mind
+  uint32_t waits_for_signals;      // some `do` has a `wait on`
+  uint32_t shows_all_actions;      // the script calls `is_doing`
   uint32_t plans_claims;           // some action that can be planned has a claim
   uint32_t
       script_digest;  // a hash of the script's tokens, if it has goals: a search goes on only under its own
@@ -283,11 +232,13 @@ struct Brain {
 
 // The layout of the Role::Mind column belongs to the runtime (runtime/brain/mind.h). The compiler needs only
 // its size.
-inline constexpr uint32_t kMindSize = 232;
+inline constexpr uint32_t kMindSize = 312;
+inline constexpr uint32_t kChannelSize = 208;
 inline constexpr uint32_t kOptionStateSize = 32;
 
-constexpr uint32_t mind_column_size(uint32_t options, uint32_t facts) {
-  return kMindSize + (options * kOptionStateSize) + (fact_words(facts) * 8);
+constexpr uint32_t mind_column_size(uint32_t options, uint32_t channels, uint32_t facts) {
+  return kMindSize + (options * kOptionStateSize) + ((channels - 1) * kChannelSize) +
+         (channels * fact_words(facts) * 8);
 }
 
 }  // namespace gai::abi

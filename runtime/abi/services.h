@@ -143,7 +143,9 @@ struct Services {
   Problem (*edit_refs)(Context*, int32_t first_row, const BlockRefEdit*, int32_t count);
 
   // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.
-  Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol* name);
+  // `channel` is a name, or empty for `main`.
+  Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol channel, Symbol* name);
+  Problem (*is_doing)(Context*, const Frame*, Ref, Symbol action, uint8_t* answer);
   Problem (*claimed)(Context*, Ref, Symbol pool, int32_t* amount);
 
   // Host code only

@@ -22,6 +22,27 @@ void forward_log_line(void* user, const runtime::LogLine& line) noexcept {
   }
 }
 
+void list_channels(gai_world& world, runtime::Mind& mind, const abi::Brain& brain) {
+  world.channel_statuses.clear();
+  world.running_actions.clear();
+  for (size_t index = 0; index < brain.channels.size; ++index) {
+    const runtime::Channel& channel = mind.channel(brain, index);
+    const size_t earlier = world.running_actions.size();
+    for_each_branch(channel.root, [&](const runtime::Branch& branch) {
+      for (const runtime::Task& task : branch.tasks) {
+        if (task.has_started()) world.running_actions.push_back(brain.actions[task.action].name);
+      }
+    });
+    const runtime::MaybeIndex action = channel.root.action();
+    world.channel_statuses.push_back(
+        {brain.channels[index].name, channel.option ? brain.options[*channel.option].name : "",
+         action ? brain.actions[*action].name : "", nullptr, world.running_actions.size() - earlier});
+  }
+  const char* const* names = world.running_actions.data();
+  for (gai_channel_status& status : world.channel_statuses)
+    status.actions = std::exchange(names, names + status.action_count);
+}
+
 }  // namespace
 
 void install_brain_hooks(gai_world& world) {
@@ -66,7 +87,7 @@ gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused) {
     expect_cell(*world, cell);
     gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
     if (mind == nullptr) return;
-    mind->must_decide |= mind->is_paused && !paused;
+    if (mind->is_paused && !paused) wake(*mind, brains_of(*world).brain_of(cell.id));
     mind->is_paused = paused;
   });
 }
@@ -90,13 +111,16 @@ gai_status gai_set_planning_budget(gai_world* world, int64_t work) {
 
 gai_status gai_get_brain_status(gai_world* world, gai_cell cell, gai_brain_status* status) {
   return with_started_world(world, [&] {
-    *required(status, "status") = {"", "", "", false};
+    *required(status, "status") = {"", "", "", false, nullptr, 0};
     expect_cell(*world, cell);
-    const gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
+    gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
     if (mind == nullptr) return;
     const gai::abi::Brain& brain = brains_of(*world).brain_of(cell.id);
-    if (mind->option) status->pursuing = brain.options[*mind->option].name;
-    if (mind->action()) status->doing = brain.actions[*mind->action()].name;
+    list_channels(*world, *mind, brain);
+    status->channels = world->channel_statuses.data();
+    status->channel_count = world->channel_statuses.size();
+    status->pursuing = status->channels->pursuing;
+    status->doing = status->channels->doing;
     if (mind->last_action) status->last_action = brain.actions[*mind->last_action].name;
     status->paused = mind->is_paused;
   });

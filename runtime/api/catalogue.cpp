@@ -195,6 +195,7 @@ void Catalogue::add_actions() {
     if (type.brain == nullptr) continue;
     for (const abi::Action& action : type.brain->actions) {
       const gai_type* arguments = types_.add(action.parameters);
+      types_.add(action.bindings);
       if (arguments == nullptr || std::ranges::count(sites, action.site) != 0) continue;
       sites.push_back(action.site);
       const char* signature = signature_text(*action.parameters, nullptr);

@@ -68,12 +68,15 @@ void Output::gather(const runtime::World& world, const Catalogue& catalogue,
     const bool starts = event.arguments != nullptr;
     const gai_value arguments{starts ? catalogue.types().get(event.action->parameters) : nullptr,
                               event.arguments};
-    action_events_.push_back({starts ? GAI_ACTION_START : GAI_ACTION_CANCEL,
-                              event.action->name,
-                              {event.token},
-                              {event.cell},
-                              arguments,
-                              event.iteration});
+    action_events_.push_back(
+        {starts ? GAI_ACTION_START : GAI_ACTION_CANCEL,
+         event.action->name,
+         {event.token},
+         {event.cell},
+         arguments,
+         event.iteration,
+         {event.bindings != nullptr ? catalogue.types().get(event.action->bindings) : nullptr,
+          event.bindings}});
   }
   for (const runtime::Print& print : world.prints()) prints_.push_back(to_public(print));
 

@@ -167,7 +167,9 @@ gai_world::gai_world(gai_module& shared, const gai_world_def& definition)
       staged(&memory),
       snippet_result(&memory),
       lazy_lists(&memory),
-      formatted(&memory) {
+      formatted(&memory),
+      channel_statuses(&memory),
+      running_actions(&memory) {
   install_hooks(*this);
 }
 

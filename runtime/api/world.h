@@ -68,6 +68,9 @@ struct gai_world {
   std::pmr::vector<uint64_t> snippet_result;
   std::pmr::monotonic_buffer_resource lazy_lists;  // of the latest read of lazy vals
   std::pmr::string formatted;
+  // Of the latest gai_get_brain_status
+  std::pmr::vector<gai_channel_status> channel_statuses;
+  std::pmr::vector<const char*> running_actions;
 
   // An extern fn that calls in is refused on whichever thread it runs, so it must not touch `error`.
   std::atomic<bool> busy = false;

@@ -41,17 +41,33 @@ abi::Problem ask_mind(abi::Context* context, abi::Ref cell, const Answer& answer
                          : guarded([&] { answer(*mind, brains_of(state).brain_of(cell)); });
 }
 
+// Whether the code that asks sees the brain as it is now, and not as it was when the writes last landed. A
+// lazy val has a frame of its own, and must come out the same whoever reads it.
+bool sees_live_state(const Worker& worker, const abi::Frame* frame, const Mind& mind) {
+  return worker.is_host() || (&mind == worker.running_brain && frame == &worker.frame);
+}
+
+// Null if the brain has no channel of that name. No name stands for `main`.
+const Channel* channel_named(const State& state, Mind& mind, const abi::Brain& brain, abi::Symbol name) {
+  for (size_t index = 0; index < brain.channels.size; ++index) {
+    if (name == 0 || state.linkage.literals[brain.channels[index].literal] == name)
+      return &mind.channel(brain, index);
+  }
+  return nullptr;
+}
+
 abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, abi::Ref cell,
-                              abi::BrainName which, abi::Symbol* name) {
+                              abi::BrainName which, abi::Symbol channel_name, abi::Symbol* name) {
   const Worker& worker = Worker::of(context);
   *name = 0;
-  return ask_mind(context, cell, [&](const Mind& mind, const abi::Brain& brain) {
-    // A lazy val has a frame of its own, and must come out the same whoever reads it.
-    const bool is_live = &mind == worker.running_brain && frame == &worker.frame;
+  return ask_mind(context, cell, [&](Mind& mind, const abi::Brain& brain) {
+    const Channel* channel = channel_named(worker.state, mind, brain, channel_name);
+    if (channel == nullptr) return;
+    const bool is_live = sees_live_state(worker, frame, mind);
     if (which == abi::BrainName::Pursuing) {
-      *name = name_of(worker.state, brain.options, is_live ? mind.option : mind.shown_option);
+      *name = name_of(worker.state, brain.options, is_live ? channel->option : channel->shown_option);
     } else if (which == abi::BrainName::Doing) {
-      *name = name_of(worker.state, brain.actions, is_live ? mind.action() : mind.shown_action);
+      *name = name_of(worker.state, brain.actions, is_live ? channel->root.action() : channel->shown_action);
     } else {
       *name = name_of(worker.state, brain.actions, mind.last_action);
     }
@@ -64,11 +80,35 @@ abi::Problem serve_claimed(abi::Context* context, abi::Ref cell, abi::Symbol poo
   return state.cells.is_alive(cell) ? abi::Problem::None : abi::Problem::CellGone;
 }
 
+abi::Problem serve_is_doing(abi::Context* context, const abi::Frame* frame, abi::Ref cell, abi::Symbol name,
+                            uint8_t* answer) {
+  const Worker& worker = Worker::of(context);
+  *answer = 0;
+  return ask_mind(context, cell, [&](Mind& mind, const abi::Brain& brain) {
+    const auto has_name = [&](uint32_t action) {
+      return name_of(worker.state, brain.actions, MaybeIndex(action)) == name;
+    };
+    const auto runs_it = [&](const Branch& branch) {
+      return std::ranges::any_of(
+          branch.tasks, [&](const Task& task) { return task.has_started() && has_name(task.action); });
+    };
+    const bool is_running = sees_live_state(worker, frame, mind)
+                                ? any_branch(mind, brain, runs_it)
+                                : std::ranges::any_of(mind.shown_actions, has_name);
+    *answer = is_running ? 1 : 0;
+  });
+}
+
+// It is that of the first channel that has a plan.
 abi::Problem serve_running_plan(abi::Context* context, abi::Ref cell, abi::List* names) {
   *names = {};
-  return ask_mind(context, cell, [&](const Mind& mind, const abi::Brain& brain) {
-    if (mind.plan.empty()) return;
-    *names = action_names<PlannedStep>(Worker::of(context), brain, {&mind.plan[mind.step], mind.plan.end()});
+  return ask_mind(context, cell, [&](Mind& mind, const abi::Brain& brain) {
+    any_branch(mind, brain, [&](const Branch& branch) {
+      if (branch.plan.empty()) return false;
+      *names = action_names<PlannedStep>(Worker::of(context), brain,
+                                         {&branch.plan[branch.plan_step], branch.plan.end()});
+      return true;
+    });
   });
 }
 
@@ -83,7 +123,9 @@ abi::Problem serve_last_score(abi::Context* context, abi::Ref cell, abi::Symbol 
 // Searches for a plan for the goal's running combination, or else its first. Gives null if it has none.
 const PlanOutcome* search_for_host(Turn& turn, uint32_t index) {
   const abi::Option& goal = turn.brain.options[index];
-  if (turn.mind.option == MaybeIndex(index) && !turn.refers_to_gone(*goal.record, turn.mind.records.at(0))) {
+  turn.select_channel(goal.channel);
+  if (turn.channel->option == MaybeIndex(index) &&
+      !turn.refers_to_gone(*goal.record, turn.channel->option_record())) {
     return &search_at_once(turn, goal, turn.running_activity());
   }
   const abi::Activity activity = turn.trial_activity(turn.new_record(*goal.record));
@@ -142,6 +184,7 @@ abi::Problem serve_explain(abi::Context* context, abi::Ref cell) {
 void add_brain_services(abi::Services& services) {
   services.brain_name = serve_brain_name;
   services.claimed = serve_claimed;
+  services.is_doing = serve_is_doing;
   services.running_plan = serve_running_plan;
   services.plan_for = serve_plan_for;
   services.last_score = serve_last_score;

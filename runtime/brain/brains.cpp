@@ -11,8 +11,9 @@ namespace {
 
 bool may_read_own_writes(const abi::Brain& brain) {
   const auto has_reads = [](const auto& declared) {
-    return declared.reads.size != 0 ||
-           std::ranges::any_of(declared.steps, [](const abi::Step& step) { return step.reads.size != 0; });
+    const auto has_table = [](const auto& part) { return part.reads.size != 0; };
+    return has_table(declared) || std::ranges::any_of(declared.block.nodes, has_table) ||
+           std::ranges::any_of(declared.block.defers, has_table);
   };
   return std::ranges::any_of(brain.actions, has_reads) || std::ranges::any_of(brain.options, has_reads);
 }
@@ -27,11 +28,11 @@ bool makes_claims(const abi::Brain& brain) {
 // Prefetching has two stages, this many rows apart, since an object's row is known only from its slot.
 constexpr int32_t kStageRows = 3;
 
-void prefetch_ahead(const Cells& cells, const Mind& soon, const Mind& later) {
+void prefetch_ahead(const Cells& cells, const Channel& soon, const Channel& later) {
   if (later.option) {
-    prefetch(later.records.at(0));
-    prefetch(later.tasks.begin());
-    prefetch(later.plan.begin());
+    prefetch(later.option_record());
+    prefetch(later.root.tasks.begin());
+    prefetch(later.root.plan.begin());
     prefetch(&cells.slot(later.object));
   }
   if (soon.object != 0 && cells.is_alive(soon.object)) {
@@ -101,14 +102,23 @@ void Brains::begin_iteration() {
     minds += type.marks.size();
   }
   requesters_.reserve(std::bit_ceil(minds));
-  for (const QueuedSignal& queued : state_.signals.queued()) {
-    if (Mind* mind = find(queued.receiver)) mind->must_decide = true;
-  }
+  follows_despawn_ = std::exchange(has_lost_cell_, false);
+  for (const QueuedSignal& queued : state_.signals.queued()) notice_signal(queued);
   searches_.run();
   purse_ = searches_.purse_for(searches_.planning_ranges());
   if (budget_ > 0) ration_decisions();
   show_sole_holders();
   reserve_spare_rows();
+}
+
+void Brains::notice_signal(const QueuedSignal& queued) {
+  Mind* mind = find(queued.receiver);
+  if (mind == nullptr) return;
+  const abi::Brain& brain = brain_of(queued.receiver);
+  wake(*mind, brain);
+  if (brain.waits_for_signals != 0)
+    hear_signal(*mind, brain, queued.signal, *state_.module.signals[queued.signal].arguments,
+                queued.arguments, blocks_);
 }
 
 void Brains::reserve_spare_rows() {
@@ -125,10 +135,10 @@ void Brains::show_sole_holders() {
   sole_holders_.cover(state_.cells.slot_capacity());
   state_.view.sole_holders = sole_holders_.table();
   if (was_valid) return;
-  for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
-    for (const Hold& hold : mind.holds) {
+  for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+    for_each_hold(mind, brain, [&](const Hold& hold) {
       if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, cell);
-    }
+    });
   });
 }
 
@@ -143,10 +153,16 @@ void Brains::ration_decisions() {
   size_t due = 0;
   for (BrainType& type : types_) {
     for (int32_t row = 0; row < count_of(type); ++row) {
-      const Mind& mind = mind_at(type, row);
-      if (mind.is_paused || !(mind.option || mind.is_due(now))) continue;
+      Mind& mind = mind_at(type, row);
+      bool is_due = false;
+      bool is_busy = false;
+      for_each_channel(mind, *type.brain, [&](const Channel& channel) {
+        is_due |= channel.is_due(now);
+        is_busy |= static_cast<bool>(channel.option);
+      });
+      if (mind.is_paused || !(is_busy || is_due)) continue;
       Queued& entry = queue_.emplace_back(Queued{state_.cells.serials(type.cell_type)[row], &type, row, 0});
-      if (!mind.is_due(now)) continue;
+      if (!is_due) continue;
       ++due;
       entry.urgency = kDue | uint64_t{mind.iterations_waited} << kWaitShift | (INT32_MAX - mind.queue_place);
     }
@@ -184,6 +200,8 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   const abi::Ref* cells = state_.cells.refs(cell_type).data();
   const int32_t count = count_of(type);
   const bool follows_interval = type.brain->longest_think_interval != nullptr;
+  const bool has_one_channel = type.brain->channels.size == 1;
+  const bool lets_sleep = state_.probe == nullptr;
   for (int32_t row = begin; row < end; ++row) {
     const Mind& mind = batch.mind_at(row);
     const bool may_decide = type.marks[row] != kOverBudget;
@@ -191,7 +209,9 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
       type.marks[row] = kIsPaused;
       continue;
     }
-    if (!mind.option && !(mind.is_due(now) ? may_decide : follows_interval)) continue;
+    if (now < mind.sleeps_until && lets_sleep && !(follows_despawn_ && mind.wakes_at_despawn)) continue;
+    if (!mind.main.option && has_one_channel && !(mind.main.is_due(now) ? may_decide : follows_interval))
+      continue;
     if (row + (3 * kStageRows) < count) {
       for (size_t byte = 0; byte < sizeof(Mind) + sizeof(OptionState); byte += Buffer::kAlignment)
         prefetch(offset_by(&batch.mind_at(row + (3 * kStageRows)), byte));
@@ -199,7 +219,8 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
       prefetch(batch.serials + row + (3 * kStageRows));
     }
     if (row + (2 * kStageRows) < end)
-      prefetch_ahead(state_.cells, batch.mind_at(row + kStageRows), batch.mind_at(row + (2 * kStageRows)));
+      prefetch_ahead(state_.cells, batch.mind_at(row + kStageRows).main,
+                     batch.mind_at(row + (2 * kStageRows)).main);
     if (begin_turn(batch, row, may_decide)) type.marks[row] |= kHasChanged;
   }
   searches_.settle(batch.brain_scratch.purse);
@@ -214,11 +235,12 @@ void Brains::postpone_paused() noexcept {
 
 void Brains::remove_cell(abi::Ref cell) noexcept {
   sole_holders_.set(cell, 0);
+  has_lost_cell_ = true;
   Mind* mind = find(cell);
   if (mind == nullptr) return;
   const abi::Brain& brain = brain_of(cell);
-  drop_option(*mind, brain, blocks_);
-  release_claims(*mind);
+  drop_options(*mind, brain, blocks_);
+  for_each_branch(*mind, brain, [&](Branch& branch) { release_claims(*mind, brain, branch); });
   host_.settle(*mind, brain, cell);
   free_mind(*mind, brain, blocks_);
 }
@@ -230,9 +252,14 @@ void Brains::change_tier() {
 void Brains::recount_claims() {
   claims_.clear();
   sole_holders_.invalidate();
-  for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
-    claims_.reserve(mind.holds.size());
-    for (const Hold& hold : mind.holds) claims_.add(hold);
+  for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
+    for_each_hold(mind, brain, [&](Hold& hold) {
+      // A reload may have ended what this Hold has shared its claim with.
+      if (hold.is_shared && held_amount(mind, brain, hold.key) == 0)
+        hold = {hold.key, hold.slots, hold.depth, hold.state};
+      claims_.reserve(1);
+      claims_.add(hold);
+    });
   });
 }
 

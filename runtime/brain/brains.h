@@ -49,8 +49,10 @@ class Brains final : public BrainSystem {
   const ClaimCounts& claims() const { return claims_; }
   // Rebuilds the claim counts, after a load or a reload has replaced the minds.
   void recount_claims();
+  // For the restore of a snapshot, which has replaced the minds.
   void set_claims(const ClaimCounts& claims) {
     claims_ = claims;
+    has_lost_cell_ = true;
     sole_holders_.invalidate();
   }
   SearchQueue& searches() { return searches_; }
@@ -91,13 +93,14 @@ class Brains final : public BrainSystem {
   Mind& mind_at(const BrainType& type, int32_t row) const;
   abi::Ref cell_at(const BrainType& type, int32_t row) const;
 
+  void notice_signal(const QueuedSignal& queued);
   void ration_decisions();
   void show_sole_holders();
   void reserve_spare_rows();
 
   // settlement.cpp
   void publish_marked() noexcept;
-  bool publish(Mind& mind) noexcept;
+  bool publish(Mind& mind, const abi::Brain& brain) noexcept;
   void publish_resumed(const SuspendedTurn& turn) noexcept;
   bool run_round();
   void gather_suspended();
@@ -108,8 +111,10 @@ class Brains final : public BrainSystem {
   void resume_alone(const SuspendedTurn& turn);
   bool settle_claims();
   void sort_requesters() noexcept;
-  void release_claims(Mind& mind) noexcept;
+  void release_claims(Mind& mind, const abi::Brain& brain, Branch& branch) noexcept;
+  bool pass_on_claim(Mind& mind, const abi::Brain& brain, const Hold& released) noexcept;
   bool grant_claims(Mind& mind, abi::Ref cell) noexcept;
+  bool grant_request(Mind& mind, Branch& branch, abi::Ref cell) noexcept;
   void conclude() noexcept;
   void gather_log();
 
@@ -130,6 +135,10 @@ class Brains final : public BrainSystem {
   LogHandler log_;
   int32_t budget_ = 0;
   bool has_paused_ = false;  // in this iteration
+  // Whether a cell was despawned since this iteration began, and during the one before. Sleeping brains that
+  // refer to cells then get a turn.
+  bool has_lost_cell_ = false;
+  bool follows_despawn_ = false;
 };
 
 // The factory to put in `Settings::make_brains`.

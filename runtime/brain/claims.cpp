@@ -53,4 +53,17 @@ void ClaimCounts::clear() {
   used_ = 0;
 }
 
+int64_t held_amount(Mind& mind, const abi::Brain& brain, const ClaimKey& key) {
+  int64_t sum = 0;
+  for_each_branch(mind, brain, [&](const Branch& branch) {
+    sum += amount_in(branch.holds, key, [](const Hold& hold) { return hold.state == HoldState::Held; });
+  });
+  return sum;
+}
+
+void share_if_held(Mind& mind, const abi::Brain& brain, Hold& wanted) {
+  wanted.is_shared = wanted.is_shared && held_amount(mind, brain, wanted.key) != 0;
+  if (wanted.is_shared) wanted.amount = 0;
+}
+
 }  // namespace gai::runtime

@@ -73,6 +73,11 @@ int64_t amount_in(const PoolVector<Hold>& holds, const ClaimKey& key, const Test
   return sum;
 }
 
+// The sum of the amounts that the cell holds on one claim, in all its branches.
+int64_t held_amount(Mind& mind, const abi::Brain& brain, const ClaimKey& key);
+// A cell is one holder, however many of its branches and channels claim a slot. Larger amounts add up.
+void share_if_held(Mind& mind, const abi::Brain& brain, Hold& wanted);
+
 // The table behind `abi::View::sole_holders`: for each slot, the cell that has an exclusive claim on it.
 class SoleHolders {
  public:

@@ -15,11 +15,17 @@ enum class Stage : uint8_t {
   Review,
   Decide,
   Adopt,
+  Preempt,
   AdvanceOption,
   WorkUntil,
   OptionTick,
-  // The task at `Continuation::level`
-  BeginStep,
+  // The cursor at `Continuation::level`
+  AdvanceBlock,
+  NextBranch,
+  EndFork,
+  Recover,
+  // The task at that level
+  ResumeCall,
   AdvanceTask,
   Start,
   Approach,
@@ -49,18 +55,36 @@ enum class Awaiting : uint8_t {
 
 enum class Ending : uint8_t { Succeeded, Failed, Cancelled };
 
+// A brain with several channels goes through them more than once: see channels.cpp.
+enum class Pass : uint8_t {
+  Only,  // the whole turn of a brain with one channel
+  Decide,
+  Preempt,
+  Advance,
+  Reclaim,  // the extra turn of the channels that have lost a claim
+};
+
+struct Branch;
+
 struct Continuation {
   Stage stage = Stage::Review;
+  Pass pass = Pass::Only;
   Awaiting awaiting = Awaiting::Nothing;
   bool may_decide = true;
   // Set for the extra turn of a brain that has lost a claim. It may choose and claim again, but starts no
   // action.
   bool only_claims = false;
   bool has_started_action = false;
-  uint32_t level = 0;  // a place in `Mind::tasks`
+  bool skips_decision = false;  // so that the next one sees what a goal's `finish` has written
+  uint32_t channel = 0;
+  uint32_t first_channel = 0;  // of the pass
+  Branch* branch = nullptr;    // null for the channel's own, which moves with the Mind
+  uint32_t level = 0;          // in that Branch
 
   // These are used while an option or a task is ending.
   uint32_t first_cancelled = 0;      // the level of the outermost task to cancel
+  uint32_t kept_defers = 0;          // of the cursor at that level; the others run
+  uint32_t failed_tasks = 0;         // how many of the Branch's tasks a failure concerns
   Stage after_cancel = Stage::Done;  // the next stage once those tasks are cancelled
   Stage after_ending = Stage::Done;  // the next stage once the option or its plan is dropped
   Ending ending = Ending::Cancelled;

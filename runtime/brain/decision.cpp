@@ -14,12 +14,17 @@ namespace gai::runtime {
 
 const Candidate* Decision::make() {
   const abi::Brain& brain = turn_.brain;
+  const abi::Channel& declared = brain.channels[turn_.channel_index];
   if (observer_ == nullptr) {
-    for (size_t option = 0; option < brain.options.size; ++option) mind_.option_states()[option].score = 0;
+    for (size_t option = 0; option < brain.options.size; ++option) {
+      if (brain.channels.size == 1 || brain.options[option].channel == turn_.channel_index)
+        mind_.option_states()[option].score = 0;
+    }
     if (!mind_.cooldowns.empty()) turn_.drop_expired_cooldowns();
   }
-  std::span<const abi::Group> groups(brain.groups.begin(), brain.groups.size);
-  if (mind_.option) running_group_ = turn_.running_option().group;
+  std::span<const abi::Group> groups(brain.groups.begin() + declared.first_group,
+                                     brain.groups.begin() + declared.end_group);
+  if (channel_.option) running_group_ = turn_.running_option().group - declared.first_group;
   if (brain.picks.size != 0) groups = arrange_groups(groups);
   const uint32_t open_groups = groups_that_may_interrupt();
   for (uint32_t index = 0; index < groups.size() && turn_.fault == 0; ++index) {
@@ -27,13 +32,16 @@ const Candidate* Decision::make() {
     if (observer_ != nullptr) observer_->opened(group);
     candidates_.clear();
     if (!early_.empty()) admit_early(group);
-    for (const uint32_t option : group.options) score(option, group.pick == abi::Pick::Highest);
+    if (channel_.is_committed && index == running_group_) {
+      score_around_commitment(group);
+    } else {
+      for (const uint32_t option : group.options)
+        score(option, group.pick == abi::Pick::Highest && index < open_groups);
+    }
     if (candidates_.empty()) continue;
     if (candidates_.size() > 1) rank();
 
-    if (index < open_groups) {
-      Candidate* winner = pick(group);
-      if (winner == nullptr) continue;
+    if (Candidate* winner = index < open_groups ? pick(group) : pick_preempting()) {
       if (may_have_deferred_checks(*winner) && !passes_deferred_checks(*winner)) {
         for (const uint32_t option : group.options) mind_.option_states()[option].score = 0;
         checks_fully_ = true;
@@ -43,6 +51,7 @@ const Candidate* Decision::make() {
       rule(*winner, {Verdict::Chosen});
       return turn_.fault == 0 ? winner : nullptr;
     }
+    if (index < open_groups) continue;
     // No option of this group may interrupt, so no plan or offer is searched for. The later groups are still
     // scored, down to that of the running option.
     is_overruled_ |= !candidates_.front().is_running;
@@ -70,10 +79,12 @@ const Candidate* Decision::make() {
 // Gives how many groups, from the first on, may interrupt the running action. A number above the count of
 // groups means that the cell may also become idle.
 [[gnu::always_inline]] inline uint32_t Decision::groups_that_may_interrupt() const {
-  auto strictest = abi::Interruptible::Always;
-  for (const Task& task : mind_.tasks) {
-    if (task.has_started()) strictest = std::max(strictest, turn_.brain.actions[task.action].interruptible);
-  }
+  auto strictest = channel_.is_committed ? abi::Interruptible::Higher : abi::Interruptible::Always;
+  for_each_branch(channel_.root, [&](const Branch& branch) {
+    for (const Task& task : branch.tasks) {
+      if (task.has_started()) strictest = std::max(strictest, turn_.brain.actions[task.action].interruptible);
+    }
+  });
   if (strictest == abi::Interruptible::Always) return std::numeric_limits<uint32_t>::max();
   return strictest == abi::Interruptible::Never ? 0 : running_group_;
 }
@@ -84,7 +95,7 @@ void Decision::rank() {
   std::ranges::sort(candidates_, [&](const Candidate& a, const Candidate& b) {
     if (a.score != b.score) return a.score > b.score;
     const auto claim_to_tie = [&](const Candidate& one) {
-      return std::tuple(!one.is_running, mind_.option != MaybeIndex(one.option), one.option, one.order);
+      return std::tuple(!one.is_running, channel_.option != MaybeIndex(one.option), one.option, one.order);
     };
     return claim_to_tie(a) < claim_to_tie(b);
   });
@@ -98,6 +109,33 @@ void Decision::rank() {
 [[gnu::always_inline]] inline Candidate* Decision::pick_highest() {
   const auto found = std::ranges::find_if(candidates_, [&](Candidate& one) { return prove_viable(one); });
   return found == candidates_.end() ? nullptr : &*found;
+}
+
+// An option that `preempts` wins over a running one that may not be interrupted.
+Candidate* Decision::pick_preempting() {
+  for (Candidate& candidate : candidates_) {
+    if (candidate.is_running) break;
+    if (turn_.brain.options[candidate.option].preempts != 0 && prove_viable(candidate)) return &candidate;
+  }
+  return nullptr;
+}
+
+// An option that has committed is not scored, and stands at the score with which it last won. Of its own
+// group, only an option that `preempts` can beat it.
+void Decision::score_around_commitment(const abi::Group& group) {
+  std::erase_if(candidates_,
+                [&](const Candidate& one) { return turn_.brain.options[one.option].preempts == 0; });
+  for (const uint32_t option : group.options) {
+    if (turn_.brain.options[option].preempts != 0 && option != *channel_.option) score(option, false);
+  }
+  const Candidate& running = candidates_.emplace_back() = {.score = channel_.held,
+                                                           .fresh = channel_.held,
+                                                           .option = *channel_.option,
+                                                           .order = scored_++,
+                                                           .record = channel_.option_record(),
+                                                           .is_running = true,
+                                                           .is_viable = true};
+  if (observer_ != nullptr) observer_->kept(running);
 }
 
 Candidate* Decision::running_candidate() {

@@ -57,6 +57,8 @@ class DecisionObserver {
                       const Ruling& ruling) = 0;
   // Called in place of `scored` for a combination that faults. Only its first `bound` bindings are set.
   virtual void faulted(const Candidate& candidate, uint32_t bound, abi::Fault fault) = 0;
+  // Called in place of `scored` for the running combination of an option that has committed.
+  virtual void kept(const Candidate& candidate) = 0;
   virtual void ruled(const Candidate& candidate, const Ruling& ruling) = 0;
   // Called before any scoring, for an option whose group is computed once for all its combinations.
   virtual void grouped(uint32_t option, int32_t number) = 0;
@@ -69,7 +71,11 @@ class DecisionObserver {
 class Decision {
  public:
   explicit Decision(Turn& turn, DecisionObserver* observer = nullptr)
-      : turn_(turn), mind_(turn.mind), observer_(observer), candidates_(turn.brain_scratch.candidates) {}
+      : turn_(turn),
+        mind_(turn.mind),
+        channel_(*turn.channel),
+        observer_(observer),
+        candidates_(turn.brain_scratch.candidates) {}
 
   // Gives the winner, or null if there is none. The pointer is valid until the thread's next decision.
   const Candidate* make();
@@ -115,6 +121,8 @@ class Decision {
   void rank();
   Candidate* pick(const abi::Group& group);
   Candidate* pick_highest();
+  Candidate* pick_preempting();
+  void score_around_commitment(const abi::Group& group);
   Candidate* pick_weighted();
   Candidate* pick_among_best(const abi::Group& group);
   Candidate* running_candidate();
@@ -127,6 +135,7 @@ class Decision {
 
   Turn& turn_;
   Mind& mind_;
+  Channel& channel_;
   DecisionObserver* observer_;
   std::pmr::vector<Candidate>& candidates_;
   std::span<const Candidate> early_{};  // those whose groups vary, which are scored before all others

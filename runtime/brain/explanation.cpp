@@ -1,6 +1,7 @@
 #include "runtime/brain/explanation.h"
 
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <tuple>
 
@@ -36,14 +37,22 @@ class Explainer final : public DecisionObserver {
   void run() {
     out_.has_brain = true;
     out_.is_paused = mind_.is_paused;
-    out_.next_decision = mind_.is_due(turn_.now) ? 0 : mind_.next_decision - turn_.now;
-    if (mind_.option) {
-      report_running();
-      find_flaw();
+    auto channels = new_list<ProgressReport>();
+    out_.next_decision = std::numeric_limits<int64_t>::max();
+    for (uint32_t index = 0; index < brain_.channels.size; ++index) {
+      turn_.select_channel(index);
+      const Channel& channel = *turn_.channel;
+      out_.next_decision =
+          std::min(out_.next_decision, channel.is_due(turn_.now) ? 0 : channel.next_decision - turn_.now);
+      channels.push_back(report_progress(state_, mind_, brain_, index, out_.storage));
+      notes_.clear();
+      last_group_ = committed_group_ = kNoGroup;
+      flaw_ = channel.option ? find_flaw() : nullptr;
+      if (preempting_option() == nullptr) Decision(turn_, this).make();
+      if (const abi::Fault fault = std::exchange(turn_.fault, 0)) out_.fault = fault;
+      report_options();
     }
-    Decision(turn_, this).make();
-    out_.fault = std::exchange(turn_.fault, 0);
-    report_options();
+    out_.channels = keep<ProgressReport>(channels);
   }
 
   void run_ahead(Explanation::Wanted wanted) {
@@ -52,7 +61,7 @@ class Explainer final : public DecisionObserver {
     const Candidate* winner = decision.make();
     out_.fault = std::exchange(turn_.fault, 0);
     const bool changes = winner != nullptr ? !winner->is_running || !winner->plan.empty()
-                                           : mind_.option && !decision.is_overruled();
+                                           : turn_.channel->option && !decision.is_overruled();
     if (changes || wanted == Explanation::Wanted::Always) report_options();
   }
 
@@ -77,6 +86,11 @@ class Explainer final : public DecisionObserver {
                       0,
                       bound,
                       {.is_running = candidate.is_running}});
+  }
+  void kept(const Candidate& candidate) override {
+    const auto bound = static_cast<uint32_t>(brain_.options[candidate.option].record->fields.size);
+    notes_.push_back({candidate, {}, 0, bound, {.is_running = true}});
+    notes_.back().report.group = committed_group_ = last_group_;
   }
   void ruled(const Candidate& candidate, const Ruling& ruling) override {
     // The note is missing if memory ran out, which the turn has as its fault.
@@ -119,65 +133,23 @@ class Explainer final : public DecisionObserver {
     return keep_text();
   }
 
-  // What runs
-
-  void find_flaw() {
-    if (turn_.refers_to_gone(*turn_.running_option().record, mind_.records.at(0))) return;
+  // Gives the reason why the running option is about to end, or null.
+  const char* find_flaw() {
+    const Channel& channel = *turn_.channel;
+    if (!channel.is_committed &&
+        turn_.refers_to_gone(*turn_.running_option().record, channel.option_record()))
+      return nullptr;
     const DryRun dry_run(turn_);
-    Continuation start;
+    Continuation start{.channel = turn_.channel_index};
     const char* flaw = Lifecycle(turn_, start).why_it_will_end();
-    if (turn_.fault == 0) flaw_ = flaw;
+    return turn_.fault == 0 ? flaw : nullptr;
   }
 
-  const char* option_phase() const {
-    if (!mind_.has_begun) return mind_.request == Request::Refused ? "lost its claim" : "about to begin";
-    if (mind_.offer && !mind_.has_arrived) return "on the way";
-    const bool lacks_plan = turn_.running_option().kind == abi::OptionKind::Goal && mind_.plan.empty();
-    if (lacks_plan && is_thinking(turn_)) return "thinking about a new plan";
-    return lacks_plan ? "its plan has ended" : "running";
-  }
-
-  const char* task_phase(const Task& task) const {
-    if (!task.has_started()) return mind_.request == Request::Refused ? "lost its claim" : "about to start";
-    if (task.is_hosted)
-      return mind_.call == HostedCall::Open ? "waiting for the host" : "answered by the host";
-    return task.phase == TaskPhase::Reached ? "reached" : "started";
-  }
-
-  void report_running() {
-    out_.running = &turn_.running_option();
-    out_.running_title = title(*out_.running, mind_.records.at(0));
-    out_.running_phase = option_phase();
-    if (mind_.offer) out_.task_title = title(brain_.actions[*mind_.offer], &mind_.object, 1);
-
-    auto steps = new_list<StepReport>();
-    for (const PlannedStep& step : mind_.plan) {
-      const abi::Action& action = brain_.actions[step.action];
-      steps.push_back(
-          {&action, title(action, mind_.records.at(step.record)), step.cost, steps.size() < mind_.step});
-    }
-    out_.plan = keep<StepReport>(steps);
-    out_.may_be_cheaper = mind_.may_be_cheaper;
-
-    auto tasks = new_list<TaskReport>();
-    for (const Task& task : mind_.tasks) {
-      const abi::Action& action = brain_.actions[task.action];
-      tasks.push_back({&action, title(action, mind_.records.at(task.record)), task_phase(task),
-                       task.has_started() ? turn_.now - task.began : 0,
-                       std::max<int64_t>(task.finishes - turn_.now, 0)});
-    }
-    out_.tasks = keep<TaskReport>(tasks);
-
-    auto claims = new_list<std::string_view>();
-    for (const Hold& hold : mind_.holds) {
-      const bool is_slot = (hold.key.pool & ClaimKey::kOffer) != 0;
-      if (is_slot) text_ += "a slot of ";
-      append_cell(text_, state_.identify(hold.key.cell));
-      if (!is_slot && hold.key.pool != 0) text_.append(" for #").append(state_.text_of(hold.key.pool));
-      if (hold.amount != 1) append_integer(text_.append(", amount "), hold.amount);
-      claims.push_back(keep_text());
-    }
-    out_.claims = keep<std::string_view>(claims);
+  // The option of another channel that keeps this one idle, or null.
+  const abi::Option* preempting_option() const {
+    const MaybeIndex ruler = preempting_channel(mind_, brain_);
+    if (!ruler || *ruler == turn_.channel_index) return nullptr;
+    return &brain_.options[*mind_.channel(brain_, *ruler).option];
   }
 
   // The decision
@@ -205,6 +177,7 @@ class Explainer final : public DecisionObserver {
   void say_chosen(const CombinationReport& report, const abi::Option& option) {
     if (!report.is_running || flaw_ == nullptr) {
       text_ += report.is_running ? "goes on" : "wins";
+      if (report.is_running && turn_.channel->is_committed) text_ += ", as it has committed";
     } else {
       text_.append(option.kind == abi::OptionKind::Goal ? "about to drop its plan: " : "about to end: ")
           .append(flaw_);
@@ -220,7 +193,20 @@ class Explainer final : public DecisionObserver {
     report.reason_site = MaybeIndex(ruling.obstacle.condition.site);
   }
 
-  void say_shut_out() {
+  bool is_behind_commitment(const abi::Option& option) const {
+    return turn_.channel->is_committed && last_group_ == committed_group_ &&
+           (option.group_varies != 0 || groups_[&option - brain_.options.begin()] >= last_group_);
+  }
+
+  void say_shut_out(const abi::Option& option) {
+    if (const abi::Option* ruler = preempting_option()) {
+      text_.append("shut out by ").append(ruler->name).append(", which preempts");
+      return;
+    }
+    if (is_behind_commitment(option)) {
+      text_.append("shut out by ").append(turn_.running_option().name).append(", which has committed");
+      return;
+    }
     if (out_.fault != 0 || last_group_ == kNoGroup) {
       text_ += "not scored";
       return;
@@ -247,7 +233,7 @@ class Explainer final : public DecisionObserver {
       case Verdict::NoOffer: text_ += "no offer is open"; break;
       case Verdict::AlreadyMet: text_ += "already met"; break;
       case Verdict::ActionBarred:
-        say_blocker(report, brain_.actions[option.steps[0].action], ruling.blocker);
+        say_blocker(report, brain_.actions[option.block.nodes[0].subject], ruling.blocker);
         break;
       case Verdict::ClaimTaken: text_ += describe(ruling.blocker); break;
       case Verdict::Faulted:
@@ -264,7 +250,7 @@ class Explainer final : public DecisionObserver {
                        : abi::Phrase{ruling.obstacle.condition.text, ruling.obstacle.condition.site});
         break;
       case Verdict::NoCombination: text_ += "its `for` list is empty"; break;
-      case Verdict::ShutOut: say_shut_out();
+      case Verdict::ShutOut: say_shut_out(option);
     }
   }
 
@@ -285,7 +271,9 @@ class Explainer final : public DecisionObserver {
       if (note.candidate.option == index) notes.push_back(&note);
     }
     report.combinations = notes.size();
-    const bool is_skipped = (option.group_varies == 0 && groups_[index] > last_group_) || out_.fault != 0;
+    const bool is_skipped = (option.group_varies == 0 && groups_[index] > last_group_) || out_.fault != 0 ||
+                            preempting_option() != nullptr ||
+                            (is_behind_commitment(option) && option.preempts == 0);
     const Note unscored{{}, {is_skipped ? Verdict::ShutOut : Verdict::NoCombination}};
     if (notes.empty()) notes.push_back(&unscored);
     std::ranges::sort(notes, {}, [](const Note* note) {
@@ -310,9 +298,13 @@ class Explainer final : public DecisionObserver {
 
   void report_options() {
     auto reports = new_list<OptionReport>();
-    for (uint32_t index = 0; index < brain_.options.size; ++index) reports.push_back(report_option(index));
+    reports.assign(out_.options.begin(), out_.options.end());
+    for (uint32_t index = 0; index < brain_.options.size; ++index) {
+      if (brain_.options[index].channel == turn_.channel_index) reports.push_back(report_option(index));
+    }
     std::ranges::sort(reports, {}, [](const OptionReport& report) {
-      return std::tuple(report.best.front().group, -report.best.front().score, report.option);
+      return std::tuple(report.option->channel, report.best.front().group, -report.best.front().score,
+                        report.option);
     });
     out_.options = keep<OptionReport>(reports);
   }
@@ -320,8 +312,8 @@ class Explainer final : public DecisionObserver {
   std::span<const std::string_view> holders_of(const ClaimKey& key) {
     auto names = new_list<std::string_view>();
     if (is_in_iteration_ || brains_of(state_).claims().holders(key) == 0) return {};
-    brains_of(state_).for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
-      if (std::ranges::count(mind.holds, key, &Hold::key) != 0) names.push_back(name_of(cell));
+    brains_of(state_).for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+      if (has_claim(mind, brain, key)) names.push_back(name_of(cell));
     });
     return keep<std::string_view>(names);
   }
@@ -389,6 +381,7 @@ class Explainer final : public DecisionObserver {
   std::pmr::string text_;
   const char* flaw_ = nullptr;  // of the running option
   int64_t last_group_ = kNoGroup;
+  int64_t committed_group_ = kNoGroup;
   bool is_in_iteration_ = false;
 };
 

@@ -11,6 +11,7 @@
 
 #include "runtime/brain/decision.h"
 #include "runtime/brain/offer_search.h"
+#include "runtime/brain/progress_report.h"
 
 namespace gai::runtime {
 
@@ -53,26 +54,11 @@ struct OptionReport {
   std::span<const OfferReport> nearest_offers{};
 };
 
-struct StepReport {
-  const abi::Action* action;
-  std::string_view title;
-  float cost;
-  bool is_finished;
-};
-
-struct TaskReport {
-  const abi::Action* action;
-  std::string_view title;
-  const char* phase;
-  int64_t elapsed;
-  int64_t remaining;  // of its duration, once it is reached
-};
-
 struct Explanation {
   // Within a HostCall, for a cell that exists.
   Explanation(State& state, abi::Ref subject);
-  // Of the decision that the turn is about to make, which it leaves as it is. Only `options` and `fault` are
-  // filled, and offers come without holders, as other brains may be running.
+  // Of the decision that the turn is about to make, which it leaves as it is. Only its channel's `options`
+  // and `fault` are filled, and offers come without holders, as other brains may be running.
   enum class Wanted : uint8_t { Always, IfItChanges };
   Explanation(Turn& turn, std::pmr::memory_resource& memory, Wanted wanted);
 
@@ -84,16 +70,9 @@ struct Explanation {
   bool is_paused = false;
   int64_t next_decision = 0;  // microseconds from now
 
-  const abi::Option* running = nullptr;
-  std::string_view running_title;
-  const char* running_phase = "";
-  std::string_view task_title;  // the offer that work has chosen
-  std::span<const StepReport> plan;
-  bool may_be_cheaper = false;        // the search ended before it had proved that no plan is
-  std::span<const TaskReport> tasks;  // the outermost first
-  std::span<const std::string_view> claims;
+  std::span<const ProgressReport> channels;  // `main` is the first
 
-  std::span<const OptionReport> options;  // by group, then from the best down
+  std::span<const OptionReport> options;  // by channel and group, then from the best down
   abi::Fault fault = 0;                   // that cut the dry run short
 };
 

@@ -1,6 +1,7 @@
 // An explanation for programs. Times are seconds, and a number that is not finite is null.
 #include <array>
 #include <cmath>
+#include <iterator>
 
 #include "runtime/brain/explanation.h"
 #include "runtime/values/number_text.h"
@@ -33,24 +34,13 @@ class JsonWriter {
       flag("has_brain", e.has_brain);
       flag("paused", e.is_paused);
       seconds("next_decision", e.next_decision);
-      nullable("pursuing", e.running != nullptr, [&] {
-        heading(*e.running, e.running_title);
-        text("phase", e.running_phase);
-        if (!e.task_title.empty()) text("offer", e.task_title);
-      });
-      objects("actions", e.tasks, [&](const TaskReport& task) {
-        heading(*task.action, task.title);
-        text("phase", task.phase);
-        seconds("elapsed", task.elapsed);
-        seconds("remaining", task.remaining);
-      });
-      if (e.may_be_cheaper) flag("cheaper_plan_may_exist", true);
-      objects("plan", e.plan, [&](const StepReport& step) {
-        heading(*step.action, step.title);
-        number("cost", step.cost);
-        flag("finished", step.is_finished);
-      });
-      texts("claims", e.claims);
+      write_progress(e.channels.empty() ? ProgressReport{} : e.channels.front());
+      if (e.channels.size() > 1) {
+        objects("channels", e.channels, [&](const ProgressReport& channel) {
+          text("name", channel.channel);
+          write_progress(channel);
+        });
+      }
       objects("options", e.options, [&](const OptionReport& option) { write_option(option); });
       nullable("fault", e.fault != 0, [&] {
         text("message", describe(abi::problem_of(e.fault)));
@@ -60,11 +50,54 @@ class JsonWriter {
   }
 
  private:
+  void write_progress(const ProgressReport& channel) {
+    nullable("pursuing", channel.running != nullptr, [&] {
+      heading(*channel.running, channel.title);
+      text("phase", channel.phase);
+      if (!channel.job_title.empty()) text("offer", channel.job_title);
+    });
+    std::pmr::vector<RunningStep> actions(out_.get_allocator());
+    std::ranges::copy_if(channel.steps, std::back_inserter(actions),
+                         [](const RunningStep& step) { return step.action != nullptr; });
+    objects<RunningStep>("actions", actions, [&](const RunningStep& step) {
+      heading(*step.action, step.title);
+      write_timing(step);
+    });
+    objects("steps", channel.steps, [&](const RunningStep& step) { write_step(step); });
+    if (channel.may_be_cheaper) flag("cheaper_plan_may_exist", true);
+    objects("plan", channel.plan, [&](const PlanStepReport& step) {
+      heading(*step.action, step.title);
+      number("cost", step.cost);
+      flag("finished", step.is_finished);
+    });
+    texts("claims", channel.claims);
+  }
+
+  void write_timing(const RunningStep& step) {
+    text("phase", step.phase);
+    seconds("elapsed", step.elapsed);
+    seconds("remaining", step.remaining);
+  }
+
+  void write_step(const RunningStep& step) {
+    text("kind", step.kind);
+    text("title", step.title);
+    source("source", step.call_site);
+    count("depth", step.depth);
+    if (step.branch != 0) count("branch", step.branch);
+    write_timing(step);
+    objects("locals", step.locals, [&](const LocalReport& local) {
+      text("name", local.name);
+      text("value", local.value);
+    });
+  }
+
   void write_option(const OptionReport& report) {
     const abi::Option& option = *report.option;
     text("name", option.name);
     text("kind", kind_name(option.kind));
     source("source", option.site);
+    if (explanation_.channels.size() > 1) text("channel", explanation_.channels[option.channel].channel);
     if (report.best.front().group != kNoGroup) count("group", report.best.front().group);
     number("score", report.best.front().score);
     text("verdict", kVerdictNames[static_cast<size_t>(report.best.front().verdict)]);

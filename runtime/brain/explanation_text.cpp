@@ -16,31 +16,22 @@ class TextWriter {
     words(e.cell);
     if (!e.has_brain) return words(" has no goals, choices or work").end_line();
     words(" before iteration ").count(e.iteration).words(": ");
-    if (e.running == nullptr) {
-      words("idle");
-    } else {
-      words("pursues ").words(e.running_title);
-      if (!e.task_title.empty()) words(", for ").words(e.task_title);
-      words(", ").words(e.running_phase);
-    }
+    write_heading(e.channels.front());
     if (e.is_paused) words("; paused");
     if (e.next_decision != 0) words("; decides in ").seconds(e.next_decision);
     end_line();
-
-    for (const OptionReport& option : e.options) write_option(option);
-    if (e.fault != 0)
-      words("  fault: ").words(describe(abi::problem_of(e.fault))).end_line(abi::site_of(e.fault));
-    write_plan();
-    for (const TaskReport& task : e.tasks) {
-      words(&task == e.tasks.data() ? "  doing " : "    and in it ")
-          .words(task.title)
-          .words(": ")
-          .words(task.phase);
-      if (task.elapsed != 0) words(", running for ").seconds(task.elapsed);
-      if (task.remaining != 0) words(", ").seconds(task.remaining).words(" left");
-      end_line(task.action->site);
+    for (size_t index = 0; index < e.channels.size(); ++index) {
+      const ProgressReport& channel = e.channels[index];
+      if (index != 0) words("channel ").words(channel.channel).words(": ").write_heading(channel).end_line();
+      for (const OptionReport& option : e.options) {
+        if (option.option->channel == index) write_option(option);
+      }
+      if (e.fault != 0 && index == 0)
+        words("  fault: ").words(describe(abi::problem_of(e.fault))).end_line(abi::site_of(e.fault));
+      write_plan(channel);
+      write_steps(channel.steps);
+      for (const std::string_view claim : channel.claims) words("  holds ").words(claim).end_line();
     }
-    for (const std::string_view claim : e.claims) words("  holds ").words(claim).end_line();
   }
 
  private:
@@ -68,6 +59,40 @@ class TextWriter {
   void end_line(uint32_t site) {
     const abi::Site& place = explanation_.module.sites[site];
     words("  (").words(place.file).words(":").count(place.line).words(")").end_line();
+  }
+
+  TextWriter& write_heading(const ProgressReport& channel) {
+    if (channel.running == nullptr) return words("idle");
+    words("pursues ").words(channel.title);
+    if (!channel.job_title.empty()) words(", for ").words(channel.job_title);
+    return words(", ").words(channel.phase);
+  }
+
+  // A chain of steps is not indented any further, but the branches of a fork are.
+  void write_steps(std::span<const RunningStep> steps) {
+    std::pmr::vector<size_t> indents(out_.get_allocator());  // of the steps within the latest at each depth
+    for (const RunningStep& step : steps) {
+      indents.resize(step.depth);
+      const size_t indent = step.depth == 0 ? 2 : indents.back();
+      indents.push_back(indent + (step.depth == 0 || step.branch != 0 || step.action == nullptr ? 2 : 0));
+      out_.append(indent, ' ');
+      if (step.branch != 0) {
+        words("branch ").count(step.branch).words(": ");
+      } else {
+        words(step.depth == 0 ? "doing " : "and in it ");
+      }
+      const bool is_ended_branch = step.branch != 0 && step.title == "branch";
+      if (!is_ended_branch) words(step.title).words(": ");
+      words(step.phase);
+      if (step.elapsed != 0) words(", running for ").seconds(step.elapsed);
+      if (step.remaining != 0) words(", ").seconds(step.remaining).words(" left");
+      for (const LocalReport& local : step.locals)
+        words(&local == step.locals.data() ? "; with " : ", ")
+            .words(local.name)
+            .words(" = ")
+            .words(local.value);
+      end_line(step.call_site);
+    }
   }
 
   void write_option(const OptionReport& report) {
@@ -148,22 +173,21 @@ class TextWriter {
       write_readings("        ", rating.declared->considerations, rating.readings);
   }
 
-  void write_plan() {
-    const std::span<const StepReport> plan = explanation_.plan;
+  void write_plan(const ProgressReport& channel) {
+    const std::span<const PlanStepReport> plan = channel.plan;
     if (plan.empty()) return;
     float total = 0;
-    for (const StepReport& step : plan) total += step.cost;
+    for (const PlanStepReport& step : plan) total += step.cost;
     words("  plan, at cost ")
         .number(total)
-        .words(explanation_.may_be_cheaper ? " (a cheaper one may exist):" : ":")
+        .words(channel.may_be_cheaper ? " (a cheaper one may exist):" : ":")
         .end_line();
-    const auto current = std::ranges::find(plan, false, &StepReport::is_finished) - plan.begin();
+    const auto current = std::ranges::find(plan, false, &PlanStepReport::is_finished) - plan.begin();
     for (int64_t index = 0; index < std::ssize(plan); ++index) {
-      const StepReport& step = plan[index];
+      const PlanStepReport& step = plan[index];
       words("    ").count(index + 1).words(". ").words(step.title).words(": cost ").number(step.cost);
       if (step.is_finished) words(", finished");
-      if (index == current)
-        words(", ").words(explanation_.tasks.empty() ? "due" : explanation_.tasks.front().phase);
+      if (index == current) words(", ").words(channel.steps.empty() ? "due" : channel.steps.front().phase);
       end_line(step.action->site);
     }
   }

@@ -34,9 +34,10 @@ void drop_stale_jobs(Turn& turn) {
 bool remember_failure(Turn& turn, JobFailure failure, int64_t retry) {
   Mind& mind = turn.mind;
   drop_stale_jobs(turn);
-  FailedJob failed{mind.object,      *mind.offer, *mind.option,
-                   turn.now + retry, 0,           failure == JobFailure::Failed};
-  if (FailedJob* known = find_job(mind, *mind.option, *mind.offer, mind.object)) {
+  FailedJob failed{
+      turn.channel->object,         *turn.channel->offer, *turn.channel->option, turn.now + retry, 0,
+      failure == JobFailure::Failed};
+  if (FailedJob* known = find_job(mind, *turn.channel->option, *turn.channel->offer, turn.channel->object)) {
     failed.is_avoided = true;
     return std::exchange(*known, failed).is_avoided;
   }
@@ -49,21 +50,22 @@ bool remember_failure(Turn& turn, JobFailure failure, int64_t retry) {
 }
 
 bool pass_over_variant(Turn& turn) {
-  const Mind& mind = turn.mind;
-  const abi::Action& offer = turn.brain.actions[*mind.offer];
-  if (offer.variants == nullptr || !mind.has_arrived || mind.tasks.empty() ||
-      !turn.state.cells.is_alive(mind.object))
+  const Channel& channel = *turn.channel;
+  const abi::Action& offer = turn.brain.actions[*channel.offer];
+  if (offer.variants == nullptr || !channel.has_arrived || channel.root.tasks.empty() ||
+      !turn.state.cells.is_alive(channel.object))
     return false;
-  turn.cool_down_variant(*mind.offer, mind.records.at(mind.tasks[0].record), kFailureMemory, Wait::Probation);
+  turn.cool_down_variant(*channel.offer, channel.root.records.at(channel.root.tasks[0].record),
+                         kFailureMemory, Wait::Probation);
   const DryRun dry_run(turn);
-  return turn.choose_untried_variant(offer, turn.trial_activity(offer_record(turn, offer, mind.object)),
+  return turn.choose_untried_variant(offer, turn.trial_activity(offer_record(turn, offer, channel.object)),
                                      Turn::Claims::Count);
 }
 
 void remember_success(Turn& turn) {
   Mind& mind = turn.mind;
   if (mind.failed_jobs.empty()) return;
-  const FailedJob* done = find_job(mind, *mind.option, *mind.offer, mind.object);
+  const FailedJob* done = find_job(mind, *turn.channel->option, *turn.channel->offer, turn.channel->object);
   // A job that was only withdrawn is avoided if that happens twice with no success in between.
   mind.failed_jobs.erase_if([&](const FailedJob& job) { return &job == done || !job.is_avoided; });
   drop_stale_jobs(turn);

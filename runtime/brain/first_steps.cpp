@@ -19,13 +19,14 @@ std::pmr::vector<abi::Claim> predict_first_claims(Turn& turn, const abi::Action&
   const DryRun dry_run(turn);
   std::pmr::vector<abi::Claim> claims(&turn.worker.scratch);
   bool follows_hook = false;
-  for (const abi::Action* around = &action; around->steps.size != 0 && around->parameters == nullptr;) {
-    const abi::Step& step = around->steps[0];
-    const abi::Action& next = turn.brain.actions[step.action];
+  for (const abi::Action* around = &action;
+       around->block.opening_call() != nullptr && around->parameters == nullptr;) {
+    const abi::Node& step = *around->block.opening_call();
+    const abi::Action& next = turn.brain.actions[step.subject];
     follows_hook |= around->start != nullptr;
     if (follows_hook && (reads_hooks_writes(step.reads) || reads_hooks_writes(next.reads))) break;
     void* record = turn.new_record(*next.record);
-    turn.run(step.arguments, activity, record);
+    turn.run(step.code, activity, record);
     activity.record = record;
     // A variant whose claims are free is preferred. Failing that any will do, and its claims tell the caller
     // that the step is blocked.

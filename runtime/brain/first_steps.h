@@ -12,9 +12,10 @@ namespace gai::runtime {
 
 // Whether one of those steps has a `claims` clause.
 inline bool first_step_claims(const abi::Brain& brain, const abi::Action& action) {
-  for (const abi::Action* step = &action; step->steps.size != 0;) {
-    step = &brain.actions[step->steps[0].action];
-    if (step->claims != nullptr) return true;
+  for (const abi::Node* call = action.block.opening_call(); call != nullptr;) {
+    const abi::Action& step = brain.actions[call->subject];
+    if (step.claims != nullptr) return true;
+    call = step.block.opening_call();
   }
   return false;
 }

@@ -29,7 +29,8 @@ void Decision::score_early(std::span<const abi::Group> declared) {
   const bool checked_fully = std::exchange(checks_fully_, true);
   for (const abi::Group& group : declared) {
     for (const uint32_t option : group.options) {
-      if (turn_.brain.options[option].group_varies != 0) score(option, false);
+      const bool has_committed = channel_.is_committed && *channel_.option == option;
+      if (turn_.brain.options[option].group_varies != 0 && !has_committed) score(option, false);
     }
   }
   checks_fully_ = checked_fully;
@@ -53,6 +54,7 @@ void Decision::admit_early(const abi::Group& group) {
 int64_t Decision::read_group(uint32_t index) {
   const abi::Option& option = turn_.brain.options[index];
   if (option.group_varies != 0) {
+    if (channel_.is_committed) return channel_.group;
     const DryRun dry_run(turn_);
     const int32_t number = turn_.evaluate(option.computed_group, turn_.running_activity(), int32_t{0});
     return turn_.fault == 0 ? number : kRuledOut;
@@ -88,11 +90,12 @@ std::span<const abi::Group> Decision::arrange_groups(std::span<const abi::Group>
   for (const abi::Group& group : declared) {
     for (const uint32_t index : group.options) {
       const abi::Option& option = turn_.brain.options[index];
-      const bool is_running = mind_.option == MaybeIndex(index);
+      const bool is_running = channel_.option == MaybeIndex(index);
       if (option.group_varies != 0 && !is_running) continue;
       const int64_t rank = option.computed_group != nullptr ? read_group(index) : rank_of(group);
       if (is_running) running_rank = rank;
-      if (option.group_varies == 0 && rank != kRuledOut) placings[count++] = {rank, index};
+      if ((option.group_varies == 0 || channel_.is_committed) && rank != kRuledOut)
+        placings[count++] = {rank, index};
     }
   }
   std::sort(placings, placings + count);

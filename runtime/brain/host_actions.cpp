@@ -32,15 +32,19 @@ void HostActions::bind(std::string_view name, bool is_hosted) {
 }
 
 bool HostActions::answer(uint64_t token, bool succeeded) {
-  Mind* mind = brains_of(state_).find(state_.cells.in_slot(static_cast<uint32_t>(token)));
-  if (mind == nullptr || mind->call != HostedCall::Open || mind->token != token) return false;
-  mind->call = succeeded ? HostedCall::Done : HostedCall::Failed;
-  return true;
+  const abi::Ref cell = state_.cells.in_slot(static_cast<uint32_t>(token));
+  Mind* mind = brains_of(state_).find(cell);
+  return mind != nullptr && any_branch(*mind, brains_of(state_).brain_of(cell), [&](Branch& branch) {
+           if (branch.call != HostedCall::Open || branch.token != token) return false;
+           branch.call = succeeded ? HostedCall::Done : HostedCall::Failed;
+           return true;
+         });
 }
 
 void HostActions::restart_calls() {
-  brains_of(state_).for_each(
-      [](Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) { mind.token = 0; });
+  brains_of(state_).for_each([](Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
+    for_each_branch(mind, brain, [](Branch& branch) { branch.token = 0; });
+  });
   pending_.must_restart = true;
 }
 
@@ -67,31 +71,49 @@ void HostActions::open() {
   is_open_ = true;
   if (!std::exchange(pending_.must_restart, false)) return;
   brains_of(state_).for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
-    if (mind.call != HostedCall::Open) return;
-    mind.call = HostedCall::Wanted;
-    settle(mind, brain, cell);
+    for_each_branch(mind, brain, [&](Branch& branch) {
+      if (branch.call == HostedCall::Open) start_call(branch, brain, cell);
+    });
   });
 }
 
 void HostActions::settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept {
-  const int32_t iteration = state_.view.iteration;
-  // A call without a token comes from a save. The host has not heard of it, so it needs no cancel.
-  if (std::exchange(mind.owes_cancel, false) && mind.token != 0) {
-    guarded([&] { post({&brain.actions[mind.token_action], nullptr, cell, mind.token, iteration}); });
-  }
-  if (mind.call != HostedCall::Wanted) return;
-  const Task& task = mind.tasks.back();
+  for_each_branch(mind, brain, [&](Branch& branch) {
+    // A call without a token comes from a save. The host has not heard of it, so it needs no cancel.
+    if (!std::exchange(branch.owes_cancel, false) || branch.token == 0) return;
+    guarded([&] {
+      post({&brain.actions[branch.token_action], nullptr, cell, branch.token, state_.view.iteration});
+    });
+  });
+  for_each_branch(mind, brain, [&](Branch& branch) {
+    if (branch.call == HostedCall::Wanted) start_call(branch, brain, cell);
+  });
+}
+
+// The bindings follow the parameters in the action's record, but the host gets them as a struct of their own.
+const void* HostActions::copy_bindings(const abi::Action& action, const void* record) {
+  if (action.bindings == nullptr) return nullptr;
+  void* bindings = std::memset(arguments_.take(action.bindings->size), 0, action.bindings->size);
+  const abi::Field* in_record = action.record->fields.begin() + action.parameters->fields.size;
+  for (const abi::Field& field : action.bindings->fields)
+    copy_bytes(offset_by(bindings, field.offset), offset_by(record, (in_record++)->offset), field.type->size);
+  own_lists(*action.bindings, bindings, arguments_);
+  return bindings;
+}
+
+void HostActions::start_call(Branch& branch, const abi::Brain& brain, abi::Ref cell) noexcept {
+  const Task& task = branch.tasks.back();
   const abi::Action& action = brain.actions[task.action];
   if (++pending_.calls == 0) pending_.calls = 1;
-  mind.token = uint64_t{pending_.calls} << 32 | slot_of(cell);
-  mind.token_action = task.action;
+  branch.token = uint64_t{pending_.calls} << 32 | slot_of(cell);
+  branch.token_action = task.action;
   const abi::Problem problem = guarded([&] {
-    const void* arguments = action.parameters->size == 0
-                                ? &action
-                                : clone(*action.parameters, mind.records.at(task.record), arguments_);
-    post({&action, arguments, cell, mind.token, iteration});
+    const void* record = branch.records.at(task.record);
+    const void* arguments =
+        action.parameters->size == 0 ? &action : clone(*action.parameters, record, arguments_);
+    post({&action, arguments, cell, branch.token, state_.view.iteration, copy_bindings(action, record)});
   });
-  mind.call = problem == abi::Problem::None ? HostedCall::Open : HostedCall::Failed;
+  branch.call = problem == abi::Problem::None ? HostedCall::Open : HostedCall::Failed;
 }
 
 }  // namespace gai::runtime

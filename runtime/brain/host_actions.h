@@ -58,6 +58,8 @@ class HostActions {
   void settle(Mind& mind, const abi::Brain& brain, abi::Ref cell) noexcept;
 
  private:
+  void start_call(Branch& branch, const abi::Brain& brain, abi::Ref cell) noexcept;
+  const void* copy_bindings(const abi::Action& action, const void* record);
   void post(const ActionEvent& event) { (is_open_ ? events_ : pending_.waiting).push_back(event); }
 
   State& state_;

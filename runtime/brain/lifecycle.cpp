@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/brain/failed_jobs.h"
+#include "runtime/brain/sleep.h"
 
 namespace gai::runtime {
 namespace {
@@ -22,7 +23,8 @@ Excuse excuse_in(Stage stage) {
     case Stage::AdvanceOption:
     case Stage::WorkUntil:
     case Stage::OptionTick:
-    case Stage::BeginStep:
+    case Stage::AdvanceBlock:
+    case Stage::ResumeCall:
     case Stage::AdvanceTask:
     case Stage::Start:
     case Stage::Approach:
@@ -37,14 +39,48 @@ Excuse excuse_in(Stage stage) {
 }  // namespace
 
 bool Lifecycle::run() {
+  mind_.sleeps_until = 0;
+  const bool has_channels = brain_.channels.size > 1;
+  if (has_channels) channel_start_ = mark_effects();
+  if (has_channels && at_.pass == Pass::Only && !enter_first_channel()) return false;
+  do {
+    if (!run_channel()) return has_changed_ || turn_.fault != 0;
+  } while (has_channels && enter_next_channel());
+  if (has_waited_) fall_asleep(turn_);
+  return has_changed_;
+}
+
+// Runs the channel's part of the pass. Gives false if the turn is suspended or has faulted.
+[[gnu::always_inline]] inline bool Lifecycle::run_channel() {
+  const size_t earlier_effects = turn_.worker.log.others.size();
   while (at_.stage != Stage::Done && at_.awaiting == Awaiting::Nothing) {
     at_.stage = run_stage(at_.stage);
     if (turn_.fault == 0 || excuse_fault()) continue;
-    if (mind_.option) remember_fault();
-    return true;
+    if (channel_->option) remember_fault();
+    if (!contain_in_channel()) return false;
   }
-  if (at_.stage == Stage::Done && (at_.has_started_action || !mind_.option)) mind_.previous = {};
-  return has_changed_;
+  if (channel_->has_begun && turn_.worker.log.others.size() > earlier_effects)
+    commit_by_despawns(earlier_effects);
+  if (at_.stage != Stage::Done) return false;
+  if (at_.has_started_action || !channel_->option) channel_->previous = {};
+  return true;
+}
+
+// A brain that despawns a cell that its option binds, as by picking it up, means to go on without it. So it
+// commits, and also lets go of its claims on that cell.
+void Lifecycle::commit_by_despawns(size_t first_effect) {
+  for (const Effect& effect : std::span(turn_.worker.log.others).subspan(first_effect)) {
+    if (effect.kind != Effect::Kind::Despawn) continue;
+    if (has_field_with(*turn_.running_option().record, channel_->option_record(), effect.target)) commit();
+    for_each_branch(channel_->root, [&](Branch& branch) {
+      for (Hold& hold : branch.holds) {
+        if (hold.key.cell != effect.target || hold.state != HoldState::Held || hold.key.is_of_offer())
+          continue;
+        hold.state = HoldState::Released;
+        has_changed_ = true;
+      }
+    });
+  }
 }
 
 [[gnu::always_inline]] inline Stage Lifecycle::run_stage(Stage stage) {
@@ -52,10 +88,15 @@ bool Lifecycle::run() {
     case Stage::Review: return review();
     case Stage::Decide: return decide();
     case Stage::Adopt: return adopt();
+    case Stage::Preempt: return preempt();
     case Stage::AdvanceOption: return advance_option();
     case Stage::WorkUntil: return work_until();
     case Stage::OptionTick: return option_tick();
-    case Stage::BeginStep: return begin_step();
+    case Stage::AdvanceBlock: return advance_block();
+    case Stage::NextBranch: return next_branch();
+    case Stage::EndFork: return end_fork();
+    case Stage::Recover: return recover();
+    case Stage::ResumeCall: return resume_call();
     case Stage::AdvanceTask: return advance_task();
     case Stage::Start: return start();
     case Stage::Approach: return approach();
@@ -81,20 +122,26 @@ bool Lifecycle::run() {
 // The option or the action is cancelled, as it was about to be.
 bool Lifecycle::excuse_fault() {
   const Excuse excuse = excuse_in(at_.stage);
-  if (!mind_.option || !is_recoverable(turn_.fault) || excuse == Excuse::None) return false;
+  if (!channel_->option || !is_recoverable(turn_.fault) || excuse == Excuse::None) return false;
   const abi::Fault fault = std::exchange(turn_.fault, 0);
   const int32_t shown_row = turn_.row;
   if (excuse == Excuse::WhenWithoutOwnWrites) turn_.row = turn_.worker.row;
   const char* reason = why_option_is_invalid();
   if (reason == nullptr && !option_when_holds()) reason = "its `when` is false";
   const bool ends_option = reason != nullptr;
-  if (reason == nullptr) reason = why_it_will_end();
+  if (reason == nullptr && channel_->offer) reason = why_offer_is_invalid();
+  const Flaw flaw = reason == nullptr ? find_flaw_around(*branch_) : Flaw{reason};
   turn_.row = shown_row;
-  if (reason == nullptr || turn_.fault != 0) {
+  if (flaw.reason == nullptr || turn_.fault != 0) {
     turn_.fault = fault;
     return false;
   }
-  at_.stage = ends_option ? end_option(Ending::Cancelled, reason) : lose_tasks(reason);
+  if (reason != nullptr) {
+    at_.stage = ends_option ? end_option(Ending::Cancelled, reason) : lose_tasks(reason);
+  } else {
+    leave_for(flaw.place);
+    at_.stage = lose_step(flaw.reason);
+  }
   return true;
 }
 
@@ -102,12 +149,14 @@ bool Lifecycle::excuse_fault() {
 // failed. Otherwise it would win again at once, and the cell would never get to the others.
 void Lifecycle::remember_fault() {
   if (!is_recoverable(turn_.fault)) return;
-  if (mind_.offer && turn_.state.cells.is_alive(mind_.object)) {
+  const Branch& root = channel_->root;
+  if (channel_->offer && turn_.state.cells.is_alive(channel_->object)) {
     remember_failure(turn_, JobFailure::Withdrawn, kWorkRetry);
-  } else if (!mind_.plan.empty() && !mind_.tasks.empty() && action_at(0).variants != nullptr) {
-    turn_.count_fault(false, mind_.tasks[0].action, mind_.records.at(mind_.tasks[0].record));
+  } else if (!root.plan.empty() && !root.tasks.empty() &&
+             brain_.actions[root.tasks[0].action].variants != nullptr) {
+    turn_.count_fault(false, root.tasks[0].action, root.records.at(root.tasks[0].record));
   } else {
-    turn_.count_fault(true, *mind_.option, mind_.records.at(0));
+    turn_.count_fault(true, *channel_->option, channel_->option_record());
   }
 }
 
@@ -124,6 +173,7 @@ PendingWrites Lifecycle::find_writes_under_decision(const abi::Option* option) c
   if (option != nullptr) return find_pending_writes(turn_, option->reads, abi::ClauseKind::Entry);
   PendingWrites all;
   for (const abi::Option& each : brain_.options) {
+    if (each.channel != at_.channel) continue;
     const PendingWrites pending = find_writes_under_decision(&each);
     all.needs_copy |= pending.needs_copy;
     if (all.awaiting != Awaiting::Population && pending.awaiting != Awaiting::Nothing)
@@ -133,14 +183,15 @@ PendingWrites Lifecycle::find_writes_under_decision(const abi::Option* option) c
 }
 
 abi::Outcome Lifecycle::run_hook(abi::Routine hook, const abi::Activity& activity) {
-  const EffectLog::Mark logged = turn_.worker.log.mark();
-  const size_t staged = turn_.worker.undo.entries().size();
+  const EffectMark before = mark_effects();
   const abi::Outcome outcome = turn_.hook(hook, activity);
-  if (turn_.fault != 0) {
-    turn_.worker.log.truncate(logged);
-    turn_.worker.undo.restore(staged);
-  }
+  if (turn_.fault != 0) drop_effects_since(before);
   return outcome;
+}
+
+void Lifecycle::drop_effects_since(const EffectMark& mark) {
+  turn_.worker.log.truncate(mark.logged);
+  turn_.worker.undo.restore(mark.staged);
 }
 
 }  // namespace gai::runtime

@@ -87,6 +87,10 @@ class ExpansionLog final : public SearchLog {
   uint32_t count_ = 0;
 };
 
+void write_fault_line(Turn& turn, const char* verb, abi::Fault fault) {
+  Line(turn, LogChannel::Brain).words(verb).words(": ").words(describe(abi::problem_of(fault))).post();
+}
+
 void post_outcome(Turn& turn, Line& line, const PlanOutcome& outcome) {
   switch (outcome.status) {
     case PlanStatus::Found:
@@ -147,8 +151,13 @@ void write_plan_line(Turn& turn, std::span<const PlanStep> steps) {
   Line(turn, LogChannel::Brain).words("plans ").steps(steps).post();
 }
 
-void write_fault_line(Turn& turn, const char* verb, abi::Fault fault) {
-  Line(turn, LogChannel::Brain).words(verb).words(": ").words(describe(abi::problem_of(fault))).post();
+void write_step_line(Turn& turn, const char* verb, const abi::Node& step) {
+  Line(turn, LogChannel::Brain).words(verb).words(" `").words(step.phrase.text).words("`").post();
+}
+
+void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
+  turn.worker.report(turn.self(), fault);
+  if (brains_of(turn.state).logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn, verb, fault); });
 }
 
 const PlanOutcome& search_aloud(Turn& turn, const abi::Option& goal, GoalRequest& request) {

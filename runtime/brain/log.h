@@ -15,7 +15,9 @@ void write_log_line(Turn& turn, const char* verb, const char* name, const abi::T
                     const char* why);
 void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& winner);
 void write_plan_line(Turn& turn, std::span<const PlanStep> steps);
-void write_fault_line(Turn& turn, const char* verb, abi::Fault fault);
+void write_step_line(Turn& turn, const char* verb, const abi::Node& step);
+// Reports the fault to the host, and logs it.
+void report_fault(Turn& turn, const char* verb, abi::Fault fault);
 
 inline bool is_logged(const Turn& turn) {
   return brains_of(turn.state).logs(LogChannel::Brain) && turn.fault == 0;
@@ -34,13 +36,17 @@ inline void log_option(Turn& turn, const char* verb, const abi::Option& option, 
   if (is_logged(turn)) write_log_line(turn, verb, option.name, *option.record, record, why);
 }
 
-inline void log_action(Turn& turn, const char* verb, const Task& task, const char* why = nullptr,
-                       BrainEventKind kind = BrainEventKind::ActionEnds) {
+inline void log_action(Turn& turn, const char* verb, const Branch& branch, const Task& task,
+                       const char* why = nullptr, BrainEventKind kind = BrainEventKind::ActionEnds) {
   if (turn.state.probe == nullptr && !is_logged(turn)) return;
   const abi::Action& action = turn.brain.actions[task.action];
-  const void* record = turn.mind.records.at(task.record);
+  const void* record = branch.records.at(task.record);
   tell_probe(turn, kind, verb, action, record, why);
   if (is_logged(turn)) write_log_line(turn, verb, action.name, *action.record, record, why);
+}
+
+inline void log_step(Turn& turn, const char* verb, const abi::Node& step) {
+  if (is_logged(turn)) write_step_line(turn, verb, step);
 }
 
 inline void log_choice(Turn& turn, const abi::Option& option, const Candidate& winner) {

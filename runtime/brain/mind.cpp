@@ -3,49 +3,46 @@
 #include <limits>
 
 namespace gai::runtime {
-namespace {
 
-void release_from(Mind& mind, uint32_t depth) {
-  if (mind.holds.empty()) return;
-  mind.holds.erase_if(
-      [&](const Hold& hold) { return hold.depth >= depth && hold.state == HoldState::Asked; });
-  for (Hold& hold : mind.holds) {
-    if (hold.depth >= depth) hold.state = HoldState::Released;
-  }
+void show_progress(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  for_each_channel(mind, brain, [](Channel& channel) {
+    channel.shown_option = channel.option;
+    channel.shown_action = channel.root.action();
+  });
+  if (brain.shows_all_actions == 0) return;
+  mind.shown_actions.resize(0);
+  for_each_branch(mind, brain, [&](const Branch& branch) {
+    mind.shown_actions.reserve(branch.tasks.size(), blocks);
+    for (const Task& task : branch.tasks) {
+      if (task.has_started()) mind.shown_actions.push(task.action);
+    }
+  });
 }
 
-}  // namespace
-
-void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
-  const Task& task = mind.tasks.back();
-  if (task.phase == TaskPhase::Claiming) mind.request = Request::None;
-  if (task.is_hosted) {
-    mind.owes_cancel |= mind.call == HostedCall::Open;
-    mind.call = HostedCall::None;
-  }
-  release_from(mind, mind.tasks.size());
-  mind.records.pop(*brain.actions[task.action].record, task.record, blocks);
-  mind.tasks.resize(mind.tasks.size() - 1);
+void wake(Mind& mind, const abi::Brain& brain) {
+  for_each_channel(mind, brain, [&](Channel& channel) { wake(mind, channel); });
 }
 
-void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
-  GAI_ASSERT(mind.tasks.empty());
-  for (; !mind.plan.empty(); mind.plan.resize(mind.plan.size() - 1)) {
-    mind.records.pop(*brain.actions[mind.plan.back().action].record, mind.plan.back().record, blocks);
-  }
-  mind.step = 0;
-  mind.may_be_cheaper = false;
-  mind.must_decide = true;
+void drop_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks) {
+  if (!channel.option) return;
+  const abi::Option& option = brain.options[*channel.option];
+  drop_steps(channel.root, brain, blocks);
+  pop_record(channel.root.records, option, 0, blocks);
+  std::fill_n(mind.facts(brain, option.channel), brain.fact_words(), 0);
+  static_cast<OptionProgress&>(channel) = {};
+  wake(mind, channel);
 }
 
-void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
-  if (!mind.option) return;
-  while (!mind.tasks.empty()) pop_task(mind, brain, blocks);
-  drop_plan(mind, brain, blocks);
-  release_from(mind, 0);
-  mind.records.pop(*brain.options[*mind.option].record, 0, blocks);
-  std::fill_n(mind.facts(brain), brain.fact_words(), 0);
-  static_cast<OptionProgress&>(mind) = {};
+void drop_options(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  for_each_channel(mind, brain, [&](Channel& channel) { drop_option(mind, brain, channel, blocks); });
+}
+
+void forget_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks) {
+  drop_option(mind, brain, channel, blocks);
+  for_each_branch(channel.root, [](Branch& branch) {
+    branch.holds.resize(0);
+    branch.owes_cancel = false;
+  });
 }
 
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
@@ -77,13 +74,18 @@ void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
   const auto postpone_deadline = [&](int64_t& deadline) {
     if (deadline > now) deadline += time;
   };
-  postpone_deadline(mind.next_decision);
-  if (mind.option) mind.held_since += time;
-  if (mind.has_begun) mind.began += time;
-  for (Task& task : mind.tasks) {
-    if (task.has_started()) task.began += time;
-    postpone_deadline(task.finishes);
-  }
+  for_each_channel(mind, brain, [&](Channel& channel) {
+    postpone_deadline(channel.next_decision);
+    if (channel.option && brain.options[*channel.option].has_hold != 0) channel.held_since += time;
+    if (channel.has_begun) channel.began += time;
+  });
+  for_each_branch(mind, brain, [&](Branch& branch) {
+    postpone_deadline(branch.wakes_at);
+    for (Task& task : branch.tasks) {
+      if (task.has_started()) task.began += time;
+      postpone_deadline(task.finishes);
+    }
+  });
   for (Cooldown& cooldown : mind.cooldowns) postpone_deadline(cooldown.until);
   for (FailedJob& job : mind.failed_jobs) {
     job.retry_at += time;
@@ -100,12 +102,10 @@ void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
 }
 
 void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
-  drop_option(mind, brain, blocks);
+  drop_options(mind, brain, blocks);
   drop_cooldowns(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
-  mind.records.free(blocks);
-  mind.tasks.free(blocks);
-  mind.plan.free(blocks);
-  mind.holds.free(blocks);
+  for_each_channel(mind, brain, [&](Channel& channel) { free_branch(channel.root, blocks); });
+  mind.shown_actions.free(blocks);
   mind.cooldowns.free(blocks);
   mind.cooldown_records.free(blocks);
   mind.failed_jobs.free(blocks);

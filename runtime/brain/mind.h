@@ -8,75 +8,9 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/abi/brain.h"
-#include "runtime/brain/goal_search.h"
-#include "runtime/brain/pool_vector.h"
+#include "runtime/brain/branch.h"
 
 namespace gai::runtime {
-
-// An optional index. It is stored plus one, so that all zeros means none.
-class MaybeIndex {
- public:
-  MaybeIndex() = default;
-  explicit MaybeIndex(uint32_t index) : successor_(index + 1) {}
-
-  explicit operator bool() const { return successor_ != 0; }
-  uint32_t operator*() const {
-    GAI_ASSERT(successor_ != 0);
-    return successor_ - 1;
-  }
-  friend bool operator==(MaybeIndex, MaybeIndex) = default;
-
- private:
-  uint32_t successor_ = 0;
-};
-
-enum class TaskPhase : uint8_t {
-  Due,
-  Claiming,  // it starts once it has its claims
-  Running,
-  Reached,
-  Finished,  // its `finish` has run, so it gets no `cancel`
-};
-
-// The step of a `do` that waits for a first step which an edit has removed. Adding 1 wraps it to step 0.
-inline constexpr uint32_t kBeforeFirstStep = UINT32_MAX;
-
-// An action that is under way.
-struct Task {
-  uint32_t action = 0;
-  uint32_t record = 0;  // in `Mind::records`
-  uint32_t step = 0;    // of its `do`
-  MaybeIndex previous{};
-  int64_t began = 0;
-  int64_t finishes = 0;  // when its `duration` ends; set once it is reached
-  TaskPhase phase = TaskPhase::Due;
-  bool is_hosted = false;
-
-  bool has_started() const { return phase >= TaskPhase::Running; }
-};
-
-// What is claimed: a cell as a whole, a pool on it, or the slots of one of its offers.
-struct ClaimKey {
-  static constexpr uint32_t kOffer = uint32_t{1} << 31;
-
-  abi::Ref cell = 0;
-  uint32_t pool = 0;  // a Symbol, or kOffer plus the offer's number
-
-  friend bool operator==(const ClaimKey&, const ClaimKey&) = default;
-};
-
-// Asked and Released last only until the landing, so between iterations every Hold is Held.
-enum class HoldState : uint8_t { Held, Asked, Released };
-
-// A claim that a cell holds or has asked for.
-struct Hold {
-  ClaimKey key;
-  int32_t slots;
-  uint32_t depth;  // 0 for the option's claim, else the level of its task plus 1
-  HoldState state;
-  int32_t amount = 1;  // of the `slots`
-};
 
 // The reason for a cooldown.
 enum class Wait : uint8_t {
@@ -120,79 +54,113 @@ struct OptionState {
   Wait why;
 };
 
-enum class Request : uint8_t { None, Pending, Refused };  // for claims
-
-// The state of the call to the host for an extern action.
-enum class HostedCall : uint8_t { None, Wanted, Open, Done, Failed };
-
-// What a brain keeps from one option to the next. A reload carries it over as a whole.
+// What a channel keeps from one option to the next. A reload carries it over as a whole.
 struct DecisionState {
   int64_t next_decision;  // 0 while there is no interval
   MaybeIndex previous;    // for the actions that start next
-  MaybeIndex last_action;
-  // The cell's standing in the queue for the decision budget.
-  uint32_t iterations_waited;
-  uint32_t queue_place;
   bool has_decided;
   bool must_decide;  // a decision is due, whatever the interval
-  bool is_paused;
 };
 
 // How far the running option has got. All zeros while none runs. A reload carries it over as a whole.
 struct OptionProgress {
-  MaybeIndex option;  // its record is the first in `Mind::records`
-  uint32_t step;      // of its plan or `do`
-  int64_t began;
-  int64_t held_since;
-  float held;  // the score that its `hold` remembers
-  // The job of a running work.
-  MaybeIndex offer;
-  abi::Ref object;
+  MaybeIndex option;  // its record is the first in the records of `Channel::root`
+  bool has_begun;     // it has its claims, and a goal has had its `start`
+  bool is_committed;
   bool has_arrived;
+  MaybeIndex offer;  // this and `object` are the job of a running work
+  float held;        // the score that its `hold` remembers
+  int32_t group;     // with which it last won, if that varies between its combinations
+  abi::Ref object;
+  int64_t began;
+  int64_t held_since;  // 0 without a `hold`
+};
 
-  bool has_begun;  // it has its claims, and a goal has had its `start`
-  Request request;
-  bool may_be_cheaper;  // a search that went on for longer might have found a cheaper plan
+// Each channel decides by itself, and runs one option.
+struct Channel : DecisionState, OptionProgress {
+  // What other cells see of it. They are updated as the writes land.
+  MaybeIndex shown_option;
+  MaybeIndex shown_action;
+  Branch root;
+
+  bool is_due(int64_t now) const { return next_decision <= now || must_decide; }
+  void* option_record() const { return root.records.at(0); }
+  Branch& parent_of(const Branch& branch) { return branch.parent != nullptr ? *branch.parent : root; }
 };
 
 // The fields that show that a brain has nothing to do come first, so skipping it reads one cache line.
-struct Mind : DecisionState, OptionProgress {
-  // The host's side of an extern action
-  uint64_t token;
-  uint32_t token_action;
-  HostedCall call;
-  bool owes_cancel;  // to the host, for `token`
+struct Mind {
+  // Before this time a turn would change nothing, unless something wakes the brain. It only saves work, so it
+  // is neither hashed nor saved.
+  int64_t sleeps_until;
+  bool wakes_at_despawn;  // what it runs refers to a cell
+  bool is_paused;
+  MaybeIndex last_action;
+  Channel main;
 
-  // What other cells see of this one. It is updated as the writes land.
-  MaybeIndex shown_option;
-  MaybeIndex shown_action;
-
-  Records records;         // the option's, the plan's, then the tasks'
-  PoolVector<Task> tasks;  // a stack, in which each task is a step of the one before
-  PoolVector<PlannedStep> plan;
-  PoolVector<Hold> holds;
   PoolVector<Cooldown> cooldowns;
   Records cooldown_records;
   PoolVector<FailedJob> failed_jobs;  // by ascending `object`
   PoolVector<GoalSearch> searches;
+  PoolVector<uint32_t>
+      shown_actions;  // all that have started, as other cells see them: see `shows_all_actions`
+  // The cell's standing in the queue for the decision budget.
+  uint32_t iterations_waited;
+  uint32_t queue_place;
 
-  // The option states and the facts follow the Mind in its column, since their sizes depend on the script.
+  // What depends on the script follows the Mind in its column: the option states, the other channels, and
+  // each channel's facts.
   OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
-  uint64_t* facts(const abi::Brain& brain) {
-    return reinterpret_cast<uint64_t*>(option_states() + brain.options.size);
+  Channel& channel(const abi::Brain& brain, size_t index) {
+    return index == 0 ? main : other_channels(brain)[index - 1];
   }
-
-  bool is_due(int64_t now) const { return next_decision <= now || must_decide; }
-
-  // Gives the innermost action that has started.
-  MaybeIndex action() const {
-    for (uint32_t level = tasks.size(); level-- > 0;) {
-      if (tasks[level].has_started()) return MaybeIndex(tasks[level].action);
-    }
-    return {};
+  std::span<Channel> other_channels(const abi::Brain& brain) {
+    return {reinterpret_cast<Channel*>(option_states() + brain.options.size), brain.channels.size - 1};
+  }
+  uint64_t* facts(const abi::Brain& brain, size_t channel_index) {
+    const std::span<Channel> others = other_channels(brain);
+    return reinterpret_cast<uint64_t*>(others.data() + others.size()) + (channel_index * brain.fact_words());
+  }
+  Channel& channel_of_option(const abi::Brain& brain, uint32_t option) {
+    return channel(brain, brain.options[option].channel);
   }
 };
 
+template <typename Visit>
+void for_each_channel(Mind& mind, const abi::Brain& brain, const Visit& visit) {
+  visit(mind.main);
+  for (Channel& channel : mind.other_channels(brain)) visit(channel);
+}
+
+template <typename Visit>
+void for_each_branch(Mind& mind, const abi::Brain& brain, const Visit& visit) {
+  for_each_channel(mind, brain, [&](Channel& channel) { for_each_branch(channel.root, visit); });
+}
+
+template <typename Visit>
+void for_each_hold(Mind& mind, const abi::Brain& brain, const Visit& visit) {
+  for_each_branch(mind, brain, [&](Branch& branch) {
+    for (Hold& hold : branch.holds) visit(hold);
+  });
+}
+
+// Whether `test` holds for any Branch of the Mind.
+template <typename Test>
+bool any_branch(Mind& mind, const abi::Brain& brain, const Test& test) {
+  bool is_found = false;
+  for_each_branch(mind, brain, [&](Branch& branch) { is_found = is_found || test(branch); });
+  return is_found;
+}
+
+// Whether the cell holds the claim, or did until this turn.
+inline bool has_claim(Mind& mind, const abi::Brain& brain, const ClaimKey& key) {
+  return any_branch(mind, brain, [&](const Branch& branch) {
+    return std::ranges::any_of(
+        branch.holds, [&](const Hold& hold) { return hold.key == key && hold.state != HoldState::Asked; });
+  });
+}
+
+static_assert(sizeof(Channel) == abi::kChannelSize);
 static_assert(sizeof(Mind) == abi::kMindSize && sizeof(OptionState) == abi::kOptionStateSize);
 
 inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& cooldown) {
@@ -200,11 +168,22 @@ inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& coo
                                  : brain.actions[cooldown.index].record);
 }
 
+// Updates what other cells see of the brain. It allocates only if the script calls `is_doing`.
+void show_progress(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+
 // None of the following functions allocates or runs script code.
-void pop_task(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
-void drop_plan(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);  // with no task left
-// Ends whatever runs. Its claims and its call to the host are settled when the writes land.
-void drop_option(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+// Makes a decision due: in one channel, and in all.
+inline void wake(Mind& mind, Channel& channel) {
+  mind.sleeps_until = 0;
+  channel.must_decide = true;
+}
+void wake(Mind& mind, const abi::Brain& brain);
+// Ends whatever runs: in one channel, and in all. Claims and calls to the host are settled when the writes
+// land.
+void drop_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks);
+void drop_options(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
+// For a migration, which counts the claims anew and tells the host of lost calls itself.
+void forget_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks);
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
                     std::pmr::memory_resource& blocks);
 void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks);

@@ -35,29 +35,36 @@ class MindFields {
       : v_(visitor), mind_(mind), brain_(brain) {}
 
   void visit() {
-    v_.deadline(mind_.next_decision);
-    v_.flag(mind_.has_decided);
-    v_.flag(mind_.must_decide);
+    Channel& main = mind_.main;
+    visit_schedule(main);
     v_.flag(mind_.is_paused);
     v_.word(mind_.iterations_waited);
     v_.word(mind_.queue_place);
-    v_.index(mind_.previous, brain_.actions.size);
+    v_.index(main.previous, brain_.actions.size);
     v_.index(mind_.last_action, brain_.actions.size);
     for (OptionState& option : std::span(mind_.option_states(), brain_.options.size)) visit(option);
-    for (uint64_t& word : std::span(mind_.facts(brain_), brain_.fact_words())) v_.word(word);
+    for (uint64_t& word : std::span(mind_.facts(brain_, 0), brain_.channels.size * brain_.fact_words()))
+      v_.word(word);
     visit_each(mind_.cooldowns);
     if (v_.has_version(2)) visit_each(mind_.failed_jobs);
     v_.require(std::ranges::is_sorted(mind_.failed_jobs, {}, &FailedJob::object),
                "failed jobs are out of order");
     if (v_.has_version(2) && v_.rare(!mind_.searches.empty())) visit_each(mind_.searches);
-    v_.index(mind_.option, brain_.options.size);
-    if (mind_.option) visit_running_option();
+    visit_option(main);
+    for (Channel& channel : mind_.other_channels(brain_)) {
+      visit_schedule(channel);
+      v_.index(channel.previous, brain_.actions.size);
+      visit_option(channel);
+    }
   }
 
  private:
   // The values that can be there between two iterations.
   static constexpr std::array kPhases = {TaskPhase::Due, TaskPhase::Claiming, TaskPhase::Running,
                                          TaskPhase::Reached};
+  static constexpr std::array kCursorStates = {CursorState::Starting, CursorState::Waiting,
+                                               CursorState::Ended, CursorState::Finished};
+  static constexpr std::array kBranchStatuses = {BranchStatus::Running, BranchStatus::Ended};
   static constexpr std::array kRequests = {Request::None, Request::Refused};
   static constexpr std::array kCalls = {HostedCall::None, HostedCall::Open, HostedCall::Done,
                                         HostedCall::Failed};
@@ -72,36 +79,82 @@ class MindFields {
     v_.list(items, [&](T& item) { visit(item); });
   }
 
-  void visit_running_option() {
+  void visit_schedule(Channel& channel) {
+    v_.deadline(channel.next_decision);
+    v_.flag(channel.has_decided);
+    v_.flag(channel.must_decide);
+  }
+
+  void visit_option(Channel& channel) {
+    v_.index(channel.option, brain_.options.size);
+    if (!channel.option) return;
+    const abi::Option& option = brain_.options[*channel.option];
+    Branch& root = channel.root;
     uint32_t first_record = 0;
-    v_.record(*brain_.options[*mind_.option].record, mind_.records, first_record);
-    v_.flag(mind_.has_begun);
-    v_.past(mind_.began);
-    v_.word(mind_.step);
-    v_.score(mind_.held);
-    v_.past(mind_.held_since);
-    v_.one_of(kRequests, mind_.request);
-    v_.one_of(kCalls, mind_.call);
-    v_.index(mind_.offer, brain_.actions.size);
-    if (mind_.offer) {
-      visit_object(mind_.object, *mind_.offer);
-      v_.flag(mind_.has_arrived);
+    visit_record(option, root.records, first_record);
+    v_.flag(channel.has_begun);
+    v_.past(channel.began);
+    v_.word(root.plan_step);  // in version 1 also the step of a `do`
+    v_.score(channel.held);
+    v_.past(channel.held_since);
+    v_.one_of(kRequests, root.request);
+    v_.one_of(kCalls, root.call);
+    v_.index(channel.offer, brain_.actions.size);
+    if (channel.offer) {
+      visit_object(channel.object, *channel.offer);
+      v_.flag(channel.has_arrived);
     }
-    visit_each(mind_.plan);
-    visit_each(mind_.tasks);
-    visit_each(mind_.holds);
-    if (v_.has_version(2) && v_.rare(mind_.may_be_cheaper)) v_.flag(mind_.may_be_cheaper);
+    if (v_.has_version(2)) v_.flag(channel.is_committed);
+    if (v_.has_version(2) && v_.rare(channel.group != 0)) v_.word(channel.group);
+    visit_steps(root, option.block);
+  }
+
+  // `block` is that of the Branch's own cursor.
+  void visit_steps(Branch& branch, const abi::Block& block) {
+    v_.list(branch.plan, [&](PlannedStep& step) { visit(step, branch.records); });
+    v_.list(branch.tasks, [&](Task& task) { visit(task, branch.records); });
+    v_.list(branch.holds, [&](Hold& hold) { visit(hold, branch); });
+    if (!v_.has_version(2)) return;
+    if (v_.rare(branch.may_be_cheaper)) v_.flag(branch.may_be_cheaper);
+    visit(branch.cursor, block);
+
+    const abi::Block& innermost =
+        branch.tasks.empty() ? block : brain_.actions[branch.tasks.back().action].block;
+    const Cursor& cursor = branch.cursor_at(branch.tasks.size());
+    if (cursor.state != CursorState::Waiting || cursor.node >= innermost.nodes.size) return;
+    const abi::NodeKind kind = innermost.nodes[cursor.node].kind;
+    if (kind == abi::NodeKind::Wait) v_.deadline(branch.wakes_at);
+    if (!abi::is_fork(kind)) return;
+    v_.require(++depth_ <= abi::kDeepestBranch, "branches are nested too deeply");
+    v_.list(branch.children, [&](Branch& child) { visit_child(child, innermost); });
+    --depth_;
+  }
+
+  void visit_child(Branch& child, const abi::Block& block) {
+    v_.one_of(kBranchStatuses, child.status);
+    v_.one_of(kRequests, child.request);
+    v_.one_of(kCalls, child.call);
+    v_.word(child.plan_step);
+    visit_steps(child, block);
+  }
+
+  void visit(Cursor& cursor, const abi::Block& block) {
+    v_.one_of(kCursorStates, cursor.state);
+    if (cursor.is_at_node()) v_.index(cursor.node, block.nodes.size);
+  }
+
+  // The record of an action or an option that runs, and the locals of its `do`.
+  template <typename Declared>
+  void visit_record(const Declared& declared, Records& records, uint32_t& place) {
+    v_.record(*declared.record, records, place);
+    uint32_t locals = place + Records::words_in(*declared.record);
+    if (declared.block.locals != nullptr) v_.record(*declared.block.locals, records, locals);
   }
 
   void visit_object(abi::Ref& object, uint32_t action) {
     const abi::Offer* offer = brain_.actions[action].offer;
     v_.require(offer != nullptr, "work is for an action that is no offer");
     if (offer != nullptr) v_.cell(object, &offer->object_type);
-  }
-
-  void visit_action(uint32_t& action, uint32_t& record) {
-    v_.index(action, brain_.actions.size);
-    v_.record(*brain_.actions[action].record, mind_.records, record);
   }
 
   void visit(OptionState& option) {
@@ -143,21 +196,23 @@ class MindFields {
     v_.deadline(search.looks_at);
     v_.deadline(search.queues_at);
     v_.word(search.fingerprint);
-    v_.list(search.plan, [&](PlannedStep& step) {
-      v_.index(step.action, brain_.actions.size);
-      v_.record(*brain_.actions[step.action].record, search.records, step.record);
-      v_.real(step.cost);
-    });
+    v_.list(search.plan, [&](PlannedStep& step) { visit(step, search.records); });
   }
 
-  void visit(PlannedStep& step) {
-    visit_action(step.action, step.record);
+  void visit(PlannedStep& step, Records& records) {
+    v_.index(step.action, brain_.actions.size);
+    v_.record(*brain_.actions[step.action].record, records, step.record);
     v_.real(step.cost);
   }
 
-  void visit(Task& task) {
-    visit_action(task.action, task.record);
-    v_.word(task.step);
+  void visit(Task& task, Records& records) {
+    v_.index(task.action, brain_.actions.size);
+    visit_record(brain_.actions[task.action], records, task.record);
+    if (v_.has_version(2)) {
+      visit(task.cursor, brain_.actions[task.action].block);
+    } else {
+      v_.word(task.cursor.node);
+    }
     v_.index(task.previous, brain_.actions.size);
     v_.past(task.began);
     v_.deadline(task.finishes);
@@ -165,18 +220,20 @@ class MindFields {
     v_.flag(task.is_hosted);
   }
 
-  void visit(Hold& hold) {
+  void visit(Hold& hold, const Branch& branch) {
     v_.cell(hold.key.cell, nullptr);
     v_.pool(hold.key.pool);
     v_.word(hold.slots);
     if (v_.has_version(2) && v_.rare(hold.amount != 1)) v_.word(hold.amount);
     v_.require(hold.amount >= 0, "a claim has a negative amount");
-    v_.index(hold.depth, size_t{mind_.tasks.size()} + 1);
+    if (v_.has_version(2) && v_.rare(hold.is_shared)) v_.flag(hold.is_shared);
+    v_.index(hold.depth, size_t{branch.tasks.size()} + 1);
   }
 
   Visitor& v_;
   Mind& mind_;
   const abi::Brain& brain_;
+  int depth_ = 0;  // of the Branch that is being visited
 };
 
 template <typename Visitor>

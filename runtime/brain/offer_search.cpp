@@ -127,7 +127,8 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
 
 // A cell counts its own slot as free, so the shared lists are wrong for a cell that holds any claim.
 bool OfferSearch::has_shortlist(uint32_t action) const {
-  return turn_.fault == 0 && turn_.mind.holds.empty() && offer_of(action).ignores_worker != 0;
+  return turn_.fault == 0 && offer_of(action).ignores_worker != 0 &&
+         !any_branch(turn_.mind, turn_.brain, [](const Branch& branch) { return !branch.holds.empty(); });
 }
 
 // Gives false, having done nothing, unless all the offers have shortlists of at most that length.

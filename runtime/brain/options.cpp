@@ -5,39 +5,49 @@
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
+#include "runtime/brain/sleep.h"
 #include "runtime/world/timer.h"
 
 namespace gai::runtime {
 
 Stage Lifecycle::decide() {
-  if (brain_.longest_think_interval != nullptr && !mind_.is_due(turn_.now)) follow_think_interval();
-  if (!at_.may_decide || !mind_.is_due(turn_.now)) return advance_option();
+  go_to({&channel_->root, 0});
+  if (at_.pass != Pass::Only && is_preempted()) return Stage::Done;
+  if (brain_.longest_think_interval != nullptr && !channel_->is_due(turn_.now)) follow_think_interval();
+  if (!at_.may_decide || at_.skips_decision || !channel_->is_due(turn_.now)) return advance_option();
   effects_at_decision_ = turn_.worker.turn_effects;
   if (effects_at_decision_ != 0 && catch_up(find_writes_under_decision(nullptr))) return Stage::Decide;
 
   schedule_decision();
   if (Probe* probe = turn_.state.probe) probe->decision_begins(turn_);
+  if (is_unrivalled(*channel_, brain_) && !is_running(abi::OptionKind::Goal)) {
+    has_decided_ = true;
+    return advance_option();
+  }
   Decision decision(turn_);
   winner_ = decision.make();
   if (turn_.fault != 0) return Stage::Decide;
 
   if (winner_ != nullptr ? winner_->is_running : decision.is_overruled()) {
     has_decided_ = winner_ != nullptr;
-    if (winner_ != nullptr && winner_->renews_held) {
-      mind_.held = winner_->fresh;
-      mind_.held_since = turn_.now;
-    }
+    if (winner_ != nullptr && winner_->renews_held) renew_hold(*winner_);
     if (winner_ != nullptr) adopt_plan(*winner_);
     // If a better option could not interrupt, the brain keeps deciding, so that it wins as soon as the action
     // allows.
-    mind_.must_decide = decision.is_overruled();
+    channel_->must_decide = decision.is_overruled();
     return advance_option();
   }
   has_decided_ = true;
-  if (!mind_.option) return adopt();
-  if (const MaybeIndex interrupted = mind_.action()) mind_.previous = interrupted;
+  if (!channel_->option) return adopt();
+  if (const MaybeIndex interrupted = channel_->root.action()) channel_->previous = interrupted;
   at_.after_ending = Stage::Adopt;
   return end_option(Ending::Cancelled, why_it_has_lost());
+}
+
+void Lifecycle::renew_hold(const Candidate& winner) {
+  channel_->held = winner.fresh;
+  if (turn_.running_option().group_varies != 0) channel_->group = winner.group;
+  if (turn_.running_option().has_hold != 0) channel_->held_since = turn_.now;
 }
 
 const char* Lifecycle::why_it_has_lost() {
@@ -49,12 +59,12 @@ const char* Lifecycle::why_it_has_lost() {
 // An early decision keeps the cell's place in the interval. Otherwise a signal to all cells would make them
 // all decide in the same iterations from then on.
 void Lifecycle::schedule_decision() {
-  const bool is_first = !std::exchange(mind_.has_decided, true);
-  mind_.must_decide = false;
+  const bool is_first = !std::exchange(channel_->has_decided, true);
+  channel_->must_decide = false;
   if (brain_.think_every == nullptr) return;
   const int64_t interval = turn_.duration(brain_.think_every, turn_.trial_activity(nullptr), 0);
   const int64_t now = turn_.now;
-  int64_t& due = mind_.next_decision;
+  int64_t& due = channel_->next_decision;
   if (interval == 0) {
     due = 0;
   } else if (is_first) {
@@ -72,8 +82,8 @@ void Lifecycle::schedule_decision() {
 void Lifecycle::follow_think_interval() {
   const DryRun dry_run(turn_);
   const int64_t interval = turn_.duration(brain_.longest_think_interval, turn_.trial_activity(nullptr), 0);
-  if (turn_.fault == 0 && mind_.next_decision - turn_.now > interval)
-    mind_.next_decision = turn_.now + place_in_interval(turn_.serial(), interval);
+  if (turn_.fault == 0 && channel_->next_decision - turn_.now > interval)
+    channel_->next_decision = turn_.now + place_in_interval(turn_.serial(), interval);
 }
 
 // If the `cancel` hooks of the loser have replaced values that the decision rested on, it is made again.
@@ -84,23 +94,23 @@ Stage Lifecycle::adopt() {
         find_writes_under_decision(winner_ != nullptr ? &brain_.options[winner_->option] : nullptr);
     if (catch_up(pending) || pending.needs_copy) return Stage::Decide;
   }
-  mind_.must_decide = false;
+  channel_->must_decide = false;
   if (winner_ == nullptr || perform_at_once(*winner_)) return Stage::Done;
 
   const abi::Option& option = brain_.options[winner_->option];
-  mind_.records.push(*option.record, winner_->record, turn_.blocks());
-  mind_.option = MaybeIndex(winner_->option);
-  mind_.held = winner_->fresh;
-  mind_.held_since = turn_.now;
+  push_record(branch_->records, option, winner_->record, turn_.blocks());
+  channel_->option = MaybeIndex(winner_->option);
+  renew_hold(*winner_);
   has_changed_ = true;
   log_choice(turn_, option, *winner_);
 
   adopt_plan(*winner_);
   if (option.kind == abi::OptionKind::Work) {
     const abi::Action& offer = brain_.actions[winner_->offer.action];
-    mind_.object = winner_->offer.object;
-    mind_.offer = MaybeIndex(winner_->offer.action);
-    ask(turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, mind_.object))));
+    channel_->object = winner_->offer.object;
+    channel_->offer = MaybeIndex(winner_->offer.action);
+    ask(turn_.slot_of_offer(*offer.offer,
+                            turn_.trial_activity(offer_record(turn_, offer, channel_->object))));
   }
   if (option.claims != nullptr) ask(turn_.claims_of(option, turn_.running_activity()));
   return turn_.fault != 0 ? Stage::Adopt : advance_option();
@@ -114,13 +124,13 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
       turn_.state.probe != nullptr || is_logged(turn_)) {
     return false;
   }
-  const abi::Step& step = option.steps[0];
-  const abi::Action& action = brain_.actions[step.action];
+  const abi::Node& call = option.block.nodes[0];
+  const abi::Action& action = brain_.actions[call.subject];
   const abi::Frame frame = turn_.worker.frame;
   abi::Activity activity = turn_.trial_activity(winner.record);
   if (option.passes_bindings == 0) {
     void* arguments = turn_.new_record(*action.record);
-    turn_.run(step.arguments, activity, arguments);
+    turn_.run(call.code, activity, arguments);
     activity.record = arguments;
   }
   const bool is_certain =
@@ -133,8 +143,8 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   turn_.hook(action.reached, activity);
   turn_.hook(action.finish, activity);
   turn_.hook(action.effects, activity);
-  mind_.last_action = MaybeIndex(step.action);
-  mind_.must_decide = true;
+  mind_.last_action = MaybeIndex(call.subject);
+  channel_->must_decide = true;
   if (is_recoverable(turn_.fault)) turn_.count_fault(true, winner.option, winner.record);
   return true;
 }
@@ -142,28 +152,28 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
 void Lifecycle::adopt_plan(const Candidate& winner) {
   const std::span<const PlanStep> steps = winner.plan;
   if (steps.empty()) return;
-  mind_.may_be_cheaper = !winner.is_cheapest;
-  mind_.plan.reserve(static_cast<uint32_t>(steps.size()), turn_.blocks());
+  branch_->may_be_cheaper = !winner.is_cheapest;
+  branch_->plan.reserve(static_cast<uint32_t>(steps.size()), turn_.blocks());
   for (const PlanStep& step : steps) {
     const uint32_t record =
-        mind_.records.push(*brain_.actions[step.action].record, step.bindings, turn_.blocks());
-    mind_.plan.push({step.action, record, step.cost});
+        branch_->records.push(*brain_.actions[step.action].record, step.bindings, turn_.blocks());
+    branch_->plan.push({step.action, record, step.cost});
   }
   log_plan(turn_, steps);
 }
 
 Stage Lifecycle::advance_option() {
   at_.after_ending = Stage::Done;
-  if (!mind_.option || mind_.request != Request::None) return Stage::Done;
+  if (at_.pass == Pass::Decide || !channel_->option || branch_->request != Request::None) return Stage::Done;
   if (at_.only_claims && !next_action_has_claims()) return Stage::Done;
   const abi::Option& option = turn_.running_option();
-  if (!mind_.has_begun) {
+  if (!channel_->has_begun) {
     if (option.start != nullptr) {
       if (must_wait(option.reads, abi::ClauseKind::Start)) return Stage::AdvanceOption;
       if (!when_still_holds()) return turn_.fault != 0 ? Stage::AdvanceOption : abandon_option();
     }
-    mind_.has_begun = true;
-    mind_.began = turn_.now;
+    channel_->has_begun = true;
+    channel_->began = turn_.now;
     if (option.start != nullptr) {
       const abi::Outcome outcome = run_hook(option.start, turn_.running_activity());
       if (turn_.fault != 0) return Stage::AdvanceOption;
@@ -172,30 +182,34 @@ Stage Lifecycle::advance_option() {
   }
   if (option.kind == abi::OptionKind::Goal) return advance_goal();
   const bool travels_by_tick =
-      option.kind == abi::OptionKind::Work && !mind_.has_arrived && option.steps.size == 0;
+      option.kind == abi::OptionKind::Work && !channel_->has_arrived && option.block.empty();
   return travels_by_tick ? work_until() : enter_level(0);
 }
 
 bool Lifecycle::next_action_has_claims() const {
-  const bool has_next = mind_.tasks.empty() && (!mind_.plan.empty() || is_running(abi::OptionKind::Choice));
-  if (!has_next) return false;
+  const Branch& root = channel_->root;
+  const bool is_new_choice =
+      is_running(abi::OptionKind::Choice) && root.cursor.state == CursorState::Starting;
+  const abi::Node* call = is_new_choice ? turn_.running_option().block.opening_call() : nullptr;
+  if (!root.tasks.empty() || (root.plan.empty() && call == nullptr)) return false;
   const abi::Action& next =
-      brain_.actions[mind_.plan.empty() ? turn_.running_option().steps[mind_.step].action
-                                        : mind_.plan[mind_.step].action];
+      brain_.actions[call != nullptr ? call->subject : root.plan[root.plan_step].action];
   return next.claims != nullptr || first_step_claims(brain_, next);
 }
 
 // A goal outlives its plans: only `wants`, its hooks and a decision end it.
 Stage Lifecycle::advance_goal() {
-  if (mind_.plan.empty()) return option_tick();
-  if (mind_.tasks.empty()) {
-    const PlannedStep& due = mind_.plan[mind_.step];
+  if (branch_->plan.empty()) return option_tick();
+  if (branch_->tasks.empty()) {
+    const PlannedStep& due = branch_->plan[branch_->plan_step];
     const abi::Action& action = brain_.actions[due.action];
     if (must_wait(action.reads, abi::ClauseKind::Entry)) return Stage::AdvanceOption;
-    const bool is_blocked = awaited_ != Awaiting::Nothing && !has_decided_ && next_plan_step_is_blocked();
+    const bool may_have_changed =
+        awaited_ != Awaiting::Nothing || (at_.pass == Pass::Advance && turn_.worker.turn_effects != 0);
+    const bool is_blocked = may_have_changed && !has_decided_ && next_plan_step_is_blocked();
     if (turn_.fault != 0) return Stage::AdvanceOption;
     if (is_blocked) return lose_tasks("its next step cannot start");
-    push_task(due.action, turn_.new_record(*action.record, mind_.records.at(due.record)));
+    push_task(due.action, turn_.new_record(*action.record, branch_->records.at(due.record)));
   }
   return enter_level(0);
 }
@@ -213,15 +227,16 @@ Stage Lifecycle::work_until() {
 }
 
 Stage Lifecycle::arrive() {
-  mind_.has_arrived = true;
-  at_.level = 0;
-  return cancel_from(0, "the worker has arrived", Stage::BeginStep);
+  channel_->has_arrived = true;
+  go_to({&channel_->root, 0});
+  branch_->cursor.state = CursorState::Finished;
+  return cancel_from(0, "the worker has arrived", Stage::AdvanceBlock);
 }
 
 // Runs the `tick` of a goal, or of a work whose worker has not arrived yet.
 Stage Lifecycle::option_tick() {
   const abi::Option& option = turn_.running_option();
-  if (option.tick == nullptr || mind_.has_arrived || at_.only_claims) return Stage::Done;
+  if (option.tick == nullptr || channel_->has_arrived || at_.only_claims) return Stage::Done;
   if (must_wait(option.reads, abi::ClauseKind::Tick)) return Stage::OptionTick;
   const abi::Outcome outcome = run_hook(option.tick, turn_.running_activity());
   if (turn_.fault != 0) return Stage::OptionTick;
@@ -230,15 +245,12 @@ Stage Lifecycle::option_tick() {
   return outcome == abi::Outcome::Done ? arrive() : lose_tasks("its hook says so", Ending::Failed);
 }
 
-Stage Lifecycle::option_step_finished() {
-  const abi::Option& option = turn_.running_option();
-  if (option.kind == abi::OptionKind::Goal) {
-    if (++mind_.step == mind_.plan.size()) drop_plan(mind_, brain_, turn_.blocks());
-    return option_tick();
+Stage Lifecycle::end_plan_step() {
+  if (++branch_->plan_step == branch_->plan.size()) {
+    drop_plan(*branch_, brain_, turn_.blocks());
+    channel_->must_decide = true;
   }
-  if (!mind_.has_arrived && ++mind_.step != option.steps.size) return option_tick();
-  const bool has_travelled = option.kind == abi::OptionKind::Work && !mind_.has_arrived;
-  return has_travelled ? arrive() : end_option(Ending::Succeeded, nullptr);
+  return option_tick();
 }
 
 }  // namespace gai::runtime

@@ -5,25 +5,25 @@
 namespace gai::runtime {
 namespace {
 
-bool has_field_with(const abi::Type& type, const void* record, abi::Ref cell) {
-  return std::ranges::any_of(type.fields, [&](const abi::Field& field) {
-    return cell_in(*field.type, offset_by(record, field.offset)) == cell;
-  });
+// Whether the record of the action or the option, or a local of its `do`, holds the cell.
+template <typename Declared>
+bool binds(const Declared& declared, const Records& records, uint32_t place, abi::Ref cell) {
+  const abi::Type* locals = declared.block.locals;
+  return has_field_with(*declared.record, records.at(place), cell) ||
+         (locals != nullptr &&
+          has_field_with(*locals, records.at(place + Records::words_in(*declared.record)), cell));
 }
 
-// Whether `test` holds for the record of the running option or of one of its actions.
-template <typename Test>
-bool any_record(const Mind& mind, const abi::Brain& brain, const Test& test) {
-  return (mind.option && test(*brain.options[*mind.option].record, mind.records.at(0))) ||
-         std::ranges::any_of(mind.tasks, [&](const Task& task) {
-           return test(*brain.actions[task.action].record, mind.records.at(task.record));
+bool is_bound(Mind& mind, const abi::Brain& brain, abi::Ref cell) {
+  bool is_found = false;
+  for_each_channel(mind, brain, [&](const Channel& channel) {
+    is_found |= channel.option && binds(brain.options[*channel.option], channel.root.records, 0, cell);
+  });
+  return is_found || any_branch(mind, brain, [&](const Branch& branch) {
+           return std::ranges::any_of(branch.tasks, [&](const Task& task) {
+             return binds(brain.actions[task.action], branch.records, task.record, cell);
+           });
          });
-}
-
-bool is_bound(const Mind& mind, const abi::Brain& brain, abi::Ref cell) {
-  return any_record(mind, brain, [&](const abi::Type& type, const void* record) {
-    return has_field_with(type, record, cell);
-  });
 }
 
 class WriteFinder {
@@ -124,8 +124,10 @@ void show_own_writes(Turn& turn) {
     apply(effect.index, *effect.write, effect.payload);
 }
 
-bool may_despawn_early(const Mind& mind, const abi::Brain& brain, abi::Ref self, abi::Ref cell) {
-  return cell != self && cell != mind.object && !is_bound(mind, brain, cell);
+bool may_despawn_early(Mind& mind, const abi::Brain& brain, abi::Ref self, abi::Ref cell) {
+  bool is_object = false;
+  for_each_channel(mind, brain, [&](const Channel& channel) { is_object |= channel.object == cell; });
+  return cell != self && !is_object && !is_bound(mind, brain, cell);
 }
 
 }  // namespace gai::runtime

@@ -13,7 +13,7 @@ struct PendingWrites {
   bool needs_copy = false;                // if nothing has to, whether it must run on a copy of the row
 };
 
-// `reads` is the table of the clause's action, option or step.
+// `reads` is the table of the clause's action, option or node.
 PendingWrites find_pending_writes(const Turn& turn, abi::Array<abi::Read> reads, abi::ClauseKind clause);
 
 // Makes `Turn::row` a copy of the cell's row, with all the turn's writes to it applied.
@@ -23,6 +23,6 @@ inline constexpr int32_t kSpareRowSpacing = 16;
 
 // Whether a despawn that this brain asked for can land before its turn goes on. The cells that its running
 // option and actions refer to stay until the iteration ends, so that those can run to their end.
-bool may_despawn_early(const Mind& mind, const abi::Brain& brain, abi::Ref self, abi::Ref cell);
+bool may_despawn_early(Mind& mind, const abi::Brain& brain, abi::Ref self, abi::Ref cell);
 
 }  // namespace gai::runtime

@@ -255,14 +255,14 @@ Ruling find_plan(Turn& turn, Candidate& candidate, const abi::Activity& activity
   return PlanFinder(turn, candidate, activity, is_dry_run).run();
 }
 
-bool is_running(const Turn& turn, const GoalSearch& search) {
-  return turn.mind.option == MaybeIndex(search.option) &&
-         equal(*turn.running_option().record, turn.mind.records.at(0), search.records.at(0));
+bool is_running(const Channel& channel, const abi::Brain& brain, const GoalSearch& search) {
+  return channel.option == MaybeIndex(search.option) &&
+         equal(*brain.options[search.option].record, channel.option_record(), search.records.at(0));
 }
 
-bool is_thinking(const Turn& turn) {
-  return turn.mind.plan.empty() && std::ranges::any_of(turn.mind.searches, [&](const GoalSearch& search) {
-           return search.is_pending() && is_running(turn, search);
+bool is_thinking(const Mind& mind, const abi::Brain& brain, const Channel& channel) {
+  return channel.root.plan.empty() && std::ranges::any_of(mind.searches, [&](const GoalSearch& search) {
+           return search.is_pending() && is_running(channel, brain, search);
          });
 }
 

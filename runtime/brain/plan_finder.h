@@ -12,9 +12,9 @@ namespace gai::runtime {
 Ruling find_plan(Turn& turn, Candidate& candidate, const abi::Activity& activity, bool is_dry_run);
 
 // Whether the search is for the combination that runs.
-bool is_running(const Turn& turn, const GoalSearch& search);
+bool is_running(const Channel& channel, const abi::Brain& brain, const GoalSearch& search);
 // The running goal has no plan, and waits for the queue.
-bool is_thinking(const Turn& turn);
+bool is_thinking(const Mind& mind, const abi::Brain& brain, const Channel& channel);
 
 // For the queue.
 void keep_plan(Turn& turn, GoalSearch& search, const PlanOutcome& outcome);

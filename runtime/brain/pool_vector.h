@@ -94,6 +94,12 @@ class Records {
 
   // Appends a deep copy of a value that lies elsewhere.
   uint32_t push(const abi::Type& type, const void* value, std::pmr::memory_resource& blocks);
+  // Makes room for so many more words.
+  void reserve(uint32_t words, std::pmr::memory_resource& blocks) { words_.reserve(words, blocks); }
+  // Appends a zero, within the room that was reserved.
+  void push_zero(const abi::Type& type) {
+    for (uint32_t word = 0; word < words_in(type); ++word) words_.push(0);
+  }
   // Removes the last value.
   void pop(const abi::Type& type, uint32_t place, std::pmr::memory_resource& blocks);
   // Removes any value. Those after it move down, so their places change.

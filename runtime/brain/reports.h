@@ -15,6 +15,7 @@ struct ActionEvent {
   abi::Ref cell;
   uint64_t token;
   int32_t iteration;
+  const void* bindings = nullptr;  // of a start, as `action->bindings` says
 };
 
 enum class LogChannel : uint32_t { Brain = 1, Planner = 2 };

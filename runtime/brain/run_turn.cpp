@@ -10,11 +10,6 @@ void set_fault(Turn& turn, abi::Problem problem) {
   turn.fault = abi::fault_at(turn.state.module.cell_types[turn.worker.cell_type].site, problem);
 }
 
-void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
-  turn.worker.report(turn.self(), fault);
-  if (brains_of(turn.state).logs(LogChannel::Brain)) guarded([&] { write_fault_line(turn, verb, fault); });
-}
-
 // Gives whether anything has changed that others will see.
 [[gnu::noinline]] bool conclude_turn(Turn& turn, const Continuation& at, MaybeIndex last_action,
                                      bool has_changed) {
@@ -32,9 +27,9 @@ void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
 
   turn.worker.log.truncate(turn.worker.turn_start);
   turn.worker.undo.restore();
-  drop_option(turn.mind, turn.brain, turn.blocks());
+  drop_options(turn.mind, turn.brain, turn.blocks());
   turn.mind.last_action = last_action;
-  turn.mind.previous = {};
+  turn.channel->previous = {};
   report_fault(turn, "stops at a fault", turn.fault);
   return true;
 }
@@ -65,6 +60,7 @@ bool resume_turn(Worker& worker, const SuspendedTurn& suspended) noexcept {
   if (!cells.is_alive(suspended.cell)) return false;
   Turn turn(worker, cells.slot(suspended.cell).cell_type, cells.slot(suspended.cell).row);
   worker.frame.draws = suspended.draws;
+  turn.select_channel(suspended.at.channel);
   Continuation at = suspended.at;
   return run_turn(turn, at);
 }

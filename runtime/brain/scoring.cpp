@@ -38,11 +38,11 @@ void Decision::score(uint32_t index, bool picks_highest) {
 [[gnu::always_inline]] inline bool Decision::run_scoring(uint32_t index, abi::Routine scoring,
                                                          bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
-  const bool is_running = mind_.option == MaybeIndex(index);
+  const bool is_running = channel_.option == MaybeIndex(index);
   OptionSink sink{{}, this, index, picks_highest && option.kind == abi::OptionKind::Choice};
   sink.propose = on_proposal;
   sink.record = turn_.new_record(*option.record);
-  if (is_running) sink.running = option.record->size != 0 ? mind_.records.at(0) : sink.record;
+  if (is_running) sink.running = option.record->size != 0 ? channel_.option_record() : sink.record;
   sink.penalty = is_running ? 0 : turn_.penalty_of(index);
   sink.is_unopposed = scoring == option.score_best && option.score == nullptr;
   if ((option.is_rated | option.group_varies) != 0) {
@@ -102,7 +102,7 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
     return candidates_.pop_back();
   }
 
-  const bool lacks_plan = option.kind == abi::OptionKind::Goal && mind_.plan.empty();
+  const bool lacks_plan = option.kind == abi::OptionKind::Goal && channel_.root.plan.empty();
   candidate.is_viable |= is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
   if (sink.keeps_only_best) sink.bar = std::max(sink.bar, candidate.score);
   if (observer_ != nullptr) return;
@@ -124,11 +124,11 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
 
 [[gnu::noinline]] Momentum Decision::add_momentum(Candidate& running, const abi::ScoreSink& sink) {
   const int64_t hold = sink.hold > 0 ? turn_.brain_scratch.microseconds(sink.hold) : 0;
-  const float held = decayed(mind_.held, turn_.now - mind_.held_since, hold);
+  const float held = decayed(channel_.held, turn_.now - channel_.held_since, hold);
   const float base = std::max(running.fresh, held);
   const float inertia = base > 0 ? sink.inertia : 0;
   running.is_running = true;
-  running.record = mind_.records.at(0);
+  running.record = channel_.option_record();
   running.renews_held = running.fresh >= held;
   running.score = base + inertia;
   return {held, inertia};
@@ -182,14 +182,14 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
 
 // A running work keeps to its job, and has that job's score.
 Ruling Decision::rate_running_job(Candidate& work) {
-  if (!turn_.state.cells.is_alive(mind_.object)) return {};
+  if (!turn_.state.cells.is_alive(channel_.object)) return {};
   OfferSearch search(turn_, work.option, turn_.running_activity());
-  if (search.rate(*mind_.offer, mind_.object) == OfferVerdict::WorkWhenFalse) {
+  if (search.rate(*channel_.offer, channel_.object) == OfferVerdict::WorkWhenFalse) {
     const JobRating& rating = search.ratings().front();
     const abi::Phrase& condition = rating.declared->conditions[rating.result.failed - 1];
     return {.verdict = Verdict::WhenFalse, .obstacle = {.condition = {condition.text, condition.site}}};
   }
-  work.offer = {mind_.object, *mind_.offer, 0, search.score()};
+  work.offer = {channel_.object, *channel_.offer, 0, search.score()};
   work.fresh = search.score() > 0 ? work.fresh * search.score() : 0;
   return {};
 }
@@ -208,11 +208,13 @@ Ruling Decision::find_best_job(Candidate& work, float penalty) {
 
 Ruling Decision::check_first_action(const Candidate& candidate) {
   const abi::Option& choice = turn_.brain.options[candidate.option];
-  const abi::Action& first = turn_.brain.actions[choice.steps[0].action];
+  const abi::Node* call = choice.block.opening_call();
+  if (call == nullptr) return {};
+  const abi::Action& first = turn_.brain.actions[call->subject];
   const abi::Frame frame = turn_.worker.frame;
   const abi::Activity of_choice = turn_.trial_activity(candidate.record);
   const abi::Activity activity = with_record(of_choice, turn_.new_record(*first.record));
-  turn_.run(choice.steps[0].arguments, of_choice, activity.record);
+  turn_.run(call->code, of_choice, activity.record);
   Blocker blocker = turn_.choose_variant(first, activity);
   if (choice.is_guarded == 0) turn_.worker.frame = frame;  // its random numbers are drawn when it starts
   if (blocker == Blocker::None && checks_fully_ && first_step_claims(turn_.brain, first))
@@ -223,10 +225,11 @@ Ruling Decision::check_first_action(const Candidate& candidate) {
 // Runs on the winning choice the checks that scoring skipped. If it fails, its rivals need them too.
 bool Decision::passes_deferred_checks(const Candidate& winner) {
   const abi::Option& option = turn_.brain.options[winner.option];
-  const abi::Step& step = option.steps[0];
-  const bool has_claims_within = first_step_claims(turn_.brain, turn_.brain.actions[step.action]);
+  const abi::Node* call = option.block.opening_call();
+  if (call == nullptr) return true;
+  const bool has_claims_within = first_step_claims(turn_.brain, turn_.brain.actions[call->subject]);
   const bool has_new_arguments =
-      option.is_guarded == 0 && option.passes_bindings == 0 && step.arguments != nullptr;
+      option.is_guarded == 0 && option.passes_bindings == 0 && call->code != nullptr;
   if (!has_claims_within && !has_new_arguments) return true;
 
   const DryRun dry_run(turn_);

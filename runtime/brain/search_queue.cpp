@@ -78,7 +78,8 @@ void SearchQueue::vacate(uint32_t index) {
 
 void SearchQueue::settle_for_best(uint32_t lane, GoalSearch& search) {
   search.status = SearchStatus::Planned;
-  brains_of(state_).find(running(lane).cell)->must_decide = true;
+  Mind& mind = *brains_of(state_).find(running(lane).cell);
+  wake(mind, mind.channel_of_option(brains_of(state_).brain_of(running(lane).cell), search.option));
   vacate(lane);
 }
 
@@ -114,7 +115,7 @@ void SearchQueue::answer(Turn& turn, uint32_t lane, GoalSearch& search, const Pl
   if (outcome.fault != 0) turn.worker.report(turn.self(), outcome.fault);
   if (brains_of(state_).logs(LogChannel::Planner)) write_answer_line(turn, search, outcome);
   record_answer(turn, search, outcome);
-  turn.mind.must_decide = true;
+  wake(turn.mind, *turn.channel);
   vacate(lane);
 }
 
@@ -133,9 +134,11 @@ PlanningWork SearchQueue::grant(Turn& turn, uint32_t index, GoalSearch& search, 
   Lane& lane = *lanes_[index];
   RunningSearch& job = lane.search;
   const abi::Option& goal = turn.brain.options[search.option];
-  GoalRequest request(
-      turn, goal,
-      is_running(turn, search) ? turn.running_activity() : turn.trial_activity(search.records.at(0)));
+  turn.select_channel(goal.channel);
+  GoalRequest request(turn, goal,
+                      is_running(*turn.channel, turn.brain, search)
+                          ? turn.running_activity()
+                          : turn.trial_activity(search.records.at(0)));
   if (search.status == SearchStatus::Queued) {
     search.status = SearchStatus::Running;
     PlanOutcome outcome{.status = PlanStatus::LimitReached};

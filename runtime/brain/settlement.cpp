@@ -41,11 +41,15 @@ void Brains::land() {
 // Shows others what the mind does now, and frees the claims that it has given up. Claims are given up before
 // any is granted, so a slot that is freed in an iteration serves those who ask in it. Gives whether the mind
 // has a request.
-bool Brains::publish(Mind& mind) noexcept {
-  mind.shown_option = mind.option;
-  mind.shown_action = mind.action();
-  release_claims(mind);
-  return mind.request == Request::Pending || mind.owes_cancel || mind.call == HostedCall::Wanted;
+bool Brains::publish(Mind& mind, const abi::Brain& brain) noexcept {
+  guarded([&] { show_progress(mind, brain, blocks_); });
+  bool has_request = false;
+  for_each_branch(mind, brain, [&](Branch& branch) {
+    if (!branch.holds.empty()) release_claims(mind, brain, branch);
+    has_request |=
+        branch.request == Request::Pending || branch.owes_cancel || branch.call == HostedCall::Wanted;
+  });
+  return has_request;
 }
 
 void Brains::publish_marked() noexcept {
@@ -57,7 +61,7 @@ void Brains::publish_marked() noexcept {
       const uint8_t marks = type.marks[row];
       if (marks < kHasChanged) continue;
       has_paused_ |= (marks & kIsPaused) != 0;
-      if ((marks & kHasChanged) != 0 && publish(mind_at(type, row)))
+      if ((marks & kHasChanged) != 0 && publish(mind_at(type, row), *type.brain))
         requesters_.push_back({serials[row], cell_at(type, row), (marks & kOverBudget) == 0});
     }
   }
@@ -67,7 +71,8 @@ void Brains::publish_marked() noexcept {
 void Brains::publish_resumed(const SuspendedTurn& turn) noexcept {
   Mind* mind = find(turn.cell);
   GAI_ASSERT(requesters_.size() < requesters_.capacity());
-  if (mind != nullptr && publish(*mind)) requesters_.push_back({turn.serial, turn.cell, turn.at.may_decide});
+  if (mind != nullptr && publish(*mind, brain_of(turn.cell)))
+    requesters_.push_back({turn.serial, turn.cell, turn.at.may_decide});
 }
 
 // Gives whether any turn has run.
@@ -110,7 +115,7 @@ void Brains::land_population_changes() {
     const auto turn =
         std::ranges::lower_bound(suspended_, effect.writer_serial(), {}, &SuspendedTurn::serial);
     if (turn == suspended_.end() || turn->cell != effect.writer || !awaits_population(*turn)) return false;
-    const Mind* mind = find(turn->cell);
+    Mind* mind = find(turn->cell);
     return effect.kind == Effect::Kind::Spawn ||
            (mind != nullptr && may_despawn_early(*mind, brain_of(turn->cell), turn->cell, effect.target));
   });
@@ -180,48 +185,80 @@ bool Brains::settle_claims() {
   sort_requesters();
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
-    if (mind == nullptr || mind->request != Request::Pending || grant_claims(*mind, requester.cell)) continue;
+    if (mind == nullptr || grant_claims(*mind, requester.cell)) continue;
     if (!scratch.settles_claims) show_landed_world();
     scratch.settles_claims = true;
     resume_alone({requester.serial,
                   requester.cell,
                   {.may_decide = requester.may_decide, .only_claims = true},
                   kFirstDrawOfLoser});
-    publish(*mind);
-    if (mind->request == Request::Pending) grant_claims(*mind, requester.cell);
+    publish(*mind, brain_of(requester.cell));
+    grant_claims(*mind, requester.cell);
   }
   scratch.exhausted_areas.clear();
   return std::exchange(scratch.settles_claims, false);
 }
 
-void Brains::release_claims(Mind& mind) noexcept {
-  for (const Hold& hold : mind.holds) {
+void Brains::release_claims(Mind& mind, const abi::Brain& brain, Branch& branch) noexcept {
+  for (const Hold& hold : branch.holds) {
     if (hold.state != HoldState::Released) continue;
     claims_.remove(hold);
+    const bool may_be_shared =
+        hold.amount != 0 && (brain.channels.size > 1 || mind.main.root.made_children != 0);
+    if (may_be_shared && pass_on_claim(mind, brain, hold)) continue;
     if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, 0);
   }
-  mind.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
+  branch.holds.erase_if([](const Hold& hold) { return hold.state == HoldState::Released; });
 }
 
-// Grants all the claims that the mind asks for, or none. Gives false if another cell holds one of them.
-bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
-  const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
-  const bool is_taken = std::ranges::any_of(mind.holds, [&](const Hold& hold) {
-    return is_asked(hold) &&
-           claims_.amount(hold.key) + amount_in(mind.holds, hold.key, is_asked) > hold.slots;
+// Makes a Hold that has shared the claim count in place of the one that is released, if there is one.
+bool Brains::pass_on_claim(Mind& mind, const abi::Brain& brain, const Hold& released) noexcept {
+  Hold* heir = nullptr;
+  for_each_hold(mind, brain, [&](Hold& hold) {
+    if (heir == nullptr && hold.is_shared && hold.state == HoldState::Held && hold.key == released.key)
+      heir = &hold;
   });
-  if (is_taken || guarded([&] { claims_.reserve(mind.holds.size()); }) != abi::Problem::None) {
-    mind.holds.erase_if(is_asked);
-    mind.request = Request::Refused;
+  if (heir == nullptr || held_amount(mind, brain, released.key) != 0) return false;
+  claims_.remove(*heir);
+  heir->is_shared = false;
+  heir->amount = 1;
+  claims_.add(*heir);
+  return true;
+}
+
+// Answers the request of each Branch that has one. Gives false if another cell holds what one of them asks
+// for.
+bool Brains::grant_claims(Mind& mind, abi::Ref cell) noexcept {
+  bool has_all = true;
+  for_each_branch(mind, brain_of(cell), [&](Branch& branch) {
+    if (branch.request == Request::Pending) has_all &= grant_request(mind, branch, cell);
+  });
+  return has_all;
+}
+
+// Grants all the claims that the Branch asks for, or none.
+bool Brains::grant_request(Mind& mind, Branch& branch, abi::Ref cell) noexcept {
+  const auto is_asked = [](const Hold& hold) { return hold.state == HoldState::Asked; };
+  const abi::Brain& brain = brain_of(cell);
+  for (Hold& hold : branch.holds) {
+    if (is_asked(hold)) share_if_held(mind, brain, hold);
+  }
+  const bool is_taken = std::ranges::any_of(branch.holds, [&](const Hold& hold) {
+    return is_asked(hold) && !hold.is_shared &&
+           claims_.amount(hold.key) + amount_in(branch.holds, hold.key, is_asked) > hold.slots;
+  });
+  if (is_taken || guarded([&] { claims_.reserve(branch.holds.size()); }) != abi::Problem::None) {
+    branch.holds.erase_if(is_asked);
+    branch.request = Request::Refused;
     return !is_taken;
   }
-  for (Hold& hold : mind.holds) {
+  for (Hold& hold : branch.holds) {
     if (!is_asked(hold)) continue;
     claims_.add(hold);
     if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, cell);
     hold.state = HoldState::Held;
   }
-  mind.request = Request::None;
+  branch.request = Request::None;
   return true;
 }
 
@@ -232,8 +269,8 @@ void Brains::conclude() noexcept {
     for (const SuspendedTurn& turn : turns) {
       Mind* mind = find(turn.cell);
       if (mind == nullptr) continue;
-      drop_option(*mind, brain_of(turn.cell), blocks_);
-      publish(*mind);
+      drop_options(*mind, brain_of(turn.cell), blocks_);
+      publish(*mind, brain_of(turn.cell));
       host_.settle(*mind, brain_of(turn.cell), turn.cell);
     }
     turns.clear();
@@ -249,7 +286,7 @@ void Brains::conclude() noexcept {
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
     if (mind == nullptr) continue;
-    if (mind->request == Request::Pending) grant_claims(*mind, requester.cell);
+    grant_claims(*mind, requester.cell);
     host_.settle(*mind, brain_of(requester.cell), requester.cell);
   }
 

@@ -27,60 +27,43 @@ const char* why_step_cannot_start(Blocker blocker) {
 }  // namespace
 
 void Lifecycle::push_task(uint32_t action, const void* record) {
-  mind_.tasks.reserve(1, turn_.blocks());
-  const uint32_t place = mind_.records.push(*brain_.actions[action].record, record, turn_.blocks());
-  mind_.tasks.push({.action = action, .record = place});
+  branch_->tasks.reserve(1, turn_.blocks());
+  const uint32_t place = push_record(branch_->records, brain_.actions[action], record, turn_.blocks());
+  branch_->tasks.push({.action = action, .record = place});
   has_changed_ = true;
 }
 
 // A change of level goes through the loop in `run`, so deep sequences take no more stack than flat ones.
 Stage Lifecycle::enter_level(uint32_t level) {
   at_.level = level;
-  return level < mind_.tasks.size() ? Stage::AdvanceTask : Stage::BeginStep;
+  return level < branch_->tasks.size() ? Stage::AdvanceTask : Stage::AdvanceBlock;
 }
 
-// Begins the next step of the enclosing task, or of the option. For a work that has arrived, that is its
-// offer.
-Stage Lifecycle::begin_step() {
-  GAI_ASSERT(at_.level == mind_.tasks.size());
-  const bool is_of_option = at_.level == 0;
-  if (is_of_option && mind_.has_arrived) {
-    const abi::Action& offer = brain_.actions[*mind_.offer];
-    if (must_wait(offer.reads, abi::ClauseKind::Entry)) return Stage::BeginStep;
-    return begin_action(*mind_.offer,
-                        with_record(turn_.running_activity(), offer_record(turn_, offer, mind_.object)));
-  }
-  const abi::Step& step = is_of_option ? turn_.running_option().steps[mind_.step]
-                                       : action_at(at_.level - 1).steps[mind_.tasks[at_.level - 1].step];
-  const abi::Action& action = brain_.actions[step.action];
-  if (must_wait(step.reads, abi::ClauseKind::Entry) || must_wait(action.reads, abi::ClauseKind::Entry))
-    return Stage::BeginStep;
-  if (is_of_option && mind_.step == 0 && step.arguments != nullptr && !when_still_holds())
-    return turn_.fault != 0 ? Stage::BeginStep : abandon_option();
-  const abi::Activity owner = is_of_option ? turn_.running_activity() : activity_at(at_.level - 1);
-  void* record = turn_.new_record(*action.record);
-  turn_.run(step.arguments, owner, record);
-  return begin_action(step.action, with_record(owner, record));
+// The offer is the one step of a work that has arrived.
+Stage Lifecycle::begin_offer() {
+  const abi::Action& offer = brain_.actions[*channel_->offer];
+  if (must_wait(offer.reads, abi::ClauseKind::Entry)) return Stage::AdvanceBlock;
+  return begin_action(*channel_->offer,
+                      with_record(turn_.running_activity(), offer_record(turn_, offer, channel_->object)));
 }
 
 // `activity` has a record with the action's parameters.
 Stage Lifecycle::begin_action(uint32_t action, const abi::Activity& activity) {
   const Blocker blocker = turn_.choose_variant(brain_.actions[action], activity);
-  if (turn_.fault != 0) return Stage::BeginStep;
+  if (turn_.fault != 0) return Stage::AdvanceBlock;
   push_task(action, activity.record);
-  return blocker == Blocker::None
-             ? advance_task()
-             : fail(at_.level, why_step_cannot_start(blocker), blocker == Blocker::Claim);
+  return blocker == Blocker::None ? advance_task()
+                                  : fail(why_step_cannot_start(blocker), blocker == Blocker::Claim);
 }
 
 Stage Lifecycle::advance_task() {
   switch (task().phase) {
     case TaskPhase::Due:
       task().phase = TaskPhase::Claiming;
-      if (action().claims != nullptr) ask(turn_.claims_of(action(), activity_at(at_.level)));
+      if (action().claims != nullptr) ask(turn_.claims_of(action(), activity()));
       if (at_.only_claims) ask_for_first_steps();
       if (turn_.fault != 0) return Stage::AdvanceTask;
-      return mind_.request == Request::Pending ? leave_level() : start();
+      return branch_->request == Request::Pending ? leave_level() : start();
     case TaskPhase::Claiming: return start();
     case TaskPhase::Running: return approach();
     default: return stay();
@@ -88,22 +71,22 @@ Stage Lifecycle::advance_task() {
 }
 
 Stage Lifecycle::start() {
-  GAI_ASSERT(task().phase == TaskPhase::Claiming && mind_.request == Request::None);
+  GAI_ASSERT(task().phase == TaskPhase::Claiming && branch_->request == Request::None);
   const abi::Action& declared = action();
   if (at_.only_claims) return Stage::Done;
   if (declared.start != nullptr && must_wait(declared.reads, abi::ClauseKind::Start)) return Stage::Start;
   Task& started = task();
   started.phase = TaskPhase::Running;
   started.began = turn_.now;
-  started.previous = mind_.previous;
+  started.previous = channel_->previous;
   started.is_hosted = declared.parameters != nullptr &&
                       brains_of(turn_.state).host().runs(turn_.worker.cell_type, started.action);
-  if (started.is_hosted) mind_.call = HostedCall::Wanted;
+  if (started.is_hosted) branch_->call = HostedCall::Wanted;
   mind_.last_action = MaybeIndex(started.action);
   has_changed_ = at_.has_started_action = true;
-  log_action(turn_, "starts", started, nullptr, BrainEventKind::ActionBegins);
+  log_action(turn_, "starts", *branch_, started, nullptr, BrainEventKind::ActionBegins);
   if (declared.start == nullptr) return approach();
-  const abi::Outcome outcome = run_hook(declared.start, activity_at(at_.level));
+  const abi::Outcome outcome = run_hook(declared.start, activity());
   if (turn_.fault != 0) return Stage::Start;
   return outcome == abi::Outcome::GoOn ? approach() : jump(outcome);
 }
@@ -111,14 +94,13 @@ Stage Lifecycle::start() {
 Stage Lifecycle::approach() {
   const abi::Action& declared = action();
   if (task().is_hosted) {
-    if (mind_.call == HostedCall::Failed) return fail(at_.level, "the host has failed an action");
-    return mind_.call == HostedCall::Done ? reach() : leave_level();
+    if (branch_->call == HostedCall::Failed) return fail("the host has failed an action");
+    return branch_->call == HostedCall::Done ? reach() : leave_level();
   }
-  // Where an edit has taken its `do` away, the step that is under way still runs to its end.
-  if (declared.steps.size != 0 || at_.level + 1 < mind_.tasks.size()) return enter_level(at_.level + 1);
+  if (!declared.block.empty()) return enter_level(at_.level + 1);
   if (declared.until == nullptr) return reach();
   if (must_wait(declared.reads, abi::ClauseKind::Until)) return Stage::Approach;
-  const bool is_reached = turn_.holds(declared.until, activity_at(at_.level));
+  const bool is_reached = turn_.holds(declared.until, activity());
   if (turn_.fault != 0) return Stage::Approach;
   return is_reached ? reach() : tick();
 }
@@ -133,7 +115,7 @@ Stage Lifecycle::duration() {
   const abi::Action& declared = action();
   if (declared.duration != nullptr && !task().is_hosted) {
     if (must_wait(declared.reads, abi::ClauseKind::Duration)) return Stage::Duration;
-    task().finishes += turn_.duration(declared.duration, activity_at(at_.level), 0);
+    task().finishes += turn_.duration(declared.duration, activity(), 0);
     if (turn_.fault != 0) return Stage::Duration;
   }
   return declared.duration_follows_reached != 0 ? stay() : Stage::Reached;
@@ -143,7 +125,7 @@ Stage Lifecycle::reached() {
   const abi::Action& declared = action();
   if (declared.reached != nullptr) {
     if (must_wait(declared.reads, abi::ClauseKind::Reached)) return Stage::Reached;
-    const abi::Outcome outcome = run_hook(declared.reached, activity_at(at_.level));
+    const abi::Outcome outcome = run_hook(declared.reached, activity());
     if (turn_.fault != 0) return Stage::Reached;
     if (outcome != abi::Outcome::GoOn) return jump(outcome);
   }
@@ -156,34 +138,39 @@ Stage Lifecycle::tick() {
   const abi::Action& declared = action();
   if (declared.tick == nullptr || task().is_hosted || at_.only_claims) return leave_level();
   if (must_wait(declared.reads, abi::ClauseKind::Tick)) return Stage::Tick;
-  const abi::Outcome outcome = run_hook(declared.tick, activity_at(at_.level));
+  const abi::Outcome outcome = run_hook(declared.tick, activity());
   if (turn_.fault != 0) return Stage::Tick;
   return outcome == abi::Outcome::GoOn ? leave_level() : jump(outcome);
 }
 
-// Leaves a task that is done for this iteration, and goes on to the `tick` of the task or option around it.
+// Leaves a step that is done for this iteration. What follows is the `tick` of the task or the option around
+// it, or the next branch.
 Stage Lifecycle::leave_level() {
-  if (at_.level == 0) return option_tick();
+  if (at_.level < branch_->tasks.size()) branch_->has_acted = true;
+  if (at_.level == 0) return is_in_root() ? option_tick() : Stage::NextBranch;
   --at_.level;
   return Stage::Tick;
 }
 
 // Handles a hook that has ended with `done` or `fail`.
 Stage Lifecycle::jump(abi::Outcome outcome) {
-  if (outcome == abi::Outcome::Fail) return fail(at_.level, "an action has failed");
+  if (outcome == abi::Outcome::Fail) return fail("an action has failed");
   return cancel_from(at_.level + 1, "its parent is done", Stage::Finish);
 }
 
 // Checks the `requires` of the innermost action and of the sequences around it.
 bool Lifecycle::requirements_hold() {
-  for (uint32_t level = 0; level < mind_.tasks.size(); ++level) {
-    if (!turn_.holds(action_at(level).requirement, activity_at(level))) return false;
+  for (const Branch* branch = branch_;; branch = &channel_->parent_of(*branch)) {
+    for (const Task& task : branch->tasks) {
+      if (!turn_.holds(brain_.actions[task.action].requirement, turn_.task_activity(*branch, task)))
+        return false;
+    }
+    if (branch == &channel_->root) return true;
   }
-  return true;
 }
 
 Stage Lifecycle::finish() {
-  GAI_ASSERT(task().has_started() && at_.level + 1 == mind_.tasks.size());
+  GAI_ASSERT(task().has_started() && at_.level + 1 == branch_->tasks.size());
   const abi::Action& declared = action();
   if (declared.is_contended != 0) {
     if (!std::exchange(may_finish_contended_, false)) {
@@ -192,12 +179,12 @@ Stage Lifecycle::finish() {
     }
     const bool holds = requirements_hold();
     if (turn_.fault != 0) return Stage::Finish;
-    if (!holds) return lose_tasks("the action's `requires` is false as its effects land");
+    if (!holds) return lose_step("the action's `requires` is false as its effects land");
   }
   auto outcome = abi::Outcome::GoOn;
   if (declared.finish != nullptr) {
     if (must_wait(declared.reads, abi::ClauseKind::Finish)) return Stage::Finish;
-    outcome = run_hook(declared.finish, activity_at(at_.level));
+    outcome = run_hook(declared.finish, activity());
     if (turn_.fault != 0) return Stage::Finish;
   }
   task().phase = TaskPhase::Finished;
@@ -208,23 +195,22 @@ Stage Lifecycle::effects() {
   const abi::Action& declared = action();
   if (declared.effects != nullptr) {
     if (must_wait(declared.reads, abi::ClauseKind::Effects)) return Stage::Effects;
-    run_hook(declared.effects, activity_at(at_.level));
+    run_hook(declared.effects, activity());
     if (turn_.fault != 0) return Stage::Effects;
   }
-  log_action(turn_, "finishes", task());
-  pop_task(mind_, brain_, turn_.blocks());
+  log_action(turn_, "finishes", *branch_, task());
+  pop_task(*branch_, brain_, turn_.blocks());
   has_changed_ = true;
-  if (at_.level == 0) return option_step_finished();
-  --at_.level;
-  const uint64_t steps = action().steps.size;
-  return steps != 0 && ++task().step == steps ? Stage::Reach : Stage::Tick;
+  branch_->has_acted = true;
+  if (at_.level == 0 && !branch_->plan.empty()) return end_plan_step();
+  return is_at_option() && channel_->has_arrived ? end_option(Ending::Succeeded, nullptr) : end_step();
 }
 
 // Asks for the claims of the action's first steps together with its own. If a cell that has lost a claim
 // asked for them only as each step began, it would lose again in every iteration.
 void Lifecycle::ask_for_first_steps() {
   if (!first_step_claims(brain_, action())) return;
-  const std::pmr::vector<abi::Claim> claims = predict_first_claims(turn_, action(), activity_at(at_.level));
+  const std::pmr::vector<abi::Claim> claims = predict_first_claims(turn_, action(), activity());
   if (turn_.are_free(claims)) ask(claims);
 }
 
@@ -234,12 +220,19 @@ void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
     return hold.key == wanted.key && hold.state != HoldState::Released;
   };
-  const auto missing =
-      static_cast<int32_t>(std::max<int64_t>(wanted.amount - amount_in(mind_.holds, wanted.key, covers), 0));
-  if (turn_.fault != 0 || (missing == 0 && std::ranges::any_of(mind_.holds, covers))) return;
-  mind_.holds.reserve(1, turn_.blocks());
-  mind_.holds.push({wanted.key, wanted.slots, mind_.tasks.size(), HoldState::Asked, missing});
-  mind_.request = Request::Pending;
+  int64_t held = 0;
+  bool is_held = false;
+  for (const Branch* branch = branch_;; branch = &channel_->parent_of(*branch)) {
+    held += amount_in(branch->holds, wanted.key, covers);
+    is_held |= std::ranges::any_of(branch->holds, covers);
+    if (branch == &channel_->root) break;
+  }
+  const auto missing = static_cast<int32_t>(std::max<int64_t>(wanted.amount - held, 0));
+  if (turn_.fault != 0 || (missing == 0 && is_held)) return;
+  branch_->holds.reserve(1, turn_.blocks());
+  branch_->holds.push(
+      {wanted.key, wanted.slots, branch_->tasks.size(), HoldState::Asked, missing, wanted.amount == 1});
+  branch_->request = Request::Pending;
   has_changed_ = true;
 }
 

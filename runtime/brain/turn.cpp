@@ -53,6 +53,7 @@ Turn::Turn(const Batch& batch, int32_t cell_row)
       state(worker.state),
       brain(batch.brain),
       mind(batch.mind_at(cell_row)),
+      channel(&mind.main),
       row(cell_row),
       now(state.view.time) {
   const abi::View& view = state.view;
@@ -75,8 +76,8 @@ abi::Fault Turn::contain_fault() {
 }
 
 void Turn::find_site(abi::Activity& activity) const {
-  if (!state.cells.is_alive(mind.object)) return;
-  std::ranges::copy(state.cells.position_of(mind.object), activity.site);
+  if (!state.cells.is_alive(channel->object)) return;
+  std::ranges::copy(state.cells.position_of(channel->object), activity.site);
 }
 
 int64_t Turn::duration(abi::Routine seconds, const abi::Activity& activity, int64_t otherwise) {
@@ -104,9 +105,12 @@ ClaimRequest Turn::slot_of_offer(const abi::Offer& offer, const abi::Activity& a
 
 bool Turn::is_free(const ClaimRequest& wanted) const {
   if (!state.cells.is_alive(wanted.key.cell)) return false;
-  const int64_t sum = brains_of(state).claims().amount(wanted.key) + wanted.amount;
-  const auto is_counted = [](const Hold& hold) { return hold.state != HoldState::Asked; };
-  return sum <= wanted.slots || sum - amount_in(mind.holds, wanted.key, is_counted) <= wanted.slots;
+  int64_t sum = brains_of(state).claims().amount(wanted.key) + wanted.amount;
+  if (sum <= wanted.slots) return true;
+  for_each_hold(mind, brain, [&](const Hold& hold) {
+    if (hold.key == wanted.key && hold.state != HoldState::Asked) sum -= hold.amount;
+  });
+  return sum <= wanted.slots;
 }
 
 Blocker Turn::find_claim_blocker(std::span<const abi::Claim> claims) const {

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "runtime/brain/brains.h"
+#include "runtime/brain/running_block.h"
 #include "runtime/world/guard.h"
 
 namespace gai::runtime {
@@ -61,6 +62,8 @@ class Turn {
   State& state;
   const abi::Brain& brain;
   Mind& mind;
+  Channel* channel;  // the one that is deciding or advancing, at first `main`
+  uint32_t channel_index = 0;
   int32_t row;  // the row that clauses read: the cell's own, or a copy with the turn's writes applied
   const int64_t now;
   abi::Fault fault = 0;
@@ -74,23 +77,26 @@ class Turn {
   Position position() const { return state.cells.position_at(worker.cell_type, row); }
   uint64_t serial() const { return state.cells.serials(worker.cell_type)[worker.row]; }
   std::pmr::memory_resource& blocks() const { return brains_of(state).blocks(); }
-  const abi::Option& running_option() const { return brain.options[*mind.option]; }
+  const abi::Option& running_option() const { return brain.options[*channel->option]; }
+  void select_channel(uint32_t index) {
+    channel_index = index;
+    channel = &mind.channel(brain, index);
+  }
 
   // Clauses
 
   abi::Activity running_activity() const {
-    abi::Activity activity{row,
-                           1,
-                           mind.records.at(0),
-                           mind.facts(brain),
-                           mind.has_begun ? mind.began : now,
-                           name_of(mind.previous),
-                           {}};
-    if (mind.offer) find_site(activity);
+    const int64_t began = channel->has_begun ? channel->began : now;
+    abi::Activity activity{row, 1,      channel->option_record(), facts(), began, name_of(channel->previous),
+                           {},  nullptr};
+    if (channel->offer) find_site(activity);
     return activity;
   }
-  abi::Activity task_activity(const Task& task) const {
-    return {row, 1, mind.records.at(task.record), mind.facts(brain), task.began, name_of(task.previous), {}};
+  abi::Activity task_activity(const Task& task, void* record) const {
+    return {row, 1, record, facts(), task.began, name_of(task.previous), {}, nullptr};
+  }
+  abi::Activity task_activity(const Branch& branch, const Task& task) const {
+    return task_activity(task, branch.records.at(task.record));
   }
   // The Activity for trying a combination that is not running. All its facts are false.
   [[gnu::always_inline]] abi::Activity trial_activity(void* record) {
@@ -98,7 +104,7 @@ class Turn {
       no_facts_ = worker.scratch.take_array<uint64_t>(brain.fact_words());
       std::fill_n(no_facts_, brain.fact_words(), 0);
     }
-    return {row, 0, record, no_facts_, now, 0, {}};
+    return {row, 0, record, no_facts_, now, 0, {}, nullptr};
   }
 
   void run(abi::Routine clause, const abi::Activity& activity, void* out = nullptr) {
@@ -185,6 +191,7 @@ class Turn {
   abi::Symbol name_of(MaybeIndex action) const {
     return action ? worker.literals[brain.actions[*action].literal] : 0;
   }
+  uint64_t* facts() const { return brain.facts.size != 0 ? mind.facts(brain, channel_index) : nullptr; }
   void find_site(abi::Activity& activity) const;
   bool has_gone_field(const abi::Type& type, const void* record) const;
   bool is_for(const Cooldown& cooldown, bool is_of_option, uint32_t index, const void* record) const;
@@ -195,12 +202,6 @@ class Turn {
 
 // Whether the turn can go on after this fault. It cannot after it has run into a limit or was interrupted.
 bool is_recoverable(abi::Fault fault);
-
-// The cell that a parameter or a binding refers to, plainly or as an optional; else 0.
-inline abi::Ref cell_in(const abi::Type& type, const void* value) {
-  const abi::Type& inner = type.kind == abi::Kind::Optional ? *type.element : type;
-  return inner.kind == abi::Kind::Cell ? load<abi::Ref>(value) : 0;
-}
 
 inline constexpr int64_t kOneSecond = 1'000'000;
 inline constexpr int64_t kActionRetry = kOneSecond;

@@ -6,6 +6,7 @@
 
 #include "runtime/brain/brains.h"
 #include "runtime/brain/mind_fields.h"
+#include "runtime/brain/running_block.h"
 
 namespace gai::runtime {
 namespace {
@@ -54,21 +55,51 @@ class FieldChecker {
   const State& state_;
 };
 
-void check_progress(Validator& validator, const Mind& mind) {
-  const bool is_empty =
-      mind.tasks.empty() && mind.plan.empty() && mind.holds.empty() && mind.records.end() == 0;
-  validator.require(mind.option || (is_empty && !mind.offer),
-                    "an option has ended and left something behind");
-  validator.require(mind.plan.empty() || mind.step < mind.plan.size(), "a plan has run past its end");
-  validator.require(mind.shown_option == mind.option && mind.shown_action == mind.action(),
-                    "other cells see a brain as it no longer is");
-  for (const Task& task : mind.tasks) {
-    validator.require(task.has_started() || &task == &mind.tasks.back(),
+void check_branch(Validator& validator, const Branch& branch) {
+  validator.require(branch.plan.empty() || branch.plan_step < branch.plan.size(),
+                    "a plan has run past its end");
+  for (const Task& task : branch.tasks) {
+    validator.require(task.has_started() || (&task == &branch.tasks.back() && branch.children.empty()),
                       "a step runs in an action that has not started");
   }
-  const bool is_hosted = !mind.tasks.empty() && mind.tasks.back().is_hosted;
-  validator.require(is_hosted || mind.call == HostedCall::None, "a call to the host has no action");
-  validator.require(!mind.owes_cancel, "the host has not heard of a cancel");
+  const bool is_hosted = !branch.tasks.empty() && branch.tasks.back().is_hosted;
+  validator.require(is_hosted || branch.call == HostedCall::None, "a call to the host has no action");
+  validator.require(!branch.owes_cancel, "the host has not heard of a cancel");
+}
+
+void check_cursor(Validator& validator, Channel& channel, const abi::Brain& brain, Place place) {
+  const Cursor& cursor = place.cursor();
+  const abi::Node* node =
+      cursor.is_at_node() ? &block_at(channel, brain, place).code.nodes[cursor.node] : nullptr;
+  validator.require(cursor.defers == (node != nullptr ? node->defers : 0),
+                    "a `defer` is lost or still to run");
+  validator.require(node == nullptr || abi::is_resume_point(node->kind), "a block rests between two steps");
+  if (node == nullptr) return;
+  const bool is_waiting = cursor.state == CursorState::Waiting;
+  const bool has_task = place.level < place.branch->tasks.size();
+  validator.require(has_task == (is_waiting && node->kind == abi::NodeKind::Perform),
+                    "a call has lost its task");
+  if (has_task) return;
+  validator.require(
+      place.branch->children.size() == (is_waiting && abi::is_fork(node->kind) ? node->targets.size : 0),
+      "a fork has lost its branches");
+}
+
+void check_channel(Validator& validator, Channel& channel, const abi::Brain& brain) {
+  const Branch& root = channel.root;
+  const bool is_empty = root.tasks.empty() && root.plan.empty() && root.holds.empty() &&
+                        root.children.empty() && root.records.end() == 0;
+  validator.require(channel.option || (is_empty && !channel.offer),
+                    "an option has ended and left something behind");
+  validator.require(channel.shown_option == channel.option && channel.shown_action == root.action(),
+                    "other cells see a brain as it no longer is");
+  for_each_branch(channel.root, [&](Branch& branch) {
+    check_branch(validator, branch);
+    const bool is_open = channel.option && branch.status == BranchStatus::Running;
+    for (uint32_t level = 0; is_open && validator.broken() == nullptr && level <= branch.tasks.size();
+         ++level)
+      check_cursor(validator, channel, brain, {&branch, level});
+  });
 }
 
 }  // namespace
@@ -79,12 +110,12 @@ void Brains::validate(Validator& validator) const {
   for_each([&](Mind& mind, const abi::Brain& brain, abi::Ref cell) {
     if (!state_.cells.is_alive(cell)) return;
     visit_fields(fields, mind, brain);
-    check_progress(validator, mind);
-    for (const Hold& hold : mind.holds) {
+    for_each_channel(mind, brain, [&](Channel& channel) { check_channel(validator, channel, brain); });
+    for_each_hold(mind, brain, [&](const Hold& hold) {
       validator.require(hold.state == HoldState::Held, "a claim is not settled");
       validator.require(claims_.holders(hold.key) > 0, "a claim is not counted");
-    }
-    holds += mind.holds.size();
+      ++holds;
+    });
   });
   validator.require(holds == claims_.total(), "a claim is counted that nobody holds");
   validator.require(suspended_.empty(), "a turn is still suspended");

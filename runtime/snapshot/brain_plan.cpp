@@ -39,8 +39,9 @@ bool fills_every_binding(const Conversion& record) {
 
 template <typename Declared>
 ActivityPlan plan_activities(abi::Array<Declared> was, abi::Array<Declared> now, Matching matching,
-                             Conversions& conversions, Arena& arena) {
+                             const Matching& actions, Conversions& conversions, Arena& arena) {
   const std::span records = take_zeros<const Conversion*>(arena, was.size);
+  const std::span blocks = take_zeros<BlockPlan>(arena, was.size);
   for (size_t index = 0; index < was.size; ++index) {
     const Declared* successor = matched(now, matching.new_of[index]);
     if (successor == nullptr) continue;
@@ -49,8 +50,9 @@ ActivityPlan plan_activities(abi::Array<Declared> was, abi::Array<Declared> now,
     }
     const Conversion* record = conversions.between(*was[index].record, *successor->record);
     if (fills_every_binding(*record)) records[index] = record;
+    blocks[index] = plan_block(was[index].block, successor->block, actions, conversions, arena);
   }
-  return {matching, records};
+  return {matching, records, blocks};
 }
 
 }  // namespace
@@ -70,8 +72,9 @@ BrainPlan plan_brain(const abi::CellType& was, const abi::Module& module, const 
     if (facts.new_of[index] == kNoMatch)
       report.add(Change::Kind::Dropped, {now.name, from.facts[index]}, "dropped the fact `%s`");
   }
-  return {plan_activities(from.options, to.options, options, conversions, arena),
-          plan_activities(from.actions, to.actions, actions, conversions, arena), facts};
+  return {plan_activities(from.options, to.options, options, actions, conversions, arena),
+          plan_activities(from.actions, to.actions, actions, actions, conversions, arena), facts,
+          match(from.channels, to.channels, arena)};
 }
 
 }  // namespace gai::runtime

@@ -4,7 +4,8 @@
 
 #include "runtime/abi/brain.h"
 #include "runtime/abi/module.h"
-#include "runtime/snapshot/conversion.h"
+#include "runtime/brain/branch.h"
+#include "runtime/snapshot/step_matching.h"
 
 namespace gai::runtime {
 
@@ -12,13 +13,20 @@ namespace gai::runtime {
 struct ActivityPlan {
   Matching matching;
   std::span<const Conversion*>
-      records;  // by old index; null if it cannot go on with the bindings that it has
+      records;                  // by old index; null if it cannot go on with the bindings that it has
+  std::span<BlockPlan> blocks;  // by old index
 };
 
 struct BrainPlan {
   ActivityPlan options;
   ActivityPlan actions;  // an offer is matched by its object's type too
   Matching facts;
+  Matching channels;
+
+  MaybeIndex new_action(MaybeIndex old) const {
+    const int32_t action = old ? actions.matching.new_of[*old] : kNoMatch;
+    return action != kNoMatch ? MaybeIndex(action) : MaybeIndex();
+  }
 };
 
 // Both `was` and `now` must have a brain.

@@ -9,9 +9,7 @@
 namespace gai::runtime {
 namespace {
 
-bool is_offer_slot(const Hold& hold) { return (hold.key.pool & ClaimKey::kOffer) != 0; }
-
-// A depth is as in Hold: 0 for the option, and then one for each task.
+// A depth is as in Hold: 0 for the option, and then one for each task of a Branch.
 class ClaimTransfer {
  public:
   ClaimTransfer(const Image& old, const MigrationPlan& plan, State& state, Arena& arena)
@@ -26,9 +24,11 @@ class ClaimTransfer {
     if (claimants_.empty()) return;
 
     counts_ = brains_of(state_).claims();
-    std::ranges::sort(claimants_, {}, [&](const Claimant& one) { return state_.cells.serial_of(one.cell); });
+    std::ranges::sort(claimants_, {}, [&](const Claimant& one) {
+      return std::pair(state_.cells.serial_of(one.cell), one.order);
+    });
     for (const Claimant& claimant : claimants_) {
-      if (!take_missing(claimant)) end_option(claimant.cell);
+      if (!take_missing(claimant)) end_option(claimant);
     }
     brains_of(state_).recount_claims();
     for (const auto& [option, cells] : ended_) {
@@ -41,20 +41,23 @@ class ClaimTransfer {
  private:
   struct Claimant {
     abi::Ref cell;
+    size_t order;
+    Channel* channel;
+    Branch* branch;
     uint32_t depth;  // the outermost whose claims may have changed
     bool lacks_offer_slot = false;
   };
 
-  static uint32_t claim_count_at(const Mind& mind, const abi::Brain& brain, uint32_t depth) {
-    if (depth == 0) return brain.options[*mind.option].claim_count;
-    const Task& task = mind.tasks[depth - 1];
+  static uint32_t claim_count_at(const Claimant& at, const abi::Brain& brain, uint32_t depth) {
+    if (depth == 0) return brain.options[*at.channel->option].claim_count;
+    const Task& task = at.branch->tasks[depth - 1];
     return task.phase == TaskPhase::Due ? 0 : brain.actions[task.action].claim_count;
   }
 
   // It may also hold fewer because something further out holds the same.
-  static bool holds_too_few(const Mind& mind, const abi::Brain& brain, uint32_t depth) {
-    return claim_count_at(mind, brain, depth) > std::ranges::count_if(mind.holds, [&](const Hold& hold) {
-             return hold.depth == depth && !is_offer_slot(hold);
+  static bool holds_too_few(const Claimant& at, const abi::Brain& brain, uint32_t depth) {
+    return claim_count_at(at, brain, depth) > std::ranges::count_if(at.branch->holds, [&](const Hold& hold) {
+             return hold.depth == depth && !hold.key.is_of_offer();
            });
   }
 
@@ -76,9 +79,9 @@ class ClaimTransfer {
     return has_other_claims(old_brain(type).actions, new_brain(type).actions,
                             plan_.brains[type]->actions.matching, action);
   }
-  bool is_edited(const Mind& mind, uint32_t type, uint32_t depth) const {
-    return depth == 0 ? is_option_edited(type, *mind.option)
-                      : is_action_edited(type, mind.tasks[depth - 1].action);
+  bool is_edited(const Claimant& at, uint32_t type, uint32_t depth) const {
+    return depth == 0 ? is_option_edited(type, *at.channel->option)
+                      : is_action_edited(type, at.branch->tasks[depth - 1].action);
   }
 
   // This spares most reloads a pass over all minds. In a version 1 save every digest is 0, as for no claims.
@@ -92,78 +95,96 @@ class ClaimTransfer {
     return false;
   }
 
-  // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.
   void release_edited(abi::Ref cell, uint32_t type) {
-    Mind& mind = *brains_of(state_).find(cell);
-    if (!mind.option || mind.request != Request::None) return;
+    for_each_channel(*brains_of(state_).find(cell), new_brain(type), [&](Channel& channel) {
+      for_each_branch(channel.root, [&](Branch& branch) {
+        if (channel.option && branch.request == Request::None)
+          release_edited({cell, claimants_.size(), &channel, &branch, &branch == &channel.root ? 0U : 1U},
+                         type);
+      });
+    });
+  }
+
+  // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.
+  void release_edited(Claimant at, uint32_t type) {
+    PoolVector<Hold>& holds = at.branch->holds;
     const bool knows_clauses = old_.save_version != 1;
-    bool is_claimant = knows_clauses && mind.offer && is_action_edited(type, *mind.offer);
-    if (is_claimant) {
-      mind.holds.erase_if(is_offer_slot);
-      claimants_.push_back({cell, 0, /*lacks_offer_slot=*/true});
-    }
-    for (uint32_t depth = 0; depth <= mind.tasks.size(); ++depth) {
-      if (!(knows_clauses ? is_edited(mind, type, depth)
-                          : holds_too_few(mind, brains_of(state_).brain_of(cell), depth)))
-        continue;
-      if (!std::exchange(is_claimant, true)) claimants_.push_back({cell, depth});
+    const MaybeIndex offer = at.channel->offer;
+    at.lacks_offer_slot = knows_clauses && at.depth == 0 && offer && is_action_edited(type, *offer);
+    if (at.lacks_offer_slot) holds.erase_if([](const Hold& hold) { return hold.key.is_of_offer(); });
+    bool is_claimant = at.lacks_offer_slot;
+    for (uint32_t depth = at.depth; depth <= at.branch->tasks.size(); ++depth) {
+      if (!(knows_clauses ? is_edited(at, type, depth) : holds_too_few(at, new_brain(type), depth))) continue;
+      if (!std::exchange(is_claimant, true)) at.depth = depth;
       if (knows_clauses)
-        mind.holds.erase_if([&](const Hold& hold) { return hold.depth == depth && !is_offer_slot(hold); });
+        holds.erase_if([&](const Hold& hold) { return hold.depth == depth && !hold.key.is_of_offer(); });
     }
+    if (is_claimant) claimants_.push_back(at);
   }
 
   bool take_missing(const Claimant& claimant) {
+    if (!claimant.channel->option) return true;  // another of its branches has ended it
     const HostCall call(state_);
     HostTurn host_turn(state_, claimant.cell);
     Turn& turn = host_turn.turn();
-    Mind& mind = turn.mind;
+    turn.select_channel(turn.brain.options[*claimant.channel->option].channel);
     if (claimant.lacks_offer_slot) {
-      const abi::Action& offer = turn.brain.actions[*mind.offer];
-      const ClaimRequest slot =
-          turn.slot_of_offer(*offer.offer, turn.trial_activity(offer_record(turn, offer, mind.object)));
-      if (turn.fault != 0 || !take(mind, slot, 0)) return false;
+      const abi::Action& offer = turn.brain.actions[*turn.channel->offer];
+      const ClaimRequest slot = turn.slot_of_offer(
+          *offer.offer, turn.trial_activity(offer_record(turn, offer, turn.channel->object)));
+      if (turn.fault != 0 || !take(turn, *claimant.branch, slot, 0)) return false;
     }
-    for (uint32_t depth = claimant.depth; depth <= mind.tasks.size(); ++depth) {
-      if (!holds_too_few(mind, turn.brain, depth)) continue;
-      const Task* task = depth == 0 ? nullptr : &mind.tasks[depth - 1];
+    for (uint32_t depth = claimant.depth; depth <= claimant.branch->tasks.size(); ++depth) {
+      if (!holds_too_few(claimant, turn.brain, depth)) continue;
+      const Task* task = depth == 0 ? nullptr : &claimant.branch->tasks[depth - 1];
       const std::span claims =
-          task == nullptr ? turn.claims_of(turn.running_option(), turn.running_activity())
-                          : turn.claims_of(turn.brain.actions[task->action], turn.task_activity(*task));
+          task == nullptr
+              ? turn.claims_of(turn.running_option(), turn.running_activity())
+              : turn.claims_of(turn.brain.actions[task->action], turn.task_activity(*claimant.branch, *task));
       if (abi::problem_of(turn.fault) == abi::Problem::OutOfMemory) throw std::bad_alloc();
-      const auto take_one = [&](const abi::Claim& claim) { return take(mind, request_for(claim), depth); };
+      const auto take_one = [&](const abi::Claim& claim) {
+        return take(turn, *claimant.branch, request_for(claim), depth);
+      };
       if (turn.fault != 0 || !std::ranges::all_of(claims, take_one)) return false;
     }
     return true;
   }
 
   // What is held further in passes to `depth`, and only the rest of the amount is taken anew.
-  bool take(Mind& mind, const ClaimRequest& wanted, uint32_t depth) {
-    int64_t missing = wanted.amount;
+  bool take(Turn& turn, Branch& branch, const ClaimRequest& wanted, uint32_t depth) {
+    Hold more{wanted.key, wanted.slots, depth, HoldState::Held, wanted.amount, wanted.amount == 1};
     bool is_held = false;
-    for (Hold& held : mind.holds) {
+    for (Hold& held : branch.holds) {
       if (held.key != wanted.key) continue;
       held.depth = std::min(held.depth, depth);
-      missing -= held.amount;
+      more.amount -= std::min(more.amount, held.is_shared ? 1 : held.amount);
       is_held = true;
     }
-    if (is_held && missing <= 0) return true;
-    if (!state_.cells.is_alive(wanted.key.cell) || counts_.amount(wanted.key) + missing > wanted.slots)
-      return false;
-    mind.holds.reserve(1, state_.pool);
-    mind.holds.push({wanted.key, wanted.slots, depth, HoldState::Held, static_cast<int32_t>(missing)});
-    counts_.reserve(1);
-    counts_.add(mind.holds.back());
+    if (!is_held || more.amount > 0) {
+      share_if_held(turn.mind, turn.brain, more);
+      const bool is_taken = !more.is_shared && counts_.amount(wanted.key) + more.amount > wanted.slots;
+      if (is_taken || !state_.cells.is_alive(wanted.key.cell)) return false;
+      branch.holds.reserve(1, state_.pool);
+      branch.holds.push(more);
+      counts_.reserve(1);
+      counts_.add(more);
+    }
+    // Holds stay sorted by depth, which is the order that a later load gives them.
+    for (Hold* hold = branch.holds.begin(); hold != branch.holds.end(); ++hold)
+      std::rotate(std::ranges::upper_bound(branch.holds.begin(), hold, hold->depth, {}, &Hold::depth), hold,
+                  hold + 1);
     return true;
   }
 
-  void end_option(abi::Ref cell) {
-    Mind& mind = *brains_of(state_).find(cell);
-    ++ended_[{state_.cells.slot(cell).cell_type, *mind.option}];
-    for (const Hold& hold : mind.holds) counts_.remove(hold);
-    mind.holds.resize(0);
-    drop_option(mind, brains_of(state_).brain_of(cell), state_.pool);
-    mind.owes_cancel = false;  // `transfer_calls` tells the host
-    mind.shown_option = mind.shown_action = {};
+  void end_option(const Claimant& claimant) {
+    Mind& mind = *brains_of(state_).find(claimant.cell);
+    const abi::Brain& brain = brains_of(state_).brain_of(claimant.cell);
+    ++ended_[{state_.cells.slot(claimant.cell).cell_type, *claimant.channel->option}];
+    for_each_branch(claimant.channel->root, [&](const Branch& branch) {
+      for (const Hold& hold : branch.holds) counts_.remove(hold);
+    });
+    forget_option(mind, brain, *claimant.channel, state_.pool);
+    show_progress(mind, brain, state_.pool);
   }
 
   const Image& old_;

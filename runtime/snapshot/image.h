@@ -20,7 +20,9 @@ namespace gai::runtime {
 struct State;
 
 inline size_t mind_size(const abi::Brain& brain) {
-  return sizeof(Mind) + (brain.options.size * sizeof(OptionState)) + (brain.fact_words() * sizeof(uint64_t));
+  return abi::mind_column_size(static_cast<uint32_t>(brain.options.size),
+                               static_cast<uint32_t>(brain.channels.size),
+                               static_cast<uint32_t>(brain.facts.size));
 }
 
 struct Counters {

@@ -8,14 +8,86 @@ namespace {
 constexpr std::array kSavedOptionKinds = {abi::OptionKind::Goal, abi::OptionKind::Choice,
                                           abi::OptionKind::Work};
 
+constexpr std::array kSavedNodeKinds = {
+    abi::NodeKind::Perform,  abi::NodeKind::Wait, abi::NodeKind::WaitUntil, abi::NodeKind::WaitOn,
+    abi::NodeKind::Together, abi::NodeKind::Race, abi::NodeKind::Branch,    abi::NodeKind::Sequel,
+    abi::NodeKind::Else,     abi::NodeKind::End,  abi::NodeKind::Pass};
+
+void write_fields(ByteWriter& out, abi::Array<uint32_t> fields) {
+  out.count(fields.size);
+  for (const uint32_t field : fields) out.u32(field);
+}
+
+abi::Array<uint32_t> read_fields(ByteReader& in, const abi::Type* locals, Arena& arena) {
+  const std::span fields = take_zeros<uint32_t>(arena, in.count(sizeof(uint32_t)));
+  for (uint32_t& field : fields) field = in.index_below(locals != nullptr ? locals->fields.size : 0);
+  return as_array(fields);
+}
+
+// Only what it takes to find a step again is saved, so all the nodes that are just code count as one kind.
+void write_block(ByteWriter& out, const abi::Block& block, TypeTableWriter& types) {
+  out.u32(block.digest);
+  out.u32(block.locals != nullptr ? types.number_of(*block.locals) + 1 : 0);
+  out.count(block.nodes.size);
+  for (const abi::Node& node : block.nodes) {
+    const bool is_kept = abi::is_resume_point(node.kind) || node.kind == abi::NodeKind::End;
+    out.one_of(kSavedNodeKinds, is_kept ? node.kind : abi::NodeKind::Pass);
+    out.u32(node.branch + 1);
+    if (node.kind == abi::NodeKind::Perform) out.u32(node.subject);
+    if (!abi::is_resume_point(node.kind)) continue;
+    out.u32(node.digest);
+    write_fields(out, node.while_waiting.locals);
+    write_fields(out, node.once_ended.locals);
+  }
+}
+
+// In version 1 a `do` is a list of actions.
+abi::Block read_list(ByteReader& in, size_t actions, Arena& arena) {
+  const std::span nodes = take_zeros<abi::Node>(arena, read_declaration_count(in));
+  for (abi::Node& node : nodes) {
+    node.kind = abi::NodeKind::Perform;
+    node.subject = in.index_below(actions);
+  }
+  return {.nodes = as_array(nodes)};
+}
+
+abi::Block read_block(ByteReader& in, std::span<const SavedType> types, size_t actions, Arena& arena) {
+  abi::Block block{.digest = in.u32()};
+  if (const uint32_t locals = in.index_below(types.size() + 1)) {
+    block.locals = &types[locals - 1];
+    expect_valid(block.locals->kind == abi::Kind::Struct, "locals are no struct");
+  }
+  constexpr uint64_t kLeastBytesOfNode = 5;
+  const std::span nodes = take_zeros<abi::Node>(arena, in.count(kLeastBytesOfNode));
+  for (abi::Node& node : nodes) {
+    node.kind = in.one_of(kSavedNodeKinds);
+    node.branch = in.index_below(nodes.size() + 1) - 1;
+    if (node.kind == abi::NodeKind::Perform) node.subject = in.index_below(actions);
+    if (!abi::is_resume_point(node.kind)) continue;
+    node.digest = in.u32();
+    node.while_waiting.locals = read_fields(in, block.locals, arena);
+    node.once_ended.locals = read_fields(in, block.locals, arena);
+  }
+  block.nodes = as_array(nodes);
+  return block;
+}
+
+abi::Array<abi::Channel> read_channels(ByteReader& in, Arena& arena) {
+  const abi::Array<const char*> others =
+      in.version() >= 2 ? read_names(in, arena) : abi::Array<const char*>{};
+  const std::span channels = take_zeros<abi::Channel>(arena, others.size + 1);
+  channels[0].name = "main";
+  for (size_t index = 0; index < others.size; ++index) channels[index + 1].name = others[index];
+  return as_array(channels);
+}
+
 template <typename Declared>
 void write_activity(ByteWriter& out, const Declared& declared, TypeTableWriter& types) {
   write_name(out, declared.name);
   write_names(out, declared.was);
   out.u32(declared.claims_digest);
   out.u32(types.number_of(*declared.record));
-  out.count(declared.steps.size);
-  for (const abi::Step& step : declared.steps) out.u32(step.action);
+  write_block(out, declared.block, types);
 }
 
 template <typename Declared>
@@ -26,9 +98,7 @@ void read_activity(ByteReader& in, Declared& declared, std::span<const SavedType
   if (in.version() >= 2) declared.claims_digest = in.u32();
   declared.record = &types[in.index_below(types.size())];
   expect_valid(declared.record->kind == abi::Kind::Struct, "bindings are no struct");
-  const std::span steps = take_zeros<abi::Step>(arena, read_declaration_count(in));
-  for (abi::Step& step : steps) step.action = in.index_below(actions);
-  declared.steps = as_array(steps);
+  declared.block = in.version() >= 2 ? read_block(in, types, actions, arena) : read_list(in, actions, arena);
 }
 
 }  // namespace
@@ -46,6 +116,8 @@ void write_brain(ByteWriter& out, const abi::Brain& brain, TypeTableWriter& type
   }
   write_names(out, brain.facts);
   out.u32(brain.script_digest);
+  out.count(brain.channels.size - 1);
+  for (size_t index = 1; index < brain.channels.size; ++index) write_name(out, brain.channels[index].name);
 }
 
 abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t cell_types, Arena& arena) {
@@ -65,6 +137,7 @@ abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t 
   const uint32_t script_digest = in.version() >= 2 ? in.u32() : 0;
   return take_zeros<abi::Brain>(arena, 1).front() = {.actions = as_array(actions),
                                                      .options = as_array(options),
+                                                     .channels = read_channels(in, arena),
                                                      .facts = facts,
                                                      .script_digest = script_digest};
 }

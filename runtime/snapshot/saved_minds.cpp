@@ -110,6 +110,25 @@ class MindReader {
   Arena& arena_;
 };
 
+// Version 1 has the number of the step that runs, or that is due.
+Cursor cursor_at_step(uint32_t step, bool is_under_way) {
+  if (is_under_way) return {.node = step, .state = CursorState::Waiting};
+  return step == 0 ? Cursor{} : Cursor{.node = step - 1, .state = CursorState::Ended};
+}
+
+void upgrade_cursors(Channel& channel, const abi::Brain& brain) {
+  if (!channel.option) return;
+  Branch& root = channel.root;
+  if (brain.options[*channel.option].kind != abi::OptionKind::Goal)
+    root.cursor = cursor_at_step(std::exchange(root.plan_step, 0), !root.tasks.empty());
+  for (Task& task : root.tasks) {
+    task.cursor = cursor_at_step(task.cursor.node, &task != &root.tasks.back());
+    if (task.phase != TaskPhase::Reached) continue;
+    const bool has_run_block = !brain.actions[task.action].block.empty();
+    task.cursor = {.state = has_run_block ? CursorState::Finished : CursorState::Starting};
+  }
+}
+
 }  // namespace
 
 void write_mind(ByteWriter& out, ValueWriter& values, const abi::Brain& brain, Mind& mind) {
@@ -123,8 +142,11 @@ void* read_minds(ByteReader& in, ValueReader& values, const abi::Brain& brain, i
   in.expect_room(rows, size / 8);
   void* minds = take_zeros(arena, rows * size);
   MindReader reader(in, values, now, arena);
-  for (int32_t row = 0; row < rows; ++row)
-    visit_fields(reader, *static_cast<Mind*>(offset_by(minds, row * size)), brain);
+  for (int32_t row = 0; row < rows; ++row) {
+    Mind& mind = *static_cast<Mind*>(offset_by(minds, row * size));
+    visit_fields(reader, mind, brain);
+    if (in.version() == 1) upgrade_cursors(mind.main, brain);
+  }
   return minds;
 }
 

@@ -15,27 +15,38 @@ Word rounded(float number) {
   return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
 }
 
-void describe_running(Words& words, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain) {
-  if (!mind.option) return;
-  const abi::Option& option = brain.options[*mind.option];
-  words = {encoder.call(option.name, *option.record, mind.records.at(0)), encoder.site(option.site)};
-  if (!mind.offer) return;
-  const abi::Action& offer = brain.actions[*mind.offer];
+void describe_running(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain) {
+  if (!channel.option) return;
+  const abi::Option& option = brain.options[*channel.option];
+  words = {encoder.call(option.name, *option.record, channel.option_record()), encoder.site(option.site)};
+  if (!channel.offer) return;
+  const abi::Action& offer = brain.actions[*channel.offer];
   words.insert(words.end(),
-               {encoder.call(offer.name, *offer.record, &mind.object, 1), encoder.site(offer.site)});
+               {encoder.call(offer.name, *offer.record, &channel.object, 1), encoder.site(offer.site)});
 }
 
-void describe_plan(Words& words, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain) {
-  for (const PlannedStep& step : mind.plan) {
+void describe_plan(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain) {
+  for (const PlannedStep& step : channel.root.plan) {
     const abi::Action& action = brain.actions[step.action];
-    words.insert(words.end(), {encoder.call(action.name, *action.record, mind.records.at(step.record)),
-                               encoder.site(action.site), rounded(step.cost)});
+    words.insert(words.end(),
+                 {encoder.call(action.name, *action.record, channel.root.records.at(step.record)),
+                  encoder.site(action.site), rounded(step.cost)});
   }
-  if (!mind.option || brain.options[*mind.option].kind != abi::OptionKind::Choice) return;
-  for (const abi::Step& step : brain.options[*mind.option].steps) {
-    const abi::Action& action = brain.actions[step.action];
+  if (!channel.option || brain.options[*channel.option].kind != abi::OptionKind::Choice) return;
+  for (const abi::Node& node : brain.options[*channel.option].block.nodes) {
+    if (node.kind != abi::NodeKind::Perform) continue;
+    const abi::Action& action = brain.actions[node.subject];
     words.insert(words.end(), {encoder.recording.text(action.name), encoder.site(action.site), rounded(NAN)});
   }
+}
+
+// Of the list that `describe_plan` gives.
+Word count_finished_steps(const Channel& channel, const abi::Brain& brain) {
+  const Cursor& cursor = channel.root.cursor;
+  if (!channel.option || !cursor.is_at_node()) return channel.root.plan_step;
+  const abi::Node* first = brain.options[*channel.option].block.nodes.begin();
+  const abi::Node* end = first + cursor.node + (cursor.state == CursorState::Ended ? 1 : 0);
+  return static_cast<Word>(std::ranges::count(first, end, abi::NodeKind::Perform, &abi::Node::kind));
 }
 
 Blob name_pool(BlobEncoder& encoder, const ClaimKey& key) {
@@ -68,22 +79,24 @@ void capture_activity(Track* tracks, BlobEncoder& encoder, const Mind& mind, con
     recording.set(tracks[track], recording.tuple(words));
     words.clear();
   };
+  const Channel& channel = mind.main;
   words.clear();
-  describe_running(words, encoder, mind, brain);
+  describe_running(words, encoder, channel, brain);
   put(kRunningTrack);
 
-  for (const Task& task : mind.tasks) {
+  for (const Task& task : channel.root.tasks) {
     const abi::Action& action = brain.actions[task.action];
-    words.insert(words.end(), {encoder.call(action.name, *action.record, mind.records.at(task.record)),
-                               encoder.site(action.site), static_cast<Word>(task.phase)});
+    words.insert(words.end(),
+                 {encoder.call(action.name, *action.record, channel.root.records.at(task.record)),
+                  encoder.site(action.site), static_cast<Word>(task.phase)});
   }
   put(kTasksTrack);
 
-  describe_plan(words, encoder, mind, brain);
+  describe_plan(words, encoder, channel, brain);
   put(kPlanTrack);
-  recording.set(tracks[kStepTrack], mind.step);
+  recording.set(tracks[kStepTrack], count_finished_steps(channel, brain));
 
-  for (const Hold& hold : mind.holds)
+  for (const Hold& hold : channel.root.holds)
     words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key)});
   put(kClaimsTrack);
 }

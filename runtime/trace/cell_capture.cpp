@@ -121,8 +121,9 @@ void CellCapture::capture_brain(Entry& entry, BlobEncoder& encoder) {
   if (const Mind* mind = brains_of(encoder.state).find(entry.cell)) {
     const abi::Brain& brain = brains_of(encoder.state).brain_of(entry.cell);
     capture_activity(tracks, encoder, *mind, brain, words_);
-    if (mind->option) option = recording.text(brain.options[*mind->option].name);
-    if (mind->action() && action == 0) action = recording.text(brain.actions[*mind->action()].name);
+    if (mind->main.option) option = recording.text(brain.options[*mind->main.option].name);
+    if (mind->main.root.action() && action == 0)
+      action = recording.text(brain.actions[*mind->main.root.action()].name);
   } else {  // the cell is gone, so it shows what it was last running
     if (option == 0) option = tracks[kOptionTrack].value;
     if (action == 0) action = tracks[kActionTrack].value;

@@ -39,8 +39,8 @@ const float* sample_curves(Turn& turn, const abi::Option& option, std::span<cons
                                                std::as_bytes(std::span(self.readings, self.wanted.size())));
     return self.is_found ? abi::fault_at(0, abi::Problem::Interrupted) : 0;
   };
-  const bool is_running = turn.mind.option && &turn.running_option() == &option;
-  curve_sink.running = is_running ? turn.new_record(*option.record, turn.mind.records.at(0)) : nullptr;
+  const bool is_running = turn.channel->option && &turn.running_option() == &option;
+  curve_sink.running = is_running ? turn.new_record(*option.record, turn.channel->option_record()) : nullptr;
   curve_sink.record = turn.new_record(*option.record);
   curve_sink.readings = scratch.take_array<abi::Reading>(readings.size());
   curve_sink.curves = scratch.take_array<float>(readings.size() * abi::kCurveSamples);

@@ -204,7 +204,7 @@ void Recorder::decision_begins(Turn& turn) noexcept {
     const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
     const bool is_its_turn = throttle_.is_turn_of(entry->subject->serial, recording_.frame());
     if (is_its_turn || throttle_.keeps_changes()) {
-      const bool may_fall_idle = !turn.mind.option && !entry->was_idle;
+      const bool may_fall_idle = !turn.channel->option && !entry->was_idle;
       const Explanation explanation(
           turn, recording_.memory(),
           is_its_turn || may_fall_idle ? Explanation::Wanted::Always : Explanation::Wanted::IfItChanges);

@@ -1,6 +1,7 @@
 // The picture of a brain: its options and actions, and the state through which plans join them.
 #include <algorithm>
 
+#include "compiler/check/steps.h"
 #include "compiler/lower/tree.h"
 #include "tools/graphviz/draw.h"
 #include "tools/graphviz/state.h"
@@ -50,6 +51,8 @@ class BrainPicture {
     Label label{title};
     if (option.group) label.push_back("group " + std::to_string(*option.group));
     add_clause(label, "group", option.computed_group);
+    if (option.channel != check::kMainChannel) label.push_back("channel " + option.channel);
+    if (option.preempts) label.emplace_back("preempts");
     add_clause(label, is_goal ? "priority" : "weight", option.weight);
     add_clause(label, "when", option.when);
     add_clause(label, "wants", option.wants);
@@ -60,7 +63,7 @@ class BrainPicture {
     add_layers(label, option.layers);
     dot_.node(key, group(), is_goal ? Shape::Goal : Shape::Choice, label);
     draw_reads(option.wants, key);
-    draw_steps(option.steps, key);
+    draw_steps(option.body, key);
     if (is_work) draw_offers_for(key);
   }
 
@@ -85,13 +88,14 @@ class BrainPicture {
     draw_reads(action.requirement, key);
     for (const check::Expr* write : action.effects) draw_write(*write, key, Stroke::Plain);
     for (const check::Expr* write : action.predicts) draw_write(*write, key, Stroke::Dashed);
-    draw_steps(action.steps, key);
+    draw_steps(action.body, key);
     return key;
   }
 
-  void draw_steps(const std::vector<check::Step>& steps, const std::string& from) {
+  void draw_steps(const check::Expr* body, const std::string& from) {
+    const std::vector<const check::Expr*> steps = check::calls_in(body);
     for (size_t at = 0; at < steps.size(); ++at) {
-      dot_.edge(from, draw_action(steps[at].action), Stroke::Bold,
+      dot_.edge(from, draw_action(steps[at]->as<check::ActionId>()), Stroke::Bold,
                 steps.size() > 1 ? "do " + std::to_string(at + 1) : "do");
     }
   }

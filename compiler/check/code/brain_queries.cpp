@@ -12,6 +12,11 @@ namespace {
 
 enum class Names : uint8_t { Actions, Options, Goals };
 
+const char* noun_for(Names names) {
+  if (names == Names::Actions) return "action";
+  return names == Names::Options ? "option" : "goal";
+}
+
 // Any cell may come to run any offer.
 bool may_have_name(const Context& cx, TypeRef cell, ClassId owner, Symbol symbol, Names names) {
   if (names == Names::Actions && cx.program.actions[symbol.as<ActionId>()].offer) return true;
@@ -43,8 +48,8 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
       if (may_have_name(cx, cell, id, symbol, names)) candidates.push_back(known);
     }
   }
-  const char* noun = names == Names::Actions ? "action" : names == Names::Options ? "option" : "goal";
-  cx.report(diag::UnknownMember, literal->span, cx.name_of(cell), noun, name).suggest(name, candidates);
+  cx.report(diag::UnknownMember, literal->span, cx.name_of(cell), noun_for(names), name)
+      .suggest(name, candidates);
 }
 
 void check_names_in(Context& cx, TypeRef cell, Names names, ExprRef value) {
@@ -64,8 +69,7 @@ using ResultType = TypeRef (*)(const Context&);
 
 BuiltinCheck query_of(Builtin query, ResultType result, std::optional<Names> takes = std::nullopt) {
   return [=](Context& cx, const CallSite& site) -> ExprRef {
-    const auto bound =
-        bind_arguments(cx, site, takes ? Slots{"c", *takes == Names::Goals ? "goal" : "option"} : Slots{"c"});
+    const auto bound = bind_arguments(cx, site, takes ? Slots{"c", noun_for(*takes)} : Slots{"c"});
     if (!bound) return cx.error(site.span);
     const ExprRef cell = check_any_cell(cx, *bound->front());
     Expr* call = cx.make(Op::Builtin, result(cx), site.span, {cell}, query);
@@ -87,12 +91,44 @@ ExprRef check_claimed(Context& cx, const CallSite& site) {
   return call;
 }
 
+void check_channel_name(Context& cx, TypeRef cell, ExprRef literal) {
+  if (literal->op != Op::Literal || literal->type != cx.string_type || failed(cell) || cx.is_incomplete)
+    return;
+  std::vector<std::string> channels{kMainChannel};
+  for (const ClassId id : cx.classes.ids()) {
+    if (!widens(cx, cx.types.of(id), cell)) continue;
+    if (cx.classes[id].is_incomplete) return;
+    for (const auto& [name, symbol] : cx.classes[id].options)
+      channels.push_back(cx.program.options[symbol.as<OptionId>()].channel);
+  }
+  const auto& name = literal->as<std::string>();
+  if (std::ranges::count(channels, name) == 0)
+    cx.report(diag::UnknownChannel, literal->span, cx.name_of(cell), name).suggest(name, channels);
+}
+
+// `doing` and `pursuing`
+BuiltinCheck query_of_channel(Builtin query) {
+  return [=](Context& cx, const CallSite& site) -> ExprRef {
+    const auto bound = bind_arguments(cx, site, {"c", {"channel", true}});
+    if (!bound) return cx.error(site.span);
+    const ExprRef cell = check_any_cell(cx, *bound->front());
+    Expr* call = cx.make(Op::Builtin, cx.string_type, site.span, {cell}, query);
+    if (bound->back() != nullptr) {
+      call->operands.push_back(check_as(cx, *bound->back(), cx.string_type));
+      check_channel_name(cx, cell->type, call->operands.back());
+    }
+    return call;
+  };
+}
+
 }  // namespace
 
 void add_brain_queries(BuiltinTable& table) {
   const ResultType name = [](const Context& cx) { return cx.string_type; };
-  table["doing"] = query_of(Builtin::Doing, name);
-  table["pursuing"] = query_of(Builtin::Pursuing, name);
+  table["doing"] = query_of_channel(Builtin::Doing);
+  table["is_doing"] =
+      query_of(Builtin::IsDoing, [](const Context& cx) { return cx.bool_type; }, Names::Actions);
+  table["pursuing"] = query_of_channel(Builtin::Pursuing);
   table["claimed"] = check_claimed;
   table["last_action"] = query_of(Builtin::LastAction, name);
   table["plan"] = query_of(Builtin::Plan, [](const Context& cx) { return cx.types.list(cx.string_type); });

@@ -104,6 +104,20 @@ ExprRef check_body(Context& cx, const ast::Expr& body, TypeRef& result);
 // The same for code without a value.
 ExprRef check_procedure(Context& cx, const ast::Block& body, Code code);
 
+// steps.cpp
+// Checks a `do`. Returns null if it was left out. `worker` is the parameter of an offer.
+ExprRef check_do(Context& cx, const std::optional<ast::Block>& body,
+                 std::optional<LocalId> worker = std::nullopt);
+// Checks a statement that looks like an expression: the call of an action, `wait(2s)` or `commit`. Returns
+// null if it is none of these.
+ExprRef check_disguised_step(Context& cx, const ast::Expr& statement, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Step& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Wait& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::WaitOn& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Fork& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Try& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Defer& node, Span span, TypeRef expected);
+
 // assignments.cpp
 ExprRef check_node(Context& cx, const ast::Assign& node, Span span, TypeRef expected);
 ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_prediction);
@@ -111,6 +125,10 @@ ExprRef check_planned_write(Context& cx, const ast::Effect& effect, bool is_pred
 ExprRef root_of(ExprRef place);
 
 // effects.cpp
+// Declares the names that `on` or `wait on` gives to the arguments of a signal, which may be unknown.
+std::vector<LocalId> declare_signal_arguments(Context& cx, const ast::Name& name,
+                                              std::optional<Symbol> signal,
+                                              const std::vector<ast::HandlerParameter>& parameters);
 ExprRef check_node(Context& cx, const ast::Despawn& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Send& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Emit& node, Span span, TypeRef expected);

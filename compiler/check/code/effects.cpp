@@ -3,6 +3,8 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
+#include "compiler/check/typing/written_types.h"
+#include "compiler/check/wording.h"
 
 namespace gai::check {
 namespace {
@@ -21,6 +23,33 @@ ExprRef check_signal(Context& cx, const ast::Name& name, const std::vector<ast::
 }
 
 }  // namespace
+
+std::vector<LocalId> declare_signal_arguments(Context& cx, const ast::Name& name,
+                                              std::optional<Symbol> signal,
+                                              const std::vector<ast::HandlerParameter>& parameters) {
+  const Signature none;
+  const Signature& sent = signal ? cx.signal_parameters[signal->as<SignalId>()] : none;
+  std::map<std::string_view, Span> names;
+  std::vector<LocalId> locals;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const auto& [local, written_type] = parameters[i];
+    const TypeRef type = i < sent.size() ? parameter_type(cx, sent[i], local.span) : cx.error_type;
+    const TypeRef stated = written_type ? resolve_type(cx, *written_type) : type;
+    if (signal && i == sent.size()) {
+      cx.report(diag::HandlerMismatch, local.span, name.text, counted(sent.size(), "parameter"))
+          .label(signal->span, "declared here");
+    } else if (stated != type && !failed(stated) && !failed(type)) {
+      cx.report(diag::HandlerMismatch, written_type->span, name.text, backticked(cx.name_of(type)) + " here")
+          .label(sent[i].field.span, "declared here");
+    }
+    if (const auto [first, is_new] = names.try_emplace(local.text, local.span);
+        !is_new && local.text != "_") {
+      cx.report(diag::Duplicate, local.span, local.text).label(first->second, "first declared here");
+    }
+    locals.push_back(declare_local(cx, local, stated));
+  }
+  return locals;
+}
 
 ExprRef check_node(Context& cx, const ast::Despawn& node, Span span, TypeRef /*expected*/) {
   return cx.make(Op::Despawn, cx.unit_type, span, {check_cell(cx, *node.cell, "`despawn`")});

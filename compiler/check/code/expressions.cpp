@@ -18,6 +18,7 @@ ExprRef check_expr(Context& cx, const ast::Expr& expr, TypeRef expected) {
       return check_node(cx, node, expr.span, expected);
     }
   };
+  if (const ExprRef step = check_disguised_step(cx, expr, expected)) return step;
   const ExprRef result = std::visit(check_construct, expr.node);
   if (failed(result)) return result;
   if (failed(within_limits(cx, result->type, expr.span))) return cx.error(expr.span);

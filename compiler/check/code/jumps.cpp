@@ -15,6 +15,11 @@ bool may_jump(Context& cx, std::string_view word, Span span, bool is_allowed, st
 }
 
 ExprRef loop_jump(Context& cx, Op op, std::string_view word, Span span) {
+  if (cx.frame->loop_breaks == nullptr && cx.frame->in_do.in_branch && !cx.frame->lambda_start) {
+    cx.report(diag::JumpOutOfBranch, span, word)
+        .hint("write it after the step, or after the `=>` of a branch of `race`");
+    return cx.error(span);
+  }
   if (cx.frame->loop_breaks == nullptr && !may_jump(cx, word, span, false, "in a loop"))
     return cx.error(span);
   if (op == Op::Break) *cx.frame->loop_breaks = true;
@@ -46,15 +51,17 @@ ExprRef check_node(Context& cx, const ast::Continue& /*node*/, Span span, TypeRe
 }
 
 ExprRef check_node(Context& cx, const ast::Done& /*node*/, Span span, TypeRef /*expected*/) {
-  if (!may_jump(cx, "done", span, cx.frame->words.done, "in the hooks `start`, `tick` and `reached`")) {
+  if (!may_jump(cx, "done", span, cx.frame->words.done,
+                "in the hooks `start`, `tick` and `reached`, and in a `do` block outside `defer`")) {
     return cx.error(span);
   }
   return cx.make(Op::Done, cx.never_type, span);
 }
 
 ExprRef check_node(Context& cx, const ast::Fail& /*node*/, Span span, TypeRef /*expected*/) {
-  if (!may_jump(cx, "fail", span, cx.frame->words.fail,
-                "in the hooks `start`, `tick`, `reached` and `finish`")) {
+  if (!may_jump(
+          cx, "fail", span, cx.frame->words.fail,
+          "in the hooks `start`, `tick`, `reached` and `finish`, and in a `do` block outside `defer`")) {
     return cx.error(span);
   }
   return cx.make(Op::Fail, cx.never_type, span);

@@ -22,7 +22,7 @@ ExprRef built_in_word(Context& cx, const ast::Name& name) {
     cx.report(diag::Misplaced, name.span, name.text, where);
     return cx.error(name.span);
   };
-  constexpr std::string_view kInAction = "in hooks, `until`, `duration` and an action's `do`";
+  constexpr std::string_view kInAction = "in hooks, `until`, `duration` and `do`";
   if (name.text == "time") return word(Op::Time, cx.types.basic(TypeKind::Instant));
   if (name.text == "iteration") return word(Op::Iteration, cx.int_type);
   if (name.text == "dt") return word(Op::Dt, cx.float_type);

@@ -39,7 +39,7 @@ void check_running(Context& cx, Action& action, const ast::Clauses& clauses, std
   words = {.progress = true};
   action.until = check_pure(cx, clauses.until, cx.bool_type, "`until`");
   action.duration = check_seconds(cx, clauses.duration, "`duration`");
-  action.steps = check_steps(cx, clauses, worker);
+  action.body = check_do(cx, clauses.body, worker);
   action.hooks.cancel = check_cancel(cx, clauses, action.cancel_locals, worker);
   words.fail = true;
   action.hooks.finish = check_hook(cx, clauses.finish);

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/check/code/arguments.h"
 #include "compiler/check/code/code.h"
-#include "compiler/check/declare/instances.h"
 #include "compiler/check/declare/overrides.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/scope.h"
@@ -15,43 +13,6 @@
 
 namespace gai::check {
 namespace {
-
-// The class whose action a step names.
-std::optional<ClassId> step_runner(Context& cx, const ast::Step& step, std::optional<LocalId> worker) {
-  if (!worker) {
-    if (!step.receiver) return cx.frame->owner;
-    cx.report(diag::BadStepReceiver, step.receiver->span, "a cell", "only its own")
-        .hint("write " + backticked(step.action.text + "(...)") + ", or send the other cell a signal");
-    return std::nullopt;
-  }
-  const Local& local = cx.program.locals[*worker];
-  if (failed(local.type)) return std::nullopt;
-  if (!step.receiver || step.receiver->text != local.name) {
-    cx.report(diag::BadStepReceiver, step.span, "an offer", "its worker's")
-        .hint("write " + backticked(local.name + "." + step.action.text + "(...)"));
-    return std::nullopt;
-  }
-  note_use(cx, step.receiver->span, local.span);
-  if (local.type->is(TypeKind::Class)) return local.type->class_id();
-  if (local.type->is_cell())
-    cx.report(diag::UnknownMember, step.action.span, "Cell", "action", step.action.text);
-  return std::nullopt;
-}
-
-std::optional<ActionId> step_action(Context& cx, const ast::Step& step, std::optional<LocalId> worker) {
-  const bool is_replaced = !worker && step.receiver && is_super(cx, *step.receiver);
-  if (is_replaced) return step.action.text.empty() ? std::nullopt : super_action(cx, step.action);
-  const auto runner = step.action.text.empty() ? std::nullopt : step_runner(cx, step, worker);
-  if (!runner) return std::nullopt;
-  const auto symbol =
-      resolve_member(cx, *runner, cx.classes[*runner].actions, step.action, {{NameKind::Action}, "action"});
-  if (!symbol) return std::nullopt;
-  if (!cx.program.actions[symbol->as<ActionId>()].offer) return symbol->as<ActionId>();
-  cx.report(diag::WrongKind, step.action.span, step.action.text, "an offer", "an action")
-      .label(symbol->span, "declared here")
-      .hint("a cell takes offers through `work`");
-  return std::nullopt;
-}
 
 // Joins conditions with `&&` as a balanced tree, so that many conditions do not make a deep one.
 ExprRef conjunction_of(Context& cx, std::span<const ast::ExprPtr> conditions, std::string_view what) {
@@ -114,26 +75,6 @@ ExprRef check_seconds(Context& cx, const ast::ExprPtr& clause, std::string_view 
 ExprRef check_unbound(Context& cx, const ast::ExprPtr& clause, std::string_view word) {
   const Override unbound(cx.frame->words, {.without_bindings = word});
   return not_negative(cx, check_pure(cx, clause, cx.float_type, "a clause"), backticked(word));
-}
-
-std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses, std::optional<LocalId> worker) {
-  std::vector<Step> steps;
-  for (const ast::Step& step : clauses.steps) {
-    CallSite site = call_site(step.action, step.arguments, step.span);
-    const auto action = step_action(cx, step, worker);
-    if (!action) {
-      check_failed_call(cx, site);
-      continue;
-    }
-    site.declaration = cx.program.actions[*action].span;
-    const ActionId run =
-        worker ? worker_action(cx, cx.program.locals[*worker].type->class_id(), *action, step.span)
-               : own_action(cx, *action, step.receiver.has_value(), step.span);
-    steps.push_back({step.span, run, check_arguments(cx, site, cx.action_parameters[*action])});
-    for (const ExprRef argument : steps.back().arguments)
-      with_purity_limit(cx, argument, Limit::Pure, "a step's argument");
-  }
-  return steps;
 }
 
 std::vector<std::string> layer_names(const ast::Clauses& clauses) {

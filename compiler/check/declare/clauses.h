@@ -1,4 +1,4 @@
-// Checks the clauses that actions and options have in common: bindings, conditions, claims, steps and hooks.
+// Checks the clauses that actions and options have in common: bindings, conditions, claims and hooks.
 #pragma once
 
 #include "compiler/check/context.h"
@@ -17,9 +17,6 @@ ExprRef check_conditions(Context& cx, const std::vector<ast::ExprPtr>& condition
 ExprRef check_seconds(Context& cx, const ast::ExprPtr& clause, std::string_view what);
 // Checks a number that may not use the bindings, because it is read when none are bound.
 ExprRef check_unbound(Context& cx, const ast::ExprPtr& clause, std::string_view word);
-// `worker` is the parameter of an offer, whose steps are that cell's actions.
-std::vector<Step> check_steps(Context& cx, const ast::Clauses& clauses,
-                              std::optional<LocalId> worker = std::nullopt);
 std::vector<std::string> layer_names(const ast::Clauses& clauses);
 
 // Checks a hook. Returns null if it was left out.

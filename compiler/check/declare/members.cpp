@@ -16,30 +16,6 @@
 namespace gai::check {
 namespace {
 
-void declare_handler_parameters(Context& cx, Handler& handler, const ast::Handler& written,
-                                std::optional<Symbol> signal) {
-  const Signature none;
-  const Signature& sent = signal ? cx.signal_parameters[handler.signal] : none;
-  std::map<std::string_view, Span> names;
-  for (size_t i = 0; i < written.parameters.size(); ++i) {
-    const auto& [name, written_type] = written.parameters[i];
-    const TypeRef type = i < sent.size() ? parameter_type(cx, sent[i], name.span) : cx.error_type;
-    const TypeRef stated = written_type ? resolve_type(cx, *written_type) : type;
-    if (signal && i == sent.size()) {
-      cx.report(diag::HandlerMismatch, name.span, written.signal.text, counted(sent.size(), "parameter"))
-          .label(signal->span, "declared here");
-    } else if (stated != type && !failed(stated) && !failed(type)) {
-      cx.report(diag::HandlerMismatch, written_type->span, written.signal.text,
-                backticked(cx.name_of(type)) + " here")
-          .label(sent[i].field.span, "declared here");
-    }
-    if (const auto [first, is_new] = names.try_emplace(name.text, name.span); !is_new && name.text != "_") {
-      cx.report(diag::Duplicate, name.span, name.text).label(first->second, "first declared here");
-    }
-    handler.parameters.push_back(declare_local(cx, name, stated));
-  }
-}
-
 class MemberDeclarer {
  public:
   MemberDeclarer(Context& cx, ClassId id) : cx_(cx), id_(id), info_(cx.classes[id]) {}
@@ -112,7 +88,7 @@ class MemberDeclarer {
     add_code([&cx = cx_, &node, &member, signal](Class& own) {
       Handler handler{member.span, signal.value_or(Symbol{}).as<SignalId>()};
       const LocalScope scope(cx, node.body.span);
-      declare_handler_parameters(cx, handler, node, signal);
+      handler.parameters = declare_signal_arguments(cx, node.signal, signal, node.parameters);
       handler.body = check_procedure(cx, node.body, Code::Cell);
       own.handlers.push_back(std::move(handler));
     });

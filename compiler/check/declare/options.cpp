@@ -72,13 +72,14 @@ void check_option(Context& cx, Option& option, const ast::Clauses& clauses) {
     case OptionKind::Goal: check_goal(cx, option, clauses); break;
     case OptionKind::Work: check_work(cx, option, clauses); break;
     case OptionKind::Choice:
-      require_clause(cx, option, !clauses.steps.empty() || clauses.has_errors, "do",
+      require_clause(cx, option, clauses.body || clauses.has_errors, "do",
                      "it names the actions that the choice runs");
       break;
   }
-  option.steps = check_steps(cx, clauses);
+  option.preempts = clauses.preempts;
   BrainWords& words = cx.frame->words;
   words.progress = true;
+  option.body = check_do(cx, clauses.body);
   option.hooks.cancel = check_cancel(cx, clauses, option.cancel_locals);
   words.fail = true;
   option.hooks.finish = check_hook(cx, clauses.finish);
@@ -105,6 +106,7 @@ float check_pick_percent(Context& cx, const ast::Expr& written) {
 OptionId add_option(Context& cx, ClassId owner, const ast::Option& written) {
   Option option{written.name.text, written.name.span, owner};
   option.was = texts_of(written.was);
+  if (written.clauses->channel) option.channel = written.clauses->channel->text;
   if (written.kind == ast::OptionKind::Choice) option.kind = OptionKind::Choice;
   if (written.kind == ast::OptionKind::Work) option.kind = OptionKind::Work;
   const OptionId id = cx.program.options.add(std::move(option));

@@ -36,7 +36,9 @@ void Aliases::learn(ExprRef code) {
 
 void Aliases::note_declaration(const Expr& node) {
   const bool declares = node.op == Op::Let || node.op == Op::IfLet;
-  if (declares && !program_.locals[node.as<LocalId>()].is_mutable) declarations_[node.as<LocalId>()] = &node;
+  if (!declares) return;
+  const Local& local = program_.locals[node.as<LocalId>()];
+  if (!local.is_mutable && !local.outlives_step) declarations_[node.as<LocalId>()] = &node;
 }
 
 bool Aliases::is_repeatable(ExprRef value, bool may_read_vars) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/check/rules/rules.h"
+#include "compiler/check/steps.h"
 #include "compiler/check/typing/fold.h"
 
 namespace gai::check {
@@ -21,17 +22,18 @@ class Durations {
  public:
   explicit Durations(Context& cx) : cx_(cx) {}
 
-  bool is_reached_at_once(ExprRef until, const std::vector<Step>& steps, int depth = 0) {
-    if (steps.empty()) return until == nullptr || (until->op == Op::Literal && until->as<bool>());
-    if (steps.size() > 1 || depth > kDeepestNest) return false;
+  bool is_reached_at_once(ExprRef until, ExprRef body, int depth = 0) {
+    if (body == nullptr) return until == nullptr || (until->op == Op::Literal && until->as<bool>());
+    const ExprRef call = only_call(body);
+    if (call == nullptr || depth > kDeepestNest) return false;
     // A step may have to wait for the game, for its claims, or for its effects to land.
-    const Action& step = cx_.program.actions[steps[0].action];
+    const Action& step = cx_.program.actions[call->as<ActionId>()];
     return !step.is_extern && step.claims.empty() && step.effects.empty() && ends_at_once(step, depth + 1);
   }
 
   bool ends_at_once(const Action& action, int depth = 0) {
     if (always_ends(action.hooks.start)) return true;
-    if (!is_reached_at_once(action.until, action.steps, depth)) return false;
+    if (!is_reached_at_once(action.until, action.body, depth)) return false;
     return action.duration == nullptr || always_ends(action.hooks.reached) ||
            fold(cx_, action.duration).value_or(1) <= 0;
   }
@@ -57,7 +59,7 @@ void warn_of_dead_ticks(Context& cx) {
   }
   for (const Option& option : cx.program.options) {
     if (option.hooks.tick == nullptr) continue;
-    if (option.kind == OptionKind::Work && durations.is_reached_at_once(option.until, option.steps)) {
+    if (option.kind == OptionKind::Work && durations.is_reached_at_once(option.until, option.body)) {
       cx.report(diag::TickNeverRuns, option.hooks.tick->span, option.name, "arrives at once")
           .hint("give it an `until`, such as `until near(pos, site)`");
     } else if (always_ends(option.hooks.start)) {

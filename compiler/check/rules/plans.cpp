@@ -4,7 +4,9 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/rules/dependencies.h"
 #include "compiler/check/rules/rules.h"
+#include "compiler/check/steps.h"
 #include "compiler/check/wording.h"
+#include "runtime/abi/block.h"
 
 namespace gai::check {
 namespace {
@@ -20,15 +22,30 @@ std::vector<ExprRef> planned_writes(const Action& action) {
   return all;
 }
 
+// How deep `together` and `race` nest in the code, given that of each action. Reports where that is too deep.
+int fork_depth(Context& cx, ExprRef code, const std::vector<int>& of_actions) {
+  if (code == nullptr) return 0;
+  int depth = code->op == Op::Perform ? of_actions[index_of(code->as<ActionId>())] : 0;
+  for (const ExprRef operand : code->operands) depth = std::max(depth, fork_depth(cx, operand, of_actions));
+  if (code->op != Op::Together && code->op != Op::Race) return depth;
+  if (depth == abi::kDeepestBranch)
+    cx.report(diag::TooMany, code->span, abi::kDeepestBranch, "levels of `together` and `race`");
+  return depth + 1;
+}
+
 void check_action_cycles(Context& cx) {
   Digraph steps;
   for (const Action& action : cx.program.actions) {
     steps.emplace_back();
-    for (const Step& step : action.steps) steps.back().push_back({index_of(step.action), step.span});
+    for (const ExprRef call : calls_in(action.body))
+      steps.back().push_back({index_of(call->as<ActionId>()), call->span});
   }
   const CycleRule rule{[](size_t) { return &diag::ActionCycle; },
                        [&](size_t i) { return cx.program.actions[static_cast<ActionId>(i)].name; }};
-  dependency_order(cx, steps, rule);
+  std::vector<int> fork_depths(steps.size());
+  for (const size_t action : dependency_order(cx, steps, rule))
+    fork_depths[action] = fork_depth(cx, cx.program.actions[static_cast<ActionId>(action)].body, fork_depths);
+  for (const Option& option : cx.program.options) fork_depth(cx, option.body, fork_depths);
 }
 
 void check_target_cell(Context& cx, ExprRef cell, const std::map<MemberId, Span>& planned) {

@@ -43,6 +43,12 @@ void set_fact(Body& body, const Expr& expr) {
   body.llvm.store(body.llvm.select(value, with_bit, with_bit ^ bit.mask), bit.word);
 }
 
+Val local_address(Body& body, const Expr& expr) {
+  const lower::Layout layout = body.plan.layouts->record(body.function.block_locals);
+  return body.llvm.offset(load_field(activity_of(body), &abi::Activity::locals),
+                          layout.offsets[expr.as<int32_t>()]);
+}
+
 void offer_variant(Body& body) {
   LlvmBuilder& llvm = body.llvm;
   const Val visitor = body.parameter(1);
@@ -64,6 +70,12 @@ Value emit_activity(Body& body, const Expr& expr) {
       return {expr.type, {(body.llvm.load(Scalar::I64, bit.word) & bit.mask) != body.llvm.i64(0)}};
     }
     case Op::SetFact: set_fact(body, expr); break;
+    case Op::LoadLocal: return body.load(expr.type, local_address(body, expr));
+    case Op::StoreLocal: {
+      const Value value = emit(body, expr[0]);
+      body.store(value, local_address(body, expr));
+      break;
+    }
     case Op::Done: leave_hook(body, abi::Outcome::Done); break;
     case Op::Fail: leave_hook(body, abi::Outcome::Fail); break;
     case Op::OfferVariant: offer_variant(body); break;

@@ -5,9 +5,10 @@ namespace gai::codegen {
 
 namespace {
 
-Value ask_name(Body& body, const Expr& expr, Val cell, abi::BrainName which) {
-  return body.ask(expr.span, expr.type, &abi::Services::brain_name, body.scope.frame, cell,
-                  body.llvm.i32(static_cast<int64_t>(which)));
+Value ask_name(Body& body, const Expr& expr, const std::vector<Value>& in, abi::BrainName which) {
+  const Val channel = in.size() > 1 ? *in[1] : body.llvm.i32(0);
+  return body.ask(expr.span, expr.type, &abi::Services::brain_name, body.scope.frame, *in[0],
+                  body.llvm.i32(static_cast<int64_t>(which)), channel);
 }
 
 Value ask_search(Body& body, const Expr& expr, Val cell, Val goal) {
@@ -28,12 +29,14 @@ Value emit_brain_query(Body& body, const Expr& expr) {
   const std::vector<Value> in = emit_operands(body, expr);
   const Val cell = *in[0];
   switch (expr.as<Builtin>()) {
-    case Builtin::Doing: return ask_name(body, expr, cell, abi::BrainName::Doing);
-    case Builtin::Pursuing: return ask_name(body, expr, cell, abi::BrainName::Pursuing);
+    case Builtin::Doing: return ask_name(body, expr, in, abi::BrainName::Doing);
+    case Builtin::IsDoing:
+      return body.ask(expr.span, expr.type, &abi::Services::is_doing, body.scope.frame, cell, *in[1]);
+    case Builtin::Pursuing: return ask_name(body, expr, in, abi::BrainName::Pursuing);
+    case Builtin::LastAction: return ask_name(body, expr, in, abi::BrainName::LastAction);
     case Builtin::Claimed:
       return body.ask(expr.span, expr.type, &abi::Services::claimed, cell,
                       in.size() > 1 ? *in[1] : body.llvm.i32(0));
-    case Builtin::LastAction: return ask_name(body, expr, cell, abi::BrainName::LastAction);
     case Builtin::Plan: return body.ask(expr.span, expr.type, &abi::Services::running_plan, cell);
     case Builtin::Score: return body.ask(expr.span, expr.type, &abi::Services::last_score, cell, *in[1]);
     case Builtin::Explain: body.request(expr.span, &abi::Services::explain, cell); return body.unit();

@@ -4,11 +4,17 @@
 #include <set>
 
 #include "compiler/codegen/abi_enums.h"
+#include "compiler/codegen/brain/block_table.h"
 #include "compiler/codegen/planning/domain_table.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::codegen {
 namespace {
+
+bool waits_for_signal(const lower::ActivityCode& code) {
+  return std::ranges::any_of(
+      code.block.nodes, [](const lower::NodeCode& node) { return node.flow.kind == abi::NodeKind::WaitOn; });
+}
 
 class BrainTable {
  public:
@@ -17,13 +23,9 @@ class BrainTable {
         llvm_(generator.llvm),
         program_(generator.program),
         type_(type),
-        brain_(program_.classes[type.id].brain) {
-    std::set<int32_t> numbers;
-    for (const check::OptionId id : brain_.options) {
-      if (const std::optional<int32_t> group = program_.options[id].group) numbers.insert(*group);
-    }
-    groups_.assign(numbers.begin(), numbers.end());
-    groups_.emplace_back();
+        brain_(program_.classes[type.id].brain),
+        channels_(lower::channels_of(program_, brain_)) {
+    for (const check::OptionId id : brain_.options) groups_.insert(group_of(program_.options[id]));
   }
 
   Val emit(const lower::BrainCode& code) {
@@ -43,6 +45,10 @@ class BrainTable {
         .set(&abi::Brain::options, options)
         .set(&abi::Brain::groups, groups())
         .set(&abi::Brain::picks, computes_groups ? picks() : std::vector<Record<abi::Group>>())
+        .set(&abi::Brain::channels, channels())
+        .set(&abi::Brain::waits_for_signals, std::ranges::any_of(code.actions, waits_for_signal) ||
+                                                 std::ranges::any_of(code.options, waits_for_signal))
+        .set(&abi::Brain::shows_all_actions, generator_.plan.asks_is_doing)
         .set(&abi::Brain::think_every, address(code.think_every))
         .set(&abi::Brain::longest_think_interval, address(code.longest_think_interval))
         .set(&abi::Brain::first_offer, brain_.actions.size())
@@ -54,6 +60,24 @@ class BrainTable {
   }
 
  private:
+  // Groups are sorted by channel, then by number, with the options that have no number last.
+  struct GroupKey {
+    size_t channel;
+    bool lacks_number;
+    int32_t number;
+
+    friend auto operator<=>(const GroupKey&, const GroupKey&) = default;
+  };
+
+  GroupKey group_of(const check::Option& option) const {
+    const auto channel =
+        static_cast<size_t>(std::ranges::find(channels_, option.channel) - channels_.begin());
+    return {channel, !option.group, option.group.value_or(0)};
+  }
+  ptrdiff_t index_of_group(const GroupKey& key) const {
+    return std::distance(groups_.begin(), groups_.lower_bound(key));
+  }
+
   Val address(lower::Routine routine) { return generator_.address(routine); }
 
   std::vector<std::string> fact_names() const {
@@ -64,33 +88,20 @@ class BrainTable {
     return names;
   }
 
-  // The script's text there, on one line, unless `text` is given.
-  Record<abi::Phrase> phrase(source::Span span, std::string text = {}) {
-    if (text.empty()) {
-      for (const char letter : generator_.sources.text(span)) {
-        const bool is_space = letter == ' ' || letter == '\n' || letter == '\t';
-        if (!is_space || !text.ends_with(' ')) text += is_space ? ' ' : letter;
-      }
-    }
-    return Record<abi::Phrase>(llvm_)
-        .set(&abi::Phrase::text, text)
-        .set(&abi::Phrase::site, generator_.site(span));
-  }
-
   Val phrase_of(const Expr* expr) {
-    return expr == nullptr ? llvm_.zero(Scalar::Pointer) : phrase(expr->span).emit("phrase");
+    return expr == nullptr ? llvm_.zero(Scalar::Pointer) : phrase_at(generator_, expr->span).emit("phrase");
   }
 
   std::vector<Record<abi::Phrase>> phrases(const std::vector<const Expr*>& conditions) {
     std::vector<Record<abi::Phrase>> records;
-    for (const Expr* condition : conditions) records.push_back(phrase(condition->span));
+    for (const Expr* condition : conditions) records.push_back(phrase_at(generator_, condition->span));
     return records;
   }
 
   std::vector<Record<abi::Phrase>> phrases(const std::vector<check::Consideration>& considerations) {
     std::vector<Record<abi::Phrase>> records;
     for (const check::Consideration& one : considerations)
-      records.push_back(phrase(one.input->span, one.label));
+      records.push_back(phrase_at(generator_, one.input->span, one.label));
     return records;
   }
 
@@ -104,28 +115,9 @@ class BrainTable {
         .emit("rating");
   }
 
-  std::vector<Record<abi::Read>> read_table(const std::vector<abi::Read>& reads) {
-    std::vector<Record<abi::Read>> records;
-    for (const abi::Read& read : reads) {
-      records.emplace_back(llvm_)
-          .set(&abi::Read::part, read.part)
-          .set(&abi::Read::by_any, read.by_any)
-          .set(&abi::Read::of_others, read.of_others)
-          .set(&abi::Read::of_own_by_reference, read.of_own_by_reference);
-    }
-    return records;
-  }
-
   // What actions and options have in common.
   template <typename Struct, typename Declared>
   Record<Struct> describe(const Declared& declared, const lower::ActivityCode& code) {
-    std::vector<Record<abi::Step>> steps;
-    for (const lower::StepCode& step : code.steps) {
-      steps.emplace_back(llvm_)
-          .set(&abi::Step::action, step.action)
-          .set(&abi::Step::arguments, address(step.arguments))
-          .set(&abi::Step::reads, read_table(step.reads));
-    }
     return Record<Struct>(llvm_)
         .set(&Struct::name, declared.name)
         .set(&Struct::was, declared.was)
@@ -143,8 +135,9 @@ class BrainTable {
         .set(&Struct::cancel, address(code.cancel))
         .set(&Struct::until, address(code.until))
         .set(&Struct::retry, address(code.retry))
-        .set(&Struct::steps, steps)
-        .set(&Struct::reads, read_table(code.reads));
+        .set(&Struct::block, block_table(generator_, code.block))
+        .set(&Struct::needed_cells, index_table(llvm_, code.needed_cells))
+        .set(&Struct::reads, read_table(llvm_, code.reads));
   }
 
   Val offer_table(const lower::ActionCode& code, const check::Offer& offer) {
@@ -178,6 +171,11 @@ class BrainTable {
         .set(&abi::Action::effects, address(code.effects));
     if (action.is_extern)
       record.set(&abi::Action::parameters, generator_.locals_descriptor(action.parameters));
+    if (action.is_extern && !action.bindings.empty()) {
+      const auto first_binding = code.record.begin() + std::ssize(action.parameters);
+      record.set(&abi::Action::bindings,
+                 generator_.record_descriptor(field_infos({first_binding, code.record.end()})));
+    }
     if (action.offer) record.set(&abi::Action::offer, offer_table(code, *action.offer));
     return record;
   }
@@ -187,7 +185,12 @@ class BrainTable {
     const bool is_rated = option.kind == check::OptionKind::Work && (code.rate || has_scored_offer_);
     Record<abi::Option> record = describe<abi::Option>(option, code);
     record.set(&abi::Option::kind, to_abi(option.kind))
-        .set(&abi::Option::group, std::ranges::find(groups_, option.group) - groups_.begin())
+        .set(&abi::Option::group, index_of_group(group_of(option)))
+        .set(&abi::Option::channel, group_of(option).channel)
+        .set(&abi::Option::preempts, option.preempts)
+        .set(&abi::Option::has_hold, option.hold != nullptr)
+        .set(&abi::Option::always_wins, code.always_wins)
+        .set(&abi::Option::wins_once_committed, code.wins_once_committed)
         .set(&abi::Option::score_best, address(code.score_best))
         .set(&abi::Option::score, address(code.score))
         .set(&abi::Option::survey, address(code.survey))
@@ -213,13 +216,13 @@ class BrainTable {
 
   std::vector<Record<abi::Group>> groups() {
     std::vector<Record<abi::Group>> records;
-    for (const std::optional<int32_t> group : groups_) {
+    for (const GroupKey& key : groups_) {
+      const std::optional<int32_t> group = key.lacks_number ? std::nullopt : std::optional(key.number);
       std::vector<Val> members;
       for (size_t i = 0; i < brain_.options.size(); ++i) {
-        if (program_.options[brain_.options[i]].group == group)
+        if (group_of(program_.options[brain_.options[i]]) == key)
           members.push_back(llvm_.i32(static_cast<int64_t>(i)));
       }
-      if (members.empty()) continue;
       records.push_back(
           picking_group(group).set(&abi::Group::options, constant_table(llvm_, "group", members)));
     }
@@ -244,12 +247,25 @@ class BrainTable {
     return records;
   }
 
+  std::vector<Record<abi::Channel>> channels() {
+    std::vector<Record<abi::Channel>> records;
+    for (size_t channel = 0; channel < channels_.size(); ++channel) {
+      records.emplace_back(llvm_)
+          .set(&abi::Channel::name, channels_[channel])
+          .set(&abi::Channel::literal, generator_.literal(channels_[channel]))
+          .set(&abi::Channel::first_group, index_of_group({channel, false, INT32_MIN}))
+          .set(&abi::Channel::end_group, index_of_group({channel + 1, false, INT32_MIN}));
+    }
+    return records;
+  }
+
   Generator& generator_;
   LlvmBuilder& llvm_;
   const check::Program& program_;
   const lower::CellType& type_;
   const check::Brain& brain_;
-  std::vector<std::optional<int32_t>> groups_;  // ascending, and last the options without one
+  std::vector<std::string> channels_;
+  std::set<GroupKey> groups_;
   bool has_scored_offer_ = false;
 };
 

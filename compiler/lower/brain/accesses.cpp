@@ -1,5 +1,6 @@
 #include "compiler/lower/brain/accesses.h"
 
+#include "compiler/check/steps.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -191,12 +192,17 @@ class BrainAccesses::Collector {
 BrainAccesses::BrainAccesses(const Plan& plan) : plan_(plan) {
   for (const Action& action : plan.program.actions) {
     Code code = hooks_of(action.hooks);
+    code.push_back(action.body);
     code.insert(code.end(), action.effects.begin(), action.effects.end());
     merge_parts(written_by_hooks_, accesses_of(code, &action).writes);
-    for (const Step& step : action.steps) callers_.emplace(&plan.program.actions[step.action], &action);
+    for (const Expr* call : calls_in(action.body))
+      callers_.emplace(&plan.program.actions[call->as<ActionId>()], &action);
   }
-  for (const Option& option : plan.program.options)
-    merge_parts(written_by_hooks_, accesses_of(hooks_of(option.hooks), nullptr).writes);
+  for (const Option& option : plan.program.options) {
+    Code code = hooks_of(option.hooks);
+    code.push_back(option.body);
+    merge_parts(written_by_hooks_, accesses_of(code, nullptr).writes);
+  }
 }
 
 const BrainAccesses::Summary& BrainAccesses::summary_of(const Unit& unit) {
@@ -299,8 +305,8 @@ std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId typ
 
   std::map<uint32_t, abi::Read> table;
   add_reads(table, Entry, decision, nullptr);
-  if (option.kind == OptionKind::Choice)
-    add_reads(table, Entry, entry_of(plan_.program.actions[option.steps.front().action]), nullptr);
+  if (const Expr* call = option.kind == OptionKind::Choice ? opening_call(option.body) : nullptr)
+    add_reads(table, Entry, entry_of(plan_.program.actions[call->as<ActionId>()]), nullptr);
   for (const auto& [part, is_of_other] : search_reads(option.kind, type))
     add_read(table, Entry, part, is_of_other, true);
   add_reads(table, Start, {option.hooks.start}, nullptr);
@@ -312,9 +318,10 @@ std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId typ
   return sorted_reads(table);
 }
 
-std::vector<abi::Read> BrainAccesses::reads_of(const Step& step, const Action* offer) {
+std::vector<abi::Read> BrainAccesses::reads_of(const Code& entry, const Code& until, const Action* offer) {
   std::map<uint32_t, abi::Read> table;
-  add_reads(table, abi::ClauseKind::Entry, step.arguments, offer);
+  add_reads(table, abi::ClauseKind::Entry, entry, offer);
+  add_reads(table, abi::ClauseKind::Until, until, offer);
   return sorted_reads(table);
 }
 

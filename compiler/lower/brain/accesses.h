@@ -17,10 +17,12 @@ class BrainAccesses {
  public:
   explicit BrainAccesses(const Plan& plan);
 
-  // The tables of abi::Action, abi::Option and abi::Step. An option's depends on the actions of `type`.
+  // The tables of abi::Action and abi::Option. An option's depends on the actions of `type`.
   std::vector<abi::Read> reads_of(const check::Action& action);
   std::vector<abi::Read> reads_of(const check::Option& option, check::ClassId type);
-  std::vector<abi::Read> reads_of(const check::Step& step, const check::Action* offer);
+  // That of a part of a `do`, with its code as ClauseKind::Entry and as ClauseKind::Until.
+  std::vector<abi::Read> reads_of(const std::vector<const check::Expr*>& entry,
+                                  const std::vector<const check::Expr*>& until, const check::Action* offer);
 
   // See abi::Action for these two.
   bool is_contended(const check::Action& action);

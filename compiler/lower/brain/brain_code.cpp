@@ -1,11 +1,12 @@
 // Which clauses an action and an option have, and what each of them sees.
 #include <algorithm>
 
-#include "compiler/lower/brain/clauses.h"
+#include "compiler/lower/brain/block_code.h"
 #include "compiler/lower/brain/rating.h"
 #include "compiler/lower/brain/scoring.h"
 #include "compiler/lower/brain/shortcuts.h"
 #include "compiler/lower/functions/functions.h"
+#include "compiler/lower/tree.h"
 
 namespace gai::lower {
 
@@ -20,7 +21,8 @@ class BrainBuilder {
         program_(lowering.program),
         type_(type),
         brain_(program_.classes[type.id].brain),
-        action_index_(lowering.plan, type.id) {}
+        action_index_(lowering.plan, type.id),
+        has_one_channel_(channels_of(program_, brain_).size() == 1) {}
 
   BrainCode build() {
     BrainCode code;
@@ -46,11 +48,7 @@ class BrainBuilder {
     code.finish = clauses.hook("finish", declared.hooks.finish);
     code.cancel = clauses.cancel_hook(declared.hooks.cancel);
     code.retry = clauses.value("retry", declared.retry, Sees::Nothing);
-    for (const Step& step : declared.steps) {
-      const auto action = std::ranges::find(brain_.actions, step.action) - brain_.actions.begin();
-      code.steps.push_back({static_cast<uint32_t>(action), clauses.arguments(step, code.steps.size()),
-                            lowering_.accesses.reads_of(step, offer)});
-    }
+    code.block = add_block(clauses, declared.body, offer);
   }
 
   ActionCode action(ActionId id, const CellType* object) {
@@ -67,6 +65,10 @@ class BrainBuilder {
     code.reached = clauses.hook("reached", action.hooks.reached);
     code.duration = clauses.value("duration", action.duration);
     code.effects = clauses.effects(action.effects);
+    ir::Nodes around_block{action.when,       action.requirement,   action.duration,
+                           action.hooks.tick, action.hooks.reached, action.hooks.finish};
+    around_block.insert(around_block.end(), action.effects.begin(), action.effects.end());
+    code.needed_cells = cells_used_by(clauses, around_block);
     code.reads = lowering_.accesses.reads_of(action);
     code.is_contended = lowering_.accesses.is_contended(action);
     code.duration_follows_reached = lowering_.accesses.duration_follows_reached(action);
@@ -124,7 +126,12 @@ class BrainBuilder {
     OptionCode code{{}, id};
     add_common_clauses(code, option, clauses, nullptr);
     code.conditions = schedule.conditions;
-    code.is_instant = is_instant(plan, lowering_.accesses, option);
+    code.needed_cells =
+        cells_used_by(clauses, {option.wants, option.until, option.hooks.tick, option.hooks.finish});
+    // All channels decide before any of them acts.
+    code.is_instant = has_one_channel_ && is_instant(plan, lowering_.accesses, option);
+    code.always_wins = always_wins(program_, brain_, option);
+    code.wins_once_committed = wins_once_committed(program_, brain_, option);
     code.is_guarded = is_guarded(plan, option);
     code.passes_bindings = passes_bindings(program_, option);
     code.reads = lowering_.accesses.reads_of(option, type_.id);
@@ -154,6 +161,7 @@ class BrainBuilder {
   const CellType& type_;
   const Brain& brain_;
   ActionIndex action_index_;
+  bool has_one_channel_;
 };
 
 }  // namespace

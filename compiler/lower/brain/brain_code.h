@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/lower/brain/flow.h"
 #include "compiler/lower/planning/goal_code.h"
 #include "runtime/abi/brain.h"
 
@@ -15,10 +16,32 @@ namespace gai::lower {
 // None where the script leaves the clause out.
 using Routine = std::optional<check::InstanceId>;
 
-struct StepCode {
-  uint32_t action = 0;  // in `BrainCode::actions`
-  Routine arguments{};
+struct LivenessCode {
+  std::vector<uint32_t> cells{};
+  std::vector<uint32_t> locals{};
+};
+
+struct NodeCode {
+  FlowNode flow;
+  uint32_t subject = 0;
+  Routine code{};
+  std::vector<uint32_t> targets{};
   std::vector<abi::Read> reads{};
+  LivenessCode while_waiting{};
+  LivenessCode once_ended{};
+};
+
+struct DeferCode {
+  Routine code{};
+  uint32_t earlier = 0;
+  std::vector<abi::Read> reads{};
+};
+
+struct BlockCode {
+  source::Span span{};
+  std::vector<NodeCode> nodes{};
+  std::vector<DeferCode> defers{};
+  std::vector<check::Field> locals{};
 };
 
 // What actions and options have in common.
@@ -34,7 +57,8 @@ struct ActivityCode {
   Routine cancel{};
   Routine retry{};
   Routine rate{};  // of an offer or work
-  std::vector<StepCode> steps{};
+  BlockCode block{};
+  std::vector<uint32_t> needed_cells{};
   std::vector<abi::Read> reads{};
 };
 
@@ -69,6 +93,8 @@ struct OptionCode : ActivityCode {
   bool is_instant = false;
   bool is_guarded = false;
   bool passes_bindings = false;
+  bool always_wins = false;
+  bool wins_once_committed = false;
 
   // A goal
   Routine wants{};

@@ -169,13 +169,16 @@ Routine Clauses::variants() const {
   return add(std::move(variants), Sees::Parameters, code);
 }
 
-Routine Clauses::arguments(const Step& step, size_t number) const {
-  if (step.arguments.empty()) return std::nullopt;
-  const Program& program = lowering_.program;
-  ir::Nodes values;
-  for (const LocalId parameter : program.actions[step.action].parameters)
-    values.push_back(build_.returnable(step.arguments[values.size()], program.locals[parameter].type));
-  return add_outputs(function("do." + std::to_string(number)), Sees::All, values);
+Routine Clauses::block_part(const BlockPart& part, const ir::Nodes& outputs) const {
+  ir::Function piece = function(part.name);
+  for (const Field& local : part.locals) piece.block_locals.push_back(local.type);
+  ir::Nodes statements = part.before;
+  for (const Expr* value : outputs) {
+    statements.push_back(build_.output(piece.outputs.size(), value));
+    piece.outputs.push_back(value->type);
+  }
+  statements.insert(statements.end(), part.after.begin(), part.after.end());
+  return add(std::move(piece), Sees::All, build_.block(std::move(statements)));
 }
 
 // The outputs are the fields of an abi::OfferFilter, which comes filled with the defaults.

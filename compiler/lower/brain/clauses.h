@@ -34,6 +34,7 @@ class Clauses {
   Lowering& lowering() const { return lowering_; }
   const CellType& type() const { return *owner_.type; }
   const std::vector<check::Field>& record() const { return record_; }
+  const std::vector<check::LocalId>& bound_locals() const { return locals_; }  // as in the record
   // A function of this owner that has no body yet.
   ir::Function function(const std::string& clause, ir::Kind kind = ir::Kind::Clause) const;
 
@@ -47,8 +48,16 @@ class Clauses {
   Routine effects(const ir::Nodes& writes) const;
   Routine claims(const std::vector<check::Claim>& claims) const;
   Routine variants() const;
-  Routine arguments(const check::Step& step, size_t number) const;
   Routine terms(const check::Option& work) const;
+
+  // A piece of the code of a `do`, with the loads and stores of the locals that the block keeps.
+  struct BlockPart {
+    std::string name;
+    const std::vector<check::Field>& locals;
+    ir::Nodes before{};
+    ir::Nodes after{};
+  };
+  Routine block_part(const BlockPart& part, const ir::Nodes& outputs) const;
 
   // Gives `function` a body that reads the inputs which the clause sees, and then runs `code`.
   check::InstanceId add(ir::Function function, Sees sees, const check::Expr* code) const;

@@ -21,5 +21,8 @@ bool claims_binding_alone(const Plan& plan, const check::Option& option, check::
 bool group_varies(const Plan& plan, const check::Option& option);
 // Whether every group that the option may be in has `pick highest`.
 bool always_picks_highest(const check::Brain& brain, const check::Option& option);
+bool always_wins(const check::Program& program, const check::Brain& brain, const check::Option& option);
+bool wins_once_committed(const check::Program& program, const check::Brain& brain,
+                         const check::Option& option);
 
 }  // namespace gai::lower

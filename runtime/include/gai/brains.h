@@ -28,6 +28,7 @@ typedef struct gai_action_event {
   gai_cell cell;
   gai_value arguments;  // of a start, a struct; of a cancel, all null
   int32_t iteration;
+  gai_value bindings;  // of a start, a struct of the action's `for` bindings; all null if it has none
 } gai_action_event;
 
 typedef struct gai_action_events {
@@ -35,8 +36,8 @@ typedef struct gai_action_events {
   size_t count;
 } gai_action_events;
 
-// Those of the latest step, valid until the next. A cell's cancel comes before its next start. The cancel for
-// a cell that the host has despawned comes with the next step.
+// Those of the latest step, valid until the next. A cell may have several actions open, and its cancels come
+// before its starts. The cancel for a cell that the host has despawned comes with the next step.
 GAI_API gai_action_events gai_world_action_events(const gai_world* world);
 
 typedef enum gai_answer { GAI_ANSWER_DONE = 0, GAI_ANSWER_FAILED = 1 } gai_answer;
@@ -60,11 +61,23 @@ GAI_API gai_status gai_set_decision_budget(gai_world* world, int32_t decisions);
 GAI_API gai_status gai_set_planning_budget(gai_world* world, int64_t work);
 
 // Each name is empty if there is none, and lasts as long as the world's module.
-typedef struct gai_brain_status {
+typedef struct gai_channel_status {
+  const char* name;
   const char* pursuing;  // the running goal, choice or work
-  const char* doing;     // the innermost running action
+  const char* doing;     // the innermost running action, in the first branch that has one
+  // All the running actions, in source order, each before its steps.
+  const char* const* actions;
+  size_t action_count;
+} gai_channel_status;
+
+typedef struct gai_brain_status {
+  const char* pursuing;  // this and `doing` are those of the channel `main`
+  const char* doing;
   const char* last_action;
   bool paused;
+  // `main` is the first. These arrays are valid until the next call of gai_get_brain_status.
+  const gai_channel_status* channels;
+  size_t channel_count;
 } gai_brain_status;
 
 GAI_API gai_status gai_get_brain_status(gai_world* world, gai_cell cell, gai_brain_status* status);

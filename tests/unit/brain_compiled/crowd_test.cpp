@@ -99,10 +99,11 @@ int check_claims(World& world) {
   int total = 0;
   brains.for_each([&](const runtime::Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
     uint32_t owed = 0;
-    if (mind.option) owed += brain.options[*mind.option].claim_count + (mind.offer ? 1 : 0);
-    for (const runtime::Task& task : mind.tasks) owed += brain.actions[task.action].claim_count;
-    EXPECT_EQ(mind.holds.size() + (mind.request == runtime::Request::Refused ? 1 : 0), owed);
-    for (const runtime::Hold& hold : mind.holds) {
+    if (mind.main.option) owed += brain.options[*mind.main.option].claim_count + (mind.main.offer ? 1 : 0);
+    for (const runtime::Task& task : mind.main.root.tasks) owed += brain.actions[task.action].claim_count;
+    EXPECT_EQ(mind.main.root.holds.size() + (mind.main.root.request == runtime::Request::Refused ? 1 : 0),
+              owed);
+    for (const runtime::Hold& hold : mind.main.root.holds) {
       EXPECT_EQ(hold.state, runtime::HoldState::Held);
       EXPECT_LE((++counts[{hold.key.cell, hold.key.pool}]), hold.slots);
       ++total;
@@ -126,7 +127,8 @@ void check_pairs(World& world) {
           const abi::Action& action = brain.actions[task.action];
           return task.has_started() && action.start != nullptr;
         };
-        EXPECT_EQ(world.read<int32_t>({cell}, open), std::ranges::count_if(mind.tasks, counts_itself));
+        EXPECT_EQ(world.read<int32_t>({cell}, open),
+                  std::ranges::count_if(mind.main.root.tasks, counts_itself));
       });
 }
 

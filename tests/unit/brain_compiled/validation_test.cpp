@@ -58,9 +58,11 @@ TEST_F(Validation, FindsBadValues) {
 }
 
 TEST_F(Validation, FindsBadMinds) {
-  EXPECT_EQ(verdict_with(mind().request, runtime::Request::Pending), "a mind is in the middle of its turn");
-  EXPECT_EQ(verdict_with(mind().holds[0].key.pool, runtime::ClaimKey::kOffer), "a claim is not counted");
-  EXPECT_EQ(verdict_with(mind().held_since, int64_t{1} << 40), "a past moment is still to come");
+  EXPECT_EQ(verdict_with(mind().main.root.request, runtime::Request::Pending),
+            "a mind is in the middle of its turn");
+  EXPECT_EQ(verdict_with(mind().main.root.holds[0].key.pool, runtime::ClaimKey::kOffer),
+            "a claim is not counted");
+  EXPECT_EQ(verdict_with(mind().main.held_since, int64_t{1} << 40), "a past moment is still to come");
 }
 
 }  // namespace

@@ -80,10 +80,14 @@ void check_claims(World& world) {
   runtime::State& state = world.get()->core.state();
   state.settle();
   std::map<std::pair<abi::Ref, uint32_t>, int32_t> holders;
-  brains_of(state).for_each([&](const runtime::Mind& mind, const abi::Brain& /*brain*/, abi::Ref /*cell*/) {
-    EXPECT_TRUE(mind.option || mind.holds.empty()) << "a claim has outlived its option";
-    for (const runtime::Hold& hold : mind.holds)
-      EXPECT_LE((++holders[{hold.key.cell, hold.key.pool}]), hold.slots);
+  brains_of(state).for_each([&](runtime::Mind& mind, const abi::Brain& brain, abi::Ref /*cell*/) {
+    for_each_channel(mind, brain, [&](const runtime::Channel& channel) {
+      for_each_branch(channel.root, [&](const runtime::Branch& branch) {
+        EXPECT_TRUE(channel.option || branch.holds.empty()) << "a claim has outlived its option";
+        for (const runtime::Hold& hold : branch.holds)
+          EXPECT_LE((++holders[{hold.key.cell, hold.key.pool}]), hold.slots);
+      });
+    });
   });
   const runtime::ClaimCounts& claims = brains_of(state).claims();
   EXPECT_EQ(claims.size(), holders.size());

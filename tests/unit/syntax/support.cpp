@@ -97,6 +97,16 @@ struct Printer {
   std::string operator()(const ast::Send& n) const { return form("send", n.signal, n.arguments, n.target); }
   std::string operator()(const ast::Emit& n) const { return form("emit", n.signal, n.arguments); }
   std::string operator()(const ast::Expect& n) const { return form("expect", n.condition); }
+  std::string operator()(const ast::Step& n) const { return form("step", n.receiver, n.action, n.arguments); }
+  std::string operator()(const ast::Wait& n) const { return form(n.is_until ? "until" : "wait", n.value); }
+  std::string operator()(const ast::HandlerParameter& n) const { return n.name.text; }
+  std::string operator()(const ast::WaitOn& n) const { return form("on", n.signal, n.parameters); }
+  std::string operator()(const ast::Branch& n) const { return form("branch", n.body, n.sequel); }
+  std::string operator()(const ast::Fork& n) const {
+    return form(n.is_race ? "race" : "together", n.branches);
+  }
+  std::string operator()(const ast::Try& n) const { return form("try", n.body, n.otherwise); }
+  std::string operator()(const ast::Defer& n) const { return form("defer", n.body); }
 
   [[nodiscard]] std::string statements(const ast::Block& block) const {
     std::string text;

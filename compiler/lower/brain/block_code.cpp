@@ -1,0 +1,245 @@
+#include "compiler/lower/brain/block_code.h"
+
+#include <algorithm>
+
+#include "compiler/lower/brain/liveness.h"
+#include "compiler/lower/tree.h"
+
+namespace gai::lower {
+
+using namespace check;
+
+namespace {
+
+bool may_be_cell(TypeRef type) {
+  return type->is_cell() || (type->is(TypeKind::Optional) && type->element->is_cell());
+}
+
+LocalSet mentions_in(const ir::Nodes& code) {
+  LocalSet locals;
+  for (const Expr* part : code) {
+    if (part != nullptr) add_mentions(locals, *part);
+  }
+  return locals;
+}
+
+LocalSet declarations_in(const ir::Nodes& code) {
+  LocalSet locals;
+  for (const Expr* statement : code) {
+    if (statement->op == Op::Let) locals.insert(statement->as<LocalId>());
+  }
+  return locals;
+}
+
+class BlockBuilder {
+ public:
+  BlockBuilder(const Clauses& clauses, const Expr& body, const Action* offer)
+      : clauses_(clauses),
+        lowering_(clauses.lowering()),
+        module_(lowering_.module),
+        offer_(offer),
+        flow_(flow_of(module_, body)) {
+    code_.span = body.span;
+  }
+
+  BlockCode build() && {
+    find_kept_locals();
+    for (const FlowNode& node : flow_.nodes) code_.nodes.push_back(lower_node(node));
+    for (const FlowDefer& defer : flow_.defers) {
+      code_.defers.push_back({add_statements("defer." + std::to_string(code_.defers.size()), defer.code),
+                              defer.earlier, lowering_.accesses.reads_of(defer.code, {}, offer_)});
+    }
+    add_liveness();
+    add_reads();
+    return std::move(code_);
+  }
+
+ private:
+  // A local is kept if another node than its own uses it, or if the runtime sets it.
+  void find_kept_locals() {
+    LocalSet declared;
+    LocalSet shared;
+    for (const FlowNode& node : flow_.nodes) {
+      const LocalSet own = declarations_in(node.code);
+      declared.insert(own.begin(), own.end());
+      declared.insert(node.locals.begin(), node.locals.end());
+      shared.insert(node.locals.begin(), node.locals.end());
+      std::ranges::set_difference(mentions_in(node.code), own, std::inserter(shared, shared.end()));
+    }
+    for (const FlowDefer& defer : flow_.defers) shared.merge(mentions_in(defer.code));
+    std::ranges::set_intersection(declared, shared, std::inserter(kept_, kept_.end()));
+    for (const LocalId id : kept_) {
+      const Local& local = module_.locals[id];
+      fields_[id] = static_cast<uint32_t>(code_.locals.size());
+      code_.locals.push_back({.name = local.name.empty() ? "%" : local.name, .type = local.type});
+    }
+  }
+
+  const Expr* store(const ir::Builder& build, LocalId local) const {
+    return build.statement(Op::StoreLocal, {build.read(local)}, static_cast<int32_t>(fields_.at(local)));
+  }
+
+  // The loads of the kept locals that the code uses, and the stores of the `var`s that it may change.
+  Clauses::BlockPart part_for(const std::string& name, const ir::Nodes& code) const {
+    Clauses::BlockPart part{name, code_.locals};
+    const LocalSet declared = declarations_in(code);
+    LocalSet changed = declared;
+    for (const Expr* statement : code) {
+      any_node(*statement, [&](const Expr& node) {
+        if (node.op == Op::Assign) changed.insert(root_of(node[0]).as<LocalId>());
+        return false;
+      });
+    }
+    LocalSet used = mentions_in(code);
+    used.insert(declared.begin(), declared.end());
+    const ir::Builder build = lowering_.at(code.front()->span);
+    for (const LocalId id : used) {
+      const Local& local = module_.locals[id];
+      if (!kept_.contains(id) || (declared.contains(id) && !local.is_mutable)) continue;
+      part.before.push_back(
+          build.let(id, build.make(Op::LoadLocal, local.type, {}, static_cast<int32_t>(fields_.at(id)))));
+      if (changed.contains(id)) part.after.push_back(store(build, id));
+    }
+    return part;
+  }
+
+  Routine add_statements(const std::string& name, const ir::Nodes& code) const {
+    const ir::Builder build = lowering_.at(code.front()->span);
+    ir::Nodes statements;
+    for (const Expr* statement : code) {
+      if (statement->op != Op::Let || !kept_.contains(statement->as<LocalId>())) {
+        statements.push_back(statement);
+      } else if (const auto id = statement->as<LocalId>(); module_.locals[id].is_mutable) {
+        statements.push_back(build.assign(id, statement->operands[0]));
+      } else {
+        statements.insert(statements.end(), {statement, store(build, id)});
+      }
+    }
+    statements.push_back(build.literal(static_cast<int32_t>(abi::Outcome::GoOn)));
+    const Expr* outcome = build.returnable(build.sequence(std::move(statements)), build.type(TypeKind::Int));
+    return clauses_.block_part(part_for(name, code), {outcome});
+  }
+
+  Routine add_code(const FlowNode& node) const {
+    if (node.code.empty()) return std::nullopt;
+    const std::string name = "do." + std::to_string(code_.nodes.size());
+    if (node.has_statements()) return add_statements(name, node.code);
+    const ir::Builder build = lowering_.at(node.span);
+    ir::Nodes values;
+    for (const Expr* operand : node.code)
+      values.push_back(build.returnable(operand, operand_type(node, values.size())));
+    if (node.kind == abi::NodeKind::WaitUntil) values = {build.convert(values[0], build.type(TypeKind::Int))};
+    return clauses_.block_part(part_for(name, node.code), values);
+  }
+
+  TypeRef operand_type(const FlowNode& node, size_t index) const {
+    const Program& program = lowering_.program;
+    if (node.kind == abi::NodeKind::Perform)
+      return program.locals[program.actions[node.step->as<ActionId>()].parameters[index]].type;
+    return program.types.basic(node.kind == abi::NodeKind::Wait ? TypeKind::Float : TypeKind::Bool);
+  }
+
+  uint32_t subject_of(const FlowNode& node) const {
+    if (node.kind == abi::NodeKind::WaitOn) return index_of(node.step->as<SignalId>());
+    if (node.kind != abi::NodeKind::Perform) return node.fork;
+    const std::vector<ActionId>& actions = lowering_.program.classes[clauses_.type().id].brain.actions;
+    return static_cast<uint32_t>(std::ranges::find(actions, node.step->as<ActionId>()) - actions.begin());
+  }
+
+  NodeCode lower_node(const FlowNode& node) const {
+    NodeCode code{node, subject_of(node), add_code(node), node.branches};
+    if (node.kind == abi::NodeKind::End) return code;
+    for (const LocalId local : node.locals) code.targets.push_back(fields_.at(local));
+    return code;
+  }
+
+  void add_liveness() {
+    // Cells are numbered as in abi::Liveness.
+    const std::vector<LocalId>& bound = clauses_.bound_locals();
+    std::map<LocalId, uint32_t> cell_numbers;
+    for (uint32_t field = offer_ != nullptr ? 1 : 0; field < bound.size(); ++field) {
+      if (may_be_cell(module_.locals[bound[field]].type)) cell_numbers[bound[field]] = field;
+    }
+    for (const auto& [id, field] : fields_) {
+      if (module_.locals[id].type->is_cell()) cell_numbers[id] = static_cast<uint32_t>(bound.size()) + field;
+    }
+    LocalSet cells;
+    for (const auto& [id, number] : cell_numbers) cells.insert(id);
+
+    const auto numbered = [](const LocalSet& locals, const std::map<LocalId, uint32_t>& numbers) {
+      std::vector<uint32_t> all;
+      for (const LocalId id : locals) all.push_back(numbers.at(id));
+      return all;
+    };
+    const std::vector<LiveLocals> needed = find_needed_cells(flow_, cells);
+    const std::vector<LiveLocals> live = find_live_values(flow_, kept_);
+    for (size_t i = 0; i < code_.nodes.size(); ++i) {
+      code_.nodes[i].while_waiting = {numbered(needed[i].while_waiting, cell_numbers),
+                                      numbered(live[i].while_waiting, fields_)};
+      code_.nodes[i].once_ended = {numbered(needed[i].once_ended, cell_numbers),
+                                   numbered(live[i].once_ended, fields_)};
+    }
+  }
+
+  // The code that can run from the node on, before the block stops at a step.
+  ir::Nodes code_from(uint32_t first) const {
+    ir::Nodes code;
+    std::set<uint32_t> seen{first, abi::kNoNode};
+    for (std::vector<uint32_t> due{first}; !due.empty();) {
+      const FlowNode& node = flow_.nodes[due.back()];
+      due.pop_back();
+      if (node.kind != abi::NodeKind::WaitUntil) code.insert(code.end(), node.code.begin(), node.code.end());
+      if (node.step != nullptr) continue;
+      for (const uint32_t next :
+           {node.next, node.otherwise, node.on_break, node.on_continue, node.on_failure}) {
+        if (seen.insert(next).second) due.push_back(next);
+      }
+    }
+    return code;
+  }
+
+  // A turn takes up a block at its start, after a resume point, and wherever a `defer` has just run.
+  void add_reads() {
+    std::set<uint32_t> entries{0};
+    for (const FlowNode& node : flow_.nodes) {
+      if (abi::is_resume_point(node.kind)) entries.insert(node.next);
+      for (const uint32_t next :
+           {node.next, node.otherwise, node.on_break, node.on_continue, node.on_failure}) {
+        if (next != abi::kNoNode && flow_.nodes[next].defers != node.defers) entries.insert(next);
+      }
+    }
+    for (uint32_t index = 0; index < flow_.nodes.size(); ++index) {
+      const FlowNode& node = flow_.nodes[index];
+      code_.nodes[index].reads = lowering_.accesses.reads_of(
+          entries.contains(index) ? code_from(index) : ir::Nodes{},
+          node.kind == abi::NodeKind::WaitUntil ? node.code : ir::Nodes{}, offer_);
+    }
+  }
+
+  const Clauses& clauses_;
+  Lowering& lowering_;
+  ir::Module& module_;
+  const Action* offer_;
+  Flow flow_;
+  LocalSet kept_;
+  std::map<LocalId, uint32_t> fields_;  // of those, in `BlockCode::locals`
+  BlockCode code_;
+};
+
+}  // namespace
+
+BlockCode add_block(const Clauses& clauses, const Expr* body, const Action* offer) {
+  return body == nullptr ? BlockCode{} : BlockBuilder(clauses, *body, offer).build();
+}
+
+std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code) {
+  const LocalSet used = mentions_in(code);
+  std::vector<uint32_t> fields;
+  for (uint32_t field = 0; field < clauses.record().size(); ++field) {
+    if (may_be_cell(clauses.record()[field].type) && used.contains(clauses.bound_locals()[field]))
+      fields.push_back(field);
+  }
+  return fields;
+}
+
+}  // namespace gai::lower

@@ -1,0 +1,15 @@
+// Lowers a `do` to a state machine: builds its graph, finds the locals that it must keep, and makes a
+// function of the code of each node.
+#pragma once
+
+#include "compiler/lower/brain/clauses.h"
+
+namespace gai::lower {
+
+// `offer` is the declaration that the block is written in, if that is an offer.
+BlockCode add_block(const Clauses& clauses, const check::Expr* body, const check::Action* offer);
+
+// The fields of the owner's record that hold a cell which the code uses. Parts of the code may be null.
+std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code);
+
+}  // namespace gai::lower

@@ -1,0 +1,100 @@
+// A `do`, compiled to a state machine. Its control flow is a graph of nodes, which the runtime walks
+// (runtime/brain/blocks.cpp). The code between two nodes is a small compiled function, and the locals that
+// outlive one lie in an ordinary typed struct, so hashes, saves and reloads treat them as any other value.
+#pragma once
+
+#include "runtime/abi/clauses.h"
+
+namespace gai::abi {
+
+inline constexpr uint32_t kNoNode = UINT32_MAX;
+// How deep `together` and `race` may nest, also through the actions that they call.
+inline constexpr int kDeepestBranch = 64;
+
+enum class NodeKind : uint32_t {
+  // Steps. A block waits at one, and stays at it once it has ended until the block's next turn.
+  Perform,    // `subject` is the action, and `code` fills the parameters in its record
+  Wait,       // `code` gives the seconds
+  WaitUntil,  // `code` is the condition
+  WaitOn,     // `subject` is the signal, and `targets` are the locals for its first arguments
+  Together,   // `targets` are the Branch nodes
+  Race,       // the same
+
+  // The other resume points, which begin a part of the block.
+  Branch,  // `subject` is its Together or Race, and `otherwise` its Sequel if it has one
+  Sequel,  // the code after `=>`
+  Else,    // of a `try`
+
+  // A block passes these without a stop.
+  Code,      // `code` gives an Outcome
+  Pass,      // the head of an endless loop, or the place of a `defer`
+  Commit,    //
+  BeginFor,  // as Code, which has put a list in the local `targets[0]`; that is then reversed
+  NextItem,  // moves that list's last element to `targets[1]`, or goes to `otherwise`
+  End,       // of the block or of a branch
+};
+
+// What the rest of a block may use, from some point on.
+struct Liveness {
+  // The cells that must still be there. The fields of the owner's record are numbered first, then the locals.
+  Array<uint32_t> cells;
+  Array<uint32_t> locals;  // fields of `Block::locals`
+};
+
+struct Node {
+  NodeKind kind;
+  uint32_t subject;
+  Routine code;
+  Array<uint32_t> targets;
+  // The node that follows for each Outcome of its code or its step.
+  uint32_t next;
+  uint32_t otherwise;
+  uint32_t on_break;
+  uint32_t on_continue;
+  uint32_t on_failure;  // an Else; with none, the branch or the whole `do` fails
+  uint32_t branch;      // the Branch node of the innermost branch around it, if any
+  uint32_t defers;      // the latest `defer` of that branch that is in force, as 1 plus its index; or 0
+  // As ClauseKind::Entry, what the code from here to the next step reads. It is filled in only where a turn
+  // can take up the block.
+  Array<Read> reads;
+
+  Phrase phrase;    // only a resume point has the text, and the fields that follow
+  uint32_t digest;  // a hash of its tokens, by which it is found again after an edit
+  Liveness while_waiting;
+  Liveness once_ended;
+};
+
+struct Deferred {
+  Routine code;
+  uint32_t earlier;  // the `defer` that was in force before it, as in `Node::defers`
+  Array<Read> reads;
+};
+
+// All zeros for an action or an option without a `do`.
+struct Block {
+  bool empty() const { return nodes.size == 0; }
+  // The call with which the block begins, before any other code and outside `try`; else null.
+  const Node* opening_call() const {
+    const bool has_one = !empty() && nodes[0].kind == NodeKind::Perform && nodes[0].on_failure == kNoNode;
+    return has_one ? nodes.data : nullptr;
+  }
+
+  Array<Node> nodes;  // in source order, and it begins at the first
+  Array<Deferred> defers;
+  const Type* locals;  // a Struct, or null if there are none; the compiler's own have names that begin with %
+  uint32_t digest;     // a hash of all its tokens
+  uint32_t needs_cells;  // whether any `Liveness::cells` has an entry
+};
+
+constexpr bool is_fork(NodeKind kind) { return kind == NodeKind::Together || kind == NodeKind::Race; }
+
+constexpr bool is_step(NodeKind kind) {
+  using enum NodeKind;
+  return kind == Perform || kind == Wait || kind == WaitUntil || kind == WaitOn || is_fork(kind);
+}
+
+constexpr bool is_resume_point(NodeKind kind) {
+  return is_step(kind) || kind == NodeKind::Branch || kind == NodeKind::Sequel || kind == NodeKind::Else;
+}
+
+}  // namespace gai::abi
