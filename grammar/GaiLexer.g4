@@ -21,7 +21,7 @@ tokens {
   Layer, Requires, Effects, Predicts, Cost, Duration, Interruptible, Until, Retry, Do, Tags, Slots,
   Accepts, Range, Start, Tick, Reached, Finish, Cancel,
   Channel, Preempts,
-  Wait, Together, Race, Try, Defer,
+  Wait, Achieve, Together, Race, Try, Defer,
   Node, Edge,
   Amount, At, Curve, Every, From, Of, To, Tracks, Was
 }

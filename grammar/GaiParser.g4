@@ -140,6 +140,7 @@ command
   | Fail
   | Wait ( isUntil=Until? value=expression
          | On name=Name (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? )
+  | Achieve value=expression
   | (Together | Race) OpenBrace legs+=leg* CloseBrace
   | Try body=block (LastElse otherwise=block)?
   | Defer body=block

@@ -96,9 +96,9 @@ struct Action {
   std::map<ClassId, ActionId> for_workers{};
 };
 
-// Whether a plan may use the action.
+// Whether a plan may use the action. An offer also needs a goal that takes offers.
 inline bool is_plannable(const Action& action) {
-  return !action.is_replaced && action.parameters.empty() &&
+  return !action.is_replaced && (action.parameters.empty() || action.offer) &&
          (!action.effects.empty() || !action.predicts.empty());
 }
 
@@ -135,9 +135,11 @@ struct Option {
   std::vector<std::string> layers{};
   std::optional<int32_t> limit{};
 
-  // Work
+  // A goal or work
   const Expr* accepts = nullptr;
   const Expr* range = nullptr;
+
+  // Work
   const Expr* until = nullptr;
   const Expr* retry = nullptr;
   Rating rating{};  // its parts are left out of `when`, `weight` and `considerations`
@@ -145,6 +147,10 @@ struct Option {
   FormerNames was{};
   uint32_t claims_digest = 0;
 };
+
+inline bool takes_offers(const Option& option) {
+  return option.kind == OptionKind::Work || option.accepts != nullptr || option.range != nullptr;
+}
 
 enum class PickMethod : uint8_t { Highest, Weighted, Top, Within };
 

@@ -58,8 +58,8 @@ std::set<MemberId> staged_vars(const Plan& plan, ClassId type, const Kernel& ker
   UngatheredWrites by_brain(plan, kernel);
   for (const ActionId id : declared.brain.actions) by_brain.visit_all(clauses_of(program.actions[id]));
   for (const OptionId id : declared.brain.options) by_brain.visit_all(clauses_of(program.options[id]));
-  const auto is_work = [&](OptionId id) { return program.options[id].kind == OptionKind::Work; };
-  if (std::ranges::any_of(declared.brain.options, is_work)) {
+  const auto is_worker = [&](OptionId id) { return takes_offers(program.options[id]); };
+  if (std::ranges::any_of(declared.brain.options, is_worker)) {
     for (const Action& action : program.actions) {
       if (action.offer) by_brain.visit_all(clauses_of(action));
     }

@@ -88,7 +88,7 @@ struct Clauses {
   std::vector<ExprPtr> tags;
   ExprPtr slots;
 
-  // Work.
+  // Work and goals.
   ExprPtr accepts;
   ExprPtr range;
 

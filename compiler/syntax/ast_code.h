@@ -275,6 +275,9 @@ struct WaitOn {
   Name signal;
   std::vector<HandlerParameter> parameters;
 };
+struct Achieve {
+  ExprPtr condition;
+};
 struct Branch {
   Block body;                   // Holds the branch's one statement.
   std::optional<Block> sequel;  // The same for what follows `=>`.
@@ -295,7 +298,7 @@ struct Defer {
 struct Stmt {
   Span span;
   std::variant<Error, ExprStmt, Local, Assign, For, While, Break, Continue, Return, Done, Fail, Despawn, Send,
-               Emit, Expect, Step, Wait, WaitOn, Fork, Try, Defer>
+               Emit, Expect, Step, Wait, WaitOn, Achieve, Fork, Try, Defer>
       node;
 };
 

@@ -32,7 +32,7 @@ bool takes_clause(TokenType owner, TokenType clause) {
     case Tok::Tags:
     case Tok::Slots: return owner == Tok::Offer;
     case Tok::Accepts:
-    case Tok::Range: return owner == Tok::Work;
+    case Tok::Range: return is_one_of(owner, Tok::Goal, Tok::Work);
     case Tok::Layer:
     case Tok::Start:
     case Tok::Finish:

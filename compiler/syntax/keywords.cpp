@@ -72,6 +72,7 @@ constexpr auto kStatementKeywords = std::to_array<Keyword>({
 
 constexpr auto kStepKeywords = std::to_array<Keyword>({
     {"wait", Tok::Wait},
+    {"achieve", Tok::Achieve},
     {"together", Tok::Together},
     {"race", Tok::Race},
     {"try", Tok::Try},

@@ -28,6 +28,16 @@ bool begins_longer_expression(const Lexemes& lexemes, std::size_t open) {
   return is_binary_operator(on_same_line(lexemes, at));
 }
 
+/// `achieve !x`, `achieve -x > 0` or `achieve [a, b].all(f)`. The spaces tell these from `achieve - x`.
+bool begins_with_prefix(const Lexemes& lexemes, std::size_t at) {
+  const Lexeme prefix = lexeme_at(lexemes, at);
+  const TokenType next = on_same_line(lexemes, at + 1);
+  if (prefix.starts_line || prefix.begin == lexemes[at - 1].end) return false;
+  if (!begins_new_operand(next) && next != Tok::OpenParen) return false;
+  return prefix.type == Tok::Bang ||
+         (is_one_of(prefix.type, Tok::Minus, Tok::OpenSquare) && prefix.end == lexemes[at + 1].begin);
+}
+
 /// Whether the braces at `open` could hold the fields of a struct. In a `do`, `race { a; b }` is no struct.
 bool may_hold_fields(const Lexemes& lexemes, std::size_t open, bool in_do) {
   const Lexeme first = lexeme_at(lexemes, open + 1);
@@ -45,7 +55,8 @@ TokenType step_keyword_at(const Lexemes& lexemes, std::size_t at, const Input& i
   const TokenType keyword = find_keyword(step_keywords(), input.spelling(lexemes[at]));
   if (keyword == Tok::Name) return keyword;
   const TokenType next = on_same_line(lexemes, at + 1);
-  if (keyword == Tok::Wait) {
+  if (keyword == Tok::Achieve && in_do && begins_with_prefix(lexemes, at + 1)) return keyword;
+  if (keyword == Tok::Wait || keyword == Tok::Achieve) {
     const bool has_operand = begins_new_operand(next) ||
                              (in_do && next == Tok::OpenParen && begins_longer_expression(lexemes, at + 1));
     return has_operand ? keyword : TokenType{Tok::Name};

@@ -17,6 +17,7 @@ enum class NodeKind : uint32_t {
   Wait,       // `code` gives the seconds
   WaitUntil,  // `code` is the condition
   WaitOn,     // `subject` is the signal, and `targets` are the locals for its first arguments
+  Achieve,    // `code` is the condition, and `subject` its goal in `Brain::achievements`
   Together,   // `targets` are the Branch nodes
   Race,       // the same
 
@@ -45,6 +46,7 @@ struct Node {
   NodeKind kind;
   uint32_t subject;
   Routine code;
+  Routine arguments;  // of an Achieve: fills its goal's bindings, but for the last
   Array<uint32_t> targets;
   // The node that follows for each Outcome of its code or its step.
   uint32_t next;
@@ -88,9 +90,14 @@ struct Block {
 
 constexpr bool is_fork(NodeKind kind) { return kind == NodeKind::Together || kind == NodeKind::Race; }
 
+constexpr bool has_children(NodeKind kind) { return is_fork(kind) || kind == NodeKind::Achieve; }
+constexpr bool has_condition(NodeKind kind) {
+  return kind == NodeKind::WaitUntil || kind == NodeKind::Achieve;
+}
+
 constexpr bool is_step(NodeKind kind) {
   using enum NodeKind;
-  return kind == Perform || kind == Wait || kind == WaitUntil || kind == WaitOn || is_fork(kind);
+  return kind == Perform || kind == Wait || kind == WaitUntil || kind == WaitOn || has_children(kind);
 }
 
 constexpr bool is_resume_point(NodeKind kind) {

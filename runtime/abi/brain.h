@@ -178,11 +178,13 @@ struct Option {
 
   // Only a goal has these.
   const Domain* domain;
+  uint32_t is_achievement;
   Routine wants;
   Routine variants;
 
+  Routine terms;  // of a work, or of a goal that plans with offers; it takes an OfferFilter
+
   // Only a work has these.
-  Routine terms;  // takes OfferFilter
   Routine until;
   Routine retry;
   const Rating* rating;  // or null
@@ -210,10 +212,17 @@ struct Channel {
 };
 
 struct Brain {
+  // A search for a plan names its goal by one index, in which the achievements follow the options.
+  const Option& searched(uint32_t index) const {
+    return index < options.size ? options[index] : achievements[index - options.size];
+  }
   uint32_t fact_words() const { return abi::fact_words(static_cast<uint32_t>(facts.size)); }
 
   Array<Action> actions;  // its own in source order, then the offers that fit it, by their object's type
   Array<Option> options;
+  // A goal for each `achieve`, with only a record and a domain. Its bindings are what the condition reads of
+  // its block, and last a list that the runtime fills (runtime/brain/surroundings.h).
+  Array<Option> achievements;
   Array<Group> groups;  // a winner in one group keeps the later groups from being scored
   // Empty unless some group is computed. Else a Group without options for each `pick`, the general one last.
   Array<Group> picks;
@@ -225,6 +234,7 @@ struct Brain {
   uint32_t column;                 // of Role::Mind
   uint32_t waits_for_signals;      // some `do` has a `wait on`
   uint32_t shows_all_actions;      // the script calls `is_doing`
+  uint32_t claims_amounts;         // some claim has an `amount`
   uint32_t plans_claims;           // some action that can be planned has a claim
   uint32_t
       script_digest;  // a hash of the script's tokens, if it has goals: a search goes on only under its own

@@ -22,6 +22,8 @@ struct PlanState {
   // Whether a plan may change the variable in any cell but this one.
   uint32_t (*changes_others)(PlanState*, uint32_t variable, Ref cell);
   Problem (*add_variant)(PlanState*, const void* record);
+  // The objects at which the goal may take an offer, by its place in `Brain::actions`; the nearest first.
+  Problem (*offer_objects)(PlanState*, uint32_t action, List* objects);
 };
 
 // Where a variable's value comes from until a step sets it.

@@ -85,7 +85,7 @@ void Lifecycle::run_in_block(const RunningBlock& block, abi::Routine code, uint3
 bool Lifecycle::run_defer(Place place) {
   const RunningBlock block = block_at(*channel_, brain_, place);
   const abi::Deferred& deferred = block.code.defers[place.cursor().defers - 1];
-  if (block.owner == nullptr || has_self(brain_.actions[block.owner->action])) {
+  if (block.owner == nullptr || has_self(brain_.actions[block.owner->action], block.record)) {
     if (must_wait(deferred.reads, abi::ClauseKind::Entry)) return false;
     scrub_block(block, turn_.state.view.slots, turn_.blocks());
     abi::Outcome outcome{};
@@ -146,7 +146,7 @@ Stage Lifecycle::run_block(const RunningBlock& block) {
     const abi::Outcome outcome = pass_node(block, node);
     if (turn_.fault != 0) return Stage::AdvanceBlock;
     if (outcome == abi::Outcome::Done) return finish_block_early(block);
-    if (successor_of(node, outcome) == abi::kNoNode) return fail_block();
+    if (successor_of(node, outcome) == abi::kNoNode) return fail_block("a `do` has failed");
     cursor.node = successor_of(node, outcome);
   }
 }
@@ -181,7 +181,7 @@ Stage Lifecycle::begin_step(const RunningBlock& block, const abi::Node& step) {
   place().cursor().state = CursorState::Waiting;
   if (abi::is_fork(step.kind)) return begin_fork(step);
   log_step(turn_, "begins", step);
-  return keep_waiting();
+  return step.kind == abi::NodeKind::Achieve ? begin_achieve(step) : keep_waiting();
 }
 
 // The arguments belong to the code before the call. The action's own clauses see what that code has written.
@@ -211,16 +211,27 @@ Stage Lifecycle::keep_waiting() {
   return leave_level();
 }
 
+// Gives nothing if the turn has to wait for that, or has faulted.
+std::optional<bool> Lifecycle::test_condition(const RunningBlock& block, const abi::Node& step) {
+  if (must_wait(step.reads, abi::ClauseKind::Until)) return std::nullopt;
+  scrub_block(block, turn_.state.view.slots, turn_.blocks());
+  uint32_t holds = 0;
+  run_in_block(block, step.code, step.phrase.site, &holds);
+  return turn_.fault == 0 ? std::optional(holds != 0) : std::nullopt;
+}
+
 Stage Lifecycle::check_step(const RunningBlock& block, const abi::Node& step) {
   if (abi::is_fork(step.kind)) return resume_fork();
-  uint32_t has_ended = step.kind == abi::NodeKind::Wait && turn_.now >= branch_->wakes_at ? 1 : 0;
-  if (step.kind == abi::NodeKind::WaitUntil) {
-    if (must_wait(step.reads, abi::ClauseKind::Until)) return Stage::AdvanceBlock;
-    scrub_block(block, turn_.state.view.slots, turn_.blocks());
-    run_in_block(block, step.code, step.phrase.site, &has_ended);
-    if (turn_.fault != 0) return Stage::AdvanceBlock;
+  if (step.kind == abi::NodeKind::Achieve) {
+    branch_->has_acted = false;
+    return achieve();
   }
-  if (has_ended == 0) return keep_waiting();
+  const std::optional<bool> has_ended =
+      step.kind == abi::NodeKind::WaitUntil
+          ? test_condition(block, step)
+          : step.kind == abi::NodeKind::Wait && turn_.now >= branch_->wakes_at;
+  if (!has_ended) return Stage::AdvanceBlock;
+  if (!*has_ended) return keep_waiting();
   place().cursor().node = step.next;
   return run_block(block);
 }

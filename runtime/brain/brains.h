@@ -110,6 +110,7 @@ class Brains final : public BrainSystem {
   void finish_contended();
   void resume_alone(const SuspendedTurn& turn);
   bool settle_claims();
+  void reread_totals(abi::Ref cell);
   void sort_requesters() noexcept;
   void release_claims(Mind& mind, const abi::Brain& brain, Branch& branch) noexcept;
   bool pass_on_claim(Mind& mind, const abi::Brain& brain, const Hold& released) noexcept;

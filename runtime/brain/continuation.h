@@ -21,6 +21,7 @@ enum class Stage : uint8_t {
   OptionTick,
   // The cursor at `Continuation::level`
   AdvanceBlock,
+  Achieve,
   NextBranch,
   EndFork,
   Recover,

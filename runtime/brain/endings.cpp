@@ -35,20 +35,22 @@ Stage Lifecycle::fail(const char* why, bool lacks_claim) {
   return Stage::FailTask;
 }
 
-// The code of the block at the present level has said `fail`.
-Stage Lifecycle::fail_block() {
+// The code of the block at the present level has said `fail`, or its `achieve` has no plan.
+Stage Lifecycle::fail_block(const char* why) {
   if (at_.level != 0) log_action(turn_, "fails at", *branch_, branch_->tasks[at_.level - 1]);
   at_.failed_tasks = at_.level;
   at_.lacks_claim = false;
-  at_.why = "a `do` has failed";
+  at_.why = why;
   return Stage::FailTask;
 }
 
-// The step at the present level cannot go on. The nearest `try` around it takes over, if there is one.
+// The step at the present level cannot go on. The nearest `try` or `achieve` around it takes over, if there
+// is one.
 Stage Lifecycle::lose_step(const char* why, Ending ending) {
   const Place handler = find_try();
   leave_for(handler.branch != nullptr ? handler : Place{&channel_->root, 0});
   if (handler.branch == nullptr) return lose_tasks(why, ending);
+  if (is_in_achieve(handler)) return cancel_from(0, why, Stage::DropPlan);
   const abi::Array<abi::Node> nodes = block_at(*channel_, brain_, handler).code.nodes;
   Cursor& cursor = handler.cursor();
   cursor.node = nodes[cursor.node].on_failure;
@@ -83,10 +85,11 @@ Stage Lifecycle::cancel_from(uint32_t level, const char* why, Stage then, uint32
   return has_work ? Stage::CancelTasks : then;
 }
 
-// Finds the innermost cursor, from the present one outwards, that is within a `try`. Its `branch` is null if
-// there is none.
+// Finds the innermost cursor, from the present one outwards, that is within a `try` or takes the steps of an
+// `achieve`. Its `branch` is null if there is none.
 Place Lifecycle::find_try() const {
   for (Place outer = place();;) {
+    if (is_in_achieve(outer)) return outer;
     const Cursor& cursor = outer.cursor();
     if (cursor.is_at_node() &&
         block_at(*channel_, brain_, outer).code.nodes[cursor.node].on_failure != abi::kNoNode)
@@ -129,8 +132,8 @@ Stage Lifecycle::fail_task() {
     const int64_t retry = turn_.duration(declared.retry, of_task, kActionRetry);
     if (declared.retry != nullptr) choice_retry = retry;
     // Work has a `retry` of its own, which an offer's only adds to.
-    const bool can_be_left_out =
-        declared.offer != nullptr ? declared.retry != nullptr : declared.is_planned != 0;
+    const bool is_job = declared.offer != nullptr && channel_->offer;
+    const bool can_be_left_out = is_job ? declared.retry != nullptr : declared.is_planned != 0;
     if (can_be_left_out && failing.has_started())
       turn_.cool_down_variant(failing.action, of_task.record, retry, wait);
   });
@@ -181,7 +184,8 @@ bool Lifecycle::cancel_innermost(Branch& branch) {
   const Task& innermost = branch.tasks.back();
   const abi::Action& declared = brain_.actions[innermost.action];
   if (innermost.has_started() && innermost.phase != TaskPhase::Finished) {
-    const bool has_hook = declared.cancel != nullptr && has_self(declared);
+    const bool has_hook =
+        declared.cancel != nullptr && has_self(declared, branch.records.at(innermost.record));
     if (has_hook && must_wait(declared.reads, abi::ClauseKind::Cancel)) return false;
     log_action(turn_, "cancels", branch, innermost, at_.why);
     if (has_hook) turn_.hook(declared.cancel, turn_.task_activity(branch, innermost));
@@ -192,7 +196,8 @@ bool Lifecycle::cancel_innermost(Branch& branch) {
   return true;
 }
 
-// A `try` has caught a failure. If the review has found that, the `else` block can still run in this turn.
+// A `try` or an `achieve` has caught a failure. If the review has found that, the block can still go on in
+// this turn.
 Stage Lifecycle::recover() {
   if (at_.after_ending == Stage::Decide) return Stage::Review;
   branch_->has_acted = true;
@@ -200,6 +205,12 @@ Stage Lifecycle::recover() {
 }
 
 Stage Lifecycle::give_up_plan() {
+  if (!is_in_root()) {
+    log_step(turn_, "drops the plan of", *awaited_step(*channel_, brain_, channel_->parent_of(*branch_)),
+             at_.why);
+    drop_plan(*branch_, brain_, turn_.blocks());
+    return recover();
+  }
   log_option(turn_, "drops the plan of", turn_.running_option(), channel_->option_record(), at_.why);
   drop_plan(*branch_, brain_, turn_.blocks());
   channel_->must_decide = true;

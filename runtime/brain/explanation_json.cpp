@@ -65,12 +65,16 @@ class JsonWriter {
     });
     objects("steps", channel.steps, [&](const RunningStep& step) { write_step(step); });
     if (channel.may_be_cheaper) flag("cheaper_plan_may_exist", true);
-    objects("plan", channel.plan, [&](const PlanStepReport& step) {
+    write_plan(channel.plan);
+    texts("claims", channel.claims);
+  }
+
+  void write_plan(std::span<const PlanStepReport> plan) {
+    objects("plan", plan, [&](const PlanStepReport& step) {
       heading(*step.action, step.title);
       number("cost", step.cost);
       flag("finished", step.is_finished);
     });
-    texts("claims", channel.claims);
   }
 
   void write_timing(const RunningStep& step) {
@@ -86,6 +90,7 @@ class JsonWriter {
     count("depth", step.depth);
     if (step.branch != 0) count("branch", step.branch);
     write_timing(step);
+    if (!step.plan.empty()) write_plan(step.plan);
     objects("locals", step.locals, [&](const LocalReport& local) {
       text("name", local.name);
       text("value", local.value);

@@ -1,5 +1,6 @@
 // An explanation for people. Each line about a part of the script ends with its file and line.
 #include <cmath>
+#include <utility>
 
 #include "runtime/brain/explanation.h"
 #include "runtime/values/number_text.h"
@@ -86,6 +87,10 @@ class TextWriter {
       words(step.phase);
       if (step.elapsed != 0) words(", running for ").seconds(step.elapsed);
       if (step.remaining != 0) words(", ").seconds(step.remaining).words(" left");
+      const char* separator = " of ";
+      for (const PlanStepReport& planned : step.plan) {
+        if (!planned.is_finished) words(std::exchange(separator, ", ")).words(planned.title);
+      }
       for (const LocalReport& local : step.locals)
         words(&local == step.locals.data() ? "; with " : ", ")
             .words(local.name)

@@ -24,6 +24,7 @@ Excuse excuse_in(Stage stage) {
     case Stage::WorkUntil:
     case Stage::OptionTick:
     case Stage::AdvanceBlock:
+    case Stage::Achieve:
     case Stage::ResumeCall:
     case Stage::AdvanceTask:
     case Stage::Start:
@@ -93,6 +94,7 @@ void Lifecycle::commit_by_despawns(size_t first_effect) {
     case Stage::WorkUntil: return work_until();
     case Stage::OptionTick: return option_tick();
     case Stage::AdvanceBlock: return advance_block();
+    case Stage::Achieve: return achieve();
     case Stage::NextBranch: return next_branch();
     case Stage::EndFork: return end_fork();
     case Stage::Recover: return recover();
@@ -153,7 +155,7 @@ void Lifecycle::remember_fault() {
   if (channel_->offer && turn_.state.cells.is_alive(channel_->object)) {
     remember_failure(turn_, JobFailure::Withdrawn, kWorkRetry);
   } else if (!root.plan.empty() && !root.tasks.empty() &&
-             brain_.actions[root.tasks[0].action].variants != nullptr) {
+             brain_.actions[root.tasks[0].action].record->fields.size != 0) {
     turn_.count_fault(false, root.tasks[0].action, root.records.at(root.tasks[0].record));
   } else {
     turn_.count_fault(true, *channel_->option, channel_->option_record());

@@ -8,6 +8,8 @@
 // then suspended, and later goes on there. A stage that meets a fault also gives its own.
 #pragma once
 
+#include <optional>
+
 #include "runtime/brain/own_writes.h"
 #include "runtime/brain/turn.h"
 
@@ -86,7 +88,7 @@ class Lifecycle {
   Stage review_steps();
   bool claim_another_variant();
   Stage give_up_task(const char* reason);
-  bool next_plan_step_is_blocked();
+  bool next_plan_step_is_blocked(const Branch& branch);
   bool option_when_holds();
   bool when_still_holds();
   Stage abandon_option();
@@ -99,7 +101,8 @@ class Lifecycle {
   void follow_think_interval();
   Stage adopt();
   bool perform_at_once(const Candidate& winner);
-  void adopt_plan(const Candidate& winner);
+  void adopt_plan(const Candidate& winner, Branch& branch);
+  void push_plan_step();
   Stage advance_option();
   bool next_action_has_claims() const;
   void ask_for_first_steps();
@@ -124,10 +127,16 @@ class Lifecycle {
   Stage begin_call(const RunningBlock& block, const abi::Node& call);
   Stage resume_call();
   Stage keep_waiting();
+  std::optional<bool> test_condition(const RunningBlock& block, const abi::Node& step);
   Stage check_step(const RunningBlock& block, const abi::Node& step);
   Stage end_step();
   Stage end_block(const RunningBlock& block, const abi::Node& end);
   Stage finish_block_early(const RunningBlock& block);
+
+  // achieve.cpp
+  Stage begin_achieve(const abi::Node& step);
+  Stage achieve();
+  bool plan_for_step(const RunningBlock& block, const abi::Node& step, Branch& follower);
 
   // forks.cpp
   Stage begin_fork(const abi::Node& fork);
@@ -162,7 +171,7 @@ class Lifecycle {
 
   // endings.cpp. The first six begin an ending, and the rest are its stages.
   Stage fail(const char* why, bool lacks_claim = false);
-  Stage fail_block();
+  Stage fail_block(const char* why);
   Stage lose_step(const char* why, Ending ending = Ending::Cancelled);
   Stage lose_tasks(const char* why, Ending ending = Ending::Cancelled);
   Stage end_option(Ending ending, const char* why);
@@ -187,13 +196,17 @@ class Lifecycle {
     at_.level = place.level;
   }
   bool is_in_root() const { return branch_ == &channel_->root; }
+  // Whether the place is that of the steps of an `achieve`'s plan.
+  bool is_in_achieve(Place place) const {
+    return place.level == 0 && place.branch != &channel_->root && !place.branch->plan.empty();
+  }
   bool is_at_option() const { return at_.level == 0 && is_in_root(); }
   Task& task() const { return branch_->tasks[at_.level]; }
   const abi::Action& action() const { return brain_.actions[task().action]; }
   abi::Activity activity() const { return turn_.task_activity(*branch_, task()); }
   // The code of an offer cannot run once its object is gone.
-  bool has_self(const abi::Action& action) const {
-    return action.offer == nullptr || turn_.state.cells.is_alive(channel_->object);
+  bool has_self(const abi::Action& action, const void* record) const {
+    return action.offer == nullptr || turn_.state.cells.is_alive(load<abi::Ref>(record));
   }
   bool is_running(abi::OptionKind kind) const { return turn_.running_option().kind == kind; }
 

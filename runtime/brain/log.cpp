@@ -33,6 +33,10 @@ class Line {
     append_call(text_, name, type, record, turn_.state, fields);
     return *this;
   }
+  Line& goal(const abi::Option& declared, const void* record) {
+    return call(declared.name, *declared.record, record,
+                declared.record->fields.size - declared.is_achievement);
+  }
   Line& steps(std::span<const PlanStep> plan) {
     for (const PlanStep& step : plan) {
       const abi::Action& action = turn_.brain.actions[step.action];
@@ -65,7 +69,7 @@ class ExpansionLog final : public SearchLog {
   // Before the search's first line, since one that is not made has none.
   void announce() {
     if (std::exchange(is_announced_, true)) return;
-    Line(turn_, LogChannel::Planner).words("searches for ").call(goal_.name, *goal_.record, bindings_).post();
+    Line(turn_, LogChannel::Planner).words("searches for ").goal(goal_, bindings_).post();
   }
 
   void expanded(uint32_t parent, const PlanStep* step, float cost, float estimate) override {
@@ -151,8 +155,14 @@ void write_plan_line(Turn& turn, std::span<const PlanStep> steps) {
   Line(turn, LogChannel::Brain).words("plans ").steps(steps).post();
 }
 
-void write_step_line(Turn& turn, const char* verb, const abi::Node& step) {
-  Line(turn, LogChannel::Brain).words(verb).words(" `").words(step.phrase.text).words("`").post();
+void write_step_line(Turn& turn, const char* verb, const abi::Node& step, std::string_view why) {
+  Line(turn, LogChannel::Brain)
+      .words(verb)
+      .words(" `")
+      .words(step.phrase.text)
+      .words(why.empty() ? "`" : "`: ")
+      .words(why)
+      .post();
 }
 
 void report_fault(Turn& turn, const char* verb, abi::Fault fault) {
@@ -174,9 +184,9 @@ const PlanOutcome& search_aloud(Turn& turn, const abi::Option& goal, GoalRequest
 }
 
 void write_answer_line(Turn& turn, const GoalSearch& search, const PlanOutcome& outcome) {
-  const abi::Option& goal = turn.brain.options[search.option];
+  const abi::Option& goal = turn.brain.searched(search.option);
   Line line(turn, LogChannel::Planner);
-  line.words("has thought about ").call(goal.name, *goal.record, search.records.at(0)).words(", and ");
+  line.words("has thought about ").goal(goal, search.records.at(0)).words(", and ");
   post_outcome(turn, line, outcome);
 }
 

@@ -15,7 +15,7 @@ void write_log_line(Turn& turn, const char* verb, const char* name, const abi::T
                     const char* why);
 void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& winner);
 void write_plan_line(Turn& turn, std::span<const PlanStep> steps);
-void write_step_line(Turn& turn, const char* verb, const abi::Node& step);
+void write_step_line(Turn& turn, const char* verb, const abi::Node& step, std::string_view why);
 // Reports the fault to the host, and logs it.
 void report_fault(Turn& turn, const char* verb, abi::Fault fault);
 
@@ -45,8 +45,8 @@ inline void log_action(Turn& turn, const char* verb, const Branch& branch, const
   if (is_logged(turn)) write_log_line(turn, verb, action.name, *action.record, record, why);
 }
 
-inline void log_step(Turn& turn, const char* verb, const abi::Node& step) {
-  if (is_logged(turn)) write_step_line(turn, verb, step);
+inline void log_step(Turn& turn, const char* verb, const abi::Node& step, std::string_view why = {}) {
+  if (is_logged(turn)) write_step_line(turn, verb, step, why);
 }
 
 inline void log_choice(Turn& turn, const abi::Option& option, const Candidate& winner) {

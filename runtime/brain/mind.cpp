@@ -65,7 +65,7 @@ void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_re
 
 void free_search(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
   clear_plan(search, brain, blocks);
-  search.records.pop(*brain.options[search.option].record, 0, blocks);
+  search.records.pop(*brain.searched(search.option).record, 0, blocks);
   search.records.free(blocks);
   search.plan.free(blocks);
 }

@@ -124,8 +124,9 @@ class MindFields {
     if (cursor.state != CursorState::Waiting || cursor.node >= innermost.nodes.size) return;
     const abi::NodeKind kind = innermost.nodes[cursor.node].kind;
     if (kind == abi::NodeKind::Wait) v_.deadline(branch.wakes_at);
-    if (!abi::is_fork(kind)) return;
-    v_.require(++depth_ <= abi::kDeepestBranch, "branches are nested too deeply");
+    if (!abi::has_children(kind)) return;
+    // An `achieve` may begin just within the limit, and a step of its plan has the limit anew.
+    v_.require(++depth_ <= 2 * abi::kDeepestBranch, "branches are nested too deeply");
     v_.list(branch.children, [&](Branch& child) { visit_child(child, innermost); });
     --depth_;
   }
@@ -185,8 +186,8 @@ class MindFields {
 
   void visit(GoalSearch& search) {
     uint32_t first_record = 0;
-    v_.index(search.option, brain_.options.size);
-    v_.record(*brain_.options[search.option].record, search.records, first_record);
+    v_.index(search.option, brain_.options.size + brain_.achievements.size);
+    v_.record(*brain_.searched(search.option).record, search.records, first_record);
     v_.one_of(kSearchStatuses, search.status);
     v_.flag(search.is_cheapest);
     v_.index(search.lane, kSearchLanes);

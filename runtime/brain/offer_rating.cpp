@@ -76,10 +76,7 @@ void OfferSearch::find_best_of(uint32_t action, FoundOffer& best) {
     for (const abi::Ref object : listed) compete(action, object, best);
     return;
   }
-  const SpatialIndex& index = index_of(offers);
-  int32_t* const items = turn_.brain_scratch.ring.data();
-  for (const int32_t item : std::span(items, index.within(centre_, filter_.range, kNoItem, items)))
-    compete(action, objects[item], best);
+  for (const int32_t row : rows_within(offers, filter_.range)) compete(action, objects[row], best);
 }
 
 FoundOffer OfferSearch::find_best() {

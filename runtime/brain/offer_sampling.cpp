@@ -155,10 +155,7 @@ FoundOffer OfferSearch::draw_from_crowd(std::span<const Offers> crowded) {
       for (const abi::Ref object : objects) visit(offers, object);
       continue;
     }
-    const SpatialIndex& index = index_of(offers);
-    int32_t* const items = turn_.brain_scratch.ring.data();
-    for (const int32_t item : std::span(items, index.within(centre_, limit_, kNoItem, items)))
-      visit(offers, objects[item]);
+    for (const int32_t row : rows_within(offers, limit_)) visit(offers, objects[row]);
   }
   return draw_listed();
 }

@@ -1,6 +1,7 @@
 #include "runtime/brain/offer_search.h"
 
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -71,7 +72,7 @@ OfferVerdict OfferSearch::judge_object(uint32_t action, abi::Ref object) {
   const abi::Activity activity =
       turn_.trial_activity(offer.variants == nullptr ? &object : offer_record(turn_, offer, object));
   OfferVerdict verdict = verdict_for(turn_.choose_variant(offer, activity));
-  if (verdict == OfferVerdict::Open && !turn_.is_free(turn_.slot_of_offer(*offer.offer, activity)))
+  if (verdict == OfferVerdict::Open && !turn_.has_free_slot(offer, activity))
     verdict = OfferVerdict::NoFreeSlot;
   if (verdict == OfferVerdict::Open && turn_.brain.options[work_].is_rated != 0)
     verdict = rate(action, object);
@@ -115,8 +116,7 @@ std::span<const abi::Ref> OfferSearch::shortlist_of(uint32_t action) {
     turn_.worker.frame = frame;
     turn_.worker.open_budget(turn_.state.view.step_limit);
     const abi::Activity activity = turn_.trial_activity(&object);
-    const bool is_open =
-        turn_.holds(offer.when, activity) && turn_.is_free(turn_.slot_of_offer(*offer.offer, activity));
+    const bool is_open = turn_.holds(offer.when, activity) && turn_.has_free_slot(offer, activity);
     turn_.worker.close_budget();
     if (std::exchange(turn_.fault, 0) != 0 || is_open) list->objects.push_back(object);
   }
@@ -147,6 +147,13 @@ const SpatialIndex& OfferSearch::index_of(Offers offers) {
   std::pmr::vector<int32_t>& buffer = turn_.brain_scratch.ring;
   if (buffer.size() < index.buffer_size()) buffer.resize(index.buffer_size());
   return index;
+}
+
+// The rows last until the next query.
+std::span<const int32_t> OfferSearch::rows_within(Offers offers, float radius) {
+  const SpatialIndex& index = index_of(offers);
+  int32_t* const rows = turn_.brain_scratch.ring.data();
+  return std::span(rows, index.within(centre_, radius, kNoItem, rows));
 }
 
 // Each worker may look at every object, so the search checks the total budget itself.
@@ -184,6 +191,30 @@ bool OfferSearch::list_open(Offers offers) {
   const bool are_scarce = found.size() == found_before;
   found.resize(found_before);
   return are_scarce && list_shortlisted(offers, kMostListed);
+}
+
+std::span<const abi::Ref> OfferSearch::list_objects(uint32_t action) {
+  const abi::Offer& offer = offer_of(action);
+  const Offers offers(&action, 1);
+  const std::span<const abi::Ref> objects = objects_of(offers);
+  if (turn_.fault != 0 || objects.empty() || !accepts(offer)) return {};
+  std::pmr::vector<FoundOffer>& found = turn_.brain_scratch.offers;
+  found.clear();
+  const auto add = [&](abi::Ref object) {
+    const float distance = distance_to(object, offer);
+    if (object != self_ && distance <= filter_.range) found.push_back({object, action, distance});
+  };
+  if (has_distance(offer) && std::isfinite(filter_.range)) {
+    for (const int32_t row : rows_within(offers, filter_.range)) add(objects[row]);
+  } else {
+    std::ranges::for_each(objects, add);
+  }
+  std::ranges::sort(found, {}, [&](const FoundOffer& one) {
+    return std::pair(one.distance, turn_.state.cells.slot(one.object).row);
+  });
+  auto* listed = turn_.worker.scratch.take_array<abi::Ref>(found.size());
+  std::ranges::transform(found, listed, &FoundOffer::object);
+  return {listed, found.size()};
 }
 
 FoundOffer OfferSearch::draw_listed() {

@@ -37,7 +37,7 @@ struct JobRating {
   std::span<const abi::Reading> readings{};
 };
 
-// Judges offers for one combination of a work.
+// Judges offers for one combination of a work or a goal.
 class OfferSearch {
  public:
   OfferSearch(Turn& turn, uint32_t work, const abi::Activity& activity);
@@ -46,6 +46,9 @@ class OfferSearch {
   FoundOffer draw();
   // Finds the job with the best score. The result's object is 0 if no scored job is open.
   FoundOffer find_best();
+
+  // Lists the objects that are in range, the nearest first, if the offer is accepted. It judges none of them.
+  std::span<const abi::Ref> list_objects(uint32_t action);
 
   float distance_to(abi::Ref object, const abi::Offer& offer) const;
   OfferVerdict judge(uint32_t action, abi::Ref object);
@@ -73,6 +76,7 @@ class OfferSearch {
   }
   OfferVerdict judge_object(uint32_t action, abi::Ref object);
   const SpatialIndex& index_of(Offers offers);
+  std::span<const int32_t> rows_within(Offers offers, float radius);
 
   // offer_search.cpp
   bool list_open(Offers offers);  // false if there are too many to list

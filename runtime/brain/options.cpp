@@ -31,7 +31,7 @@ Stage Lifecycle::decide() {
   if (winner_ != nullptr ? winner_->is_running : decision.is_overruled()) {
     has_decided_ = winner_ != nullptr;
     if (winner_ != nullptr && winner_->renews_held) renew_hold(*winner_);
-    if (winner_ != nullptr) adopt_plan(*winner_);
+    if (winner_ != nullptr) adopt_plan(*winner_, *branch_);
     // If a better option could not interrupt, the brain keeps deciding, so that it wins as soon as the action
     // allows.
     channel_->must_decide = decision.is_overruled();
@@ -104,7 +104,7 @@ Stage Lifecycle::adopt() {
   has_changed_ = true;
   log_choice(turn_, option, *winner_);
 
-  adopt_plan(*winner_);
+  adopt_plan(*winner_, *branch_);
   if (option.kind == abi::OptionKind::Work) {
     const abi::Action& offer = brain_.actions[winner_->offer.action];
     channel_->object = winner_->offer.object;
@@ -149,17 +149,23 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
   return true;
 }
 
-void Lifecycle::adopt_plan(const Candidate& winner) {
+void Lifecycle::adopt_plan(const Candidate& winner, Branch& branch) {
   const std::span<const PlanStep> steps = winner.plan;
   if (steps.empty()) return;
-  branch_->may_be_cheaper = !winner.is_cheapest;
-  branch_->plan.reserve(static_cast<uint32_t>(steps.size()), turn_.blocks());
+  branch.may_be_cheaper = !winner.is_cheapest;
+  branch.plan.reserve(static_cast<uint32_t>(steps.size()), turn_.blocks());
   for (const PlanStep& step : steps) {
     const uint32_t record =
-        branch_->records.push(*brain_.actions[step.action].record, step.bindings, turn_.blocks());
-    branch_->plan.push({step.action, record, step.cost});
+        branch.records.push(*brain_.actions[step.action].record, step.bindings, turn_.blocks());
+    branch.plan.push({step.action, record, step.cost});
   }
   log_plan(turn_, steps);
+}
+
+void Lifecycle::push_plan_step() {
+  const PlannedStep& due = branch_->plan[branch_->plan_step];
+  push_task(due.action,
+            turn_.new_record(*brain_.actions[due.action].record, branch_->records.at(due.record)));
 }
 
 Stage Lifecycle::advance_option() {
@@ -194,7 +200,7 @@ bool Lifecycle::next_action_has_claims() const {
   if (!root.tasks.empty() || (root.plan.empty() && call == nullptr)) return false;
   const abi::Action& next =
       brain_.actions[call != nullptr ? call->subject : root.plan[root.plan_step].action];
-  return next.claims != nullptr || first_step_claims(brain_, next);
+  return next.claims != nullptr || next.offer != nullptr || first_step_claims(brain_, next);
 }
 
 // A goal outlives its plans: only `wants`, its hooks and a decision end it.
@@ -206,10 +212,10 @@ Stage Lifecycle::advance_goal() {
     if (must_wait(action.reads, abi::ClauseKind::Entry)) return Stage::AdvanceOption;
     const bool may_have_changed =
         awaited_ != Awaiting::Nothing || (at_.pass == Pass::Advance && turn_.worker.turn_effects != 0);
-    const bool is_blocked = may_have_changed && !has_decided_ && next_plan_step_is_blocked();
+    const bool is_blocked = may_have_changed && !has_decided_ && next_plan_step_is_blocked(*branch_);
     if (turn_.fault != 0) return Stage::AdvanceOption;
     if (is_blocked) return lose_tasks("its next step cannot start");
-    push_task(due.action, turn_.new_record(*action.record, branch_->records.at(due.record)));
+    push_plan_step();
   }
   return enter_level(0);
 }
@@ -248,9 +254,9 @@ Stage Lifecycle::option_tick() {
 Stage Lifecycle::end_plan_step() {
   if (++branch_->plan_step == branch_->plan.size()) {
     drop_plan(*branch_, brain_, turn_.blocks());
-    channel_->must_decide = true;
+    channel_->must_decide |= is_in_root();
   }
-  return option_tick();
+  return is_in_root() ? option_tick() : Stage::NextBranch;
 }
 
 }  // namespace gai::runtime

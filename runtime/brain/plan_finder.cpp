@@ -40,7 +40,7 @@ class PlanFinder {
       : turn_(turn),
         mind_(turn.mind),
         candidate_(candidate),
-        goal_(turn.brain.options[candidate.option]),
+        goal_(turn.brain.searched(candidate.option)),
         activity_(activity),
         is_dry_run_(is_dry_run) {}
 
@@ -189,7 +189,7 @@ class PlanFinder {
     auto unused_plans = std::ranges::count_if(mind_.searches, is_unused_plan);
     bool must_evict = mind_.searches.size() >= kMostRemembered;
     mind_.searches.erase_if([&](GoalSearch& old) {
-      const abi::Type& type = *turn_.brain.options[old.option].record;
+      const abi::Type& type = *turn_.brain.searched(old.option).record;
       const bool is_stale =
           (is_unused_plan(old) && unused_plans-- > 1) || turn_.refers_to_gone(type, old.records.at(0));
       if (old.is_pending() || !(is_stale || must_evict)) return false;

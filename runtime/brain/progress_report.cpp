@@ -30,19 +30,12 @@ class ProgressReporter {
     add_steps(channel_.root, 0, 0);
     report.steps = keep(steps_);
 
-    std::pmr::vector<PlanStepReport> plan(&storage_);
+    report.plan = describe_plan(channel_.root);
+    report.may_be_cheaper = channel_.root.may_be_cheaper;
     std::pmr::vector<std::string_view> claims(&storage_);
     for_each_branch(channel_.root, [&](const Branch& branch) {
       for (const Hold& hold : branch.holds) claims.push_back(describe_claim(hold));
-      if (!plan.empty()) return;
-      for (const PlannedStep& step : branch.plan) {
-        const abi::Action& action = brain_.actions[step.action];
-        plan.push_back({&action, title(action, branch.records.at(step.record)), step.cost,
-                        plan.size() < branch.plan_step});
-      }
-      report.may_be_cheaper = branch.may_be_cheaper;
     });
-    report.plan = keep(plan);
     report.claims = keep(claims);
   }
 
@@ -62,6 +55,16 @@ class ProgressReporter {
   std::string_view title(const Declared& declared, const void* record, size_t fields = SIZE_MAX) {
     append_call(text_, declared.name, *declared.record, record, state_, fields);
     return keep_text();
+  }
+
+  std::span<const PlanStepReport> describe_plan(const Branch& branch) {
+    std::pmr::vector<PlanStepReport> plan(&storage_);
+    for (const PlannedStep& step : branch.plan) {
+      const abi::Action& action = brain_.actions[step.action];
+      plan.push_back({&action, title(action, branch.records.at(step.record)), step.cost,
+                      plan.size() < branch.plan_step});
+    }
+    return keep(plan);
   }
 
   const char* option_phase(const abi::Option& option) const {
@@ -100,7 +103,21 @@ class ProgressReporter {
             .remaining = std::max<int64_t>(task.finishes - state_.view.time, 0)};
   }
 
-  RunningStep describe_stop(const Branch& branch, const Cursor& cursor, const abi::Node& node) const {
+  void describe_achieve(RunningStep& step, const abi::Node& node, const Branch& follower) {
+    const auto is_pending = [&](const GoalSearch& search) {
+      return search.option == brain_.options.size + node.subject && search.is_pending();
+    };
+    step.kind = "achieve";
+    step.plan = describe_plan(follower);
+    if (!step.plan.empty()) {
+      step.phase =
+          follower.may_be_cheaper ? "following a plan (a cheaper one may exist)" : "following a plan";
+    } else {
+      step.phase = std::ranges::any_of(mind_.searches, is_pending) ? "thinking" : "its plan has ended";
+    }
+  }
+
+  RunningStep describe_stop(const Branch& branch, const Cursor& cursor, const abi::Node& node) {
     RunningStep step{
         .kind = "between", .title = node.phrase.text, .phase = "waiting", .site = node.phrase.site};
     if (cursor.state != CursorState::Waiting) {
@@ -113,6 +130,7 @@ class ProgressReporter {
         step.remaining = std::max<int64_t>(branch.wakes_at - state_.view.time, 0);
         break;
       case abi::NodeKind::WaitUntil: step.kind = "wait_until"; break;
+      case abi::NodeKind::Achieve: describe_achieve(step, node, branch.children[0]); break;
       case abi::NodeKind::WaitOn: step.kind = "wait_on"; break;
       default:
         step.kind = node.phrase.text;
@@ -155,7 +173,7 @@ class ProgressReporter {
         steps_.push_back(step);
     }
     for (uint32_t index = 0; index < branch.children.size(); ++index)
-      add_steps(branch.children[index], depth, index + 1);
+      add_steps(branch.children[index], depth, branch.children[index].plan.empty() ? index + 1 : 0);
   }
 
   const State& state_;

@@ -17,10 +17,18 @@ struct LocalReport {
   std::string_view value;
 };
 
+struct PlanStepReport {
+  const abi::Action* action;
+  std::string_view title;
+  float cost;
+  bool is_finished;
+};
+
 // An action that runs, or a step of another kind that a block waits at.
 struct RunningStep {
   const abi::Action* action = nullptr;
-  const char* kind = "action";  // or "wait", "wait_until", "wait_on", "together", "race" or "between"
+  const char* kind =
+      "action";  // or "wait", "wait_until", "wait_on", "achieve", "together", "race" or "between"
   std::string_view title{};
   const char* phase = "";
   uint32_t site = 0;       // of an action, its declaration
@@ -28,15 +36,9 @@ struct RunningStep {
   uint32_t depth = 0;      // how many steps are around it
   uint32_t branch = 0;     // its number in the fork directly around it, from 1; else 0
   int64_t elapsed = 0;
-  int64_t remaining = 0;                  // of its `duration` or its `wait`
-  std::span<const LocalReport> locals{};  // those of its block that are still to be used after it
-};
-
-struct PlanStepReport {
-  const abi::Action* action;
-  std::string_view title;
-  float cost;
-  bool is_finished;
+  int64_t remaining = 0;                   // of its `duration` or its `wait`
+  std::span<const LocalReport> locals{};   // those of its block that are still to be used after it
+  std::span<const PlanStepReport> plan{};  // of an `achieve`
 };
 
 struct ProgressReport {

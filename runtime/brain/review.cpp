@@ -85,6 +85,7 @@ inline const char* Lifecycle::why_task_is_invalid(Branch& branch, uint32_t level
   const Task& task = branch.tasks[level];
   const abi::Action& action = brain_.actions[task.action];
   void* record = branch.records.at(task.record);
+  if (!has_self(action, record)) return "its object is gone";
   const bool runs_block = !action.block.empty() && task.has_started() && !task.is_hosted;
   if (runs_block ? has_gone_cell({action.block, *action.record, record, &task}, action.needed_cells,
                                  turn_.state.view.slots)
@@ -160,7 +161,8 @@ Stage Lifecycle::review_steps() {
       return is_in_root() ? Stage::Done : Stage::Review;
     return turn_.fault != 0 ? Stage::Review : give_up_task(flaw.reason);
   }
-  const bool is_blocked = !branch_->plan.empty() && branch_->tasks.empty() && next_plan_step_is_blocked();
+  const bool is_blocked =
+      !branch_->plan.empty() && branch_->tasks.empty() && next_plan_step_is_blocked(*branch_);
   if (turn_.fault != 0) return Stage::Review;
   return is_blocked ? lose_tasks("its next step cannot start") : decide();
 }
@@ -194,10 +196,11 @@ Stage Lifecycle::give_up_task(const char* reason) {
   return lose_tasks(reason);
 }
 
-bool Lifecycle::next_plan_step_is_blocked() {
-  const PlannedStep& due = branch_->plan[branch_->plan_step];
-  const abi::Activity activity = with_record(turn_.running_activity(), branch_->records.at(due.record));
-  return turn_.find_blocker(brain_.actions[due.action], activity) != Blocker::None;
+bool Lifecycle::next_plan_step_is_blocked(const Branch& branch) {
+  const PlannedStep& due = branch.plan[branch.plan_step];
+  const abi::Action& declared = brain_.actions[due.action];
+  const abi::Activity activity = with_record(turn_.running_activity(), branch.records.at(due.record));
+  return turn_.find_blocker(declared, activity) != Blocker::None || !turn_.has_free_slot(declared, activity);
 }
 
 bool Lifecycle::option_when_holds() {

@@ -1,5 +1,6 @@
 #include "runtime/brain/search.h"
 
+#include "runtime/brain/surroundings.h"
 #include "runtime/values/equal.h"
 
 namespace gai::runtime {
@@ -8,9 +9,15 @@ namespace {
 const char* describe(Exclusion exclusion, const abi::Action& action) {
   switch (exclusion) {
     case Exclusion::Unplanned:
+      if (action.offer != nullptr)
+        return "an offer needs a goal with `accepts` or `range`, and with its layer if it has one";
       return action.is_planned != 0 ? "it is in none of the goal's layers"
                                     : "actions with parameters are not planned";
-    case Exclusion::NoVariant: return "its `for` and `when` leave no variant that helps";
+    case Exclusion::NoFreeSlot: return "it has no free slot";
+    case Exclusion::Running: return "it is running around this plan";
+    case Exclusion::NoVariant:
+      if (action.offer != nullptr) return "it is not accepted, or open at no object in range";
+      return "its `for` and `when` leave no variant that helps";
     case Exclusion::ClaimTaken: return "its claim is taken";
     case Exclusion::Retrying: return "it waits to retry";
     case Exclusion::InfiniteCost: return "its cost is infinite";
@@ -23,9 +30,9 @@ const char* describe(Exclusion exclusion, const abi::Action& action) {
 
 // A search may release the scratch memory that is taken while it runs, so what must last is taken here.
 GoalRequest::GoalRequest(Turn& turn, const abi::Option& goal, const abi::Activity& activity)
-    : turn_(turn), trial_(turn.trial_activity(nullptr)) {
+    : turn_(turn), goal_(goal), activity_(activity), trial_(turn.trial_activity(nullptr)) {
   constexpr size_t kMostBytes = size_t{256} << 20;
-  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.cooldowns.empty();
+  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.cooldowns.empty() || goal.terms != nullptr;
   terms = {.domain = goal.domain,
            .world = this,
            .row = turn.row,
@@ -34,6 +41,12 @@ GoalRequest::GoalRequest(Turn& turn, const abi::Option& goal, const abi::Activit
            .running = activity.running != 0,
            .filter = filters ? this : nullptr,
            .most_bytes = std::min(kMostBytes, turn.state.memory.limit() / 8)};
+  if (goal.is_achievement == 0) return;
+  const Surroundings surroundings = surroundings_in(goal, activity.record, turn.brain);
+  around_ = surroundings.actions;
+  if (!around_.empty()) terms.filter = this;
+  if (turn.brain.facts.size != 0) terms.facts = turn.mind.facts(turn.brain, surroundings.channel);
+  terms.running = true;
 }
 
 bool GoalRequest::is_step(const PlanStep& step, uint32_t action, const void* bindings) const {
@@ -44,11 +57,20 @@ Exclusion GoalRequest::exclusion_of(uint32_t action, const void* bindings) {
   const abi::Action& declared = turn_.brain.actions[action];
   const auto is_this = [&](const PlanStep& step) { return is_step(step, action, bindings); };
   if (!only_.empty() && std::ranges::none_of(only_, is_this)) return Exclusion::NoVariant;
+  if (std::ranges::count(around_, static_cast<int32_t>(action)) != 0) return Exclusion::Running;
   if (turn_.find_cooldown(false, action, bindings) != nullptr) return Exclusion::Retrying;
-  if (declared.claims == nullptr) return Exclusion::None;
+  if (declared.claims == nullptr && declared.offer == nullptr) return Exclusion::None;
   const abi::Activity activity = with_record(trial_, turn_.new_record(*declared.record, bindings));
-  const bool is_free = turn_.are_free(turn_.claims_of(declared, activity));
-  return turn_.contain_fault() == 0 && is_free ? Exclusion::None : Exclusion::ClaimTaken;
+  const bool has_slot = turn_.has_free_slot(declared, activity);
+  const bool is_free = has_slot && turn_.are_free(turn_.claims_of(declared, activity));
+  if (turn_.contain_fault() == 0 && is_free) return Exclusion::None;
+  return has_slot ? Exclusion::ClaimTaken : Exclusion::NoFreeSlot;
+}
+
+abi::List GoalRequest::offer_objects(uint32_t action) {
+  if (!offers_)
+    offers_.emplace(turn_, static_cast<uint32_t>(&goal_ - turn_.brain.options.begin()), activity_);
+  return view_of<abi::Ref>(offers_->list_objects(action));
 }
 
 float GoalRequest::distance_to(abi::Ref cell) const {

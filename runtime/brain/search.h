@@ -1,7 +1,9 @@
 // Runs the planner for a cell, within the cell's turn.
 #pragma once
 
-#include "runtime/brain/turn.h"
+#include <optional>
+
+#include "runtime/brain/offer_search.h"
 
 namespace gai::runtime {
 
@@ -23,6 +25,7 @@ class GoalRequest final : VariantFilter, StepMatcher, PlanningWorld {
 
  private:
   Exclusion exclusion_of(uint32_t action, const void* bindings) override;
+  abi::List offer_objects(uint32_t action) override;
   bool is_step(const PlanStep& step, uint32_t action, const void* bindings) const override;
   float distance_to(abi::Ref cell) const override;
   const Names& names() const override { return turn_.state; }
@@ -31,8 +34,12 @@ class GoalRequest final : VariantFilter, StepMatcher, PlanningWorld {
   const PlanOutcome& run(const Run& run_planner);
 
   Turn& turn_;
+  const abi::Option& goal_;
+  abi::Activity activity_;
   abi::Activity trial_;
-  std::span<const PlanStep> only_;  // if there are any, all other variants are left out
+  std::span<const int32_t> around_;    // of an `achieve`: the actions that it runs in
+  std::optional<OfferSearch> offers_;  // made when the first offer is ground
+  std::span<const PlanStep> only_;     // if there are any, all other variants are left out
 };
 
 // For `plan_for` and `cost_for`: to the end, whatever the budget.

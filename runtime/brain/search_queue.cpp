@@ -19,7 +19,13 @@ constexpr PlanningWork kPolishingWork = 400'000;
 constexpr uint32_t kMostRestarts = 8;
 
 bool has_goal(const abi::Brain& brain) {
-  return std::ranges::count(brain.options, abi::OptionKind::Goal, &abi::Option::kind) != 0;
+  return brain.achievements.size != 0 ||
+         std::ranges::count(brain.options, abi::OptionKind::Goal, &abi::Option::kind) != 0;
+}
+
+// An `achieve` looks for its answer in every turn, and needs no decision.
+void announce_answer(Mind& mind, const abi::Brain& brain, const GoalSearch& search) {
+  if (search.option < brain.options.size) wake(mind, mind.channel_of_option(brain, search.option));
 }
 
 GoalSearch* find_search(const Mind* mind, uint32_t option, SearchStatus status) {
@@ -79,7 +85,7 @@ void SearchQueue::vacate(uint32_t index) {
 void SearchQueue::settle_for_best(uint32_t lane, GoalSearch& search) {
   search.status = SearchStatus::Planned;
   Mind& mind = *brains_of(state_).find(running(lane).cell);
-  wake(mind, mind.channel_of_option(brains_of(state_).brain_of(running(lane).cell), search.option));
+  announce_answer(mind, brains_of(state_).brain_of(running(lane).cell), search);
   vacate(lane);
 }
 
@@ -115,7 +121,7 @@ void SearchQueue::answer(Turn& turn, uint32_t lane, GoalSearch& search, const Pl
   if (outcome.fault != 0) turn.worker.report(turn.self(), outcome.fault);
   if (brains_of(state_).logs(LogChannel::Planner)) write_answer_line(turn, search, outcome);
   record_answer(turn, search, outcome);
-  wake(turn.mind, *turn.channel);
+  announce_answer(turn.mind, turn.brain, search);
   vacate(lane);
 }
 
@@ -133,7 +139,7 @@ void SearchQueue::outgrow(uint32_t lane, GoalSearch& search) {
 PlanningWork SearchQueue::grant(Turn& turn, uint32_t index, GoalSearch& search, PlanningWork share) {
   Lane& lane = *lanes_[index];
   RunningSearch& job = lane.search;
-  const abi::Option& goal = turn.brain.options[search.option];
+  const abi::Option& goal = turn.brain.searched(search.option);
   turn.select_channel(goal.channel);
   GoalRequest request(turn, goal,
                       is_running(*turn.channel, turn.brain, search)

@@ -23,6 +23,22 @@ constexpr uint32_t kFirstDrawOfLoser = uint32_t{1} << 31;
 
 bool awaits_serial_finish(const SuspendedTurn& turn) { return turn.at.awaiting == Awaiting::SerialFinish; }
 
+// A claim that faults now keeps the total with which it was asked for.
+void lower_totals(Turn& turn, Branch& branch) {
+  if (branch.request != Request::Pending) return;
+  const std::span claims = branch.tasks.empty()
+                               ? turn.claims_of(turn.running_option(), turn.running_activity())
+                               : turn.claims_of(turn.brain.actions[branch.tasks.back().action],
+                                                turn.task_activity(branch, branch.tasks.back()));
+  turn.fault = 0;
+  for (const abi::Claim& claim : claims) {
+    for (Hold& hold : branch.holds) {
+      if (hold.state == HoldState::Asked && hold.key == request_for(claim).key)
+        hold.slots = std::min(hold.slots, claim.slots);
+    }
+  }
+}
+
 }  // namespace
 
 void Brains::land() {
@@ -178,15 +194,36 @@ void Brains::sort_requesters() noexcept {
   requesters_.erase(std::ranges::unique(requesters_, {}, &Requester::serial).begin(), requesters_.end());
 }
 
+// Who gives an amount up in this iteration may well have taken it out of the total. A request that went by
+// the old total would then claim what is no longer there.
+void Brains::reread_totals(abi::Ref cell) {
+  Worker& worker = state_.workers.borrow_first(Phase::Updates);
+  const abi::Problem problem = guarded([&] {
+    Turn turn(worker, state_.cells.slot(cell).cell_type, state_.cells.slot(cell).row);
+    for (uint32_t channel = 0; channel < turn.brain.channels.size; ++channel) {
+      turn.select_channel(channel);
+      for_each_branch(turn.channel->root, [&](Branch& branch) { lower_totals(turn, branch); });
+    }
+  });
+  state_.workers.release_first();
+  if (problem != abi::Problem::None) throw std::bad_alloc();
+}
+
 // A loser sees the claims that the older cells have got, so its second request is all but sure to succeed.
 // Gives whether there was a loser.
 bool Brains::settle_claims() {
   BrainScratch& scratch = *scratches_.front();
+  bool is_shown = false;
   sort_requesters();
   for (const Requester& requester : requesters_) {
     Mind* mind = find(requester.cell);
-    if (mind == nullptr || grant_claims(*mind, requester.cell)) continue;
-    if (!scratch.settles_claims) show_landed_world();
+    if (mind == nullptr) continue;
+    if (brain_of(requester.cell).claims_amounts != 0) {
+      if (!std::exchange(is_shown, true)) show_landed_world();
+      reread_totals(requester.cell);
+    }
+    if (grant_claims(*mind, requester.cell)) continue;
+    if (!std::exchange(is_shown, true)) show_landed_world();
     scratch.settles_claims = true;
     resume_alone({requester.serial,
                   requester.cell,

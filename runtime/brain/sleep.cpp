@@ -56,7 +56,7 @@ class Alarm {
     if (!branch.tasks.empty() && branch.tasks.back().phase == TaskPhase::Reached)
       return branch.tasks.back().finishes;
     const abi::Node* step = awaited_step(channel, brain_, branch);
-    if (step == nullptr || step->kind == abi::NodeKind::WaitUntil) return 0;
+    if (step == nullptr || abi::has_condition(step->kind)) return 0;
     int64_t soonest = step->kind == abi::NodeKind::Wait ? branch.wakes_at : kNever;
     for (Branch& child : branch.children) {
       if (soonest != 0) soonest = std::min(soonest, for_branch(channel, child));

@@ -60,6 +60,8 @@ Stage Lifecycle::advance_task() {
   switch (task().phase) {
     case TaskPhase::Due:
       task().phase = TaskPhase::Claiming;
+      if (action().offer != nullptr && !channel_->offer)
+        ask(turn_.slot_of_offer(*action().offer, activity()));
       if (action().claims != nullptr) ask(turn_.claims_of(action(), activity()));
       if (at_.only_claims) ask_for_first_steps();
       if (turn_.fault != 0) return Stage::AdvanceTask;

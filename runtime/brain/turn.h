@@ -151,6 +151,10 @@ class Turn {
   }
   // `activity` has the offer's record.
   ClaimRequest slot_of_offer(const abi::Offer& offer, const abi::Activity& activity);
+  // Gives true for an action that is no offer.
+  bool has_free_slot(const abi::Action& action, const abi::Activity& activity) {
+    return action.offer == nullptr || is_free(slot_of_offer(*action.offer, activity));
+  }
   // What this cell holds itself counts as free.
   bool is_free(const ClaimRequest& wanted) const;
   bool are_free(std::span<const abi::Claim> claims) const {

@@ -80,9 +80,10 @@ void check_cursor(Validator& validator, Channel& channel, const abi::Brain& brai
   validator.require(has_task == (is_waiting && node->kind == abi::NodeKind::Perform),
                     "a call has lost its task");
   if (has_task) return;
-  validator.require(
-      place.branch->children.size() == (is_waiting && abi::is_fork(node->kind) ? node->targets.size : 0),
-      "a fork has lost its branches");
+  const size_t branches =
+      abi::is_fork(node->kind) ? node->targets.size : size_t{node->kind == abi::NodeKind::Achieve};
+  validator.require(place.branch->children.size() == (is_waiting ? branches : 0),
+                    "a fork has lost its branches");
 }
 
 void check_channel(Validator& validator, Channel& channel, const abi::Brain& brain) {

@@ -23,7 +23,7 @@ const abi::Origin& origin_in(const abi::Variable& variable, uint32_t cell_type) 
 }  // namespace
 
 Evaluator::Evaluator(std::pmr::memory_resource& memory)
-    : abi::PlanState{{}, 0, 0, 0, serve_read, serve_changes_others, nullptr},
+    : abi::PlanState{{}, 0, 0, 0, serve_read, serve_changes_others, nullptr, nullptr},
       start_(&memory),
       places_(&memory),
       place_index_(memory),

@@ -36,6 +36,7 @@ Problem::Problem(std::pmr::memory_resource& memory)
       needed_variables_(&memory),
       relevant_(&memory) {
   add_variant = serve_add_variant;
+  offer_objects = serve_offer_objects;
 }
 
 void Problem::clear() {
@@ -162,6 +163,10 @@ abi::Problem Problem::serve_add_variant(abi::PlanState* self, const void* record
   if (problem.key_.size() > kLongestKey) return abi::Problem::OutOfMemory;
   if (problem.grounding_work_ > problem.request_->allowance) return abi::Problem::Interrupted;
   return guarded([&] { problem.add(record); });
+}
+
+abi::Problem Problem::serve_offer_objects(abi::PlanState* self, uint32_t action, abi::List* objects) {
+  return guarded([&] { *objects = static_cast<Problem*>(self)->request_->filter->offer_objects(action); });
 }
 
 // The key lists the variants that are there, but of the rules that always have one, those that are not.

@@ -58,6 +58,7 @@ class Problem : public Evaluator {
 
  private:
   static abi::Problem serve_add_variant(abi::PlanState* self, const void* record);
+  static abi::Problem serve_offer_objects(abi::PlanState* self, uint32_t action, abi::List* objects);
   abi::Fault ground_rule(abi::Context& context, const abi::Rule& rule, uint32_t index);
   void add(const void* record);
   void clear();

@@ -21,13 +21,24 @@ struct PlanStep {
 };
 
 // Why an action takes no part in a search.
-enum class Exclusion : uint8_t { None, Unplanned, NoVariant, ClaimTaken, Retrying, InfiniteCost };
+enum class Exclusion : uint8_t {
+  None,
+  Unplanned,
+  NoVariant,
+  ClaimTaken,
+  Retrying,
+  InfiniteCost,
+  NoFreeSlot,
+  Running
+};
 
 // Leaves out variants of actions, such as those that wait to retry or whose claims are taken.
 class VariantFilter {
  public:
   // Is asked once a search about each variant that passes `when` and could matter.
   virtual Exclusion exclusion_of(uint32_t action, const void* bindings) = 0;
+  // See abi::PlanState::offer_objects. The list lasts until grounding ends.
+  virtual abi::List offer_objects(uint32_t action) = 0;
 
  protected:
   ~VariantFilter() = default;
@@ -70,7 +81,7 @@ struct PlanRequest {
   const void* bindings = nullptr;   // a struct of the goal's
   const uint64_t* facts = nullptr;  // null if all are false
   bool running = false;             // what `running` says in `wants`
-  VariantFilter* filter = nullptr;  // null is faster, if nothing is left out
+  VariantFilter* filter = nullptr;  // null is faster, if nothing is left out and the goal takes no offers
   SearchLog* log = nullptr;
   PlanningWork allowance = kEndlessWork;
   size_t most_bytes = 0;         // of states; a search that needs more has reached its limit

@@ -55,6 +55,19 @@ ActivityPlan plan_activities(abi::Array<Declared> was, abi::Array<Declared> now,
   return {matching, records, blocks};
 }
 
+std::span<const Conversion*> plan_achievements(const abi::Brain& was, const abi::Brain& now,
+                                               Conversions& conversions, Arena& arena) {
+  const std::span records = take_zeros<const Conversion*>(arena, was.achievements.size);
+  if (was.script_digest != now.script_digest || was.achievements.size != now.achievements.size)
+    return records;
+  for (size_t index = 0; index < records.size(); ++index) {
+    const Conversion* record =
+        conversions.between(*was.achievements[index].record, *now.achievements[index].record);
+    if (fills_every_binding(*record)) records[index] = record;
+  }
+  return records;
+}
+
 }  // namespace
 
 BrainPlan plan_brain(const abi::CellType& was, const abi::Module& module, const abi::CellType& now,
@@ -74,7 +87,7 @@ BrainPlan plan_brain(const abi::CellType& was, const abi::Module& module, const 
   }
   return {plan_activities(from.options, to.options, options, actions, conversions, arena),
           plan_activities(from.actions, to.actions, actions, actions, conversions, arena), facts,
-          match(from.channels, to.channels, arena)};
+          match(from.channels, to.channels, arena), plan_achievements(from, to, conversions, arena)};
 }
 
 }  // namespace gai::runtime

@@ -22,6 +22,8 @@ struct BrainPlan {
   ActivityPlan actions;  // an offer is matched by its object's type too
   Matching facts;
   Matching channels;
+  // The records of the goals of `achieve`, by old index. Their searches go on only under the same script.
+  std::span<const Conversion*> achievements;
 
   MaybeIndex new_action(MaybeIndex old) const {
     const int32_t action = old ? actions.matching.new_of[*old] : kNoMatch;

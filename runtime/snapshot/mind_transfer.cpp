@@ -77,17 +77,25 @@ class MindTransfer {
     mind.failed_jobs.push(job);
   }
 
+  bool move_goal(const GoalSearch& old, GoalSearch& search) {
+    if (old.option >= was_.options.size) {
+      const size_t achievement = old.option - was_.options.size;
+      search.option = static_cast<uint32_t>(brain_.options.size + achievement);
+      return records_.move_record(plan_.achievements[achievement], old.records.at(0), search.records)
+          .has_value();
+    }
+    const int32_t option = plan_.options.matching.new_of[old.option];
+    search.option = option;
+    return option != kNoMatch && brain_.options[option].kind == abi::OptionKind::Goal &&
+           records_.move_record(plan_.options.records[old.option], old.records.at(0), search.records);
+  }
+
   bool move_search(Mind& mind, const GoalSearch& old) {
     GoalSearch search = old;
     search.records = {};
     search.plan = {};
     mind.searches.reserve(1, state_.pool);
-    const int32_t option = plan_.options.matching.new_of[old.option];
-    if (option == kNoMatch || brain_.options[option].kind != abi::OptionKind::Goal ||
-        !records_.move_record(plan_.options.records[old.option], old.records.at(0), search.records)) {
-      return false;
-    }
-    search.option = option;
+    if (!move_goal(old, search)) return false;
     search.plan.reserve(old.plan.size(), state_.pool);
     for (const PlannedStep& step : old.plan) {
       if (const auto record = records_.move_record(plan_.actions.records[step.action],
@@ -124,7 +132,11 @@ class MindTransfer {
   bool move_progress(const Channel& old, Channel& channel) {
     const abi::Option& option = brain_.options[*channel.option];
     if (static_cast<bool>(old.offer) != (option.kind == abi::OptionKind::Work)) return false;
-    if (option.kind == abi::OptionKind::Goal) return move_plan(old.root, channel);
+    if (option.kind == abi::OptionKind::Goal) {
+      const bool goes_on = steps_.move_plan(old.root, channel.root);
+      channel.must_decide |= channel.root.plan.empty() && !old.root.plan.empty();
+      return goes_on;
+    }
     if (!old.offer) return true;
     channel.offer = plan_.new_action(old.offer);
     return channel.offer && is_sound_offer(*channel.offer, channel.object);
@@ -134,28 +146,6 @@ class MindTransfer {
     const abi::Offer* offer = brain_.actions[action].offer;
     return offer != nullptr && !records_.is_of_dropped_type(object) &&
            (!state_.cells.is_alive(object) || state_.cells.slot(object).cell_type == offer->object_type);
-  }
-
-  // A plan is cut short at the first later step that is lost, and the goal plans again from there.
-  bool move_plan(const Branch& old, Channel& channel) {
-    Branch& root = channel.root;
-    root.may_be_cheaper = old.may_be_cheaper;
-    root.plan.reserve(old.plan.size(), state_.pool);
-    for (uint32_t index = 0; index < old.plan.size(); ++index) {
-      const PlannedStep& step = old.plan[index];
-      const Conversion* conversion =
-          was_.actions[step.action].offer == nullptr ? plan_.actions.records[step.action] : nullptr;
-      if (const auto record = records_.move_record(conversion, old.records.at(step.record), root.records)) {
-        root.plan.push({*plan_.new_action(MaybeIndex(step.action)), *record, step.cost});
-        if (index < old.plan_step) ++root.plan_step;
-      } else if (index >= old.plan_step) {
-        break;
-      }
-    }
-    if (root.plan_step < root.plan.size()) return true;
-    drop_plan(root, brain_, state_.pool);
-    channel.must_decide |= !old.plan.empty();
-    return old.tasks.empty();
   }
 
   void move_facts(const uint64_t* old, uint64_t* facts) const {

@@ -11,7 +11,7 @@ constexpr std::array kSavedOptionKinds = {abi::OptionKind::Goal, abi::OptionKind
 constexpr std::array kSavedNodeKinds = {
     abi::NodeKind::Perform,  abi::NodeKind::Wait, abi::NodeKind::WaitUntil, abi::NodeKind::WaitOn,
     abi::NodeKind::Together, abi::NodeKind::Race, abi::NodeKind::Branch,    abi::NodeKind::Sequel,
-    abi::NodeKind::Else,     abi::NodeKind::End,  abi::NodeKind::Pass};
+    abi::NodeKind::Else,     abi::NodeKind::End,  abi::NodeKind::Pass,      abi::NodeKind::Achieve};
 
 void write_fields(ByteWriter& out, abi::Array<uint32_t> fields) {
   out.count(fields.size);
@@ -90,14 +90,19 @@ void write_activity(ByteWriter& out, const Declared& declared, TypeTableWriter& 
   write_block(out, declared.block, types);
 }
 
+const abi::Type* read_record_type(ByteReader& in, std::span<const SavedType> types) {
+  const abi::Type& type = types[in.index_below(types.size())];
+  expect_valid(type.kind == abi::Kind::Struct, "bindings are no struct");
+  return &type;
+}
+
 template <typename Declared>
 void read_activity(ByteReader& in, Declared& declared, std::span<const SavedType> types, size_t actions,
                    Arena& arena) {
   declared.name = read_name(in, arena);
   declared.was = read_former_names(in, arena);
   if (in.version() >= 2) declared.claims_digest = in.u32();
-  declared.record = &types[in.index_below(types.size())];
-  expect_valid(declared.record->kind == abi::Kind::Struct, "bindings are no struct");
+  declared.record = read_record_type(in, types);
   declared.block = in.version() >= 2 ? read_block(in, types, actions, arena) : read_list(in, actions, arena);
 }
 
@@ -116,6 +121,8 @@ void write_brain(ByteWriter& out, const abi::Brain& brain, TypeTableWriter& type
   }
   write_names(out, brain.facts);
   out.u32(brain.script_digest);
+  out.count(brain.achievements.size);
+  for (const abi::Option& goal : brain.achievements) out.u32(types.number_of(*goal.record));
   out.count(brain.channels.size - 1);
   for (size_t index = 1; index < brain.channels.size; ++index) write_name(out, brain.channels[index].name);
 }
@@ -135,8 +142,12 @@ abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t 
   }
   const abi::Array<const char*> facts = read_names(in, arena);
   const uint32_t script_digest = in.version() >= 2 ? in.u32() : 0;
+  const std::span achievements =
+      take_zeros<abi::Option>(arena, in.version() >= 2 ? read_declaration_count(in) : 0);
+  for (abi::Option& goal : achievements) goal.record = read_record_type(in, types);
   return take_zeros<abi::Brain>(arena, 1).front() = {.actions = as_array(actions),
                                                      .options = as_array(options),
+                                                     .achievements = as_array(achievements),
                                                      .channels = read_channels(in, arena),
                                                      .facts = facts,
                                                      .script_digest = script_digest};

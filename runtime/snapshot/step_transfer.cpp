@@ -94,11 +94,40 @@ bool StepTransfer::move_cursor(const Branch& old, uint32_t level, BlockMove& blo
   if (place.branch == nullptr || place.cursor().state != CursorState::Starting) return false;
   place.cursor() = {static_cast<uint32_t>(found), same.defers, cursor.state};
   block.earliest_step = std::min(block.earliest_step, cursor.node);
+  if (is_waiting && node.kind == abi::NodeKind::Achieve) return move_achieve(old, *place.branch);
   if (!has_task) {
     place.branch->wakes_at = old.wakes_at;
     return true;
   }
   return old.tasks[level].action == node.subject && move_task(old, level, *place.branch);
+}
+
+// A plan is cut short at the first later step that is lost, and is then made anew from there.
+bool StepTransfer::move_plan(const Branch& old, Branch& branch) {
+  branch.may_be_cheaper = old.may_be_cheaper;
+  branch.plan.reserve(old.plan.size(), state_.pool);
+  for (uint32_t index = 0; index < old.plan.size(); ++index) {
+    const PlannedStep& step = old.plan[index];
+    if (const auto record = records_.move_record(plan_.actions.records[step.action],
+                                                 old.records.at(step.record), branch.records)) {
+      branch.plan.push({*plan_.new_action(MaybeIndex(step.action)), *record, step.cost});
+      if (index < old.plan_step) ++branch.plan_step;
+    } else if (index >= old.plan_step) {
+      break;
+    }
+  }
+  if (branch.plan_step < branch.plan.size()) return true;
+  drop_plan(branch, brain_, state_.pool);
+  return old.tasks.empty();
+}
+
+bool StepTransfer::move_achieve(const Branch& old, Branch& branch) {
+  if (old.children.size() != 1) return false;
+  open_children(branch, &branch == &channel_->root, 1, state_.pool);
+  const Branch& old_follower = old.children[0];
+  Branch& follower = branch.children[0];
+  return move_plan(old_follower, follower) &&
+         (old_follower.tasks.empty() || move_task(old_follower, 0, follower));
 }
 
 // A branch of `together` that has ended stays so. If it is gone, so must be all that it has done.
@@ -199,7 +228,8 @@ bool StepTransfer::move_task(const Branch& old, uint32_t level, Branch& branch) 
   if (record == nullptr) return false;
   const auto index = static_cast<uint32_t>(plan_.actions.matching.new_of[was.action]);
   const abi::Action& action = brain_.actions[index];
-  const bool may_be_offer = &branch == &channel_->root && branch.tasks.empty() && channel_->has_arrived;
+  const bool may_be_offer =
+      &branch == &channel_->root && branch.tasks.empty() && (channel_->has_arrived || !branch.plan.empty());
   if (action.offer != nullptr && !may_be_offer) return false;
 
   branch.tasks.reserve(1, state_.pool);
@@ -227,10 +257,12 @@ bool StepTransfer::move_task(const Branch& old, uint32_t level, Branch& branch) 
 
 // Gives the innermost task of `branch`, or else its option, the claims that were at that depth.
 void StepTransfer::move_holds(const Branch& old, uint32_t old_depth, Branch& branch) {
+  // The slot of a job belongs to its work, and that of a plan's step to the step.
+  const MaybeIndex taken = branch.tasks.empty() ? channel_->offer : MaybeIndex(branch.tasks.back().action);
+  const abi::Offer* offer = taken ? brain_.actions[*taken].offer : nullptr;
   for (Hold hold : old.holds) {
-    if (hold.depth != old_depth || (hold.key.is_of_offer() && !channel_->offer)) continue;
-    if (hold.key.is_of_offer())
-      hold.key.pool = ClaimKey::kOffer | brain_.actions[*channel_->offer].offer->number;
+    if (hold.depth != old_depth || (hold.key.is_of_offer() && offer == nullptr)) continue;
+    if (hold.key.is_of_offer()) hold.key.pool = ClaimKey::kOffer | offer->number;
     hold.depth = branch.tasks.size();
     branch.holds.reserve(1, state_.pool);
     branch.holds.push(hold);

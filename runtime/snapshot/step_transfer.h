@@ -19,6 +19,8 @@ class StepTransfer {
 
   // `channel` has its option, with its record and its plan. Gives false if the steps cannot go on.
   bool move(const Channel& old, Channel& channel);
+  // Gives false if the step that is under way is lost.
+  bool move_plan(const Branch& old, Branch& branch);
 
  private:
   // One running `do`.
@@ -32,6 +34,7 @@ class StepTransfer {
   bool move_block(const Branch& old, uint32_t level, const BlockPlan& plan, const void* old_locals,
                   Place start);
   bool move_cursor(const Branch& old, uint32_t level, BlockMove& block);
+  bool move_achieve(const Branch& old, Branch& branch);
   bool move_ended_branch(const Branch& old, BlockMove& block);
   Place open_branch(const BlockMove& block, uint32_t start_node);
   bool start_other_branches(Place place, const BlockMove& block);

@@ -64,7 +64,7 @@ class BrainPicture {
     dot_.node(key, group(), is_goal ? Shape::Goal : Shape::Choice, label);
     draw_reads(option.wants, key);
     draw_steps(option.body, key);
-    if (is_work) draw_offers_for(key);
+    if (takes_offers(option)) draw_offers_for(key);
   }
 
   std::string draw_action(check::ActionId id) {

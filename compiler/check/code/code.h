@@ -116,6 +116,7 @@ ExprRef check_node(Context& cx, const ast::Wait& node, Span span, TypeRef expect
 ExprRef check_node(Context& cx, const ast::WaitOn& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Fork& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Try& node, Span span, TypeRef expected);
+ExprRef check_node(Context& cx, const ast::Achieve& node, Span span, TypeRef expected);
 ExprRef check_node(Context& cx, const ast::Defer& node, Span span, TypeRef expected);
 
 // assignments.cpp

@@ -100,6 +100,21 @@ ExprRef check_wait(Context& cx, const ast::Expr& written, Span span) {
   return make_step(cx, Op::Wait, span, {with_purity_limit(cx, checked, Limit::Pure, "`wait`")});
 }
 
+// A condition that a step waits for is read again and again, so it may not jump.
+void forbid_jumps(Context& cx, ExprRef condition, std::string_view where) {
+  for_each_node(condition, [&](const Expr& part) {
+    if (part.has(kJumps)) cx.report(diag::Misplaced, part.span, part.operation().name, where);
+  });
+}
+
+ExprRef check_achieve(Context& cx, const ast::ExprPtr& written, Span span) {
+  const Override imagined(cx.frame->words.facts, true);
+  const ExprRef condition = check_pure(cx, written, cx.bool_type, "`achieve`");
+  if (!is_in_do(cx, span, "`achieve`")) return cx.error(span);
+  forbid_jumps(cx, condition, "outside `achieve`");
+  return make_step(cx, Op::Achieve, span, {condition});
+}
+
 bool has_action(const Context& cx, TypeRef cell, const ast::Name& name) {
   return cell->is(TypeKind::Class) && cx.classes[cell->class_id()].actions.contains(name.text);
 }
@@ -114,8 +129,9 @@ ExprRef check_bare_call(Context& cx, const ast::Call& call, const ast::Name& nam
       frame.in_do.worker && has_action(cx, cx.program.locals[*frame.in_do.worker].type, name);
   if ((is_own && prefers_action && !frame.in_do.worker) || ((is_own || is_workers) && !is_function))
     return check_action_call(cx, nullptr, name, call.arguments, span);
-  const bool is_wait = name.text == "wait" && !is_function && call.arguments.size() == 1;
-  return is_wait ? check_wait(cx, *call.arguments[0].value, span) : nullptr;
+  if (is_function || call.arguments.size() != 1) return nullptr;
+  if (name.text == "achieve") return check_achieve(cx, call.arguments[0].value, span);
+  return name.text == "wait" ? check_wait(cx, *call.arguments[0].value, span) : nullptr;
 }
 
 ExprRef check_dotted_call(Context& cx, const ast::Call& call, const ast::Field& callee, Span span,
@@ -224,10 +240,7 @@ ExprRef check_node(Context& cx, const ast::Wait& node, Span span, TypeRef /*expe
   if (!node.is_until) return check_wait(cx, *node.value, span);
   const ExprRef condition = check_pure(cx, node.value, cx.bool_type, "`wait until`");
   if (!is_in_do(cx, span, "`wait`")) return cx.error(span);
-  for_each_node(condition, [&](const Expr& part) {
-    if (part.has(kJumps))
-      cx.report(diag::Misplaced, part.span, part.operation().name, "outside `wait until`");
-  });
+  forbid_jumps(cx, condition, "outside `wait until`");
   return make_step(cx, Op::WaitUntil, span, {condition});
 }
 
@@ -238,6 +251,10 @@ ExprRef check_node(Context& cx, const ast::WaitOn& node, Span span, TypeRef /*ex
     arguments.push_back(read_local(cx, local, cx.program.locals[local].span));
   if (!is_in_do(cx, span, "`wait`") || !signal) return cx.error(span);
   return make_step(cx, Op::WaitOn, span, std::move(arguments), signal->as<SignalId>());
+}
+
+ExprRef check_node(Context& cx, const ast::Achieve& node, Span span, TypeRef /*expected*/) {
+  return check_achieve(cx, node.condition, span);
 }
 
 ExprRef check_node(Context& cx, const ast::Fork& node, Span span, TypeRef /*expected*/) {

@@ -164,7 +164,9 @@ void identify_updates(Context& cx) {
 
 // Of the files that declare anything that a plan's code can use.
 uint32_t digest_of_script(const Context& cx) {
-  if (std::ranges::count(cx.program.options, OptionKind::Goal, &Option::kind) == 0) return 0;
+  const bool plans = std::ranges::count(cx.program.options, OptionKind::Goal, &Option::kind) != 0 ||
+                     std::ranges::count(cx.program.nodes, Op::Achieve, &Expr::op) != 0;
+  if (!plans) return 0;
   std::set<source::FileId> files;
   const auto add_files = [&](const auto& declarations) {
     for (const auto& declared : declarations) files.insert(declared.span.file);

@@ -304,14 +304,12 @@ void instantiate_consts(Context& cx) {
 }
 
 void instantiate_classes(Context& cx) {
-  const auto takes_offers = [&](OptionId id) {
-    return cx.program.options[id].kind == OptionKind::Work || cx.program.options[id].accepts != nullptr;
-  };
+  const auto is_worker = [&](OptionId id) { return takes_offers(cx.program.options[id]); };
   if (!cx.abstract_consts.empty()) require_types(cx);
   std::vector<ClassId> workers;
   for (const ClassId id : cx.classes.ids()) {
     if (!is_cell_type(cx, id) || !cx.classes[id].has_overrides || !has_room_for_copies(cx, id)) continue;
-    if (std::ranges::any_of(cx.program.classes[id].brain.options, takes_offers)) workers.push_back(id);
+    if (std::ranges::any_of(cx.program.classes[id].brain.options, is_worker)) workers.push_back(id);
     instantiate(cx, id);
   }
   run_tasks(cx);

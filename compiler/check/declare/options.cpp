@@ -45,9 +45,15 @@ void require_clause(Context& cx, const Option& option, bool is_there, std::strin
   if (!is_there) cx.report(diag::MissingClause, option.span, option.name, clause).hint(hint);
 }
 
+void check_offer_filter(Context& cx, Option& option, const ast::Clauses& clauses) {
+  option.accepts = check_pure(cx, clauses.accepts, cx.types.list(cx.tag_type), "`accepts`");
+  option.range = not_negative(cx, check_pure(cx, clauses.range, cx.float_type, "`range`"), "`range`");
+}
+
 void check_goal(Context& cx, Option& goal, const ast::Clauses& clauses) {
   require_clause(cx, goal, !clauses.wants.empty() || clauses.has_errors, "wants",
                  "it says what a plan has to make true");
+  check_offer_filter(cx, goal, clauses);
   goal.layers = layer_names(clauses);
   goal.limit = check_known(cx, clauses.limit, "a limit", 1);
   const Override imagined(cx.frame->words.facts, true);
@@ -55,8 +61,7 @@ void check_goal(Context& cx, Option& goal, const ast::Clauses& clauses) {
 }
 
 void check_work(Context& cx, Option& work, const ast::Clauses& clauses) {
-  work.accepts = check_pure(cx, clauses.accepts, cx.types.list(cx.tag_type), "`accepts`");
-  work.range = not_negative(cx, check_pure(cx, clauses.range, cx.float_type, "`range`"), "`range`");
+  check_offer_filter(cx, work, clauses);
   work.retry = check_unbound(cx, clauses.retry, "retry");
   cx.frame->words.site = cx.frame->words.progress = true;
   work.until = check_pure(cx, clauses.until, cx.bool_type, "`until`");

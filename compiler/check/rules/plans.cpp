@@ -144,23 +144,42 @@ Moves helpful_moves(const Dependencies& dependencies, ExprRef wants) {
 // What the plannable actions of one cell type change, by layer. The empty name stands for all layers.
 using Changes = std::map<std::string, Moves>;
 
+void add_changes(Changes& changes, const Action& action, const std::vector<std::string>& layers,
+                 const Dependencies& dependencies) {
+  for (const std::string& layer : layers) changes.try_emplace(layer);
+  if (!is_plannable(action)) return;
+  for (const ExprRef write : planned_writes(action)) {
+    const size_t vertex = dependencies.vertex_used_by(*root_of(write->operands[0])).value_or(0);
+    changes[""][vertex] |= directions_of(*write);
+    for (const std::string& layer : layers) changes[layer][vertex] |= directions_of(*write);
+  }
+}
+
 Changes changes_by_layer(const Context& cx, const Class& type, const Dependencies& dependencies) {
   Changes changes{{"", {}}};
-  for (const ActionId id : type.brain.actions) {
-    const Action& action = cx.program.actions[id];
-    for (const std::string& layer : action.layers) changes.try_emplace(layer);
-    if (!is_plannable(action)) continue;
-    for (const ExprRef write : planned_writes(action)) {
-      const size_t vertex = dependencies.vertex_used_by(*root_of(write->operands[0])).value_or(0);
-      changes[""][vertex] |= directions_of(*write);
-      for (const std::string& layer : action.layers) changes[layer][vertex] |= directions_of(*write);
-    }
+  for (const ActionId id : type.brain.actions)
+    add_changes(changes, cx.program.actions[id], cx.program.actions[id].layers, dependencies);
+  return changes;
+}
+
+// An offer without a layer is in all those of the goal.
+Changes with_offers(const Context& cx, Changes changes, const Option& goal,
+                    const Dependencies& dependencies) {
+  for (const Action& action : cx.program.actions) {
+    if (action.offer)
+      add_changes(changes, action, action.layers.empty() ? goal.layers : action.layers, dependencies);
   }
   return changes;
 }
 
+// Whether an offer changes something that the condition reads.
+bool is_served_by_offer(const Context& cx, const Moves& helpful, const Dependencies& dependencies) {
+  const Moves moves = with_offers(cx, {}, {}, dependencies)[""];
+  return std::ranges::any_of(helpful, [&](const auto& move) { return moves.contains(move.first); });
+}
+
 void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Changes& changes,
-                  const Moves& helpful) {
+                  const Moves& helpful, const Dependencies& dependencies) {
   bool is_touched = false;
   bool is_explained = false;
   for (const std::string& layer : goal.layers.empty() ? std::vector<std::string>{""} : goal.layers) {
@@ -178,11 +197,28 @@ void warn_of_goal(Context& cx, const Class& type, const Option& goal, const Chan
     is_explained = true;
   }
   if (is_explained) return;
-  cx.report(diag::GoalOutOfReach, goal.span, type.name, goal.name)
+  const char* hint = goal.layers.empty()
+                         ? "a plan uses only actions without parameters"
+                         : "a plan uses only actions without parameters that are in the goal's layer";
+  if (!goal.name.empty() && !takes_offers(goal) && is_served_by_offer(cx, helpful, dependencies))
+    hint = "an offer changes it, but a goal plans with offers only if it has `accepts` or `range`";
+  Report report = goal.name.empty() ? cx.report(diag::AchieveOutOfReach, goal.span, type.name)
+                                    : cx.report(diag::GoalOutOfReach, goal.span, type.name, goal.name);
+  report
       .label(goal.wants->span, is_touched ? "`effects` and `predicts` only lead away from this"
                                           : "no `effects` or `predicts` change what this reads")
-      .hint(goal.layers.empty() ? "a plan uses only actions without parameters"
-                                : "a plan uses only actions without parameters that are in the goal's layer");
+      .hint(hint);
+}
+
+// Each `achieve` in the type's own code, as a goal without a name.
+std::vector<Option> achievements_of(const Context& cx, const Class& type) {
+  std::vector<Option> goals;
+  const auto add = [&](const Expr& node) {
+    if (node.op == Op::Achieve) goals.push_back({.name = "", .span = node.span, .wants = node.operands[0]});
+  };
+  for (const ActionId id : type.brain.actions) for_each_node(cx.program.actions[id].body, add);
+  for (const OptionId id : type.brain.options) for_each_node(cx.program.options[id].body, add);
+  return goals;
 }
 
 }  // namespace
@@ -198,11 +234,17 @@ void warn_of_idle_goals(Context& cx) {
   for (const Class& type : cx.program.classes) {
     if (type.is_behaviour) continue;
     const Changes changes = changes_by_layer(cx, type, dependencies);
+    std::vector<Option> goals = achievements_of(cx, type);
     for (const OptionId id : type.brain.options) {
-      const Option& option = cx.program.options[id];
-      if (option.kind != OptionKind::Goal) continue;
-      const Moves helpful = helpful_moves(dependencies, option.wants);
-      warn_of_goal(cx, type, option, changes, helpful);
+      if (cx.program.options[id].kind == OptionKind::Goal) goals.push_back(cx.program.options[id]);
+    }
+    for (const Option& goal : goals) {
+      const Moves helpful = helpful_moves(dependencies, goal.wants);
+      if (takes_offers(goal)) {
+        warn_of_goal(cx, type, goal, with_offers(cx, changes, goal, dependencies), helpful, dependencies);
+      } else {
+        warn_of_goal(cx, type, goal, changes, helpful, dependencies);
+      }
       if ((reads_left -= std::ssize(helpful)) < 0) return;
     }
   }

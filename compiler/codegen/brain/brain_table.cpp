@@ -16,6 +16,14 @@ bool waits_for_signal(const lower::ActivityCode& code) {
       code.block.nodes, [](const lower::NodeCode& node) { return node.flow.kind == abi::NodeKind::WaitOn; });
 }
 
+template <typename Declarations, typename Code>
+bool claims_amount(const Declarations& declarations, const std::vector<Code>& code) {
+  return std::ranges::any_of(code, [&](const Code& one) {
+    return std::ranges::any_of(declarations[one.id].claims,
+                               [](const check::Claim& claim) { return claim.amount != nullptr; });
+  });
+}
+
 class BrainTable {
  public:
   BrainTable(Generator& generator, const lower::CellType& type)
@@ -43,6 +51,7 @@ class BrainTable {
     return Record<abi::Brain>(llvm_)
         .set(&abi::Brain::actions, actions)
         .set(&abi::Brain::options, options)
+        .set(&abi::Brain::achievements, achievements(code))
         .set(&abi::Brain::groups, groups())
         .set(&abi::Brain::picks, computes_groups ? picks() : std::vector<Record<abi::Group>>())
         .set(&abi::Brain::channels, channels())
@@ -54,6 +63,8 @@ class BrainTable {
         .set(&abi::Brain::first_offer, brain_.actions.size())
         .set(&abi::Brain::facts, fact_names())
         .set(&abi::Brain::column, type_.mind_column.value_or(0))
+        .set(&abi::Brain::claims_amounts,
+             claims_amount(program_.actions, code.actions) || claims_amount(program_.options, code.options))
         .set(&abi::Brain::plans_claims, plans_claims)
         .set(&abi::Brain::script_digest, generator_.program.script_digest)
         .emit("brain");
@@ -209,8 +220,7 @@ class BrainTable {
         .set(&abi::Option::rest, address(code.rest))
         .set(&abi::Option::terms, address(code.terms))
         .set(&abi::Option::wants, address(code.wants));
-    if (code.goal != nullptr)
-      record.set(&abi::Option::domain, domain_table(generator_, type_, option, *code.goal));
+    if (code.goal != nullptr) record.set(&abi::Option::domain, domain_table(generator_, type_, *code.goal));
     return record;
   }
 
@@ -225,6 +235,20 @@ class BrainTable {
       }
       records.push_back(
           picking_group(group).set(&abi::Group::options, constant_table(llvm_, "group", members)));
+    }
+    return records;
+  }
+
+  std::vector<Record<abi::Option>> achievements(const lower::BrainCode& code) {
+    std::vector<Record<abi::Option>> records;
+    for (const lower::AchievementCode& one : code.achievements) {
+      records.emplace_back(llvm_)
+          .set(&abi::Option::name, std::string("achieve"))
+          .set(&abi::Option::site, generator_.site(one.goal->span))
+          .set(&abi::Option::kind, abi::OptionKind::Goal)
+          .set(&abi::Option::record, generator_.record_descriptor(field_infos(one.record)))
+          .set(&abi::Option::domain, domain_table(generator_, type_, *one.goal))
+          .set(&abi::Option::is_achievement, true);
     }
     return records;
   }

@@ -77,8 +77,7 @@ Table terms_table(LlvmBuilder& llvm, const std::vector<abi::Term>& terms) {
 
 }  // namespace
 
-Val domain_table(Generator& generator, const lower::CellType& type, const check::Option& goal,
-                 const lower::GoalCode& code) {
+Val domain_table(Generator& generator, const lower::CellType& type, const lower::GoalCode& code) {
   const lower::Domain& domain = code.state.domain;
   std::vector<Record<abi::Variable>> variables;
   variables.reserve(domain.variables.size());
@@ -98,10 +97,10 @@ Val domain_table(Generator& generator, const lower::CellType& type, const check:
       .set(&abi::Domain::terms, terms_table(generator.llvm, domain.terms))
       .set(&abi::Domain::bits, domain.bits)
       .set(&abi::Domain::flags, flags)
-      .set(&abi::Domain::limit, std::max(0, goal.limit.value_or(kDefaultSearchLimit)))
+      .set(&abi::Domain::limit, std::max(0, code.limit.value_or(kDefaultSearchLimit)))
       .set(&abi::Domain::cell_type, type.index)
       .set(&abi::Domain::self_column, type.self_column())
-      .set(&abi::Domain::site, generator.site(goal.span))
+      .set(&abi::Domain::site, generator.site(code.span))
       .emit(code.state.name);
 }
 

@@ -5,7 +5,6 @@
 
 namespace gai::codegen {
 
-Val domain_table(Generator& generator, const lower::CellType& type, const check::Option& goal,
-                 const lower::GoalCode& code);
+Val domain_table(Generator& generator, const lower::CellType& type, const lower::GoalCode& code);
 
 }  // namespace gai::codegen

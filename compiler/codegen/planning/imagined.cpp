@@ -69,6 +69,14 @@ Value emit_imagined_query(Body& body, const Expr& expr) {
       [&] { return emit_cell_builtin(body, query); });
 }
 
+Value list_offer_objects(Body& body, const Expr& expr) {
+  const Val plan_state = body.scope.frame;
+  const Val list = body.room_for(expr.type);
+  body.raise_if_any(body.llvm.call(load_field(plan_state, &abi::PlanState::offer_objects), Scalar::I32,
+                                   std::array{plan_state, body.llvm.i32(expr.as<int32_t>()), list}));
+  return body.load(expr.type, list);
+}
+
 // The planner compares records as bytes, so their padding must be zero.
 void add_variant(Body& body, const Expr& expr) {
   const Val plan_state = body.scope.frame;
@@ -84,6 +92,7 @@ Value emit_planning(Body& body, const Expr& expr) {
   switch (expr.op) {
     case Op::ImaginedRead: return emit_imagined_read(body, expr);
     case Op::ImaginedQuery: return emit_imagined_query(body, expr);
+    case Op::OfferObjects: return list_offer_objects(body, expr);
     case Op::PlanIsRunning:
       return {expr.type, {load_field(body.scope.frame, &abi::PlanState::running) != body.llvm.i32(0)}};
     case Op::AddVariant: add_variant(body, expr); break;

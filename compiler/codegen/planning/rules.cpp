@@ -18,7 +18,7 @@ class RuleTable {
         code_(code),
         domain_(code.state.domain),
         rule_(rule),
-        record_(generator.program, rule),
+        record_(generator.code.module, rule),
         layout_(generator.plan.layouts->record(record_.fields)) {}
 
   Record<abi::Rule> describe() {

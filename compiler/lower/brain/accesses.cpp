@@ -26,6 +26,14 @@ std::vector<const Expr*> entry_of(const Action& action) {
   return code;
 }
 
+// What the planner evaluates besides those. It is empty for an action that changes nothing in a plan.
+std::vector<const Expr*> planned_code(const Action& action) {
+  std::vector<const Expr*> code = action.effects;
+  code.insert(code.end(), action.predicts.begin(), action.predicts.end());
+  if (!code.empty()) code.push_back(action.cost);
+  return code;
+}
+
 std::vector<const Expr*> hooks_of(const Hooks& hooks) {
   return {hooks.start, hooks.tick, hooks.reached, hooks.finish, hooks.cancel};
 }
@@ -270,19 +278,21 @@ const BrainAccesses::Parts& BrainAccesses::search_reads(OptionKind kind, ClassId
     code.insert(code.end(), more.begin(), more.end());
     merge_parts(parts, accesses_of(code, &action).reads);
   };
+  const Brain& brain = program.classes[type].brain;
   if (kind == OptionKind::Goal) {
-    for (const ActionId id : program.classes[type].brain.actions) {
-      const Action& action = program.actions[id];
-      Code planned = action.effects;
-      planned.insert(planned.end(), action.predicts.begin(), action.predicts.end());
-      if (planned.empty()) continue;
-      planned.push_back(action.cost);
-      add(action, planned);
+    for (const ActionId id : brain.actions) {
+      if (const Code planned = planned_code(program.actions[id]); !planned.empty())
+        add(program.actions[id], planned);
     }
-  } else {
+  }
+  const auto looks_for_offers = [&](OptionId id) {
+    return program.options[id].kind == kind && takes_offers(program.options[id]);
+  };
+  if (std::ranges::any_of(brain.options, looks_for_offers)) {
     for (const Action& action : program.actions) {
       if (!action.offer) continue;
-      Code terms{action.offer->slots};
+      Code terms = kind == OptionKind::Goal ? planned_code(action) : Code{};
+      terms.push_back(action.offer->slots);
       add_clauses(terms, action.offer->rating);
       add(action, terms);
     }
@@ -318,10 +328,14 @@ std::vector<abi::Read> BrainAccesses::reads_of(const Option& option, ClassId typ
   return sorted_reads(table);
 }
 
-std::vector<abi::Read> BrainAccesses::reads_of(const Code& entry, const Code& until, const Action* offer) {
+std::vector<abi::Read> BrainAccesses::reads_of(const Code& entry, const Code& until, const Action* offer,
+                                               std::optional<ClassId> planner) {
   std::map<uint32_t, abi::Read> table;
   add_reads(table, abi::ClauseKind::Entry, entry, offer);
   add_reads(table, abi::ClauseKind::Until, until, offer);
+  if (!planner) return sorted_reads(table);
+  for (const auto& [part, is_of_other] : search_reads(OptionKind::Goal, *planner))
+    add_read(table, abi::ClauseKind::Until, part, is_of_other, true);
   return sorted_reads(table);
 }
 

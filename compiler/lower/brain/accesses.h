@@ -21,8 +21,10 @@ class BrainAccesses {
   std::vector<abi::Read> reads_of(const check::Action& action);
   std::vector<abi::Read> reads_of(const check::Option& option, check::ClassId type);
   // That of a part of a `do`, with its code as ClauseKind::Entry and as ClauseKind::Until.
+  // With `planner`, `until` is that of an `achieve`, which also searches for a plan for that type.
   std::vector<abi::Read> reads_of(const std::vector<const check::Expr*>& entry,
-                                  const std::vector<const check::Expr*>& until, const check::Action* offer);
+                                  const std::vector<const check::Expr*>& until, const check::Action* offer,
+                                  std::optional<check::ClassId> planner = std::nullopt);
 
   // See abi::Action for these two.
   bool is_contended(const check::Action& action);

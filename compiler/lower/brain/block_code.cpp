@@ -33,11 +33,13 @@ LocalSet declarations_in(const ir::Nodes& code) {
 
 class BlockBuilder {
  public:
-  BlockBuilder(const Clauses& clauses, const Expr& body, const Action* offer)
+  BlockBuilder(const Clauses& clauses, const Expr& body, TakenOffer taken, Achievements& achievements)
       : clauses_(clauses),
         lowering_(clauses.lowering()),
         module_(lowering_.module),
-        offer_(offer),
+        offer_(taken.offer),
+        object_(taken.object),
+        achievements_(achievements),
         flow_(flow_of(module_, body)) {
     code_.span = body.span;
   }
@@ -125,10 +127,13 @@ class BlockBuilder {
     const std::string name = "do." + std::to_string(code_.nodes.size());
     if (node.has_statements()) return add_statements(name, node.code);
     const ir::Builder build = lowering_.at(node.span);
+    if (abi::has_condition(node.kind)) {
+      const Expr* holds = build.convert(clauses_.as_condition(node.code[0]), build.type(TypeKind::Int));
+      return clauses_.block_part(part_for(name, node.code), {holds});
+    }
     ir::Nodes values;
     for (const Expr* operand : node.code)
       values.push_back(build.returnable(operand, operand_type(node, values.size())));
-    if (node.kind == abi::NodeKind::WaitUntil) values = {build.convert(values[0], build.type(TypeKind::Int))};
     return clauses_.block_part(part_for(name, node.code), values);
   }
 
@@ -136,7 +141,7 @@ class BlockBuilder {
     const Program& program = lowering_.program;
     if (node.kind == abi::NodeKind::Perform)
       return program.locals[program.actions[node.step->as<ActionId>()].parameters[index]].type;
-    return program.types.basic(node.kind == abi::NodeKind::Wait ? TypeKind::Float : TypeKind::Bool);
+    return program.types.basic(TypeKind::Float);
   }
 
   uint32_t subject_of(const FlowNode& node) const {
@@ -148,6 +153,13 @@ class BlockBuilder {
 
   NodeCode lower_node(const FlowNode& node) const {
     NodeCode code{node, subject_of(node), add_code(node), node.branches};
+    if (node.kind == abi::NodeKind::Achieve) {
+      const Achievements::Added added = achievements_.add(*node.step, {offer_, object_});
+      code.subject = added.number;
+      const std::string name = "do." + std::to_string(code_.nodes.size()) + ".arguments";
+      if (!added.arguments.empty())
+        code.arguments = clauses_.block_part(part_for(name, added.arguments), added.arguments);
+    }
     if (node.kind == abi::NodeKind::End) return code;
     for (const LocalId local : node.locals) code.targets.push_back(fields_.at(local));
     return code;
@@ -188,7 +200,7 @@ class BlockBuilder {
     for (std::vector<uint32_t> due{first}; !due.empty();) {
       const FlowNode& node = flow_.nodes[due.back()];
       due.pop_back();
-      if (node.kind != abi::NodeKind::WaitUntil) code.insert(code.end(), node.code.begin(), node.code.end());
+      if (!abi::has_condition(node.kind)) code.insert(code.end(), node.code.begin(), node.code.end());
       if (node.step != nullptr) continue;
       for (const uint32_t next :
            {node.next, node.otherwise, node.on_break, node.on_continue, node.on_failure}) {
@@ -212,7 +224,8 @@ class BlockBuilder {
       const FlowNode& node = flow_.nodes[index];
       code_.nodes[index].reads = lowering_.accesses.reads_of(
           entries.contains(index) ? code_from(index) : ir::Nodes{},
-          node.kind == abi::NodeKind::WaitUntil ? node.code : ir::Nodes{}, offer_);
+          abi::has_condition(node.kind) ? node.code : ir::Nodes{}, offer_,
+          node.kind == abi::NodeKind::Achieve ? std::optional(clauses_.type().id) : std::nullopt);
     }
   }
 
@@ -220,6 +233,8 @@ class BlockBuilder {
   Lowering& lowering_;
   ir::Module& module_;
   const Action* offer_;
+  const CellType* object_;
+  Achievements& achievements_;
   Flow flow_;
   LocalSet kept_;
   std::map<LocalId, uint32_t> fields_;  // of those, in `BlockCode::locals`
@@ -228,8 +243,8 @@ class BlockBuilder {
 
 }  // namespace
 
-BlockCode add_block(const Clauses& clauses, const Expr* body, const Action* offer) {
-  return body == nullptr ? BlockCode{} : BlockBuilder(clauses, *body, offer).build();
+BlockCode add_block(const Clauses& clauses, const Expr* body, TakenOffer offer, Achievements& achievements) {
+  return body == nullptr ? BlockCode{} : BlockBuilder(clauses, *body, offer, achievements).build();
 }
 
 std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code) {

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "compiler/lower/brain/clauses.h"
+#include "compiler/lower/planning/achievements.h"
 
 namespace gai::lower {
 
-// `offer` is the declaration that the block is written in, if that is an offer.
-BlockCode add_block(const Clauses& clauses, const check::Expr* body, const check::Action* offer);
+// `offer` is the declaration that the block is written in, if that is an offer; else its parts are null.
+BlockCode add_block(const Clauses& clauses, const check::Expr* body, TakenOffer offer,
+                    Achievements& achievements);
 
 // The fields of the owner's record that hold a cell which the code uses. Parts of the code may be null.
 std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code);

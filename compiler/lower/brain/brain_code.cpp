@@ -21,14 +21,17 @@ class BrainBuilder {
         program_(lowering.program),
         type_(type),
         brain_(program_.classes[type.id].brain),
-        action_index_(lowering.plan, type.id),
+        offers_(find_offers()),
+        action_index_(lowering.plan, lowering.module, type.id, taken_offers()),
+        achievements_(lowering, type, action_index_),
         has_one_channel_(channels_of(program_, brain_).size() == 1) {}
 
   BrainCode build() {
     BrainCode code;
     for (const ActionId id : brain_.actions) code.actions.push_back(action(id, nullptr));
-    add_offers(code.actions);
+    for (const auto& [id, object] : offers_) code.actions.push_back(action(id, object));
     for (const OptionId id : brain_.options) code.options.push_back(option(id));
+    code.achievements = std::move(achievements_).take();
     const Clauses clauses(lowering_, {.type = &type_, .name = "brain." + lowering_.name_of(type_)});
     code.think_every = clauses.value("think_every", brain_.think_every);
     code.longest_think_interval = clauses.value("longest_think_interval", brain_.longest_think_interval);
@@ -36,10 +39,11 @@ class BrainBuilder {
   }
 
  private:
-  // `offer` is the declaration, if it is one.
+  using Offers = std::vector<std::pair<ActionId, const CellType*>>;  // each with its type of object
+
   template <typename Declared>
   void add_common_clauses(ActivityCode& code, const Declared& declared, const Clauses& clauses,
-                          const Action* offer) {
+                          TakenOffer offer) {
     code.record = clauses.record();
     code.claims = clauses.claims(declared.claims);
     code.start = clauses.hook("start", declared.hooks.start);
@@ -48,7 +52,7 @@ class BrainBuilder {
     code.finish = clauses.hook("finish", declared.hooks.finish);
     code.cancel = clauses.cancel_hook(declared.hooks.cancel);
     code.retry = clauses.value("retry", declared.retry, Sees::Nothing);
-    code.block = add_block(clauses, declared.body, offer);
+    code.block = add_block(clauses, declared.body, offer, achievements_);
   }
 
   ActionCode action(ActionId id, const CellType* object) {
@@ -58,7 +62,7 @@ class BrainBuilder {
     const Clauses clauses(lowering_, {&type_, object, "action." + owner + "." + action.name, action.span,
                                       action.parameters, action.bindings, action.cancel_locals});
     ActionCode code{{}, id};
-    add_common_clauses(code, action, clauses, action.offer ? &action : nullptr);
+    add_common_clauses(code, action, clauses, {action.offer ? &action : nullptr, object});
     code.variants = clauses.variants();
     code.when = clauses.condition("when", action.when);
     code.requirement = clauses.condition("requires", action.requirement);
@@ -90,14 +94,23 @@ class BrainBuilder {
     return is_in_same_space && (!wanted || includes(program_, type_.id, *wanted));
   }
 
-  void add_offers(std::vector<ActionCode>& actions) {
-    const auto is_work = [&](OptionId id) { return program_.options[id].kind == OptionKind::Work; };
-    if (std::ranges::none_of(brain_.options, is_work)) return;
+  Offers find_offers() const {
+    Offers offers;
+    if (std::ranges::none_of(brain_.options, [&](OptionId id) { return takes_offers(program_.options[id]); }))
+      return offers;
     for (const CellType& object : lowering_.plan.cell_types) {
       for (const ActionId id : program_.classes[object.id].brain.offers) {
-        if (can_take(program_.actions[id], object)) actions.push_back(action(id, &object));
+        if (can_take(program_.actions[id], object)) offers.emplace_back(id, &object);
       }
     }
+    return offers;
+  }
+
+  std::vector<TakenOffer> taken_offers() const {
+    std::vector<TakenOffer> taken;
+    for (const auto& [id, object] : offers_)
+      taken.push_back({&program_.actions[as_run_by(program_, id, type_.id)], object});
+    return taken;
   }
 
   void add_scoring(OptionCode& code, const Option& option, const Clauses& clauses,
@@ -124,7 +137,7 @@ class BrainBuilder {
                                       option.cancel_locals});
     const Schedule schedule = schedule_of(plan, option);
     OptionCode code{{}, id};
-    add_common_clauses(code, option, clauses, nullptr);
+    add_common_clauses(code, option, clauses, {});
     code.conditions = schedule.conditions;
     code.needed_cells =
         cells_used_by(clauses, {option.wants, option.until, option.hooks.tick, option.hooks.finish});
@@ -160,7 +173,9 @@ class BrainBuilder {
   const Program& program_;
   const CellType& type_;
   const Brain& brain_;
+  Offers offers_;
   ActionIndex action_index_;
+  Achievements achievements_;
   bool has_one_channel_;
 };
 

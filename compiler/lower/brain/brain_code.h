@@ -26,6 +26,7 @@ struct NodeCode {
   uint32_t subject = 0;
   Routine code{};
   std::vector<uint32_t> targets{};
+  Routine arguments{};
   std::vector<abi::Read> reads{};
   LivenessCode while_waiting{};
   LivenessCode once_ended{};
@@ -101,9 +102,15 @@ struct OptionCode : ActivityCode {
   std::shared_ptr<const GoalCode> goal{};
 };
 
+struct AchievementCode {
+  std::vector<check::Field> record;
+  std::shared_ptr<const GoalCode> goal;
+};
+
 struct BrainCode {
   std::vector<ActionCode> actions{};  // the type's own, then the offers that it can take
   std::vector<OptionCode> options{};
+  std::vector<AchievementCode> achievements{};
   Routine think_every{};
   Routine longest_think_interval{};
 };

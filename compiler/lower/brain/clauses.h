@@ -59,6 +59,8 @@ class Clauses {
   };
   Routine block_part(const BlockPart& part, const ir::Nodes& outputs) const;
 
+  // A condition of the script, which may read facts, as a value.
+  const check::Expr* as_condition(const check::Expr* expr) const;
   // Gives `function` a body that reads the inputs which the clause sees, and then runs `code`.
   check::InstanceId add(ir::Function function, Sees sees, const check::Expr* code) const;
 
@@ -66,7 +68,6 @@ class Clauses {
   // A function that writes each of the values as an output.
   check::InstanceId add_outputs(ir::Function function, Sees sees, const ir::Nodes& values) const;
   const check::Expr* with_facts(const check::Expr* code) const;
-  const check::Expr* as_condition(const check::Expr* expr) const;
 
   Lowering& lowering_;
   ClauseOwner owner_;

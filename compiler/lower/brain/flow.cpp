@@ -194,7 +194,7 @@ class FlowBuilder {
 
   void visit_step(const Expr& step, abi::NodeKind kind) {
     ir::Nodes operands = step.operands;
-    if (kind != abi::NodeKind::WaitUntil && !has_simple_operands(step)) {
+    if (!abi::has_condition(kind) && !has_simple_operands(step)) {
       for (const Expr*& operand : operands) {
         if (operand->type->is(TypeKind::Never)) return pending_.push_back(with_exits(operand));
         operand = at(*operand).bind(pending_, "%argument", with_exits(operand));
@@ -278,6 +278,7 @@ class FlowBuilder {
       case Op::Perform: return visit_step(code, Perform);
       case Op::Wait: return visit_step(code, Wait);
       case Op::WaitUntil: return visit_step(code, WaitUntil);
+      case Op::Achieve: return visit_step(code, Achieve);
       case Op::WaitOn: add({WaitOn, code.span, &code, {}, arguments_named_by(code)}); return;
       case Op::Together: return visit_fork(code, Together);
       case Op::Race: return visit_fork(code, Race);

@@ -83,8 +83,8 @@ class LivenessAnalysis {
   LocalSet while_waiting(const FlowNode& node) const {
     LocalSet live = abi::is_fork(node.kind) ? after_fork(node) : once_ended(node);
     for (const LocalId argument : node.locals) live.erase(argument);
-    if (node.kind == abi::NodeKind::WaitUntil) add_uses(live, *node.code.front());
-    if (node.kind == abi::NodeKind::Perform || abi::is_fork(node.kind)) add_entry(live, node.on_failure);
+    if (abi::has_condition(node.kind)) add_uses(live, *node.code.front());
+    if (node.kind == abi::NodeKind::Perform || abi::has_children(node.kind)) add_entry(live, node.on_failure);
     add_sudden_exits(live, node);
     return live;
   }

@@ -43,7 +43,7 @@ struct PlannedClause {
 };
 
 struct PlannedRule {
-  const check::Action* action = nullptr;  // null for the goal
+  const check::Action* action = nullptr;  // null for the goal; valid only as long as the ActionIndex
   uint32_t index = 0;                     // in `Brain::actions`
   std::vector<check::Binding> bindings{};
   // The largest parts of its clauses that no plan can affect. Each is evaluated once for each variant.

@@ -108,7 +108,7 @@ class GoalBuilder {
   }
 
   void add_rule(const PlannedRule& rule, const std::string& name) {
-    const VariantRecord record(program_, rule);
+    const VariantRecord record(lowering_.module, rule);
     if (!record.fields.empty() || (rule.action != nullptr && rule.action->when != nullptr))
       code_.grounds[&rule] = add_ground(rule, record, name + ".ground");
     for (const PlannedClause& condition : rule.conditions)
@@ -236,11 +236,11 @@ class GoalBuilder {
 
 }  // namespace
 
-VariantRecord::VariantRecord(const Program& program, const PlannedRule& rule)
+VariantRecord::VariantRecord(const ir::Module& module, const PlannedRule& rule)
     : bindings(rule.bindings.size()) {
-  for (const Binding& binding : rule.bindings) fields.push_back(program.locals[binding.local].type);
+  for (const Binding& binding : rule.bindings) fields.push_back(module.locals[binding.local].type);
   for (const Expr* input : rule.inputs)
-    fields.insert(fields.end(), {program.types.basic(TypeKind::Int), input->type});
+    fields.insert(fields.end(), {module.program.types.basic(TypeKind::Int), input->type});
 }
 
 std::shared_ptr<const GoalCode> add_goal(Lowering& lowering, const CellType& type,
@@ -254,7 +254,9 @@ std::shared_ptr<const GoalCode> add_goal(Lowering& lowering, const CellType& typ
   for (const PlannedVariable& variable : domain.variables) variables.insert(variable.subject);
   auto code = std::make_shared<GoalCode>(GoalCode{{"plan." + lowering.name_of(type) + "." + goal.name,
                                                    std::move(domain),
-                                                   {lowering.plan, std::move(variables)}}});
+                                                   {lowering.plan, std::move(variables)}},
+                                                  goal.span,
+                                                  goal.limit});
   GoalBuilder(lowering, type, goal, *code).build();
   return code;
 }

@@ -24,7 +24,7 @@ struct ImaginedState {
 
 // The record of one variant of a rule: its bindings, and then a Fault and a value for each input.
 struct VariantRecord {
-  VariantRecord(const check::Program& program, const PlannedRule& rule);
+  VariantRecord(const ir::Module& module, const PlannedRule& rule);
 
   size_t fault_field(size_t input) const { return bindings + (2 * input); }
   size_t value_field(size_t input) const { return fault_field(input) + 1; }
@@ -35,6 +35,8 @@ struct VariantRecord {
 
 struct GoalCode {
   ImaginedState state;
+  source::Span span;
+  std::optional<int32_t> limit;
   std::map<const PlannedRule*, check::InstanceId>
       grounds{};  // but for a rule that has only one, empty variant
   std::map<const PlannedClause*, check::InstanceId> clauses{};  // but for a clause that is an input

@@ -14,7 +14,8 @@ bool writes_own_cell(const Expr* write) {
 }
 
 bool may_plan_with(const Action& action, const Option& goal) {
-  if (!is_plannable(action)) return false;
+  if (!is_plannable(action) || (action.offer && !takes_offers(goal))) return false;
+  if (action.offer && action.layers.empty()) return true;
   return goal.layers.empty() || std::ranges::find_first_of(action.layers, goal.layers) != action.layers.end();
 }
 
@@ -29,8 +30,15 @@ std::vector<const Expr*> planned_writes(const Action& action) {
   return writes;
 }
 
-ActionIndex::ActionIndex(const Plan& plan, ClassId type)
-    : plan_(plan), actions_(plan.program.classes[type].brain.actions) {
+ActionIndex::ActionIndex(const Plan& plan, ir::Module& module, ClassId type,
+                         const std::vector<TakenOffer>& offers)
+    : plan_(plan) {
+  for (const ActionId id : plan.program.classes[type].brain.actions)
+    actions_.push_back(&plan.program.actions[id]);
+  for (const TakenOffer taken : offers) {
+    const auto number = static_cast<uint32_t>(actions_.size());
+    actions_.push_back(&offers_.emplace_back(WorkerView(module, taken, type).as_action(number)));
+  }
   for (uint32_t number = 0; number < actions_.size(); ++number) {
     for (const Expr* write : planned_writes(action(number))) {
       writers_.insert({target_of(plan.program, *write), {number, write}});
@@ -38,8 +46,6 @@ ActionIndex::ActionIndex(const Plan& plan, ClassId type)
     }
   }
 }
-
-const Action& ActionIndex::action(uint32_t number) const { return plan_.program.actions[actions_[number]]; }
 
 uint32_t ActionIndex::unplanned_writer(const Option& goal, Subject subject,
                                        std::optional<bool> wanted) const {

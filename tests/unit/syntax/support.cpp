@@ -106,6 +106,7 @@ struct Printer {
     return form(n.is_race ? "race" : "together", n.branches);
   }
   std::string operator()(const ast::Try& n) const { return form("try", n.body, n.otherwise); }
+  std::string operator()(const ast::Achieve& n) const { return form("achieve", n.condition); }
   std::string operator()(const ast::Defer& n) const { return form("defer", n.body); }
 
   [[nodiscard]] std::string statements(const ast::Block& block) const {
