@@ -13,6 +13,7 @@ struct Claim {
   Symbol pool;    // empty for the cell as a whole
   int32_t slots;  // the total that the holders' amounts may add up to
   int32_t amount;
+  uint32_t has_amount;  // else it is for one slot, and `amount` is 1
 };
 
 // The callback of a `variants` clause. The clause puts one combination of bindings after another in

@@ -18,10 +18,11 @@ struct ClaimRequest {
   ClaimKey key;
   int32_t slots;
   int32_t amount = 1;
+  bool has_amount = false;  // else it is for one slot, which the cell's branches and channels share
 };
 
 inline ClaimRequest request_for(const abi::Claim& claim) {
-  return {{claim.cell, claim.pool}, claim.slots, std::max(claim.amount, 0)};
+  return {{claim.cell, claim.pool}, claim.slots, std::max(claim.amount, 0), claim.has_amount != 0};
 }
 
 // A hash table from each claim to the number of Holds on it, and the sum of their amounts.
@@ -75,7 +76,7 @@ int64_t amount_in(const PoolVector<Hold>& holds, const ClaimKey& key, const Test
 
 // The sum of the amounts that the cell holds on one claim, in all its branches.
 int64_t held_amount(Mind& mind, const abi::Brain& brain, const ClaimKey& key);
-// A cell is one holder, however many of its branches and channels claim a slot. Larger amounts add up.
+// A cell is one holder, however many of its branches and channels claim a slot. Amounts add up.
 void share_if_held(Mind& mind, const abi::Brain& brain, Hold& wanted);
 
 // The table behind `abi::View::sole_holders`: for each slot, the cell that has an exclusive claim on it.

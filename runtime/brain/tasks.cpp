@@ -233,7 +233,7 @@ void Lifecycle::ask(const ClaimRequest& wanted) {
   if (turn_.fault != 0 || (missing == 0 && is_held)) return;
   branch_->holds.reserve(1, turn_.blocks());
   branch_->holds.push(
-      {wanted.key, wanted.slots, branch_->tasks.size(), HoldState::Asked, missing, wanted.amount == 1});
+      {wanted.key, wanted.slots, branch_->tasks.size(), HoldState::Asked, missing, !wanted.has_amount});
   branch_->request = Request::Pending;
   has_changed_ = true;
 }

@@ -107,9 +107,16 @@ bool Turn::is_free(const ClaimRequest& wanted) const {
   if (!state.cells.is_alive(wanted.key.cell)) return false;
   int64_t sum = brains_of(state).claims().amount(wanted.key) + wanted.amount;
   if (sum <= wanted.slots) return true;
-  for_each_hold(mind, brain, [&](const Hold& hold) {
-    if (hold.key == wanted.key && hold.state != HoldState::Asked) sum -= hold.amount;
-  });
+  const auto discount = [&](const Branch& branch) {
+    sum -=
+        amount_in(branch.holds, wanted.key, [](const Hold& hold) { return hold.state != HoldState::Asked; });
+  };
+  // An amount that another channel holds is in use as if another cell held it.
+  if (wanted.has_amount) {
+    for_each_branch(channel->root, discount);
+  } else {
+    for_each_branch(mind, brain, discount);
+  }
   return sum <= wanted.slots;
 }
 
@@ -209,7 +216,10 @@ void Turn::drop_expired_cooldowns() {
     const auto is_taken = [&](const abi::Field& field) {
       const abi::Ref cell =
           cell_in(*field.type, offset_by(mind.cooldown_records.at(cooldown.record), field.offset));
-      return state.cells.is_alive(cell) && !is_free({{cell, 0}, 1});
+      if (!state.cells.is_alive(cell)) return false;
+      // Where amounts are claimed, a cell with holders may well have room for one more.
+      const bool may_be_shared = brain.claims_amounts != 0 && state.view.sole_holders[slot_of(cell)] == 0;
+      return !may_be_shared && !is_free({{cell, 0}, 1});
     };
     if (std::ranges::any_of(record_type(brain, cooldown).fields, is_taken)) cooldown.until = now + 1;
   }

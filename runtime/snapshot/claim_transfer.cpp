@@ -152,7 +152,7 @@ class ClaimTransfer {
 
   // What is held further in passes to `depth`, and only the rest of the amount is taken anew.
   bool take(Turn& turn, Branch& branch, const ClaimRequest& wanted, uint32_t depth) {
-    Hold more{wanted.key, wanted.slots, depth, HoldState::Held, wanted.amount, wanted.amount == 1};
+    Hold more{wanted.key, wanted.slots, depth, HoldState::Held, wanted.amount, !wanted.has_amount};
     bool is_held = false;
     for (Hold& held : branch.holds) {
       if (held.key != wanted.key) continue;

@@ -151,6 +151,7 @@ Routine Clauses::claims(const std::vector<Claim>& claims) const {
                                             : build_.literal(1));
     values.push_back(claim.amount != nullptr ? build_.returnable(claim.amount, build_.type(TypeKind::Int))
                                              : build_.literal(1));
+    values.push_back(build_.literal(claim.amount != nullptr ? 1 : 0));
   }
   return add_outputs(function("claims"), Sees::All, values);
 }
