@@ -62,6 +62,27 @@ Conversion::Kind Conversions::plan(Conversion& conversion, int depth) {
                         });
 }
 
+// Unlike `between`, it reports nothing, as the two types may have nothing to do with each other.
+bool Conversions::widens(const abi::Type& from, const abi::Type& to) const {
+  if (optional_depth(to) > optional_depth(from)) return widens(from, *to.element);
+  if (is_real(to.kind)) return is_real(from.kind) || from.kind == abi::Kind::Int;
+  if (from.kind != to.kind) return false;
+  if (to.kind == abi::Kind::Map) {
+    return widens(*key_field(from).type, *key_field(to).type) &&
+           widens(*value_field(from).type, *value_field(to).type);
+  }
+  if (to.element != nullptr) return widens(*from.element, *to.element);
+  if (looks_like_same_type(from, to)) return true;
+  const auto lives_on = [&](uint32_t old_type) { return cell_types_.new_of[old_type] != kNoMatch; };
+  return to.kind == abi::Kind::Cell && std::ranges::any_of(from.cell_types, lives_on) &&
+         plan_cell({.from = &from, .to = &to}) == Conversion::Kind::Same;
+}
+
+std::optional<SuspectedRename> Conversions::find_lost_field(const abi::Type& was, const abi::Type& now,
+                                                            const Matching& fields) const {
+  return find_lost_value(was.fields, now.fields, fields, now.removed, [](const abi::Field&) { return true; });
+}
+
 // Whether the new enum or struct is the old one, under the same name or another.
 bool Conversions::follow_type(const Conversion& conversion) {
   if (!has_or_had_name(*conversion.to, *conversion.from)) return false;
@@ -106,7 +127,7 @@ Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
   conversion.fields = take_zeros<const Conversion*>(arena_, to.fields.size);
   if (*to.name != '\0') {
     report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
-    conversion.lost_field = find_suspected_rename(from, to, conversion.parts);
+    conversion.lost_field = find_lost_field(from, to, conversion.parts);
   } else {
     match_rest_by_place(conversion.parts);
   }

@@ -43,7 +43,28 @@ class Conversions {
 
   const Conversion* between(const abi::Type& from, const abi::Type& to, int depth = 0);
 
+  // A dropped var, field or global beside a new one that `was` could give its value to. One of the same type
+  // is suggested before a wider one. `is_stored` tells which declarations have a value to lose.
+  template <typename Declaration, typename IsStored>
+  std::optional<SuspectedRename> find_lost_value(abi::Array<Declaration> old_items,
+                                                 abi::Array<Declaration> new_items, const Matching& matching,
+                                                 abi::Array<const char*> removed, IsStored is_stored) const {
+    for (const bool may_widen : {false, true}) {
+      const auto could_replace = [&](const Declaration& was, const Declaration& now) {
+        return is_stored(was) && is_stored(now) &&
+               (may_widen ? widens(*was.type, *now.type) : looks_like_same_type(*was.type, *now.type));
+      };
+      if (const auto rename = find_suspected_rename(old_items, new_items, matching, removed, could_replace))
+        return SuspectedRename{rename->dropped, rename->added, may_widen};
+    }
+    return std::nullopt;
+  }
+  // Among the fields of a struct, or the vars in a cell type's record.
+  std::optional<SuspectedRename> find_lost_field(const abi::Type& was, const abi::Type& now,
+                                                 const Matching& fields) const;
+
  private:
+  bool widens(const abi::Type& from, const abi::Type& to) const;
   Conversion::Kind plan(Conversion& conversion, int depth);
   bool follow_type(const Conversion& conversion);
   Conversion::Kind plan_enum(Conversion& conversion);

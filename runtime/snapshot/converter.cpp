@@ -3,6 +3,7 @@
 #include "runtime/snapshot/image.h"
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/write.h"
 #include "runtime/world/host_call.h"
 
 namespace gai::runtime {
@@ -10,8 +11,8 @@ namespace gai::runtime {
 namespace {
 
 void store_real(const abi::Type& type, void* place, float value) {
-  if (type.kind == abi::Kind::Percent) value = value > 0 ? std::min(value, 100.0F) : 0.0F;
   store(place, value);
+  clamp_percents(type, place);
 }
 
 }  // namespace

@@ -59,30 +59,24 @@ void reject_with_missing_module(const Rejection& rejection, const abi::Module& o
   throw Rejection(named);
 }
 
-std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const abi::Type& now,
-                                                     const Matching& fields) {
-  return find_suspected_rename(was.fields, now.fields, fields, now.removed,
-                               [](const abi::Field& dropped, const abi::Field& added) {
-                                 return looks_like_same_type(*dropped.type, *added.type);
-                               });
-}
-
 void reject_lost_value(const SuspectedRename& rename, const char* owner) {
-  const auto [dropped, added] = rename;
+  const auto [dropped, added, is_widened] = rename;
+  const char* type = is_widened ? "a wider" : "the same";
   if (owner == nullptr) {
     reject(Rejection::Reason::Mismatch,
-           "the value of `%.100s` would be lost, and `%.100s` is new and of the same type: write `%.100s was "
+           "the value of `%.100s` would be lost, and `%.100s` is new and of %s type: write `%.100s was "
            "%.100s` to keep it, or `removed %.100s` at the top level to drop it",
-           dropped, added, added, dropped, dropped);
+           dropped, added, type, added, dropped, dropped);
   }
   reject(Rejection::Reason::Mismatch,
-         "the values of `%s` would be lost, and `%.100s` is new and of the same type: write `%.100s was "
+         "the values of `%s` would be lost, and `%.100s` is new and of %s type: write `%.100s was "
          "%.100s` to keep them, or `removed %.100s` in `%.100s` to drop them",
-         QualifiedName(owner, dropped).text(), added, added, dropped, dropped, owner);
+         QualifiedName(owner, dropped).text(), added, type, added, dropped, dropped, owner);
 }
 
 void reject_lost_name(const SuspectedRename& rename) {
-  const auto [dropped, added] = rename;
+  const char* dropped = rename.dropped;
+  const char* added = rename.added;
   reject(Rejection::Reason::Mismatch,
          "the cell `%.100s` would lose its name, and `%.100s` is new and of the same type: write `%.100s was "
          "%.100s` to rename it, or `removed %.100s` at the top level to spawn a second cell",

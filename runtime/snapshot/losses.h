@@ -1,6 +1,6 @@
 // Guards against a forgotten `was`. A rename without one looks like a removal and an addition, and would lose
 // the old name's state. So a load or a reload is refused if it would drop cells, or drop a value or a cell's
-// name while a new one of the same type appears beside it, unless the script says `removed`.
+// name while a new one that could take it over appears beside it, unless the script says `removed`.
 #pragma once
 
 #include <cstdlib>
@@ -16,6 +16,7 @@ namespace gai::runtime {
 struct SuspectedRename {
   const char* dropped;
   const char* added;
+  bool is_widened = false;
 };
 
 // Whether `removed` has the name, or the module that it begins with.
@@ -41,10 +42,6 @@ std::optional<SuspectedRename> find_suspected_rename(abi::Array<Declaration> old
   }
   return std::nullopt;
 }
-
-// Among the fields of a struct, or the vars in a cell type's record.
-std::optional<SuspectedRename> find_suspected_rename(const abi::Type& was, const abi::Type& now,
-                                                     const Matching& fields);
 
 // Reports each module that the old script has and the new one lacks.
 void report_missing_modules(Report& report, const abi::Module& old, const abi::Module& module);

@@ -81,7 +81,8 @@ class MigrationPlanner {
     if (cells > 0) report_timers(was, now, timers);
 
     const Matching vars = match(was.record->fields, now.record->fields, arena_);
-    if (const auto rename = cells > 0 ? find_suspected_rename(*was.record, *now.record, vars) : std::nullopt)
+    if (const auto rename =
+            cells > 0 ? plan_.conversions->find_lost_field(*was.record, *now.record, vars) : std::nullopt)
       reject_lost_value(*rename, now.name);
     report_fields(report_, now.name, was.record->fields, now.record->fields, vars);
     const std::span old_columns = columns_of_vars(was);
@@ -123,11 +124,9 @@ class MigrationPlanner {
     const Matching globals = match(old_.globals, new_.globals, arena_, [](const abi::Global& global) {
       return Naming{global.is_const == 0 ? global.name : nullptr, global.was};
     });
-    const auto could_replace = [](const abi::Global& was, const abi::Global& now) {
-      return was.is_const == 0 && now.is_const == 0 && looks_like_same_type(*was.type, *now.type);
-    };
+    const auto is_stored = [](const abi::Global& global) { return global.is_const == 0; };
     if (const auto rename =
-            find_suspected_rename(old_.globals, new_.globals, globals, new_.removed, could_replace))
+            plan_.conversions->find_lost_value(old_.globals, new_.globals, globals, new_.removed, is_stored))
       reject_lost_value(*rename, nullptr);
     for (size_t index = 0; index < old_.globals.size; ++index) {
       if (old_.globals[index].is_const != 0 || globals.new_of[index] != kNoMatch) continue;

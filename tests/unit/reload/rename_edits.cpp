@@ -155,6 +155,28 @@ std::vector<Edit> loss_edits() {
               "dropped `A.x`; added `A.y`"),
       rewrite("VarBesideOneOfAnotherType", kPair, "cell A { var x = 0; var z = true }; spawn A a {}", "a.z",
               "true", "dropped `A.y`; added `A.z`"),
+      rewrite("VarRenamedAndWidened", "cell A { var hp = 1 }; spawn A a {}",
+              "cell A { var life = 1.0 }; spawn A a {}", "",
+              "the values of `A.hp` would be lost, and `life` is new and of a wider type: write `life was "
+              "hp` to keep "
+              "them, or `removed hp` in `A` to drop them"),
+      rewrite("VarWidenedWithWas", "cell A { var hp = 1 }; spawn A a { hp: 7 }",
+              "cell A { var life was hp = 1.0 }; spawn A a {}", "a.life", "7",
+              "renamed `A.hp` to `life`; converted `A.life` from `int` to `float`"),
+      rewrite("VarBesideANarrowerOne", "cell A { var x = 1.5 }; spawn A a {}",
+              "cell A { var y = 1 }; spawn A a {}", "a.y", "1", "dropped `A.x`; added `A.y`"),
+      rewrite("GlobalRenamedAndWidenedWithin", "cell A {}; global x: [int: A] = [:]",
+              "cell A {}; global y: [int: Cell?]? = none", "",
+              "the value of `x` would be lost, and `y` is new and of a wider type: write `y was x` to keep "
+              "it, or "
+              "`removed x` at the top level to drop it"),
+      rewrite("GlobalBesideOneOfOtherCells", "cell A {}; cell B {}; global x: [A] = []",
+              "cell A {}; cell B {}; global y: [B] = []", "y", "[]", "dropped `x`; added `y`"),
+      rewrite("FieldRenamedAndWidened", "struct S { a = 0 }; global s = S {}",
+              "struct S { b: int? = none }; global s = S {}", "",
+              "the values of `S.a` would be lost, and `b` is new and of a wider type: write `b was a` to "
+              "keep them, or "
+              "`removed a` in `S` to drop them"),
       rewrite("VarRemovedInABehaviour", kPair,
               "behaviour B { removed y }; cell A: B { var x = 0; var z = 9 }; spawn A a {}", "a.z", "9",
               "dropped `A.y`; added `A.z`"),
