@@ -14,7 +14,7 @@ tokens {
   // The word after `pick`, `combine` or `interruptible`.
   Mode,
   // Words that are keywords only in their place, and names everywhere else.
-  Signal, Setup, Test, Removed,
+  Signal, Setup, Test, Always, Explore, Removed,
   Module, Private, Extend, Override, Abstract, Without,
   Result, Seed, Update, On, Action, Offer, Goal, Choice, Work, Fact, Pick, Think,
   Claims, When, Group, Consider, Combine, Inertia, Hold, Penalty, Rest, Weight, Priority, Wants, Limit,

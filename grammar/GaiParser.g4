@@ -28,8 +28,9 @@ declaration
       OpenBrace contents+=member* CloseBrace
     | Graph name=Name (Assign value=expression | OpenBrace lines+=graphLine* CloseBrace)
     | Spawn subject=qualified name=Name history=formerNames values=fieldValues
-    | Setup body=block
-    | Test name=String body=block
+    | (Setup | Explore) body=block
+    | Test name=String (Seed seed=Number)? body=block
+    | Always name=String body=block
     | Removed subject=qualified
     )
     End

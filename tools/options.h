@@ -68,6 +68,17 @@ struct TestOptions {
   std::string junit;
 };
 
+struct ExploreOptions {
+  std::string file;
+  std::string folder;
+  WorldOptions world;  // with the first seed
+  // The search ends at whichever of these comes first.
+  std::optional<double> seconds = 10;
+  std::optional<int64_t> runs;
+  std::optional<int32_t> steps;
+  float dt = 0.1F;
+};
+
 struct CheckOptions {
   std::vector<std::string> paths;
   std::string folder;

@@ -1,5 +1,6 @@
 #include "tools/terminal.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -67,6 +68,14 @@ void Progress::update(int64_t done) {
                       static_cast<double>(total_ - done) / static_cast<double>(done);
   write_err(fmt::format("{}iteration {} of {} ({}%), {:.0f} s left", kEraseLine, done, total_,
                         done * 100 / total_, left));
+  is_shown_ = true;
+}
+
+void Progress::show_bar(double share, std::string_view caption) {
+  constexpr int kWidth = 30;
+  if (!is_enabled_) return;
+  const auto filled = static_cast<size_t>(std::clamp(share, 0.0, 1.0) * kWidth);
+  write_err(fmt::format("{}[{:<{}}] {}", kEraseLine, std::string(filled, '#'), kWidth, caption));
   is_shown_ = true;
 }
 

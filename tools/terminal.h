@@ -35,6 +35,8 @@ class Progress {
   ~Progress() { clear(); }
 
   void update(int64_t done);
+  // For work that is not counted in iterations. `share` goes from 0 to 1.
+  void show_bar(double share, std::string_view caption);
   // Call this before writing anything else.
   void clear();
 

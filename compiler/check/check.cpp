@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/check/declare/declare.h"
+#include "compiler/check/declare/exploring.h"
 #include "compiler/check/declare/imports.h"
 #include "compiler/check/declare/instances.h"
 #include "compiler/check/declare/modules.h"
@@ -44,7 +45,7 @@ void add_entries(Context& cx, const std::vector<const ast::Decl*>& declarations,
   for (const ast::Decl* declaration : declarations) {
     const auto* test = std::get_if<ast::Test>(&declaration->node);
     if (test != nullptr && declaration->span.file == tested) {
-      declare_entry(cx, EntryKind::Test, test->title.text, test->body, declaration->span);
+      declare_entry(cx, EntryKind::Test, test->title.text, test->body, declaration->span, test->seed.get());
     }
   }
 }
@@ -110,12 +111,15 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   declare_all(cx, declarations);
   instantiate_consts(cx);
   add_entries(cx, declarations, request.with_tests ? modules.root : std::nullopt);
+  const Exploring exploring = request.with_tests ? declare_exploring(cx, declarations) : Exploring{};
   for (const Snippet& snippet : request.snippets) declare_snippet(cx, snippet, prompts.at(snippet.text).body);
   run_tasks(cx);
+  connect_explore_blocks(cx, exploring);
   if (!diagnostics.has_errors()) instantiate_classes(cx);
   if (!diagnostics.has_errors()) bind_versions(cx);
   apply_rules(cx);
   if (!diagnostics.has_errors()) record_edit_facts(cx);
+  if (!diagnostics.has_errors() && request.with_tests) instrument_for_tests(cx, exploring);
   if (!diagnostics.has_errors()) erase_abstract_uses(cx);
 
   diagnostics.sort();

@@ -8,8 +8,8 @@
 
 namespace gai::check {
 
-// Null for an import, a `setup` block or a test. `removed x` has the name `x`, so that at a prompt it takes
-// the place of that declaration.
+// Null for an import, a test, a rule, or a `setup` or `explore` block. `removed x` has the name `x`, so that
+// at a prompt it takes the place of that declaration.
 inline const syntax::ast::Name* declared_name(const syntax::ast::Decl& declaration) {
   const auto name_of = []<typename Node>(const Node& node) -> const syntax::ast::Name* {
     if constexpr (std::is_same_v<Node, syntax::ast::Error>) {

@@ -212,6 +212,7 @@ struct Entry {
   // A snippet's locals that outlive it. The caller gives values for the first `given` of them.
   std::vector<LocalId> variables{};
   size_t given = 0;
+  std::optional<int32_t> seed{};  // of a test's world
 };
 
 // A file that `load_table` or its kin has read. Its values are among the nodes, with the span of the call.

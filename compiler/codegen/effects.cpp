@@ -84,6 +84,20 @@ void emit_send(Body& body, const Expr& expr) {
                arguments, cells, to_list ? to.length() : body.llvm.i32(1), body.generator.site(expr.span));
 }
 
+void emit_expect(Body& body, const Expr& expr) {
+  body.service(&abi::Services::begin_expect);
+  const Val holds = emit_condition(body, expr[0]);
+  if (std::holds_alternative<std::string>(expr.detail)) {
+    body.when(!holds, [&] {
+      const Expr rule{Op::Literal, body.generator.type(TypeKind::String), expr.span, expr.detail};
+      const Expr iteration{Op::Iteration, body.generator.type(TypeKind::Int), expr.span};
+      show_value(body, "the broken rule", emit(body, rule), expr.span);
+      show_value(body, "iteration", emit(body, iteration), expr.span);
+    });
+  }
+  body.require(holds, abi::Problem::ExpectFailed, expr[0].span);
+}
+
 }  // namespace
 
 Value emit_effect(Body& body, const Expr& expr) {
@@ -91,10 +105,7 @@ Value emit_effect(Body& body, const Expr& expr) {
     case Op::Spawn: return emit_spawn(body, expr);
     case Op::Assign: emit_assign(body, expr); break;
     case Op::Write: emit_write(body, expr); break;
-    case Op::Expect:
-      body.service(&abi::Services::begin_expect);
-      body.require(emit_condition(body, expr[0]), abi::Problem::ExpectFailed, expr[0].span);
-      break;
+    case Op::Expect: emit_expect(body, expr); break;
     case Op::Despawn:
       body.request(expr.span, &abi::Services::despawn, ref_in(body, emit(body, expr[0])));
       break;

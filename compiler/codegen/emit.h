@@ -17,6 +17,8 @@ Value emit(Body& body, const Expr& expr);
 Value borrow(Body& body, const Expr& expr);
 // Borrows the first operand, unless the node is marked to copy it.
 Value borrow_receiver(Body& body, const Expr& expr);
+// Notes a value, to be shown if the `expect` around it fails.
+void show_value(Body& body, std::string_view label, const Value& value, source::Span span);
 Val emit_condition(Body& body, const Expr& expr);
 std::vector<Value> emit_operands(Body& body, const Expr& expr, size_t first = 0);
 // The string or the tag that has this number among the module's literals.

@@ -109,17 +109,18 @@ void untranslatable(const Expr& expr) {
   throw std::logic_error("internal error: there is no code for `" + std::string(expr.operation().name) + "`");
 }
 
+void show_value(Body& body, std::string_view label, const Value& value, source::Span span) {
+  body.request(span, &abi::Services::note_value, body.llvm.text(label), body.generator.descriptor(value.type),
+               body.spill(value));
+}
+
 Value borrow(Body& body, const Expr& expr) {
   Value value = emit_node(body, expr);
   constexpr size_t kPartsOfBuiltin = 16;  // which may be a loop or a polynomial
   if (expr.op != Op::Literal)
     body.generator.size.add(
         expr.op == Op::Builtin ? kPartsOfBuiltin : std::max<size_t>(value.parts.size(), 1), expr.span);
-  if (is_marked(expr, ir::kShown)) {
-    body.request(expr.span, &abi::Services::note_value,
-                 body.llvm.text(body.generator.sources.text(expr.span)),
-                 body.generator.descriptor(value.type), body.spill(value));
-  }
+  if (is_marked(expr, ir::kShown)) show_value(body, body.generator.sources.text(expr.span), value, expr.span);
   return value;
 }
 

@@ -263,6 +263,7 @@ class ModuleTable {
       Record<abi::Entry>& record = records.emplace_back(llvm_);
       record.set(&abi::Entry::name, entry.name)
           .set(&abi::Entry::kind, to_abi(entry.kind))
+          .set(&abi::Entry::seed, entry.seed.value_or(-1))
           .set(&abi::Entry::site, generator_.site(entry.span))
           .set(&abi::Entry::variables, generator_.locals_descriptor(entry.variables));
       if (entry.kind == check::EntryKind::Snippet)

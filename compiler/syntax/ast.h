@@ -165,13 +165,21 @@ struct Setup {
 struct Test {
   Name title;
   Block body;
+  ExprPtr seed;  // Optional: a number.
+};
+struct Always {
+  Name title;
+  Block body;
+};
+struct Explore {
+  Block body;
 };
 
 struct Decl {
   Span span;
   std::string doc;  // The `//` lines directly above, without their slashes.
   std::variant<Error, Import, Const, Global, Lazy, Signal, Function, Enum, Struct, Cell, Graph, NamedSpawn,
-               Setup, Test, Removed, Module, Extension>
+               Setup, Test, Always, Explore, Removed, Module, Extension>
       node;
   bool is_private = false;
 };

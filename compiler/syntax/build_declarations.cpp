@@ -1,4 +1,5 @@
 // Builds the declarations of a file and the members of cells.
+#include "compiler/syntax/literals.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace gai::syntax {
@@ -60,7 +61,11 @@ decltype(ast::Decl::node) TreeBuilder::declaration_node(const Grammar::Declarati
                              each(context->values->items, &TreeBuilder::field_value),
                              former_names(context->history)};
     case Tok::Setup: return ast::Setup{block(context->body)};
-    case Tok::Test: return ast::Test{{string(context->name), span(context->name)}, block(context->body)};
+    case Tok::Explore: return ast::Explore{block(context->body)};
+    case Tok::Always: return ast::Always{{string(context->name), span(context->name)}, block(context->body)};
+    case Tok::Test:
+      return ast::Test{
+          {string(context->name), span(context->name)}, block(context->body), test_seed(context->seed)};
     default: return graph(context);
   }
 }
@@ -279,6 +284,11 @@ ast::Error TreeBuilder::broken_item(const Context* item) const {
   if (!declares || lexemes_[at + 1].type != Tok::Name) return {};
   const Lexeme& declared = lexemes_[at + 1];
   return {ast::Name{std::string(input_.spelling(declared)), input_.span(declared)}};
+}
+
+ast::ExprPtr TreeBuilder::test_seed(const antlr4::Token* number) {
+  if (number == nullptr) return nullptr;
+  return std::make_unique<ast::Expr>(read_number(spelling(number), false, span(number), input_.diagnostics));
 }
 
 }  // namespace gai::syntax

@@ -36,7 +36,9 @@ const char* advice_on_abstract(TokenType keyword) {
 bool TreeBuilder::is_private(const Grammar::DeclarationContext* context) {
   if (context->modifier == nullptr) return false;
   const Lexeme& keyword = keyword_of(context);
-  if (!is_one_of(keyword.type, Tok::Import, Tok::Module, Tok::Extend, Tok::Setup, Tok::Test)) return true;
+  if (!is_one_of(keyword.type, Tok::Import, Tok::Module, Tok::Extend, Tok::Setup, Tok::Test, Tok::Always,
+                 Tok::Explore))
+    return true;
   input_.diagnostics
       .report(diag::MisplacedModifier, span(context->modifier), "private", input_.spelling(keyword))
       .hint("it declares no name to hide");

@@ -280,6 +280,7 @@ class Explanation {
     if (first_.type == Tok::Spawn && failure_.scope == Scope::File && expects(Tok::Name)) {
       return "a cell spawned here needs a name, as in `spawn Guard gate { }`; spawn others in `setup { }`";
     }
+    if (first_.type == Tok::Always && expects(Tok::String)) return "write `always \"what holds\" { ... }`";
     if (first_.type == Tok::Test && expects(Tok::String)) return "write `test \"what it shows\" { ... }`";
     if (first_.type == Tok::Do) {
       return "a `do` list takes only actions, as in `do walk(door), open(door)`; for more, write a block: "

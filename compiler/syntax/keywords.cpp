@@ -7,13 +7,14 @@ namespace gai::syntax {
 namespace {
 
 constexpr auto kFileKeywords = std::to_array<Keyword>({
-    {"module", Tok::Module}, {"import", Tok::Import},       {"private", Tok::Private},
-    {"extend", Tok::Extend}, {"const", Tok::Const},         {"global", Tok::Global},
-    {"lazy", Tok::Lazy},     {"signal", Tok::Signal},       {"fn", Tok::Fn},
-    {"extern", Tok::Extern}, {"enum", Tok::Enum},           {"struct", Tok::Struct},
-    {"cell", Tok::Cell},     {"behaviour", Tok::Behaviour}, {"behavior", Tok::Behaviour},
-    {"graph", Tok::Graph},   {"spawn", Tok::Spawn},         {"setup", Tok::Setup},
-    {"test", Tok::Test},     {"removed", Tok::Removed},
+    {"module", Tok::Module},   {"import", Tok::Import},       {"private", Tok::Private},
+    {"extend", Tok::Extend},   {"const", Tok::Const},         {"global", Tok::Global},
+    {"lazy", Tok::Lazy},       {"signal", Tok::Signal},       {"fn", Tok::Fn},
+    {"extern", Tok::Extern},   {"enum", Tok::Enum},           {"struct", Tok::Struct},
+    {"cell", Tok::Cell},       {"behaviour", Tok::Behaviour}, {"behavior", Tok::Behaviour},
+    {"graph", Tok::Graph},     {"spawn", Tok::Spawn},         {"setup", Tok::Setup},
+    {"test", Tok::Test},       {"always", Tok::Always},       {"explore", Tok::Explore},
+    {"removed", Tok::Removed},
 });
 
 constexpr auto kMemberKeywords = std::to_array<Keyword>({

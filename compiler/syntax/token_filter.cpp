@@ -170,8 +170,8 @@ class TokenFilter {
     if (type == Tok::Spawn) return follows_on_line(ahead(2).type == Tok::Dot ? 4 : 2, Tok::Name);
     if (is_one_of(type, Tok::Private, Tok::Extend))
       return word_follows(1) && !is_binary_operator(ahead(1).type);
-    if (type == Tok::Setup) return ahead(1).type == Tok::OpenBrace;
-    if (type == Tok::Test) return follows_on_line(1, Tok::String);
+    if (is_one_of(type, Tok::Setup, Tok::Explore)) return ahead(1).type == Tok::OpenBrace;
+    if (is_one_of(type, Tok::Test, Tok::Always)) return follows_on_line(1, Tok::String);
     return type != Tok::Name && (is_reserved(first.type) || follows_on_line(1, Tok::Name));
   }
 
@@ -212,6 +212,7 @@ class TokenFilter {
     if (previous == Tok::Wait) return word_after_wait(in_, at_, input_);
     if (is_one_of(previous, Tok::Pick, Tok::Combine, Tok::Interruptible)) return Tok::Mode;
     if (is_one_of(previous, Tok::Update, Tok::Think) && word == "every") return Tok::Every;
+    if (previous == Tok::String && behind(2) == Tok::Test && word == "seed") return Tok::Seed;
     if (previous == Tok::Extern && word == "action") return Tok::Action;
     if (previous == Tok::For && frame().scope == Scope::Members && word == "group") return Tok::Group;
     if (word == "removed" && begins_declared_field() && word_follows(1) && !former_name_follows())
@@ -262,6 +263,7 @@ class TokenFilter {
       case Tok::While:
       case Tok::Fn:
       case Tok::On:
+      case Tok::Always:
       case Tok::Test: return Scope::Code;
       case Tok::For: return frame().in_statement ? std::optional(Scope::Code) : std::nullopt;
       case Tok::Every: return behind(1) == Tok::Update ? std::optional(Scope::Code) : std::nullopt;

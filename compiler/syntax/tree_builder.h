@@ -55,6 +55,7 @@ class TreeBuilder {
   std::unique_ptr<ast::Clauses> action_clauses(const Grammar::MemberContext* context, TokenType owner);
   decltype(ast::Member::node) graph_member(const Grammar::MemberContext* context);
   ast::Without without(const Grammar::MemberContext* context) const;
+  ast::ExprPtr test_seed(const antlr4::Token* number);
 
   // build_brain.cpp
   std::unique_ptr<ast::Clauses> clauses(const Grammar::ClausesContext* context, TokenType owner);

@@ -191,6 +191,7 @@ struct Entry {
   const Type* result;     // or null
   const Type* variables;  // a Struct of the locals that outlive a snippet, which reads and writes them
   Fault (*run)(Context*, void* variables, void* result);
+  int32_t seed;  // that a test asks for, or -1
 };
 
 struct Module {

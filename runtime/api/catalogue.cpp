@@ -241,7 +241,7 @@ void Catalogue::add_entries() {
   for (const abi::Entry& entry : table_.entries) {
     if (entry.kind == abi::EntryKind::Test) {
       tests_.push_back(&entry);
-      infos.push_back({entry.name, location_of(entry.site)});
+      infos.push_back({entry.name, location_of(entry.site), entry.seed});
     } else if (entry.kind == abi::EntryKind::Snippet) {
       snippets_.push_back(&entry);
       types_.add(entry.result);

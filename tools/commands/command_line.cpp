@@ -91,6 +91,12 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
   add_limits(command, options.limits);
 }
 
+void add_dt(CLI::App& command, float& dt) {
+  add_number<float>(command, "--dt", dt, 1e-6F, 1e9F, "seconds from 0.000001 to 1000000000",
+                    "The length of an iteration (default: 0.1)")
+      ->type_name("SECONDS");
+}
+
 void add_trace_options(CLI::App& command, TraceOptions& options) {
   CLI::Option* trace = command.add_option("--trace", options.page, "Record the run as a page for a browser")
                            ->type_name("FILE");
@@ -126,9 +132,7 @@ Action describe_run(CLI::App& command) {
       ->type_name("");
   add_number<int32_t>(command, "--steps", options->steps, 0, std::numeric_limits<int32_t>::max(),
                       "a number from 0 to 2147483647", "Iterations to run; 0 only sets up (default: 100)");
-  add_number<float>(command, "--dt", options->dt, 1e-6F, 1e9F, "seconds from 0.000001 to 1000000000",
-                    "The length of an iteration (default: 0.1)")
-      ->type_name("SECONDS");
+  add_dt(command, options->dt);
   add_world_options(command, options->world);
   add_confinement(command, options->folder);
   add_number<int32_t>(command, "--decisions", options->decisions, 1, std::numeric_limits<int32_t>::max(),
@@ -186,6 +190,37 @@ Action describe_test(CLI::App& command) {
   command.add_option("--filter", options->filter, "Run only the tests whose name contains this");
   command.add_option("--junit", options->junit, "Also write the results as JUnit XML")->type_name("FILE");
   return [options] { return test_command(*options); };
+}
+
+Action describe_explore(CLI::App& command) {
+  struct Given {
+    ExploreOptions options;
+    int32_t runs = 0;
+    int32_t steps = 0;
+  };
+  const auto given = std::make_shared<Given>();
+  ExploreOptions& options = given->options;
+  const std::string count = "a number from 1 to 2147483647";
+  command.add_option("FILE", options.file, "A script")->required()->type_name("");
+  add_number<double>(command, "--seconds", *options.seconds, 0.01, 1e7, "seconds from 0.01 to 10000000",
+                     "How long to search (default: 10)");
+  add_number<int32_t>(command, "--runs", given->runs, 1, INT32_MAX, count,
+                      "Play so many runs, however long they take");
+  add_number<int32_t>(command, "--steps", given->steps, 1, INT32_MAX, count,
+                      "Iterations in a run (default: 1000, and now and then 10000)");
+  add_dt(command, options.dt);
+  add_world_options(command, options.world);
+  command.get_option("--seed")->description("The first run's seed (default: 0)");
+  command.get_option("--threads")->description("Runs to play at once (default: one for each core)");
+  add_confinement(command, options.folder);
+  return [given, &command] {
+    ExploreOptions& chosen = given->options;
+    if (chosen.world.seed > INT32_MAX) throw UsageError("--seed takes a number from 0 to 2147483647 here");
+    if (given->runs > 0) chosen.runs = given->runs;
+    if (given->steps > 0) chosen.steps = given->steps;
+    if (chosen.runs && command.count("--seconds") == 0) chosen.seconds.reset();
+    return explore_command(chosen);
+  };
 }
 
 Action describe_check(CLI::App& command) {
@@ -265,6 +300,7 @@ constexpr Subcommand kSubcommands[] = {
     {"run", "Run a script and show its world", describe_run},
     {"repl", "Try code on a live world", describe_repl},
     {"test", "Run the tests in scripts", describe_test},
+    {"explore", "Play many seeds, and look for broken rules and faults", describe_explore},
     {"check", "Report the errors in scripts", describe_check},
     {"build", "Compile a script ahead of time, for a game to ship", describe_build},
     {"fmt", "Rewrite scripts in the one style", describe_fmt},

@@ -9,6 +9,7 @@ namespace gai::tools {
 Exit run_command(const RunOptions& options);
 Exit repl_command(const ReplOptions& options);
 Exit test_command(const TestOptions& options);
+Exit explore_command(const ExploreOptions& options);
 Exit check_command(const CheckOptions& options);
 Exit build_command(const BuildOptions& options);
 // These three work on a script's text, and call the compiler's stages themselves.

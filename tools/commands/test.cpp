@@ -29,8 +29,9 @@ std::string why_it_failed(const World& world, gai_status status, Program& progra
   return text + render_failure(world, &program, colour);
 }
 
-TestResult run_test(Program& program, const Module& module, uint32_t index, const gai_world_def& def) {
+TestResult run_test(Program& program, const Module& module, uint32_t index, gai_world_def def) {
   const gai_test_info& test = module.schema().tests[index];
+  if (test.seed >= 0) def.seed = static_cast<uint64_t>(test.seed);
   const auto start = std::chrono::steady_clock::now();
   const World world(module, def);
   gai_status status = gai_world_start(world.get());

@@ -28,6 +28,8 @@ class Outliner {
   void operator()(const ast::Extension& node) { (*this)(node.body); }
   void operator()(const ast::NamedSpawn& node) { add(node.name, SymbolKind::Object); }
   void operator()(const ast::Test& node) { add(node.title, SymbolKind::Function); }
+  void operator()(const ast::Always& node) { add(node.title, SymbolKind::Function); }
+  void operator()(const ast::Explore& /*node*/) { add(keyword("explore"), SymbolKind::Function); }
   void operator()(const ast::Setup& /*node*/) { add(keyword("setup"), SymbolKind::Function); }
   void operator()(const ast::Update& /*node*/) { add(keyword("update"), SymbolKind::Method); }
   void operator()(const ast::Error& node) {

@@ -67,7 +67,8 @@ Candidates complete_code(const Scope& scope, std::string_view code, bool may_dec
   const std::vector<std::string_view> declaring = syntax::leading_words(syntax::Scope::File);
   const bool is_first_word = first.size() == code.size();
   const bool is_declaration = may_declare && !is_first_word && first != "spawn" && first != "setup" &&
-                              first != "test" && std::ranges::count(declaring, first) > 0;
+                              first != "test" && first != "explore" && first != "always" &&
+                              std::ranges::count(declaring, first) > 0;
   Names words;
   if (may_declare && is_first_word) words.assign(declaring.begin(), declaring.end());
   add_offers(scope, (is_declaration ? "" : "setup {\n" + scope.variables) + std::string(code), words);

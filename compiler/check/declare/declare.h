@@ -50,7 +50,8 @@ GraphId declare_graph(Context& cx, const ast::Graph& graph);
 void record_edit_facts(Context& cx);
 
 // entries.cpp
-void declare_entry(Context& cx, EntryKind kind, const std::string& name, const ast::Block& body, Span span);
+void declare_entry(Context& cx, EntryKind kind, const std::string& name, const ast::Block& body, Span span,
+                   const ast::Expr* seed = nullptr);
 void declare_snippet(Context& cx, const Snippet& snippet, const ast::Block& body);
 
 }  // namespace gai::check

@@ -2,14 +2,19 @@
 #include "compiler/check/code/code.h"
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/scope.h"
+#include "compiler/check/typing/fold.h"
 #include "compiler/check/typing/written_types.h"
 
 namespace gai::check {
 
-void declare_entry(Context& cx, EntryKind kind, const std::string& name, const ast::Block& body, Span span) {
-  cx.tasks.add({.code = Code::Host, .run = [&cx, kind, name, &body, span] {
-                  cx.program.entries.push_back({kind, name, span, check_procedure(cx, body, Code::Host)});
-                }});
+void declare_entry(Context& cx, EntryKind kind, const std::string& name, const ast::Block& body, Span span,
+                   const ast::Expr* seed) {
+  const auto check = [&cx, kind, name, &body, span, seed] {
+    Entry entry{kind, name, span, check_procedure(cx, body, Code::Host)};
+    if (seed != nullptr) entry.seed = known_int(cx, check_as(cx, *seed, cx.int_type), "a seed", 0);
+    cx.program.entries.push_back(std::move(entry));
+  };
+  cx.tasks.add({.code = Code::Host, .run = check});
 }
 
 void declare_snippet(Context& cx, const Snippet& snippet, const ast::Block& body) {

@@ -1,7 +1,9 @@
 #include "compiler/check/declare/imports.h"
 
+#include <algorithm>
 #include <filesystem>
 
+#include "compiler/check/declare/exploring.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/standard_library.h"
 #include "compiler/check/wording.h"
@@ -117,6 +119,14 @@ std::optional<source::FileId> load_root(Context& cx, const Request& request) {
   return std::nullopt;
 }
 
+// Such a test may have come from `gai explore`, and should need no more than pasting in.
+bool has_seeded_test(const ast::File& file) {
+  return std::ranges::any_of(file.declarations, [](const ast::Decl& declaration) {
+    const auto* test = std::get_if<ast::Test>(&declaration.node);
+    return test != nullptr && test->seed != nullptr;
+  });
+}
+
 }  // namespace
 
 std::string path_from(const Context& cx, source::FileId script, const std::string& path) {
@@ -141,6 +151,8 @@ Modules load_modules(Context& cx, const Request& request, const std::vector<cons
   cx.is_incomplete |= !root;
   importer.import_standard({"std.curves", {}});
   if (root) importer.add_root(*root);
+  if (root && request.with_tests && has_seeded_test(modules.files.back()))
+    importer.import_standard({std::string(kExploreModule), {}});
   for (const ast::File* amendment : amendments) importer.follow_imports(*amendment);
   return modules;
 }

@@ -108,6 +108,7 @@ typedef struct gai_named_cell_info {
 typedef struct gai_test_info {
   const char* name;
   gai_location location;
+  int32_t seed;  // that the test's world must be made with, or -1 for any
 } gai_test_info;
 
 // All that a module declares. It lives as long as the module.
