@@ -23,10 +23,10 @@ std::string porter(const std::string& steps) {
 
 constexpr const char* kPlain = "go(1); lift(); go(2); go(3)";
 constexpr const char* kLog = "step(20); a.log.map(n => int(n))";
-constexpr const char* kGoesOn = "[1, 0, 2, 3]";
+constexpr const char* kWholeJob = "[1, 0, 2, 3]";
 
 Edit goes_on(const std::string& name, const std::string& before, const std::string& after,
-             const std::string& log = kGoesOn) {
+             const std::string& log = kWholeJob) {
   return {name, porter(before), {{before, after}}, kLog, log, ""};
 }
 
@@ -90,7 +90,7 @@ std::vector<Edit> local_edits() {
        porter(kCounting),
        {{"rest 100s", "channel arms; rest 100s"}},
        kLog,
-       kGoesOn,
+       kWholeJob,
        ""},
   };
 }
