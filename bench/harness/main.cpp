@@ -37,8 +37,9 @@ struct Options {
 };
 
 std::vector<Workload> all_workloads() {
-  return {cells_workload(), routes_workload(),   hoisted_routes_workload(), life_workload(),
-          flock_workload(), soldiers_workload(), scoring_workload(),        planning_workload()};
+  return {cells_workload(),   routes_workload(),   hoisted_routes_workload(),
+          life_workload(),    flock_workload(),    soldiers_workload(),
+          scoring_workload(), planning_workload(), patrols_workload()};
 }
 
 struct Figure {

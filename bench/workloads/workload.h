@@ -65,5 +65,6 @@ Workload flock_workload();
 Workload soldiers_workload();
 Workload scoring_workload();
 Workload planning_workload();
+Workload patrols_workload();
 
 }  // namespace gai::bench
