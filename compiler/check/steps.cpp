@@ -27,7 +27,12 @@ bool has_simple_operands(const Expr& step) {
 
 const Expr* opening_call(const Expr* body) {
   if (body == nullptr) return nullptr;
-  if (body->op == Op::Block) return body->operands.empty() ? nullptr : opening_call(body->operands.front());
+  if (body->op == Op::Block) {
+    const auto first = std::ranges::find_if(body->operands, [](const Expr* statement) {
+      return statement->op != Op::Commit && statement->op != Op::OnExit;
+    });
+    return first == body->operands.end() ? nullptr : opening_call(*first);
+  }
   return body->op == Op::Perform && has_simple_operands(*body) ? body : nullptr;
 }
 

@@ -35,10 +35,15 @@ enum class NodeKind : uint32_t {
   End,       // of the block or of a branch
 };
 
+// Where a block keeps a cell.
+struct CellPath {
+  uint32_t variable;       // the fields of the owner's record are numbered first, then the locals
+  Array<uint32_t> fields;  // that lead to it, if the variable is a struct
+};
+
 // What the rest of a block may use, from some point on.
 struct Liveness {
-  // The cells that must still be there. The fields of the owner's record are numbered first, then the locals.
-  Array<uint32_t> cells;
+  Array<CellPath> cells;   // that must still be there
   Array<uint32_t> locals;  // fields of `Block::locals`
 };
 
@@ -75,16 +80,14 @@ struct Deferred {
 // All zeros for an action or an option without a `do`.
 struct Block {
   bool empty() const { return nodes.size == 0; }
-  // The call with which the block begins, before any other code and outside `try`; else null.
-  const Node* opening_call() const {
-    const bool has_one = !empty() && nodes[0].kind == NodeKind::Perform && nodes[0].on_failure == kNoNode;
-    return has_one ? nodes.data : nullptr;
-  }
+  // The call with which the block begins, as `check::opening_call` finds it; else null.
+  const Node* opening_call() const { return opening == 0 ? nullptr : &nodes[opening - 1]; }
 
   Array<Node> nodes;  // in source order, and it begins at the first
   Array<Deferred> defers;
   const Type* locals;  // a Struct, or null if there are none; the compiler's own have names that begin with %
   uint32_t digest;     // a hash of all its tokens
+  uint32_t opening;    // 1 plus the node of the opening call, or 0
   uint32_t needs_cells;  // whether any `Liveness::cells` has an entry
 };
 

@@ -91,7 +91,7 @@ struct Action {
   Routine retry;
   Block block;
   // The fields of its record whose cells its other clauses use while the block runs.
-  Array<uint32_t> needed_cells;
+  Array<CellPath> needed_cells;
   FormerNames was;
   uint32_t claims_digest;  // a hash of its `claims` clauses, by which a reload notices an edit of them
   Array<Read> reads;
@@ -174,7 +174,7 @@ struct Option {
   Routine finish;
   Routine cancel;
   Block block;
-  Array<uint32_t> needed_cells;  // as in Action, for once it has committed
+  Array<CellPath> needed_cells;  // as in Action, for once it has committed
   Array<Read> reads;
 
   // Only a goal has these.

@@ -233,7 +233,7 @@ class Explainer final : public DecisionObserver {
       case Verdict::NoOffer: text_ += "no offer is open"; break;
       case Verdict::AlreadyMet: text_ += "already met"; break;
       case Verdict::ActionBarred:
-        say_blocker(report, brain_.actions[option.block.nodes[0].subject], ruling.blocker);
+        say_blocker(report, brain_.actions[option.block.opening_call()->subject], ruling.blocker);
         break;
       case Verdict::ClaimTaken: text_ += describe(ruling.blocker); break;
       case Verdict::Faulted:

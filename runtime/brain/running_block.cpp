@@ -11,12 +11,18 @@ const abi::Node* awaited_step(Channel& channel, const abi::Brain& brain, Branch&
   return &block_at(channel, brain, top).code.nodes[top.cursor().node];
 }
 
-bool has_gone_cell(const RunningBlock& block, abi::Array<uint32_t> cells, const abi::Slot* slots) {
+bool has_gone_cell(const RunningBlock& block, abi::Array<abi::CellPath> cells, const abi::Slot* slots) {
   const abi::Array<abi::Field> bound = block.record_type.fields;
-  return std::ranges::any_of(cells, [&](uint32_t number) {
-    const abi::Ref cell = number < bound.size
-                              ? load<abi::Ref>(offset_by(block.record, bound[number].offset))
-                              : load<abi::Ref>(block.local(number - static_cast<uint32_t>(bound.size)));
+  return std::ranges::any_of(cells, [&](const abi::CellPath& path) {
+    const bool is_bound = path.variable < bound.size;
+    const abi::Field* field =
+        is_bound ? &bound[path.variable] : &block.code.locals->fields[path.variable - bound.size];
+    const void* value = offset_by(is_bound ? block.record : block.locals(), field->offset);
+    for (const uint32_t inner : path.fields) {
+      field = &field->type->fields[inner];
+      value = offset_by(value, field->offset);
+    }
+    const auto cell = load<abi::Ref>(value);
     return cell != 0 && !is_alive(cell, slots);
   });
 }

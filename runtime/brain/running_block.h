@@ -50,8 +50,7 @@ inline RunningBlock block_at(Channel& channel, const abi::Brain& brain, Place pl
 // The step that the Branch's innermost cursor waits for, or null.
 const abi::Node* awaited_step(Channel& channel, const abi::Brain& brain, Branch& branch);
 
-// Whether one of the cells is gone. They are numbered as in abi::Liveness.
-bool has_gone_cell(const RunningBlock& block, abi::Array<uint32_t> cells, const abi::Slot* slots);
+bool has_gone_cell(const RunningBlock& block, abi::Array<abi::CellPath> cells, const abi::Slot* slots);
 // Takes the cells that are gone out of its lists and optionals.
 void scrub_block(const RunningBlock& block, const abi::Slot* slots, std::pmr::memory_resource& blocks);
 
@@ -72,7 +71,9 @@ inline abi::Ref cell_in(const abi::Type& type, const void* value) {
 
 inline bool has_field_with(const abi::Type& type, const void* record, abi::Ref cell) {
   return std::ranges::any_of(type.fields, [&](const abi::Field& field) {
-    return cell_in(*field.type, offset_by(record, field.offset)) == cell;
+    const void* value = offset_by(record, field.offset);
+    return field.type->kind == abi::Kind::Struct ? has_field_with(*field.type, value, cell)
+                                                 : cell_in(*field.type, value) == cell;
   });
 }
 

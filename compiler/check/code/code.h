@@ -91,7 +91,7 @@ ExprRef check_node(Context& cx, const ast::Block& node, Span span, TypeRef expec
 // The value that `name` is declared with. A null `type` is inferred from it.
 ExprRef check_initial_value(Context& cx, const ast::Name& name, TypeRef& type, const ast::Expr& value);
 // The list of a `for`, and the type of its elements.
-std::pair<ExprRef, TypeRef> check_sequence(Context& cx, const ast::Expr& sequence);
+std::pair<ExprRef, TypeRef> as_sequence(Context& cx, ExprRef sequence, const ast::Expr& written);
 
 // jumps.cpp
 ExprRef check_node(Context& cx, const ast::Break& node, Span span, TypeRef expected);

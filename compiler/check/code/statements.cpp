@@ -52,7 +52,7 @@ ExprRef check_loop_body(Context& cx, const ast::Block& body, bool& breaks) {
 }
 
 ExprRef check_statement(Context& cx, const ast::For& node, Span span, TypeRef /*expected*/) {
-  const auto [sequence, element] = check_sequence(cx, *node.sequence);
+  const auto [sequence, element] = as_sequence(cx, check_value(cx, *node.sequence), *node.sequence);
   const LocalScope scope(cx, node.body.span);
   const LocalId local = declare_local(cx, node.variable, element);
   bool breaks = false;
@@ -83,8 +83,7 @@ ExprRef check_initial_value(Context& cx, const ast::Name& name, TypeRef& type, c
   return checked;
 }
 
-std::pair<ExprRef, TypeRef> check_sequence(Context& cx, const ast::Expr& written) {
-  const ExprRef sequence = check_value(cx, written);
+std::pair<ExprRef, TypeRef> as_sequence(Context& cx, ExprRef sequence, const ast::Expr& written) {
   const TypeRef type = sequence->type;
   if (type->is(TypeKind::List)) return {sequence, type->element};
   if (without_optional(type)->is(TypeKind::List)) return {report_may_be_none(cx, sequence), cx.error_type};

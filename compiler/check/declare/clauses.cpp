@@ -14,6 +14,18 @@
 namespace gai::check {
 namespace {
 
+// A `for` clause takes an optional as a list of one element or none. An optional list would be ambiguous.
+ExprRef optional_as_list(Context& cx, ExprRef values) {
+  if (!values->type->is(TypeKind::Optional)) return values;
+  const TypeRef element = values->type->element;
+  if (element->is(TypeKind::List) || element == cx.never_type) return values;
+  const Span span = values->span;
+  const TypeRef list = cx.program.types.list(element);
+  const LocalId present = temporary(cx, element, span);
+  const ExprRef one = cx.make(Op::MakeList, list, span, {read_local(cx, present, span)});
+  return cx.make(Op::IfLet, list, span, {values, one, cx.make(Op::MakeList, list, span)}, present);
+}
+
 // Joins conditions with `&&` as a balanced tree, so that many conditions do not make a deep one.
 ExprRef conjunction_of(Context& cx, std::span<const ast::ExprPtr> conditions, std::string_view what) {
   if (conditions.size() == 1) return check_pure(cx, conditions[0], cx.bool_type, what);
@@ -36,7 +48,8 @@ std::vector<Binding> check_bindings(Context& cx, const ast::Clauses& clauses) {
     cx.report(diag::TooMany, clauses.bindings[kMaxParameters].name.span, kMaxParameters, "bindings");
   }
   for (const auto& [name, sequence] : clauses.bindings) {
-    const auto [values, element] = check_sequence(cx, *sequence);
+    const auto [values, element] =
+        as_sequence(cx, optional_as_list(cx, check_value(cx, *sequence)), *sequence);
     if (const auto earlier = lookup(cx, name, {NameKind::Local});
         earlier && earlier->kind == NameKind::Local) {
       cx.report(diag::Duplicate, name.span, name.text).label(earlier->span, "first declared here");

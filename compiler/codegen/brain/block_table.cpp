@@ -9,7 +9,7 @@ namespace {
 
 Record<abi::Liveness> liveness_table(LlvmBuilder& llvm, const lower::LivenessCode& live) {
   return Record<abi::Liveness>(llvm)
-      .set(&abi::Liveness::cells, index_table(llvm, live.cells))
+      .set(&abi::Liveness::cells, cell_table(llvm, live.cells))
       .set(&abi::Liveness::locals, index_table(llvm, live.locals));
 }
 
@@ -72,6 +72,7 @@ Record<abi::Block> block_table(Generator& generator, const lower::BlockCode& cod
     return !node.while_waiting.cells.empty() || !node.once_ended.cells.empty();
   });
   return record.set(&abi::Block::nodes, nodes)
+      .set(&abi::Block::opening, code.opening)
       .set(&abi::Block::needs_cells, needs_cells)
       .set(&abi::Block::defers, defers)
       .set(&abi::Block::digest, syntax::digest_of(generator.sources.text(code.span)));
@@ -97,6 +98,16 @@ std::vector<Record<abi::Read>> read_table(LlvmBuilder& llvm, const std::vector<a
         .set(&abi::Read::by_any, read.by_any)
         .set(&abi::Read::of_others, read.of_others)
         .set(&abi::Read::of_own_by_reference, read.of_own_by_reference);
+  }
+  return records;
+}
+
+std::vector<Record<abi::CellPath>> cell_table(LlvmBuilder& llvm, const std::vector<lower::CellPath>& cells) {
+  std::vector<Record<abi::CellPath>> records;
+  for (const lower::CellPath& cell : cells) {
+    records.emplace_back(llvm)
+        .set(&abi::CellPath::variable, cell.variable)
+        .set(&abi::CellPath::fields, index_table(llvm, cell.fields));
   }
   return records;
 }

@@ -147,7 +147,7 @@ class BrainTable {
         .set(&Struct::until, address(code.until))
         .set(&Struct::retry, address(code.retry))
         .set(&Struct::block, block_table(generator_, code.block))
-        .set(&Struct::needed_cells, index_table(llvm_, code.needed_cells))
+        .set(&Struct::needed_cells, cell_table(llvm_, code.needed_cells))
         .set(&Struct::reads, read_table(llvm_, code.reads));
   }
 

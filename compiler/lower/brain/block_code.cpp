@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/check/steps.h"
 #include "compiler/lower/brain/liveness.h"
 #include "compiler/lower/tree.h"
 
@@ -42,6 +43,8 @@ class BlockBuilder {
         achievements_(achievements),
         flow_(flow_of(module_, body)) {
     code_.span = body.span;
+    if (const Expr* call = opening_call(&body))
+      code_.opening = std::ranges::find(flow_.nodes, call, &FlowNode::step) - flow_.nodes.begin() + 1;
   }
 
   BlockCode build() && {
@@ -166,30 +169,32 @@ class BlockBuilder {
   }
 
   void add_liveness() {
-    // Cells are numbered as in abi::Liveness.
+    // Variables are numbered as in abi::CellPath.
     const std::vector<LocalId>& bound = clauses_.bound_locals();
-    std::map<LocalId, uint32_t> cell_numbers;
+    std::map<LocalId, uint32_t> numbers;
+    LocalSet holders;
     for (uint32_t field = offer_ != nullptr ? 1 : 0; field < bound.size(); ++field) {
-      if (may_be_cell(module_.locals[bound[field]].type)) cell_numbers[bound[field]] = field;
+      numbers[bound[field]] = field;
+      const TypeRef type = module_.locals[bound[field]].type;
+      if (may_be_cell(type) || type->is(TypeKind::Struct)) holders.insert(bound[field]);
     }
     for (const auto& [id, field] : fields_) {
-      if (module_.locals[id].type->is_cell()) cell_numbers[id] = static_cast<uint32_t>(bound.size()) + field;
+      numbers[id] = static_cast<uint32_t>(bound.size()) + field;
+      const TypeRef type = module_.locals[id].type;
+      if (type->is_cell() || type->is(TypeKind::Struct)) holders.insert(id);
     }
-    LocalSet cells;
-    for (const auto& [id, number] : cell_numbers) cells.insert(id);
 
-    const auto numbered = [](const LocalSet& locals, const std::map<LocalId, uint32_t>& numbers) {
-      std::vector<uint32_t> all;
-      for (const LocalId id : locals) all.push_back(numbers.at(id));
-      return all;
+    const auto numbered = [&](const PathSet& cells, const PathSet& values) {
+      LivenessCode code;
+      for (const Path& cell : cells) code.cells.push_back({numbers.at(cell.local), cell.fields});
+      for (const Path& value : values) code.locals.push_back(fields_.at(value.local));
+      return code;
     };
-    const std::vector<LiveLocals> needed = find_needed_cells(flow_, cells);
+    const std::vector<LiveLocals> needed = find_needed_cells(flow_, holders);
     const std::vector<LiveLocals> live = find_live_values(flow_, kept_);
     for (size_t i = 0; i < code_.nodes.size(); ++i) {
-      code_.nodes[i].while_waiting = {numbered(needed[i].while_waiting, cell_numbers),
-                                      numbered(live[i].while_waiting, fields_)};
-      code_.nodes[i].once_ended = {numbered(needed[i].once_ended, cell_numbers),
-                                   numbered(live[i].once_ended, fields_)};
+      code_.nodes[i].while_waiting = numbered(needed[i].while_waiting, live[i].while_waiting);
+      code_.nodes[i].once_ended = numbered(needed[i].once_ended, live[i].once_ended);
     }
   }
 
@@ -247,12 +252,12 @@ BlockCode add_block(const Clauses& clauses, const Expr* body, TakenOffer offer, 
   return body == nullptr ? BlockCode{} : BlockBuilder(clauses, *body, offer, achievements).build();
 }
 
-std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code) {
+std::vector<CellPath> cells_used_by(const Clauses& clauses, const ir::Nodes& code) {
   const LocalSet used = mentions_in(code);
-  std::vector<uint32_t> fields;
+  std::vector<CellPath> fields;
   for (uint32_t field = 0; field < clauses.record().size(); ++field) {
     if (may_be_cell(clauses.record()[field].type) && used.contains(clauses.bound_locals()[field]))
-      fields.push_back(field);
+      fields.push_back({field});
   }
   return fields;
 }

@@ -12,6 +12,6 @@ BlockCode add_block(const Clauses& clauses, const check::Expr* body, TakenOffer 
                     Achievements& achievements);
 
 // The fields of the owner's record that hold a cell which the code uses. Parts of the code may be null.
-std::vector<uint32_t> cells_used_by(const Clauses& clauses, const ir::Nodes& code);
+std::vector<CellPath> cells_used_by(const Clauses& clauses, const ir::Nodes& code);
 
 }  // namespace gai::lower

@@ -16,8 +16,13 @@ namespace gai::lower {
 // None where the script leaves the clause out.
 using Routine = std::optional<check::InstanceId>;
 
+struct CellPath {
+  uint32_t variable = 0;
+  std::vector<uint32_t> fields{};
+};
+
 struct LivenessCode {
-  std::vector<uint32_t> cells{};
+  std::vector<CellPath> cells{};
   std::vector<uint32_t> locals{};
 };
 
@@ -43,6 +48,7 @@ struct BlockCode {
   std::vector<NodeCode> nodes{};
   std::vector<DeferCode> defers{};
   std::vector<check::Field> locals{};
+  uint32_t opening = 0;
 };
 
 // What actions and options have in common.
@@ -59,7 +65,7 @@ struct ActivityCode {
   Routine retry{};
   Routine rate{};  // of an offer or work
   BlockCode block{};
-  std::vector<uint32_t> needed_cells{};
+  std::vector<CellPath> needed_cells{};
   std::vector<abi::Read> reads{};
 };
 

@@ -1,5 +1,7 @@
 #include "compiler/lower/brain/liveness.h"
 
+#include <algorithm>
+#include <optional>
 #include <ranges>
 
 #include "compiler/lower/tree.h"
@@ -10,18 +12,52 @@ using namespace check;
 
 namespace {
 
+std::optional<Path> path_of(const Expr& place) {
+  if (place.op == Op::Local) return Path{place.as<LocalId>()};
+  std::optional<Path> path = place.op == Op::Field ? path_of(place[0]) : std::nullopt;
+  if (path) path->fields.push_back(static_cast<uint32_t>(place.as<int32_t>()));
+  return path;
+}
+
+// Removes the path and all within it.
+void kill(PathSet& live, const Path& written) {
+  std::erase_if(live, [&](const Path& path) {
+    return path.local == written.local &&
+           std::ranges::mismatch(written.fields, path.fields).in1 == written.fields.end();
+  });
+}
+
+PathSet find_tested_fields(const Flow& flow) {
+  PathSet tested;
+  const auto note = [&](const Expr& node) {
+    const bool is_exists = node.op == Op::Builtin && node.as<Builtin>() == Builtin::Exists;
+    if (!is_exists && node.op != Op::Is && node.op != Op::As) return false;
+    const Expr& cell = node[0].op == Op::Convert ? node[0][0] : node[0];
+    if (const std::optional<Path> path = path_of(cell); path && !path->fields.empty()) tested.insert(*path);
+    return false;
+  };
+  for (const FlowNode& node : flow.nodes) {
+    for (const Expr* code : node.code) any_node(*code, note);
+  }
+  return tested;
+}
+
 class LivenessAnalysis {
  public:
   enum class Of : uint8_t { Values, Cells };
 
   LivenessAnalysis(const Flow& flow, const LocalSet& tracked, Of subject)
-      : flow_(flow), tracked_(tracked), subject_(subject), on_entry_(flow.nodes.size()) {}
+      : flow_(flow),
+        tracked_(tracked),
+        subject_(subject),
+        tested_(find_tested_fields(flow)),
+        on_entry_(flow.nodes.size()) {}
 
   std::vector<LiveLocals> run() && {
     for (bool has_grown = !tracked_.empty(); has_grown;) {
       has_grown = false;
       for (size_t index = flow_.nodes.size(); index-- > 0;) {
-        LocalSet live = before(flow_.nodes[index]);
+        PathSet live = before(flow_.nodes[index]);
         has_grown |= live.size() != on_entry_[index].size();
         on_entry_[index] = std::move(live);
       }
@@ -35,23 +71,27 @@ class LivenessAnalysis {
   }
 
  private:
-  void add_entry(LocalSet& live, uint32_t node) const {
+  void add_entry(PathSet& live, uint32_t node) const {
     if (node != abi::kNoNode) live.insert(on_entry_[node].begin(), on_entry_[node].end());
   }
 
-  void add_use(LocalSet& live, LocalId local) const {
-    if (tracked_.contains(local)) live.insert(local);
+  void add_use(PathSet& live, LocalId local) const {
+    if (tracked_.contains(local)) live.insert({local});
   }
 
-  void add_uses(LocalSet& live, const Expr& code) const {
+  void add_uses(PathSet& live, const Expr& code) const {
     const bool is_use = code.op == Op::Local && (subject_ == Of::Values || code.type->is_cell());
     if (is_use) add_use(live, code.as<LocalId>());
     if (code.op == Op::Unwrap && code[0].op == Op::Local) add_use(live, code[0].as<LocalId>());
+    if (subject_ == Of::Cells && code.op == Op::Field && code.type->is_cell()) {
+      const std::optional<Path> path = path_of(code);
+      if (path && tracked_.contains(path->local) && !tested_.contains(*path)) live.insert(*path);
+    }
     for (const Expr* operand : code.operands) add_uses(live, *operand);
   }
 
   // A block may be cancelled, or lose a cell, wherever it stops.
-  void add_sudden_exits(LocalSet& live, const FlowNode& node) const {
+  void add_sudden_exits(PathSet& live, const FlowNode& node) const {
     if (subject_ == Of::Cells) return;
     if (abi::is_resume_point(node.kind)) add_entry(live, node.on_failure);
     for (uint32_t chain = node.defers; chain != 0; chain = flow_.defers[chain - 1].earlier) {
@@ -59,54 +99,60 @@ class LivenessAnalysis {
     }
   }
 
-  LocalSet once_ended(const FlowNode& node) const {
-    LocalSet live;
+  PathSet once_ended(const FlowNode& node) const {
+    PathSet live;
     add_entry(live, node.next);
     add_sudden_exits(live, node);
     return live;
   }
 
   // What the branches themselves need is known at their own nodes.
-  LocalSet after_fork(const FlowNode& fork) const {
-    LocalSet live;
+  PathSet after_fork(const FlowNode& fork) const {
+    PathSet live;
     if (fork.branches.empty()) add_entry(live, fork.next);
     for (const uint32_t start : fork.branches) {
       const FlowNode& branch = flow_.nodes[start];
       add_entry(live, branch.otherwise != abi::kNoNode ? branch.otherwise : fork.next);
       const FlowNode& first = flow_.nodes[branch.next];
       if (first.kind != abi::NodeKind::WaitOn) continue;
-      for (const LocalId argument : first.locals) live.erase(argument);
+      for (const LocalId argument : first.locals) kill(live, {argument});
     }
     return live;
   }
 
-  LocalSet while_waiting(const FlowNode& node) const {
-    LocalSet live = abi::is_fork(node.kind) ? after_fork(node) : once_ended(node);
-    for (const LocalId argument : node.locals) live.erase(argument);
+  PathSet while_waiting(const FlowNode& node) const {
+    PathSet live = abi::is_fork(node.kind) ? after_fork(node) : once_ended(node);
+    for (const LocalId argument : node.locals) kill(live, {argument});
     if (abi::has_condition(node.kind)) add_uses(live, *node.code.front());
     if (node.kind == abi::NodeKind::Perform || abi::has_children(node.kind)) add_entry(live, node.on_failure);
     add_sudden_exits(live, node);
     return live;
   }
 
-  LocalSet before_statements(const FlowNode& node) const {
-    LocalSet live;
+  // Values are tracked whole, so a write to a field uses the rest of its local.
+  std::optional<Path> path_replaced_by(const Expr& statement) const {
+    if (statement.op == Op::Let) return Path{statement.as<LocalId>()};
+    const bool is_set = statement.op == Op::Assign && statement.as<Assignment>() == Assignment::Set;
+    return is_set && (subject_ == Of::Cells || statement[0].op == Op::Local) ? path_of(statement[0])
+                                                                             : std::nullopt;
+  }
+
+  PathSet before_statements(const FlowNode& node) const {
+    PathSet live;
     add_entry(live, node.next);
     for (const Expr* statement : node.code | std::views::reverse) {
       add_sudden_exits(live, node);
-      const bool replaces_local = statement->op == Op::Assign && (*statement)[0].op == Op::Local &&
-                                  statement->as<Assignment>() == Assignment::Set;
-      if (statement->op == Op::Let) live.erase(statement->as<LocalId>());
-      if (replaces_local) live.erase((*statement)[0].as<LocalId>());
-      add_uses(live, replaces_local ? (*statement)[1] : *statement);
+      const std::optional<Path> replaced = path_replaced_by(*statement);
+      if (replaced) kill(live, *replaced);
+      add_uses(live, replaced && statement->op == Op::Assign ? (*statement)[1] : *statement);
       for (const abi::Outcome exit : exits_of(*statement)) add_entry(live, node.successor(exit));
     }
     return live;
   }
 
-  LocalSet before(const FlowNode& node) const {
+  PathSet before(const FlowNode& node) const {
     if (node.has_statements()) return before_statements(node);
-    LocalSet live = while_waiting(node);
+    PathSet live = while_waiting(node);
     for (const Expr* operand : node.code) add_uses(live, *operand);
     for (const uint32_t branch : node.branches) add_entry(live, branch);
     if (node.kind == abi::NodeKind::NextItem) {
@@ -122,7 +168,8 @@ class LivenessAnalysis {
   const Flow& flow_;
   const LocalSet& tracked_;
   Of subject_;
-  std::vector<LocalSet> on_entry_;  // by node
+  PathSet tested_;
+  std::vector<PathSet> on_entry_;  // by node
 };
 
 }  // namespace
@@ -136,8 +183,8 @@ std::vector<LiveLocals> find_live_values(const Flow& flow, const LocalSet& local
   return LivenessAnalysis(flow, locals, LivenessAnalysis::Of::Values).run();
 }
 
-std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& cells) {
-  return LivenessAnalysis(flow, cells, LivenessAnalysis::Of::Cells).run();
+std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& holders) {
+  return LivenessAnalysis(flow, holders, LivenessAnalysis::Of::Cells).run();
 }
 
 }  // namespace gai::lower

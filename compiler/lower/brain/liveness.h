@@ -11,9 +11,18 @@ namespace gai::lower {
 
 using LocalSet = std::set<check::LocalId>;
 
+// A local, or a field within it.
+struct Path {
+  check::LocalId local{};
+  std::vector<uint32_t> fields{};
+
+  friend auto operator<=>(const Path&, const Path&) = default;
+};
+using PathSet = std::set<Path>;
+
 struct LiveLocals {
-  LocalSet while_waiting;
-  LocalSet once_ended;
+  PathSet while_waiting;
+  PathSet once_ended;
 };
 
 // Adds all the locals that the code reads or assigns to.
@@ -21,8 +30,9 @@ void add_mentions(LocalSet& locals, const check::Expr& code);
 
 // By node, those of `locals` whose values a reload has to carry over.
 std::vector<LiveLocals> find_live_values(const Flow& flow, const LocalSet& locals);
-// By node, those of `cells` that must not be gone. A `defer` needs none, as it sees them as optionals. An
-// optional among them is needed only where `!` unwraps it.
-std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& cells);
+// By node, the cells in `holders` that must not be gone. A `defer` needs none, as it sees them as optionals.
+// An optional is needed only where `!` unwraps it. A struct's field is needed where the block names it,
+// unless the block also asks whether that cell exists, and so expects it to go.
+std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& holders);
 
 }  // namespace gai::lower
