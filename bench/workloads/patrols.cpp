@@ -21,9 +21,9 @@ struct Guard {
   Phase phase = Phase::AtHome;
 
   // Gives whether it is there already.
-  bool walk(Vec place) {
+  bool walk(Vec place, float speed) {
     if (pos.x == place.x && pos.y == place.y) return true;
-    pos = move_towards(pos, place, 2 * kDt);
+    pos = move_towards(pos, place, speed * kDt);
     return false;
   }
 
@@ -39,7 +39,7 @@ struct Guard {
         wait(Phase::Leaving, now + (4 * kIterationsInASecond));
         [[fallthrough]];
       case Phase::Leaving:
-        if (walk(post) || now >= deadline) phase = Phase::Arrived;
+        if (walk(post, 2) || now >= deadline) phase = Phase::Arrived;
         return;
       case Phase::Arrived: return wait(Phase::AtPost, now + (pause * kIterationsInASecond));
       case Phase::AtPost:
@@ -47,7 +47,7 @@ struct Guard {
         phase = Phase::Returning;
         [[fallthrough]];
       case Phase::Returning:
-        if (walk(home)) phase = Phase::Returned;
+        if (walk(home, 1.5F)) phase = Phase::Returned;
         return;
       case Phase::Returned: ++laps; return wait(Phase::AtHome, now + (2 * kIterationsInASecond));
     }

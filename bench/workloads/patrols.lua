@@ -14,10 +14,11 @@ return function(columns, dt)
   ---@param i integer
   ---@param x number
   ---@param y number
+  ---@param speed number
   ---@param deadline number
-  local function walk(i, x, y, deadline)
+  local function walk(i, x, y, speed, deadline)
     while xs[i] ~= x or ys[i] ~= y do
-      xs[i], ys[i] = move_towards(xs[i], ys[i], x, y, 2 * dt)
+      xs[i], ys[i] = move_towards(xs[i], ys[i], x, y, speed * dt)
       if now >= deadline then break end
       yield(0)
     end
@@ -27,9 +28,9 @@ return function(columns, dt)
   ---@param i integer
   local function patrol(i)
     while true do
-      walk(i, columns[5][i], columns[6][i], now + 4 * ITERATIONS_IN_A_SECOND)
+      walk(i, columns[5][i], columns[6][i], 2, now + 4 * ITERATIONS_IN_A_SECOND)
       yield(now + pauses[i] * ITERATIONS_IN_A_SECOND)
-      walk(i, columns[3][i], columns[4][i], math.huge)
+      walk(i, columns[3][i], columns[4][i], 1.5, math.huge)
       laps[i] = laps[i] + 1
       yield(now + 2 * ITERATIONS_IN_A_SECOND)
     end

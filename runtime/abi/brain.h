@@ -243,7 +243,7 @@ struct Brain {
 
 // The layout of the Role::Mind column belongs to the runtime (runtime/brain/mind.h). The compiler needs only
 // its size.
-inline constexpr uint32_t kMindSize = 312;
+inline constexpr uint32_t kMindSize = 336;
 inline constexpr uint32_t kChannelSize = 208;
 inline constexpr uint32_t kOptionStateSize = 32;
 

@@ -4,6 +4,7 @@
 
 #include "runtime/brain/own_writes.h"
 #include "runtime/brain/run_turn.h"
+#include "runtime/brain/sleep.h"
 #include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
@@ -27,6 +28,7 @@ bool makes_claims(const abi::Brain& brain) {
 
 // Prefetching has two stages, this many rows apart, since an object's row is known only from its slot.
 constexpr int32_t kStageRows = 3;
+constexpr int32_t kTickRows = 8;  // the same for a brain that sleeps, which takes less time
 
 void prefetch_ahead(const Cells& cells, const Channel& soon, const Channel& later) {
   if (later.option) {
@@ -209,7 +211,11 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
       type.marks[row] = kIsPaused;
       continue;
     }
-    if (now < mind.sleeps_until && lets_sleep && !(follows_despawn_ && mind.wakes_at_despawn)) continue;
+    if (now < mind.sleeps_until && lets_sleep && !(follows_despawn_ && mind.wakes_at_despawn)) {
+      prefetch(&batch.mind_at(std::min(row + (2 * kTickRows), end - 1)));
+      prefetch(batch.mind_at(std::min(row + kTickRows, end - 1)).ticking.record);
+      if (!mind.ticking.action || tick_asleep(batch, row)) continue;
+    }
     if (!mind.main.option && has_one_channel && !(mind.main.is_due(now) ? may_decide : follows_interval))
       continue;
     if (row + (3 * kStageRows) < count) {

@@ -88,11 +88,20 @@ struct Channel : DecisionState, OptionProgress {
   Branch& parent_of(const Branch& branch) { return branch.parent != nullptr ? *branch.parent : root; }
 };
 
-// The fields that show that a brain has nothing to do come first, so skipping it reads one cache line.
+// A copy of what the clauses of a task are called with.
+struct TickingTask {
+  MaybeIndex action;
+  MaybeIndex previous;
+  int64_t began;
+  void* record;
+};
+
+// The fields that show that a brain has little or nothing to do come first, so they share a cache line.
 struct Mind {
-  // Before this time a turn would change nothing, unless something wakes the brain. It only saves work, so it
-  // is neither hashed nor saved.
+  // These four are explained in sleep.h. They only save work, so they are neither hashed nor saved.
   int64_t sleeps_until;
+  TickingTask ticking;
+  bool is_reached;        // the phase of that task
   bool wakes_at_despawn;  // what it runs refers to a cell
   bool is_paused;
   MaybeIndex last_action;

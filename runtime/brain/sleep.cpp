@@ -21,6 +21,8 @@ class Alarm {
   }
 
   bool refers_to_cells = false;
+  TickingTask ticking{};
+  bool is_reached = false;
 
  private:
   int64_t for_decision(Channel& channel) const {
@@ -46,15 +48,29 @@ class Alarm {
            action.requirement == nullptr;
   }
 
+  // The innermost task may have clauses, if no other task has. A write to a fact could not be taken back.
+  int64_t for_action(const Branch& branch, const Task& task) {
+    if (!task.has_started() || task.is_hosted) return 0;
+    const bool has_reached = task.phase == TaskPhase::Reached;
+    if (has_reached && is_passive(task)) return task.finishes;
+    if (ticking.action || brain_.facts.size != 0) return 0;
+    ticking = {MaybeIndex(task.action), task.previous, task.began, branch.records.at(task.record)};
+    is_reached = has_reached;
+    return has_reached ? task.finishes : kNever;
+  }
+
   int64_t for_branch(Channel& channel, Branch& branch) {
     if (branch.status == BranchStatus::Ended) return kNever;
-    if (!std::ranges::all_of(branch.tasks, [&](const Task& task) { return is_passive(task); })) return 0;
+    const bool ends_in_action =
+        !branch.tasks.empty() && (branch.tasks.back().phase == TaskPhase::Reached ||
+                                  brain_.actions[branch.tasks.back().action].block.empty());
+    const std::span<const Task> outer(branch.tasks.begin(), branch.tasks.size() - (ends_in_action ? 1 : 0));
+    if (!std::ranges::all_of(outer, [&](const Task& task) { return is_passive(task); })) return 0;
     for (uint32_t level = 0; level <= branch.tasks.size(); ++level) {
       if (!is_intact(block_at(channel, brain_, {&branch, level}))) return 0;
     }
     refers_to_cells |= !branch.holds.empty();
-    if (!branch.tasks.empty() && branch.tasks.back().phase == TaskPhase::Reached)
-      return branch.tasks.back().finishes;
+    if (ends_in_action) return for_action(branch, branch.tasks.back());
     const abi::Node* step = awaited_step(channel, brain_, branch);
     if (step == nullptr || abi::has_condition(step->kind)) return 0;
     int64_t soonest = step->kind == abi::NodeKind::Wait ? branch.wakes_at : kNever;
@@ -68,7 +84,37 @@ class Alarm {
   const abi::Brain& brain_;
 };
 
+// The clauses run in the order of a whole turn, so that they draw the same random numbers.
+bool goes_on(Turn& turn) {
+  const TickingTask& task = turn.mind.ticking;
+  const abi::Action& action = turn.brain.actions[*task.action];
+  const abi::Activity activity =
+      turn.task_activity({.previous = task.previous, .began = task.began}, task.record);
+  if (action.when != nullptr && !turn.holds(action.when, activity)) return false;
+  if (!turn.mind.is_reached) {
+    if (action.requirement != nullptr && !turn.holds(action.requirement, activity)) return false;
+    if (turn.holds(action.until, activity)) return false;
+  }
+  if (turn.hook(action.tick, activity) != abi::Outcome::GoOn || turn.fault != 0) return false;
+  // A despawn may commit the option.
+  const auto logged = std::span(turn.worker.log.others).subspan(turn.worker.turn_start.others);
+  return std::ranges::none_of(logged, [](const Effect& one) { return one.kind == Effect::Kind::Despawn; });
+}
+
 }  // namespace
+
+bool tick_asleep(const Turn::Batch& batch, int32_t row) noexcept {
+  Turn turn(batch, row);
+  Worker& worker = batch.worker;
+  const int64_t steps_allowed = worker.steps_allowed;
+  worker.stages_writes = true;
+  if (goes_on(turn)) return true;
+  worker.log.truncate(worker.turn_start);
+  worker.undo.restore();
+  worker.open_budget(0);
+  worker.steps_allowed = steps_allowed;
+  return false;
+}
 
 void fall_asleep(Turn& turn) {
   Alarm alarm(turn);
@@ -77,6 +123,9 @@ void fall_asleep(Turn& turn) {
     if (soonest > turn.now) soonest = std::min(soonest, alarm.for_channel(channel));
   });
   turn.mind.sleeps_until = soonest;
+  if (soonest <= turn.now) return;
+  turn.mind.ticking = alarm.ticking;
+  turn.mind.is_reached = alarm.is_reached;
   turn.mind.wakes_at_despawn = alarm.refers_to_cells;
 }
 

@@ -1,5 +1,7 @@
-// A brain that only waits, and has nothing to decide, need not get a turn. Skipping one must change nothing,
-// since a save does not say who sleeps.
+// A brain that has nothing to decide, and only waits, need not get a turn. It sleeps until
+// `Mind::sleeps_until`, or until something wakes it. If one of its actions still has clauses to run, as a
+// walk has, those are called directly. Neither shortcut may change a result, since a save does not say who
+// sleeps.
 #pragma once
 
 #include "runtime/brain/turn.h"
@@ -15,5 +17,9 @@ inline bool is_unrivalled(const Channel& channel, const abi::Brain& brain) {
 
 // Sets `Mind::sleeps_until`, as the turn ends.
 void fall_asleep(Turn& turn);
+
+// Runs the clauses of `Mind::ticking`. If the action does anything but go on, this leaves no trace and gives
+// false, and the brain needs a whole turn.
+bool tick_asleep(const Turn::Batch& batch, int32_t row) noexcept;
 
 }  // namespace gai::runtime

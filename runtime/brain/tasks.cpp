@@ -138,6 +138,7 @@ Stage Lifecycle::stay() { return turn_.now >= task().finishes ? finish() : tick(
 
 Stage Lifecycle::tick() {
   const abi::Action& declared = action();
+  has_waited_ = true;
   if (declared.tick == nullptr || task().is_hosted || at_.only_claims) return leave_level();
   if (must_wait(declared.reads, abi::ClauseKind::Tick)) return Stage::Tick;
   const abi::Outcome outcome = run_hook(declared.tick, activity());
