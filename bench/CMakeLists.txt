@@ -20,3 +20,11 @@ target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit fmt::fmt)
 add_dependencies(gai_bench gai)
 
 add_test(NAME bench COMMAND gai_bench --check)
+
+# gai_bench_maps: routes on large maps. It needs only the runtime.
+add_executable(gai_bench_maps maps/main.cpp maps/maps.cpp maps/peers.cpp)
+gai_configure_target(gai_bench_maps)
+set_source_files_properties(maps/peers.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-march=native" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(gai_bench_maps PRIVATE gai_runtime)
+add_test(NAME bench_maps COMMAND gai_bench_maps --check)

@@ -174,6 +174,7 @@ struct GraphStep {
     Edge,         // (a, b[, cost]) both ways
     Arc,          // (from, to[, cost])
     Grid,         // (width, height, diagonal, wrap)
+    Costs,        // (a list with a `float?` for each tile)
     Map,          // () of `Graph::map`
     Copy,         // () of `Graph::base`
     Invert,       // ()

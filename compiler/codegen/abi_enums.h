@@ -36,6 +36,7 @@ constexpr abi::GraphStep::Kind to_abi(check::GraphStep::Kind value) {
     case check::GraphStep::Kind::Edge: return abi::GraphStep::Kind::Edge;
     case check::GraphStep::Kind::Arc: return abi::GraphStep::Kind::Arc;
     case check::GraphStep::Kind::Grid: return abi::GraphStep::Kind::Grid;
+    case check::GraphStep::Kind::Costs: return abi::GraphStep::Kind::Costs;
     case check::GraphStep::Kind::Map: return abi::GraphStep::Kind::Map;
     case check::GraphStep::Kind::Copy: return abi::GraphStep::Kind::Copy;
     case check::GraphStep::Kind::Invert: return abi::GraphStep::Kind::Invert;

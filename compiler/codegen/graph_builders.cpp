@@ -49,6 +49,11 @@ class GraphBuilder {
   // A step's operands go to the fields of their type, in order.
   Record<abi::GraphStep> describe(check::GraphStep::Kind kind, const std::vector<Value>& operands) const {
     Record<abi::GraphStep> record(llvm_);
+    if (kind == check::GraphStep::Kind::Costs) {
+      return record.set(&abi::GraphStep::kind, to_abi(kind))
+          .set(&abi::GraphStep::a, operands[0].length())
+          .set(&abi::GraphStep::costs, operands[0].data());
+    }
     std::vector<Val> ints;
     std::vector<Val> floats;
     std::vector<Val> flags;

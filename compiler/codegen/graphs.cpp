@@ -25,8 +25,15 @@ class GraphCall {
     in_ = emit_operands(body_, expr_);
     body_.settle();
     switch (method) {
-      case GraphMethod::Nodes:
-        return body_.load(expr_.type, address_of(view(), &abi::GraphView::nodes), body_.fixed());
+      case GraphMethod::Nodes: return nodes();
+      case GraphMethod::IsOpen: return ask(expr_.type, &abi::Services::is_open, *in_[0]);
+      case GraphMethod::NodeAt:
+        return unless_negative(ask(int_, &abi::Services::node_at, spill_position(body_, in_[0])));
+      case GraphMethod::Sees:
+        return search(expr_.type, &abi::Services::sees, spill_position(body_, in_[0]),
+                      spill_position(body_, in_[1]));
+      case GraphMethod::Connected: return search(expr_.type, &abi::Services::connected, *in_[0], *in_[1]);
+      case GraphMethod::InReach: return search(expr_.type, &abi::Services::in_reach, *in_[0], *in_[1]);
       case GraphMethod::Neighbours: return ask(expr_.type, &abi::Services::neighbours, *in_[0]);
       case GraphMethod::HasEdge: return has_edge();
       case GraphMethod::Position: return position(*in_[0]);
@@ -38,11 +45,16 @@ class GraphCall {
       case GraphMethod::NodeOf: return unless_negative({int_, {node_of(in_[0])}});
       case GraphMethod::Contains: return {expr_.type, {node_of(in_[0]) >= llvm_.i32(0)}};
       case GraphMethod::CellsAt: return cells_at(*in_[0]);
-      case GraphMethod::AddEdge: return edit(abi::GraphEdit::AddEdge, llvm_.i64(0), *in_[0], *in_[1]);
-      case GraphMethod::RemoveEdge: return edit(abi::GraphEdit::RemoveEdge, llvm_.i64(0), *in_[0], *in_[1]);
-      case GraphMethod::AddRef: return edit(abi::GraphEdit::AddRef, *in_[0], *in_[1], llvm_.i32(0));
-      case GraphMethod::Claim: return edit(abi::GraphEdit::Claim, *in_[0], *in_[1], llvm_.i32(0));
-      case GraphMethod::ClearRef: return edit(abi::GraphEdit::ClearRef, *in_[0], llvm_.i32(0), llvm_.i32(0));
+      case GraphMethod::AddEdge: return edit(abi::GraphEdit::AddEdge, *in_[1], *in_[2], edge_options());
+      case GraphMethod::RemoveEdge:
+        return edit(abi::GraphEdit::RemoveEdge, *in_[1], llvm_.f32(0), llvm_.i32(0));
+      case GraphMethod::Block: return edit(abi::GraphEdit::Block, *in_[0], llvm_.f32(0), llvm_.i32(0));
+      case GraphMethod::Unblock: return edit(abi::GraphEdit::Unblock, *in_[0], llvm_.f32(0), llvm_.i32(0));
+      case GraphMethod::SetCost:
+        return edit(abi::GraphEdit::SetCost, *in_[0], *in_[1], llvm_.i32(abi::kGivesCost));
+      case GraphMethod::AddRef: return edit_ref(abi::GraphEdit::AddRef, *in_[1]);
+      case GraphMethod::Claim: return edit_ref(abi::GraphEdit::Claim, *in_[1]);
+      case GraphMethod::ClearRef: return edit_ref(abi::GraphEdit::ClearRef, llvm_.i32(0));
       default: untranslatable(expr_);
     }
   }
@@ -119,6 +131,13 @@ class GraphCall {
 
   Value unless_negative(const Value& value) {
     return select(*value >= *body_.zero(value.type), some(llvm_, expr_.type, value), body_.zero(expr_.type));
+  }
+
+  Value nodes() {
+    const Value listed = body_.load(expr_.type, address_of(view(), &abi::GraphView::nodes), body_.fixed());
+    return listed_or_asked(
+        listed.length() >= llvm_.i32(0), expr_.type, [&] { return listed; },
+        [&] { return ask(expr_.type, &abi::Services::nodes); });
   }
 
   Value has_edge() {
@@ -220,9 +239,23 @@ class GraphCall {
     return llvm_.select(is_of(body_, cell, std::nullopt), node, llvm_.i32(-1));
   }
 
-  Value edit(abi::GraphEdit edit, Val cell, Val a, Val b) {
-    body_.request(expr_.span, &abi::Services::edit_graph, graph_, llvm_.i32(static_cast<int64_t>(edit)), cell,
-                  a, b, body_.generator.site(expr_.span));
+  Val edge_options() {
+    const auto bit = [&](const Value& flag, uint32_t value) {
+      return llvm_.select(*flag, llvm_.i32(value), llvm_.i32(0));
+    };
+    return bit(in_[3], abi::kOneWay) | bit(in_[4], abi::kGivesCost) | bit(in_[5], abi::kGivesDirection);
+  }
+
+  // The first operand is a node.
+  Value edit(abi::GraphEdit edit, Val other, Val cost, Val options) {
+    body_.request(expr_.span, &abi::Services::edit_graph, graph_, llvm_.i32(static_cast<int64_t>(edit)),
+                  *in_[0], other, cost, options, body_.generator.site(expr_.span));
+    return body_.unit();
+  }
+
+  Value edit_ref(abi::GraphEdit edit, Val node) {
+    body_.request(expr_.span, &abi::Services::edit_ref, graph_, llvm_.i32(static_cast<int64_t>(edit)),
+                  *in_[0], node);
     return body_.unit();
   }
 

@@ -19,10 +19,10 @@ struct Slot {
 inline constexpr int32_t kTableWindow = 128;
 
 struct GraphView {
-  List nodes;              // ascending
+  List nodes;              // the open ones, ascending; the length is -1 while edits have made it stale
   const int32_t* node_of;  // by slot, for every slot; -1 for none
   // A small graph has tables of all its routes, indexed `[a * side + b]` for node numbers below `side`. A
-  // large graph has none, and its `side` is 0.
+  // large graph has none, and its `side` is 0, as is that of one whose tables edits have made stale.
   int32_t side;
   const uint8_t* adjacent;
   const float* distances;  // -1 where there is no route

@@ -40,7 +40,12 @@ enum class Lifetime : uint32_t {
   Epoch,  // until the epoch changes, as a memo needs
 };
 
-enum class GraphEdit : uint32_t { AddEdge, RemoveEdge, AddRef, Claim, ClearRef };
+enum class GraphEdit : uint32_t { AddEdge, RemoveEdge, Block, Unblock, SetCost, AddRef, Claim, ClearRef };
+
+// The options of `add_edge`, as bits. `set_cost` has the first.
+inline constexpr uint32_t kGivesCost = 1;
+inline constexpr uint32_t kGivesDirection = 2;
+inline constexpr uint32_t kOneWay = 4;
 
 // One `add_ref`, `claim` or `clear_ref` in the source, with its operands for each lane of a block of rows.
 struct BlockRefEdit {
@@ -51,17 +56,24 @@ struct BlockRefEdit {
   GraphEdit edit;
 };
 
+// A `float?`: the factor of a tile, which `none` blocks.
+struct TileCost {
+  float factor;
+  uint8_t is_open;
+};
+
 // One step in building a graph.
 struct GraphStep {
-  enum class Kind : uint32_t { Node, Edge, Arc, Grid, Map, Copy, Invert, WithoutEdge, WithoutNode };
+  enum class Kind : uint32_t { Node, Edge, Arc, Grid, Costs, Map, Copy, Invert, WithoutEdge, WithoutNode };
   Kind kind;
-  int32_t a;  // a node, a width, or the graph to copy
+  int32_t a;  // a node, a width, a number of tiles, or the graph to copy
   int32_t b;  // a node or a height
   uint32_t has_numbers;
   float numbers[3];  // a node's position, or an edge's cost
   uint8_t diagonal;
   uint8_t wrap;
   const char* open;  // a byte for each tile of a map
+  const TileCost* costs;
 };
 
 // The cells of one type that `within` has found, as columns. The columns stay valid until the thread's next
@@ -112,10 +124,16 @@ struct Services {
 
   // Graphs
   Problem (*build_graph)(Context*, uint32_t graph, const GraphStep*);
+  Problem (*nodes)(Context*, uint32_t graph, List* nodes);
+  Problem (*is_open)(Context*, uint32_t graph, int32_t node, uint8_t* answer);
   Problem (*neighbours)(Context*, uint32_t graph, int32_t node, List* nodes);
   uint32_t (*has_edge)(Context*, uint32_t graph, int32_t a, int32_t b);
   Problem (*position)(Context*, uint32_t graph, int32_t node, float* position);
   Problem (*nearest_node)(Context*, uint32_t graph, const float* position, int32_t* node);
+  Problem (*node_at)(Context*, uint32_t graph, const float* position, int32_t* node);  // -1 outside
+  Problem (*sees)(Context*, uint32_t graph, const float* p, const float* q, uint8_t* answer);
+  Problem (*connected)(Context*, uint32_t graph, int32_t a, int32_t b, uint8_t* answer);
+  Problem (*in_reach)(Context*, uint32_t graph, int32_t from, float cost, List* nodes);
   Problem (*distance)(Context*, uint32_t graph, int32_t a, int32_t b, float* cost);  // -1 if there is none
   Problem (*path)(Context*, uint32_t graph, int32_t a, int32_t b, List* nodes);
   Problem (*next_step)(Context*, uint32_t graph, int32_t a, int32_t b, int32_t* node);
@@ -137,9 +155,12 @@ struct Services {
                   uint32_t site);
   Problem (*emit)(Context*, uint32_t signal, const void* arguments, uint32_t site);
   Problem (*print)(Context*, const Type* values_type, const void* values, uint32_t site);  // a Struct
-  // A ref or a claim on an unknown node changes nothing; an edge to one is a fault at `site` as it lands.
-  Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, Ref, int32_t a, int32_t b, uint32_t site);
-  // Does what `edit_graph` would do in each row's own turn. The rows must have no other effects.
+  // An unknown node or a bad cost is a fault at `site` as the edit lands.
+  Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, int32_t a, int32_t b, float cost,
+                        uint32_t options, uint32_t site);
+  // A ref or a claim on a node that is unknown or blocked changes nothing.
+  Problem (*edit_ref)(Context*, uint32_t graph, GraphEdit, Ref, int32_t node);
+  // Does what `edit_ref` would do in each row's own turn. The rows must have no other effects.
   Problem (*edit_refs)(Context*, int32_t first_row, const BlockRefEdit*, int32_t count);
 
   // Brains. Code that runs in `Context::frame` during a brain's turn sees that brain as it is now.

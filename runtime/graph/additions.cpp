@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/graph/growth.h"
 #include "runtime/values/hash.h"
 
 namespace gai::runtime {
@@ -17,13 +16,13 @@ void for_each_arc(const GraphShape& shape, int32_t node, Visit visit) {
   for (const int32_t target : shape.rows.targets(index)) visit(shape.nodes.number(target), *cost++);
 }
 
+}  // namespace
+
 RouteCost cost_between(const GraphShape& shape, int32_t from, int32_t to) {
   const int32_t row = shape.nodes.index_of(from);
   const int32_t target = shape.nodes.index_of(to);
-  return row != kNoNode && target != kNoNode ? shape.rows.find(row, target) : kNoRoute;
+  return row != kNoNode && target != kNoNode ? shape.bare_cost(row, target) : kNoRoute;
 }
-
-}  // namespace
 
 bool AdditionsView::operator==(const AdditionsView& other) const {
   return std::ranges::equal(nodes, other.nodes) && std::ranges::equal(arcs, other.arcs);
@@ -53,18 +52,36 @@ void Additions::assign_difference(const GraphShape& base, const GraphShape& shap
   }
 }
 
-uint64_t digest_of(const GraphShape& shape) {
+void Additions::set_arc(ChangedArc arc, RouteCost in_base) {
+  const auto ends = [](const ChangedArc& one) { return std::pair(one.from, one.to); };
+  auto place = std::ranges::lower_bound(arcs_, ends(arc), {}, ends);
+  if (place != arcs_.end() && ends(*place) == ends(arc)) place = arcs_.erase(place);
+  if (arc.cost != in_base) arcs_.insert(place, arc);
+}
+
+uint64_t digest_of(const ChangedArc& arc) {
+  if (arc.cost == kNoRoute) return 0;
   Hasher hasher;
-  for (int32_t index = 0; index < shape.nodes.size(); ++index) {
-    hasher.add(shape.nodes.number(index));
-    for (const float coordinate : shape.nodes.positions()[index]) hasher.add_float(coordinate);
-    hasher.add(shape.rows.targets(index).size());
-    for_each_arc(shape, shape.nodes.number(index), [&](int32_t to, RouteCost cost) {
-      hasher.add(to);
-      hasher.add(cost);
-    });
-  }
+  for (const int64_t word : {int64_t{arc.from}, int64_t{arc.to}, arc.cost}) hasher.add(word);
   return hasher.digest();
+}
+
+uint64_t digest_of(int32_t node, Terrain terrain) {
+  return digest_of(ChangedArc{node, terrain.is_blocked ? -2 : -1, terrain.factor});
+}
+
+uint64_t digest_of(const GraphShape& shape) {
+  uint64_t sum = 0;
+  for (int32_t index = 0; index < shape.nodes.size(); ++index) {
+    const int32_t node = shape.nodes.number(index);
+    Hasher place;
+    place.add(node);
+    for (const float coordinate : shape.nodes.positions()[index]) place.add_float(coordinate);
+    sum += place.digest() + digest_of(node, shape.terrain(index));
+    for_each_arc(shape, node,
+                 [&](int32_t to, RouteCost cost) { sum += digest_of(ChangedArc{node, to, cost}); });
+  }
+  return sum;
 }
 
 }  // namespace gai::runtime

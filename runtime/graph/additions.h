@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/graph/growth.h"
 #include "runtime/graph/shape.h"
 
 namespace gai::runtime {
@@ -46,13 +47,23 @@ class Additions {
   void assign(AdditionsView other);
   // `shape` has all the nodes of `base`. Neither is inverted.
   void assign_difference(const GraphShape& base, const GraphShape& shape);
+  // Notes an arc's new cost, and what it costs in the base.
+  void set_arc(ChangedArc arc, RouteCost in_base);
+  // After this, two calls of `set_arc` allocate nothing.
+  void make_room() { reserve_growing(arcs_, arcs_.size() + 2); }
 
  private:
   std::pmr::vector<AddedNode> nodes_;
   std::pmr::vector<ChangedArc> arcs_;
 };
 
-// A hash of all the nodes, positions, arcs and costs. It is 0 for an empty graph.
+// A hash of all the nodes, positions, terrain, arcs and costs. It is 0 for an empty graph. It is a sum, so
+// that one part can be swapped for another.
 uint64_t digest_of(const GraphShape& shape);
+uint64_t digest_of(const ChangedArc& arc);
+uint64_t digest_of(int32_t node, Terrain terrain);
+
+// The bare cost of the arc between two node numbers, or kNoRoute.
+RouteCost cost_between(const GraphShape& shape, int32_t from, int32_t to);
 
 }  // namespace gai::runtime

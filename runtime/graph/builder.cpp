@@ -35,18 +35,21 @@ GraphError GraphBuilder::add_arc(int32_t from, int32_t to, std::optional<float> 
 
 GraphError GraphBuilder::grid(int32_t width, int32_t height, bool diagonal, bool wrap) {
   if (const GraphError error = check_size(width, height); error != GraphError::None) return error;
-  replace(lattice_shape({width, height, diagonal, wrap}, {}, memory_));
+  replace(lattice_shape({width, height, diagonal, wrap}, memory_));
   return GraphError::None;
 }
 
 GraphError GraphBuilder::tile_map(int32_t width, int32_t height, std::span<const uint8_t> open) {
   if (const GraphError error = check_size(width, height); error != GraphError::None) return error;
   if (open.size() != static_cast<size_t>(width) * height) return GraphError::BadSize;
-  replace(lattice_shape({.width = width, .height = height, .diagonal = true}, open, memory_));
+  GraphShape shape = lattice_shape({.width = width, .height = height, .diagonal = true}, memory_);
+  for (int32_t tile = 0; tile < shape.nodes.size(); ++tile)
+    shape.set_terrain(tile, {.is_blocked = open[tile] == 0});
+  replace(std::move(shape));
   return GraphError::None;
 }
 
-void GraphBuilder::copy(const GraphShape& shape) { replace(shape_without(shape, kNoNode, memory_)); }
+void GraphBuilder::copy(const GraphShape& shape) { replace(copied_shape(shape, memory_)); }
 
 size_t GraphBuilder::add_all(AdditionsView additions) {
   size_t failed = 0;
@@ -80,10 +83,13 @@ GraphError GraphBuilder::without_edge(int32_t a, int32_t b) {
   return GraphError::None;
 }
 
-GraphError GraphBuilder::without_node(int32_t node) {
+GraphError GraphBuilder::set_terrain(int32_t node, std::optional<float> factor) {
   if (!has_node(node)) return GraphError::UnknownNode;
   merge_additions();
-  replace(shape_without(shape_, shape_.nodes.index_of(node), memory_));
+  const int32_t index = shape_.nodes.index_of(node);
+  const std::optional<RouteCost> fixed = factor ? cost_from_float(*factor) : shape_.factor(index);
+  if (!fixed) return GraphError::BadCost;
+  shape_.set_terrain(index, {*fixed, !factor});
   return GraphError::None;
 }
 
@@ -124,7 +130,7 @@ GraphError GraphBuilder::join(int32_t from, int32_t to, std::optional<float> cos
 
 void GraphBuilder::replace(GraphShape shape) {
   shape_ = std::move(shape);
-  made_ += static_cast<int64_t>(shape_.nodes.size() + shape_.rows.pool_size());
+  made_ += shape_.nodes.size() + static_cast<int64_t>(shape_.rows.pool_size());
   added_nodes_.clear();
   added_arcs_.clear();
 }
@@ -151,12 +157,13 @@ void GraphBuilder::merge_additions() {
   std::ranges::sort(added_arcs_);
   auto added = added_arcs_.begin();
   std::pmr::vector<Arc> row(memory_);
+  TileSteps room{};
   for (const int32_t from : merged.nodes.numbers()) {
     row.clear();
     if (const int32_t old = shape_.nodes.index_of(from); old != kNoNode) {
-      const RouteCost* cost = shape_.rows.costs(old);
-      for (const int32_t to : shape_.rows.targets(old))
-        row.push_back({from, shape_.nodes.number(to), *cost++});
+      auto [targets, cost] = shape_.bare_arcs(old, room);
+      for (const int32_t to : targets) row.push_back({from, shape_.nodes.number(to), *cost++});
+      merged.set_terrain(merged.nodes.index_of(from), shape_.terrain(old));
     }
     for (; added != added_arcs_.end() && added->from == from; ++added) row.push_back(*added);
     std::ranges::sort(row);

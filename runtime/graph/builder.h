@@ -28,9 +28,12 @@ class GraphBuilder {
   [[nodiscard]] GraphError add_edge(int32_t a, int32_t b, std::optional<float> cost = std::nullopt);
   [[nodiscard]] GraphError add_arc(int32_t from, int32_t to, std::optional<float> cost = std::nullopt);
 
+  // Gives a node its factor, or blocks it if there is none.
+  [[nodiscard]] GraphError set_terrain(int32_t node, std::optional<float> factor);
+
   // These replace whatever was built so far.
   [[nodiscard]] GraphError grid(int32_t width, int32_t height, bool diagonal, bool wrap);
-  // `open` has a byte for each tile, row by row: 0 for a closed one.
+  // `open` has a byte for each tile, row by row: 0 for a blocked one.
   [[nodiscard]] GraphError tile_map(int32_t width, int32_t height, std::span<const uint8_t> open);
   void copy(const Graph& graph) { copy(graph.shape()); }
   void copy(const GraphShape& shape);
@@ -42,7 +45,7 @@ class GraphBuilder {
   // Joins exactly the pairs of different nodes that were joined in neither direction.
   void invert();
   [[nodiscard]] GraphError without_edge(int32_t a, int32_t b);
-  [[nodiscard]] GraphError without_node(int32_t node);
+  [[nodiscard]] GraphError without_node(int32_t node) { return set_terrain(node, std::nullopt); }
 
   // How many nodes and arcs have been made by steps that rebuilt the whole graph. It is a measure of their
   // work.

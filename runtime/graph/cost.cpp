@@ -16,6 +16,7 @@ int64_t nearest_whole(double number) {
 
 std::optional<RouteCost> cost_from_float(float cost) {
   if (!(cost >= 0 && cost <= kMaxEdgeCost)) return std::nullopt;
+  if (cost < 0x1p23F && cost == std::floor(cost)) return static_cast<RouteCost>(cost) * kUnitCost;
   // Tries ever finer last digits, until the decimal reads back as the same float.
   const double billionths = double{cost} * kUnitCost;
   for (RouteCost digit = kUnitCost * kUnitCost; digit > 1; digit /= 10) {

@@ -2,6 +2,7 @@
 // between two routes does not depend on the order of additions.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -15,6 +16,7 @@ inline constexpr RouteCost kUnitCost = 1'000'000'000;
 inline constexpr RouteCost kDiagonalCost = 1'414'213'562;
 inline constexpr RouteCost kNoRoute = INT64_MAX;
 inline constexpr float kMaxEdgeCost = 1e9F;
+inline constexpr RouteCost kMaxArcCost = kUnitCost * kUnitCost;  // the same in fixed point
 // Keeps every distance between nodes below kMaxEdgeCost.
 inline constexpr float kMaxNodeCoordinate = 2.5e8F;
 // A route that costs more counts as no route, so adding one more edge never overflows.
@@ -24,6 +26,17 @@ inline constexpr RouteCost kMaxRouteCost = 8 * kUnitCost * kUnitCost;
 // nothing if the cost is negative, NaN or too large.
 std::optional<RouteCost> cost_from_float(float cost);
 float cost_to_float(RouteCost cost);
+
+// Multiplies by a factor that is in billionths too. The product is rounded up, so that it is 0 only if one of
+// them is, and is at most kMaxArcCost.
+inline RouteCost scale_cost(RouteCost cost, RouteCost factor) {
+  if (factor == kUnitCost) return cost;
+  const RouteCost whole = cost / kUnitCost;
+  const RouteCost part = cost % kUnitCost;
+  if (whole * (factor / kUnitCost) > kUnitCost) return kMaxArcCost;
+  const RouteCost fraction = ((part * (factor % kUnitCost)) + kUnitCost - 1) / kUnitCost;
+  return std::min((whole * factor) + (part * (factor / kUnitCost)) + fraction, kMaxArcCost);
+}
 
 // The distance as a cost. Between whole coordinates, a straight line costs exactly as much as its parts do.
 RouteCost cost_of_line(const Position& from, const Position& to);

@@ -6,8 +6,7 @@
 #include <functional>
 #include <numeric>
 
-#include "runtime/graph/derive.h"
-#include "runtime/graph/growth.h"
+#include "runtime/graph/router.h"
 #include "runtime/space/wide_vectors.h"
 
 namespace gai::runtime {
@@ -41,7 +40,8 @@ std::array<Batch<float>, Dimensions> columns_of_batch(const PointColumns& places
 // Finds the nearest node by brute force, for all places at once. It compares squared distances, so it leaves
 // kNoNode where two are so close that their roots might tie.
 template <size_t Dimensions>
-void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32_t>& found) {
+void try_each_node(const GraphShape& shape, const PointColumns& places, Batch<int32_t>& found) {
+  const NodeSet& nodes = shape.nodes;
   const std::array at = columns_of_batch<Dimensions>(places);
   constexpr float kSurelyFarther = 1.000001F;
   Batch<int32_t> least;
@@ -50,7 +50,7 @@ void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32
   Batch<int32_t> best{};
   for (int32_t index = 0; index < nodes.size(); ++index) {
     const auto& [x, y, z] = nodes.positions()[index];
-    if (std::isnan(x)) continue;
+    if (std::isnan(x) || shape.is_blocked(index)) continue;
     const int32_t number = nodes.number(index);
 #pragma GCC unroll 4
     for (size_t i = 0; i < kNearestBatch; ++i) {
@@ -77,25 +77,71 @@ void try_each_node(const NodeSet& nodes, const PointColumns& places, Batch<int32
 }  // namespace
 
 Graph::Graph(GraphShape shape, std::pmr::memory_resource* memory)
-    : shape_(std::move(shape)),
+    : memory_(memory),
+      shape_(std::move(shape)),
       heuristic_(shape_, memory),
       places_(memory),
-      tables_(memory),
-      table_scratch_(memory),
-      edits_(memory),
-      spare_edits_(memory) {
+      tables_(make_owned<RouteTables>(*memory, shape_, memory)),
+      originals_(make_owned<Originals>(*memory, memory)),
+      open_count_(shape_.nodes.size() - static_cast<int32_t>(std::ranges::count(shape_.blocked, 1))),
+      open_nodes_(memory),
+      unlisted_(kMostUnlisted + 1, memory),
+      effort_(tables_->price()) {
   places_.rebuild(columns_of(shape_.nodes.positions()));
-  tables_.rebuild(shape_, table_scratch_);
+  list_nodes();
+  refresh();
+}
+
+Graph::Graph(Graph&&) noexcept = default;
+Graph& Graph::operator=(Graph&&) noexcept = default;
+Graph::~Graph() = default;
+
+std::span<const int32_t> Graph::nodes() const {
+  return open_count_ == shape_.nodes.size() ? shape_.nodes.numbers() : open_nodes_;
+}
+
+void Graph::list_nodes() {
+  if (unlisted_.empty()) return;
+  if (unlisted_.size() > kMostUnlisted || open_nodes_.empty()) {
+    open_nodes_.reserve(shape_.blocked.size());
+    open_nodes_.clear();
+    for (int32_t index = 0; index < std::ssize(shape_.blocked); ++index) {
+      if (!shape_.is_blocked(index)) open_nodes_.push_back(shape_.nodes.number(index));
+    }
+    unlisted_.clear();
+  }
+  for (const int32_t index : unlisted_) {
+    const int32_t node = shape_.nodes.number(index);
+    const auto place = std::ranges::lower_bound(open_nodes_, node);
+    const bool is_listed = place != open_nodes_.end() && *place == node;
+    if (is_listed && shape_.is_blocked(index)) open_nodes_.erase(place);
+    if (!is_listed && !shape_.is_blocked(index)) open_nodes_.insert(place, node);
+  }
+  unlisted_.clear();
+}
+
+// Stale tables count the query as one that they have missed.
+bool Graph::in_tables(int32_t a, int32_t b) const {
+  if (std::min(a, b) < 0 || std::max(a, b) >= tables_->side) return false;
+  if (tables_->are_current()) return true;
+  constexpr int64_t kStepsPerMiss = 8;
+  tables_->note_missed(shape_, kStepsPerMiss);
+  return false;
+}
+
+std::optional<Graph::IndexPair> Graph::indices_of(int32_t a, int32_t b) const {
+  const IndexPair pair(shape_.nodes.index_of(a), shape_.nodes.index_of(b));
+  if (pair.first == kNoNode || pair.second == kNoNode) return std::nullopt;
+  return pair;
 }
 
 std::span<const int32_t> Graph::neighbours(int32_t node, GraphScratch& scratch) const {
-  if (in_tables(node)) {
-    const int32_t* all = tables_.neighbours.data();
-    return {all + tables_.neighbour_starts[node], all + tables_.neighbour_starts[node + 1]};
+  if (in_tables(node, node)) {
+    const int32_t* all = tables_->neighbours.data();
+    return {all + tables_->neighbour_starts[node], all + tables_->neighbour_starts[node + 1]};
   }
-  const int32_t index = shape_.nodes.index_of(node);
+  const int32_t index = open_index(node);
   if (index == kNoNode) return {};
-  if (!shape_.complement && shape_.nodes.numbers_are_indices()) return shape_.rows.targets(index);
   scratch.result_.clear();
   shape_.for_each_neighbour(index,
                             [&](int32_t target) { scratch.result_.push_back(shape_.nodes.number(target)); });
@@ -103,19 +149,28 @@ std::span<const int32_t> Graph::neighbours(int32_t node, GraphScratch& scratch) 
 }
 
 bool Graph::has_edge(int32_t from, int32_t to) const {
-  if (in_tables(from) && in_tables(to)) return tables_.adjacent[tables_.at(from, to)] != 0;
+  if (in_tables(from, to)) return tables_->adjacent[tables_->at(from, to)] != 0;
   const auto pair = indices_of(from, to);
-  return pair && (shape_.rows.find(pair->first, pair->second) != kNoRoute) != shape_.complement;
+  return pair && shape_.has_arc(pair->first, pair->second);
 }
 
 std::optional<Position> Graph::position(int32_t node) const {
+  if (in_tables(node, node) && std::isnan(tables_->positions[size_t{3} * node])) return std::nullopt;
   const int32_t index = shape_.nodes.index_of(node);
   return index == kNoNode ? std::nullopt : shape_.nodes.position(index);
 }
 
+int32_t Graph::node_at(const Position& place) const {
+  return shape_.lattice ? shape_.lattice->tile_under(place) : kNoNode;
+}
+
+bool Graph::sees(const Position& p, const Position& q, int64_t& effort) const {
+  return shape_.lattice && shape_.lattice->sees(p, q, shape_.blocked, effort);
+}
+
 int32_t Graph::nearest(const Position& place, int64_t* effort) const {
   if (const int32_t corner = nearest_corner(place); corner != kNoNode) return corner;
-  const SpatialIndex::Nearest found = places_.nearest(place, kNoItem);
+  const SpatialIndex::Nearest found = places_.nearest(place, kNoItem, shape_.blocked);
   if (effort != nullptr) *effort += found.effort;
   return found.item == kNoItem ? kNoNode : shape_.nodes.number(found.item);
 }
@@ -130,8 +185,8 @@ void Graph::nearest(const PointColumns& places, int32_t* nodes, int64_t* effort)
   found.fill(kNoNode);
   if (shape_.nodes.size() <= kFewNodes && !shape_.lattice && places.count > 4) {
     with_wide_vectors([&] {
-      if (places.z == nullptr) return try_each_node<2>(shape_.nodes, places, found);
-      try_each_node<3>(shape_.nodes, places, found);
+      if (places.z == nullptr) return try_each_node<2>(shape_, places, found);
+      try_each_node<3>(shape_, places, found);
     });
   }
   std::copy_n(found.begin(), places.count, nodes);
@@ -155,160 +210,13 @@ int32_t Graph::nearest_corner(const Position& place) const {
   for (int32_t y = top; y < std::min(top + 2, height); ++y) {
     for (int32_t x = left; x < std::min(left + 2, width); ++x) {
       const float distance = distance_between({static_cast<float>(x), static_cast<float>(y), 0}, place);
-      if (distance < least && has_node(y * width + x)) {
+      if (distance < least && !shape_.is_blocked(y * width + x)) {
         least = distance;
         best = y * width + x;
       }
     }
   }
   return best;
-}
-
-RouteCost Graph::distance(int32_t from, int32_t to, GraphScratch& scratch) const {
-  if (in_tables(from) && in_tables(to)) return tables_.cost[tables_.at(from, to)];
-  const auto pair = indices_of(from, to);
-  return pair ? RouteSearch(shape_, heuristic_, scratch).distance(pair->first, pair->second) : kNoRoute;
-}
-
-int32_t Graph::next_step(int32_t from, int32_t to, GraphScratch& scratch) const {
-  if (in_tables(from) && in_tables(to)) return tables_.next[tables_.at(from, to)];
-  const auto route = path(from, to, scratch);
-  return route.size() < 2 ? from : route[1];
-}
-
-std::span<const int32_t> Graph::path(int32_t from, int32_t to, GraphScratch& scratch) const {
-  if (in_tables(from) && in_tables(to)) {
-    if (tables_.cost[tables_.at(from, to)] == kNoRoute) return {};
-    auto& route = scratch.result_;
-    route.assign(1, from);
-    while (route.back() != to) route.push_back(tables_.next[tables_.at(route.back(), to)]);
-    return route;
-  }
-  const auto pair = indices_of(from, to);
-  if (!pair) return {};
-  const auto route = RouteSearch(shape_, heuristic_, scratch).path(pair->first, pair->second);
-  for (int32_t& node : route) node = shape_.nodes.number(node);
-  return route;
-}
-
-int32_t Graph::closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const {
-  if (!in_tables(from)) {
-    const int32_t index = shape_.nodes.index_of(from);
-    return index == kNoNode ? kNoNode : RouteSearch(shape_, heuristic_, scratch).closest(nodes, index);
-  }
-  std::pair best(kNoRoute, kNoNode);
-  for (const int32_t node : nodes) {
-    if (in_tables(node)) best = std::min(best, {tables_.cost[tables_.at(from, node)], node});
-  }
-  return best.second;
-}
-
-GraphShape Graph::unedited_shape(std::pmr::memory_resource* memory) const {
-  GraphShape shape = shape_without(shape_, kNoNode, memory);
-  for (const auto& [pair, edit] : edits_)
-    shape.set_pair(pair.first, pair.second, edit.built.forward, edit.built.back);
-  return shape;
-}
-
-GraphError Graph::apply(EdgeEdit edit) {
-  const auto pair = indices_of(std::min(edit.a, edit.b), std::max(edit.a, edit.b));
-  if (!pair) return GraphError::UnknownNode;
-  const auto [a, b] = *pair;
-  const PairCosts current = {shape_.arc_cost(a, b), shape_.arc_cost(b, a)};
-  const auto earlier = edits_.find(*pair);
-  const PairCosts built = earlier == edits_.end() ? current : earlier->second.built;
-  const auto joined_cost = [&](RouteCost cost) {
-    return cost != kNoRoute ? cost : shape_.nodes.default_cost(pair->first, pair->second);
-  };
-  const PairCosts wanted = edit.joined ? PairCosts{joined_cost(built.forward), joined_cost(built.back)}
-                                       : PairCosts{kNoRoute, kNoRoute};
-  if (wanted == current) return GraphError::None;
-  if (wanted == built) {
-    undo(earlier);
-    return GraphError::None;
-  }
-  if (lengthens_rows(edit.joined)) {
-    shape_.rows.make_room(a, b);
-    shape_.rows.make_room(b, a);
-  }
-  remember(*pair, {built, edit.joined});
-  set_costs(*pair, wanted);
-  return GraphError::None;
-}
-
-// Here and in `set_edits`, rows are shortened before any is lengthened, so none needs more room than it has
-// had.
-void Graph::undo_edits() {
-  for (auto edit = edits_.begin(); edit != edits_.end();) {
-    const auto next = std::next(edit);
-    if (lengthens_rows(edit->second.joined)) undo(edit);
-    edit = next;
-  }
-  while (!edits_.empty()) undo(std::prev(edits_.end()));
-}
-
-size_t Graph::set_edits(std::span<const EdgeEdit> edits) {
-  undo_edits();
-  size_t unknown = 0;
-  for (const bool lengthens : {false, true}) {
-    for (const EdgeEdit edit : edits) {
-      if (lengthens_rows(edit.joined) == lengthens && apply(edit) != GraphError::None) ++unknown;
-    }
-  }
-  return unknown;
-}
-
-void Graph::forget_edit(int32_t a, int32_t b) {
-  if (const auto pair = indices_of(std::min(a, b), std::max(a, b))) edits_.erase(*pair);
-}
-
-void Graph::inherit_edits(const Graph& source) {
-  const NodeSet& nodes = source.shape_.nodes;
-  for (const auto& [old_pair, edit] : source.edits_) {
-    const auto pair = indices_of(nodes.number(old_pair.first), nodes.number(old_pair.second));
-    if (pair) remember(*pair, edit);
-  }
-  // Applying the edits once more reserves the room that undoing them needs, which a row gets one arc at a
-  // time.
-  std::pmr::vector<EdgeEdit> edits(edits_.get_allocator());
-  for_each_edit([&](const EdgeEdit& edit) { edits.push_back(edit); });
-  set_edits(edits);
-}
-
-void Graph::refresh() {
-  if (tables_version_ == version_) return;
-  tables_.rebuild(shape_, table_scratch_);
-  tables_version_ = version_;
-}
-
-std::optional<Graph::IndexPair> Graph::indices_of(int32_t a, int32_t b) const {
-  const IndexPair pair(shape_.nodes.index_of(a), shape_.nodes.index_of(b));
-  if (pair.first == kNoNode || pair.second == kNoNode) return std::nullopt;
-  return pair;
-}
-
-void Graph::remember(IndexPair pair, Edit edit) {
-  if (spare_edits_.empty() || edits_.contains(pair)) {
-    reserve_growing(spare_edits_, edits_.size() + 1);  // so that `undo` has room
-    edits_.insert_or_assign(pair, edit);
-    return;
-  }
-  Edits::node_type& node = spare_edits_.back().node;
-  node.key() = pair;
-  node.mapped() = edit;
-  edits_.insert(std::move(node));
-  spare_edits_.pop_back();
-}
-
-void Graph::undo(Edits::iterator edit) {
-  set_costs(edit->first, edit->second.built);
-  spare_edits_.push_back({edits_.extract(edit)});
-}
-
-void Graph::set_costs(IndexPair pair, PairCosts costs) {
-  shape_.set_pair(pair.first, pair.second, costs.forward, costs.back);
-  heuristic_.add_arc(shape_, pair.first, pair.second, std::min(costs.forward, costs.back));
-  ++version_;
 }
 
 }  // namespace gai::runtime

@@ -11,35 +11,7 @@ constexpr int32_t kChecksPerVisit = 4;
 
 }  // namespace
 
-// The heap has four children to a parent, which halves its depth.
-void GraphScratch::push(Open entry) {
-  size_t at = open_.size();
-  open_.emplace_back();
-  for (; at > 0 && entry.before(open_[(at - 1) / 4]); at = (at - 1) / 4) open_[at] = open_[(at - 1) / 4];
-  open_[at] = entry;
-}
-
-GraphScratch::Open GraphScratch::pop() {
-  const Open top = open_.front();
-  const Open moved = open_.back();
-  const size_t size = open_.size() - 1;
-  size_t at = 0;
-  for (size_t first = 1; first < size; first = at * 4 + 1) {
-    size_t least = first;
-    for (size_t child = first + 1; child < std::min(first + 4, size); ++child) {
-      least = open_[child].before(open_[least]) ? child : least;
-    }
-    if (!open_[least].before(moved)) break;
-    open_[at] = open_[least];
-    at = least;
-  }
-  open_[at] = moved;
-  open_.pop_back();
-  return top;
-}
-
 RouteCost RouteSearch::distance(int32_t from, int32_t to, RouteCost limit) {
-  if (!heuristic_.may_reach(from, to)) return kNoRoute;
   start(from, to, limit);
   for (int32_t node = settle_next(); node != kNoNode; node = settle_next()) {
     if (node == to) return scratch_.labels_[node].cost;
@@ -48,8 +20,7 @@ RouteCost RouteSearch::distance(int32_t from, int32_t to, RouteCost limit) {
   return kNoRoute;
 }
 
-std::span<int32_t> RouteSearch::path(int32_t from, int32_t to) {
-  if (distance(from, to) == kNoRoute) return {};
+void RouteSearch::trace_route(int32_t from, int32_t to) {
   const Length total = scratch_.labels_[to].length();
   auto& route = scratch_.result_;
   auto& cursors = scratch_.cursors_;
@@ -65,19 +36,19 @@ std::span<int32_t> RouteSearch::path(int32_t from, int32_t to) {
       cursors.push_back(0);
     }
   }
-  return route;
 }
 
 // A* has settled every node whose bound is below the total. So a step that passes these tests reaches its
 // node by a shortest route, and a node that led nowhere once need not be tried again.
 int32_t RouteSearch::next_on_route(int32_t node, uint32_t& cursor, Length total) {
   const Length here = scratch_.labels_[node].length();
-  const auto targets =
-      shape_.complement ? std::span<const int32_t>(scratch_.candidates_) : shape_.rows.targets(node);
+  TileSteps room;  // NOLINT(*-member-init): filled before it is read
+  const auto [targets, costs] = shape_.complement ? Arcs{scratch_.candidates_} : shape_.bare_arcs(node, room);
   while (cursor < targets.size()) {
     const uint32_t at = cursor++;
     const int32_t target = targets[at];
-    const RouteCost cost = shape_.complement ? shape_.arc_cost(node, target) : shape_.rows.costs(node)[at];
+    const RouteCost cost =
+        shape_.complement ? shape_.arc_cost(node, target) : shape_.with_terrain(node, target, costs[at]);
     if (cost == kNoRoute) continue;
     const Length length = here.plus(cost);
     GraphScratch::Label& label = scratch_.labels_[target];
@@ -90,29 +61,42 @@ int32_t RouteSearch::next_on_route(int32_t node, uint32_t& cursor, Length total)
   return kNoNode;
 }
 
-int32_t RouteSearch::closest(std::span<const int32_t> numbers, int32_t from) {
+int32_t RouteSearch::closest(std::span<const int32_t> nodes, int32_t from) {
   auto& goals = scratch_.goals_;
   goals.clear();
-  for (const int32_t number : numbers) {
-    const int32_t goal = shape_.nodes.index_of(number);
-    if (goal == kNoNode || !heuristic_.may_reach(from, goal)) continue;
+  for (const int32_t goal : nodes)
     goals.push_back({heuristic_.estimate(shape_, from, goal), static_cast<uint32_t>(goal), goal});
-  }
   // For a few goals, an A* search for each beats one Dijkstra search for all. In a complement, the latter
   // would take n² steps.
   constexpr size_t kMostSeparateSearches = 6;
   const bool searches_once =
       !shape_.complement && goals.size() > (heuristic_.is_informative() ? kMostSeparateSearches : 1);
-  const int32_t best = searches_once ? search_all_goals(from) : search_each_goal(from);
-  return best == kNoNode ? kNoNode : shape_.nodes.number(best);
+  return searches_once ? search_all_goals(from) : search_each_goal(from);
+}
+
+std::span<int32_t> RouteSearch::in_reach(int32_t from, float limit) {
+  auto& found = scratch_.result_;
+  found.clear();
+  if (!(limit >= 0)) return found;
+  // Costs that are a little above the limit may round down to it.
+  const double generous = (double{limit} * kUnitCost * (1 + 1e-6)) + 1;
+  start(from, kNoNode, static_cast<RouteCost>(std::min(generous, static_cast<double>(kMaxRouteCost))));
+  const auto cost_of = [&](int32_t node) { return scratch_.labels_[node].cost; };
+  for (int32_t node = settle_next(); node != kNoNode && cost_to_float(cost_of(node)) <= limit;
+       node = settle_next()) {
+    found.push_back(node);
+    expand(node);
+  }
+  std::ranges::sort(found, {}, [&](int32_t node) { return std::pair(cost_of(node), node); });
+  return found;
 }
 
 int32_t RouteSearch::search_each_goal(int32_t from) {
   auto& goals = scratch_.goals_;
   std::ranges::sort(goals, [](const auto& a, const auto& b) { return a.before(b); });
-  GraphScratch::Open best = {kMaxRouteCost, UINT32_MAX, kNoNode};
+  OpenList::Entry best = {kMaxRouteCost, UINT32_MAX, kNoNode};
   int32_t previous = kNoNode;
-  for (GraphScratch::Open goal : goals) {
+  for (OpenList::Entry goal : goals) {
     if (!goal.before(best)) break;
     if (std::exchange(previous, goal.node) == goal.node) continue;
     goal.bound = distance(from, goal.node, best.bound);
@@ -160,27 +144,29 @@ void RouteSearch::select_candidates(int32_t from) {
     return heuristic_.estimate(shape_, from, node) + estimate(node);
   };
   scratch_.visits_ += shape_.nodes.size() / kChecksPerVisit;
-  const RouteCost direct = shape_.arc_cost(from, goal_);
-  limit_ = std::min(limit_, direct);
-  bool goal_has_neighbours = direct != kNoRoute;
-  if (!goal_has_neighbours) {
-    shape_.for_each_neighbour(goal_, [&](int32_t node) {
-      goal_has_neighbours = goal_has_neighbours || node != goal_;
-      if (bound_through(node) >= limit_) return;
-      const RouteCost first = shape_.arc_cost(from, node);
-      if (first != kNoRoute) limit_ = std::min(limit_, first + shape_.nodes.default_cost(node, goal_));
-    });
-  }
   scratch_.candidates_.clear();
-  if (!goal_has_neighbours) return;
+  if (goal_ != kNoNode) {
+    const RouteCost direct = shape_.arc_cost(from, goal_);
+    limit_ = std::min(limit_, direct);
+    bool can_enter_goal = direct != kNoRoute;
+    for (int32_t node = 0; direct == kNoRoute && node < shape_.nodes.size(); ++node) {
+      if (node == goal_ || (can_enter_goal && bound_through(node) >= limit_)) continue;
+      const RouteCost last = shape_.arc_cost(node, goal_);
+      if (last == kNoRoute) continue;
+      can_enter_goal = true;
+      if (const RouteCost first = shape_.arc_cost(from, node); first != kNoRoute)
+        limit_ = std::min(limit_, first + last);
+    }
+    if (!can_enter_goal) return;
+  }
   for (int32_t node = 0; node < shape_.nodes.size(); ++node) {
     if (bound_through(node) <= limit_) scratch_.candidates_.push_back(node);
   }
 }
 
 int32_t RouteSearch::settle_next() {
-  while (!scratch_.open_.empty() && scratch_.open_.front().bound <= limit_) {
-    const int32_t node = scratch_.pop().node;
+  while (!scratch_.open_.empty() && scratch_.open_.top().bound <= limit_) {
+    const int32_t node = scratch_.open_.pop().node;
     uint32_t& mark = scratch_.labels_[node].mark;
     if (mark != scratch_.epoch_ + Reached) continue;
     mark = scratch_.epoch_ + Settled;
@@ -197,10 +183,11 @@ void RouteSearch::expand(int32_t node) {
     return label.mark < scratch_.epoch_ || length < label.length();
   };
   if (!shape_.complement) {
-    const RouteCost* cost = shape_.rows.costs(node);
-    for (const int32_t target : shape_.rows.targets(node)) {
-      const Length length = here.plus(*cost++);
-      if (improves(target, length)) reach(target, length);
+    TileSteps room;  // NOLINT(*-member-init): filled before it is read
+    auto [targets, bare] = shape_.bare_arcs(node, room);
+    for (const int32_t target : targets) {
+      const RouteCost cost = shape_.with_terrain(node, target, *bare++);
+      if (cost != kNoRoute && improves(target, here.plus(cost))) reach(target, here.plus(cost));
     }
     return;
   }
@@ -221,7 +208,7 @@ void RouteSearch::reach(int32_t node, Length length) {
   constexpr int kCoarseBits = 20;
   const auto rank =
       static_cast<uint32_t>(heuristic_.has_free_arcs() ? length.free_arcs : remaining >> kCoarseBits);
-  scratch_.push({length.cost + remaining, rank * 2 + (node == goal_ ? 0 : 1), node});
+  scratch_.open_.push({length.cost + remaining, rank * 2 + (node == goal_ ? 0 : 1), node});
   scratch_.labels_[node] = {length.cost, length.free_arcs, scratch_.epoch_ + Reached};
 }
 

@@ -1,5 +1,6 @@
-// The plain data of a graph: its nodes, and the directed arcs between them as adjacency lists. An edge is a
-// pair of arcs.
+// The plain data of a graph: its nodes, their terrain, and the directed arcs between them. An edge is a pair
+// of arcs. Terrain leaves the arcs as they are stored, which is called "bare" here, and applies as they are
+// read.
 //
 // Node numbers may be sparse, so everything here is addressed by a node's index, which is its rank among the
 // numbers. Indices are in the same order as the numbers.
@@ -11,11 +12,10 @@
 #include <span>
 #include <vector>
 
-#include "runtime/graph/cost.h"
+#include "runtime/graph/lattice.h"
+#include "runtime/values/prefetch.h"
 
 namespace gai::runtime {
-
-inline constexpr int32_t kNoNode = -1;
 
 class NodeSet {
  public:
@@ -59,14 +59,23 @@ class ArcRows {
     return {targets_.data() + rows_[row].start, rows_[row].size};
   }
   [[nodiscard]] const RouteCost* costs(int32_t row) const { return costs_.data() + rows_[row].start; }
+  [[nodiscard]] Arcs arcs(int32_t row) const { return {targets(row), costs(row)}; }
+  void prefetch_row(int32_t row) const {
+    prefetch(targets(row).data());
+    prefetch(costs(row));
+  }
   [[nodiscard]] RouteCost find(int32_t row, int32_t target) const;  // or kNoRoute
 
   // After this, a `set` of that arc allocates nothing. Nor does one that removes an arc.
   void make_room(int32_t row, int32_t target);
   // kNoRoute removes the entry.
   void set(int32_t row, int32_t target, RouteCost cost);
+  // Replaces a whole row. `find` and `set` work on it only if it ascends.
+  void assign(int32_t row, Arcs arcs);
 
  private:
+  void grow(int32_t row, size_t capacity);
+
   struct Row {
     uint32_t start;
     uint32_t size;
@@ -77,43 +86,88 @@ class ArcRows {
   std::pmr::vector<RouteCost> costs_;
 };
 
-// The layout of a grid or a map: node y * width + x is at (x, y).
-struct Lattice {
-  int32_t width = 0;
-  int32_t height = 0;
-  bool diagonal = false;
-  bool wrap = false;
+struct Terrain {
+  RouteCost factor = kUnitCost;  // multiplies the cost of each arc into the node
+  bool is_blocked = false;
+  bool operator==(const Terrain&) const = default;
 };
 
-struct GraphShape {
-  explicit GraphShape(std::pmr::memory_resource* memory) : nodes(memory), rows(memory) {}
+// In the rows of a complement, the cost of an arc that is absent.
+inline constexpr RouteCost kAbsentArc = -1;
 
-  [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to) const;  // or kNoRoute
-  // Sets both arcs or, if memory runs out, neither. kNoRoute removes one. In a complement, any other cost
-  // stands for the default one.
+struct GraphShape {
+  explicit GraphShape(std::pmr::memory_resource* memory)
+      : nodes(memory), rows(memory), irregular(memory), blocked(memory), factors(memory) {}
+
+  // A regular tile has just the steps of its lattice, and its row is not used.
+  [[nodiscard]] bool is_regular(int32_t node) const { return !irregular.empty() && irregular[node] == 0; }
+  [[nodiscard]] Arcs tile_steps(int32_t tile, TileSteps& room) const {
+    const Position& place = nodes.positions()[tile];
+    return lattice->steps_from(static_cast<int32_t>(place[0]), static_cast<int32_t>(place[1]), room);
+  }
+  // In ascending order. Not for a complement.
+  [[nodiscard]] Arcs bare_arcs(int32_t from, TileSteps& room) const {
+    return is_regular(from) ? tile_steps(from, room) : rows.arcs(from);
+  }
+  [[nodiscard]] RouteCost bare_cost(int32_t from, int32_t to) const;  // or kNoRoute
+  // After this, a `set_pair` with these arguments allocates nothing.
+  void make_room(int32_t a, int32_t b, RouteCost forward, RouteCost back);
+  // Sets both bare arcs or, if memory runs out, neither. kNoRoute removes one.
   void set_pair(int32_t a, int32_t b, RouteCost forward, RouteCost back);
 
-  // Calls `visit(target)` in ascending order.
+  [[nodiscard]] bool is_blocked(int32_t node) const { return !blocked.empty() && blocked[node] != 0; }
+  [[nodiscard]] RouteCost factor(int32_t node) const { return factors.empty() ? kUnitCost : factors[node]; }
+  [[nodiscard]] Terrain terrain(int32_t node) const { return {factor(node), is_blocked(node)}; }
+  // After this, a `set_terrain` with this terrain allocates nothing.
+  void make_room(Terrain terrain);
+  void set_terrain(int32_t node, Terrain terrain);
+
+  // Whether these are diagonal neighbours on a grid, with a blocked tile beside them.
+  [[nodiscard]] bool cuts_corner(int32_t from, int32_t to) const;
+  // Whether terrain lets an arc between them be used.
+  [[nodiscard]] bool is_passable(int32_t from, int32_t to) const {
+    return blocked.empty() || (blocked[from] == 0 && blocked[to] == 0 && !cuts_corner(from, to));
+  }
+  // What an arc of this bare cost costs with terrain, or kNoRoute.
+  [[nodiscard]] RouteCost with_terrain(int32_t from, int32_t to, RouteCost bare) const {
+    return bare != kNoRoute && is_passable(from, to) ? scale_cost(bare, factor(to)) : kNoRoute;
+  }
+  [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to) const {
+    return with_terrain(from, to, bare_cost(from, to));
+  }
+  [[nodiscard]] bool has_arc(int32_t from, int32_t to) const;
+
+  // Calls `visit(target)` in ascending order, for the arcs that can be used.
   template <typename Visit>
   void for_each_neighbour(int32_t from, Visit visit) const {
-    if (!complement) {
-      for (const int32_t target : rows.targets(from)) visit(target);
-      return;
+    const auto visit_if_passable = [&](int32_t target) {
+      if (is_passable(from, target)) visit(target);
+    };
+    TileSteps room;  // NOLINT(*-member-init): filled before it is read
+    const Arcs listed = bare_arcs(from, room);
+    int32_t unlisted = 0;
+    for (size_t i = 0; i < listed.targets.size(); ++i) {
+      for (; complement && unlisted < listed.targets[i]; ++unlisted) visit_if_passable(unlisted);
+      ++unlisted;
+      if (listed.costs[i] != kAbsentArc) visit_if_passable(listed.targets[i]);
     }
-    int32_t target = 0;
-    for (const int32_t absent : rows.targets(from)) {
-      for (; target < absent; ++target) visit(target);
-      target = absent + 1;
-    }
-    for (; target < nodes.size(); ++target) visit(target);
+    for (; complement && unlisted < nodes.size(); ++unlisted) visit_if_passable(unlisted);
   }
 
   NodeSet nodes;
   ArcRows rows;
-  // A complement stores an inverted graph. Its rows list the arcs that are absent, always both ways, and all
-  // other arcs exist at their default cost.
+  // A complement stores an inverted graph. Its rows list the arcs that are absent or have a cost of their
+  // own, and all other arcs exist at their default cost.
   bool complement = false;
-  std::optional<Lattice> lattice;
+  std::optional<Lattice> lattice;  // if there is one, every tile is a node, and its index is its number
+  // These three have an entry for each node, or none at all.
+  std::pmr::vector<uint8_t> irregular;  // empty unless the arcs began as the steps of a lattice
+  std::pmr::vector<uint8_t> blocked;
+  std::pmr::vector<RouteCost> factors;
+
+ private:
+  [[nodiscard]] RouteCost row_entry(int32_t from, int32_t to, RouteCost cost) const;
+  void set_arc(int32_t from, int32_t to, RouteCost cost);
 };
 
 }  // namespace gai::runtime

@@ -1,23 +1,26 @@
 #include "runtime/graph/tables.h"
 
 #include <algorithm>
+#include <new>
 
 #include "runtime/abi/context.h"
-#include "runtime/graph/growth.h"
 
 namespace gai::runtime {
 
-void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
+RouteTables::RouteTables(const GraphShape& shape, std::pmr::memory_resource* memory)
+    : adjacent(memory),
+      cost(memory),
+      next(memory),
+      distances(memory),
+      by_rank(memory),
+      ranks(memory),
+      positions(memory),
+      neighbour_starts(memory),
+      neighbours(memory),
+      neighbour_costs(memory),
+      open_(memory) {
   const auto numbers = shape.nodes.numbers();
   if (numbers.empty() || numbers.back() >= kMaxTableSide) return;
-
-  // All memory is taken first, so that running out of it leaves the old tables whole.
-  size_t arcs = 0;
-  for (int32_t node = 0; node < shape.nodes.size(); ++node)
-    shape.for_each_neighbour(node, [&](int32_t) { ++arcs; });
-  reserve_growing(neighbours, arcs);
-  reserve_growing(neighbour_costs, arcs);
-  reserve_growing(scratch.open_, arcs + 1);
   const size_t rows = static_cast<size_t>(numbers.back()) + 1;
   neighbour_starts.resize(rows + 1);
   adjacent.resize((rows * rows) + (abi::kTableWindow * sizeof(int32_t)));
@@ -34,12 +37,40 @@ void RouteTables::rebuild(const GraphShape& shape, GraphScratch& scratch) {
       std::ranges::copy(*position, &positions[size_t{3} * shape.nodes.number(node)]);
     }
   }
+  rebuild(shape);
+  // It takes a search and a sort from each node.
+  constexpr int64_t kStepsPerNode = 5;
+  constexpr int64_t kArcsPerStep = 2;
+  price_ = side * ((side * kStepsPerNode) + (std::ssize(neighbours) / kArcsPerStep));
+}
+
+void RouteTables::mark_stale() {
+  if (side == 0) return;
+  state_.store(State::Stale, std::memory_order_relaxed);
+  missed_.store(0, std::memory_order_relaxed);
+}
+
+void RouteTables::note_missed(const GraphShape& shape, int64_t steps) {
+  State stale = State::Stale;
+  if (state_.load(std::memory_order_relaxed) != stale) return;
+  if (missed_.fetch_add(steps, std::memory_order_relaxed) + steps < price_) return;
+  if (!state_.compare_exchange_strong(stale, State::Rebuilding)) return;
+  try {
+    rebuild(shape);
+    state_.store(State::Current, std::memory_order_release);
+  } catch (const std::bad_alloc&) {
+    return;  // the tables stay out of use until the next edit
+  }
+}
+
+void RouteTables::rebuild(const GraphShape& shape) {
   list_arcs(shape);
   std::ranges::fill(cost, kNoRoute);
   std::ranges::fill(ranks, side);
-  for (size_t from = 0; from < rows; ++from)
-    std::fill_n(&next[from * rows], rows, static_cast<int32_t>(from));
-  for (const int32_t from : numbers) find_routes(from, scratch);
+  for (int32_t from = 0; from < side; ++from) std::fill_n(&next[at(from, 0)], side, from);
+  for (int32_t index = 0; index < shape.nodes.size(); ++index) {
+    if (!shape.is_blocked(index)) find_routes(shape.nodes.number(index));
+  }
   for (int32_t from = 0; from < side; ++from) rank_nodes(from);
 }
 
@@ -73,15 +104,16 @@ void RouteTables::list_arcs(const GraphShape& shape) {
 }
 
 // Dijkstra's search, in which each node inherits the lowest first step of its shortest routes.
-void RouteTables::find_routes(int32_t from, GraphScratch& scratch) {
-  using Length = GraphScratch::Length;
+void RouteTables::find_routes(int32_t from) {
+  using Length = RouteLength;
   RouteCost* costs = &cost[at(from, 0)];
   int32_t* first_steps = &next[at(from, 0)];
   std::array<int32_t, kMaxTableSide> free_arcs{};
   costs[from] = 0;
-  scratch.push({0, 0, from});
-  while (!scratch.open_.empty()) {
-    const auto [bound, tie, node] = scratch.pop();
+  open_.clear();
+  open_.push({0, 0, from});
+  while (!open_.empty()) {
+    const auto [bound, tie, node] = open_.pop();
     const Length here = {costs[node], free_arcs[node]};
     if (here != Length{bound, static_cast<int32_t>(tie)}) continue;
     for (int32_t arc = neighbour_starts[node]; arc < neighbour_starts[node + 1]; ++arc) {
@@ -97,7 +129,7 @@ void RouteTables::find_routes(int32_t from, GraphScratch& scratch) {
       costs[target] = length.cost;
       free_arcs[target] = length.free_arcs;
       first_steps[target] = first_step;
-      scratch.push({length.cost, static_cast<uint32_t>(length.free_arcs), target});
+      open_.push({length.cost, static_cast<uint32_t>(length.free_arcs), target});
     }
   }
 }

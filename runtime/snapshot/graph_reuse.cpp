@@ -30,7 +30,7 @@ GraphReuse::~GraphReuse() {
     if (!borrowed_[index]) continue;
     const int32_t old_index = graphs_.old_of[index];
     state_.graphs.trade(index, old_.graphs, old_index);
-    // This allocates nothing, because the graph has had these edits before and has kept their memory.
+    // This cannot run out of memory, because the graph has had these edits before and has kept their memory.
     guarded([&] { old_.graphs.set_edits(old_index, as_borrowed_[old_index].edits); });
   }
 }
@@ -38,7 +38,7 @@ GraphReuse::~GraphReuse() {
 void GraphReuse::report_lost(Report& report) const {
   for (uint32_t old_index = 0; old_index < old_.graphs.size(); ++old_index) {
     const int32_t index = graphs_.new_of[old_index];
-    const size_t nodes = old_.graphs.graph(old_index).nodes().size();
+    const size_t nodes = old_.graphs.graph(old_index).shape().nodes.numbers().size();
     if (old_.module.graphs[old_index].build != nullptr || nodes == 0) continue;
     if (index != kNoMatch && state_.module.graphs[index].build == nullptr) continue;
     report.add(Change::Kind::Dropped, QualifiedName(old_.module.graphs[old_index].name),

@@ -26,13 +26,20 @@ class Renumbering {
 };
 
 // This and the next count what has lost its node.
-size_t move_edits(std::span<const EdgeEdit> old_edits, Renumbering renumber, Graphs& graphs, uint32_t index,
-                  Arena& arena) {
-  const std::span edits = take_zeros<EdgeEdit>(arena, old_edits.size());
-  std::ranges::transform(old_edits, edits.begin(), [&](const EdgeEdit& edit) {
-    return EdgeEdit{renumber(edit.a), renumber(edit.b), edit.joined};
-  });
-  return graphs.set_edits(index, edits);
+size_t move_edits(EditsView old, Renumbering renumber, Graphs& graphs, uint32_t index, Arena& arena) {
+  const std::span edges = take_zeros<EdgeEdit>(arena, old.edges.size());
+  const std::span nodes = take_zeros<NodeEdit>(arena, old.nodes.size());
+  size_t edge_count = 0;
+  size_t node_count = 0;
+  for (const auto& [a, b, forward, back] : old.edges) {
+    if (renumber(a) != kNoNode && renumber(b) != kNoNode)
+      edges[edge_count++] = {renumber(a), renumber(b), forward, back};
+  }
+  for (const auto& [node, passage, factor] : old.nodes) {
+    if (renumber(node) != kNoNode) nodes[node_count++] = {renumber(node), passage, factor};
+  }
+  const EditsView moved{edges.first(edge_count), nodes.first(node_count)};
+  return old.size() - moved.size() + graphs.set_edits(index, moved);
 }
 
 size_t move_refs(const int32_t* node_of, Renumbering renumber, State& state, int32_t index) {
@@ -41,8 +48,8 @@ size_t move_refs(const int32_t* node_of, Renumbering renumber, State& state, int
     for (const abi::Ref cell : state.cells.refs(type)) {
       if (node_of[slot_of(cell)] == kNoNode) continue;
       const int32_t node = renumber(node_of[slot_of(cell)]);
-      if (index != kNoMatch && state.graphs.graph(index).has_node(node)) {
-        state.graphs.edit(index, abi::GraphEdit::AddRef, cell, node, 0);
+      if (index != kNoMatch && state.graphs.graph(index).is_open(node)) {
+        state.graphs.edit_ref(index, abi::GraphEdit::AddRef, cell, node);
       } else {
         ++lost;
       }

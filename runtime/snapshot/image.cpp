@@ -37,12 +37,14 @@ std::span<const GraphImage> images_of_graphs(State& state, Arena& arena) {
   const std::span graphs = take_zeros<GraphImage>(arena, state.graphs.size());
   for (uint32_t index = 0; index < graphs.size(); ++index) {
     const Graph& graph = state.graphs.graph(index);
-    auto* edit = arena.take_array<EdgeEdit>(graph.edit_count());
-    graphs[index] = {{edit, graph.edit_count()},
+    auto* edge = arena.take_array<EdgeEdit>(graph.edge_edit_count());
+    auto* node = arena.take_array<NodeEdit>(graph.node_edit_count());
+    graphs[index] = {{{edge, graph.edge_edit_count()}, {node, graph.node_edit_count()}},
                      state.graphs.refs(index).node_of_slots(),
                      width_of(graph),
                      state.graphs.additions(index)};
-    graph.for_each_edit([&](const EdgeEdit& one) { *edit++ = one; });
+    graph.for_each_edge_edit([&](const EdgeEdit& edit) { *edge++ = edit; });
+    graph.for_each_node_edit([&](const NodeEdit& edit) { *node++ = edit; });
   }
   return graphs;
 }

@@ -35,7 +35,7 @@ struct Counters {
 };
 
 struct GraphImage {
-  std::span<const EdgeEdit> edits;
+  EditsView edits;
   const int32_t* node_of;  // by slot
   int32_t width;           // of a grid or a map; 0 for other graphs, and in a version 1 save
   AdditionsView additions;

@@ -75,10 +75,14 @@ void Snapshot::take_rows(const State& state) {
 void Snapshot::take_graphs(const State& state) {
   for (uint32_t index = 0; index < state.graphs.size(); ++index) {
     if (index == graphs_.size())
-      graphs_.push_back({std::pmr::vector<EdgeEdit>(&memory_), GraphRefs(&memory_), Additions(&memory_)});
+      graphs_.push_back({std::pmr::vector<EdgeEdit>(&memory_), std::pmr::vector<NodeEdit>(&memory_),
+                         GraphRefs(&memory_), Additions(&memory_)});
     GraphCopy& copy = graphs_[index];
-    copy.edits.clear();
-    state.graphs.graph(index).for_each_edit([&](const EdgeEdit& edit) { copy.edits.push_back(edit); });
+    const Graph& graph = state.graphs.graph(index);
+    copy.edge_edits.clear();
+    copy.node_edits.clear();
+    graph.for_each_edge_edit([&](const EdgeEdit& edit) { copy.edge_edits.push_back(edit); });
+    graph.for_each_node_edit([&](const NodeEdit& edit) { copy.node_edits.push_back(edit); });
     copy.additions.assign(state.graphs.additions(index));
     copy.refs.copy_from(state.graphs.refs(index));
   }
@@ -122,7 +126,7 @@ void Snapshot::restore(State& state) const {
     state.graphs.set_refs(index, graphs_[index].refs);
 
   for (uint32_t index = 0; index < state.graphs.size(); ++index)
-    state.graphs.set_edits(index, graphs_[index].edits);
+    state.graphs.set_edits(index, {graphs_[index].edge_edits, graphs_[index].node_edits});
   for_each_send(queued_, [&](std::span<const QueuedSignal> queued) {
     state.signals.send(queued[0].signal, queued[0].arguments,
                        std::span(receivers_).subspan(queued.data() - queued_.data(), queued.size()));

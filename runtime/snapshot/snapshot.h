@@ -24,7 +24,8 @@ class Snapshot {
 
  private:
   struct GraphCopy {
-    std::pmr::vector<EdgeEdit> edits;
+    std::pmr::vector<EdgeEdit> edge_edits;
+    std::pmr::vector<NodeEdit> node_edits;
     GraphRefs refs;
     Additions additions;
   };

@@ -9,8 +9,9 @@ namespace gai::runtime {
 
 class SpatialIndex::NearestQuery {
  public:
-  NearestQuery(const SpatialIndex& index, const Position& centre, int32_t skip)
-      : index_(index), centre_(index.project(centre)), skip_(skip) {}
+  NearestQuery(const SpatialIndex& index, const Position& centre, int32_t skip,
+               std::span<const uint8_t> hidden)
+      : index_(index), centre_(index.project(centre)), skip_(skip), hidden_(hidden) {}
 
   Nearest run() {
     if (index_.binned_ > 0 && stays_among_bins(centre_, 0)) visit(index_.grids_.front());
@@ -22,8 +23,8 @@ class SpatialIndex::NearestQuery {
   void visit(const BinGrid& grid) {
     if (grid.is_one_place()) {
       // All its points tie and are in item order, so the answer is one of the first two: at most one is
-      // skipped.
-      test_points(grid.begin, std::min(grid.end, grid.begin + 2));
+      // skipped, unless some are hidden.
+      test_points(grid.begin, !hidden_.empty() ? grid.end : std::min(grid.end, grid.begin + 2));
       return;
     }
     if (!grid.has_subgrids && finds_answer_nearby(grid)) return;
@@ -107,6 +108,7 @@ class SpatialIndex::NearestQuery {
       const Position point = {index_.coordinates_[0][at], index_.coordinates_[1][at],
                               index_.flat_ ? 0 : index_.coordinates_[2][at]};
       const int32_t item = index_.items_[at];
+      if (!hidden_.empty() && hidden_[item] != 0) continue;
       const uint64_t distance = std::bit_cast<uint32_t>(distance_between(point, centre_));
       const uint64_t skip_mask = -static_cast<uint64_t>(item == skip_);
       best = std::min(best, distance << 32 | static_cast<uint32_t>(item) | skip_mask);
@@ -119,13 +121,15 @@ class SpatialIndex::NearestQuery {
   const SpatialIndex& index_;
   Position centre_;
   int32_t skip_;
+  std::span<const uint8_t> hidden_;
   Nearest best_;
   int64_t tested_ = 0;
   double square_bound_ = INFINITY;  // no point with a greater squared distance can win
 };
 
-SpatialIndex::Nearest SpatialIndex::nearest(const Position& centre, int32_t skip) const {
-  return NearestQuery(*this, centre, skip).run();
+SpatialIndex::Nearest SpatialIndex::nearest(const Position& centre, int32_t skip,
+                                            std::span<const uint8_t> hidden) const {
+  return NearestQuery(*this, centre, skip, hidden).run();
 }
 
 }  // namespace gai::runtime

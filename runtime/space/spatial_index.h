@@ -71,8 +71,9 @@ class SpatialIndex {
     // tested.
     int64_t effort = 0;
   };
-  // The lowest item wins a tie.
-  [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip) const;
+  // The lowest item wins a tie. `hidden` is empty, or has a byte for each item that is set to leave it out.
+  [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip,
+                                std::span<const uint8_t> hidden = {}) const;
 
  private:
   friend class RangeBatch;

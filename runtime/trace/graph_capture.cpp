@@ -11,8 +11,9 @@ constexpr size_t kMostArcs = 200'000;
 // Each edit is two nodes, and whether they are joined.
 Blob describe_edits(Recording& recording, const Graph& graph) {
   Words words(&recording.memory());
-  graph.for_each_edit([&](const EdgeEdit& edit) {
-    words.insert(words.end(), {static_cast<Word>(edit.a), static_cast<Word>(edit.b), edit.joined ? 1U : 0U});
+  graph.for_each_edge_edit([&](const EdgeEdit& edit) {
+    const bool is_joined = edit != EdgeEdit::parted(edit.a, edit.b);
+    words.insert(words.end(), {static_cast<Word>(edit.a), static_cast<Word>(edit.b), is_joined ? 1U : 0U});
   });
   return recording.tuple(words);
 }

@@ -12,6 +12,11 @@
 
 namespace gai::runtime {
 
+struct GraphOptions {
+  float cost;
+  uint32_t given;  // abi::kGivesCost and the bits beside it
+};
+
 struct Effect {
   enum class Kind : uint8_t { WriteCell, WriteGlobal, Spawn, Despawn, Send, Emit, Print, EditGraph };
 
@@ -28,6 +33,7 @@ struct Effect {
     const abi::Write* write = nullptr;  // or null, to replace the whole value
     const abi::Type* printed;
     const abi::Ref* receivers;
+    GraphOptions options;
   };
   const void* payload = nullptr;  // the operands, record, arguments or values
   abi::Ref writer = 0;

@@ -205,21 +205,22 @@ abi::Problem serve_print(abi::Context* context, const abi::Type* type, const voi
   });
 }
 
-abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphEdit edit, abi::Ref cell,
-                              int32_t a, int32_t b, uint32_t site) {
+abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphEdit edit, int32_t a,
+                              int32_t b, float cost, uint32_t options, uint32_t site) {
+  Effect effect{.kind = Effect::Kind::EditGraph, .edit = edit, .index = graph, .site = site, .a = a, .b = b};
+  effect.options = {cost, options};
+  return submit(context, effect, nullptr);
+}
+
+abi::Problem serve_edit_ref(abi::Context* context, uint32_t graph, abi::GraphEdit edit, abi::Ref cell,
+                            int32_t node) {
   Worker& worker = Worker::of(context);
-  if (!worker.is_host() && edit != abi::GraphEdit::AddEdge && edit != abi::GraphEdit::RemoveEdge) {
+  if (!worker.is_host()) {
     if (const abi::Problem problem = count_effect(worker); problem != abi::Problem::None) return problem;
-    return guarded([&] { worker.log.refs.emplace_back() = {rank_of_turn(worker), cell, a, graph, edit}; });
+    return guarded([&] { worker.log.refs.emplace_back() = {rank_of_turn(worker), cell, node, graph, edit}; });
   }
   return submit(context,
-                {.kind = Effect::Kind::EditGraph,
-                 .edit = edit,
-                 .index = graph,
-                 .site = site,
-                 .a = a,
-                 .b = b,
-                 .target = cell},
+                {.kind = Effect::Kind::EditGraph, .edit = edit, .index = graph, .a = node, .target = cell},
                 nullptr);
 }
 
@@ -272,6 +273,7 @@ void add_effect_services(abi::Services& services) {
   services.emit = serve_emit;
   services.print = serve_print;
   services.edit_graph = serve_edit_graph;
+  services.edit_ref = serve_edit_ref;
   services.edit_refs = serve_edit_refs;
 }
 

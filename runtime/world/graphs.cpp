@@ -17,6 +17,27 @@ abi::Problem problem_from(GraphError error) {
   }
 }
 
+GraphError set_tile_costs(GraphBuilder& builder, std::span<const abi::TileCost> tiles) {
+  for (int32_t node = 0; node < std::ssize(tiles); ++node) {
+    const auto [factor, is_open] = tiles[node];
+    const GraphError error = builder.set_terrain(node, is_open != 0 ? std::optional(factor) : std::nullopt);
+    if (error != GraphError::None) return error;
+  }
+  return GraphError::None;
+}
+
+GraphError apply_edit(Graph& graph, abi::GraphEdit edit, int32_t a, int32_t b, GraphOptions options) {
+  using enum abi::GraphEdit;
+  if (edit == RemoveEdge) return graph.remove_edge(a, b);
+  if (edit == SetCost) return graph.set_factor(a, options.cost);
+  if (edit != AddEdge) return graph.set_blocked(a, edit == Block);
+  std::optional<float> cost;
+  std::optional<bool> one_way;
+  if ((options.given & abi::kGivesCost) != 0) cost = options.cost;
+  if ((options.given & abi::kGivesDirection) != 0) one_way = (options.given & abi::kOneWay) != 0;
+  return graph.add_edge(a, b, cost, one_way);
+}
+
 GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, const Graphs& graphs) {
   using enum abi::GraphStep::Kind;
   std::optional<float> cost;
@@ -30,6 +51,7 @@ GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, co
     case Edge: return builder.add_edge(step.a, step.b, cost);
     case Arc: return builder.add_arc(step.a, step.b, cost);
     case Grid: return builder.grid(step.a, step.b, step.diagonal != 0, step.wrap != 0);
+    case Costs: return set_tile_costs(builder, {step.costs, static_cast<size_t>(step.a)});
     case Map: {
       const size_t tiles =
           static_cast<size_t>(std::max(step.a, 0)) * static_cast<size_t>(std::max(step.b, 0));
@@ -48,7 +70,7 @@ int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* valu
     return is_present(type, value) ? tracked_node(graph, *type.element, value, effort) : kNoNode;
   }
   if (type.kind == abi::Kind::Int)
-    return graph.has_node(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
+    return graph.is_open(load<int32_t>(value)) ? load<int32_t>(value) : kNoNode;
   Position position{};
   std::memcpy(position.data(), value, std::min<size_t>(type.size, sizeof(position)));
   return graph.nearest(position, &effort);
@@ -67,13 +89,6 @@ int64_t find_tracked_nodes(const Graph& graph, const abi::Type& type, const void
   for (size_t i = 0; i < nodes.size(); ++i)
     nodes[i] = tracked_node(graph, type, offset_by(values, i * type.size), effort);
   return effort;
-}
-
-// Making the tables takes a search and a sort from each node.
-int64_t effort_of(const RouteTables& tables) {
-  constexpr int64_t kStepsPerNode = 5;
-  constexpr int64_t kArcsPerStep = 2;
-  return tables.side * ((tables.side * kStepsPerNode) + (std::ssize(tables.neighbours) / kArcsPerStep));
 }
 
 }  // namespace
@@ -111,12 +126,60 @@ uint64_t Graphs::version(uint32_t index) const {
   return entry.builds + entry.graph.version() + entry.refs.version();
 }
 
+// Runs `change(Graph&)`, counts its work, and takes what it may make stale out of the View.
+template <typename Change>
+auto Graphs::change_graph(uint32_t index, Change change) {
+  Graph& graph = entries_[index].graph;
+  stale_ = true;
+  views_[index].side = 0;
+  views_[index].nodes.length = -1;
+  const int64_t effort = graph.effort();
+  const auto result = change(graph);
+  effort_ += graph.effort() - effort;
+  return result;
+}
+
+// Has the same result as the builder would. It is quicker for a few edges, and slower for very many.
+GraphError Graphs::add_in_place(uint32_t index, const abi::GraphStep& step) {
+  Entry& entry = entries_[index];
+  const GraphShape& shape = entry.graph.shape();
+  const int32_t a = step.a;
+  const int32_t b = step.b;
+  if (!entry.graph.has_node(a) || !entry.graph.has_node(b)) return GraphError::UnknownNode;
+  const std::optional<RouteCost> cost = step.has_numbers != 0
+                                            ? cost_from_float(step.numbers[0])
+                                            : default_cost(entry.graph.position(a), entry.graph.position(b));
+  if (!cost) return GraphError::BadCost;
+  const PairCosts before = entry.graph.built_costs(a, b);
+  PairCosts after{std::min(cost_between(shape, a, b), *cost), cost_between(shape, b, a)};
+  if (step.kind == abi::GraphStep::Kind::Edge || a == b) after.back = std::min(after.back, *cost);
+
+  HostPart& host = entry.host;
+  if (after != before && !host.base) host.base = copy_of_base(index);
+  host.additions.make_room();
+  change_graph(index, [&](Graph& graph) { return graph.apply(EdgeEdit{a, b, after.forward, after.back}); });
+  entry.graph.forget_edit(a, b);
+  const auto note = [&](ChangedArc arc, RouteCost old_cost) {
+    if (arc.cost == old_cost) return;
+    host.additions.set_arc(arc, cost_between(*host.base, arc.from, arc.to));
+    host.digest += digest_of(arc) - digest_of(ChangedArc{arc.from, arc.to, old_cost});
+  };
+  note({a, b, after.forward}, before.forward);
+  if (a != b) note({b, a, after.back}, before.back);
+  if (after != before) ++entry.added_in_place;
+  return GraphError::None;
+}
+
 abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   Entry& entry = entries_[index];
+  constexpr int32_t kMostAddedInPlace = 1024;
+  const bool joins = step.kind == abi::GraphStep::Kind::Edge || step.kind == abi::GraphStep::Kind::Arc;
+  if (joins && entry.is_extern && has_started_ && !entry.builder && entry.added_in_place < kMostAddedInPlace)
+    return problem_from(add_in_place(index, step));
   if (!entry.builder) {
     if (entry.is_extern && has_started_ && !entry.host.base) entry.host.base = copy_of_base(index);
     Owned<GraphBuilder> builder = make_owned<GraphBuilder>(memory_, &memory_);
-    if (!entry.graph.nodes().empty()) builder->copy(entry.graph);
+    if (entry.graph.shape().nodes.size() != 0) builder->copy(entry.graph);
     entry.builder = std::move(builder);
     stale_ = true;
   }
@@ -124,43 +187,46 @@ abi::Problem Graphs::build(uint32_t index, const abi::GraphStep& step) {
   const int64_t made = entry.builder->made();
   const GraphError error = take_graph_step(*entry.builder, step, *this);
   effort_ += (entry.builder->made() - made) * kStepsPerPart;
-  const bool joins = step.kind == abi::GraphStep::Kind::Edge || step.kind == abi::GraphStep::Kind::Arc;
   if (joins && error == GraphError::None) entry.graph.forget_edit(step.a, step.b);
   return problem_from(error);
 }
 
 void Graphs::start() {
   refresh();
+  for (Entry& entry : entries_) {
+    if (entry.is_extern) entry.graph.prepare_routes();
+  }
   has_started_ = true;
 }
 
-abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b) {
-  using enum abi::GraphEdit;
-  if (entries_[index].builder) refresh();
-  stale_ = true;
-  if (edit == AddEdge || edit == RemoveEdge) return edit_edge(index, edit == AddEdge, a, b);
-
+abi::Problem Graphs::edit(uint32_t index, abi::GraphEdit edit, int32_t a, int32_t b, GraphOptions options) {
   Entry& entry = entries_[index];
-  if (!cells_.is_alive(cell)) return abi::Problem::None;
-  if (edit == ClearRef) {
-    entry.refs.clear(slot_of(cell));
-  } else if (entry.graph.has_node(a) && edit == AddRef) {
-    entry.refs.place(graph_cell(cell), a);
-  } else if (entry.graph.has_node(a)) {
-    entry.refs.claim(graph_cell(cell), a);
-  }
-  return abi::Problem::None;
-}
-
-abi::Problem Graphs::edit_edge(uint32_t index, bool joined, int32_t a, int32_t b) {
-  views_[index].side = 0;
-  Entry& entry = entries_[index];
-  const GraphError error = joined ? entry.graph.add_edge(a, b) : entry.graph.remove_edge(a, b);
+  if (entry.builder) refresh();
+  const GraphError error =
+      change_graph(index, [&](Graph& graph) { return apply_edit(graph, edit, a, b, options); });
+  while (edit == abi::GraphEdit::Block && entry.refs.is_taken(a))
+    entry.refs.clear(slot_of(entry.refs.cells_at(a).back()));
   if (entry.is_extern && !has_started_) {  // the host is still building the base, so this is no edit
     entry.graph.forget_edit(a, b);
+    entry.graph.forget_edit(a);
     entry.is_digest_stale = true;
   }
   return problem_from(error);
+}
+
+abi::Problem Graphs::edit_ref(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t node) {
+  Entry& entry = entries_[index];
+  if (entry.builder) refresh();
+  stale_ = true;
+  if (!cells_.is_alive(cell)) return abi::Problem::None;
+  if (edit == abi::GraphEdit::ClearRef) {
+    entry.refs.clear(slot_of(cell));
+  } else if (entry.graph.is_open(node) && edit == abi::GraphEdit::AddRef) {
+    entry.refs.place(graph_cell(cell), node);
+  } else if (entry.graph.is_open(node)) {
+    entry.refs.claim(graph_cell(cell), node);
+  }
+  return abi::Problem::None;
 }
 
 void Graphs::remove_cell(abi::Ref cell) {
@@ -184,8 +250,7 @@ void Graphs::trade(uint32_t index, Graphs& other, uint32_t other_index) noexcept
 
 GraphShape Graphs::copy_of_base(uint32_t index) const {
   const Entry& entry = entries_[index];
-  return entry.host.base ? shape_without(*entry.host.base, kNoNode, &memory_)
-                         : entry.graph.unedited_shape(&memory_);
+  return entry.host.base ? copied_shape(*entry.host.base, &memory_) : entry.graph.unedited_shape(&memory_);
 }
 
 size_t Graphs::rebuild(uint32_t index, GraphShape base, AdditionsView additions) {
@@ -204,7 +269,7 @@ size_t Graphs::rebuild(uint32_t index, GraphShape base, AdditionsView additions)
 void Graphs::replace_graph(Entry& entry, Graph graph, const GraphShape* base) {
   if (entry.is_extern) {
     std::optional<GraphShape> unedited;
-    if (graph.edit_count() != 0) unedited = graph.unedited_shape(&memory_);
+    if (graph.edge_edit_count() + graph.node_edit_count() != 0) unedited = graph.unedited_shape(&memory_);
     const GraphShape& shape = unedited ? *unedited : graph.shape();
     Additions additions(&memory_);
     if (base != nullptr) additions.assign_difference(*base, shape);
@@ -216,15 +281,15 @@ void Graphs::replace_graph(Entry& entry, Graph graph, const GraphShape* base) {
   entry.graph = std::move(graph);
 }
 
-size_t Graphs::set_edits(uint32_t index, std::span<const EdgeEdit> edits) {
-  Graph& graph = entries_[index].graph;
-  bool is_same = graph.edit_count() == edits.size();
-  size_t seen = 0;
-  graph.for_each_edit([&](const EdgeEdit& edit) { is_same = is_same && edit == edits[seen++]; });
-  if (is_same) return 0;
-  stale_ = true;
-  views_[index].side = 0;
-  return graph.set_edits(edits);
+size_t Graphs::set_edits(uint32_t index, EditsView edits) {
+  const Graph& present = entries_[index].graph;
+  bool is_same =
+      present.edge_edit_count() == edits.edges.size() && present.node_edit_count() == edits.nodes.size();
+  auto edge = edits.edges.begin();
+  auto node = edits.nodes.begin();
+  present.for_each_edge_edit([&](const EdgeEdit& edit) { is_same = is_same && edit == *edge++; });
+  present.for_each_node_edit([&](const NodeEdit& edit) { is_same = is_same && edit == *node++; });
+  return is_same ? 0 : change_graph(index, [&](Graph& graph) { return graph.set_edits(edits); });
 }
 
 void Graphs::set_refs(uint32_t index, const GraphRefs& refs) {
@@ -247,8 +312,28 @@ uint64_t Graphs::version_of(const Tracker& tracker) const {
          version(tracker.graph);
 }
 
+void Graphs::prepare_for_lookup(uint32_t index) {
+  if (entries_[index].builder) refresh();
+  publish_tables(index);
+}
+
+void Graphs::prepare_for_route(uint32_t index) {
+  prepare_for_lookup(index);
+  Graph& graph = entries_[index].graph;
+  const int64_t effort = graph.effort();
+  graph.refresh();
+  graph.tune_routes();
+  effort_ += graph.effort() - effort;
+}
+
+std::span<const int32_t> Graphs::listed_nodes(uint32_t index) {
+  entries_[index].graph.list_nodes();
+  return entries_[index].graph.nodes();
+}
+
 void Graphs::track(int64_t& steps_allowed) {
   refresh();
+  for (uint32_t index = 0; index < size(); ++index) prepare_for_route(index);
   for (const Tracker& tracker : trackers_) {
     if (tracker.version != version_of(tracker)) place_cells(tracker, steps_allowed);
   }
@@ -305,15 +390,16 @@ void Graphs::refresh_all() {
     if (const Owned<GraphBuilder> builder = std::move(entry.builder)) {
       Graph built = builder->finish();
       built.inherit_edits(entry.graph);
-      built.refresh();
       replace_graph(entry, std::move(built), entry.host.base ? &*entry.host.base : nullptr);
-      effort_ += effort_of(entry.graph.tables());
-    } else {
-      entry.graph.refresh();
-      if (std::exchange(entry.is_digest_stale, false)) entry.host.digest = digest_of(entry.graph.shape());
-      if (entry.graph.version() != entry.tabled_version) effort_ += effort_of(entry.graph.tables());
+      effort_ += entry.graph.effort();
     }
-    entry.tabled_version = entry.graph.version();
+    change_graph(index, [](Graph& graph) {
+      graph.refresh();
+      graph.list_nodes();
+      return true;
+    });
+    if (std::exchange(entry.is_digest_stale, false)) entry.host.digest = digest_of(entry.graph.shape());
+    entry.added_in_place = 0;
     entry.refs.refresh();
     publish(index);
   }
@@ -323,15 +409,22 @@ void Graphs::refresh_all() {
 void Graphs::publish(uint32_t index) {
   const Entry& entry = entries_[index];
   const RouteTables& tables = entry.graph.tables();
-  views_[index] = {.nodes = view_of(entry.graph.nodes()),
-                   .node_of = entry.refs.node_of_slots(),
-                   .side = tables.side,
-                   .adjacent = tables.adjacent.data(),
-                   .distances = tables.distances.data(),
-                   .next = tables.next.data(),
-                   .by_rank = tables.by_rank.data(),
-                   .ranks = tables.ranks.data(),
-                   .positions = tables.positions.data()};
+  views_[index] = {
+      .nodes = entry.graph.are_nodes_listed() ? view_of(entry.graph.nodes()) : abi::List{nullptr, -1, 0},
+      .node_of = entry.refs.node_of_slots(),
+      .side = tables.are_current() ? tables.side : 0,
+      .adjacent = tables.adjacent.data(),
+      .distances = tables.distances.data(),
+      .next = tables.next.data(),
+      .by_rank = tables.by_rank.data(),
+      .ranks = tables.ranks.data(),
+      .positions = tables.positions.data()};
+}
+
+// A query may have rebuilt them.
+void Graphs::publish_tables(uint32_t index) {
+  const RouteTables& tables = entries_[index].graph.tables();
+  if (tables.are_current()) views_[index].side = tables.side;
 }
 
 }  // namespace gai::runtime

@@ -1,6 +1,5 @@
-// The graphs of a world, and the cells that stand on their nodes. An edit only marks its graph as stale, and
-// `refresh` rebuilds the route tables later, so many edits cost no more than one. Until then the View offers
-// no tables, and compiled code asks the services.
+// The graphs of a world, and the cells that stand on their nodes. An edit takes what it makes stale out of
+// the View, and compiled code then asks the services until that has been made anew.
 #pragma once
 
 #include <memory_resource>
@@ -12,6 +11,7 @@
 #include "runtime/graph/refs.h"
 #include "runtime/values/memory.h"
 #include "runtime/world/cells.h"
+#include "runtime/world/effect.h"
 
 namespace gai::runtime {
 
@@ -28,12 +28,14 @@ class Graphs {
   uint64_t builds(uint32_t index) const { return entries_[index].builds; }
 
   // Adds a building step to the graph. The result replaces the graph at the next `refresh`, and keeps the
-  // edits of all pairs of nodes that no step has joined.
+  // edits of all pairs of nodes that no step has joined. After the start, an edge may be put in at once.
   abi::Problem build(uint32_t index, const abi::GraphStep& step);
   // Called as the world starts. What the host adds to an extern graph from then on is state that a save must
   // hold: see graph/additions.h.
   void start();
-  abi::Problem edit(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t a, int32_t b);
+  // Edits an edge or a node. Blocking a node takes the cells off it.
+  abi::Problem edit(uint32_t index, abi::GraphEdit edit, int32_t a, int32_t b, GraphOptions options);
+  abi::Problem edit_ref(uint32_t index, abi::GraphEdit edit, abi::Ref cell, int32_t node);
   void remove_cell(abi::Ref cell);
   // Grows the tables by slot. It is called before a spawn, so that the View has a node for every slot.
   void cover_slots();
@@ -52,13 +54,17 @@ class Graphs {
   // Builds an extern graph anew, without edits, and counts the additions that do not fit the base.
   size_t rebuild(uint32_t index, GraphShape base, AdditionsView additions);
   // Makes these the graph's only edits, and counts those that name an unknown node.
-  size_t set_edits(uint32_t index, std::span<const EdgeEdit> edits);
+  size_t set_edits(uint32_t index, EditsView edits);
   void set_refs(uint32_t index, const GraphRefs& refs);
 
   void refresh() {
     if (stale_) refresh_all();
   }
-  // The total work of building graphs and their tables so far, roughly in loop steps.
+  // Host code's edits land at once, so it calls one of these before a query. Each does less than `refresh`.
+  void prepare_for_lookup(uint32_t index);
+  void prepare_for_route(uint32_t index);
+  std::span<const int32_t> listed_nodes(uint32_t index);
+  // The total work of building and mending graphs so far, roughly in loop steps.
   int64_t effort() const { return effort_; }
 
  private:
@@ -76,8 +82,8 @@ class Graphs {
     std::pmr::vector<abi::List> occupants;
     Owned<GraphBuilder> builder;  // null unless steps wait for `refresh`
     uint64_t builds = 0;          // more than the versions that earlier graphs reached
-    uint64_t tabled_version = 0;  // of the graph, at the last `refresh`
     uint64_t listed_version = 0;  // of the graph and its refs, when `occupants` was filled
+    int32_t added_in_place = 0;   // edges, since the last `refresh`
     bool is_digest_stale = false;
   };
   struct Tracker {
@@ -87,13 +93,16 @@ class Graphs {
     uint64_t version;  // of all that it depends on, when it last ran
   };
 
-  abi::Problem edit_edge(uint32_t index, bool joined, int32_t a, int32_t b);
+  template <typename Change>
+  auto change_graph(uint32_t index, Change change);
+  GraphError add_in_place(uint32_t index, const abi::GraphStep& step);
   GraphCell graph_cell(abi::Ref cell) const { return {slot_of(cell), cell, cells_.serial_of(cell)}; }
   uint64_t version_of(const Tracker& tracker) const;
   void place_cells(const Tracker& tracker, int64_t& steps_allowed);
   void replace_graph(Entry& entry, Graph graph, const GraphShape* base);
   void refresh_all();
   void publish(uint32_t index);
+  void publish_tables(uint32_t index);
 
   const Cells& cells_;
   std::pmr::memory_resource& memory_;

@@ -43,18 +43,16 @@ abi::Problem show_print(State& state, const Effect& effect) {
   return abi::Problem::None;
 }
 
-// An edit of an edge is charged by the degrees of its two nodes, which may have millions of arcs to shift.
+// An edit of an edge or a node is charged by what had to be mended.
 abi::Problem edit_graph(State& state, const Effect& effect) {
-  constexpr int64_t kArcsPerStep = 8;
-  if (effect.edit == abi::GraphEdit::AddEdge || effect.edit == abi::GraphEdit::RemoveEdge) {
-    if (state.host.steps_allowed <= 0) return abi::Problem::TooMuchWork;
-    const GraphShape& shape = state.graphs.graph(effect.index).shape();
-    for (const int32_t node : {effect.a, effect.b}) {
-      if (const int32_t row = shape.nodes.index_of(node); row != kNoNode)
-        state.host.steps_allowed -= std::ssize(shape.rows.targets(row)) / kArcsPerStep;
-    }
-  }
-  return state.graphs.edit(effect.index, effect.edit, effect.target, effect.a, effect.b);
+  Graphs& graphs = state.graphs;
+  if (effect.edit >= abi::GraphEdit::AddRef)
+    return graphs.edit_ref(effect.index, effect.edit, effect.target, effect.a);
+  if (state.host.steps_allowed <= 0) return abi::Problem::TooMuchWork;
+  const int64_t effort = graphs.effort();
+  const abi::Problem problem = graphs.edit(effect.index, effect.edit, effect.a, effect.b, effect.options);
+  state.host.steps_allowed -= graphs.effort() - effort;
+  return problem;
 }
 
 }  // namespace
@@ -148,7 +146,7 @@ void Landing::land_refs() {
       ++edit;
     if (edit == edits.end() || edit->graph != graph) continue;
     const abi::Problem problem =
-        guarded([&] { return graphs.edit(graph, edit->edit, edit->cell, edit->node, 0); });
+        guarded([&] { return graphs.edit_ref(graph, edit->edit, edit->cell, edit->node); });
     if (problem != abi::Problem::None && state_.cells.is_alive(edit->cell))
       first.report(edit->cell, abi::fault_at(state_.module.graphs[graph].site, problem));
     ++edit;

@@ -1,6 +1,7 @@
 #include "runtime/world/loading.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/values/hash.h"
 #include "runtime/world/first_values.h"
@@ -28,6 +29,8 @@ abi::Problem hash_graph_step(abi::Context* context, uint32_t /*graph*/, const ab
   if (step->kind == Map) {
     hasher.add_text({step->open, static_cast<size_t>(std::max(step->a, 0)) * std::max(step->b, 0)});
   }
+  for (const abi::TileCost& tile : std::span(step->costs, step->kind == Costs ? step->a : 0))
+    hasher.add_float(tile.is_open != 0 ? tile.factor : -INFINITY);
   return abi::Problem::None;
 }
 

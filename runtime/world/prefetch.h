@@ -4,17 +4,10 @@
 
 #include <algorithm>
 
+#include "runtime/values/prefetch.h"
 #include "runtime/world/cells.h"
 
 namespace gai::runtime {
-
-inline void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
-  __builtin_prefetch(address);
-  // Without this, g++ takes a function that only prefetches to have no effect, and drops its calls.
-  asm volatile("");
-#endif
-}
 
 // Prefetches the row's Ref and its first few members.
 inline void prefetch_row(const Cells& cells, uint32_t type, int32_t row) {

@@ -37,6 +37,7 @@ abi::Services world_services() {
   };
   add_value_services(services);
   add_query_services(services);
+  add_graph_services(services);
   add_effect_services(services);
   add_host_services(services);
   return services;

@@ -10,6 +10,7 @@ abi::Services world_services();
 
 void add_value_services(abi::Services& services);
 void add_query_services(abi::Services& services);
+void add_graph_services(abi::Services& services);
 void add_effect_services(abi::Services& services);
 void add_host_services(abi::Services& services);
 

@@ -26,13 +26,21 @@ void hash_column(Hasher& hasher, const State& state, uint32_t column, int32_t ro
 
 void hash_graph(Hasher& hasher, const State& state, uint32_t index) {
   const Graph& graph = state.graphs.graph(index);
-  hasher.add(graph.nodes().size());
+  hasher.add(graph.open_count());
   if (const uint64_t built_by_host = state.graphs.host_digest(index)) hasher.add(built_by_host);
-  hasher.add(graph.edit_count());
-  graph.for_each_edit([&](const EdgeEdit& edit) {
+  hasher.add(graph.edge_edit_count());
+  graph.for_each_edge_edit([&](const EdgeEdit& edit) {
     hasher.add(edit.a);
     hasher.add(edit.b);
-    hasher.add(edit.joined ? 1 : 0);
+    hasher.add(edit == EdgeEdit::parted(edit.a, edit.b) ? 0 : 1);
+    if (edit == EdgeEdit::parted(edit.a, edit.b) || edit == EdgeEdit::joined(edit.a, edit.b)) return;
+    hasher.add(edit.forward);
+    hasher.add(edit.back);
+  });
+  graph.for_each_node_edit([&](const NodeEdit& edit) {
+    hasher.add(edit.node);
+    hasher.add(static_cast<uint64_t>(edit.passage));
+    hasher.add(edit.factor);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
     for (const abi::Ref cell : state.cells.refs(type))

@@ -63,6 +63,7 @@ void check_graph_refs(Validator& validator, const State& state, uint32_t graph) 
     if (refs.node_of(slot) < 0) continue;
     validator.require(state.cells.in_slot(slot) != 0, "a cell that is gone is on a node");
     validator.require(refs.is_taken(refs.node_of(slot)), "a node does not know of its cell");
+    validator.require(state.graphs.graph(graph).is_open(refs.node_of(slot)), "a cell is on a blocked node");
   }
 }
 

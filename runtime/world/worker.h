@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/abi/services.h"
-#include "runtime/graph/search.h"
+#include "runtime/graph/scratch.h"
 #include "runtime/values/names.h"
 #include "runtime/world/effect.h"
 #include "runtime/world/lookahead.h"

@@ -203,13 +203,11 @@ abi::Problem World::add_node(uint32_t graph, int32_t node, const float* position
 
 abi::Problem World::add_edge(uint32_t graph, int32_t from, int32_t to, std::optional<float> cost,
                              bool one_way) {
-  if (module().graphs[graph].build != nullptr && !cost && !one_way) {
-    return land_from_host(*state_, {.kind = Effect::Kind::EditGraph,
-                                    .edit = abi::GraphEdit::AddEdge,
-                                    .index = graph,
-                                    .a = from,
-                                    .b = to});
-  }
+  const GraphOptions options{
+      cost.value_or(0), (cost ? abi::kGivesCost : 0) | (one_way ? abi::kGivesDirection | abi::kOneWay : 0)};
+  const bool restores = options.given == 0 && state_->graphs.graph(graph).is_removed(from, to);
+  if (module().graphs[graph].build != nullptr || restores)
+    return edit_graph(graph, abi::GraphEdit::AddEdge, from, to, options);
   return extend_graph(*state_, graph,
                       {.kind = one_way ? abi::GraphStep::Kind::Arc : abi::GraphStep::Kind::Edge,
                        .a = from,
@@ -218,10 +216,11 @@ abi::Problem World::add_edge(uint32_t graph, int32_t from, int32_t to, std::opti
                        .numbers = {cost.value_or(0)}});
 }
 
-abi::Problem World::remove_edge(uint32_t graph, int32_t a, int32_t b) {
-  return land_from_host(
-      *state_,
-      {.kind = Effect::Kind::EditGraph, .edit = abi::GraphEdit::RemoveEdge, .index = graph, .a = a, .b = b});
+abi::Problem World::edit_graph(uint32_t graph, abi::GraphEdit edit, int32_t a, int32_t b,
+                               GraphOptions options) {
+  Effect effect{.kind = Effect::Kind::EditGraph, .edit = edit, .index = graph, .a = a, .b = b};
+  effect.options = options;
+  return land_from_host(*state_, effect);
 }
 
 }  // namespace gai::runtime

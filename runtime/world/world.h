@@ -15,6 +15,7 @@
 #include "runtime/abi/module.h"
 #include "runtime/values/memory.h"
 #include "runtime/values/names.h"
+#include "runtime/world/effect.h"
 #include "runtime/world/reports.h"
 #include "runtime/world/settings.h"
 
@@ -101,9 +102,10 @@ class World {
   // Graphs. BadGraph and UnknownNode are as for a script's own graphs.
 
   abi::Problem add_node(uint32_t graph, int32_t node, const float* position);  // three floats, or null
-  // Without a cost, an edge costs its length.
+  // On an extern graph this declares the edge, unless it only restores one. On others it is an edit.
   abi::Problem add_edge(uint32_t graph, int32_t from, int32_t to, std::optional<float> cost, bool one_way);
-  abi::Problem remove_edge(uint32_t graph, int32_t a, int32_t b);  // both ways
+  abi::Problem edit_graph(uint32_t graph, abi::GraphEdit edit, int32_t a, int32_t b = 0,
+                          GraphOptions options = {});
 
  private:
   Owned<PersistentState> persistent_;

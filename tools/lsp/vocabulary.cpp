@@ -138,6 +138,12 @@ constexpr Term kGraphMethodTerms[] = {
     {"has_edge(a: int, b: int) -> bool", "Whether an edge leads from `a` to `b`."},
     {"position(n: int) -> point", "Where the node lies."},
     {"nearest(p: point) -> int", "The node closest to a place."},
+    {"is_open(n: int) -> bool", "Whether the graph has the node, and it is not blocked."},
+    {"node_at(p: point) -> int?", "On a grid, the tile under a point, blocked or not."},
+    {"sees(p: point, q: point) -> bool",
+     "On a grid, whether the line between two points meets no blocked tile."},
+    {"connected(a: int, b: int) -> bool", "Whether there is a route from `a` to `b`."},
+    {"in_reach(n: int, cost: float) -> [int]", "The nodes within that cost of `n`, the nearest first."},
     {"distance(a: int, b: int) -> float?", "What the cheapest route costs."},
     {"path(a: int, b: int) -> [int]", "The cheapest route with both its ends, or an empty list."},
     {"next_step(a: int, b: int) -> int",
@@ -147,15 +153,20 @@ constexpr Term kGraphMethodTerms[] = {
     {"contains(c) -> bool", "Whether the cell has a ref in this graph."},
     {"cells_at(n: int) -> [Cell]", "The cells on a node, oldest first."},
     {"around(n: int, T) -> [T]", "The cells of `T` on the neighbours of a node."},
-    {"add_edge(a: int, b: int)", "Joins two nodes both ways."},
+    {"add_edge(a: int, b: int, cost: float, one_way = false)",
+     "Joins two nodes. Without a cost or a direction, a removed edge comes back as it was declared."},
     {"remove_edge(a: int, b: int)", "Parts two nodes both ways."},
+    {"block(n: int)", "Makes a node as if absent."},
+    {"unblock(n: int)", "Opens a node, and gives back its edges."},
+    {"set_cost(n: int, factor: float)", "Multiplies the cost of each edge into a node. 1 is no factor."},
     {"add_ref(n: int)", "Moves this cell's ref to a node."},
     {"claim(n: int)", "Moves this cell's ref to a node, unless another cell is there first."},
     {"clear_ref()", "Takes this cell's ref off the graph."},
 };
 
 constexpr Term kGraphMakerTerms[] = {
-    {"grid(width: int, height: int, diagonal = false, wrap = false)", "Squares numbered row by row."},
+    {"grid(width: int, height: int, diagonal = false, wrap = false, cost: n => float?)",
+     "Squares numbered row by row. `cost` gives each its factor, or `none` to block it."},
     {"load_map(path: string, open = \".GS\")", "The open squares of a map in the Moving AI format."},
 };
 

@@ -3,6 +3,7 @@
 
 #include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/typing/fold.h"
 #include "compiler/check/wording.h"
 
 namespace gai::check {
@@ -15,6 +16,7 @@ enum class Shape : uint8_t {
   Node,
   MaybeNode,
   Nodes,
+  Cost,
   MaybeCost,
   Position,
   Cell,
@@ -35,10 +37,15 @@ const std::vector<GraphSignature>& graph_signatures() {
   using enum Shape;
   static const std::vector<GraphSignature> kSignatures{
       {GraphMethod::Nodes, {}, {}, Nodes},
+      {GraphMethod::IsOpen, {"n"}, {Node}, Bool},
       {GraphMethod::Neighbours, {"n"}, {Node}, Nodes},
       {GraphMethod::HasEdge, {"a", "b"}, {Node, Node}, Bool},
       {GraphMethod::Position, {"n"}, {Node}, Position},
       {GraphMethod::Nearest, {"p"}, {Position}, Node},
+      {GraphMethod::NodeAt, {"p"}, {Position}, MaybeNode},
+      {GraphMethod::Sees, {"p", "q"}, {Position, Position}, Bool},
+      {GraphMethod::Connected, {"a", "b"}, {Node, Node}, Bool},
+      {GraphMethod::InReach, {"n", "cost"}, {Node, Cost}, Nodes},
       {GraphMethod::Distance, {"a", "b"}, {Node, Node}, MaybeCost},
       {GraphMethod::Path, {"a", "b"}, {Node, Node}, Nodes},
       {GraphMethod::NextStep, {"a", "b"}, {Node, Node}, Node},
@@ -47,8 +54,14 @@ const std::vector<GraphSignature>& graph_signatures() {
       {GraphMethod::Contains, {"c"}, {Cell}, Bool},
       {GraphMethod::CellsAt, {"n"}, {Node}, Cells},
       {GraphMethod::Around, {"n", "T"}, {Node, CellType}, Cells},
-      {GraphMethod::AddEdge, {"a", "b"}, {Node, Node}, Nothing},
+      {GraphMethod::AddEdge,
+       {"a", "b", {"cost", true}, {"one_way", true}},
+       {Node, Node, Cost, Bool},
+       Nothing},
       {GraphMethod::RemoveEdge, {"a", "b"}, {Node, Node}, Nothing},
+      {GraphMethod::Block, {"n"}, {Node}, Nothing},
+      {GraphMethod::Unblock, {"n"}, {Node}, Nothing},
+      {GraphMethod::SetCost, {"n", "factor"}, {Node, Cost}, Nothing},
       {GraphMethod::AddRef, {"n"}, {Node}, Nothing},
       {GraphMethod::Claim, {"n"}, {Node}, Nothing},
       {GraphMethod::ClearRef, {}, {}, Nothing},
@@ -62,6 +75,7 @@ TypeRef type_of_shape(Context& cx, Shape shape, GraphId graph, Span use) {
     case Shape::Node: return cx.int_type;
     case Shape::MaybeNode: return cx.types.optional(cx.int_type);
     case Shape::Nodes: return cx.types.list(cx.int_type);
+    case Shape::Cost: return cx.float_type;
     case Shape::MaybeCost: return cx.types.optional(cx.float_type);
     case Shape::Position:
       return demand_type(cx, cx.program.graphs[graph].position, cx.graphs[graph].task, use);
@@ -82,6 +96,27 @@ ExprRef unknown_graph_method(Context& cx, GraphId graph, const CallSite& site) {
   return unknown_method(cx, cx.program.graphs[graph].name, site, known);
 }
 
+// A behaviour may be given any graph, and can tell that one has no tiles by `node_at`, which then gives
+// `none`.
+void require_tiles(Context& cx, GraphId id, const CallSite& site) {
+  const Graph* source = &cx.program.graphs[id];
+  const bool is_in_behaviour = cx.frame->owner && cx.program.classes[*cx.frame->owner].is_behaviour;
+  if (is_in_behaviour || source->position == nullptr || failed(source->position)) return;
+  while (source->base) source = &cx.program.graphs[*source->base];
+  const auto makes_tiles = [](const GraphStep& step) {
+    return step.kind == GraphStep::Kind::Grid || step.kind == GraphStep::Kind::Map;
+  };
+  if (std::ranges::any_of(source->steps, makes_tiles)) return;
+  cx.report(diag::NotAGrid, site.name_span, site.name, cx.program.graphs[id].name)
+      .label(source->span, "declared here");
+}
+
+// Stands for an option that was left out.
+ExprRef unused_operand(Context& cx, Shape shape, Span span) {
+  if (shape == Shape::Cost) return cx.make(Op::Literal, cx.float_type, span, {}, 0.0F);
+  return cx.make(Op::Literal, cx.bool_type, span, {}, false);
+}
+
 }  // namespace
 
 ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site) {
@@ -99,16 +134,25 @@ ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site) {
     call->operands.push_back(self_for(cx, site.name, site.name_span));
   }
   for (size_t i = 0; i < bound->size(); ++i) {
-    const ast::Expr& argument = *(*bound)[i];
+    const ast::Expr* argument = (*bound)[i];
     const Shape shape = signature->parameters[i];
-    if (shape == Shape::CellType) {
-      call->type = cx.types.list(check_type_argument(cx, argument, site.name));
+    if (argument == nullptr) {
+      call->operands.push_back(unused_operand(cx, shape, site.span));
+    } else if (shape == Shape::Cost && method != GraphMethod::InReach) {
+      call->operands.push_back(not_negative(cx, check_as(cx, *argument, cx.float_type), "a cost"));
+    } else if (shape == Shape::CellType) {
+      call->type = cx.types.list(check_type_argument(cx, *argument, site.name));
     } else if (shape == Shape::Cell) {
-      call->operands.push_back(check_cell(cx, argument, backticked(site.name)));
+      call->operands.push_back(check_cell(cx, *argument, backticked(site.name)));
     } else {
-      call->operands.push_back(check_as(cx, argument, type_of_shape(cx, shape, graph, site.span)));
+      call->operands.push_back(check_as(cx, *argument, type_of_shape(cx, shape, graph, site.span)));
     }
   }
+  for (size_t i = 0; i < bound->size(); ++i) {
+    if (signature->slots[i].is_optional)
+      call->operands.push_back(cx.make(Op::Literal, cx.bool_type, site.span, {}, (*bound)[i] != nullptr));
+  }
+  if (method == GraphMethod::Sees || method == GraphMethod::NodeAt) require_tiles(cx, graph, site);
   return call;
 }
 

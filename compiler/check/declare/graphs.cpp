@@ -131,7 +131,8 @@ class GraphChecker {
   }
 
   bool make_grid(const CallSite& site) {
-    const auto bound = bind_arguments(cx_, site, {"width", "height", {"diagonal", true}, {"wrap", true}});
+    const auto bound =
+        bind_arguments(cx_, site, {"width", "height", {"diagonal", true}, {"wrap", true}, {"cost", true}});
     if (!bound) return false;
     const ExprRef width = whole_number(*(*bound)[0], "a grid's width", 1, INT32_MAX);
     const ExprRef height = whole_number(*(*bound)[1], "a grid's height", 1, INT32_MAX);
@@ -141,10 +142,24 @@ class GraphChecker {
     };
     graph_.steps.push_back({Kind::Grid, site.span, {width, height, flag((*bound)[2]), flag((*bound)[3])}});
     if (failed(width) || failed(height)) return false;
+    if (const ast::Expr* cost = (*bound)[4]) add_costs(*cost, width, height);
     if (width->op != Op::Literal || height->op != Op::Literal) return true;
     if (int64_t{width->as<int32_t>()} * height->as<int32_t>() <= kMaxNodes) return true;
     cx_.report(diag::TooMany, site.span, kMaxNodes, "nodes in a graph");
     return false;
+  }
+
+  // The step's operand is `(0..width * height).map(cost)`.
+  void add_costs(const ast::Expr& written, ExprRef width, ExprRef height) {
+    const Span span = written.span;
+    const TypeRef factor = cx_.types.optional(cx_.float_type);
+    const ExprRef cost = check_lambda(cx_, written, "cost:", cx_.int_type, factor);
+    if (failed(cost)) return;
+    const ExprRef first = cx_.make(Op::Literal, cx_.int_type, span, {}, int32_t{0});
+    const ExprRef end = cx_.make(Op::Multiply, cx_.int_type, span, {width, height});
+    const ExprRef tiles = cx_.make(Op::Range, cx_.types.list(cx_.int_type), span, {first, end});
+    const ExprRef costs = cx_.make(Op::Builtin, cx_.types.list(factor), span, {tiles, cost}, Builtin::Map);
+    graph_.steps.push_back({Kind::Costs, span, {constant(costs)}});
   }
 
   bool load_map(const CallSite& site) {

@@ -9,6 +9,7 @@
 #include "gai/bindings.h"
 #include "gai/brains.h"
 #include "gai/cells.h"
+#include "gai/graphs.h"
 #include "gai/module.h"
 #include "gai/output.h"
 #include "gai/saves.h"

@@ -1,4 +1,6 @@
 // Grids, large graphs, refusals, edits and memory.
+#include <random>
+
 #include <gtest/gtest.h>
 
 #include "runtime/graph/builder.h"
@@ -23,7 +25,7 @@ struct Graphs : testing::Test {
   }
   static std::vector<EdgeEdit> edits_of(const Graph& graph) {
     std::vector<EdgeEdit> edits;
-    graph.for_each_edit([&](EdgeEdit edit) { edits.push_back(edit); });
+    graph.for_each_edge_edit([&](EdgeEdit edit) { edits.push_back(edit); });
     return edits;
   }
 
@@ -118,9 +120,8 @@ TEST_F(Graphs, ALargeGridInvertsInLinearMemory) {
   constexpr int32_t kSide = 512;
   constexpr int32_t kLast = kSide * kSide - 1;
   const Graph board = grid(kSide, kSide);
-  const size_t plain_bytes = memory.bytes_in_use();
   Graph inverted = inverse(board);
-  EXPECT_LT(memory.bytes_in_use(), 3 * plain_bytes);
+  EXPECT_LT(memory.bytes_in_use(), size_t{300} * kSide * kSide);
   EXPECT_EQ(inverted.neighbours(0, scratch).size(), board.nodes().size() - 4);
   EXPECT_EQ(inverted.distance(0, kLast, scratch), (kSide - 1) * kDiagonalCost);
   EXPECT_EQ(inverted.next_step(0, kLast, scratch), 2 * kSide + 2);
@@ -134,7 +135,8 @@ TEST_F(Graphs, ALargeGridInvertsInLinearMemory) {
 
 TEST_F(Graphs, EditsAreNetAndOrdered) {
   Graph graph = grid(3, 3, false);
-  for (const EdgeEdit edit : {EdgeEdit{8, 0, true}, {1, 0, false}, {4, 5, false}, {5, 4, true}}) {
+  for (const EdgeEdit edit :
+       {EdgeEdit::joined(8, 0), EdgeEdit::parted(1, 0), EdgeEdit::parted(4, 5), EdgeEdit::joined(5, 4)}) {
     ASSERT_EQ(graph.apply(edit), GraphError::None);
   }
   const uint64_t version = graph.version();
@@ -142,7 +144,7 @@ TEST_F(Graphs, EditsAreNetAndOrdered) {
   EXPECT_EQ(graph.remove_edge(2, 6), GraphError::None);
   EXPECT_EQ(graph.add_edge(1, 9), GraphError::UnknownNode);
   EXPECT_EQ(graph.version(), version);
-  EXPECT_EQ(edits_of(graph), (std::vector<EdgeEdit>{{0, 1, false}, {0, 8, true}}));
+  EXPECT_EQ(edits_of(graph), (std::vector<EdgeEdit>{EdgeEdit::parted(0, 1), EdgeEdit::joined(0, 8)}));
 }
 
 TEST_F(Graphs, SteadyEditsAndQueriesAllocateNothing) {
@@ -150,11 +152,12 @@ TEST_F(Graphs, SteadyEditsAndQueriesAllocateNothing) {
     Graph graph = grid(side, side);
     const auto swing_a_door = [&] {
       for (const bool joined : {false, true}) {
-        ASSERT_EQ(graph.apply({0, 1, joined}), GraphError::None);
+        ASSERT_EQ(joined ? graph.add_edge(0, 1) : graph.remove_edge(0, 1), GraphError::None);
         graph.refresh();
         EXPECT_EQ(graph.path(0, 1, scratch).size(), joined ? 2U : 3U);
       }
     };
+    swing_a_door();
     swing_a_door();
     const size_t warm = memory.allocations();
     swing_a_door();
@@ -166,10 +169,59 @@ TEST_F(Graphs, AnEditThatRunsOutOfMemoryChangesNothing) {
   Graph graph = grid(4, 4, false);
   for (const int32_t node : {15, 14, 13, 12, 11, 10}) {
     memory.starve([&] { EXPECT_EQ(graph.add_edge(0, node), GraphError::None); },
-                  [&] { EXPECT_EQ(graph.edit_count(), static_cast<size_t>(15 - node)); });
-    memory.starve([&] { graph.refresh(); }, [&] { EXPECT_FALSE(graph.has_edge(0, node)); });
+                  [&] { EXPECT_EQ(graph.edge_edit_count(), static_cast<size_t>(15 - node)); });
     EXPECT_TRUE(graph.has_edge(node, 0));
   }
+}
+
+TEST_F(Graphs, AFactorRoundsUpAndStaysInRange) {
+  EXPECT_EQ(scale_cost(kDiagonalCost, 3 * kUnitCost), 3 * kDiagonalCost);
+  EXPECT_EQ(scale_cost(1, 1), 1);
+  EXPECT_EQ(scale_cost(kDiagonalCost, 0), 0);
+  EXPECT_EQ(scale_cost(kMaxArcCost, kMaxArcCost), kMaxArcCost);
+}
+
+TEST_F(Graphs, StaleTablesComeBackOnceSearchesHavePaidForThem) {
+  Graph graph = grid(16, 16);
+  ASSERT_EQ(graph.set_blocked(17, true), GraphError::None);
+  graph.refresh();
+  const Nodes searched = nodes_in(graph.path(0, 255, scratch));
+  EXPECT_FALSE(graph.tables().are_current());
+  for (int i = 0; i < 5000; ++i) ASSERT_EQ(graph.next_step(0, 255, scratch), searched[1]);
+  EXPECT_TRUE(graph.tables().are_current());
+  EXPECT_EQ(nodes_in(graph.path(0, 255, scratch)), searched);
+  EXPECT_EQ(scratch.visits(), 0);
+}
+
+// Points on quarters of tiles often lie on borders and corners, where the arithmetic below is still exact.
+TEST_F(Graphs, SightAgreesWithTestingEachWall) {
+  std::mt19937 random(1);
+  Graph graph = grid(12, 9);
+  for (int i = 0; i < 10; ++i) ASSERT_EQ(graph.set_blocked(random() % 108, true), GraphError::None);
+  const auto any_point = [&] { return Position{(random() % 80) / 4.0F - 4, (random() % 64) / 4.0F - 4, 0}; };
+  const auto meets_wall = [&](Position p, Position q, double half) {
+    for (int32_t tile = 0; tile < 108; ++tile) {
+      const auto [x, y, z] = *graph.position(tile);
+      const double dx = q[0] - p[0];
+      const double dy = q[1] - p[1];
+      if (!graph.is_open(tile) && std::abs(x - p[0] - dx / 2) <= half + std::abs(dx) / 2 &&
+          std::abs(y - p[1] - dy / 2) <= half + std::abs(dy) / 2 &&
+          std::abs((x - p[0]) * dy - (y - p[1]) * dx) <= half * (std::abs(dx) + std::abs(dy)))
+        return true;
+    }
+    return false;
+  };
+  int64_t effort = 0;
+  for (int i = 0; i < 5000; ++i) {
+    const Position p = any_point();
+    const Position q = any_point();
+    const bool sees = graph.sees(p, q, effort);
+    ASSERT_EQ(graph.sees(q, p, effort), sees);
+    ASSERT_TRUE(sees ? !meets_wall(p, q, 0.499) : meets_wall(p, q, 0.5)) << i;
+  }
+  EXPECT_FALSE(graph.sees({NAN, 0, 0}, {}, effort));
+  EXPECT_TRUE(graph.sees({-1e30F, -5, 0}, {1e30F, -5, 0}, effort));
+  EXPECT_TRUE(graph.sees({1e30F, 1e30F, 0}, {-1e30F, 3e30F, 0}, effort));
 }
 
 }  // namespace

@@ -106,30 +106,6 @@ class RandomGraph : public testing::Test {
     }
   }
 
-  // Only the far rows are open, so that node numbers are too large for tables.
-  void add_map(GraphBuilder& builder) {
-    constexpr int32_t kWidth = 5;
-    std::vector<uint8_t> open(size_t{kWidth} * 65);
-    for (int32_t tile = kWidth * 60; tile < kWidth * 65; ++tile) {
-      if (below(5) == 0) continue;
-      const auto [y, x] = std::div(tile, kWidth);
-      open[tile] = 1;
-      model_.numbers.push_back(tile);
-      model_.positions.emplace_back(Position{static_cast<float>(x), static_cast<float>(y), 0});
-    }
-    ASSERT_EQ(builder.tile_map(kWidth, 65, open), GraphError::None);
-    for (const int32_t a : model_.numbers) {
-      auto& row = model_.arcs.emplace_back();
-      for (const int32_t b : model_.numbers) {
-        const int32_t dx = b % kWidth - a % kWidth;
-        const int32_t dy = b / kWidth - a / kWidth;
-        const bool joined = std::max(std::abs(dx), std::abs(dy)) == 1 && open[a + dx] + open[b - dx] == 2;
-        const RouteCost cost = dx != 0 && dy != 0 ? kDiagonalCost : kUnitCost;
-        row.push_back(joined ? cost : kNoRoute);
-      }
-    }
-  }
-
   void derive(GraphBuilder& builder) {
     const size_t a = below(model_.size());
     const size_t b = below(model_.size());
@@ -152,7 +128,9 @@ class RandomGraph : public testing::Test {
     const size_t a = below(model_.size());
     const size_t b = below(model_.size());
     const bool joined = below(2) == 0;
-    ASSERT_EQ(graph.apply({model_.numbers[a], model_.numbers[b], joined}), GraphError::None);
+    ASSERT_EQ(
+        graph.apply((joined ? EdgeEdit::joined : EdgeEdit::parted)(model_.numbers[a], model_.numbers[b])),
+        GraphError::None);
     for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
       const RouteCost cost =
           built.arcs[from][to] != kNoRoute ? built.arcs[from][to] : built.plain_cost(from, to);
@@ -194,6 +172,7 @@ class RandomGraph : public testing::Test {
 
   void compare(Graph& graph) {
     graph.refresh();
+    graph.list_nodes();
     ASSERT_EQ(listed(graph.nodes()), model_.numbers);
     const auto best = model_.shortest();
     for (size_t a = 0; a < model_.size() && !HasFailure(); ++a) compare_from(graph, best, a);
@@ -215,8 +194,8 @@ class RandomGraph : public testing::Test {
       compare(graph);
 
       std::vector<EdgeEdit> edits;
-      graph.for_each_edit([&](EdgeEdit edit) { edits.push_back(edit); });
-      graph.undo_edits();
+      graph.for_each_edge_edit([&](EdgeEdit edit) { edits.push_back(edit); });
+      graph.set_edits({});
       const Matrix edited = std::exchange(model_, built);
       compare(graph);
       for (const EdgeEdit edit : edits) ASSERT_EQ(graph.apply(edit), GraphError::None);
@@ -241,13 +220,6 @@ class RandomGraph : public testing::Test {
 TEST_F(RandomGraph, TablesAgreeWithAMatrix) { try_listed_graphs(3); }
 
 TEST_F(RandomGraph, SearchAgreesWithAMatrix) { try_listed_graphs(1000); }
-
-TEST_F(RandomGraph, MapsWithExtraEdgesAgreeWithAMatrix) {
-  try_graphs(40, [&](GraphBuilder& builder) {
-    add_map(builder);
-    add_arcs(builder, below(3));
-  });
-}
 
 }  // namespace
 }  // namespace gai::runtime

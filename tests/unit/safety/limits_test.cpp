@@ -150,7 +150,7 @@ TEST(Limits, OnWorkThatTheRuntimeDoesForAScript) {
   const auto expect_bounded = [](const std::string& script) {
     expect_between(&gai_limits::total_steps, 100'000, 10'000'000, kTooMuchWork, script);
   };
-  expect_bounded("graph g = grid(50, 50)" + repeated(20, ".without_node(@)"));
+  expect_bounded("graph g = grid(50, 50)" + repeated(20, ".invert()"));
   expect_bounded(repeated(8, "graph g@ = grid(10, 10)\n"));
   expect_bounded("graph g = grid(60, 60)\n" + cell_that("for i in 1..3600 { g.add_edge(0, i) }"));
   expect_bounded("const TEXT = \"" + std::string(1000, 'x') + "\"\n" +

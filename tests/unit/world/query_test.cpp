@@ -85,8 +85,7 @@ TEST_F(Queries, TheEarlierSpawnedWinsAClaimOnAnExternGraph) {
   spawn(kAnt);
   EXPECT_EQ(world->add_node(1, 3, nullptr), abi::Problem::None);
   update = [](const Turn& turn) {
-    return abi::fault_at(
-        0, turn.services().edit_graph(turn.context, 1, abi::GraphEdit::Claim, turn.self(), 3, 0, 0));
+    return abi::fault_at(0, turn.services().edit_ref(turn.context, 1, abi::GraphEdit::Claim, turn.self(), 3));
   };
   step();
   EXPECT_EQ(cells_at(1, 3), std::vector{world->named_cell(0)});

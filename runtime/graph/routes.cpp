@@ -1,0 +1,184 @@
+// The route queries of a Graph. Each picks among the tables, the Router and a plain search. Which answer a
+// query gets never depends on whether the tables are current.
+#include <algorithm>
+#include <new>
+
+#include "runtime/graph/graph.h"
+#include "runtime/graph/router.h"
+#include "runtime/graph/search.h"
+
+namespace gai::runtime {
+namespace {
+
+// What a cell pays for any route from a Router, in visits. It pays for the route's length as well.
+constexpr int64_t kVisitsPerRoute = 4;
+
+}  // namespace
+
+RouteCost Graph::distance(int32_t from, int32_t to, GraphScratch& scratch) const {
+  if (in_tables(from, to)) return tables_->cost[tables_->at(from, to)];
+  return find_route(from, to, RouteDetail::Cost, scratch);
+}
+
+int32_t Graph::next_step(int32_t from, int32_t to, GraphScratch& scratch) const {
+  if (in_tables(from, to)) return tables_->next[tables_->at(from, to)];
+  if (from == to || find_route(from, to, RouteDetail::FirstStep, scratch) == kNoRoute) return from;
+  return shape_.nodes.number(scratch.result_[1]);
+}
+
+std::span<const int32_t> Graph::path(int32_t from, int32_t to, GraphScratch& scratch) const {
+  auto& route = scratch.result_;
+  if (in_tables(from, to)) {
+    if (tables_->cost[tables_->at(from, to)] == kNoRoute) return {};
+    route.assign(1, from);
+    while (route.back() != to) route.push_back(tables_->next[tables_->at(route.back(), to)]);
+    return route;
+  }
+  if (find_route(from, to, RouteDetail::Nodes, scratch) == kNoRoute) return {};
+  return as_numbers(route);
+}
+
+bool Graph::connected(int32_t from, int32_t to, GraphScratch& scratch) const {
+  if (!router_ || router_->has_one_way_links()) return distance(from, to, scratch) != kNoRoute;
+  const int32_t start = open_index(from);
+  const int32_t goal = open_index(to);
+  return start != kNoNode && goal != kNoNode && router_->may_reach(start, goal);
+}
+
+int32_t Graph::closest(std::span<const int32_t> nodes, int32_t from, GraphScratch& scratch) const {
+  if (in_tables(from, from)) {
+    std::pair best(kNoRoute, kNoNode);
+    for (const int32_t node : nodes) {
+      if (node >= 0 && node < tables_->side)
+        best = std::min(best, {tables_->cost[tables_->at(from, node)], node});
+    }
+    return best.second;
+  }
+  const int32_t start = open_index(from);
+  if (start == kNoNode) return kNoNode;
+  auto& goals = scratch.reachable_;
+  goals.clear();
+  for (const int32_t node : nodes) {
+    const int32_t goal = open_index(node);
+    if (goal != kNoNode) goals.push_back(goal);
+  }
+  // A search that finds one goal stops there, so it only has to be known that there is one to find.
+  const auto is_cut_off = [&](int32_t goal) { return router_ && !router_->may_reach(start, goal); };
+  constexpr size_t kMostSeparateRoutes = 16;
+  int32_t best = kNoNode;
+  if (goals.size() <= kMostSeparateRoutes && uses_router()) {
+    best = closest_by_router(start, scratch);
+  } else if (!std::ranges::all_of(goals, is_cut_off)) {
+    if (goals.size() <= kMostSeparateRoutes) std::erase_if(goals, is_cut_off);
+    const int64_t visits = scratch.visits_;
+    best = RouteSearch(shape_, heuristic_, scratch).closest(goals, start);
+    settle_visits(scratch, visits);
+  }
+  return best == kNoNode ? kNoNode : shape_.nodes.number(best);
+}
+
+// The price is that of the route that wins, since how many others are tried depends on the heuristic.
+int32_t Graph::closest_by_router(int32_t from, GraphScratch& scratch) const {
+  const auto estimate = [&](int32_t goal) {
+    return std::pair(heuristic_.estimate(shape_, from, goal), goal);
+  };
+  std::ranges::sort(scratch.reachable_, {}, estimate);
+  std::pair best(kNoRoute, kNoNode);
+  int64_t price = 0;
+  for (const int32_t goal : scratch.reachable_) {
+    if (estimate(goal) >= best) break;
+    const int64_t visits = scratch.visits_;
+    const std::pair found(
+        find_route(shape_.nodes.number(from), shape_.nodes.number(goal), RouteDetail::Cost, scratch), goal);
+    const int64_t spent = std::exchange(scratch.visits_, visits) - visits;
+    if (found >= best) continue;
+    best = found;
+    price = spent;
+  }
+  scratch.visits_ += price;
+  return best.second;
+}
+
+std::span<const int32_t> Graph::in_reach(int32_t from, float limit, GraphScratch& scratch) const {
+  const int32_t start = open_index(from);
+  if (start == kNoNode) return {};
+  return as_numbers(RouteSearch(shape_, heuristic_, scratch).in_reach(start, limit));
+}
+
+// The Router has its own way to break ties, and needs every step to cost something.
+bool Graph::uses_router() const {
+  return router_ && open_count_ >= kMaxTableSide && !router_->has_free_links();
+}
+
+// Leaves as much of the route as `detail` asks for in the scratch's result, as indices.
+RouteCost Graph::find_route(int32_t from, int32_t to, RouteDetail detail, GraphScratch& scratch) const {
+  const int32_t start = open_index(from);
+  const int32_t goal = open_index(to);
+  if (start == kNoNode || goal == kNoNode) return kNoRoute;
+  if (uses_router()) {
+    const auto [cost, visits] =
+        router_->route(shape_, heuristic_, {start, goal, detail}, scratch.router_, scratch.result_);
+    scratch.uncached_visits_ += visits;
+    scratch.visits_ += kVisitsPerRoute;
+    if (cost != kNoRoute && shape_.lattice)
+      scratch.visits_ += std::min<int64_t>(cost / kUnitCost, kMaxTableSide);
+    return cost;
+  }
+  if (router_ && !router_->may_reach(start, goal)) return kNoRoute;
+  const int64_t visits = scratch.visits_;
+  RouteSearch search(shape_, heuristic_, scratch);
+  const RouteCost cost = search.distance(start, goal);
+  if (cost != kNoRoute && detail != RouteDetail::Cost) search.trace_route(start, goal);
+  settle_visits(scratch, visits);
+  return cost;
+}
+
+// A search that stands in for stale tables is as free to the cell as they are, and pays towards new ones.
+void Graph::settle_visits(GraphScratch& scratch, int64_t visits_before) const {
+  if (tables_->side == 0) return;
+  constexpr int64_t kStepsPerVisit = 8;
+  const int64_t visits = std::exchange(scratch.visits_, visits_before) - visits_before;
+  scratch.uncached_visits_ += visits;
+  tables_->note_missed(shape_, visits * kStepsPerVisit);
+}
+
+std::span<const int32_t> Graph::as_numbers(std::span<int32_t> indices) const {
+  if (shape_.nodes.numbers_are_indices()) return indices;
+  for (int32_t& node : indices) node = shape_.nodes.number(node);
+  return indices;
+}
+
+// `b` is kNoNode after an edit of the node `a`. Once mending has cost as much as a new Router would, or has
+// run out of memory, the Router is dropped.
+void Graph::mend_routes(int32_t a, int32_t b) noexcept {
+  ++version_;
+  tables_->mark_stale();
+  if (!router_) return;
+  try {
+    const int64_t effort = router_->mend(shape_, a, b);
+    effort_ += effort;
+    mending_effort_ += effort;
+    if (mending_effort_ > router_->price()) router_.reset();
+  } catch (const std::bad_alloc&) {
+    router_.reset();
+  }
+}
+
+void Graph::refresh() {
+  mending_effort_ = 0;
+  if (router_ || tables_->side != 0 || shape_.complement || shape_.nodes.size() == 0) return;
+  router_ = make_owned<Router>(*memory_, shape_, memory_);
+  effort_ += router_->price();
+  // Other graphs may never be asked for a route, or are rebuilt whenever the host adds a node.
+  if (!shape_.irregular.empty() && !shape_.lattice->wrap) prepare_routes();
+}
+
+void Graph::tune_routes() noexcept {
+  if (router_) router_->tune(shape_);
+}
+
+void Graph::prepare_routes() noexcept {
+  if (router_) router_->prepare(shape_);
+}
+
+}  // namespace gai::runtime
