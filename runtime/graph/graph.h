@@ -124,6 +124,7 @@ class Graph {
 
   // The arcs from `a` to `b` and back as they were built. Both nodes must exist.
   [[nodiscard]] PairCosts built_costs(int32_t a, int32_t b) const;
+  [[nodiscard]] Terrain built_terrain(int32_t index) const;
   // Whether an edge that the graph was built with has been removed.
   [[nodiscard]] bool is_removed(int32_t a, int32_t b) const;
   // A copy of the shape as it was built.
@@ -168,7 +169,6 @@ class Graph {
 
   [[nodiscard]] PairCosts costs_of(IndexPair pair) const;
   [[nodiscard]] PairCosts built_costs(IndexPair pair) const;
-  [[nodiscard]] Terrain built_terrain(int32_t index) const;
   [[nodiscard]] RouteCost built_or_default(IndexPair pair, RouteCost built) const;
   [[nodiscard]] PairCosts costs_after(IndexPair pair, const EdgeEdit& edit) const;
   [[nodiscard]] EdgeEdit describe_edit(IndexPair pair, PairCosts built) const;

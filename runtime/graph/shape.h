@@ -137,21 +137,25 @@ struct GraphShape {
   }
   [[nodiscard]] bool has_arc(int32_t from, int32_t to) const;
 
-  // Calls `visit(target)` in ascending order, for the arcs that can be used.
+  // Calls `visit(target)` in ascending order.
   template <typename Visit>
-  void for_each_neighbour(int32_t from, Visit visit) const {
-    const auto visit_if_passable = [&](int32_t target) {
-      if (is_passable(from, target)) visit(target);
-    };
+  void for_each_bare_target(int32_t from, Visit visit) const {
     TileSteps room;  // NOLINT(*-member-init): filled before it is read
     const Arcs listed = bare_arcs(from, room);
     int32_t unlisted = 0;
     for (size_t i = 0; i < listed.targets.size(); ++i) {
-      for (; complement && unlisted < listed.targets[i]; ++unlisted) visit_if_passable(unlisted);
+      for (; complement && unlisted < listed.targets[i]; ++unlisted) visit(unlisted);
       ++unlisted;
-      if (listed.costs[i] != kAbsentArc) visit_if_passable(listed.targets[i]);
+      if (listed.costs[i] != kAbsentArc) visit(listed.targets[i]);
     }
-    for (; complement && unlisted < nodes.size(); ++unlisted) visit_if_passable(unlisted);
+    for (; complement && unlisted < nodes.size(); ++unlisted) visit(unlisted);
+  }
+  // The same for the arcs that terrain lets be used.
+  template <typename Visit>
+  void for_each_neighbour(int32_t from, Visit visit) const {
+    for_each_bare_target(from, [&](int32_t target) {
+      if (is_passable(from, target)) visit(target);
+    });
   }
 
   NodeSet nodes;

@@ -18,6 +18,33 @@ Blob describe_edits(Recording& recording, const Graph& graph) {
   return recording.tuple(words);
 }
 
+// The bits of a node's factor, or of -1 if it is blocked.
+Word describe_terrain(Terrain terrain) {
+  return std::bit_cast<Word>(terrain.is_blocked ? -1.0F : cost_to_float(terrain.factor));
+}
+
+// Each edit is a node, and its terrain now.
+Blob describe_node_edits(Recording& recording, const Graph& graph) {
+  const GraphShape& shape = graph.shape();
+  Words words(&recording.memory());
+  graph.for_each_node_edit([&](const NodeEdit& edit) {
+    words.insert(words.end(), {static_cast<Word>(edit.node),
+                               describe_terrain(shape.terrain(shape.nodes.index_of(edit.node)))});
+  });
+  return recording.tuple(words);
+}
+
+// The terrain as it was built, run-length encoded: a terrain, then how many nodes in a row have it.
+Blob describe_built_terrain(Recording& recording, const Graph& graph) {
+  Words runs(&recording.memory());
+  for (int32_t index = 0; index < graph.shape().nodes.size(); ++index) {
+    const Word terrain = describe_terrain(graph.built_terrain(index));
+    if (runs.empty() || runs[runs.size() - 2] != terrain) runs.insert(runs.end(), {terrain, 0});
+    ++runs.back();
+  }
+  return recording.tuple(runs);
+}
+
 // The node numbers, run-length encoded: how many numbers are skipped, then how many are nodes.
 Blob describe_numbers(Recording& recording, std::span<const int32_t> numbers) {
   Words runs(&recording.memory());
@@ -38,13 +65,13 @@ Blob describe_positions(Recording& recording, const NodeSet& nodes) {
   return recording.tuple(words);
 }
 
-// For each node, how many arcs leave it, and the indices of their ends. Empty if there are too many.
+// For each node, how many bare arcs leave it, and the indices of their ends. Empty if there are too many.
 Blob describe_arcs(Recording& recording, const GraphShape& shape) {
   Words words(&recording.memory());
   for (int32_t from = 0; from < shape.nodes.size(); ++from) {
     const size_t count = words.size();
     words.push_back(0);
-    shape.for_each_neighbour(from, [&](int32_t to) { words.push_back(static_cast<Word>(to)); });
+    shape.for_each_bare_target(from, [&](int32_t to) { words.push_back(static_cast<Word>(to)); });
     words[count] = static_cast<Word>(words.size() - count - 1);
     if (words.size() - from > kMostArcs) return 0;
   }
@@ -52,12 +79,13 @@ Blob describe_arcs(Recording& recording, const GraphShape& shape) {
 }
 
 // A lattice's positions follow from its width. The arcs are those after `edits`.
-Blob describe_graph(Recording& recording, const GraphShape& shape, Blob edits) {
+Blob describe_graph(Recording& recording, const Graph& graph, Blob edits) {
+  const GraphShape& shape = graph.shape();
   const Lattice lattice = shape.lattice.value_or(Lattice{});
   return recording.tuple({static_cast<Word>(lattice.width), static_cast<Word>(lattice.height),
                           describe_numbers(recording, shape.nodes.numbers()),
                           shape.lattice ? 0 : describe_positions(recording, shape.nodes),
-                          describe_arcs(recording, shape), edits});
+                          describe_arcs(recording, shape), edits, describe_built_terrain(recording, graph)});
 }
 
 }  // namespace
@@ -73,8 +101,9 @@ void GraphCapture::capture(BlobEncoder& encoder) {
   version_ = graph.version();
 
   const Blob edits = describe_edits(recording, graph);
-  if (is_new) recording.set(subject_->tracks[0], describe_graph(recording, graph.shape(), edits));
+  if (is_new) recording.set(subject_->tracks[0], describe_graph(recording, graph, edits));
   recording.set(subject_->tracks[1], edits);
+  recording.set(subject_->tracks[2], describe_node_edits(recording, graph));
 }
 
 }  // namespace gai::runtime::trace

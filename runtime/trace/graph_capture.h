@@ -1,5 +1,5 @@
-// Records a graph as two tracks: its shape, which is captured whenever the graph is built, and its edits,
-// which are captured whenever they change.
+// Records a graph as three tracks: its shape, which is captured whenever the graph is built, and the edits of
+// its edges and of its nodes, which are captured whenever they change.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@ namespace gai::runtime::trace {
 
 class GraphCapture {
  public:
-  static constexpr size_t kTracks = 2;
+  static constexpr size_t kTracks = 3;
 
   GraphCapture(Subject& subject, uint32_t index) : subject_(&subject), index_(index) {}
 

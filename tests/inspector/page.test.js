@@ -165,6 +165,16 @@ describe("the inspector", () => {
     assert.ok(await findColour("#map", [111, 211, 160]));
   });
 
+  test("draws walls and costs, and their edits from when they land", async () => {
+    const [wall, mud] = [[86, 96, 116], [107, 71, 36]];
+    await open("dig.gai --steps 4", "iteration=1");
+    const before = await findColour("#map", wall);
+    assert.equal(await findColour("#map", mud), null);
+    await page.locator("#forward").click();
+    assert.ok((await findColour("#map", wall)).x > before.x + 20);
+    assert.ok(await findColour("#map", mud));
+  });
+
   test("plays to the end", async () => {
     await open(CAMP);
     await page.locator("#speed").selectOption("64");

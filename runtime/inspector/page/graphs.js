@@ -4,6 +4,9 @@ import { floatOf, remember } from "./recording.js";
 /** @import { Recording, Subject } from "./recording.js" */
 /** @typedef {[number, number, number]} Place */
 
+/** In place of a node's factor. */
+export const BLOCKED = -1;
+
 /** A graph as it was built. */
 export class GraphShape {
   /**
@@ -11,7 +14,8 @@ export class GraphShape {
    * @param {number} blob
    */
   constructor(recording, blob) {
-    const [width = 0, height = 0, runs = 0, positions = 0, arcs = 0, edits = 0] = recording.tuple(blob);
+    const [width = 0, height = 0, runs = 0, positions = 0, arcs = 0, edits = 0, terrain = 0] =
+      recording.tuple(blob);
     /** Of a grid or a map, and otherwise 0. */
     this.width = width;
     this.height = height;
@@ -21,6 +25,18 @@ export class GraphShape {
     for (const [skipped, count] of recording.rows(runs, 2)) {
       next += skipped;
       for (const end = next + count; next < end; ++next) this.nodes.push(next);
+    }
+
+    /**
+     * Of the nodes whose factor is not 1.
+     * @type {Map<number, number>}
+     */
+    this.factors = new Map();
+    let first = 0;
+    for (const [bits, count] of recording.rows(terrain, 2)) {
+      const factor = floatOf(bits);
+      for (let at = first; factor !== 1 && at < first + count; ++at) this.factors.set(this.nodes[at], factor);
+      first += count;
     }
 
     /** @type {Map<number, Place>} */
@@ -51,6 +67,37 @@ export class GraphShape {
   }
 }
 
+/** Which nodes are blocked in one frame, and what the others cost. */
+export class Terrain {
+  /**
+   * @param {GraphShape} shape
+   * @param {number[][]} edits
+   */
+  constructor(shape, edits) {
+    this.shape = shape;
+    /** The factors that differ from the shape's. */
+    this.edits = new Map(edits.map(([node, bits]) => [node, floatOf(bits)]));
+  }
+
+  /** @param {number} node */
+  factorOf(node) {
+    return this.edits.get(node) ?? this.shape.factors.get(node) ?? 1;
+  }
+
+  /**
+   * Whether an edge can be used. On a grid, a diagonal one needs the tiles beside it too.
+   * @param {number} a
+   * @param {number} b
+   */
+  isPassable(a, b) {
+    const { width } = this.shape;
+    const across = (b % width) - (a % width);
+    const isDiagonal = Math.abs(across) === 1 && Math.abs(b - across - a) === width;
+    const needed = isDiagonal ? [a, b, a + across, b - across] : [a, b];
+    return needed.every((node) => this.factorOf(node) !== BLOCKED);
+  }
+}
+
 export class Graph {
   /**
    * @param {Recording} recording
@@ -68,6 +115,11 @@ export class Graph {
   shapeAt(frame) {
     const blob = this.subject.track(0).at(frame);
     return remember(this.shapes, blob, () => new GraphShape(this.recording, blob));
+  }
+
+  /** @param {number} frame */
+  terrainAt(frame) {
+    return new Terrain(this.shapeAt(frame), this.recording.rows(this.subject.track(2).at(frame), 2));
   }
 
   /**

@@ -1,15 +1,16 @@
 // Draws what lies under the cells: a scale, and the graphs.
 import { Ink } from "./colours.js";
 import { formatNumber, roundStep } from "./format.js";
-import { pairKey } from "./graphs.js";
+import { BLOCKED, pairKey } from "./graphs.js";
 import { remember } from "./recording.js";
 
-/** @import { Graph, GraphShape } from "./graphs.js" */
+/** @import { Graph, GraphShape, Terrain } from "./graphs.js" */
 /** @import { Camera, Layout, Point } from "./layout.js" */
 /** @typedef {{ pen: CanvasRenderingContext2D, camera: Camera, layout: Layout, frame: number }} Scene */
 
 /** @type {Map<GraphShape, HTMLCanvasElement>} */
 const TILE_IMAGES = new Map();
+const WALL_COLOUR = "#566074";
 const EDGES_FROM_SCALE = 26; // pixels for a tile
 const MOST_NUMBERED_NODES = 150;
 
@@ -68,10 +69,21 @@ export function drawScale({ pen, camera }) {
 }
 
 /**
- * @param {Scene} scene
- * @param {GraphShape} shape
+ * Dear ground is browner the more it costs, and cheap ground is teal.
+ * @param {number} factor
  */
-function drawTiles({ pen, camera }, shape) {
+function terrainColour(factor) {
+  if (factor === BLOCKED) return WALL_COLOUR;
+  if (factor === 1) return Ink.tile;
+  const strength = Math.min(Math.abs(Math.log2(factor)) / 3, 1);
+  return `hsl(${factor > 1 ? 30 : 180} ${20 + 30 * strength}% ${18 + 10 * strength}%)`;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Terrain} terrain
+ */
+function drawTiles({ pen, camera }, { shape, edits }) {
   const image = remember(TILE_IMAGES, shape, () => {
     const canvas = Object.assign(document.createElement("canvas"), {
       width: shape.width,
@@ -79,7 +91,11 @@ function drawTiles({ pen, camera }, shape) {
     });
     const tiles = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     tiles.fillStyle = Ink.tile;
-    for (const node of shape.nodes) tiles.fillRect(node % shape.width, Math.floor(node / shape.width), 1, 1);
+    tiles.fillRect(0, 0, shape.width, shape.height);
+    for (const [node, factor] of shape.factors) {
+      tiles.fillStyle = terrainColour(factor);
+      tiles.fillRect(node % shape.width, Math.floor(node / shape.width), 1, 1);
+    }
     return canvas;
   });
   pen.imageSmoothingEnabled = camera.scale < 1;
@@ -89,6 +105,28 @@ function drawTiles({ pen, camera }, shape) {
     shape.width * camera.scale,
     shape.height * camera.scale,
   );
+  for (const [node, factor] of edits) {
+    const corner = camera.toScreen([(node % shape.width) - 0.5, Math.floor(node / shape.width) - 0.5]);
+    pen.fillStyle = terrainColour(factor);
+    pen.fillRect(...corner, camera.scale, camera.scale);
+  }
+}
+
+/**
+ * Crosses out a blocked node, or writes its factor beside it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Point} point
+ * @param {number} factor
+ */
+function markTerrain(pen, [x, y], factor) {
+  if (factor === BLOCKED) {
+    strokeWith(pen, { colour: Ink.dim, width: 1.5 }, () => {
+      addLine(pen, [x - 4, y - 4], [x + 4, y + 4]);
+      addLine(pen, [x - 4, y + 4], [x + 4, y - 4]);
+    });
+  } else if (factor !== 1) {
+    pen.fillText(`×${formatNumber(factor, 3)}`, x + 3, y - 6);
+  }
 }
 
 /**
@@ -113,10 +151,11 @@ export function drawGraph(scene, graph, colour) {
   const { pen, camera, layout, frame } = scene;
   const shape = graph.shapeAt(frame);
   const changes = graph.changesAt(frame);
+  const terrain = graph.terrainAt(frame);
   const pointOf = (/** @type {number} */ node) =>
     camera.toScreen(layout.flatten(shape.placeOf(node) ?? layout.nodePlace(graph.name, node, frame)));
   const isLattice = shape.width > 0;
-  if (isLattice) drawTiles(scene, shape);
+  if (isLattice) drawTiles(scene, terrain);
   const nodes =
     isLattice && camera.scale < EDGES_FROM_SCALE
       ? []
@@ -125,6 +164,7 @@ export function drawGraph(scene, graph, colour) {
   strokeWith(pen, { colour: isLattice ? "#323a49" : colour, width: isLattice ? 1 : 1.25 }, () => {
     for (const from of isLattice ? nodes : shape.nodes) {
       for (const to of shape.neighbours.get(from) ?? []) {
+        if (!terrain.isPassable(from, to)) continue;
         const isWrapped =
           isLattice &&
           Math.hypot(...pointOf(to).map((at, axis) => at - pointOf(from)[axis])) > 1.5 * camera.scale;
@@ -144,11 +184,12 @@ export function drawGraph(scene, graph, colour) {
   }
 
   pen.beginPath();
-  for (const node of nodes)
+  for (const node of nodes.filter((node) => terrain.factorOf(node) !== BLOCKED))
     addCircle(pen, pointOf(node), isLattice || nodes.length > MOST_NUMBERED_NODES ? 1.5 : 3.5);
   pen.fillStyle = colour;
   pen.fill();
   pen.fillStyle = Ink.dim;
+  for (const node of nodes) markTerrain(pen, pointOf(node), terrain.factorOf(node));
   for (const node of nodes.length <= MOST_NUMBERED_NODES ? nodes : []) {
     const [x, y] = pointOf(node);
     pen.fillText(String(node), x + 7, y + 12);
