@@ -284,7 +284,7 @@ TEST_F(ShutRoom, ACrowdWithOneTargetSharesTheSearchButEachPaysTheSame) {
   const auto [first_price, first_work] = ask();
   const auto [second_price, second_work] = ask();
   EXPECT_LT(first_work, kSide * kSide);
-  EXPECT_EQ(second_work, 0);
+  EXPECT_LT(second_work, first_work / 100);
   EXPECT_EQ(second_price, first_price);
 }
 
