@@ -3,12 +3,17 @@
 set(antlr_prefix "${PROJECT_SOURCE_DIR}/.cache/antlr") # scripts/setup fills it where the system's pair is unusable.
 find_program(ANTLR_TOOL NAMES antlr4 antlr NAMES_PER_DIR HINTS "${antlr_prefix}/bin")
 find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h HINTS "${antlr_prefix}/include" PATH_SUFFIXES antlr4-runtime)
-# The static library comes first, so that an ANTLR from a private prefix is not needed at run time.
-find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime NAMES_PER_DIR
-             HINTS "${antlr_prefix}/lib")
+get_filename_component(antlr_home "${ANTLR_TOOL}/../.." ABSOLUTE)
+# A distribution's static library is not position-independent, so no plug-in could link gai::jit with it. conda's
+# is, and spares the need for its prefix at run time.
+set(antlr_names antlr4-runtime antlr4-runtime-static)
+if(EXISTS "${antlr_home}/conda-meta")
+  list(PREPEND antlr_names libantlr4-runtime.a antlr4-runtime-static)
+endif()
+find_library(ANTLR_RUNTIME NAMES ${antlr_names} NAMES_PER_DIR HINTS "${antlr_prefix}/lib")
 
 function(gai_reject_antlr reason)
-  foreach(found ANTLR_TOOL ANTLR_INCLUDE_DIR ANTLR_LIBRARY)
+  foreach(found ANTLR_TOOL ANTLR_INCLUDE_DIR ANTLR_RUNTIME)
     unset(${found} CACHE) # The next attempt searches anew.
   endforeach()
   message(FATAL_ERROR "${reason} To get a matching tool and runtime from conda-forge, run\n"
@@ -16,12 +21,11 @@ function(gai_reject_antlr reason)
           "and configure with -DCMAKE_PREFIX_PATH=PREFIX.")
 endfunction()
 
-if(NOT ANTLR_TOOL OR NOT ANTLR_INCLUDE_DIR OR NOT ANTLR_LIBRARY)
+if(NOT ANTLR_TOOL OR NOT ANTLR_INCLUDE_DIR OR NOT ANTLR_RUNTIME)
   gai_reject_antlr("GAI needs ANTLR 4's tool and C++ runtime, which scripts/setup installs on Debian and Ubuntu.")
 endif()
 
 set(antlr_command "${ANTLR_TOOL}")
-get_filename_component(antlr_home "${ANTLR_TOOL}/../.." ABSOLUTE)
 if(EXISTS "${antlr_home}/conda-meta")
   # conda's ANTLR brings the Java that its tool needs.
   set(antlr_command "${CMAKE_COMMAND}" -E env "PATH=${antlr_home}/bin:$ENV{PATH}" "${ANTLR_TOOL}")
@@ -65,11 +69,11 @@ function(gai_add_grammar target)
   add_dependencies(${target} ${target}_sources)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Older tools write u8"" literals where the runtime takes char.
-  target_compile_options(${target} PRIVATE -O2 -w -fno-char8_t)
+  target_compile_options(${target} PRIVATE -O2 -w -fno-char8_t -fexceptions -frtti)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_include_directories(${target} SYSTEM PUBLIC
     "$<BUILD_INTERFACE:${GAI_GENERATED_DIR};${folder};${ANTLR_INCLUDE_DIR}>")
   target_link_libraries(${target} PUBLIC
-    "$<BUILD_INTERFACE:${ANTLR_LIBRARY}>" $<INSTALL_INTERFACE:gai::system_antlr> Threads::Threads)
+    "$<BUILD_INTERFACE:${ANTLR_RUNTIME}>" $<INSTALL_INTERFACE:gai::system_antlr> Threads::Threads)
   gai_make_linkable_from_c(${target})
 endfunction()

@@ -8,6 +8,12 @@ set(staging "${PROJECT_BINARY_DIR}/package")
 
 set_target_properties(gai_runtime PROPERTIES EXPORT_NAME runtime)
 install(TARGETS gai_runtime EXPORT gai-runtime INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+# A shared library brings all that it needs, so a game can use either without the compiler's own libraries.
+foreach(library gai_runtime_shared gai_jit_shared)
+  if(TARGET ${library})
+    install(TARGETS ${library} EXPORT gai-runtime INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  endif()
+endforeach()
 install(EXPORT gai-runtime NAMESPACE gai:: DESTINATION "${cmake_folder}")
 install(DIRECTORY runtime/include/gai TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)

@@ -59,11 +59,15 @@ function(gai_configure_target target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GAI_UNITY_BUILD})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 $<$<BOOL:${GAI_WARNINGS_AS_ERRORS}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /EHsc /bigobj /utf-8 $<$<BOOL:${GAI_WARNINGS_AS_ERRORS}>:/WX>)
     return()
   endif()
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off # A fused multiply-add would make results depend on the CPU.
+    # These come after a game's own flags, and undo those that would change results: a fused multiply-add alone
+    # makes them depend on the CPU. As one group, none is dropped as a repeat of the game's.
+    "SHELL:-fno-fast-math -ffp-contract=off"
+    $<$<COMPILE_LANGUAGE:CXX>:-fexceptions>
+    $<$<BOOL:${MINGW}>:-Wa,-mbig-obj> # Without optimisation, a unit has more sections than plain COFF holds.
     $<$<CONFIG:Release>:-O2> # -O3 only adds size and time to build.
     -Wall -Wextra
     -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.
@@ -87,6 +91,7 @@ function(gai_add_library target folder)
   list(REMOVE_ITEM sources ${arg_EXCLUDE})
   add_library(${target} STATIC ${sources} ${arg_SOURCES})
   gai_configure_target(${target})
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-frtti>) # ANTLR and CLI11 need it.
   gai_precompile_headers(${target} ${GAI_COMMON_HEADERS})
   gai_make_linkable_from_c(${target})
 endfunction()

@@ -70,7 +70,7 @@ endif()
 # A sanitized package would need the sanitizer's flags in every game that links it.
 if(TARGET gai AND GAI_INSTALL AND NOT GAI_SANITIZERS)
   gai_add_test_program(package_tests package/package_test.cpp)
-  add_dependencies(package_tests gai)
+  add_dependencies(package_tests gai gai_runtime_shared gai_jit_shared)
   add_test(NAME package COMMAND package_tests --gtest_brief=1)
 endif()
 

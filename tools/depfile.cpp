@@ -8,7 +8,7 @@ namespace {
 std::string escaped_for_make(const std::string& path) {
   std::string text;
   for (const char letter : path) {
-    if (letter == ' ' || letter == '#') text += '\\';
+    if (letter == ' ' || letter == '#' || letter == ':') text += '\\';
     if (letter == '$') text += '$';
     text += letter;
   }
@@ -31,7 +31,10 @@ gai_file Depfile::load(const char* path) {
 std::string Depfile::rule_for(const std::string& output) const {
   std::string rule = escaped_for_make(output) + ":";
   for (const std::string& path : paths_) rule += " \\\n  " + escaped_for_make(path);
-  return rule + "\n";
+  rule += "\n";
+  // With an empty rule for a file, Make builds again when that file is gone, where it would otherwise stop.
+  for (const std::string& path : paths_) rule += escaped_for_make(path) + ":\n";
+  return rule;
 }
 
 }  // namespace gai::tools

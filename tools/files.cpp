@@ -32,6 +32,16 @@ std::vector<std::string> scripts_in(const std::string& folder) {
   return scripts;
 }
 
+// Turns the runtime's Refusal into an exception that the command line reports.
+template <typename Call>
+auto with_plain_errors(const Call& call) {
+  try {
+    return call();
+  } catch (const api::Refusal& refusal) {
+    throw std::runtime_error(refusal.error.message);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> find_scripts(const std::vector<std::string>& paths) {
@@ -54,6 +64,11 @@ bool is_library(const std::string& path) {
 
 bool is_object(const std::string& path) { return extension_of(path) == ".o" || extension_of(path) == ".obj"; }
 
+std::string file_behind(const std::string& path) {
+  api::Path resolved{};
+  return with_plain_errors([&] { return api::file_behind(path.c_str(), resolved); });
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
   std::FILE* file = std::fopen(path.c_str(), "wb");
   const bool is_written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
@@ -63,11 +78,9 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {
-  try {
+  with_plain_errors([&] {
     api::write_atomically(path.c_str(), {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
-  } catch (const api::Refusal& refusal) {
-    throw std::runtime_error(refusal.error.message);
-  }
+  });
 }
 
 }  // namespace gai::tools

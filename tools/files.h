@@ -16,6 +16,9 @@ std::string extension_of(const std::string& path);
 bool is_library(const std::string& path);
 bool is_object(const std::string& path);
 
+// The end of the path's links, whether or not it exists.
+std::string file_behind(const std::string& path);
+
 void write_file(const std::string& path, std::string_view bytes);
 // The same, so that a crash or a full disk leaves either the old bytes or the new.
 void replace_file(const std::string& path, std::string_view bytes);

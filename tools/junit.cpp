@@ -5,22 +5,26 @@
 
 #include <fmt/core.h>
 
+#include "compiler/source/unicode.h"
+
 namespace gai::tools {
 namespace {
 
 std::string xml_text(std::string_view text) {
   std::string escaped;
-  for (const char byte : text) {
-    switch (byte) {
+  while (!text.empty()) {
+    const source::Character character = source::decode_utf8(text);
+    const char32_t code = character.code;
+    // XML has no way to write these.
+    const bool is_barred = (code < ' ' && code != '\n' && code != '\t') || code == 0xFFFE || code == 0xFFFF;
+    switch (code) {
       case '<': escaped += "&lt;"; break;
       case '>': escaped += "&gt;"; break;
       case '&': escaped += "&amp;"; break;
       case '"': escaped += "&quot;"; break;
-      case '\n':
-      case '\t': escaped += byte; break;
-      // XML has no way to write the other control characters.
-      default: escaped += static_cast<unsigned char>(byte) < ' ' ? '?' : byte;
+      default: escaped += character.valid && !is_barred ? text.substr(0, character.size) : "?";
     }
+    text.remove_prefix(character.size);
   }
   return escaped;
 }

@@ -61,21 +61,56 @@ void run_linker(const Words& linkers, Words arguments) {
       fmt::format("a library needs the linker `{}`: install lld, or build an object file", linkers[1]));
 }
 
-// The object says what it was made for, whichever way the target was spelt.
-struct ObjectFormat {
-  std::string_view extension;
-  bool is_arm = false;
+using link::System;
+
+// What one run of the linker works on.
+struct LinkJob {
+  const WorkFolder& work;
+  const link::Triple& target;
+  std::string symbol;
+  std::string name;  // of the library's file
+  std::string object = work / "module.o";
+  std::string output;
+
+  bool is_arm() const { return target.architecture == link::Architecture::Arm; }
 };
 
-ObjectFormat format_of(std::string_view object) {
-  if (object.starts_with("\177ELF")) return {".so"};
-  if (object.starts_with("\xCF\xFA\xED\xFE")) return {".dylib", object.substr(4).starts_with('\x0C')};
-  return {".dll", object.starts_with("\x64\xAA")};
+void link_elf(const LinkJob& job) {
+  const Words linkers = {"ld.lld-19", "ld.lld", "ld"};
+  // Without the header, an unwinder cannot find the library's unwind tables.
+  Words arguments = {"-shared", "--eh-frame-hdr", "-z", "noexecstack", "-o", job.output, job.object};
+  // The linker notes a dependency under the soname of a library that it is given. Any library of that name
+  // will do.
+  const auto depend_on = [&](const std::string& soname) {
+    run_linker(linkers, {"-shared", "-soname", soname, "-o", job.work / soname, job.object});
+    arguments.push_back(job.work / soname);
+  };
+  if (job.target.system == System::Android) {
+    // Android looks for a function only in the libraries that are named, and its pages may have 16 KB.
+    depend_on("libc.so");
+    depend_on("libm.so");
+    arguments.insert(arguments.end(),
+                     {"-soname", job.name, "-z", "max-page-size=16384", "-z", "common-page-size=16384"});
+  } else if (job.target.system == System::Linux) {
+    depend_on("libm.so.6");  // A game that has GAI in a plug-in may not have loaded it for all to see.
+  }
+  run_linker(linkers, arguments);
 }
 
-void link_windows(const WorkFolder& work, bool is_arm, const std::string& symbol, const std::string& output) {
+void link_apple(const LinkJob& job) {
+  const System system = job.target.system;
+  const char* ios = system == System::Ios ? "ios" : "ios-simulator";
+  const std::string& version = job.target.oldest_version;
+  run_linker({"ld64.lld-19", "ld64.lld", "ld"},
+             {"-dylib", "-arch", job.is_arm() ? "arm64" : "x86_64", "-platform_version",
+              system == System::MacOs ? "macos" : ios, version, version, "-undefined", "dynamic_lookup",
+              "-install_name", "@rpath/" + job.name, "-o", job.output, job.object});
+}
+
+void link_windows(const LinkJob& job) {
+  const WorkFolder& work = job.work;
   const Words linkers = {"lld-link-19", "lld-link"};
-  const std::string machine = is_arm ? "/machine:arm64" : "/machine:x64";
+  const std::string machine = job.is_arm() ? "/machine:arm64" : "/machine:x64";
   const auto import_from = [&](const std::string& dll, const char* functions) {
     write_file(work / (dll + ".def"), fmt::format("LIBRARY {}.dll\nEXPORTS {}\n", dll, functions));
     run_linker(linkers, {machine, "/def:" + (work / (dll + ".def")), "/out:" + (work / (dll + ".lib"))});
@@ -85,38 +120,42 @@ void link_windows(const WorkFolder& work, bool is_arm, const std::string& symbol
   const std::string memory = import_from("ntdll", "memcpy memmove memset memcmp __chkstk");
   const std::string maths =
       import_from("ucrtbase", "fmodf floorf floor ceilf ceil truncf trunc roundf round");
-  // `_fltused` only marks code that uses floats. Nothing reads it.
+  // `_fltused` only marks code that uses floats, and nothing reads it. `___chkstk_ms` is MinGW's name for the
+  // probe of a large stack frame.
   run_linker(linkers,
-             {machine, "/dll", "/noentry", "/nodefaultlib", "/noimplib", "/export:" + symbol + ",DATA",
-              "/alternatename:_fltused=" + symbol, "/out:" + output, work / "module.o", memory, maths});
+             {machine, "/dll", "/noentry", "/nodefaultlib", "/noimplib", "/Brepro",
+              "/export:" + job.symbol + ",DATA", "/alternatename:_fltused=" + job.symbol,
+              "/alternatename:___chkstk_ms=__chkstk", "/out:" + job.output, job.object, memory, maths});
 }
 
 }  // namespace
 
-void link_library(std::string_view object, const std::string& symbol, const std::string& library) {
-  const ObjectFormat format = format_of(object);
-  if (extension_of(library) != format.extension) {
-    throw UsageError(
-        fmt::format("a library for this target ends in `{}`; --target picks another", format.extension));
-  }
-  const WorkFolder work(library);
-  const std::string name = std::filesystem::path(library).filename().string();
-  const std::string output = work / name;
-  write_file(work / "module.o", object);
+void check_library_name(const std::string& library, const link::Triple& target) {
+  const char* extension = target.is_apple() ? ".dylib" : ".so";
+  if (target.system == System::Windows) extension = ".dll";
+  if (extension_of(library) == extension) return;
+  throw UsageError(fmt::format("a library for this target ends in `{}`; --target picks another", extension));
+}
 
-  if (format.extension == ".so") {
-    run_linker({"ld.lld-19", "ld.lld", "ld"},
-               {"-shared", "-z", "noexecstack", "-o", output, work / "module.o"});
-  } else if (format.extension == ".dylib") {
-    run_linker(
-        {"ld64.lld-19", "ld64.lld", "ld"},
-        {"-dylib", "-arch", format.is_arm ? "arm64" : "x86_64", "-platform_version", "macos", "11.0", "11.0",
-         "-undefined", "dynamic_lookup", "-install_name", "@rpath/" + name, "-o", output, work / "module.o"});
+void link_library(std::string_view object, const link::Triple& target, const std::string& symbol,
+                  const std::string& library) {
+  const std::string file = file_behind(library);
+  const WorkFolder work(file);
+  const std::string name = std::filesystem::path(library).filename().string();
+  // A DLL and a signed dylib hold the name that they were written under.
+  const LinkJob job{
+      .work = work, .target = target, .symbol = symbol, .name = name, .output = work / ("out/" + name)};
+  std::filesystem::create_directory(work / "out");
+  write_file(job.object, object);
+  if (target.system == System::Windows) {
+    link_windows(job);
+  } else if (target.is_apple()) {
+    link_apple(job);
   } else {
-    link_windows(work, format.is_arm, symbol, output);
+    link_elf(job);
   }
   std::error_code failure;
-  std::filesystem::rename(output, library, failure);
+  std::filesystem::rename(job.output, file, failure);
   if (failure) throw std::system_error(failure, "cannot write `" + library + "`");
 }
 

@@ -5,9 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/link/triple.h"
+
 namespace gai::tools {
 
+// Throws a UsageError unless `library` has the extension that the target's libraries have.
+void check_library_name(const std::string& library, const link::Triple& target);
+
 // Replaces `library` in one step, so that a running game never sees half a file. Throws if that fails.
-void link_library(std::string_view object, const std::string& symbol, const std::string& library);
+void link_library(std::string_view object, const link::Triple& target, const std::string& symbol,
+                  const std::string& library);
 
 }  // namespace gai::tools

@@ -97,6 +97,7 @@ struct BuildOptions {
   std::string cpu;
   std::string symbol = GAI_DEFAULT_SYMBOL;
   gai_tier tier = GAI_TIER_OPTIMISED;
+  bool watch = false;
 };
 
 struct FmtOptions {

@@ -23,8 +23,9 @@ bool is_for_want_of_a_host(const gai_fault& fault, const gai_schema& schema) {
 
 }  // namespace
 
-TrialStart::TrialStart(Program& program)
-    : module_(program.jit(GAI_TIER_UNOPTIMISED)), world_(module_, trial_def()) {
+TrialStart::TrialStart(gai_program* program)
+    : module_(detail::checked<gai_module*>(gai_program_jit, program, GAI_TIER_UNOPTIMISED)),
+      world_(module_, trial_def()) {
   const gai_status status = gai_world_start(world_.get());
   if (status != GAI_ERROR_FAULT) {
     world_.check(status);

@@ -8,7 +8,7 @@ namespace gai::tools {
 
 class TrialStart {
  public:
-  explicit TrialStart(Program& program);
+  explicit TrialStart(gai_program* program);
 
   const Module& module() const { return module_; }
   // The fault that stopped the start. Null if there was none, or if a host's externs might have prevented it.

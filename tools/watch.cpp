@@ -1,8 +1,6 @@
 #include "tools/watch.h"
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include <fmt/core.h>
 
@@ -11,14 +9,6 @@
 
 namespace gai::tools {
 namespace {
-
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing else
-std::atomic<bool> is_asked_to_end = false;  // The handler may run on any thread.
-
-void ask_to_end(int signal) {
-  is_asked_to_end = true;
-  std::signal(signal, SIG_DFL);
-}
 
 gai_watcher_def watcher_def(const RunOptions& options, std::span<const gai_snippet> snippets) {
   gai_watcher_def def = gai_default_watcher_def();
@@ -31,6 +21,8 @@ gai_watcher_def watcher_def(const RunOptions& options, std::span<const gai_snipp
   return def;
 }
 
+}  // namespace
+
 void report_update(const gai_update& update) {
   const bool has_errors = gai_program_diagnostics(update.program).error_count > 0;
   if (update.kind == GAI_UPDATE_ERROR && !has_errors) return report_error(update.message);
@@ -38,16 +30,8 @@ void report_update(const gai_update& update) {
   if (const char* report = gai_program_report(update.program, has_colour(Stream::Err))) write_err(report);
 }
 
-}  // namespace
-
 Watch::Watch(const RunOptions& options, std::span<const gai_snippet> snippets)
-    : options_(options), watcher_(watcher_def(options, snippets)) {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, ask_to_end);
-}
-
-Watch::~Watch() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
-}
+    : options_(options), watcher_(watcher_def(options, snippets)) {}
 
 gai_module* Watch::first_module() {
   const gai_update* update = watcher_.poll(UINT32_MAX);
@@ -67,8 +51,8 @@ bool Watch::await_iteration(World& world, FaultTally& tally) {
     const auto left = std::chrono::ceil<milliseconds>(*due_ - Clock::now());
     const auto wait = static_cast<uint32_t>(std::clamp(left, milliseconds{0}, kLongestWait).count());
     if (const gai_update* update = watcher_.poll(wait)) apply(*update, world, tally);
-  } while (!is_asked_to_end && Clock::now() < *due_);
-  return !is_asked_to_end;
+  } while (!stop_.is_made() && Clock::now() < *due_);
+  return !stop_.is_made();
 }
 
 void Watch::pause() {

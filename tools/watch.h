@@ -8,16 +8,13 @@
 #include "gai/jit.hpp"
 #include "tools/options.h"
 #include "tools/script.h"
+#include "tools/stop_request.h"
 
 namespace gai::tools {
 
 class Watch {
  public:
-  // While one lives, Ctrl-C only asks the run to end. A second one ends the process.
   Watch(const RunOptions& options, std::span<const gai_snippet> snippets);
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
-  ~Watch();
 
   // The script as it is now, or null after a report of its errors.
   gai_module* first_module();
@@ -36,10 +33,14 @@ class Watch {
 
   const RunOptions& options_;
   Watcher watcher_;
+  StopRequest stop_;
   std::optional<Clock::time_point> due_;
   bool is_refused_ = false;  // the latest edit
   bool is_paused_ = false;
 };
+
+// Writes to stderr the errors and warnings of a version that a watcher has found.
+void report_update(const gai_update& update);
 
 // Writes to stderr what the latest load or reload did to the world's state.
 void report_changes(const World& world);

@@ -33,13 +33,26 @@ void export_only(LLVMModuleRef module, const Target& target, const std::string& 
   for (LLVMValueRef f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) hide(f);
   for (LLVMValueRef g = LLVMGetFirstGlobal(module); g != nullptr; g = LLVMGetNextGlobal(g)) hide(g);
   LLVMSetLinkage(exported, LLVMExternalLinkage);
-  if (target.is_windows()) LLVMSetDLLStorageClass(exported, LLVMDLLExportStorageClass);
+  if (target.system() == System::Windows) LLVMSetDLLStorageClass(exported, LLVMDLLExportStorageClass);
 }
 
 void adapt(LLVMModuleRef module, const Target& target) {
   const Owned<LLVMTargetDataRef, LLVMDisposeTargetData> layout(LLVMCreateTargetDataLayout(target.machine()));
   LLVMSetTarget(module, target.triple().c_str());
   LLVMSetModuleDataLayout(module, layout.get());
+}
+
+// No exception passes through a script, but crash reporters and profilers walk its frames, from any
+// instruction.
+void add_unwind_tables(LLVMModuleRef module) {
+  constexpr std::string_view kName = "uwtable";
+  constexpr uint64_t kAsynchronous = 2;
+  LLVMAttributeRef attribute =
+      LLVMCreateEnumAttribute(LLVMGetModuleContext(module),
+                              LLVMGetEnumAttributeKindForName(kName.data(), kName.size()), kAsynchronous);
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) {
+    if (!LLVMIsDeclaration(f)) LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute);
+  }
 }
 
 // A short pipeline in place of LLVM's -O2. Generated code has only simple redundancies, and kernels are
@@ -57,6 +70,7 @@ constexpr const char* kOptimisingPasses =
 void prepare(LLVMModuleRef module, const Target& target, const std::string& exported) {
   adapt(module, target);
   export_only(module, target, exported);
+  add_unwind_tables(module);
   verify(module);
 }
 

@@ -7,6 +7,7 @@
 #include <llvm-c/TargetMachine.h>
 
 #include "compiler/link/owned.h"
+#include "compiler/link/triple.h"
 
 namespace gai::link {
 
@@ -24,8 +25,8 @@ class Target {
   static Target named(std::string_view triple, std::string_view cpu, Tier tier);
 
   Tier tier() const { return tier_; }
-  const std::string& triple() const { return triple_; }
-  bool is_windows() const;
+  const std::string& triple() const { return triple_.text; }
+  System system() const { return triple_.system; }
   unsigned pointer_size() const;  // in bytes
   bool has_feature(std::string_view name) const;
   // How many floats it pays to compute at once; 1 on the unoptimised tier.
@@ -33,9 +34,9 @@ class Target {
   LLVMTargetMachineRef machine() const { return machine_.get(); }
 
  private:
-  Target(std::string triple, const std::string& cpu, std::string features, Tier tier);
+  Target(Triple triple, const std::string& cpu, std::string features, Tier tier);
 
-  std::string triple_;
+  Triple triple_;
   std::string features_;
   Tier tier_;
   Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> machine_;

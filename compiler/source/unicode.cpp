@@ -24,6 +24,21 @@ void append_utf8(std::string& text, char32_t code) {
 
 // The C library's `wcwidth` would tie messages to the user's locale. Control characters are shown as one
 // sign.
+std::string well_formed_utf8(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const Character character = decode_utf8(text);
+    const auto byte = [&](std::size_t at) {
+      return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
+    };
+    const bool is_surrogate = byte(0) == 0xED && (byte(1) & 0xE0U) == 0xA0 && (byte(2) & 0xC0U) == 0x80;
+    result += character.valid ? text.substr(0, character.size) : "\uFFFD";
+    text.remove_prefix(is_surrogate ? 3 : character.size);
+  }
+  return result;
+}
+
 int display_width(char32_t code) {
   return code < 0xA0 ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));
 }

@@ -18,6 +18,10 @@ struct Character {
 Character decode_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t code);
 
+/// The text with U+FFFD for each byte that is not UTF-8, and for each surrogate that is encoded as if it
+/// were.
+std::string well_formed_utf8(std::string_view text);
+
 /// How many columns a terminal gives the character: 0, 1 or 2.
 int display_width(char32_t code);
 

@@ -8,7 +8,9 @@
 #include "gai/base.h"
 #include "runtime/world/float_mode.h"
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define GAI_PRINTF_LIKE(text, arguments) __attribute__((format(gnu_printf, text, arguments)))
+#elif defined(__GNUC__)
 #define GAI_PRINTF_LIKE(text, arguments) __attribute__((format(printf, text, arguments)))
 #else
 #define GAI_PRINTF_LIKE(text, arguments)

@@ -7,16 +7,17 @@
 #include <cstring>
 #include <tuple>
 
-#include "runtime/api/errors.h"
-
-#ifdef _WIN32
-#define NOMINMAX
-#define WIN32_LEAN_AND_MEAN
-#include <io.h>
-#include <windows.h>
-#else
 #include <fcntl.h>
 #include <sys/stat.h>
+
+#include "gai/module.h"
+#include "runtime/api/errors.h"
+#include "runtime/api/wide_paths.h"
+#include "runtime/values/hash.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
 #endif
 
@@ -25,18 +26,32 @@ namespace {
 
 #ifdef _WIN32
 
-std::array<wchar_t, 4096> widened(const char* text) {
-  std::array<wchar_t, 4096> wide{};
-  MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.data(), static_cast<int>(wide.size()) - 1);
-  return wide;
+std::FILE* open_to_read(const char* path) { return _wfopen(widened(path).data(), L"rb"); }
+
+// msvcrt's fopen does not know the mode "x".
+std::FILE* create_new(const char* path) {
+  const int descriptor = _wopen(
+      widened(path).data(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  if (descriptor < 0) return nullptr;
+  std::FILE* file = _fdopen(descriptor, "wb");
+  if (file == nullptr) _close(descriptor);
+  return file;
 }
 
-std::FILE* open_file(const char* path, const char* mode) {
-  return _wfopen(widened(path).data(), widened(mode).data());
-}
 void remove_file(const char* path) { _wremove(widened(path).data()); }
 bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
-const char* file_behind(const char* path, Path& /*resolved*/) { return path; }
+void expect_replaceable(const char* /*path*/) {}
+bool read_link(const char* /*path*/, Path& /*target*/) { return false; }
+
+// This opens no handle, which would keep another process from replacing the file.
+bool add_version(runtime::Hasher& hasher, const char* path) {
+  WIN32_FILE_ATTRIBUTE_DATA status{};
+  if (GetFileAttributesExW(widened(path).data(), GetFileExInfoStandard, &status) == 0) return false;
+  hasher.add(status.ftLastWriteTime.dwHighDateTime);
+  hasher.add(status.ftLastWriteTime.dwLowDateTime);
+  hasher.add(status.nFileSizeLow);
+  return true;
+}
 
 bool rename_durably(const char* from, const char* to) {
   errno = EACCES;
@@ -46,18 +61,37 @@ bool rename_durably(const char* from, const char* to) {
 
 #else
 
-std::FILE* open_file(const char* path, const char* mode) { return std::fopen(path, mode); }
+std::FILE* open_to_read(const char* path) { return std::fopen(path, "rb"); }
+std::FILE* create_new(const char* path) { return std::fopen(path, "wbx"); }
 void remove_file(const char* path) { unlink(path); }
 bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
 
-// A rename would replace a link rather than its target, and a device with a plain file.
-const char* file_behind(const char* path, Path& resolved) {
+// A rename would replace a device with a plain file.
+void expect_replaceable(const char* path) {
   struct stat status{};
-  if (stat(path, &status) != 0) return path;
+  if (stat(path, &status) != 0) return;
   if (!S_ISREG(status.st_mode)) refuse(GAI_ERROR_FILE, "cannot write `%s`: it is not a plain file", path);
   if (access(path, W_OK) != 0) refuse(GAI_ERROR_FILE, "cannot write `%s`: it is read-only", path);
-  const bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-  return is_link && realpath(path, resolved.data()) != nullptr ? resolved.data() : path;
+}
+
+bool read_link(const char* path, Path& target) {
+  target = {};
+  return readlink(path, target.data(), target.size() - 1) > 0;
+}
+
+bool add_version(runtime::Hasher& hasher, const char* path) {
+  struct stat status{};
+  if (stat(path, &status) != 0) return false;
+#ifdef __APPLE__
+  const timespec written = status.st_mtimespec;
+#else
+  const timespec written = status.st_mtim;
+#endif
+  hasher.add(written.tv_sec);
+  hasher.add(written.tv_nsec);
+  hasher.add(status.st_size);
+  hasher.add(status.st_ino);
+  return true;
 }
 
 bool rename_durably(const char* from, const char* to) {
@@ -88,7 +122,7 @@ bool rename_durably(const char* from, const char* to) {
 
 }  // namespace
 
-InputFile::InputFile(const char* path) : path_(path), file_(open_file(path, "rb")) {
+InputFile::InputFile(const char* path) : path_(path), file_(open_to_read(path)) {
   if (file_ == nullptr) refuse_read(path);
 }
 
@@ -114,7 +148,7 @@ TemporaryFile::TemporaryFile(const char* stem) : stem_(stem) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     errno = ENAMETOOLONG;
     if (std::snprintf(path_.data(), path_.size(), "%s.%llx.tmp", stem, number++) >= std::ssize(path_)) break;
-    file_.reset(open_file(path_.data(), "wbx"));
+    file_.reset(create_new(path_.data()));
     if (file_ != nullptr) return;
     if (errno != EEXIST) break;
   }
@@ -146,6 +180,26 @@ void TemporaryFile::replace_stem() {
   path_[0] = '\0';
 }
 
+const char* file_behind(const char* path, Path& resolved) {
+  constexpr int kMostLinks = 40;
+  expect_replaceable(path);
+  const char* file = path;
+  Path target{};
+  for (int links = 0; read_link(file, target); ++links) {
+    if (links == kMostLinks) refuse(GAI_ERROR_FILE, "cannot write `%s`: its links form a circle", path);
+    // A relative target starts from the link's folder.
+    const char* slash = std::strrchr(file, '/');
+    const size_t kept = target[0] == '/' || slash == nullptr ? 0 : slash - file + 1;
+    const size_t added = std::strlen(target.data()) + 1;
+    if (kept + added > resolved.size())
+      refuse(GAI_ERROR_FILE, "cannot write `%s`: the path is too long", path);
+    std::memmove(resolved.data(), file, kept);
+    std::memcpy(resolved.data() + kept, target.data(), added);
+    file = resolved.data();
+  }
+  return file;
+}
+
 void write_atomically(const char* path, std::span<const uint8_t> bytes) {
   Path resolved{};
   TemporaryFile file(file_behind(path, resolved));
@@ -154,3 +208,8 @@ void write_atomically(const char* path, std::span<const uint8_t> bytes) {
 }
 
 }  // namespace gai::api
+
+uint64_t gai_file_stamp(const char* path) {
+  gai::runtime::Hasher hasher;
+  return path != nullptr && gai::api::add_version(hasher, path) ? hasher.digest() | 1U : 0;
+}

@@ -58,6 +58,10 @@ class TemporaryFile {
   OpenFile file_;
 };
 
+// The file that a write to `path` replaces: `path` itself, or the end of its links, whether or not that
+// exists. The result may point into `resolved`. Refuses what is read-only or is no plain file.
+const char* file_behind(const char* path, Path& resolved);
+
 // After a crash at any moment the file is the old one or the new one, and whole. It keeps its permissions,
 // and a link to it stays a link.
 void write_atomically(const char* path, std::span<const uint8_t> bytes);

@@ -7,12 +7,9 @@
 #include <cstring>
 
 #include "runtime/api/errors.h"
+#include "runtime/api/wide_paths.h"
 
-#ifdef _WIN32
-#define NOMINMAX
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-#else
+#ifndef _WIN32
 #include <dlfcn.h>
 #include <unistd.h>
 #endif
@@ -20,20 +17,40 @@
 namespace gai::api {
 namespace {
 
+#ifdef _WIN32
+
+// The environment's TEMP is in the user's code page, which may not be able to spell it.
+void name_temporary_stem(Path& stem) {
+  WidePath wide{};
+  Path folder{};
+  GetTempPathW(kLongestWidePath, wide.data());
+  WideCharToMultiByte(CP_UTF8, 0, wide.data(), -1, folder.data(), kLongestWidePath / 2, nullptr, nullptr);
+  std::snprintf(stem.data(), stem.size(), "%.*sgai-module", kLongestWidePath / 2, folder.data());
+}
+
+// Given a relative path, Windows would search its own folders before the current one.
+WidePath full_path(const char* path) {
+  WidePath full{};
+  GetFullPathNameW(widened(path).data(), kLongestWidePath, full.data(), nullptr);
+  return full;
+}
+
+#else
+
 constexpr int kLongestLibraryPath = 4096;
 
-const char* temporary_folder() {
-  for (const char* name : {"TMPDIR", "TEMP"}) {
-    if (const char* folder = std::getenv(name)) return folder;  // NOLINT(concurrency-mt-unsafe)
-  }
-  return "/tmp";
+void name_temporary_stem(Path& stem) {
+  const char* folder = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe)
+  std::snprintf(stem.data(), stem.size(), "%s/gai-module", folder != nullptr ? folder : "/tmp");
 }
+
+#endif
 
 }  // namespace
 
 const char* Library::copy(const char* path) {
   InputFile original(path);
-  std::snprintf(stem_.data(), stem_.size(), "%s/gai-module", temporary_folder());
+  name_temporary_stem(stem_);
   copy_.emplace(stem_.data());
   std::array<uint8_t, 1 << 14> piece{};
   while (const size_t count = original.read(piece)) copy_->write(std::span(piece).first(count));
@@ -45,14 +62,19 @@ const char* Library::copy(const char* path) {
 
 Library::Library(const char* path, bool wants_copy) {
   if (path == nullptr) return;
-  std::array<wchar_t, kLongestLibraryPath> wide{};
-  const auto widen = [&](const char* text) {
-    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.data(), kLongestLibraryPath - 1);
-  };
-  widen(path);
-  if (wants_copy || GetModuleHandleW(wide.data()) != nullptr) widen(copy(path));
-  handle_ = LoadLibraryW(wide.data());
-  if (handle_ == nullptr) refuse(GAI_ERROR_FILE, "cannot load `%s`: system error %lu", path, GetLastError());
+  WidePath file = full_path(path);
+  if (wants_copy || GetModuleHandleW(file.data()) != nullptr) file = full_path(copy(path));
+  // Otherwise a damaged file opens a dialog.
+  DWORD mode = 0;
+  SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
+  handle_ = LoadLibraryW(file.data());
+  const DWORD failure = GetLastError();
+  SetThreadErrorMode(mode, nullptr);
+  if (handle_ != nullptr) return;
+  const InputFile readable(path);  // names the cause if the file is missing
+  if (failure == ERROR_BAD_EXE_FORMAT)
+    refuse(GAI_ERROR_FILE, "cannot load `%s`: it is no DLL for this kind of CPU", path);
+  refuse(GAI_ERROR_FILE, "cannot load `%s`: system error %lu", path, failure);
 }
 
 Library::~Library() {

@@ -17,7 +17,11 @@ inline constexpr int kDeepestNest = 256;
 // The depth at which a walk gives up if its value was not weighed first. It has a margin, because a write
 // under new map keys can store a value that is a little deeper than the limit.
 inline constexpr int kDeepestWalk = kDeepestNest + 64;
-struct NestedTooDeep : std::bad_alloc {};  // thrown at that depth
+// Thrown at that depth. A handler knows it by its text, as a game may compile the runtime without RTTI.
+struct NestedTooDeep : std::bad_alloc {
+  static constexpr const char* kText = "a value is nested too deeply";
+  const char* what() const noexcept override { return kText; }
+};
 inline constexpr int64_t kHeaviestValue = 64'000'000;
 
 // Counts the elements of all the lists in `value`, a shared list each time that it is reached, plus a few for

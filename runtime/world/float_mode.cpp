@@ -4,6 +4,11 @@
 #include <xmmintrin.h>
 #endif
 
+// GAI's own CMake files undo these flags. Another build system has to do the same.
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Fast math would change what scripts compute: compile GAI with -fno-fast-math -ffp-contract=off."
+#endif
+
 namespace gai::runtime {
 namespace {
 

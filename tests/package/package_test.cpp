@@ -62,7 +62,7 @@ class Package : public testing::Test {
 TEST_F(Package, AGameBuildsWithFindPackage) {
   install();
   shell("cmake -S game -B out -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/prefix\"; cmake --build out");
-  for (const char* game : {"out/shipped", "out/loading", "out/compiling"})
+  for (const char* game : {"out/shipped", "out/loading", "out/compiling", "out/sharing", "out/sharing_jit"})
     EXPECT_EQ(shell(game), kPlayed) << game;
   EXPECT_THAT(folder.read("out/shipped"), Not(HasSubstr(folder.path("game/scripts"))));
   expect_rebuilds_after_edits();
@@ -95,6 +95,30 @@ TEST_F(Package, AGameBuildsWithPkgConfig) {
   )sh");
   EXPECT_EQ(shell("./shipped"), kPlayed);
   EXPECT_EQ(shell("./jit"), kPlayed);
+}
+
+TEST_F(Package, APlugInCompilesScriptsAndTracesThroughThem) {
+  install();
+  folder.write("look.gai", "extern fn look() -> int\nsetup { print(look() + 1) }\n");
+  folder.write("host.c",
+               "int trace_script(const char*);\nint main(int n, char** v) { return trace_script(v[1]); }");
+  shell(R"sh(
+    export PKG_CONFIG_PATH="$(dirname "$(find "$PWD/prefix" -name gai.pc)"):$PKG_CONFIG_PATH"
+    cc -shared -fPIC -Wl,-Bsymbolic game/tracer.c $(pkg-config --cflags --libs gai-jit) -o plug_in.so
+    cc host.c ./plug_in.so -o host
+    "$GAI" build look.gai -o look.so
+  )sh");
+  EXPECT_EQ(shell("./host look.gai; ./host look.so"), "whole trace\nwhole trace\n");
+}
+
+TEST_F(Package, TheSharedLibrariesExportTheApiAndNothingElse) {
+  const auto names = [&](const std::string& command) {
+    return shell("cd \"$BUILD/lib\"; " + command + " | awk '{ print $3 }' | sort");
+  };
+  const std::string api = " | grep ' T gai_'";
+  EXPECT_EQ(names("nm -D --defined-only libgai_runtime_shared.so"), names("nm libgai_runtime.a" + api));
+  EXPECT_EQ(names("nm -D --defined-only libgai_jit_shared.so"),
+            names("nm libgai_runtime.a libgai_jit.a" + api));
 }
 
 TEST_F(Package, TheRuntimeStandsAloneAndIsSmall) {

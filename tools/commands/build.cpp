@@ -1,6 +1,8 @@
 // `gai build`: compiles a script ahead of time, for a game that ships only the runtime.
 #include <filesystem>
+#include <system_error>
 
+#include "compiler/link/error.h"
 #include "tools/commands/commands.h"
 #include "tools/depfile.h"
 #include "tools/files.h"
@@ -10,27 +12,30 @@
 #include "tools/script.h"
 #include "tools/terminal.h"
 #include "tools/trial.h"
+#include "tools/watch.h"
 
 namespace gai::tools {
 namespace {
 
 namespace fs = std::filesystem;
 
-Program read_noting_files(const std::string& path, Depfile& depfile) {
-  gai_program_def def = gai_default_program_def();
-  def.path = path.c_str();
-  def.loader = depfile.loader();
-  return Program(def);
+link::Triple checked_target(const BuildOptions& options) {
+  try {
+    return link::Triple::parse(options.target);
+  } catch (const link::Error& error) {
+    throw UsageError(error.what());
+  }
 }
 
-std::string_view object_of(Program& program, const BuildOptions& options) {
+std::string_view object_of(gai_program* program, const BuildOptions& options) {
   gai_emit_def def = gai_default_emit_def();
   def.tier = options.tier;
   def.target = options.target.c_str();
   def.cpu = options.cpu.c_str();
   def.symbol = options.symbol.c_str();
   try {
-    return program.emit(def);
+    const auto bytes = detail::checked<gai_bytes>(gai_program_emit, program, &def);
+    return {bytes.data, bytes.size};
   } catch (const Error& error) {
     if (error.status() == GAI_ERROR_ARGUMENT) throw UsageError(error.what());
     throw;
@@ -49,6 +54,73 @@ void write_header(const Module& module, const BuildOptions& options) {
   write_file(header_path(options), c_header(module, prefix, options.symbol));
 }
 
+// For a program without errors. False after a report of a fault at its start.
+bool write_outputs(gai_program* program, const BuildOptions& options) {
+  const TrialStart trial(program);
+  if (trial.fault() != nullptr) {
+    write_err(render_fault(*trial.fault(), program, has_colour(Stream::Err)));
+    return false;
+  }
+  const std::string_view object = object_of(program, options);
+  if (is_library(options.output)) {
+    link_library(object, checked_target(options), options.symbol, options.output);
+  } else {
+    write_file(options.output, object);
+  }
+  if (options.header) write_header(trial.module(), options);
+  return true;
+}
+
+Exit build_once(const BuildOptions& options) {
+  Depfile depfile(options.folder);
+  gai_program_def def = gai_default_program_def();
+  def.path = options.file.c_str();
+  def.loader = depfile.loader();
+  Program program(def);
+  if (!report_diagnostics(program) || !write_outputs(program.get(), options)) return Exit::Failed;
+  if (!options.depfile.empty()) write_file(options.depfile, depfile.rule_for(options.output));
+  return Exit::Fine;
+}
+
+// Builds one version of a watched script. Gives why its files could not be written, or nothing.
+std::string build_version(const gai_update& version, const BuildOptions& options) {
+  try {
+    const bool is_built = version.kind == GAI_UPDATE_EDIT && write_outputs(version.program, options);
+    write_err(is_built ? "built " + options.output + "\n" : options.output + " stays as it is\n");
+  } catch (const std::system_error& error) {
+    return error.what();
+  } catch (const Error& error) {
+    report_error(error.what());
+  }
+  return "";
+}
+
+Exit build_each_edit(const BuildOptions& options) {
+  constexpr uint32_t kPollMs = 200;  // before Ctrl-C is noticed, or a failed write is tried again
+  gai_watcher_def def = gai_default_watcher_def();
+  def.program.path = options.file.c_str();
+  if (!options.folder.empty()) def.program.folder = options.folder.c_str();
+  def.optimise = false;
+  Watcher watcher(def);
+  const StopRequest stop;
+  const gai_update* version = watcher.poll(UINT32_MAX);
+  report_update(*version);
+  if (version->program == nullptr) return Exit::Failed;  // There is no such script.
+
+  // A write is repeated, as Windows refuses to replace a file while a game or a virus scanner reads it.
+  for (std::string reported; !stop.is_made();) {
+    const std::string failure = version != nullptr ? build_version(*version, options) : "";
+    if (!failure.empty() && failure != reported) report_error(failure + "; trying again");
+    reported = failure;
+    if (failure.empty()) version = nullptr;
+    if (const gai_update* edit = watcher.poll(kPollMs)) {
+      report_update(*edit);
+      version = edit;
+    }
+  }
+  return Exit::Fine;
+}
+
 }  // namespace
 
 Exit build_command(const BuildOptions& options) {
@@ -56,27 +128,12 @@ Exit build_command(const BuildOptions& options) {
     throw UsageError(
         "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
   }
+  const link::Triple target = checked_target(options);
+  if (is_library(options.output)) check_library_name(options.output, target);
   check_outputs(
       {{"--output", options.output}, {"--header", header_path(options)}, {"--depfile", options.depfile}},
       {{"FILE", options.file}});
-  Depfile depfile(options.folder);
-  Program program = read_noting_files(options.file, depfile);
-  if (!report_diagnostics(program)) return Exit::Failed;
-  const TrialStart trial(program);
-  if (trial.fault() != nullptr) {
-    write_err(render_fault(*trial.fault(), &program, has_colour(Stream::Err)));
-    return Exit::Failed;
-  }
-
-  const std::string_view object = object_of(program, options);
-  if (is_library(options.output)) {
-    link_library(object, options.symbol, options.output);
-  } else {
-    write_file(options.output, object);
-  }
-  if (options.header) write_header(trial.module(), options);
-  if (!options.depfile.empty()) write_file(options.depfile, depfile.rule_for(options.output));
-  return Exit::Fine;
+  return options.watch ? build_each_edit(options) : build_once(options);
 }
 
 }  // namespace gai::tools

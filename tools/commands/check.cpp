@@ -57,7 +57,7 @@ class Check {
   }
 
   bool loads(Program& program) {
-    const TrialStart trial(program);
+    const TrialStart trial(program.get());
     const gai_fault* fault = trial.fault();
     if (fault == nullptr) return true;
     if (options_.json) {

@@ -262,6 +262,8 @@ Action describe_build(CLI::App& command) {
       ->type_name("NAME");
   command.add_option("--symbol", options->symbol, "The exported name, and the header's prefix")
       ->type_name("NAME");
+  command.add_flag("--watch", options->watch, "Build again after each edit, until Ctrl-C")
+      ->excludes("--depfile");
   add_tier(command, options->tier);
   add_confinement(command, options->folder);
   return [options] { return build_command(*options); };
@@ -287,6 +289,9 @@ Action describe_graph(CLI::App& command) {
 
 Action describe_lsp(CLI::App& command) {
   command.add_flag("--stdio")->description("Changes nothing; some editors pass it");
+  command.add_option("--clientProcessId")
+      ->description("The same: the server ends when its input does")
+      ->type_name("PID");
   return lsp_command;
 }
 

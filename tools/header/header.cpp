@@ -23,6 +23,16 @@ struct Access {
 constexpr Access kOfCell = {"", "gai_cell cell, ", "cell, "};
 constexpr Access kOfWorld = {"_global", "", ""};
 
+// Qt defines these words as macros, and a script may name a field or a parameter so.
+std::string shielded_from_qt(std::string code) {
+  for (const char* word : {"signals", "slots", "forever"}) {
+    if (code.find(word) == std::string::npos) continue;
+    code = fmt::format("\n#pragma push_macro(\"{0}\")\n#undef {0}\n{1}\n#pragma pop_macro(\"{0}\")\n", word,
+                       code);
+  }
+  return code;
+}
+
 // For the parameters of a generated function, beside the names that its own text uses.
 NameScope parameter_scope() {
   NameScope scope;
@@ -50,8 +60,8 @@ class HeaderWriter {
     return fmt::format(
         "// Written by `gai build`, which will write it again: do not edit it.\n#pragma once\n\n"
         "#include <gai/gai.h>\n\n// For gai_module_def.table, where the object is linked in.\n"
-        "GAI_API const gai_table {};\n{}{}",
-        symbol_, types_.finish(), text_);
+        "GAI_API const gai_table {};\n{}",
+        symbol_, shielded_from_qt(types_.finish() + text_));
   }
 
  private:

@@ -1,19 +1,46 @@
 #include "tools/lsp/server.h"
 
+#include <charconv>
 #include <utility>
 
 #include <nlohmann/json.hpp>
 
 #include "compiler/driver/deep_stack.h"
+#include "compiler/source/unicode.h"
 
 namespace gai::tools::lsp {
 namespace {
+
+// The UTF-16 unit that the JSON escape at the start of `text` stands for, or 0 if there is no such escape.
+unsigned escaped_unit(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  return unit;
+}
+
+// An editor's buffer may hold half a surrogate pair or stray bytes, which the JSON parser would refuse along
+// with the whole change. U+FFFD takes their place, and keeps the columns after them.
+std::string with_whole_characters(const std::string& body) {
+  constexpr size_t kEscape = 6;
+  std::string text = source::well_formed_utf8(body);
+  const auto half_at = [&](size_t at) { return escaped_unit(std::string_view(text).substr(at)) & 0xFC00U; };
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    if (half_at(at) == 0xD800 && half_at(at + kEscape) == 0xDC00) {
+      at += kEscape;
+    } else if (half_at(at) == 0xD800 || half_at(at) == 0xDC00) {
+      text.replace(at, kEscape, "\\uFFFD");
+    }
+  }
+  return text;
+}
 
 // Copying JSON recurses, so what nests deeper than any real message is left out as it is read.
 Json parse_message(const std::string& body) {
   constexpr int kMaxJsonDepth = 64;
   return Json::parse(
-      body, [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxJsonDepth; }, false);
+      with_whole_characters(body),
+      [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxJsonDepth; }, false);
 }
 
 }  // namespace

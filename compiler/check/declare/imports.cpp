@@ -1,12 +1,12 @@
 #include "compiler/check/declare/imports.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "compiler/check/declare/exploring.h"
 #include "compiler/check/limits.h"
 #include "compiler/check/standard_library.h"
 #include "compiler/check/wording.h"
+#include "compiler/source/paths.h"
 #include "compiler/syntax/parse.h"
 
 namespace gai::check {
@@ -14,21 +14,13 @@ namespace {
 
 constexpr std::string_view kStandardPrefix = "std.";
 
-// A key that is the same for every spelling of a path. Only the loader may touch the disk, so links are not
-// followed.
-std::string identity_of(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
-  return (error ? std::filesystem::path(path) : absolute).lexically_normal().generic_string();
-}
-
 class Importer {
  public:
   Importer(Context& cx, Modules& modules) : cx_(cx), modules_(modules) {}
 
   void add_root(source::FileId file) {
     modules_.root = file;
-    seen_.insert(identity_of(cx_.sources.path(file)));
+    seen_.insert(source::identity_of(cx_.sources.path(file)));
     add(file);
   }
 
@@ -66,7 +58,7 @@ class Importer {
 
   bool import_file(const ast::Name& written) {
     const std::string path = path_from(cx_, written.span.file, written.text);
-    if (!seen_.insert(identity_of(path)).second) return true;
+    if (!seen_.insert(source::identity_of(path)).second) return true;
     if (depth_ > kMaxImportDepth || ++files_ > kMaxImportedFiles) {
       cx_.report(diag::TooManyImports, written.span, kMaxImportDepth, kMaxImportedFiles);
       return false;
@@ -130,9 +122,7 @@ bool has_seeded_test(const ast::File& file) {
 }  // namespace
 
 std::string path_from(const Context& cx, source::FileId script, const std::string& path) {
-  return (std::filesystem::path(cx.sources.path(script)).parent_path() / path)
-      .lexically_normal()
-      .generic_string();
+  return source::path_beside(std::string(cx.sources.path(script)), path);
 }
 
 std::optional<std::string> load_beside(Context& cx, const std::string& path, Span where) {

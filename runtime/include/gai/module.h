@@ -156,6 +156,11 @@ GAI_API gai_status gai_module_create(const gai_module_def* def, gai_module** mod
 // A module lasts until its last world is destroyed too. Accepts null.
 GAI_API void gai_module_destroy(gai_module* module);
 
+// A number that changes when the file is written or replaced, or 0 if there is no such file. It is cheap
+// enough for each frame, so a game without the compiler can follow a library that `gai build --watch`
+// rebuilds.
+GAI_API uint64_t gai_file_stamp(const char* path);
+
 GAI_API const gai_schema* gai_module_schema(const gai_module* module);
 
 // Look a handle up once, and keep it. `type` is a signature. It may be null, except for an enum, a struct, a

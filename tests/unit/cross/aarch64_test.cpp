@@ -33,7 +33,8 @@ class Aarch64 : public testing::Test {
                "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc",
                "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
                // The quickest build in which g++ would fuse multiplies and adds, if the runtime let it.
-               "-DCMAKE_CXX_FLAGS=-O1 -fexpensive-optimizations", "-DGAI_EXECUTABLE=" + gai_executable()});
+               "-DCMAKE_CXX_FLAGS=-O1 -fexpensive-optimizations -ffast-math -fno-rtti",
+               "-DGAI_EXECUTABLE=" + gai_executable()});
     output_of({"cmake", "--build", build});
     output_of({"cp", build + "/player", "."});
   }

@@ -34,7 +34,9 @@ TEST(LspProcess, ExitsWithZeroOnlyAfterShutdown) {
   const std::string initialize = framed(R"({"id":1,"method":"initialize","params":{}})");
   const std::string shutdown = framed(R"({"id":2,"method":"shutdown"})");
   const std::string exit = framed(R"({"method":"exit"})");
-  EXPECT_EQ(run_gai({"lsp", "--stdio"}, {.input = initialize + shutdown + exit}).exit_code, 0);
+  EXPECT_EQ(
+      run_gai({"lsp", "--stdio", "--clientProcessId=1"}, {.input = initialize + shutdown + exit}).exit_code,
+      0);
   EXPECT_EQ(run_gai({"lsp"}, {.input = initialize + exit}).exit_code, 1);
   EXPECT_EQ(run_gai({"lsp"}, {.input = initialize + "Content-Length: 9\r\n\r\n{"}).exit_code, 1);
 }

@@ -54,6 +54,19 @@ TEST_F(LspServer, FollowsTheLifecycle) {
   EXPECT_TRUE(server_.has_exited());
 }
 
+TEST_F(LspServer, TakesAChangeWithHalfACharacter) {
+  request("initialize");
+  // Each takes two UTF-16 units.
+  for (const std::string text :
+       {R"(\ud83dx)", R"(\ude00\ud83d)", R"(\ud83d\ude00)", "\xED\xA0\xBDx", "\xFFx"}) {
+    open("file:///a.gai", "");
+    exchange(framed(R"({"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///a.gai",)"
+                    R"("version":2},"contentChanges":[{"text":"const a = [\")" +
+                    text + R"(\", oops]"}]}})"));
+    EXPECT_EQ(shown_["file:///a.gai"].at(0)["range"]["start"], at(0, 17)) << text;
+  }
+}
+
 TEST_F(LspServer, SurvivesBadMessages) {
   request("initialize");
   const auto code = [&](const std::string& bytes) { return exchange(bytes).at(0)["error"]["code"]; };
