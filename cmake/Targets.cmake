@@ -67,7 +67,6 @@ function(gai_configure_target target)
     # makes them depend on the CPU. As one group, none is dropped as a repeat of the game's.
     "SHELL:-fno-fast-math -ffp-contract=off"
     $<$<COMPILE_LANGUAGE:CXX>:-fexceptions>
-    $<$<BOOL:${MINGW}>:-Wa,-mbig-obj> # Without optimisation, a unit has more sections than plain COFF holds.
     $<$<CONFIG:Release>:-O2> # -O3 only adds size and time to build.
     -Wall -Wextra
     -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.

@@ -29,7 +29,9 @@ function(gai_add_runtime_part name)
     # Otherwise g++ inlines no function that a shared library might export, and vectorises next to nothing at -O2.
     "$<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition;-fvect-cost-model=dynamic>"
     # Tests step large worlds, so even the quickest builds optimise the runtime.
-    $<$<CONFIG:Dev>:-O2> $<$<CONFIG:Sanitize>:-O1>)
+    $<$<CONFIG:Dev>:-O2> $<$<CONFIG:Sanitize>:-O1>
+    # Unoptimised, a unit has more sections than COFF holds, and with -mbig-obj MinGW takes minutes to link it.
+    $<$<BOOL:${MINGW}>:-O2>)
   target_compile_definitions(${target} PRIVATE "${checks}")
   set(parts ${parts} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()

@@ -92,6 +92,7 @@ struct BuildOptions {
   std::string folder;
   std::string output;
   std::optional<std::string> header;  // empty for one beside the output
+  std::optional<std::string> csharp;  // the same
   std::string depfile;
   std::string target;
   std::string cpu;

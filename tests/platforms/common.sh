@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 platform=$(basename "$0")
 gai=${GAI_EXECUTABLE:-$root/build/bin/gai}
 fixtures=$root/tests/fixtures/cross
-toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/gai/toolchains
+source "$root/scripts/toolchains.sh"
 steps=150
 scripts=("$fixtures/everything.gai" "$root"/examples/{flock,village,farm/beekeeping}.gai)
 
@@ -49,3 +49,9 @@ await() {
     sleep 0.1
   done
 }
+
+build_for_windows() (
+  cd "$root"
+  quietly cmake --preset windows -DGAI_WARNINGS_AS_ERRORS=ON -DGAI_RELATIVE_PATHS=ON
+  quietly cmake --build --preset windows
+)

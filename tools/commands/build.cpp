@@ -4,6 +4,7 @@
 
 #include "compiler/link/error.h"
 #include "tools/commands/commands.h"
+#include "tools/csharp/csharp.h"
 #include "tools/depfile.h"
 #include "tools/files.h"
 #include "tools/header/header.h"
@@ -42,16 +43,25 @@ std::string_view object_of(gai_program* program, const BuildOptions& options) {
   }
 }
 
-std::string header_path(const BuildOptions& options) {
-  if (!options.header) return "";
-  return options.header->empty() ? fs::path(options.output).replace_extension(".h").string()
-                                 : *options.header;
+// The path of a file that a flag asks for, or nothing.
+std::string companion(const BuildOptions& options, const std::optional<std::string>& given,
+                      const char* extension) {
+  if (!given) return "";
+  return given->empty() ? fs::path(options.output).replace_extension(extension).string() : *given;
 }
 
-void write_header(const Module& module, const BuildOptions& options) {
-  const std::string prefix =
+// An engine compiles the game again whenever one of its sources is written.
+void write_if_changed(const std::string& path, const std::string& text) {
+  if (source::read_file(path).bytes != text) write_file(path, text);
+}
+
+void write_declarations(const Module& module, const BuildOptions& options) {
+  const std::string name =
       options.symbol != GAI_DEFAULT_SYMBOL ? options.symbol : fs::path(options.file).stem().string();
-  write_file(header_path(options), c_header(module, prefix, options.symbol));
+  if (options.header)
+    write_file(companion(options, options.header, ".h"), c_header(module, name, options.symbol));
+  if (options.csharp)
+    write_if_changed(companion(options, options.csharp, ".cs"), csharp_source(module, name));
 }
 
 // For a program without errors. False after a report of a fault at its start.
@@ -67,7 +77,7 @@ bool write_outputs(gai_program* program, const BuildOptions& options) {
   } else {
     write_file(options.output, object);
   }
-  if (options.header) write_header(trial.module(), options);
+  write_declarations(trial.module(), options);
   return true;
 }
 
@@ -130,9 +140,11 @@ Exit build_command(const BuildOptions& options) {
   }
   const link::Triple target = checked_target(options);
   if (is_library(options.output)) check_library_name(options.output, target);
-  check_outputs(
-      {{"--output", options.output}, {"--header", header_path(options)}, {"--depfile", options.depfile}},
-      {{"FILE", options.file}});
+  check_outputs({{"--output", options.output},
+                 {"--header", companion(options, options.header, ".h")},
+                 {"--csharp", companion(options, options.csharp, ".cs")},
+                 {"--depfile", options.depfile}},
+                {{"FILE", options.file}});
   return options.watch ? build_each_edit(options) : build_once(options);
 }
 

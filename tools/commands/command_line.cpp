@@ -241,18 +241,22 @@ Action describe_check(CLI::App& command) {
   return [options] { return check_command(*options); };
 }
 
+// A flag that may name its file.
+void add_companion(CLI::App& command, const char* flag, std::optional<std::string>& path, const char* help) {
+  command.add_option_function<std::string>(
+             flag, [&path](const std::string& given) { path = given; }, help)
+      ->expected(0, 1)
+      ->type_name("[FILE]");
+}
+
 Action describe_build(CLI::App& command) {
   const auto options = std::make_shared<BuildOptions>();
   command.add_option("FILE", options->file, "A script")->required()->type_name("");
   command.add_option("-o,--output", options->output, "An object (.o, .obj) or a library (.so, .dylib, .dll)")
       ->required()
       ->type_name("OUT");
-  const auto read_header = [options](const std::string& path) { options->header = path; };
-  command
-      .add_option_function<std::string>("--header", read_header,
-                                        "Also write a typed C header (default: beside OUT)")
-      ->expected(0, 1)
-      ->type_name("[FILE]");
+  add_companion(command, "--header", options->header, "Also write a typed C header (default: beside OUT)");
+  add_companion(command, "--csharp", options->csharp, "Also write typed C# (default: beside OUT)");
   command
       .add_option("--depfile", options->depfile, "Also write the files that were read, as a rule for Make")
       ->type_name("FILE");

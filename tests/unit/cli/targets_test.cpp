@@ -90,6 +90,16 @@ TEST_F(Targets, TheHeadersCompileBesideOtherLibrariesNames) {
       "$GAI build b.gai -O0 -o b.o --header; c++ -std=c++17 -fsyntax-only -Wall -Werror -I$INCLUDE game.cpp");
 }
 
+// tests/platforms/csharp compiles and runs what it writes.
+TEST_F(Targets, CSharpIsWrittenOnlyWhenItChanges) {
+  folder.write("2 camps.gai", "cell Guard { var hit_points = 1\n var guard = 2 }\n");
+  const std::string build = "$GAI build 2*.gai -O0 -o b.o --csharp\n";
+  shell(build + "touch -d yesterday b.cs; echo '// an edit' >>'2 camps.gai'\n" + build +
+        "test b.cs -ot a.gai");
+  for (const char* line : {"namespace N2CampsScript {", "public int HitPoints {", "public int Guard_ {"})
+    EXPECT_TRUE(contains(folder.read("b.cs"), line));
+}
+
 TEST_F(Targets, MakeFollowsARenamedImportInAFolderWithAColon) {
   folder.write("a:b #1/main.gai", "import \"old.gai\"\n");
   folder.write("a:b #1/old.gai", "const A = 1\n");

@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Where scripts/setup puts the toolchains that are no system packages, and how to use them. All checkouts share them.
+toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/gai/toolchains
+
+use_dotnet() {
+  export DOTNET_ROOT=$toolchains/dotnet/lib/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
+    DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  PATH=$DOTNET_ROOT:$PATH
+}
