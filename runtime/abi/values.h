@@ -3,6 +3,7 @@
 // which has the same layout on every 64-bit target.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace gai::abi {
@@ -10,7 +11,7 @@ namespace gai::abi {
 template <typename T>
 struct Array {
   const T* data;
-  uint64_t size;
+  alignas(8) size_t size;  // The compiler writes 64 bits, of which a 32-bit target reads the low half.
 
   const T* begin() const { return data; }
   const T* end() const { return data + size; }
