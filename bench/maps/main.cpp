@@ -55,6 +55,9 @@ class MapRace {
  public:
   MapRace(const TileMap& map, Sizes sizes) : map_(map), sizes_(sizes) {
     build_time_ = time_each(1, [&](int32_t) { graph_ = graph_of(map); });
+    // A large network gets some of its landmarks from its first searches. The race is for the time after
+    // that.
+    for (int i = 0; i < 4; ++i) graph_->prepare_routes();
     while (std::ssize(pairs_) < std::max(sizes.routes, sizes.crowd)) {
       const std::pair pair(any_open_tile(), any_open_tile());
       if (graph_->connected(pair.first, pair.second, scratch_)) pairs_.push_back(pair);
