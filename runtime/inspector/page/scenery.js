@@ -184,7 +184,7 @@ export function drawGraph(scene, graph, colour) {
   }
 
   pen.beginPath();
-  for (const node of nodes.filter((node) => terrain.factorOf(node) !== BLOCKED))
+  for (const node of nodes.filter((one) => terrain.factorOf(one) !== BLOCKED))
     addCircle(pen, pointOf(node), isLattice || nodes.length > MOST_NUMBERED_NODES ? 1.5 : 3.5);
   pen.fillStyle = colour;
   pen.fill();
