@@ -167,7 +167,7 @@ struct Services {
   // `channel` is a name, or empty for `main`.
   Problem (*brain_name)(Context*, const Frame*, Ref, BrainName, Symbol channel, Symbol* name);
   Problem (*is_doing)(Context*, const Frame*, Ref, Symbol action, uint8_t* answer);
-  Problem (*claimed)(Context*, Ref, Symbol pool, int32_t* amount);
+  Problem (*claimed)(Context*, const Frame*, Ref, Symbol pool, int32_t* amount);
 
   // Host code only
   Problem (*running_plan)(Context*, Ref, List* names);

@@ -2,6 +2,7 @@
 // plan.
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/explanation.h"
+#include "runtime/brain/judging.h"
 #include "runtime/brain/search.h"
 
 namespace gai::runtime {
@@ -74,10 +75,16 @@ abi::Problem serve_brain_name(abi::Context* context, const abi::Frame* frame, ab
   });
 }
 
-abi::Problem serve_claimed(abi::Context* context, abi::Ref cell, abi::Symbol pool, int32_t* amount) {
-  const State& state = Worker::of(context).state;
-  *amount = static_cast<int32_t>(brains_of(state).claims().amount({cell, pool}));
-  return state.cells.is_alive(cell) ? abi::Problem::None : abi::Problem::CellGone;
+abi::Problem serve_claimed(abi::Context* context, const abi::Frame* frame, abi::Ref cell, abi::Symbol pool,
+                           int32_t* amount) {
+  const Worker& worker = Worker::of(context);
+  const Brains& brains = brains_of(worker.state);
+  int64_t sum = brains.claims().amount({cell, pool});
+  // A lazy val has a frame of its own, and must come out the same whoever reads it.
+  if (sum != 0 && worker.running_brain != nullptr && frame == &worker.frame)
+    sum -= amount_in(brains.scratch_of(worker).judged, {cell, pool});
+  *amount = static_cast<int32_t>(sum);
+  return worker.state.cells.is_alive(cell) ? abi::Problem::None : abi::Problem::CellGone;
 }
 
 abi::Problem serve_is_doing(abi::Context* context, const abi::Frame* frame, abi::Ref cell, abi::Symbol name,

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/brain/failed_jobs.h"
+#include "runtime/brain/judging.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
 #include "runtime/brain/plan_finder.h"
@@ -13,6 +14,7 @@
 namespace gai::runtime {
 
 const Candidate* Decision::make() {
+  const Judging judging(turn_);
   const abi::Brain& brain = turn_.brain;
   const abi::Channel& declared = brain.channels[turn_.channel_index];
   if (observer_ == nullptr) {

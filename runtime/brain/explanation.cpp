@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/brain/dry_run.h"
+#include "runtime/brain/judging.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/plan_finder.h"
@@ -333,6 +334,7 @@ class Explainer final : public DecisionObserver {
   }
 
   void report_offers(OptionReport& report, const Candidate& work) {
+    const Judging judging(turn_);
     OfferSearch search(turn_, work.option,
                        work.is_running ? turn_.running_activity() : turn_.trial_activity(work.record));
     auto all = new_list<FoundOffer>();
@@ -344,10 +346,17 @@ class Explainer final : public DecisionObserver {
       }
     }
     report.offers = all.size();
-    // Where jobs are scored, the open ones come first, from the best down.
-    if (std::ranges::any_of(all, [&](const FoundOffer& found) { return search.is_scored(found.action); })) {
-      for (FoundOffer& found : all)
-        found.score = search.judge(found.action, found.object) == OfferVerdict::Open ? search.score() : 0;
+    // Offers that the work does not accept come last. Where jobs are scored, the open ones lead, from the
+    // best down.
+    const auto is_accepted = [&](const FoundOffer& found) {
+      return search.accepts(*brain_.actions[found.action].offer);
+    };
+    const bool is_scored = std::ranges::any_of(
+        all, [&](const FoundOffer& found) { return search.is_scored(found.action) && is_accepted(found); });
+    for (FoundOffer& found : all) {
+      found.score = is_accepted(found) ? 0 : -1;
+      if (is_scored && search.judge(found.action, found.object) == OfferVerdict::Open)
+        found.score = search.score();
     }
     const auto shown = all.begin() + static_cast<ptrdiff_t>(std::min(all.size(), kMostOffers));
     std::ranges::partial_sort(all, shown, {}, [&](const FoundOffer& found) {

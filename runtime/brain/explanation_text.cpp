@@ -123,9 +123,7 @@ class TextWriter {
     if (report.offers > report.nearest_offers.size()) {
       words("      and ")
           .count(static_cast<int64_t>(report.offers - report.nearest_offers.size()))
-          .words(report.nearest_offers.empty() || !report.nearest_offers.front().score
-                     ? " offers further away"
-                     : " more offers")
+          .words(" more offers")
           .end_line();
     }
   }

@@ -50,6 +50,7 @@ class OfferSearch {
   // Lists the objects that are in range, the nearest first, if the offer is accepted. It judges none of them.
   std::span<const abi::Ref> list_objects(uint32_t action);
 
+  bool accepts(const abi::Offer& offer) const;
   float distance_to(abi::Ref object, const abi::Offer& offer) const;
   OfferVerdict judge(uint32_t action, abi::Ref object);
   // Reads only the ratings. The verdict is Open, WorkWhenFalse or ZeroScore, and a fault is left to the
@@ -68,7 +69,6 @@ class OfferSearch {
   std::span<const abi::Ref> objects_of(Offers offers) const {
     return turn_.state.cells.refs(offer_of(offers.front()).object_type);
   }
-  bool accepts(const abi::Offer& offer) const;
   bool accepts_tag(uint32_t literal) const;
   bool has_distance(const abi::Offer& offer) const {
     const Cells& cells = turn_.state.cells;

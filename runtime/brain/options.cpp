@@ -2,6 +2,7 @@
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/first_steps.h"
+#include "runtime/brain/judging.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
@@ -112,7 +113,10 @@ Stage Lifecycle::adopt() {
     ask(turn_.slot_of_offer(*offer.offer,
                             turn_.trial_activity(offer_record(turn_, offer, channel_->object))));
   }
-  if (option.claims != nullptr) ask(turn_.claims_of(option, turn_.running_activity()));
+  if (option.claims != nullptr) {
+    const Judging judging(turn_);
+    ask(turn_.claims_of(option, turn_.running_activity()));
+  }
   return turn_.fault != 0 ? Stage::Adopt : advance_option();
 }
 

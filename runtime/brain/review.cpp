@@ -1,6 +1,7 @@
 // The first stage of a turn, which reviews what is running. It ends a goal that is met, and cancels an option
 // or an action that is no longer valid. The `why_` functions give the reason for the log, or null if all is
 // well.
+#include "runtime/brain/judging.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/offer_search.h"
 #include "runtime/values/ownership.h"
@@ -94,8 +95,10 @@ inline const char* Lifecycle::why_task_is_invalid(Branch& branch, uint32_t level
   if (!task.has_started() && branch.request == Request::Refused) return kClaimRefused;
   if (action.claims != nullptr && has_lost_claimed_cell(branch, level + 1))
     return "a cell that its action claims is gone";
-  if (action.when != nullptr && !turn_.holds(action.when, turn_.task_activity(task, record)))
-    return "the action's `when` is false";
+  if (action.when != nullptr) {
+    const Judging judging(turn_, {&branch, level + 1});
+    if (!turn_.holds(action.when, turn_.task_activity(task, record))) return "the action's `when` is false";
+  }
   if (action.requirement != nullptr && task.phase != TaskPhase::Reached &&
       !turn_.holds(action.requirement, turn_.task_activity(task, record))) {
     return "the action's `requires` is false";
@@ -204,12 +207,14 @@ bool Lifecycle::next_plan_step_is_blocked(const Branch& branch) {
 }
 
 bool Lifecycle::option_when_holds() {
+  const Judging judging(turn_);
   return channel_->is_committed || turn_.holds(turn_.running_option().when, turn_.running_activity());
 }
 
 // An option may begin later than the decision that chose it, as when it has waited for a claim. Until it has
 // begun, `running` can be taken either way.
 bool Lifecycle::when_still_holds() {
+  const Judging judging(turn_);
   return has_decided_ || option_when_holds() ||
          turn_.holds(turn_.running_option().when, turn_.trial_activity(channel_->option_record()));
 }

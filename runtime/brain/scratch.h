@@ -60,6 +60,12 @@ struct PendingLine {
   LogLine line;
 };
 
+// The claims of one option or action: those of a Branch from a depth on, and all those below it.
+struct ClaimScope {
+  const Branch* branch = nullptr;
+  uint32_t depth = 0;
+};
+
 struct BrainScratch {
   explicit BrainScratch(Memory& memory)
       : planner(memory),
@@ -85,6 +91,7 @@ struct BrainScratch {
   };
 
   bool settles_claims = false;  // the thread runs the brains that lost a claim, one after another
+  ClaimScope judged;            // see `Judging`
   Planner planner;
   PlanningPurse purse;  // of the range that the thread runs
   std::pmr::vector<Candidate> candidates;

@@ -54,6 +54,9 @@ class Alarm {
     const bool has_reached = task.phase == TaskPhase::Reached;
     if (has_reached && is_passive(task)) return task.finishes;
     if (ticking.action || brain_.facts.size != 0) return 0;
+    // Only a whole turn reads a `when` without the action's own claims: see judging.h.
+    const abi::Action& action = brain_.actions[task.action];
+    if (action.when != nullptr && action.claims != nullptr) return 0;
     ticking = {MaybeIndex(task.action), task.previous, task.began, branch.records.at(task.record)};
     is_reached = has_reached;
     return has_reached ? task.finishes : kNever;

@@ -38,8 +38,12 @@ ExprRef built_in_word(Context& cx, const ast::Name& name) {
     return word(Op::Site, type, words.site,
                 "in the `when`, `weight`, `consider`, `tick`, `until` and `do` of `work`");
   }
-  if (name.text == "job" && words.site)
-    return word(Op::Job, cx.tag_type, words.job, "in the `when`, `weight` and `consider` of `work`");
+  if (name.text == "job" && (words.site || words.running)) {
+    if (words.job) return word(Op::Job, cx.tag_type);
+    cx.report(diag::Misplaced, name.span, name.text, "in the `when`, `weight` and `consider` of `work`")
+        .hint("to rank kinds of job strictly, give each a work with its own `accepts` and `group`");
+    return cx.error(name.span);
+  }
   return nullptr;
 }
 

@@ -35,7 +35,7 @@ Value emit_brain_query(Body& body, const Expr& expr) {
     case Builtin::Pursuing: return ask_name(body, expr, in, abi::BrainName::Pursuing);
     case Builtin::LastAction: return ask_name(body, expr, in, abi::BrainName::LastAction);
     case Builtin::Claimed:
-      return body.ask(expr.span, expr.type, &abi::Services::claimed, cell,
+      return body.ask(expr.span, expr.type, &abi::Services::claimed, body.scope.frame, cell,
                       in.size() > 1 ? *in[1] : body.llvm.i32(0));
     case Builtin::Plan: return body.ask(expr.span, expr.type, &abi::Services::running_plan, cell);
     case Builtin::Score: return body.ask(expr.span, expr.type, &abi::Services::last_score, cell, *in[1]);
