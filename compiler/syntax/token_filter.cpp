@@ -129,6 +129,7 @@ class TokenFilter {
 
   /// Only among statements can a `{` begin something of its own.
   bool brace_belongs_to_previous_line() {
+    if (is_one_of(behind(1), Tok::Together, Tok::Race, Tok::Try, Tok::Defer)) return true;
     return !frame().in_statement || !frame().heads.empty() || (behind(1) == Tok::Name && field_follows());
   }
   [[nodiscard]] bool field_follows() const { return is_word(ahead(1).type) && ahead(2).type == Tok::Colon; }
@@ -262,9 +263,9 @@ class TokenFilter {
       case Tok::If:
       case Tok::While:
       case Tok::Fn:
-      case Tok::On:
       case Tok::Always:
       case Tok::Test: return Scope::Code;
+      case Tok::On: return behind(1) != Tok::Wait ? std::optional(Scope::Code) : std::nullopt;
       case Tok::For: return frame().in_statement ? std::optional(Scope::Code) : std::nullopt;
       case Tok::Every: return behind(1) == Tok::Update ? std::optional(Scope::Code) : std::nullopt;
       case Tok::Match: return Scope::Arms;
