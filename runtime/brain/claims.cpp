@@ -24,7 +24,7 @@ void ClaimCounts::reserve(size_t more) {
 
 void ClaimCounts::add(const Hold& hold) {
   const ClaimKey& key = hold.key;
-  GAI_ASSERT(2 * used_ < entries_.size());
+  GAI_ASSERT(holders(key) != 0 || 2 * used_ < entries_.size());
   Entry& entry = entries_[find(key)];
   if (entry.holders == 0) ++used_;
   entry = {key.cell, key.pool, entry.holders + 1, entry.amount + hold.amount};
