@@ -29,6 +29,7 @@ enum class NameKind : uint8_t {
   Graph,
   Action,
   Option,
+  Channel,  // its first `channel` clause stands for its declaration
   Module,
   Broken,  // its declaration could not be read; never in an index
 };

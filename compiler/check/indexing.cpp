@@ -1,5 +1,9 @@
 #include "compiler/check/indexing.h"
 
+#include <algorithm>
+
+#include "compiler/check/scope.h"
+
 namespace gai::check {
 namespace {
 
@@ -52,6 +56,15 @@ void list_namespaces(const Context& cx, Index& index) {
 }
 
 }  // namespace
+
+void note_channel(Context& cx, Span name) {
+  if (cx.index == nullptr || cx.sources.text(name) == kMainChannel) return;
+  const auto first = std::ranges::find_if(cx.index->names, [&](const Index::Name& known) {
+    return known.kind == NameKind::Channel && cx.sources.text(known.span) == cx.sources.text(name);
+  });
+  if (first == cx.index->names.end()) return note_declaration(cx, name, NameKind::Channel);
+  note_use(cx, name, first->span);
+}
 
 void complete_index(const Context& cx, Index& index) {
   list_namespaces(cx, index);

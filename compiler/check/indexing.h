@@ -6,6 +6,9 @@
 
 namespace gai::check {
 
+// Notes the name of a channel, in a `channel` clause or after all of those in a string.
+void note_channel(Context& cx, Span name);
+
 void complete_index(const Context& cx, Index& index);
 
 }  // namespace gai::check

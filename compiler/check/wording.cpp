@@ -49,6 +49,7 @@ std::string_view describe(NameKind kind) {
     case NameKind::Graph: return "a graph";
     case NameKind::Action: return "an action";
     case NameKind::Option: return "an option";
+    case NameKind::Channel: return "a channel";
     case NameKind::Module: return "a module";
     case NameKind::Broken: break;
   }

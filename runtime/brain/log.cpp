@@ -143,6 +143,7 @@ void write_choice_line(Turn& turn, const abi::Option& option, const Candidate& w
       .call(option.name, *option.record, winner.record)
       .words(" with score ")
       .number(winner.score);
+  if (option.channel != 0) line.words(" in the channel ").words(turn.brain.channels[option.channel].name);
   if (winner.offer.object != 0) {
     const abi::Action& offer = turn.brain.actions[winner.offer.action];
     // An offer's bindings are chosen only as it starts.

@@ -29,6 +29,7 @@ class Indenter {
     if (starts_line && follows_sign()) frame.value = line;
     if (piece.is("if", "else", "match")) frame.head = line;
     if (piece.is("if") && !previous_.is("else")) frame.otherwise = starts_line ? line : line + 1;
+    if (piece.text == "try" && piece.token.is_directive) frame.otherwise = line;
     if (piece.opens()) {
       const int outer = piece.is("{") && is_body(piece) ? frame.head : line;
       frames_.push_back({outer, outer, outer, outer, outer});
@@ -45,7 +46,7 @@ class Indenter {
     int item = 0;       // The start of the current item.
     int value = 0;      // The same, or the line after its `=`.
     int head = 0;       // The keyword that the next body belongs to.
-    int otherwise = 0;  // An `else` of the latest `if`.
+    int otherwise = 0;  // An `else` of the latest `if` or `try`.
   };
 
   bool follows_sign() const { return previous_.is("=", "+=", "-=", "*=", "/=", "=>", ":"); }

@@ -1,13 +1,30 @@
 // The picture of a brain: its options and actions, and the state through which plans join them.
 #include <algorithm>
 
-#include "compiler/check/steps.h"
 #include "compiler/lower/tree.h"
 #include "tools/graphviz/draw.h"
 #include "tools/graphviz/state.h"
 
 namespace gai::tools::graphviz {
 namespace {
+
+struct DrawnStep {
+  const check::Expr* code;
+  const char* circumstance;  // the innermost that decides whether it runs
+};
+
+// The steps and `commit`s of a `do` in source order, without those inside forks.
+void list_steps(const check::Expr& code, const char* circumstance, std::vector<DrawnStep>& steps) {
+  using check::Op;
+  if (code.op == Op::OnExit) return;
+  if (code.is(check::Family::Step) && code.op != Op::TryElse) return steps.push_back({&code, circumstance});
+  for (size_t at = 0; at < code.operands.size(); ++at) {
+    if (code.op == Op::While || code.op == Op::For) circumstance = ", in a loop";
+    if (code.op == Op::If || code.op == Op::IfLet) circumstance = ", on a condition";
+    if (code.op == Op::TryElse && at == 1) circumstance = ", after a failure";
+    list_steps(code[at], circumstance, steps);
+  }
+}
 
 class BrainPicture {
  public:
@@ -92,12 +109,28 @@ class BrainPicture {
     return key;
   }
 
-  void draw_steps(const check::Expr* body, const std::string& from) {
-    const std::vector<const check::Expr*> steps = check::calls_in(body);
+  // `verb` labels the arrows, with each step's number if there are several.
+  void draw_steps(const check::Expr* code, const std::string& from, const std::string& verb = "do") {
+    std::vector<DrawnStep> steps;
+    if (code != nullptr) list_steps(*code, "", steps);
     for (size_t at = 0; at < steps.size(); ++at) {
-      dot_.edge(from, draw_action(steps[at]->as<check::ActionId>()), Stroke::Bold,
-                steps.size() > 1 ? "do " + std::to_string(at + 1) : "do");
+      const std::string number = steps.size() > 1 ? " " + std::to_string(at + 1) : "";
+      dot_.edge(from, draw_step(*steps[at].code), Stroke::Bold, verb + number + steps[at].circumstance);
     }
+  }
+
+  std::string draw_step(const check::Expr& step) {
+    if (step.op == check::Op::Perform) return draw_action(step.as<check::ActionId>());
+    std::string key = type_.name + ": step " + std::to_string(++step_count_);
+    const bool is_fork = step.op == check::Op::Together || step.op == check::Op::Race;
+    dot_.node(key, group(), Shape::Step, {is_fork ? std::string(step.operation().name) : text_of(&step)});
+    if (step.op == check::Op::Achieve) draw_reads(step.operands[0], key);
+    for (size_t at = 0; is_fork && at < step.operands.size(); ++at) {
+      const std::string branch = "branch " + std::to_string(at + 1);
+      draw_steps(step[at].operands[0], key, branch + ": do");
+      if (step[at].operands.size() > 1) draw_steps(step[at].operands[1], key, "if " + branch + " wins: do");
+    }
+    return key;
   }
 
   // Which of them it accepts is known only as it runs.
@@ -156,6 +189,7 @@ class BrainPicture {
   const check::Class& type_;
   Dot& dot_;
   std::set<StateId> shown_;
+  int step_count_ = 0;
 };
 
 }  // namespace

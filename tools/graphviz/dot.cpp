@@ -39,6 +39,7 @@ const char* attributes_of(Shape shape) {
     case Shape::Graph: return R"(fillcolor="#f1f3f5", shape=cylinder)";
     case Shape::Action: return R"(fillcolor="#fff3bf")";
     case Shape::Offer: return R"(fillcolor="#fff3bf", shape=component)";
+    case Shape::Step: return R"(fillcolor="#ffe8cc", style="filled,rounded")";
     case Shape::Goal: return R"(fillcolor="#ffc9c9", style="filled,rounded", peripheries=2)";
     case Shape::Choice: return R"(fillcolor="#e5dbff", style="filled,rounded", peripheries=2)";
   }

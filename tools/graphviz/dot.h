@@ -10,7 +10,7 @@
 
 namespace gai::tools::graphviz {
 
-enum class Shape : uint8_t { Stored, Derived, Result, Fact, Graph, Action, Offer, Goal, Choice };
+enum class Shape : uint8_t { Stored, Derived, Result, Fact, Graph, Action, Offer, Step, Goal, Choice };
 enum class Stroke : uint8_t { Plain, Dashed, Faint, Bold };
 
 class Dot {

@@ -44,6 +44,7 @@ class Completer {
     const Word& word = words_[at_];
     const Word& previous = words_[at_ - 1];
     const Word& leader = leading_keyword();
+    offer_steps();
     if (word.begins_item && word.scope != Scope::Round && word.scope != Scope::Square) {
       offer_first_words(word.scope);
     } else if (previous.is("private", "override", "abstract", "extend", "without")) {
@@ -75,6 +76,32 @@ class Completer {
  private:
   const Word& leading_keyword() const { return words_[words_.keyword_of(words_.item_start(at_))]; }
 
+  // In a `do` block. They come before whatever else may stand there.
+  void offer_steps() {
+    const bool is_in_offer = surroundings_.clause_owner(at_) == "offer";
+    if (words_.may_begin_step(at_)) {
+      if (!is_in_offer) offer(surroundings_.actions(at_));
+      offer_terms(built_in_terms(Family::Step));
+    } else if (words_[at_ - 1].is(".") && words_.may_begin_step(at_ - 2) && is_in_offer) {
+      offer(surroundings_.actions(at_));
+    } else if (words_[at_ - 1].is("wait")) {
+      offer_keywords({"until", "on"});
+    }
+  }
+
+  void offer_channels() {
+    add({check::kMainChannel, CompletionKind::Variable});
+    for (const check::Option& option : analysis_.program().options)
+      add({option.channel, CompletionKind::Variable});
+  }
+
+  void offer_terms(std::span<const Term> terms) {
+    for (const Term& term : terms)
+      add({std::string(term.name()),
+           CompletionKind::Keyword,
+           {std::string(term.signature), std::string(term.doc)}});
+  }
+
   void offer_after_modifier(const Word& modifier) {
     if (modifier.is("extend")) offer_keywords({"cell", "behaviour"});
     if (modifier.is("private"))
@@ -102,14 +129,7 @@ class Completer {
   }
 
   void offer_first_words(Scope scope) {
-    if (scope == Scope::Clauses) {
-      for (const Term& term : clauses_for(surroundings_.clause_owner(at_))) {
-        add({std::string(term.name()),
-             CompletionKind::Keyword,
-             {std::string(term.signature), std::string(term.doc)}});
-      }
-      return;
-    }
+    if (scope == Scope::Clauses) return offer_terms(clauses_for(surroundings_.clause_owner(at_)));
     if (scope == Scope::Fields) offer(surroundings_.fields_round(at_));
     if (scope == Scope::Code || scope == Scope::Arms) offer_values();
     if (scope == Scope::Code && words_[at_ - 1].is("}")) offer_keywords({"else"});
@@ -121,6 +141,8 @@ class Completer {
       offer_kinds({NameKind::Signal});
     } else if (previous.is("spawn")) {
       offer_kinds({NameKind::Cell});
+    } else if (previous.is("channel")) {
+      offer_channels();
     } else if (previous.is("tracks")) {
       offer_kinds({NameKind::Graph});
     } else if (previous.is("curve")) {

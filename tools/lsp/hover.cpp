@@ -77,7 +77,13 @@ std::optional<Description> describe_word(const Analysis& analysis, size_t at) {
       if (clause.name() == word.text) return describe_term(clause);
     }
   }
-  if (word.is_name() && !words[at + 1].is(":") && !words[words.item_start(at)].is("layer", "import")) {
+  if (words.may_begin_step(at) && (word.is_directive || word.text == "commit")) {
+    for (const Term& step : built_in_terms(Family::Step)) {
+      if (step.name() == word.text) return describe_term(step);
+    }
+  }
+  if (word.is_name() && !words[at + 1].is(":") &&
+      !words[words.item_start(at)].is("layer", "channel", "import")) {
     const bool is_member = words[at - 1].is(".", "?.");
     for (const Meaning& meaning : is_member ? surroundings.members_before(at) : surroundings.in_scope(at)) {
       if (meaning.name == word.text && (meaning.kind == NameKind::Function) == words[at + 1].is("(")) {

@@ -62,10 +62,13 @@ constexpr Term kFunctionTerms[] = {
      "The `width`, `height` and `ids` of a layer from Tiled, LDtk or CSV. An only layer or level needs no "
      "name."},
     {"print(values...)", "Writes a line for the host."},
-    {"doing(c) -> string", "The innermost action that the cell runs, or an empty string."},
+    {"doing(c, channel = \"main\") -> string",
+     "The innermost action that the cell runs, in the first branch that has one, or an empty string."},
+    {"is_doing(c, action: string) -> bool", "Whether the cell runs that action, in any branch or channel."},
     {"claimed(c, tag) -> int",
      "The sum of the amounts that brains hold on the cell, under the tag if one is given."},
-    {"pursuing(c) -> string", "The goal, choice or work that the cell runs, or an empty string."},
+    {"pursuing(c, channel = \"main\") -> string",
+     "The goal, choice or work that the cell runs, or an empty string."},
     {"step(n: int = 1, dt: float = 0.1s)", "Host code: advances the world."},
     {"faults() -> int", "Host code: how many faults there were since it last asked."},
     {"last_action(c) -> string", "Host code: the action that the cell started most recently."},
@@ -177,6 +180,21 @@ constexpr Term kGraphChangeTerms[] = {
     {"without_node(n: int)", "A copy that lacks the node and its edges."},
 };
 
+constexpr Term kStepTerms[] = {
+    {"wait seconds",
+     "A step that ends after so long. Also `wait until condition` and `wait on signal(names)`."},
+    {"together { a; b }",
+     "A step that ends when all its branches have. If one fails, the rest are cancelled."},
+    {"race { a; b => { } }",
+     "A step that ends as its first branch does. The rest are cancelled, and the winner's `=>` block runs."},
+    {"achieve condition",
+     "A step that plans for the condition as a goal does. It fails if there is no plan."},
+    {"try { } else { }", "Runs the second block if the first fails."},
+    {"defer { }", "Runs when the block around it is left. It has no steps, and sees cells as optionals."},
+    {"commit",
+     "From here on `for`, `when` and scores are not read, and only a more urgent group replaces the option."},
+};
+
 struct ClauseTerm {
   std::string_view owners;
   Term term;
@@ -196,6 +214,10 @@ constexpr ClauseTerm kClauseTerms[] = {
       "Multiplies the score by `x`, mapped onto 0..1 and shaped by the curve."}},
     {"offer goal choice work",
      {"combine mean", "Takes the geometric mean of the considerations, not their product."}},
+    {"goal choice work",
+     {"channel name", "Each channel decides by itself and runs one option; `main` by default."}},
+    {"goal choice work",
+     {"preempts", "Once it wins, it cuts short what runs in every channel, and keeps the others idle."}},
     {"goal choice work", {"inertia bonus", "Added to the score while the option runs."}},
     {"goal choice work", {"hold seconds", "How long a winning score takes to fade."}},
     {"goal choice work",
@@ -216,7 +238,8 @@ constexpr ClauseTerm kClauseTerms[] = {
       "Whether another option may take over: `always`, `never`, or `higher` for a smaller group."}},
     {"action offer work", {"until condition", "Ticks until this holds."}},
     {"action offer work", {"retry seconds", "How long to wait after a failure."}},
-    {"action offer choice work", {"do action()", "Runs actions in turn."}},
+    {"action offer choice work",
+     {"do action()", "Runs actions in turn. `do { }` also takes code, waits and forks."}},
     {"offer", {"tag #name", "What `accepts` is matched against."}},
     {"offer", {"slots n", "How many workers can take the offer at once; 1 by default."}},
     {"goal work",
@@ -243,6 +266,7 @@ std::span<const Term> built_in_terms(Family family) {
     case Family::GraphMethod: return kGraphMethodTerms;
     case Family::GraphMaker: return kGraphMakerTerms;
     case Family::GraphChange: return kGraphChangeTerms;
+    case Family::Step: return kStepTerms;
   }
   return {};
 }

@@ -19,6 +19,7 @@ enum class Family : uint8_t {
   GraphMethod,
   GraphMaker,  // Only in `graph name = ...`, as is the next.
   GraphChange,
+  Step,  // The statements that only a `do` has.
 };
 
 struct Term {

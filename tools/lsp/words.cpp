@@ -39,6 +39,16 @@ size_t Words::item_start(size_t at, syntax::Scope scope) const {
   return at;
 }
 
+bool Words::may_begin_step(size_t at) const {
+  const Word& word = (*this)[at];
+  const bool begins_statement = word.begins_item && word.scope == syntax::Scope::Code;
+  if (!begins_statement && !(holds_items(word.scope) && (*this)[at - 1].is("=>"))) return false;
+  do {
+    at = opener(at);
+  } while ((*this)[at].is("{") && !(*this)[at - 1].is("do", "defer"));
+  return (*this)[at].is("{") && (*this)[at - 1].is("do");
+}
+
 size_t Words::name_before(size_t at) const {
   while ((*this)[path_start(at - 1) - 1].is("was")) at = path_start(at - 1) - 1;
   return at - 1;

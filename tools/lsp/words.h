@@ -45,6 +45,8 @@ class Words {
   size_t path_end(size_t at) const;
   // The bracket that encloses the word or, for a closing bracket, its partner.
   size_t opener(size_t at) const;
+  // Whether a step could begin with the word: it begins a statement of a `do`, outside any `defer`.
+  bool may_begin_step(size_t at) const;
   // The word before this one, leaving out any `was old_name`.
   size_t name_before(size_t at) const;
 

@@ -4,6 +4,7 @@
 
 #include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
+#include "compiler/check/indexing.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 
@@ -102,8 +103,9 @@ void check_channel_name(Context& cx, TypeRef cell, ExprRef literal) {
       channels.push_back(cx.program.options[symbol.as<OptionId>()].channel);
   }
   const auto& name = literal->as<std::string>();
-  if (std::ranges::count(channels, name) == 0)
-    cx.report(diag::UnknownChannel, literal->span, cx.name_of(cell), name).suggest(name, channels);
+  if (std::ranges::count(channels, name) != 0)
+    return note_channel(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1});
+  cx.report(diag::UnknownChannel, literal->span, cx.name_of(cell), name).suggest(name, channels);
 }
 
 // `doing` and `pursuing`

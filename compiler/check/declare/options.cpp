@@ -4,6 +4,7 @@
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/declare/history.h"
 #include "compiler/check/declare/scores.h"
+#include "compiler/check/indexing.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/typing/fold.h"
@@ -111,7 +112,10 @@ float check_pick_percent(Context& cx, const ast::Expr& written) {
 OptionId add_option(Context& cx, ClassId owner, const ast::Option& written) {
   Option option{written.name.text, written.name.span, owner};
   option.was = texts_of(written.was);
-  if (written.clauses->channel) option.channel = written.clauses->channel->text;
+  if (written.clauses->channel) {
+    option.channel = written.clauses->channel->text;
+    note_channel(cx, written.clauses->channel->span);
+  }
   if (written.kind == ast::OptionKind::Choice) option.kind = OptionKind::Choice;
   if (written.kind == ast::OptionKind::Work) option.kind = OptionKind::Work;
   const OptionId id = cx.program.options.add(std::move(option));

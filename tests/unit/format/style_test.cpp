@@ -55,6 +55,30 @@ TEST(Spacing, TokensDoNotFuse) {
   EXPECT_EQ(value("a as T ? .. b"), "a as T? ..b");
 }
 
+std::string steps(const std::string& code) {
+  const std::string head = "cell A {\n  choice c {\n    do {\n";
+  const std::string result = formatted(head + code + "\n}}}");
+  if (!result.starts_with(head)) return result;
+  std::string lines;
+  for (const std::string& line : test::split_lines(result.substr(head.size())))
+    lines += line.starts_with("      ") ? line.substr(6) + "\n" : "";
+  return lines;
+}
+
+TEST(Steps, AreSpacedAsKeywords) {
+  EXPECT_EQ(steps("wait(a)*2;wait (2s);wait until(a);wait until!a;wait on heard (p)"),
+            "wait (a) * 2; wait(2s); wait until (a); wait until !a; wait on heard(p)\n");
+  EXPECT_EQ(steps("race{go();wait 1s=>{fail}};together{{a();b()};c()};defer{f()};commit"),
+            "race { go(); wait 1s => { fail } }; together { { a(); b() }; c() }; defer { f() }; commit\n");
+}
+
+TEST(Steps, BodiesAndBranchesAreIndented) {
+  EXPECT_EQ(steps("try\n{\ngo()\n}\nelse\n{\nfail\n}"), "try {\n  go()\n} else {\n  fail\n}\n");
+  EXPECT_EQ(steps("try { go() }\nelse { fail }"), "try { go() }\nelse { fail }\n");
+  EXPECT_EQ(steps("race\n{\nwait on heard\n{a()\nb()}\nwait 1s=>{\nfail}}"),
+            "race {\n  wait on heard\n  {\n    a()\n    b()\n  }\n  wait 1s => {\n    fail\n  }\n}\n");
+}
+
 TEST(Spacing, AWordIsAKeywordOnlyInItsPlace) {
   EXPECT_EQ(formatted("cell A:B{choice c{when(a);consider\"x\"-y from-1 to(2);weight cost-when (1)}}"),
             "cell A: B { choice c { when (a); consider \"x\" -y from -1 to (2); weight cost - when(1) } }\n");

@@ -69,6 +69,21 @@ TEST(GraphCommand, ABrainLeadsFromActionsThroughStateToGoals) {
   EXPECT_THAT(dot, Not(HasSubstr("alarm")));
 }
 
+TEST(GraphCommand, WaitsAndForksAreNodes) {
+  const std::string dot = draw({"--brain"}, R"(cell C {
+    action go { }
+    action flee { }
+    choice c { do { while true { wait 2s }; race { go(); wait until false => flee() } } }
+  })")
+                              .output;
+  for (const char* part : {R"("C: step 1" [label=<wait 2s>)", R"("C: step 2" [label=<race>)",
+                           R"(choice c" -> "C: step 1" [style=bold, label=<do 1, in a loop>)",
+                           R"(step 2" -> "C: action go" [style=bold, label=<branch 1: do>)",
+                           R"(step 2" -> "C: action flee" [style=bold, label=<if branch 2 wins: do>)"}) {
+    EXPECT_THAT(dot, HasSubstr(part));
+  }
+}
+
 TEST(GraphCommand, GraphvizDrawsItWithTheTextIntact) {
   const ProcessResult picture = run_process({"dot", "-Tsvg"}, {.input = draw({}).output});
   EXPECT_EQ(picture.exit_code, 0) << picture.errors;

@@ -122,6 +122,26 @@ TEST(LspCompletion, WhatThePlaceTakes) {
   EXPECT_THAT(offered_in_update("send ping() $"), Contains("to"));
 }
 
+TEST(LspCompletion, StepsInADoBlock) {
+  const auto in_do = [](const std::string& code) {
+    return offered("cell C { var n = 1; action go { }; choice c { channel arms; do { " + code + " } } }");
+  };
+  for (const char* code :
+       {"$", "go(); $", "if n > 0 { $ }", "race { go(); $ }", "race { go() => $ }", "try { } else { $ }"})
+    EXPECT_THAT(in_do(code), IsSupersetOf({"go", "wait", "race", "together", "try", "defer", "commit", "n"}))
+        << code;
+  for (const char* code : {"let a = $", "defer { $ }", "print($)"})
+    EXPECT_THAT(in_do(code), AllOf(Contains("n"), Not(Contains("go")), Not(Contains("race")))) << code;
+  EXPECT_THAT(offered_in_update("$"), Not(Contains("wait")));
+  EXPECT_THAT(in_do("wait $"), IsSupersetOf({"until", "on", "n"}));
+  EXPECT_THAT(in_do("wait on $"), ElementsAre("ping"));
+  EXPECT_THAT(offered("signal s(x: int)\ncell C { choice c { do { wait on s(got); print($) } } }"),
+              Contains("got"));
+  EXPECT_THAT(offered("cell W { action go { } }\ncell C { offer o(w: W) { do { w.$ } } }"), Contains("go"));
+  EXPECT_THAT(offered("cell C { choice c { channel arms; do { } }; choice d { channel $ } }"),
+              ElementsAre("main", "arms"));
+}
+
 TEST(LspCompletion, NothingWhereNoKnownNameFits) {
   for (const char* line : {"// foe.$", "print(\"a.$\")", "let $", "print(1.5$)", "print(#a.$)"}) {
     EXPECT_THAT(offered_in_update(line), IsEmpty()) << line;
@@ -151,7 +171,8 @@ bool reports(const std::string& text, std::string_view diagnostic) {
 TEST(LspVocabulary, HoldsOnlyWhatTheCheckerKnows) {
   const auto check_family = [](Family family, const std::string& before, const std::string& after) {
     const auto is_unknown = [&](std::string_view name) {
-      const std::string text = "graph g { }\nsetup { " + before + std::string(name) + after + " }";
+      const std::string text =
+          "graph g { }\ncell C { work w { when { " + before + std::string(name) + after + " } } }";
       return reports(text, "UnknownName") || reports(text, "UnknownMember");
     };
     EXPECT_TRUE(is_unknown("unheard_of"));

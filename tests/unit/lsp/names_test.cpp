@@ -162,6 +162,39 @@ TEST(LspRename, WorksOnEveryDeclarationOfTheAcceptanceScripts) {
   }
 }
 
+TEST(LspBlocks, StepsAreDescribedAndFound) {
+  const std::string head = "signal s(n: int)\ncell C { action go { }; choice c { do { ";
+  EXPECT_THAT(hovered(head + "$race { go() } } } }"), HasSubstr("race { a; b => { } } // "));
+  EXPECT_THAT(hovered(head + "$commit } } }"), HasSubstr("commit // "));
+  EXPECT_EQ(hovered(head + "together { $go() } } } }"), "action go");
+  EXPECT_EQ(hovered(head + "wait on s(k); print($k) } } }"), "k: int");
+  EXPECT_EQ(defined(head + "try { $go() } } } }"), "/w/main.gai:1:16");
+  EXPECT_EQ(defined(head + "wait on $s } } }"), "/w/main.gai:0:7");
+}
+
+TEST(LspBlocks, NamesAreRenamedAcrossSteps) {
+  const auto in_do = [](const std::string& code) {
+    return "signal s(n: int)\ncell C { choice c { do { " + code + " } } }";
+  };
+  EXPECT_EQ(renamed(in_do("race { wait on s($k) => print(k) }"), "m"),
+            in_do("race { wait on s(m) => print(m) }"));
+  EXPECT_EQ(renamed(in_do("let $a = self; defer { print(a) }; wait 1s; print(a)"), "b"),
+            in_do("let b = self; defer { print(b) }; wait 1s; print(b)"));
+}
+
+TEST(LspChannels, AreNamedByTheirFirstClause) {
+  const auto with = [](const std::string& first, const std::string& second) {
+    return "cell C { var arms = 1; choice c { channel " + first + "; do { } }; choice d { channel " + second +
+           "; do { } }; choice e { channel legs; do { } }; lazy x = doing(self, channel: \"" + first +
+           "\") }";
+  };
+  EXPECT_EQ(renamed(with("arms", "$arms"), "hands"), with("hands", "hands"));
+  EXPECT_EQ(defined(with("arms", "$arms")), "/w/main.gai:0:42");
+  EXPECT_EQ(hovered(with("arms", "$arms")), "channel arms");
+  for (const char* taken : {"legs", "main"})
+    EXPECT_THAT(renamed(with("arms", "$arms"), taken), HasSubstr("already means"));
+}
+
 TEST(LspOverrides, LeadToWhatTheyReplaceAndBack) {
   const std::string guard = "behaviour G { lazy n = 1 }\n";
   EXPECT_EQ(defined(guard + "cell H: G { override lazy $n = 2 }"), "/w/main.gai:0:19");
