@@ -67,6 +67,7 @@ void apply_rules(Context& cx) {
   warn_of_idle_goals(cx);
   warn_of_dead_ticks(cx);
   warn_of_erased_writes(cx);
+  warn_of_self_cancelling_options(cx);
 }
 
 source::Loader with_quota(const source::Loader& loader) {

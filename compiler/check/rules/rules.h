@@ -30,5 +30,7 @@ void warn_of_idle_goals(Context& cx);
 void warn_of_dead_ticks(Context& cx);
 // Warns of a `next x = ...` that reads `x`, and so erases another block's write to it.
 void warn_of_erased_writes(Context& cx);
+// Warns of a step that writes what its option's `when` reads, and is not the last.
+void warn_of_self_cancelling_options(Context& cx);
 
 }  // namespace gai::check
