@@ -15,38 +15,74 @@ Word rounded(float number) {
   return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
 }
 
-void describe_running(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain) {
-  if (!channel.option) return;
-  const abi::Option& option = brain.options[*channel.option];
-  words = {encoder.call(option.name, *option.record, channel.option_record()), encoder.site(option.site)};
-  if (!channel.offer) return;
-  const abi::Action& offer = brain.actions[*channel.offer];
-  words.insert(words.end(),
-               {encoder.call(offer.name, *offer.record, &channel.object, 1), encoder.site(offer.site)});
+void describe_running(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain,
+                      const ProgressReport& report) {
+  if (report.running == nullptr) return;
+  Recording& recording = encoder.recording;
+  words = {recording.text(report.title), encoder.site(report.running->site), channel.is_committed ? 1U : 0U};
+  if (channel.offer)
+    words.insert(words.end(),
+                 {recording.text(report.job_title), encoder.site(brain.actions[*channel.offer].site), 0});
 }
 
-void describe_plan(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain) {
-  for (const PlannedStep& step : channel.root.plan) {
-    const abi::Action& action = brain.actions[step.action];
+void add_plan(Words& words, BlobEncoder& encoder, std::span<const PlanStepReport> plan) {
+  for (const PlanStepReport& step : plan)
     words.insert(words.end(),
-                 {encoder.call(action.name, *action.record, channel.root.records.at(step.record)),
-                  encoder.site(action.site), rounded(step.cost)});
+                 {encoder.recording.text(step.title), encoder.site(step.action->site), rounded(step.cost)});
+}
+
+Word count_finished(std::span<const PlanStepReport> plan) {
+  return static_cast<Word>(std::ranges::count(plan, true, &PlanStepReport::is_finished));
+}
+
+// For each step: a title, a site, a phase, its depth, its branch, the second at which a `wait` ends or 0, a
+// tuple of its locals' names and values, and for `achieve` a plan and the step that is due. None of these
+// changes while a step just goes on.
+void describe_tree(Words& words, BlobEncoder& encoder, const ProgressReport& report) {
+  Recording& recording = encoder.recording;
+  for (const RunningStep& step : report.steps) {
+    const size_t first = words.size();
+    for (const LocalReport& local : step.locals)
+      words.insert(words.end(), {recording.text(local.name), recording.text(local.value)});
+    const Blob locals = recording.tuple(std::span(words).subspan(first));
+    words.resize(first);
+    add_plan(words, encoder, step.plan);
+    const Blob plan = recording.tuple(std::span(words).subspan(first));
+    words.resize(first);
+    const bool has_end = step.action == nullptr && step.remaining != 0;
+    const auto end = static_cast<float>(static_cast<double>(encoder.state.view.time + step.remaining) / 1e6);
+    words.insert(
+        words.end(),
+        {recording.text(step.title), encoder.site(step.call_site), recording.text(step.phase), step.depth,
+         step.branch, has_end ? std::bit_cast<Word>(end) : 0, locals, plan, count_finished(step.plan)});
   }
-  if (!channel.option || brain.options[*channel.option].kind != abi::OptionKind::Choice) return;
-  for (const abi::Node& node : brain.options[*channel.option].block.nodes) {
+}
+
+// Whether its calls run in source order, each once, so that the rest of them can be listed.
+bool is_plain_list(const abi::Block& block) {
+  return std::ranges::all_of(block.nodes, [&](const abi::Node& node) {
+    const auto next = static_cast<uint32_t>(&node - block.nodes.begin()) + 1;
+    return node.kind == abi::NodeKind::End ||
+           (node.kind == abi::NodeKind::Perform && node.next == next && node.on_failure == abi::kNoNode);
+  });
+}
+
+// Gives how many of the steps are finished.
+Word describe_plan(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain,
+                   const ProgressReport& report) {
+  Recording& recording = encoder.recording;
+  add_plan(words, encoder, report.plan);
+  const abi::Option* option = report.running;
+  if (option == nullptr || option->kind != abi::OptionKind::Choice || !is_plain_list(option->block))
+    return count_finished(report.plan);
+
+  for (const abi::Node& node : option->block.nodes) {
     if (node.kind != abi::NodeKind::Perform) continue;
     const abi::Action& action = brain.actions[node.subject];
-    words.insert(words.end(), {encoder.recording.text(action.name), encoder.site(action.site), rounded(NAN)});
+    words.insert(words.end(), {recording.text(action.name), encoder.site(action.site), rounded(NAN)});
   }
-}
-
-// Of the list that `describe_plan` gives.
-Word count_finished_steps(const Channel& channel, const abi::Brain& brain) {
   const Cursor& cursor = channel.root.cursor;
-  if (!channel.option || !cursor.is_at_node()) return channel.root.plan_step;
-  const abi::Node* first = brain.options[*channel.option].block.nodes.begin();
-  const abi::Node* end = first + cursor.node + (cursor.state == CursorState::Ended ? 1 : 0);
-  return static_cast<Word>(std::ranges::count(first, end, abi::NodeKind::Perform, &abi::Node::kind));
+  return cursor.is_at_node() ? cursor.node + (cursor.state == CursorState::Ended ? 1 : 0) : 0;
 }
 
 Blob name_pool(BlobEncoder& encoder, const ClaimKey& key) {
@@ -66,38 +102,39 @@ Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain) {
       considerations.insert(considerations.end(), {recording.text(phrase.text), encoder.site(phrase.site)});
     const abi::Group& group = brain.groups[option.group];
     words.insert(words.end(), {recording.text(option.name), recording.text(kind_name(option.kind)),
-                               encoder.site(option.site), option.group, group.has_number,
+                               encoder.site(option.site), option.channel, option.group, group.has_number,
                                static_cast<Word>(group.number), recording.tuple(considerations)});
   }
   return recording.tuple(words);
 }
 
-void capture_activity(Track* tracks, BlobEncoder& encoder, const Mind& mind, const abi::Brain& brain,
-                      Words& words) {
+Blob describe_channels(Recording& recording, const abi::Brain& brain) {
+  Words names(&recording.memory());
+  for (const auto& channel : brain.channels) names.push_back(recording.text(channel.name));
+  return recording.tuple(names);
+}
+
+void capture_activity(Track* tracks, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain,
+                      const ProgressReport& report, Words& words) {
   Recording& recording = encoder.recording;
   const auto put = [&](BrainTrack track) {
     recording.set(tracks[track], recording.tuple(words));
     words.clear();
   };
-  const Channel& channel = mind.main;
   words.clear();
-  describe_running(words, encoder, channel, brain);
+  describe_running(words, encoder, channel, brain, report);
   put(kRunningTrack);
-
-  for (const Task& task : channel.root.tasks) {
-    const abi::Action& action = brain.actions[task.action];
-    words.insert(words.end(),
-                 {encoder.call(action.name, *action.record, channel.root.records.at(task.record)),
-                  encoder.site(action.site), static_cast<Word>(task.phase)});
-  }
-  put(kTasksTrack);
-
-  describe_plan(words, encoder, channel, brain);
+  describe_tree(words, encoder, report);
+  put(kTreeTrack);
+  recording.set(tracks[kStepTrack], describe_plan(words, encoder, channel, brain, report));
   put(kPlanTrack);
-  recording.set(tracks[kStepTrack], count_finished_steps(channel, brain));
 
-  for (const Hold& hold : channel.root.holds)
-    words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key)});
+  for_each_branch(channel.root, [&](const Branch& branch) {
+    for (const Hold& hold : branch.holds) {
+      if (!hold.is_shared)
+        words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key)});
+    }
+  });
   put(kClaimsTrack);
 }
 

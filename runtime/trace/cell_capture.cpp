@@ -11,7 +11,8 @@ constexpr size_t kMostEvents = 64;  // of a cell in an iteration; faults are alw
 
 }  // namespace
 
-// A layout is the type's name and site, and tuples of its members, the graphs' names and its options.
+// A layout is the type's name and site, and tuples of its members, the graphs' names, its options and its
+// channels.
 void CellCapture::describe_types(BlobEncoder& encoder) {
   Recording& recording = encoder.recording;
   const abi::Module& module = encoder.state.module;
@@ -21,7 +22,8 @@ void CellCapture::describe_types(BlobEncoder& encoder) {
 
   types_.clear();
   for (const abi::CellType& type : module.cell_types) {
-    size_t tracks = 1 + module.graphs.size + (type.brain != nullptr ? size_t{kBrainTracks} : 0);
+    size_t tracks = 1 + module.graphs.size +
+                    (type.brain != nullptr ? size_t{kBrainTracks} * type.brain->channels.size : 0);
     words_.clear();
     for (const abi::Column& column : type.columns) {
       if (!holds_value(column)) continue;
@@ -30,7 +32,8 @@ void CellCapture::describe_types(BlobEncoder& encoder) {
     }
     const Blob layout =
         recording.tuple({recording.text(type.name), encoder.site(type.site), recording.tuple(words_), graphs,
-                         type.brain != nullptr ? describe_options(encoder, *type.brain) : 0});
+                         type.brain != nullptr ? describe_options(encoder, *type.brain) : 0,
+                         type.brain != nullptr ? describe_channels(recording, *type.brain) : 0});
     types_.push_back({layout, tracks, selection_.has_all_of(type)});
   }
 }
@@ -63,7 +66,7 @@ Subject& CellCapture::subject_of(BlobEncoder& encoder, uint32_t type, int32_t ro
   entry.subject = &recording.add_subject(SubjectKind::Cell, encoder.cell(cell), types_[type].layout,
                                          types_[type].tracks, options);
   entry.subject->serial = serial;
-  entry.was_idle = false;
+  entry.channels.assign(brain != nullptr ? brain->channels.size : 0, {});
   entry.curves.clear();
   for (size_t option = 0; option < options; ++option)
     entry.curves.resize(entry.curves.size() + brain->options[option].considerations.size);
@@ -101,36 +104,42 @@ void CellCapture::add_event(Entry& entry, Word kind, Blob verb, Blob title, Blob
 
 void CellCapture::add_decision(Entry& entry, BlobEncoder& encoder, Turn& turn,
                                const Explanation& explanation) {
-  entry.decided = explanation.fault != 0 ? Decided::Faulted : Decided::Explained;
-  entry.was_idle = true;
+  ChannelEntry& channel = entry.channels[turn.channel_index];
+  channel.decided = explanation.fault != 0 ? Decided::Faulted : Decided::Explained;
+  channel.was_idle = true;
   for (const OptionReport& report : explanation.options) {
     size_t first_curve = 0;
     for (const abi::Option* option = turn.brain.options.begin(); option != report.option; ++option)
       first_curve += option->considerations.size;
     capture_option(entry.subject->lists[report.option - turn.brain.options.begin()], encoder, turn, report,
                    std::span(entry.curves).subspan(first_curve), words_);
-    entry.was_idle &= report.best.front().verdict != Verdict::Chosen;
+    channel.was_idle &= report.best.front().verdict != Verdict::Chosen;
   }
 }
 
-void CellCapture::capture_brain(Entry& entry, BlobEncoder& encoder) {
+void CellCapture::capture_channel(Entry& entry, BlobEncoder& encoder, uint32_t index) {
   Recording& recording = encoder.recording;
-  Track* tracks = entry.subject->tracks.data() + entry.subject->tracks.size() - kBrainTracks;
-  Blob option = std::exchange(entry.ended_option, 0);
-  Blob action = std::exchange(entry.ended_action, 0);
-  if (const Mind* mind = brains_of(encoder.state).find(entry.cell)) {
+  ChannelEntry& seen = entry.channels[index];
+  Track* tracks =
+      std::to_address(entry.subject->tracks.end()) - ((entry.channels.size() - index) * kBrainTracks);
+  Blob option = std::exchange(seen.ended_option, 0);
+  Blob action = std::exchange(seen.ended_action, 0);
+  if (Mind* mind = brains_of(encoder.state).find(entry.cell)) {
     const abi::Brain& brain = brains_of(encoder.state).brain_of(entry.cell);
-    capture_activity(tracks, encoder, *mind, brain, words_);
-    if (mind->main.option) option = recording.text(brain.options[*mind->main.option].name);
-    if (mind->main.root.action() && action == 0)
-      action = recording.text(brain.actions[*mind->main.root.action()].name);
+    const Channel& channel = mind->channel(brain, index);
+    reports_.reset();
+    capture_activity(tracks, encoder, channel, brain,
+                     report_progress(encoder.state, *mind, brain, index, reports_), words_);
+    if (channel.option) option = recording.text(brain.options[*channel.option].name);
+    if (channel.root.action() && action == 0)
+      action = recording.text(brain.actions[*channel.root.action()].name);
   } else {  // the cell is gone, so it shows what it was last running
     if (option == 0) option = tracks[kOptionTrack].value;
     if (action == 0) action = tracks[kActionTrack].value;
   }
   recording.set(tracks[kOptionTrack], option);
   recording.set(tracks[kActionTrack], action);
-  recording.set(tracks[kDecisionTrack], static_cast<Word>(std::exchange(entry.decided, Decided::No)));
+  recording.set(tracks[kDecisionTrack], static_cast<Word>(std::exchange(seen.decided, Decided::No)));
 }
 
 void CellCapture::capture_outcomes(BlobEncoder& encoder) {
@@ -140,7 +149,7 @@ void CellCapture::capture_outcomes(BlobEncoder& encoder) {
       add_event(*entry, static_cast<Word>(EventKind::Despawn), recording.text("despawns"), 0, 0, 0);
     recording.set(entry->subject->tracks[0], recording.tuple(entry->events));
     entry->events.clear();
-    if (!entry->subject->lists.empty()) capture_brain(*entry, encoder);
+    for (uint32_t index = 0; index < entry->channels.size(); ++index) capture_channel(*entry, encoder, index);
   }
 }
 

@@ -1,5 +1,5 @@
 // Records the selected cells, each as one subject. A cell's tracks are its events, its members, its node in
-// each graph and, if it has a brain, the BrainTracks.
+// each graph and, if it has a brain, the BrainTracks of each channel.
 #pragma once
 
 #include "runtime/trace/brain_capture.h"
@@ -12,23 +12,27 @@ enum class EventKind : uint8_t { Signal = 5, Emit, Fault, Despawn };
 
 class CellCapture {
  public:
-  struct Entry {
-    explicit Entry(std::pmr::memory_resource* memory) : curves(memory), events(memory) {}
-
-    Subject* subject = nullptr;
-    abi::Ref cell = 0;
-    Words curves;           // of all its options' considerations
+  struct ChannelEntry {
     bool was_idle = false;  // after its latest explained decision
 
     // The rest is about the frame that is being recorded.
-    Words events;  // a kind, a verb, a title, a reason and a site for each
     Blob ended_option = 0;
     Blob ended_action = 0;
     Decided decided = Decided::No;
   };
 
+  struct Entry {
+    explicit Entry(std::pmr::memory_resource* memory) : curves(memory), events(memory), channels(memory) {}
+
+    Subject* subject = nullptr;
+    abi::Ref cell = 0;
+    Words curves;  // of all its options' considerations
+    Words events;  // of the open frame: a kind, a verb, a title, a reason and a site for each
+    std::pmr::vector<ChannelEntry> channels;
+  };
+
   CellCapture(std::pmr::memory_resource& memory, const Selection& selection)
-      : selection_(selection), types_(&memory), entries_(&memory), words_(&memory) {}
+      : selection_(selection), types_(&memory), entries_(&memory), words_(&memory), reports_(memory) {}
 
   // Call this for each new State. A cell stays the same subject if its type has the same layout as before.
   void describe_types(BlobEncoder& encoder);
@@ -50,13 +54,14 @@ class CellCapture {
 
   void capture_cell(BlobEncoder& encoder, uint32_t type, int32_t row);
   Subject& subject_of(BlobEncoder& encoder, uint32_t type, int32_t row);
-  void capture_brain(Entry& entry, BlobEncoder& encoder);
+  void capture_channel(Entry& entry, BlobEncoder& encoder, uint32_t index);
 
   const Selection& selection_;
   std::pmr::vector<Type> types_;
   std::pmr::unordered_map<uint32_t, Entry> entries_;            // by slot
   std::pmr::vector<Entry*> present_{entries_.get_allocator()};  // in the open frame
   Words words_;
+  Arena reports_;  // holds one ProgressReport at a time
 };
 
 }  // namespace gai::runtime::trace

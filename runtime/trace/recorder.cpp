@@ -202,9 +202,10 @@ void Recorder::decision_begins(Turn& turn) noexcept {
     CellCapture::Entry* entry = cells_.find(turn.self(), recording_.frame());
     if (entry == nullptr || turn.fault != 0) return;
     const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
+    CellCapture::ChannelEntry& channel = entry->channels[turn.channel_index];
     const bool is_its_turn = throttle_.is_turn_of(entry->subject->serial, recording_.frame());
     if (is_its_turn || throttle_.keeps_changes()) {
-      const bool may_fall_idle = !turn.channel->option && !entry->was_idle;
+      const bool may_fall_idle = !turn.channel->option && !channel.was_idle;
       const Explanation explanation(
           turn, recording_.memory(),
           is_its_turn || may_fall_idle ? Explanation::Wanted::Always : Explanation::Wanted::IfItChanges);
@@ -213,7 +214,7 @@ void Recorder::decision_begins(Turn& turn) noexcept {
         return cells_.add_decision(*entry, capture_->encoder, turn, explanation);
       }
     }
-    entry->decided = Decided::Unexplained;
+    channel.decided = Decided::Unexplained;
     is_thinned_ = true;
   });
 }
@@ -228,12 +229,13 @@ void Recorder::passed(Turn& turn, const BrainEvent& event) noexcept {
     CellCapture::add_event(*entry, static_cast<Word>(event.kind), recording_.text(event.verb),
                            encoder.call(event.name, event.type, event.record),
                            recording_.text(event.why != nullptr ? event.why : ""), encoder.site(event.site));
+    CellCapture::ChannelEntry& channel = entry->channels[turn.channel_index];
     // What is cancelled did not run in this iteration, and what begins takes the place of whatever ended.
     const Blob name = event.why == nullptr ? recording_.text(event.name) : 0;
     if (event.kind == BrainEventKind::OptionEnds)
-      entry->ended_option = name != 0 || entry->ended_action != 0 ? recording_.text(event.name) : 0;
-    if (event.kind == BrainEventKind::ActionBegins) entry->ended_action = 0;
-    if (event.kind == BrainEventKind::ActionEnds && entry->ended_action == 0) entry->ended_action = name;
+      channel.ended_option = name != 0 || channel.ended_action != 0 ? recording_.text(event.name) : 0;
+    if (event.kind == BrainEventKind::ActionBegins) channel.ended_action = 0;
+    if (event.kind == BrainEventKind::ActionEnds && channel.ended_action == 0) channel.ended_action = name;
   });
 }
 

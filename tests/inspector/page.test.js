@@ -67,6 +67,7 @@ async function findOnMap(label) {
 }
 
 const CAMP = "camp.gai --steps 40";
+const SQUAD = "squad.gai --steps 40";
 const [CLAIM, SIGNAL, FAULT] = [[255, 212, 121], [255, 233, 168], [255, 93, 108]];
 
 describe("the inspector", () => {
@@ -132,12 +133,36 @@ describe("the inspector", () => {
   test("shows the plan with its running step, and the claim from both ends", async () => {
     await open(CAMP, "iteration=10");
     assert.deepEqual(await texts(".plan .finished .title"), ["fetch_axe"]);
-    assert.match(await text(".plan .current"), /chop\(tree: oak\).*action chop/);
+    assert.match(await text(".plan .current"), /chop\(tree: oak\).*:34$/);
     assert.ok(await findColour("#map", CLAIM));
     await row("claims").getByText("oak").click();
     assert.equal(await valueOf("claimed by"), "ann");
     await page.keyboard.press("End");
     assert.equal(await findColour("#map", CLAIM), null);
+  });
+
+  test("shows the tree of running steps with their locals", async () => {
+    await open(SQUAD, "iteration=25&cell=ada");
+    assert.deepEqual(await texts(".tree .title"), ["race", "together", "walk(to: point(4, 6))", "scan", "wait 2s"]);
+    assert.deepEqual(await texts(".tree .branch"), ["1", "1", "2", "2"]);
+    assert.equal((await texts(".tree .badge")).at(-1), "until 4.1 s");
+    assert.ok((await texts(".tree .local")).includes("laps = 1"));
+    assert.match(await text(".doing"), /patrolcommitted/);
+    await open(SQUAD, "iteration=15&cell=cy");
+    assert.deepEqual(await texts(".tree .title"), ["achieve planks >= 3", "saw", "saw", "saw", "saw"]);
+    assert.equal((await texts(".tree .plan .finished")).length, 1);
+  });
+
+  test("gives each channel its own decision, activity and lane", async () => {
+    await open(SQUAD, "iteration=8&cell=ada");
+    assert.deepEqual(await texts(".decision h3 .channel, .doing h3 .channel"), ["main", "arms", "main", "arms"]);
+    assert.match((await texts(".doing"))[1], /open_fire.*shoot\(target: gate\)/);
+    assert.match((await texts(".decision"))[1], /^(?!.*patrol).*open_fire/);
+    assert.equal(await valueOf("claims"), "gate");
+    const swatch = page.locator(".decision").nth(1).locator(".swatch");
+    const band = await findColour("#lane-canvas", (await swatch.evaluate((element) => element.style.background)).match(/\d+/g).map(Number));
+    await page.mouse.move(band.x, band.y);
+    assert.match(await text("#tip"), /main: patrol › walkarms: /);
   });
 
   test("pans, zooms and picks on the map", async () => {

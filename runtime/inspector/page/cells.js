@@ -2,18 +2,19 @@
 import { readMembers } from "./members.js";
 import { floatOf, inRows, remember } from "./recording.js";
 
-/** @import { Recording, Site, Subject } from "./recording.js" */
+/** @import { Recording, Subject } from "./recording.js" */
 
 export const BrainTrack = {
   option: 0,
   action: 1,
   running: 2,
-  tasks: 3,
+  tree: 3,
   plan: 4,
   step: 5,
   claims: 6,
   decision: 7,
 };
+const TRACKS_OF_CHANNEL = Object.keys(BrainTrack).length;
 export const Decided = { no: 0, explained: 1, unexplained: 2, faulted: 3 };
 
 const EVENT_KINDS = /** @type {const} */ ([
@@ -29,7 +30,6 @@ const EVENT_KINDS = /** @type {const} */ ([
 ]);
 /** @type {Map<number, Set<string>>} */
 const EVENT_MARKS = new Map();
-const TASK_PHASES = ["about to start", "asks for its claim", "running", "reached", "finished"];
 const CHOSEN = 0;
 const FIRST_NOT_VIABLE = 4; // of the verdicts
 
@@ -37,6 +37,7 @@ const FIRST_NOT_VIABLE = 4; // of the verdicts
  * @typedef {CellType["options"][number]} Option
  * @typedef {ReturnType<typeof readCombination>} Combination
  * @typedef {NonNullable<ReturnType<Cell["standing"]>>} Standing
+ * @typedef {ReturnType<Cell["activity"]>} Activity
  * @typedef {ReturnType<Cell["events"]>[number]} CellEvent
  */
 
@@ -51,7 +52,7 @@ export class CellType {
    * @param {number} layout
    */
   constructor(recording, layout) {
-    const [name, site, members, graphs, options] = recording.tuple(layout);
+    const [name, site, members, graphs, options, channels] = recording.tuple(layout);
     this.name = recording.text(name);
     this.site = recording.site(site);
     this.members = readMembers(recording, members, 1);
@@ -59,18 +60,20 @@ export class CellType {
     this.firstRef = this.members.at(-1)?.end ?? 1;
     this.firstBrainTrack = this.firstRef + this.graphs.length;
     this.options = recording
-      .rows(options, 7)
-      .map(([title, kind, place, rank, hasGroup, group, considerations], index) => ({
+      .rows(options, 8)
+      .map(([title, kind, place, channel, rank, hasGroup, group, considerations], index) => ({
         index,
         name: recording.text(title),
         kind: recording.text(kind),
         site: recording.site(place),
+        channel,
         rank,
         group: hasGroup ? group | 0 : null,
         considerations: recording
           .rows(considerations, 2)
           .map(([label, line]) => ({ label: recording.text(label), site: recording.site(line) })),
       }));
+    this.channels = recording.tuple(channels).map((channel) => recording.text(channel));
     this.hasBrain = this.options.length > 0;
     const points = this.members.filter(
       (member) => member.shape === "vector" && member.type.startsWith("point"),
@@ -110,6 +113,50 @@ function readCombination(recording, option, take) {
   };
 }
 
+/**
+ * A tuple of records that each begin with a title and a site.
+ * @param {Recording} recording
+ * @param {number} blob
+ * @param {number} width
+ */
+function readTitled(recording, blob, width) {
+  return recording
+    .rows(blob, width)
+    .map(([title, site, ...words]) => ({ title: recording.text(title), site: recording.site(site), words }));
+}
+
+/**
+ * @param {Recording} recording
+ * @param {number} blob
+ * @param {number} due
+ */
+function readPlan(recording, blob, due) {
+  return {
+    steps: readTitled(recording, blob, 3).map((step) => ({ ...step, cost: unround(step.words[0]) })),
+    due,
+  };
+}
+
+/**
+ * @param {Recording} recording
+ * @param {ReturnType<typeof readTitled>[number]} step
+ */
+function readRunningStep(recording, { title, site, words }) {
+  const [phase, depth, branch, end, locals, plan, due] = words;
+  return {
+    title,
+    site,
+    phase: recording.text(phase),
+    depth,
+    branch,
+    end: floatOf(end),
+    locals: recording
+      .rows(locals, 2)
+      .map(([name, value]) => ({ name: recording.text(name), value: recording.text(value) })),
+    plan: readPlan(recording, plan, due),
+  };
+}
+
 export class Cell {
   /**
    * @param {Recording} recording
@@ -128,8 +175,8 @@ export class Cell {
   }
 
   /** @param {number} which a BrainTrack */
-  brainTrack(which) {
-    return this.subject.track(this.type.firstBrainTrack + which);
+  brainTrack(which, channel = 0) {
+    return this.subject.track(this.type.firstBrainTrack + channel * TRACKS_OF_CHANNEL + which);
   }
 
   /**
@@ -137,8 +184,8 @@ export class Cell {
    * @param {number} which a BrainTrack
    * @param {number} frame
    */
-  nameAt(which, frame) {
-    return this.type.hasBrain ? this.recording.text(this.brainTrack(which).at(frame)) : "";
+  nameAt(which, frame, channel = 0) {
+    return this.type.hasBrain ? this.recording.text(this.brainTrack(which, channel).at(frame)) : "";
   }
 
   /** @param {number} frame */
@@ -177,31 +224,26 @@ export class Cell {
 
   /** @param {number} frame */
   claims(frame) {
-    const blob = this.type.hasBrain ? this.brainTrack(BrainTrack.claims).at(frame) : 0;
-    if (blob === 0) return [];
-    return this.recording
-      .rows(blob, 2)
+    return this.type.channels
+      .flatMap((_, channel) => this.recording.rows(this.brainTrack(BrainTrack.claims, channel).at(frame), 2))
       .map(([cell, pool]) => ({ cell: this.recording.text(cell), pool: this.recording.text(pool) }));
   }
 
   /**
-   * What runs on after the brain's turn.
+   * What runs on in a channel after the brain's turn.
    * @param {number} frame
+   * @param {number} channel
    */
-  activity(frame) {
+  activity(frame, channel) {
     const { recording } = this;
-    /** @type {(which: number, width: number) => { title: string, site: Site | null, word: number }[]} */
-    const read = (which, width) =>
-      recording
-        .rows(this.brainTrack(which).at(frame), width)
-        .map(([title, site, word]) => ({ title: recording.text(title), site: recording.site(site), word }));
-    const running = read(BrainTrack.running, 2);
+    const at = (/** @type {number} */ which) => this.brainTrack(which, channel).at(frame);
+    const running = readTitled(recording, at(BrainTrack.running), 3);
     return {
       option: running.at(0),
+      isCommitted: running.at(0)?.words[0] === 1,
       offer: running.at(1),
-      tasks: read(BrainTrack.tasks, 3).map((task) => ({ ...task, phase: TASK_PHASES[task.word] })),
-      plan: read(BrainTrack.plan, 3).map((step) => ({ ...step, cost: unround(step.word) })),
-      step: this.brainTrack(BrainTrack.step).at(frame),
+      tree: readTitled(recording, at(BrainTrack.tree), 9).map((step) => readRunningStep(recording, step)),
+      plan: readPlan(recording, at(BrainTrack.plan), at(BrainTrack.step)),
     };
   }
 

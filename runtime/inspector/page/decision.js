@@ -4,8 +4,8 @@ import { colourOf } from "./colours.js";
 import { make, makeButton, makeSvg, makeSwatch } from "./dom.js";
 import { formatCount, formatNumber } from "./format.js";
 import {
+  channelSection,
   foldButton,
-  makeSection,
   makeTitle,
   plotButton,
   sourceLine,
@@ -194,10 +194,12 @@ function showStanding(session, cell, standing, topScore) {
 /**
  * @param {Session} session
  * @param {Cell} cell
+ * @param {number} channel
  */
-export function showDecision(session, cell) {
+export function showDecision(session, cell, channel) {
   const { run, frame } = session;
-  const track = cell.brainTrack(BrainTrack.decision);
+  const section = channelSection("Decision", cell.type.channels, channel);
+  const track = cell.brainTrack(BrainTrack.decision, channel);
   const made = track.latest(frame, (decided) => decided !== Decided.no);
   const shown = track.latest(
     frame,
@@ -210,14 +212,11 @@ export function showDecision(session, cell) {
       "warning",
       `The decision of iteration ${run.iterationAt(made)} was left out, to keep the page within its size.`,
     );
-  if (shown < 0)
-    return makeSection(
-      "Decision",
-      null,
-      gap || make("p", "dim", "It has made none in this recording so far."),
-    );
+  if (shown < 0) return section(null, gap || make("p", "dim", "It has made none in this recording so far."));
 
-  const standings = cell.type.options.flatMap((option) => cell.standing(option, shown) ?? []);
+  const standings = cell.type.options
+    .filter((option) => option.channel === channel)
+    .flatMap((option) => cell.standing(option, shown) ?? []);
   const merit = (/** @type {Standing} */ { combinations: [best] }) =>
     best.isScored ? best.score : -Infinity;
   standings.sort(
@@ -229,8 +228,7 @@ export function showDecision(session, cell) {
     shown === frame
       ? "in this iteration"
       : makeButton("link", "Go there", () => session.seek(shown), `in iteration ${run.iterationAt(shown)}`);
-  return makeSection(
-    "Decision",
+  return section(
     when,
     gap,
     track.at(shown) === Decided.faulted && make("p", "warning", "A fault cut this decision short."),

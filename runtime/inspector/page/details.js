@@ -1,8 +1,7 @@
 // The panel on the selected cell, or on the world if there is none.
-import { BrainTrack } from "./cells.js";
+import { showActivity } from "./activity.js";
 import { showDecision } from "./decision.js";
 import { byId, livePanel, make, makeButton } from "./dom.js";
-import { formatNumber } from "./format.js";
 import { leavesOf } from "./members.js";
 import { CELL_COUNT_TRACK } from "./profile.js";
 import {
@@ -73,67 +72,6 @@ function showMembers(session, owner, subject, members) {
     const parts = session.unfolded.has(key) ? member.parts.flatMap(leavesOf) : [];
     return [whole, ...parts.map((part) => row(part, part.path.slice(member.path.length), null, "part"))];
   });
-}
-
-/**
- * @param {Session} session
- * @param {Cell} cell
- */
-function showActivity(session, cell) {
-  const { option, offer, tasks, plan, step } = cell.activity(session.frame);
-  if (!option) {
-    const ended = cell.nameAt(BrainTrack.option, session.frame);
-    return makeSection(
-      "Doing",
-      null,
-      make("p", "dim", ended ? `${ended} has ended in this iteration.` : "Nothing."),
-    );
-  }
-  const taskRows = tasks.map((task, depth) => {
-    const row = make(
-      "div",
-      "task",
-      makeTitle(session, task.title),
-      make(
-        "div",
-        "row",
-        sourceLine(session, task.site),
-        make("span", "gap"),
-        make("span", "badge", task.phase),
-      ),
-    );
-    row.style.marginLeft = `${depth * 12}px`;
-    return row;
-  });
-  const steps = plan.map(({ title, site, cost }, index) =>
-    index === step && tasks.length > 0
-      ? make("li", "current", ...taskRows)
-      : make(
-          "li",
-          index < step ? "finished" : index === step ? "current" : "",
-          make(
-            "div",
-            "row",
-            makeTitle(session, title),
-            !Number.isNaN(cost) && make("span", "reading", `cost ${formatNumber(cost)}`),
-            sourceLink(session, site),
-          ),
-        ),
-  );
-  return makeSection(
-    "Doing",
-    null,
-    make("div", "row", makeTitle(session, option.title), sourceLink(session, option.site)),
-    offer &&
-      make(
-        "div",
-        "row",
-        make("span", "dim", "for"),
-        makeTitle(session, offer.title),
-        sourceLink(session, offer.site),
-      ),
-    steps.length > 0 ? make("ol", "plan", ...steps) : make("div", "", ...taskRows),
-  );
 }
 
 /**
@@ -257,11 +195,12 @@ function showCell(session, cell) {
     make(
       "div",
       type.hasBrain ? "columns" : "",
-      type.hasBrain && make("div", "", showDecision(session, cell)),
+      type.hasBrain &&
+        make("div", "", ...type.channels.map((_, channel) => showDecision(session, cell, channel))),
       make(
         "div",
         "",
-        type.hasBrain && showActivity(session, cell),
+        ...(type.hasBrain ? type.channels.map((_, channel) => showActivity(session, cell, channel)) : []),
         values("Vars", false),
         values("Results", true),
         showTies(session, cell),

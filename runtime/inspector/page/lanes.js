@@ -1,5 +1,5 @@
-// The timeline: a lane for each cell, with its options above its actions, and marks for its events. The
-// selected one sticks to the edge, and only the lanes in view are drawn.
+// The timeline: a lane for each channel of each cell, with its options above its actions, and marks for the
+// cell's events. The selected cell sticks to the edge, and only the lanes in view are drawn.
 import { GUTTER } from "./axis.js";
 import { BrainTrack } from "./cells.js";
 import { Ink, colourOf } from "./colours.js";
@@ -13,11 +13,30 @@ import { formatCount } from "./format.js";
 
 const LANE_HEIGHT = 40;
 const BAND_HEIGHT = 14;
+const CHANNEL_HEIGHT = 2 * BAND_HEIGHT + 2;
 const MARKS = /** @type {const} */ ([
   ["emit", "●"],
   ["signal", "◆"],
   ["fault", "▲"],
 ]);
+
+/**
+ * Of all its lanes.
+ * @param {Cell} cell
+ */
+function heightOf({ type }) {
+  return LANE_HEIGHT + Math.max(type.channels.length - 1, 0) * CHANNEL_HEIGHT;
+}
+
+/**
+ * Where each cell's lanes begin, and last where they all end.
+ * @param {Cell[]} cells
+ */
+function stackLanes(cells) {
+  const tops = [0];
+  for (const cell of cells) tops.push(tops[tops.length - 1] + heightOf(cell));
+  return tops;
+}
 
 export class Lanes {
   /**
@@ -28,6 +47,7 @@ export class Lanes {
     this.session = session;
     this.axis = axis;
     this.cells = session.run.cells;
+    this.tops = stackLanes(this.cells);
     this.scroller = byId("lanes", HTMLElement);
     this.canvas = byId("lane-canvas", HTMLCanvasElement);
     const redraw = session.watch(["span", "cell"], () => this.draw());
@@ -44,6 +64,7 @@ export class Lanes {
       const wanted = filter.value.trim().toLowerCase();
       const has = (/** @type {string} */ name) => name.toLowerCase().includes(wanted);
       this.cells = session.run.cells.filter((cell) => has(cell.name) || has(cell.type.name));
+      this.tops = stackLanes(this.cells);
       this.scroller.scrollTop = 0;
       redraw();
     });
@@ -60,15 +81,22 @@ export class Lanes {
   /** Where the selected cell's lane is; NaN if it has none. */
   get selectedTop() {
     const index = this.cells.findIndex((cell) => cell === this.session.cell);
-    const top = index * LANE_HEIGHT - this.scroller.scrollTop;
-    return index < 0 ? NaN : Math.max(Math.min(top, this.scroller.clientHeight - LANE_HEIGHT), 0);
+    if (index < 0) return NaN;
+    const top = this.tops[index] - this.scroller.scrollTop;
+    return Math.max(Math.min(top, this.scroller.clientHeight - heightOf(this.cells[index])), 0);
+  }
+
+  /** @param {number} y */
+  indexAt(y) {
+    const below = this.tops.findIndex((top) => top > y + this.scroller.scrollTop);
+    return below < 0 ? this.cells.length : Math.max(below - 1, 0);
   }
 
   /** @param {number} y */
   cellAt(y) {
+    const { cell } = this.session;
     const top = this.selectedTop;
-    if (y >= top && y < top + LANE_HEIGHT) return this.session.cell;
-    return this.cells.at(Math.floor((y + this.scroller.scrollTop) / LANE_HEIGHT));
+    return cell && y >= top && y < top + heightOf(cell) ? cell : this.cells.at(this.indexAt(y));
   }
 
   /** @param {number} offset from the selected cell */
@@ -77,8 +105,8 @@ export class Lanes {
     const index = Math.max(this.cells.findIndex((cell) => cell === this.session.cell) + offset, 0);
     if (index >= this.cells.length) return;
     this.session.select(this.cells[index]);
-    const lowest = (index + 1) * LANE_HEIGHT - scroller.clientHeight;
-    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), index * LANE_HEIGHT);
+    const lowest = this.tops[index + 1] - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), this.tops[index]);
   }
 
   /** @param {PointerEvent} event */
@@ -94,10 +122,12 @@ export class Lanes {
     if (!cell.subject.isIn(frame)) return [];
     return [
       `${cell.name}, iteration ${this.session.run.iterationAt(frame)}`,
-      [BrainTrack.option, BrainTrack.action]
-        .map((track) => cell.nameAt(track, frame))
-        .filter(Boolean)
-        .join(" › "),
+      ...cell.type.channels.map((name, channel, all) => {
+        const names = [BrainTrack.option, BrainTrack.action].map((track) =>
+          cell.nameAt(track, frame, channel),
+        );
+        return (all.length > 1 ? `${name}: ` : "") + names.filter(Boolean).join(" › ");
+      }),
       ...cell
         .events(frame)
         .slice(0, 8)
@@ -130,16 +160,17 @@ export class Lanes {
    * @param {CanvasRenderingContext2D} pen
    * @param {Cell} cell
    * @param {number} which a BrainTrack
+   * @param {number} channel
    * @param {number} top
    */
-  drawBand(pen, cell, which, top) {
+  drawBand(pen, cell, which, channel, top) {
     const isOption = which === BrainTrack.option;
     let covered = 0;
-    this.forEachStretch(cell, cell.brainTrack(which), (value, left, right, frame) => {
+    this.forEachStretch(cell, cell.brainTrack(which, channel), (value, left, right, frame) => {
       if (right < covered) return;
       covered = Math.max(right, left + 1);
       const name = cell.recording.text(value);
-      const colour = colourOf(cell.nameAt(BrainTrack.option, frame));
+      const colour = colourOf(cell.nameAt(BrainTrack.option, frame, channel));
       pen.fillStyle = isOption ? colour : `${colour}55`;
       pen.fillRect(left, top, Math.max(right - left - (right - left > 3 ? 1 : 0), 1), BAND_HEIGHT);
       pen.fillStyle = isOption ? Ink.ground : Ink.text;
@@ -180,20 +211,26 @@ export class Lanes {
     const { axis } = this;
     const isSelected = cell === this.session.cell;
     pen.fillStyle = Ink.highlight;
-    if (isSelected) pen.fillRect(0, top, this.canvas.clientWidth, LANE_HEIGHT);
+    if (isSelected) pen.fillRect(0, top, this.canvas.clientWidth, heightOf(cell));
     pen.fillStyle = isSelected ? Ink.text : Ink.dim;
     pen.fillText(cell.name, 12, top + LANE_HEIGHT / 2, GUTTER - 20);
 
     const left = Math.max(axis.xOf(cell.subject.first), GUTTER);
     const right = Math.min(axis.xOf(cell.subject.last + 1), axis.right);
     const bands = top + 4;
-    pen.fillStyle = Ink.tile;
-    pen.fillRect(left, bands, Math.max(right - left, 0), 2 * BAND_HEIGHT);
-    if (cell.type.hasBrain) {
-      this.drawBand(pen, cell, BrainTrack.option, bands);
-      this.drawBand(pen, cell, BrainTrack.action, bands + BAND_HEIGHT);
+    const { channels, hasBrain } = cell.type;
+    const count = Math.max(channels.length, 1);
+    for (let channel = 0; channel < count; ++channel) {
+      const y = bands + channel * CHANNEL_HEIGHT;
+      pen.fillStyle = Ink.dim;
+      if (channel > 0) pen.fillText(channels[channel], 24, y + BAND_HEIGHT, GUTTER - 32);
+      pen.fillStyle = Ink.tile;
+      pen.fillRect(left, y, Math.max(right - left, 0), 2 * BAND_HEIGHT);
+      if (!hasBrain) continue;
+      this.drawBand(pen, cell, BrainTrack.option, channel, y);
+      this.drawBand(pen, cell, BrainTrack.action, channel, y + BAND_HEIGHT);
     }
-    this.drawEvents(pen, cell, bands + (cell.type.hasBrain ? 2 * BAND_HEIGHT + 3 : BAND_HEIGHT));
+    this.drawEvents(pen, cell, bands + (hasBrain ? count * CHANNEL_HEIGHT + 1 : BAND_HEIGHT));
   }
 
   draw() {
@@ -201,11 +238,11 @@ export class Lanes {
     byId("count", HTMLElement).textContent = formatCount(cells.length, "cell");
     this.canvas.style.height = `${scroller.clientHeight}px`;
     byId("lane-room", HTMLElement).style.height =
-      `${Math.max(cells.length * LANE_HEIGHT - scroller.clientHeight, 0)}px`;
+      `${Math.max(this.tops[cells.length] - scroller.clientHeight, 0)}px`;
     const { pen, height } = beginDrawing(this.canvas);
-    const first = Math.floor(scroller.scrollTop / LANE_HEIGHT);
-    cells.slice(first, first + Math.ceil(height / LANE_HEIGHT) + 1).forEach((cell, index) => {
-      if (cell !== session.cell) this.drawLane(pen, cell, (first + index) * LANE_HEIGHT - scroller.scrollTop);
+    const first = this.indexAt(0);
+    cells.slice(first, this.indexAt(height) + 1).forEach((cell, index) => {
+      if (cell !== session.cell) this.drawLane(pen, cell, this.tops[first + index] - scroller.scrollTop);
     });
     if (session.cell && this.selectedTop >= 0) this.drawLane(pen, session.cell, this.selectedTop);
   }

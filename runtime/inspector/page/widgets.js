@@ -20,6 +20,22 @@ export function makeSection(title, note, ...children) {
 }
 
 /**
+ * Gives `makeSection` for a section that a cell has once for each channel. It names the channel if there are several.
+ * @param {string} title
+ * @param {string[]} channels
+ * @param {number} channel
+ * @returns {(note: Child, ...children: Child[]) => HTMLElement}
+ */
+export function channelSection(title, channels, channel) {
+  return (note, ...children) => {
+    const section = makeSection(title, note, ...children);
+    if (channels.length > 1)
+      section.querySelector("h3 > span")?.append(" ", make("span", "channel", channels[channel]));
+    return section;
+  };
+}
+
+/**
  * The line of the script, which opens its file.
  * @param {Session} session
  * @param {Site | null} site
