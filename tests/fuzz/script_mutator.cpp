@@ -66,6 +66,15 @@ constexpr std::string_view kExpressions[] = {"0",
                                              "@.sort_by(t => 0)",
                                              "{ for t in 0..2 { @ }; @ }",
                                              "{ print(@); @ }"};
+// `@` stands for a statement, which is of use if it is in a `do`.
+constexpr std::string_view kSteps[] = {"race { @; wait 0.1s => { fail } }",
+                                       "together { @; { @ } }",
+                                       "try { @ } else { @ }",
+                                       "defer { @ }",
+                                       "for t in all(Cell) { @; despawn t }",
+                                       "while true { @; wait 0s }",
+                                       "commit; @",
+                                       "wait until iteration > 2; @"};
 constexpr std::string_view kTypes[] = {"int",  "float", "bool",   "percent",    "instant", "string",
                                        "tag",  "point", "arrow",  "point3",     "Cell",    "Cell?",
                                        "int?", "[int]", "[Cell]", "[int: Cell]"};
@@ -131,7 +140,7 @@ class ScriptMutator {
   ScriptMutator(std::string& script, Random& random) : script_(script), random_(random) {}
 
   void mutate() {
-    switch (random_() % 12) {
+    switch (random_() % 13) {
       case 0: return change(words_in, [&](const auto&) { return borrowed(words_in); });
       case 1: return change(blocks_in, [&](const auto&) { return borrowed(blocks_in); });
       case 2: return change(types_in, [&](const auto&) { return std::string(any_of(kTypes, random_)); });
@@ -142,7 +151,10 @@ class ScriptMutator {
       case 6: return change(items_in, [&](const auto& item) { return item + "\n" + borrowed(items_in); });
       case 7:
       case 8: return change(expressions_in, [&](const auto&) { return borrowed(expressions_in); });
-      default: return change(expressions_in, [&](const auto& old) { return wrapped(old); });
+      case 9: return change(items_in, [&](const auto& old) { return wrapped(any_of(kSteps, random_), old); });
+      default:
+        return change(expressions_in,
+                      [&](const auto& old) { return wrapped(any_of(kExpressions, random_), old); });
     }
   }
 
@@ -162,9 +174,9 @@ class ScriptMutator {
     return std::string(spans.empty() ? "" : any_of(spans, random_));
   }
 
-  std::string wrapped(const std::string& expression) {
+  static std::string wrapped(std::string_view form, const std::string& code) {
     std::string text;
-    for (const char c : any_of(kExpressions, random_)) text += c == '@' ? expression : std::string(1, c);
+    for (const char c : form) text += c == '@' ? code : std::string(1, c);
     return text;
   }
 

@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
+#include "tests/support/random_blocks.h"
 
 namespace gai::fuzz {
 
@@ -18,7 +19,8 @@ std::vector<std::string_view> parts_of(std::string_view input) {
 Inputs script_seeds() {
   constexpr size_t kLongest = 3000;  // Small inputs run many times as often.
   Inputs seeds;
-  for (const char* folder : {"tests/scripts", "tests/acceptance", "examples", "stdlib", "bench"}) {
+  for (const char* folder :
+       {"tests/scripts", "tests/acceptance", "tests/fixtures/blocks", "examples", "stdlib", "bench"}) {
     const std::string path = test::source_dir() + "/" + folder + "/";
     for (const std::string& file : test::find_files(path, ".gai")) {
       std::string script;
@@ -28,6 +30,7 @@ Inputs script_seeds() {
       if (!script.empty() && script.size() <= kLongest) seeds.push_back(script);
     }
   }
+  for (uint32_t seed = 0; seed < 4; ++seed) seeds.push_back(test::random_blocks(seed, 4));
   return seeds;
 }
 

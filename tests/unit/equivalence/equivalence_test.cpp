@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/process.h"
+#include "tests/support/random_blocks.h"
 #include "tests/support/temp_folder.h"
 #include "tests/unit/equivalence/script_generator.h"
 
@@ -29,6 +30,8 @@ class RandomScript : public testing::TestWithParam<uint32_t> {
     return result.output + (last_line.starts_with("and ") ? last_line : "");
   }
 
+  void compare_tiers_and_a_save(const std::string& script) const;
+
   TempFolder folder_;
 };
 
@@ -45,8 +48,7 @@ TEST_P(RandomScript, GivesTheSameBitsOnEveryTierAndThreadCount) {
   EXPECT_EQ(outcome("world.so", {"--threads", "8"}), unoptimised);
 }
 
-TEST_P(RandomScript, BrainsGiveTheSameBitsOnEveryTierAndThroughASave) {
-  const std::string script = random_society(GetParam());
+void RandomScript::compare_tiers_and_a_save(const std::string& script) const {
   SCOPED_TRACE(script);
   folder_.write("town.gai", script);
   const auto hash_after = [&](const std::string& file, uint32_t steps, std::vector<std::string> flags) {
@@ -66,6 +68,14 @@ TEST_P(RandomScript, BrainsGiveTheSameBitsOnEveryTierAndThroughASave) {
   const uint32_t saved_at = 1 + (GetParam() % (kSteps - 1));
   hash_after("town.so", saved_at, {"--threads", "1", "--save", "town.sav"});
   EXPECT_EQ(hash_after("town.gai", kSteps - saved_at, {"--threads", "2", "--load", "town.sav"}), unoptimised);
+}
+
+TEST_P(RandomScript, BrainsGiveTheSameBitsOnEveryTierAndThroughASave) {
+  compare_tiers_and_a_save(random_society(GetParam()));
+}
+
+TEST_P(RandomScript, BlocksGiveTheSameBitsOnEveryTierAndThroughASave) {
+  compare_tiers_and_a_save(random_blocks(GetParam(), 600));
 }
 
 TEST_P(RandomScript, CellCodeAgreesWithHostCode) {

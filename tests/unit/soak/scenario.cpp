@@ -13,7 +13,7 @@ constexpr const char* kMishap = "\nfn mishap() -> int = 1 / random(0, 100)\n";
 struct Rewriter {
   gai_file load(const std::string& path) {
     text = read_file(path);
-    replace(R"(\b(update|start|tick|finish|on \w+\([\w, ]*\)) \{)", "$& mishap();");
+    replace(R"(\b(update|start|tick|finish|do|try|on \w+\([\w, ]*\)) \{)", "$& mishap();");
     replace(std::string("action ") + scenario.hosted_action + "\\b", "extern $&");
     // Two options that want the same cell contend for it.
     replace(R"(do strike\()", "claims target for #melee slots 2; $&");
@@ -40,7 +40,7 @@ Module compile(const Scenario& scenario, Version version, gai_tier tier) {
   std::vector<gai_snippet> snippets;
   snippets.reserve(scenario.spawns.size());
   for (const char* code : scenario.spawns) snippets.push_back({"spawn", code});
-  const std::string path = source_dir() + "/examples/" + scenario.script;
+  const std::string path = source_dir() + "/" + scenario.script;
   Rewriter rewriter{scenario, version};
   gai_program_def def = gai_default_program_def();
   def.path = path.c_str();

@@ -10,7 +10,7 @@ namespace gai::test {
 
 struct Scenario {
   const char* name;
-  const char* script;          // in examples/
+  const char* script;          // from the root of the project
   const char* hosted_action;   // is made extern
   const char* renamed_option;  // by the edit, which ends it wherever it runs
   const char* vital_cell;      // is never despawned

@@ -1,5 +1,5 @@
-// The farm and the arena under random spawns, despawns, reloads, saves, loads and faults.
-// GAI_SOAK_ITERATIONS sets the length of a run, and GAI_SOAK_SEED its course.
+// The farm, the arena and a crew that uses every kind of step, under random spawns, despawns, reloads, saves,
+// loads and faults. GAI_SOAK_ITERATIONS sets the length of a run, and GAI_SOAK_SEED its course.
 #include <array>
 #include <cstdlib>
 #include <iostream>
@@ -33,10 +33,7 @@ class Soak : public testing::TestWithParam<Scenario> {
  protected:
   Soak() {
     world.bind_action(scenario.hosted_action);
-    const auto hear = [](void* ledger, const gai_log_line* line) {
-      static_cast<ActionLedger*>(ledger)->hear(*line);
-    };
-    world.check(gai_set_log(world.get(), GAI_LOG_BRAIN, hear, &actions));
+    actions.listen_to(world);
     world.start();
     vital_ = world.cell(scenario.vital_cell);
     save();
@@ -65,7 +62,7 @@ class Soak : public testing::TestWithParam<Scenario> {
   CountingAllocator allocator;
   World world{modules[0], allocator.world_def()};
   ActionLedger actions;
-  TokenLedger tokens{scenario.hosted_action};
+  TokenLedger tokens;
   Tally tally;
   uint32_t highest_slot = 0;
   size_t most_cells = 0;
@@ -172,7 +169,7 @@ TEST_P(Soak, StaysFlatAndInOrder) {
 
 const Scenario kFarm{
     .name = "farm",
-    .script = "farm/farm.gai",
+    .script = "examples/farm/farm.gai",
     .hosted_action = "walk",
     .renamed_option = "chores",
     .vital_cell = "steward",
@@ -186,7 +183,7 @@ const Scenario kFarm{
 
 const Scenario kArena{
     .name = "arena",
-    .script = "arena.gai",
+    .script = "examples/arena.gai",
     .hosted_action = "advance",
     .renamed_option = "attack",
     .vital_cell = "player",
@@ -195,7 +192,15 @@ const Scenario kArena{
         R"(spawn Fighter { name: "Red", team: Team.red, pos: point(random(-6, 1), 0), weapons: [DAGGER, SLING] })",
         R"(spawn Fighter { name: "Blue", team: Team.blue, pos: point(random(0, 6), 1), weapons: [SPEAR] })"}};
 
-INSTANTIATE_TEST_SUITE_P(Examples, Soak, testing::Values(kFarm, kArena),
+const Scenario kCrew{.name = "crew",
+                     .script = "tests/fixtures/blocks/crew.gai",
+                     .hosted_action = "gesture",
+                     .renamed_option = "haul",
+                     .vital_cell = "foreman",
+                     .most_cells = 30,
+                     .spawns = {"spawn Porter { }", "spawn Crate { }", "spawn Winch { }"}};
+
+INSTANTIATE_TEST_SUITE_P(Examples, Soak, testing::Values(kFarm, kArena, kCrew),
                          [](const auto& scenario) { return scenario.param.name; });
 
 }  // namespace
