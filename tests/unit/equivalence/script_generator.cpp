@@ -325,6 +325,10 @@ const std::vector<std::vector<std::string_view>> kBrainMembers = {
      "action eat { requires bread >= 2; predicts fed = true; effects bread -= 2; finish { next fed = true } "
      "}"},
     {"goal dine { when a % 15 == 0; priority 0.9 + $N / 99.0; limit 60; wants fed; finish { $S } }",
+     "goal dine { when a % 12 == 0; accepts [#eat, #bake]; range 25; limit 60; wants fed && coins >= 2 }",
+     "goal dine { when a % 15 == 0; limit 60; wants fed }; action save_up { cost 0.5; effects bread += 2; "
+     "do { let price = 2 + $N % 4; race { achieve coins >= price; wait 0.6s => { fail } }; next coins -= "
+     "price } }",
      "goal dine { when a % 20 == 1 || $B && a % 40 == 2; limit 60; wants fed && coins >= 1; tick { next laps "
      "+= 1 } }"},
     // Contended claims
