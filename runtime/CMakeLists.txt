@@ -42,6 +42,8 @@ target_compile_options(gai_runtime_step PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param
 gai_add_runtime_part(planner planner)
 gai_add_runtime_part(snapshot snapshot)
 gai_add_runtime_part(api api)
+gai_add_runtime_part(replay replay)
+target_compile_definitions(gai_runtime_replay PRIVATE GAI_VERSION="${PROJECT_VERSION}")
 # A shipped game seldom records, so this part is compiled for size. That would cost the others too much: at -Os a
 # load takes 2.6 times as long, and gai_get 1.5 times.
 gai_add_runtime_part(trace trace)

@@ -41,6 +41,7 @@ struct RunOptions {
   WorldOptions world;
   std::string load;
   std::string save;
+  std::string replay;  // to be written
   TraceOptions trace;
   bool watch = false;
   int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
@@ -52,6 +53,24 @@ struct RunOptions {
   bool events = false;
   bool hash = false;
   bool json = false;
+};
+
+struct ReplayOptions {
+  static constexpr int64_t kMostPlanning = int64_t{100} * GAI_DEFAULT_PLANNING_BUDGET;
+
+  std::string file;
+  std::string replay;
+  std::string old_file;  // the script or library that the game ran, or empty
+  std::string folder;
+  std::string symbol = GAI_DEFAULT_SYMBOL;
+  WorldOptions world;  // its limits, like `planning`, are the most that the replay may ask for
+  int64_t planning = kMostPlanning;
+  int32_t until = INT32_MAX;
+  std::string save;
+  TraceOptions trace;
+  std::vector<std::string> logs;
+  bool events = false;
+  bool hash = false;
 };
 
 struct ReplOptions {

@@ -50,6 +50,12 @@ gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
   return def;
 }
 
+uint32_t log_channels(const std::vector<std::string>& names) {
+  uint32_t channels = 0;
+  for (const std::string& name : names) channels |= name == "brain" ? GAI_LOG_BRAIN : GAI_LOG_PLANNER;
+  return channels;
+}
+
 std::string render_fault(const gai_fault& fault, Program* program, bool colour) {
   return render_fault(fault, program != nullptr ? program->get() : nullptr, colour);
 }

@@ -19,6 +19,8 @@ Program read_script(const std::string& path, const std::string& folder, Tests te
 bool report_diagnostics(Program& program);
 
 gai_world_def world_def(const WorldOptions& options, const Jobs& jobs);
+// For gai_set_log, from the values of `--log`.
+uint32_t log_channels(const std::vector<std::string>& names);
 
 // Like a diagnostic, with the values of a failed `expect`. `program` is null for a built library.
 std::string render_fault(const gai_fault& fault, Program* program, bool colour);

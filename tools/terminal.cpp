@@ -52,6 +52,18 @@ void finish_output() {
   }
 }
 
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool ends_c1_control = byte >= 0x80 && byte < 0xA0 && shown.ends_with('\xC2');
+    if (ends_c1_control) shown.pop_back();
+    const bool is_control = (byte < ' ' && letter != '\n' && letter != '\t') || byte == 0x7F;
+    shown += is_control || ends_c1_control ? '?' : letter;
+  }
+  return shown;
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -23,6 +23,10 @@ void report_error(std::string_view message);
 // Throws if stdout did not take everything, as on a full disk.
 void finish_output();
 
+// The text with a `?` for each control character but line feeds and tabs, so that a stranger's text cannot
+// command the terminal.
+std::string printable(std::string_view text);
+
 // "1 test", "2 tests".
 std::string counted(size_t count, std::string_view noun);
 

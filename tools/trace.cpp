@@ -8,27 +8,31 @@
 #include <fmt/core.h>
 
 #include "compiler/check/standard_library.h"
-#include "tools/files.h"
 #include "tools/terminal.h"
 
 namespace gai::tools {
 
-Tracing::Tracing(const RunOptions& options, World& world) : options_(options.trace), world_(world) {
+std::string text_on_disk(const char* file) {
+  if (!std::filesystem::is_regular_file(file)) return "";  // A pipe cannot be read twice.
+  std::ifstream stream(file, std::ios::binary);
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+Tracing::Tracing(const TraceOptions& options, TracedRun run, World& world)
+    : options_(options), run_(std::move(run)), world_(world) {
   std::vector<const char*> names;
   for (const std::string& name : options_.cells) names.push_back(name.c_str());
 
   gai_trace_def def = gai_default_trace_def();
-  def.title = options.file.c_str();
+  def.title = run_.title.c_str();
   def.names = names.data();
   def.name_count = static_cast<uint32_t>(names.size());
   def.first_iteration = options_.first;
   // The recorder divides its byte budget best if it knows when the run ends.
-  const bool is_endless = options.steps == INT32_MAX;
-  const int64_t last_of_run = is_endless ? INT32_MAX : int64_t{world.iteration()} + options.steps - 1;
-  def.last_iteration = static_cast<int32_t>(std::clamp<int64_t>(last_of_run, options_.first, options_.last));
+  def.last_iteration =
+      static_cast<int32_t>(std::clamp<int64_t>(run_.last_iteration, options_.first, options_.last));
   def.max_bytes = size_t{options_.megabytes} * 1'000'000;
-  // The files that a library was built from may have changed since.
-  if (!is_library(options.file)) def.read_source = read_source;
+  if (run_.read_source) def.read_source = read_source;
   def.user = this;
 
   const gai_status status = gai_trace_start(world.get(), &def);
@@ -44,9 +48,7 @@ const char* Tracing::read_source(void* tracing, const char* file) noexcept try {
     if (const auto standard = check::standard_module(name.substr(kStandard.size())))
       return text.assign(*standard).c_str();
   }
-  if (!std::filesystem::is_regular_file(file)) return nullptr;  // A pipe cannot be read twice.
-  std::ifstream stream(file, std::ios::binary);
-  text.assign(std::istreambuf_iterator<char>(stream), {});
+  text = static_cast<Tracing*>(tracing)->run_.read_source(file);
   return text.empty() ? nullptr : text.c_str();
 } catch (const std::exception&) {
   return nullptr;

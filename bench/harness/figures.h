@@ -17,6 +17,8 @@ void report_startup(bool tiny);
 void report_stalls(bool tiny);
 // From an edit until it is live, and memory over many edits.
 void report_reloads(bool tiny);
+// What writing a replay adds to a frame.
+void report_replays(bool tiny);
 // From a line at the prompt to its answer.
 void report_repl(bool tiny);
 

@@ -50,7 +50,7 @@ struct Figure {
 constexpr Figure kFigures[] = {
     {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
     {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
-    {"repl", report_repl},       {"plans", report_plans},
+    {"repl", report_repl},       {"plans", report_plans},     {"replays", report_replays},
 };
 
 std::vector<std::string> all_names() {

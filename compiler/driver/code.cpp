@@ -63,6 +63,18 @@ uint64_t digest_of(const gai_program& program) {
   return hasher.digest();
 }
 
+// Null for a console's script with declarations of its own, which no files can give again.
+std::shared_ptr<const api::Script> files_of(const Origin& origin) {
+  if (origin.path.empty()) return nullptr;
+  auto script = std::make_shared<api::Script>();
+  script->push_back({origin.path, origin.text ? std::make_shared<const std::string>(*origin.text)
+                                              : origin.files.at(origin.path)});
+  for (const auto& [path, bytes] : origin.files) {
+    if (path != origin.path) script->push_back({path, bytes});
+  }
+  return script;
+}
+
 gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents contents) {
   const codegen::Unit unit = generate_code(program, plan_of(program), abi::kModuleSymbol,
                                            link::Target::host(tier_of(tier)), contents);
@@ -70,6 +82,7 @@ gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents conte
       std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
 
   const size_t largest_frame = code->largest_frame();
+  std::shared_ptr<const api::Script> script = files_of(program.origin);
   gai_module_def def = gai_default_module_def();
   def.table = static_cast<const gai_table*>(code->symbol());
   def.release = [](void* user) { delete static_cast<link::LoadedModule*>(user); };
@@ -79,6 +92,7 @@ gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents conte
   if (gai_module_create(&def, &module, &refusal.error) != GAI_OK) throw api::Refusal(refusal);
   module->source_digest = digest_of(program);
   module->largest_frame = largest_frame;
+  module->script = std::move(script);
   return module;
 }
 

@@ -61,6 +61,7 @@ enum class Problem : uint32_t {
   ValueTooLarge,
   TooMuchWork,
   CircularValues,
+  NotInReplay,
 };
 
 // A Fault packs a Problem with the index of the Site where it happened. 0 means success.

@@ -60,6 +60,7 @@ gai_status gai_bind_action(gai_world* world, const char* name, const char* signa
   return with_world(world, [&] {
     world->bindings.add_action(world->catalogue(), name, signature);
     brains_of(*world).host().bind(name, true);
+    if (world->inputs != nullptr) world->inputs->bindings_changed();
   });
 }
 
@@ -67,6 +68,7 @@ gai_status gai_unbind_action(gai_world* world, const char* name) {
   return with_world(world, [&] {
     world->bindings.remove_action(world->catalogue(), name);
     brains_of(*world).host().bind(name, false);
+    if (world->inputs != nullptr) world->inputs->bindings_changed();
   });
 }
 
@@ -78,6 +80,7 @@ gai_status gai_answer_action(gai_world* world, gai_token token, gai_answer answe
   return with_started_world(world, [&] {
     if (answer != GAI_ANSWER_DONE && answer != GAI_ANSWER_FAILED)
       refuse(GAI_ERROR_ARGUMENT, "there is no answer %d", answer);
+    if (world->inputs != nullptr) world->inputs->answering(token, answer);
     brains_of(*world).host().answer(token.id, answer == GAI_ANSWER_DONE);
   });
 }
@@ -89,6 +92,7 @@ gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused) {
     if (mind == nullptr) return;
     if (mind->is_paused && !paused) wake(*mind, brains_of(*world).brain_of(cell.id));
     mind->is_paused = paused;
+    if (world->inputs != nullptr) world->inputs->paused(cell, paused);
   });
 }
 
@@ -97,6 +101,7 @@ gai_status gai_set_decision_budget(gai_world* world, int32_t decisions) {
     if (decisions < 0) refuse(GAI_ERROR_ARGUMENT, "a budget cannot be %d decisions", decisions);
     world->decision_budget = decisions;
     install_brain_hooks(*world);
+    if (world->inputs != nullptr) world->inputs->budgets_changed();
   });
 }
 
@@ -106,6 +111,7 @@ gai_status gai_set_planning_budget(gai_world* world, int64_t work) {
       refuse(GAI_ERROR_ARGUMENT, "a planning budget cannot be %lld", static_cast<long long>(work));
     world->planning_budget = work;
     install_brain_hooks(*world);
+    if (world->inputs != nullptr) world->inputs->budgets_changed();
   });
 }
 

@@ -84,8 +84,10 @@ gai_status gai_spawn(gai_world* world, gai_cell_type type, const gai_init* vars,
   return with_started_world(world, [&] {
     if (count > 0) required(vars, "vars");
     const uint32_t cell_type = spawnable_type(*world, type);
+    if (world->inputs != nullptr) world->inputs->call_is(Call::Spawn);
     gai::abi::Ref spawned = 0;
     expect_done(world->core.spawn(cell_type, record_of(*world, cell_type, {vars, count}), &spawned));
+    if (world->inputs != nullptr) world->inputs->spawned({spawned}, {vars, count});
     if (cell != nullptr) *cell = {spawned};
   });
 }
@@ -94,6 +96,7 @@ gai_status gai_despawn(gai_world* world, gai_cell cell) {
   return with_started_world(world, [&] {
     expect_cell(*world, cell);
     expect_done(world->core.despawn(cell.id));
+    if (world->inputs != nullptr) world->inputs->despawned(cell);
   });
 }
 
@@ -155,5 +158,6 @@ gai_status gai_send(gai_world* world, const gai_cell* cells, size_t count, gai_s
     gai::runtime::clamp_percents(type, copy);
     const auto index = static_cast<uint32_t>(info - world->catalogue().schema().signals);
     expect_done(world->core.send(index, copy, {reinterpret_cast<const gai::abi::Ref*>(cells), count}));
+    if (world->inputs != nullptr) world->inputs->sent({cells, count}, index, copy);
   });
 }

@@ -44,8 +44,11 @@ abi::Problem SnippetStepper::step(int32_t count, float dt) {
 void SnippetStepper::announce(float dt) {
   if (def_.before_step == nullptr) return;
   const gai_console_step next{.dt = dt, .is_seamless = after_iteration_ == change_counters()};
+  // To a replay, the calls that the host makes now are part of the line's.
+  InputHooks* inputs = std::exchange(def_.world->inputs, nullptr);
   def_.world->busy = false;
   def_.before_step(def_.user, &next);
+  def_.world->inputs = inputs;
   def_.world->busy = true;
 }
 

@@ -49,6 +49,11 @@ struct Continuity {
 // Gives the world a new state, of `module`, with what `image` holds.
 void migrate_world(gai_world& world, gai_module& module, const runtime::Image& image, runtime::Arena& arena);
 
+// Overwrites `bytes` with a save of the world.
+void save_to(runtime::Bytes& bytes, gai_world& world);
+// As gai_world_load, but the world also moves to `module`.
+gai_status load_under(gai_world* world, gai_module& module, std::span<const uint8_t> bytes);
+
 // `path` names the save, or is null.
 [[noreturn]] void refuse_for(const runtime::Rejection& rejection, const char* path);
 

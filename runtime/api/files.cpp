@@ -27,6 +27,7 @@ namespace {
 #ifdef _WIN32
 
 std::FILE* open_to_read(const char* path) { return _wfopen(widened(path).data(), L"rb"); }
+std::FILE* open_to_write(const char* path) { return _wfopen(widened(path).data(), L"wb"); }
 
 // msvcrt's fopen does not know the mode "x".
 std::FILE* create_new(const char* path) {
@@ -62,6 +63,7 @@ bool rename_durably(const char* from, const char* to) {
 #else
 
 std::FILE* open_to_read(const char* path) { return std::fopen(path, "rb"); }
+std::FILE* open_to_write(const char* path) { return std::fopen(path, "wb"); }
 std::FILE* create_new(const char* path) { return std::fopen(path, "wbx"); }
 void remove_file(const char* path) { unlink(path); }
 bool flush_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
@@ -140,6 +142,20 @@ void InputFile::append_to(std::pmr::vector<uint8_t>& bytes, uint64_t most) {
     count = read(std::span(bytes).subspan(had));
     bytes.resize(had + count);
   }
+}
+
+OutputFile::OutputFile(const char* path) : file_(open_to_write(path)) {
+  if (file_ == nullptr) {
+    refuse(GAI_ERROR_FILE, "cannot write `%s`: %s", path,
+           std::strerror(errno));  // NOLINT(concurrency-mt-unsafe)
+  }
+  std::setvbuf(file_.get(), nullptr, _IONBF, 0);
+}
+
+void OutputFile::write(std::span<const uint8_t> bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size()) return;
+  refuse(GAI_ERROR_FILE, "its file cannot be written: %s",
+         std::strerror(errno));  // NOLINT(concurrency-mt-unsafe)
 }
 
 TemporaryFile::TemporaryFile(const char* stem) : stem_(stem) {

@@ -35,6 +35,18 @@ class InputFile {
   OpenFile file_;
 };
 
+// A file that is made or emptied, and then written piece by piece.
+class OutputFile {
+ public:
+  explicit OutputFile(const char* path);
+
+  // The bytes are with the system when it returns, so they outlast a crash of this process.
+  void write(std::span<const uint8_t> bytes);
+
+ private:
+  OpenFile file_;
+};
+
 // A file that did not exist before, named after another. It is removed at the end, unless it was renamed.
 class TemporaryFile {
  public:

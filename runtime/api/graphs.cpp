@@ -36,8 +36,9 @@ gai_status edit_graph_node(gai_world* world, const char* graph, abi::GraphEdit e
                            float factor) {
   return with_world(world, [&] {
     const runtime::GraphOptions options{factor, abi::kGivesCost};
-    expect_node_done(world->core.edit_graph(existing_graph(*world, graph), edit, node, node, options), graph,
-                     node);
+    const uint32_t index = existing_graph(*world, graph);
+    expect_node_done(world->core.edit_graph(index, edit, node, node, options), graph, node);
+    if (world->inputs != nullptr) world->inputs->edited_node(index, edit, node, factor);
   });
 }
 
@@ -75,6 +76,7 @@ gai_status gai_add_nodes(gai_world* world, const char* graph, const gai_node* no
       const float position[] = {node.position.x, node.position.y, node.position.z};
       expect_node_done(world->core.add_node(index, node.node, node.has_position ? position : nullptr), graph,
                        node.node);
+      if (world->inputs != nullptr) world->inputs->added_node(index, node);
     }
   });
 }
@@ -87,6 +89,7 @@ gai_status gai_add_edges(gai_world* world, const char* graph, const gai_edge* ed
       const std::optional<float> cost = edge.has_cost ? std::optional(edge.cost) : std::nullopt;
       expect_edge_done(world->core.add_edge(index, edge.from, edge.to, cost, edge.one_way), graph, edge.from,
                        edge.to);
+      if (world->inputs != nullptr) world->inputs->added_edge(index, edge);
     }
   });
 }
@@ -95,6 +98,7 @@ gai_status gai_remove_edge(gai_world* world, const char* graph, int32_t a, int32
   return with_world(world, [&] {
     const uint32_t index = existing_graph(*world, graph);
     expect_edge_done(world->core.edit_graph(index, gai::abi::GraphEdit::RemoveEdge, a, b), graph, a, b);
+    if (world->inputs != nullptr) world->inputs->removed_edge(index, a, b);
   });
 }
 

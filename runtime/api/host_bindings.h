@@ -37,6 +37,7 @@ class HostBindings {
 
   // Null if the host has not bound it.
   const ExternBinding* find(const abi::Extern& declared) const;
+  const std::pmr::vector<ExternBinding>& externs() const { return externs_; }
   const std::pmr::vector<ActionBinding>& actions() const { return actions_; }
 
   // Refuses a script in which a binding would be lost, and the script's stand-in would take over unnoticed.

@@ -161,14 +161,15 @@ gai_status gai_set_many(gai_world* world, const gai_cell* cells, size_t count, g
         cursor.move_to(cells[index]);
         copy_bytes(cursor.value(), in + (index * stride), size);
       }
-      return;
+    } else {
+      std::pmr::monotonic_buffer_resource lists(&world->memory);
+      const std::byte* copies = validated_copies(*world, type, in, count, stride, lists);
+      for (size_t index = 0; index < count; ++index) {
+        cursor.move_to(cells[index]);
+        store_value(type, cursor.value(), copies + (index * size), state.store());
+      }
     }
-    std::pmr::monotonic_buffer_resource lists(&world->memory);
-    const std::byte* copies = validated_copies(*world, type, in, count, stride, lists);
-    for (size_t index = 0; index < count; ++index) {
-      cursor.move_to(cells[index]);
-      store_value(type, cursor.value(), copies + (index * size), state.store());
-    }
+    if (world->inputs != nullptr) world->inputs->wrote_member({cells, count}, member);
   });
 }
 
@@ -191,5 +192,6 @@ gai_status gai_set_global(gai_world* world, gai_global global, gai_kind kind, co
     void* copy = std::memcpy(world->stage_value(size), required(value, "value"), size);
     validate_host_value(*world, layout_of(*place.type), copy);
     expect_done(world->core.set_global(place.index, copy));
+    if (world->inputs != nullptr) world->inputs->wrote_global(place.index);
   });
 }

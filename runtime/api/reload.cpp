@@ -122,6 +122,7 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   continuity.report = std::move(report);
   continuity.token.reset();
   world.stage = Stage::Started;
+  if (world.inputs != nullptr) world.inputs->call_is(image.is_saved() ? Call::Load : Call::Reload);
   world.output.clear();
   world.output.clear_failure();
 }

@@ -10,16 +10,6 @@
 namespace gai::api {
 namespace {
 
-void save_to(runtime::Bytes& bytes, gai_world& world) {
-  const runtime::LimitExtension extension(world.memory);
-  runtime::Arena arena(world.continuity.unlimited);
-  try {
-    write_save(image_of(world.core.state(), arena), world.core.persistent().symbols, bytes);
-  } catch (const runtime::Rejection& rejection) {
-    refuse_for(rejection, nullptr);
-  }
-}
-
 // The file and its decoded form are gone when the load ends, so they do not count towards the world's limit.
 // They have a limit of their own, since a save may come from anywhere.
 runtime::Memory working_memory_for(const gai_world& world) {
@@ -28,10 +18,11 @@ runtime::Memory working_memory_for(const gai_world& world) {
   return runtime::Memory(to_allocator(world.def.allocator), limit);
 }
 
-void load_from(std::span<const uint8_t> bytes, gai_world& world, runtime::Memory& working_memory) {
+void load_from(std::span<const uint8_t> bytes, gai_world& world, gai_module& module,
+               runtime::Memory& working_memory) {
   const runtime::LimitExtension extension(world.memory);
   runtime::Arena arena(working_memory);
-  migrate_world(world, *world.module, read_save(bytes, world.core.persistent().symbols, arena), arena);
+  migrate_world(world, module, read_save(bytes, world.core.persistent().symbols, arena), arena);
 }
 
 // Reads only as much as the header announces, because the path may lead to an endless stream. One extra byte
@@ -58,6 +49,22 @@ gai_status try_load(gai_world* world, const char* path, Load load) {
 }
 
 }  // namespace
+
+void save_to(runtime::Bytes& bytes, gai_world& world) {
+  const runtime::LimitExtension extension(world.memory);
+  runtime::Arena arena(world.continuity.unlimited);
+  try {
+    write_save(image_of(world.core.state(), arena), world.core.persistent().symbols, bytes);
+  } catch (const runtime::Rejection& rejection) {
+    refuse_for(rejection, nullptr);
+  }
+}
+
+gai_status load_under(gai_world* world, gai_module& module, std::span<const uint8_t> bytes) {
+  return try_load(world, nullptr,
+                  [&](runtime::Memory& working_memory) { load_from(bytes, *world, module, working_memory); });
+}
+
 }  // namespace gai::api
 
 using namespace gai::api;
@@ -84,12 +91,12 @@ gai_status gai_world_save_file(gai_world* world, const char* path) {
 gai_status gai_world_load(gai_world* world, const void* bytes, size_t size) {
   return try_load(world, nullptr, [&](gai::runtime::Memory& working_memory) {
     if (size > 0) required(bytes, "bytes");
-    load_from({static_cast<const uint8_t*>(bytes), size}, *world, working_memory);
+    load_from({static_cast<const uint8_t*>(bytes), size}, *world, *world->module, working_memory);
   });
 }
 
 gai_status gai_world_load_file(gai_world* world, const char* path) {
   return try_load(world, path, [&](gai::runtime::Memory& working_memory) {
-    load_from(read_save_file(required(path, "path"), working_memory), *world, working_memory);
+    load_from(read_save_file(required(path, "path"), working_memory), *world, *world->module, working_memory);
   });
 }

@@ -49,6 +49,7 @@ gai_status gai_world_snapshot(gai_world* world, gai_snapshot* snapshot) {
     snapshot->copy.take(world->core.state());
     token->users.fetch_add(1, std::memory_order_relaxed);
     snapshot->token.reset(token.get());
+    if (world->inputs != nullptr) world->inputs->took_snapshot(snapshot);
   });
 }
 
@@ -61,5 +62,6 @@ gai_status gai_world_restore(gai_world* world, const gai_snapshot* snapshot) {
     snapshot->copy.restore(world->core.state());
     gai::runtime::assert_valid(world->core.state());
     world->output.clear();
+    if (world->inputs != nullptr) world->inputs->restored(snapshot);
   });
 }

@@ -78,6 +78,7 @@ std::byte* zeros_in(std::pmr::vector<uint64_t>& words, size_t size) {
 }
 
 abi::Fault run_entry(gai_world& world, const abi::Entry& entry) {
+  if (world.inputs != nullptr) world.inputs->call_is(Call::HostCode);
   world.output.clear();
   void* variables = world.stage_value(entry.variables != nullptr ? entry.variables->size : 0);
   void* result = zeros_in(world.snippet_result, entry.result != nullptr ? entry.result->size : 0);
@@ -210,6 +211,7 @@ gai_status gai_world_destroy(gai_world* world) {
 gai_status gai_world_start(gai_world* world) {
   return with_world(world, [&] {
     if (world->stage != Stage::Created) refuse_stage(world->stage);
+    if (world->inputs != nullptr) world->inputs->call_is(Call::Start);
     world->stage = Stage::Broken;
     expect_no_fault(*world, world->core.load());
     world->stage = Stage::Started;
@@ -224,6 +226,7 @@ gai_status gai_world_start(gai_world* world) {
 gai_status gai_step(gai_world* world, float dt) {
   return with_started_world(world, [&] {
     if (!std::isfinite(dt) || dt < 0) refuse(GAI_ERROR_ARGUMENT, "`dt` cannot be %g", dt);
+    if (world->inputs != nullptr) world->inputs->call_is(Call::Step, dt);
     const uint64_t refusals = world->memory.refusals();
     const gai::abi::Problem problem = world->core.step(1, dt);
     gather_output(*world);

@@ -14,9 +14,14 @@
 #include "runtime/api/errors.h"
 #include "runtime/api/handle_aliases.h"
 #include "runtime/api/host_bindings.h"
+#include "runtime/api/input_hooks.h"
 #include "runtime/api/module.h"
 #include "runtime/api/output.h"
 #include "runtime/world/world.h"
+
+namespace gai::replay {
+class Writer;
+}
 
 namespace gai::api {
 
@@ -32,7 +37,7 @@ struct BoundExtern {
   gai_world* world = nullptr;
   gai_extern_fn* function = nullptr;
   void* user = nullptr;
-  const abi::Type* result = nullptr;
+  const abi::Extern* declared = nullptr;
 };
 
 }  // namespace gai::api
@@ -76,6 +81,10 @@ struct gai_world {
   std::atomic<bool> busy = false;
   std::atomic<bool> refused_as_busy = false;
   gai_error_info error{};
+
+  gai::api::InputHooks* inputs = nullptr;  // null unless a replay is being written
+  // It comes last, as its destructor still hashes the world.
+  std::unique_ptr<gai::replay::Writer, void (*)(gai::replay::Writer*)> replay{nullptr, nullptr};
 };
 
 namespace gai::api {
@@ -99,6 +108,7 @@ gai_status with_world(gai_world* world, Body body) noexcept {
     world->refused_as_busy = false;
     if (status != GAI_ERROR_FAULT) world->output.clear_failure();
   }
+  if (world->inputs != nullptr) world->inputs->call_ends(status);
   world->busy.store(false, std::memory_order_release);
   return status;
 }

@@ -26,7 +26,8 @@ constexpr auto kCrcOfByte = [] {
   return tables;
 }();
 
-// The CRC-32 of zip and PNG, so that any tool can check a save.
+}  // namespace
+
 uint32_t crc32(std::span<const uint8_t> bytes) {
   static_assert(std::endian::native == std::endian::little);
   uint32_t crc = UINT32_MAX;
@@ -39,8 +40,6 @@ uint32_t crc32(std::span<const uint8_t> bytes) {
   for (const uint8_t byte : bytes) crc = (crc >> 8) ^ kCrcOfByte[0][(crc ^ byte) & 0xff];
   return ~crc;
 }
-
-}  // namespace
 
 void begin_envelope(Bytes& bytes) {
   bytes.assign(kSignature.begin(), kSignature.end());

@@ -8,6 +8,9 @@ namespace gai::runtime {
 
 inline constexpr size_t kSaveHeaderSize = 20;
 
+// The CRC-32 of zip and PNG, so that any tool can check a save.
+uint32_t crc32(std::span<const uint8_t> bytes);
+
 // Replaces `bytes` with a header, after which the caller writes the contents and then calls `seal`.
 void begin_envelope(Bytes& bytes);
 // Sets the header's length and appends the checksum.

@@ -32,6 +32,7 @@ const char* describe(abi::Problem problem) {
       return "too many loop steps in all cells and host code together, searches for plans included (the "
              "limit `total_steps`)";
     case CircularValues: return "initial values depend on each other in a circle";
+    case NotInReplay: return "the replay has no result for this call of the extern fn";
   }
   return "unknown problem";
 }

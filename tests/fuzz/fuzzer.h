@@ -25,13 +25,15 @@ extern const Fuzzer kCompilerFuzzer;
 extern const Fuzzer kRunFuzzer;
 extern const Fuzzer kFormatFuzzer;
 extern const Fuzzer kSaveFuzzer;
+extern const Fuzzer kReplayFuzzer;
 extern const Fuzzer kMapFuzzer;
 extern const Fuzzer kDataFuzzer;
 extern const Fuzzer kLspFuzzer;
 extern const Fuzzer kApiFuzzer;
 
-inline constexpr const Fuzzer* kFuzzers[] = {&kCompilerFuzzer, &kRunFuzzer,  &kFormatFuzzer, &kSaveFuzzer,
-                                             &kMapFuzzer,      &kDataFuzzer, &kLspFuzzer,    &kApiFuzzer};
+inline constexpr const Fuzzer* kFuzzers[] = {&kCompilerFuzzer, &kRunFuzzer,    &kFormatFuzzer,
+                                             &kSaveFuzzer,     &kReplayFuzzer, &kMapFuzzer,
+                                             &kDataFuzzer,     &kLspFuzzer,    &kApiFuzzer};
 
 inline void require(bool holds, std::string_view promise, std::string_view details = "") {
   if (!holds) throw std::logic_error("broken: " + std::string(promise) + "\n" + std::string(details));

@@ -12,6 +12,9 @@ const std::vector<Module>& sample_modules();
 // Limits so low that no input runs for long.
 gai_limits tight_limits();
 
+// The replay of an input of the fuzzer `api`, or nothing if it has none.
+std::string replay_of_calls(std::string_view input);
+
 // Passes on a status, after checking that it is no defect and that a failure has a message.
 gai_status orderly(const gai_world* world, gai_status status);
 

@@ -121,6 +121,24 @@ void add_trace_options(CLI::App& command, TraceOptions& options) {
       ->needs(trace);
 }
 
+void add_logs(CLI::App& command, std::vector<std::string>& logs) {
+  command.add_option("--log", logs, "Log the brains' switches, or the planner's searches; may repeat")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::IsMember({"brain", "planner"}).description(""))
+      ->type_name("brain|planner");
+}
+
+void check_file_options(CLI::App& command, std::initializer_list<const char*> names,
+                        const TraceOptions& trace) {
+  for (const char* name : names) {
+    if (command.count(name) > 0 && command[name]->as<std::string>().empty()) {
+      throw UsageError(std::string(name) + " takes the name of a file");
+    }
+  }
+  if (trace.first > trace.last) throw UsageError("--trace-from is after --trace-to");
+}
+
 void add_paths(CLI::App& command, std::vector<std::string>& paths) {
   command.add_option("PATH", paths, "Scripts, or folders to search for them")->required()->type_name("");
 }
@@ -142,12 +160,7 @@ Action describe_run(CLI::App& command) {
       command, "--planning", options->planning, 0, std::numeric_limits<int64_t>::max(),
       "a number that is not negative",
       "Work that planning may do in one iteration; 0 is no limit (default: 1000000, about 4 ms)");
-  command
-      .add_option("--log", options->logs, "Log the brains' switches, or the planner's searches; may repeat")
-      ->allow_extra_args(false)
-      ->delimiter(',')
-      ->check(CLI::IsMember({"brain", "planner"}).description(""))
-      ->type_name("brain|planner");
+  add_logs(command, options->logs);
   command.add_option("--eval", options->evals, "Print this expression at the end, not the world; may repeat")
       ->allow_extra_args(false)
       ->type_name("EXPR");
@@ -159,17 +172,46 @@ Action describe_run(CLI::App& command) {
   command.add_option("--load", options->load, "Go on from this save, in place of the script's setup")
       ->type_name("FILE");
   command.add_option("--save", options->save, "Save the world after the last iteration")->type_name("FILE");
+  command.add_option("--save-replay", options->replay, "Write a replay of the run, for `gai replay`")
+      ->type_name("FILE");
   add_trace_options(command, options->trace);
   command.add_flag("--watch", options->watch, "Run in real time until Ctrl-C, and reload at each edit");
   return [options, &command] {
-    for (const char* name : {"--load", "--save", "--trace"}) {
-      if (command.count(name) > 0 && command[name]->as<std::string>().empty()) {
-        throw UsageError(std::string(name) + " takes the name of a file");
-      }
-    }
-    if (options->trace.first > options->trace.last) throw UsageError("--trace-from is after --trace-to");
+    check_file_options(command, {"--load", "--save", "--save-replay", "--trace"}, options->trace);
     if (options->watch && command.count("--steps") == 0) options->steps = std::numeric_limits<int32_t>::max();
     return run_command(*options);
+  };
+}
+
+Action describe_replay(CLI::App& command) {
+  const auto options = std::make_shared<ReplayOptions>();
+  command.add_option("FILE", options->file, "A script, or a library from `gai build`")
+      ->required()
+      ->type_name("");
+  command.add_option("REPLAY", options->replay, "From a game, or from `gai run --save-replay`")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("--old", options->old_file, "The script or library that the game ran, to compare FILE with")
+      ->type_name("FILE");
+  add_number<int32_t>(command, "--until", options->until, 0, INT32_MAX, "an iteration from 0 to 2147483647",
+                      "Stop before this iteration (default: play all)");
+  add_world_options(command, options->world);
+  command.remove_option(command.get_option("--seed"));
+  add_confinement(command, options->folder);
+  add_number<int64_t>(command, "--planning", options->planning, 0, std::numeric_limits<int64_t>::max(),
+                      "a number that is not negative",
+                      "The largest planning budget that the replay may set; 0 is any (default: 100000000)");
+  add_logs(command, options->logs);
+  command.add_flag("--hash", options->hash, "Print a digest of the whole state at the end");
+  command.add_flag("--events", options->events, "Print each event that the script emits");
+  command.add_option("--symbol", options->symbol, "The name that the library was built with")
+      ->type_name("NAME");
+  command.add_option("--save", options->save, "Save the world where the replay stops")->type_name("FILE");
+  add_trace_options(command, options->trace);
+  return [options, &command] {
+    check_file_options(command, {"--old", "--save", "--trace"}, options->trace);
+    return replay_command(*options);
   };
 }
 
@@ -307,6 +349,7 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {"run", "Run a script and show its world", describe_run},
+    {"replay", "Play what a game did to a world, without the game", describe_replay},
     {"repl", "Try code on a live world", describe_repl},
     {"test", "Run the tests in scripts", describe_test},
     {"explore", "Play many seeds, and look for broken rules and faults", describe_explore},

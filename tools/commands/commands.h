@@ -7,6 +7,7 @@
 namespace gai::tools {
 
 Exit run_command(const RunOptions& options);
+Exit replay_command(const ReplayOptions& options);
 Exit repl_command(const ReplOptions& options);
 Exit test_command(const TestOptions& options);
 Exit explore_command(const ExploreOptions& options);

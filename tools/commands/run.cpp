@@ -39,13 +39,15 @@ class Run {
 
   Exit to_end() {
     set_up_brains();
+    if (!options_.replay.empty()) world_.begin_replay(options_.replay.c_str());
     const bool has_begun = begin();
     std::optional<Tracing> tracing;
-    if (has_begun && !options_.trace.page.empty()) tracing.emplace(options_, world_);
+    if (has_begun && !options_.trace.page.empty()) tracing.emplace(options_.trace, traced_run(), world_);
     bool is_whole = has_begun && take_steps();
     progress_.clear();
     if (is_whole && !options_.save.empty()) world_.save_file(options_.save.c_str());
     if (tracing) tracing->write_page();
+    world_.end_replay();
     is_whole = is_whole && evaluate();
     if (options_.json) {
       show_json(is_whole);
@@ -64,12 +66,16 @@ class Run {
     return def;
   }
 
+  TracedRun traced_run() const {
+    const bool is_endless = options_.steps == INT32_MAX;
+    const int64_t last = is_endless ? INT32_MAX : int64_t{world_.iteration()} + options_.steps - 1;
+    // The files that a library was built from may have changed since.
+    return {options_.file, last, is_library(options_.file) ? nullptr : text_on_disk};
+  }
+
   void set_up_brains() {
-    uint32_t channels = 0;
-    for (const std::string& name : options_.logs)
-      channels |= name == "brain" ? GAI_LOG_BRAIN : GAI_LOG_PLANNER;
     gai_set_log(
-        world_.get(), channels,
+        world_.get(), log_channels(options_.logs),
         [](void* run, const gai_log_line* line) { static_cast<Run*>(run)->show_log(*line); }, this);
     world_.set_decision_budget(options_.decisions);
     world_.set_planning_budget(options_.planning);
@@ -243,8 +249,11 @@ Exit run_command(const RunOptions& options) {
     throw UsageError("--confine needs the script, as a built library is native code and can do anything");
   }
   // A save may replace the one that was loaded.
-  check_outputs({{"--trace", options.trace.page}}, {{"--load", options.load}});
-  check_outputs({{"--save", options.save}, {"--trace", options.trace.page}}, {{"FILE", options.file}});
+  check_outputs({{"--trace", options.trace.page}, {"--save-replay", options.replay}},
+                {{"--load", options.load}});
+  check_outputs(
+      {{"--save", options.save}, {"--trace", options.trace.page}, {"--save-replay", options.replay}},
+      {{"FILE", options.file}});
   std::vector<std::string> names(options.evals.size());
   std::vector<gai_snippet> snippets;
   for (size_t index = 0; index < names.size(); ++index) {

@@ -76,7 +76,7 @@ gai_value gai_console::run(const Line& line) {
   if (!line.has_statements) return {};
   gai_program& program = check(line);
   const Compiled code{latest_, api::SharedModule(driver::load_snippets(program))};
-  const gai_value result = execute(code);
+  const gai_value result = execute(code, /*may_change=*/true);
 
   std::vector<bool> mutables;
   for (const check::LocalId id : program.checked->entries.back().variables)
@@ -105,7 +105,7 @@ gai_value gai_console::peek(const Line& expression) {
   }
 
   const api::HostRandomGuard guard(world_);
-  return execute(known->second);
+  return execute(known->second, /*may_change=*/false);
 }
 
 const char* gai_console::type_of(const Line& expression) {
@@ -122,12 +122,13 @@ gai_program& gai_console::check(const Line& line) {
 }
 
 // The snippet's variables are left in `world_.staged`.
-gai_value gai_console::execute(const Compiled& code) {
+gai_value gai_console::execute(const Compiled& code, bool may_change) {
   latest_ = code.program;
   latest_code_ = api::share(*code.module);
   const api::Catalogue& catalogue = code.module->catalogue;
   const abi::Entry& entry = catalogue.snippet(0);
   expect_ok(api::with_started_world(&world_, [&] {
+    if (may_change && world_.inputs != nullptr) world_.inputs->call_is(api::Call::HostCode);
     void* record = world_.stage_value(entry.variables->size);
     variables_.copy_to(record, *entry.variables, code.program->checked->entries.back().given);
     world_.snippet_result.assign((entry.result != nullptr ? entry.result->size / sizeof(uint64_t) : 0) + 1,

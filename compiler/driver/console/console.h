@@ -46,7 +46,7 @@ struct gai_console {
 
   // console.cpp
   gai_program& check(const Line& line);
-  gai_value execute(const Compiled& code);
+  gai_value execute(const Compiled& code, bool may_change);
   void adopt_optimised_code();
   void publish();
   void expect_ok(gai_status status) const;

@@ -21,6 +21,7 @@ SharedProgram Draft::check(const std::vector<Snippet>& snippets) {
     }
     check_program(*program, origin, request);
   });
+  if (amendments.empty()) program->origin = origin;
   return program;
 }
 

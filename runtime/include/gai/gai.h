@@ -12,6 +12,7 @@
 #include "gai/graphs.h"
 #include "gai/module.h"
 #include "gai/output.h"
+#include "gai/replay.h"
 #include "gai/saves.h"
 #include "gai/trace.h"
 #include "gai/values.h"

@@ -213,6 +213,11 @@ class World {
     check(gai_trace_start(get(), &def));
   }
   void write_trace(const char* path) { check(gai_trace_write(get(), path)); }
+  void begin_replay(const char* path, const gai_replay_def& def = gai_default_replay_def()) {
+    check(gai_replay_begin(get(), path, &def));
+  }
+  void end_replay() { check(gai_replay_end(get())); }
+  gai_replay_report replay_status() const { return gai_replay_status(get()); }
   void save_file(const char* path) { check(gai_world_save_file(get(), path)); }
   void load_file(const char* path) { check(gai_world_load_file(get(), path)); }
   void reload(const Module& module) { reload(module.get()); }

@@ -1,5 +1,6 @@
 // Any sequence of calls gets statuses and nothing worse: also with stale ids, wrong types, calls from inside
-// a step, and an allocator that fails. Afterwards the world can be saved, and gives all its memory back.
+// a step, and an allocator that fails. Afterwards the world can be saved, and gives all its memory back. A
+// replay of the calls plays to the same hashes.
 #include <algorithm>
 #include <cstring>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "tests/fuzz/host_values.h"
 #include "tests/fuzz/worlds.h"
 #include "tests/unit/reload/counting_allocator.h"
+#include "tests/unit/replay/tape.h"
 
 namespace gai::fuzz {
 namespace {
@@ -20,7 +22,8 @@ constexpr const char* kActions[] = {"stroll", "hoot", "chop", nullptr};
 
 class Host {
  public:
-  explicit Host(std::string_view input) : choices_(input) {}
+  explicit Host(std::string_view input)
+      : choices_(input), replay_begins_(input.empty() ? 0 : static_cast<uint8_t>(input.back()) % 8) {}
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host() { gai_world_destroy(world_); }
@@ -35,8 +38,10 @@ class Host {
         &Host::answer,       &Host::steer_brains, &Host::add_nodes,   &Host::edit_edges,  &Host::trace,
         &Host::look,         &Host::use_names};
     create();
+    if (replay_begins_ < 4) begin_replay();
     if (!choices_.rarely()) start();
     for (int calls = 0; calls < kMostCalls && choices_.are_left(); ++calls) {
+      if (replay_begins_ >= 4 && calls == 2 * replay_begins_) begin_replay();
       const Call call = choices_.one_of(kCalls);
       allowance_.reset();
       if (choices_.below(8) == 7) allowance_ = choices_.below(choices_.flag() ? 256 : 8);
@@ -45,7 +50,10 @@ class Host {
       (this->*call)();
     }
     finish();
+    expect_faithful_replay();
   }
+
+  const std::string& replay() const { return tape_.bytes; }
 
  private:
   static constexpr int kMostCalls = 48;
@@ -133,6 +141,27 @@ class Host {
     require(gai_world_destroy(std::exchange(world_, nullptr)) == GAI_OK, "a world can be destroyed");
     snapshot_.reset();
     require(memory_.bytes == 0, "all memory comes back");
+  }
+
+  void begin_replay() {
+    const gai_replay_def def = tape_.def();
+    if (orderly(world_, gai_replay_begin(world_, nullptr, &def)) != GAI_OK) tape_.bytes.clear();
+  }
+
+  void expect_faithful_replay() const {
+    // What a world can do at the edge of its memory depends on all that has been read from it.
+    if (tape_.bytes.empty() || is_cramped_) return;
+    replay::PlayerSettings settings = tape_.under(sample_modules().front());
+    settings.module_for = [](size_t /*number*/, const api::Script& script) {
+      return api::share(*std::ranges::find_if(sample_modules(), [&](const Module& module) {
+                           return replay::is_same_script(script, *module.get()->script);
+                         })->get());
+    };
+    replay::Player player(settings);
+    test::play_to_end(player);
+    require(player.ending()->kind == replay::Ending::Kind::Whole, "a replay plays to its end",
+            player.ending()->reason);
+    require(!player.mismatch(), "a replay plays to the same hashes");
   }
 
   void note_cells() {
@@ -404,6 +433,8 @@ class Host {
   }
 
   Choices choices_;
+  int replay_begins_;  // before the start if it is below 4
+  test::Tape tape_;
   test::CountingAllocator memory_;
   std::optional<int64_t> allowance_;  // how many allocations of each call succeed
   bool fails_once_ = false;
@@ -431,6 +462,12 @@ Inputs random_calls() {
 }
 
 }  // namespace
+
+std::string replay_of_calls(std::string_view input) {
+  Host host(input);
+  host.play();
+  return host.replay();
+}
 
 const Fuzzer kApiFuzzer{"api", make_calls, random_calls, nullptr};
 

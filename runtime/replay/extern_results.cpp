@@ -1,0 +1,83 @@
+#include "runtime/replay/extern_results.h"
+
+#include <algorithm>
+
+#include "runtime/replay/keys.h"
+#include "runtime/values/weight.h"
+
+namespace gai::replay {
+
+ExternResults::ExternResults(std::pmr::memory_resource& memory) {
+  for (runtime::Owned<Shard>& shard : shards_) shard = runtime::make_owned<Shard>(memory, memory);
+}
+
+ExternResults::Slot& ExternResults::Shard::slot_for(uint64_t key) {
+  const size_t mask = slots.size() - 1;
+  size_t index = key & mask;
+  while (slots[index].size != 0 && slots[index].key != key) index = (index + 1) & mask;
+  return slots[index];
+}
+
+void ExternResults::Shard::make_room() {
+  constexpr size_t kFirstSlots = 16;
+  if (2 * count < slots.size()) return;
+  std::pmr::vector<Slot> old(std::max(2 * slots.size(), kFirstSlots), slots.get_allocator());
+  slots.swap(old);
+  for (const Slot& slot : old) {
+    if (slot.size != 0) slot_for(slot.key) = slot;
+  }
+}
+
+bool ExternResults::insert(Shard& shard, uint64_t key, const abi::Type* type, const void* result,
+                           const runtime::Names& names) {
+  const std::scoped_lock lock(shard.mutex);
+  shard.make_room();
+  Encoder& out = shard.encoded;
+  const size_t begin = out.size();
+  out.fixed(key);
+  out.sized([&] {
+    if (result != nullptr) out.value(*type, result, names);
+  });
+  const std::span added = out.bytes().subspan(begin);
+  Slot& slot = shard.slot_for(key);
+  if (slot.size == 0) {
+    slot = {key, static_cast<uint32_t>(begin), static_cast<uint32_t>(added.size())};
+    ++shard.count;
+    return true;
+  }
+  out.truncate(begin);
+  return std::ranges::equal(added, out.bytes().subspan(slot.begin, slot.size));
+}
+
+void ExternResults::add(const abi::Extern& called, const void* arguments, const void* result,
+                        const runtime::Names& names) noexcept try {
+  if (runtime::holds_lists(*called.arguments) && !runtime::weigh(*called.arguments, arguments)) {
+    is_incomplete_ = true;
+    return;
+  }
+  const uint64_t key = key_of_call(called, arguments, names);
+  if (!insert(*shards_[key >> (64 - kShardBits)], key, called.result, result, names))
+    inconsistent_ = called.name;
+} catch (...) {
+  is_incomplete_ = true;
+}
+
+bool ExternResults::is_empty() const {
+  return std::ranges::all_of(shards_, [](const runtime::Owned<Shard>& shard) { return shard->count == 0; });
+}
+
+void ExternResults::append_to(Encoder& out) {
+  for (const runtime::Owned<Shard>& shard : shards_)
+    out.raw(shard->encoded.bytes().data(), shard->encoded.size());
+}
+
+void ExternResults::clear() {
+  for (const runtime::Owned<Shard>& shard : shards_) {
+    if (std::exchange(shard->count, 0) != 0) std::ranges::fill(shard->slots, Slot{});
+    shard->encoded.truncate(0);
+  }
+  inconsistent_ = nullptr;
+  is_incomplete_ = false;
+}
+
+}  // namespace gai::replay
