@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gai VERSION 0.1.0 DESCRIPTION "A declarative language for game AI" LANGUAGES C CXX)
 
 option(GAI_BUILD_COMPILER "Build the compiler and the gai command; the runtime alone needs no library" ON)
+option(GAI_BUILD_LIVE "Build gai::live, which needs CivetWeb, also without the compiler" OFF)
 option(GAI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GAI_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(GAI_UNITY_BUILD "Compile each library as a few large units, which is faster from scratch" ON)

@@ -16,7 +16,7 @@ add_executable(gai_bench ${sources})
 gai_configure_target(gai_bench)
 set_source_files_properties(harness/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "GAI_BENCH_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\";GAI_EXECUTABLE=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gai\"")
-target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit fmt::fmt)
+target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit gai_live fmt::fmt)
 add_dependencies(gai_bench gai)
 
 add_test(NAME bench COMMAND gai_bench --check)

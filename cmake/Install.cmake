@@ -9,7 +9,7 @@ set(staging "${PROJECT_BINARY_DIR}/package")
 set_target_properties(gai_runtime PROPERTIES EXPORT_NAME runtime)
 install(TARGETS gai_runtime EXPORT gai-runtime INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 # A shared library brings all that it needs, so a game can use either without the compiler's own libraries.
-foreach(library gai_runtime_shared gai_jit_shared)
+foreach(library gai_runtime_shared gai_jit_shared gai_live_shared)
   if(TARGET ${library})
     install(TARGETS ${library} EXPORT gai-runtime INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   endif()
@@ -38,6 +38,13 @@ endfunction()
 
 gai_link_flags(system_flags ${GAI_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
 gai_install_pkg_config(gai)
+
+if(TARGET gai_live)
+  set_target_properties(gai_live PROPERTIES EXPORT_NAME live)
+  install(TARGETS gai_live EXPORT gai-live)
+  install(EXPORT gai-live NAMESPACE gai:: DESTINATION "${cmake_folder}")
+  gai_install_pkg_config(gai-live)
+endif()
 
 if(GAI_BUILD_COMPILER)
   # The standard library is compiled into the command, which so needs no other file of the package.

@@ -17,7 +17,7 @@ if(NOT GAI_BUILD_COMPILER)
 else()
   set(CPACK_PACKAGE_NAME gai)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "lld-19 | lld | binutils") # for `gai build -o x.so`
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-19-dev, libantlr4-runtime-dev, libfmt-dev, libtbb-dev, libutf8proc-dev, libcsv-dev, libpugixml-dev, zlib1g-dev, libzstd-dev") # for gai::jit
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-19-dev, libantlr4-runtime-dev, libfmt-dev, libtbb-dev, libutf8proc-dev, libcsv-dev, libpugixml-dev, zlib1g-dev, libzstd-dev, libcivetweb-dev") # for gai::jit and gai::live
 endif()
 string(TOLOWER "${CPACK_PACKAGE_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
        CPACK_PACKAGE_FILE_NAME)

@@ -59,3 +59,7 @@ target_include_directories(gai_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT
 
 # For loading built libraries.
 target_link_libraries(gai_runtime PRIVATE ${CMAKE_DL_LIBS})
+
+if(GAI_BUILD_COMPILER OR GAI_BUILD_LIVE)
+  add_subdirectory(live)
+endif()

@@ -22,7 +22,7 @@ endfunction()
 
 set(compiler_suites source syntax check ir lower codegen link)
 set(runtime_suites graph space values world runtime brain planner snapshot)
-set(threaded_suites api brain_compiled equivalence link reload repl replay syntax trace values world)
+set(threaded_suites api brain_compiled equivalence link live reload repl replay syntax trace values world)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
 if(GAI_SANITIZERS)
@@ -70,7 +70,7 @@ endif()
 # A sanitized package would need the sanitizer's flags in every game that links it.
 if(TARGET gai AND GAI_INSTALL AND NOT GAI_SANITIZERS)
   gai_add_test_program(package_tests package/package_test.cpp)
-  add_dependencies(package_tests gai gai_runtime_shared gai_jit_shared)
+  add_dependencies(package_tests gai gai_runtime_shared gai_jit_shared gai_live_shared)
   add_test(NAME package COMMAND package_tests --gtest_brief=1)
 endif()
 

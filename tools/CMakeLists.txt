@@ -11,7 +11,7 @@ target_compile_definitions(gai_tools PRIVATE GAI_VERSION="${PROJECT_VERSION}")
 target_compile_options(gai_tools PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 target_include_directories(gai_tools SYSTEM PRIVATE "${LIBEDIT_INCLUDE_DIR}")
 target_link_libraries(gai_tools
-  PUBLIC gai_jit gai_link CLI11::CLI11 nlohmann_json::nlohmann_json
+  PUBLIC gai_jit gai_live gai_link CLI11::CLI11 nlohmann_json::nlohmann_json
   PRIVATE "${LIBEDIT_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(gai main.cpp)

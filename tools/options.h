@@ -34,6 +34,12 @@ struct TraceOptions {
   uint32_t megabytes = GAI_TRACE_DEFAULT_BYTES / 1'000'000;
 };
 
+struct ServeOptions {
+  bool is_wanted = false;
+  uint32_t port = 0;  // for the system to choose
+  bool is_paused = false;
+};
+
 struct RunOptions {
   std::string file;
   std::string folder;  // that all files must lie in, or empty
@@ -44,6 +50,7 @@ struct RunOptions {
   std::string replay;  // to be written
   TraceOptions trace;
   bool watch = false;
+  ServeOptions serve;
   int32_t steps = 100;  // with `watch`, until the user ends the run unless it is given
   float dt = 0.1F;
   int32_t decisions = 0;
@@ -77,6 +84,7 @@ struct ReplOptions {
   std::string file;  // may be empty
   std::string folder;
   WorldOptions world;
+  ServeOptions serve;
 };
 
 struct TestOptions {

@@ -12,6 +12,15 @@
 
 namespace gai::tools {
 
+std::string script_text(const char* file, const std::function<std::string(const char*)>& read) {
+  constexpr std::string_view kStandard = "std.";
+  if (const std::string_view name = file; name.starts_with(kStandard)) {
+    if (const auto standard = check::standard_module(name.substr(kStandard.size())))
+      return std::string(*standard);
+  }
+  return read(file);
+}
+
 std::string text_on_disk(const char* file) {
   if (!std::filesystem::is_regular_file(file)) return "";  // A pipe cannot be read twice.
   std::ifstream stream(file, std::ios::binary);
@@ -42,13 +51,8 @@ Tracing::Tracing(const TraceOptions& options, TracedRun run, World& world)
 }
 
 const char* Tracing::read_source(void* tracing, const char* file) noexcept try {
-  constexpr std::string_view kStandard = "std.";
   std::string& text = static_cast<Tracing*>(tracing)->source_;
-  if (const std::string_view name = file; name.starts_with(kStandard)) {
-    if (const auto standard = check::standard_module(name.substr(kStandard.size())))
-      return text.assign(*standard).c_str();
-  }
-  text = static_cast<Tracing*>(tracing)->run_.read_source(file);
+  text = script_text(file, static_cast<Tracing*>(tracing)->run_.read_source);
   return text.empty() ? nullptr : text.c_str();
 } catch (const std::exception&) {
   return nullptr;

@@ -17,6 +17,8 @@ struct TracedRun {
 };
 
 std::string text_on_disk(const char* file);
+// The text of a standard module, or else what `read` gives for the file.
+std::string script_text(const char* file, const std::function<std::string(const char*)>& read = text_on_disk);
 
 class Tracing {
  public:

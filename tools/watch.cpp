@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "gai/live.h"
 #include "tools/files.h"
 #include "tools/terminal.h"
 
@@ -41,21 +42,25 @@ gai_module* Watch::first_module() {
 
 bool Watch::await_iteration(World& world, FaultTally& tally) {
   using std::chrono::milliseconds;
-  constexpr milliseconds kLongestWait{50};  // before Ctrl-C is noticed
+  constexpr milliseconds kLongestWait{10};  // before Ctrl-C or the inspector is noticed
   const auto dt = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options_.dt));
   if (!due_) watcher_.prepare_for(&world);
   // A world that has fallen behind does not race to catch up.
   due_ = std::max(due_.value_or(Clock::now()) + dt, Clock::now());
   finish_output();
+  bool may_step = gai_live_poll(world.get());
   do {
-    const auto left = std::chrono::ceil<milliseconds>(*due_ - Clock::now());
+    const auto left = may_step ? std::chrono::ceil<milliseconds>(*due_ - Clock::now()) : kLongestWait;
     const auto wait = static_cast<uint32_t>(std::clamp(left, milliseconds{0}, kLongestWait).count());
     if (const gai_update* update = watcher_.poll(wait)) apply(*update, world, tally);
-  } while (!stop_.is_made() && Clock::now() < *due_);
+    may_step = gai_live_poll(world.get());
+  } while (!stop_.is_made() && (!may_step || Clock::now() < *due_));
   return !stop_.is_made();
 }
 
-void Watch::pause() {
+void Watch::pause(World& world) {
+  const std::string failure = gai_world_error(world.get());
+  gai_live_show_message(world.get(), (failure + "\nThe world waits for the next edit.").c_str());
   is_paused_ = true;
   write_err("the world waits for the next edit\n");
 }
@@ -67,6 +72,7 @@ void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
     return;
   }
   report_update(update);
+  gai_live_show_message(world.get(), update.message);
   if (update.kind == GAI_UPDATE_EDIT) {
     is_refused_ = gai_world_reload(world.get(), update.module) != GAI_OK;
     if (!is_refused_) {
@@ -76,6 +82,7 @@ void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
       return report_changes(world);
     }
     report_error(gai_world_error(world.get()));
+    gai_live_show_message(world.get(), gai_world_error(world.get()));
   }
   write_err(is_paused_ ? "the world waits for the next edit\n" : "the old code keeps running\n");
 }

@@ -19,11 +19,12 @@ class Watch {
   // The script as it is now, or null after a report of its errors.
   gai_module* first_module();
 
-  // Reloads the world until its next iteration is due. False if the user wants the run to end.
+  // Reloads the world and answers its inspector until its next iteration is due. False if the user wants the
+  // run to end.
   bool await_iteration(World& world, FaultTally& tally);
 
-  // Stops stepping until an edit has been reloaded.
-  void pause();
+  // After a step has failed: stops stepping until an edit has been reloaded.
+  void pause(World& world);
   bool is_paused() const { return is_paused_; }
 
  private:

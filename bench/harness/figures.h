@@ -21,5 +21,7 @@ void report_reloads(bool tiny);
 void report_replays(bool tiny);
 // From a line at the prompt to its answer.
 void report_repl(bool tiny);
+// What serving the inspector and drawing cost while nobody looks.
+void report_live(bool tiny);
 
 }  // namespace gai::bench

@@ -84,6 +84,22 @@ void emit_send(Body& body, const Expr& expr) {
                arguments, cells, to_list ? to.length() : body.llvm.i32(1), body.generator.site(expr.span));
 }
 
+// The script must run the same with and without a recorder, so the frame is put back and a fault is dropped.
+void emit_draw(Body& body, const Expr& expr) {
+  const Val frame = body.scope.frame;
+  const Val draws = load_field(frame, &abi::Frame::draws, region::kFrame);
+  const Val steps = load_field(frame, &abi::Frame::steps_left, region::kFrame);
+  const Val depth = load_field(frame, &abi::Frame::depth_left, region::kFrame);
+  body.attempt([&] {
+    const std::vector<Value> values = emit_operands(body, expr);
+    body.service(&abi::Services::draw, body.llvm.i32(expr.as<int32_t>()), record_of(body, values),
+                 body.spill_record(values));
+  });
+  store_field(frame, &abi::Frame::draws, draws, region::kFrame);
+  store_field(frame, &abi::Frame::steps_left, steps, region::kFrame);
+  store_field(frame, &abi::Frame::depth_left, depth, region::kFrame);
+}
+
 void emit_expect(Body& body, const Expr& expr) {
   body.service(&abi::Services::begin_expect);
   const Val holds = emit_condition(body, expr[0]);
@@ -106,6 +122,7 @@ Value emit_effect(Body& body, const Expr& expr) {
     case Op::Assign: emit_assign(body, expr); break;
     case Op::Write: emit_write(body, expr); break;
     case Op::Expect: emit_expect(body, expr); break;
+    case Op::Draw: emit_draw(body, expr); break;
     case Op::Despawn:
       body.request(expr.span, &abi::Services::despawn, ref_in(body, emit(body, expr[0])));
       break;

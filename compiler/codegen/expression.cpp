@@ -55,6 +55,7 @@ Value emit_read(Body& body, const Expr& expr) {
     case Op::Field: return body.generator.shapes.field(borrow(body, expr[0]), expr.as<int32_t>());
     case Op::Index: return emit_index(body, expr);
     case Op::Lookup: return emit_lookup(body, expr);
+    case Op::IsWatched: return {expr.type, {body.view(&abi::View::is_watched) != body.llvm.i32(0)}};
     case Op::Time: return {expr.type, {body.view(&abi::View::time)}};
     case Op::Iteration: return {expr.type, {body.view(&abi::View::iteration)}};
     case Op::Dt:

@@ -172,7 +172,9 @@ void begin_turn(Body& body, const lower::CellType& type, Val row) {
   const auto begin = [&] { body.service(&abi::Services::begin_turn, row); };
   if (body.in_lanes() || type.kernel.has_effects || std::ranges::any_of(type.results, is_logged))
     return begin();
-  llvm.when((row & llvm.i32(kRowsInTurn - 1)) == llvm.i32(0), begin);
+  Val is_due = (row & llvm.i32(kRowsInTurn - 1)) == llvm.i32(0);
+  if (type.kernel.draws_shapes) is_due = is_due | (body.view(&abi::View::is_watched) != llvm.i32(0));
+  llvm.when(is_due, begin);
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ class WriteWalk {
       const bool gathers = is_own && in_kernel && !plan_.layout(root.type).holds_lists;
       if (is_own) (gathers ? written_ : logged_).insert(root.as<MemberId>());
       has_effects_ |= !gathers;
+    } else if (expr.op == Op::Draw) {
+      draws_shapes_ = true;
     } else {
       has_effects_ |= expr.has(kEffect);
     }
@@ -32,6 +34,7 @@ class WriteWalk {
   void fill(Kernel& kernel) const {
     std::ranges::set_difference(written_, logged_, std::back_inserter(kernel.gathered));
     kernel.has_effects = has_effects_;
+    kernel.draws_shapes = draws_shapes_;
   }
 
  private:
@@ -50,6 +53,7 @@ class WriteWalk {
   std::set<MemberId> logged_;
   std::set<std::pair<const Expr*, bool>> seen_;
   bool has_effects_ = false;
+  bool draws_shapes_ = false;
 };
 
 }  // namespace

@@ -30,8 +30,9 @@ using ir::Memo;
 struct Kernel {
   // Vars whose new values gather in registers and are stored once, unconditionally.
   std::vector<check::MemberId> gathered;
-  bool has_effects = false;  // it writes to the effect log
-  bool needs_turn = false;   // it calls the runtime, which must be told the row
+  bool has_effects = false;   // it writes to the effect log
+  bool draws_shapes = false;  // so the runtime must know each row, but only while a recorder looks on
+  bool needs_turn = false;    // it calls the runtime, which must be told the row
 };
 
 // A cell type with its behaviours flattened into it. Its columns have their numbers in the whole module.

@@ -120,6 +120,9 @@ struct ScoreSink {
   float weight;
   Reading* readings;
   float* curves;  // unless null, gets kCurveSamples of each consideration's curve, or NaNs where it faults
+  // 0, or 1 plus the consideration for which a survey takes `supposed_input` in place of its own input.
+  uint32_t supposed;
+  float supposed_input;
 };
 
 // Says which offers a work takes. The runtime fills it with the defaults before it calls `Option::terms`.

@@ -78,6 +78,7 @@ struct View {
   // yet. Their slots already say that they are gone. Host code calls `settle` before any other read that
   // could notice them.
   uint32_t unsettled;
+  uint32_t is_watched;  // not 0 during an iteration that a recorder looks on, so that drawing has a use
 };
 
 // The budgets and the random stream of one piece of work: a handler, a cell's `update` blocks, a brain's

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/abi/context.h"
+#include "runtime/abi/drawing.h"
 #include "runtime/abi/module.h"
 
 namespace gai::abi {
@@ -155,6 +156,7 @@ struct Services {
                   uint32_t site);
   Problem (*emit)(Context*, uint32_t signal, const void* arguments, uint32_t site);
   Problem (*print)(Context*, const Type* values_type, const void* values, uint32_t site);  // a Struct
+  void (*draw)(Context*, Shape, const Type* values_type, const void* values);  // only if `View::is_watched`
   // An unknown node or a bad cost is a fault at `site` as the edit lands.
   Problem (*edit_graph)(Context*, uint32_t graph, GraphEdit, int32_t a, int32_t b, float cost,
                         uint32_t options, uint32_t site);

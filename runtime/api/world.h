@@ -19,6 +19,9 @@
 #include "runtime/api/output.h"
 #include "runtime/world/world.h"
 
+namespace gai::live {
+class Session;
+}
 namespace gai::replay {
 class Writer;
 }
@@ -62,6 +65,7 @@ struct gai_world {
   gai::api::Continuity continuity;
   // The deleter comes with the trace, so a game that records none links none of its code.
   std::unique_ptr<gai::api::Trace, void (*)(gai::api::Trace*)> trace{nullptr, nullptr};
+  std::unique_ptr<gai::live::Session, void (*)(gai::live::Session*)> live{nullptr, nullptr};
 
   int32_t decision_budget = 0;
   int64_t planning_budget = GAI_DEFAULT_PLANNING_BUDGET;

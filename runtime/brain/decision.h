@@ -63,6 +63,8 @@ class DecisionObserver {
   // Called before any scoring, for an option whose group is computed once for all its combinations.
   virtual void grouped(uint32_t option, int32_t number) = 0;
   virtual void opened(const abi::Group& group) = 0;
+  // Called before an option is scored. It may set `ScoreSink::supposed`.
+  virtual void prepare(const abi::Option& /*option*/, abi::ScoreSink& /*sink*/) {}
 
  protected:
   ~DecisionObserver() = default;

@@ -264,6 +264,14 @@ class Explainer final : public DecisionObserver {
     return report;
   }
 
+  std::span<const ScoredBindings> list_bindings(std::span<const Note* const> notes) {
+    auto* all = out_.storage.take_array<ScoredBindings>(notes.size());
+    std::ranges::transform(notes, all, [](const Note* note) {
+      return ScoredBindings{note->candidate.record, note->bound, note->report.score, note->ruling.verdict};
+    });
+    return {all, notes.size()};
+  }
+
   OptionReport report_option(uint32_t index) {
     const abi::Option& option = brain_.options[index];
     OptionReport report{&option, mind_.option_states()[index].score};
@@ -272,6 +280,7 @@ class Explainer final : public DecisionObserver {
       if (note.candidate.option == index) notes.push_back(&note);
     }
     report.combinations = notes.size();
+    report.all = list_bindings(notes);
     const bool is_skipped = (option.group_varies == 0 && groups_[index] > last_group_) || out_.fault != 0 ||
                             preempting_option() != nullptr ||
                             (is_behind_commitment(option) && option.preempts == 0);

@@ -44,13 +44,22 @@ struct CombinationReport {
   std::span<const abi::Reading> readings{};
 };
 
+// One of all the combinations of an option. Its record lasts only as long as the turn.
+struct ScoredBindings {
+  const void* record;
+  uint32_t bound;  // how many of the record's fields are set
+  float score;
+  Verdict verdict;
+};
+
 struct OptionReport {
   const abi::Option* option = nullptr;
   float last_score = 0;
   size_t combinations = 0;
   // The best first. An option that was not scored has one without bindings that says why.
   std::span<const CombinationReport> best{};
-  size_t offers = 0;  // for work, how many there are
+  std::span<const ScoredBindings> all{};  // in the order in which they were scored
+  size_t offers = 0;                      // for work, how many there are
   std::span<const OfferReport> nearest_offers{};
 };
 

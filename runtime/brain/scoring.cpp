@@ -51,6 +51,7 @@ void Decision::score(uint32_t index, bool picks_highest) {
   }
   if (scoring == option.survey)
     sink.readings = turn_.worker.scratch.take_array<abi::Reading>(option.considerations.size);
+  if (observer_ != nullptr) observer_->prepare(option, sink);
   turn_.run(scoring, turn_.trial_activity(nullptr), static_cast<abi::ScoreSink*>(&sink));
   // An option without bindings leaves the fault of its one combination to the runtime.
   if (turn_.fault != 0) take_fault(sink, is_running);

@@ -1,5 +1,6 @@
 # Writes OUTPUT, a C++ source that holds the page in one piece: index.html with its style sheets and its
-# modules inside it, split where the recording goes. Run with `cmake -P`.
+# modules inside it, split where the recording goes. Run with `cmake -P`. With LIVE it is the live
+# inspector's page, which may also talk to its own server.
 
 set(folder "${CMAKE_CURRENT_LIST_DIR}/page")
 
@@ -37,6 +38,15 @@ endfunction()
 
 gather_module(main.js)
 file(READ "${folder}/index.html" page)
+set(header runtime/trace/page.h)
+set(namespace gai::runtime::trace)
+if(LIVE)
+  gather_module(live.js)
+  string(REPLACE "default-src 'none';" "default-src 'none'; connect-src 'self';" page "${page}")
+  string(REPLACE "</head>" "<link rel=\"stylesheet\" href=\"live.css\">\n</head>" page "${page}")
+  set(header runtime/live/server.h)
+  set(namespace gai::live)
+endif()
 while(page MATCHES "<link rel=\"stylesheet\" href=\"([^\"]*)\">")
   set(link "${CMAKE_MATCH_0}")
   file(READ "${folder}/${CMAKE_MATCH_1}" style)
@@ -55,9 +65,9 @@ define_bytes(page_head "${head}")
 define_bytes(page_tail "${tail}")
 
 file(WRITE "${OUTPUT}" "// Generated from runtime/inspector/page.
-#include \"runtime/trace/page.h\"
+#include \"${header}\"
 
-namespace gai::runtime::trace {
+namespace ${namespace} {
 
-${definitions}}  // namespace gai::runtime::trace
+${definitions}}  // namespace ${namespace}
 ")

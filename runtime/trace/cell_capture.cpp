@@ -64,10 +64,11 @@ Subject& CellCapture::subject_of(BlobEncoder& encoder, uint32_t type, int32_t ro
   const abi::Brain* brain = encoder.state.module.cell_types[type].brain;
   const size_t options = brain != nullptr ? brain->options.size : 0;
   entry.subject = &recording.add_subject(SubjectKind::Cell, encoder.cell(cell), types_[type].layout,
-                                         types_[type].tracks, options);
+                                         types_[type].tracks, options + Overlays::kLists);
   entry.subject->serial = serial;
   entry.channels.assign(brain != nullptr ? brain->channels.size : 0, {});
   entry.curves.clear();
+  entry.overlays.clear();
   for (size_t option = 0; option < options; ++option)
     entry.curves.resize(entry.curves.size() + brain->options[option].considerations.size);
   return *entry.subject;
@@ -140,6 +141,10 @@ void CellCapture::capture_channel(Entry& entry, BlobEncoder& encoder, uint32_t i
   recording.set(tracks[kOptionTrack], option);
   recording.set(tracks[kActionTrack], action);
   recording.set(tracks[kDecisionTrack], static_cast<Word>(std::exchange(seen.decided, Decided::No)));
+}
+
+void CellCapture::capture_overlays(Recording& recording) {
+  for (Entry* entry : present_) entry->overlays.capture(recording, *entry->subject);
 }
 
 void CellCapture::capture_outcomes(BlobEncoder& encoder) {

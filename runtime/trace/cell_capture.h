@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/trace/brain_capture.h"
+#include "runtime/trace/overlays.h"
 #include "runtime/trace/selection.h"
 
 namespace gai::runtime::trace {
@@ -22,13 +23,15 @@ class CellCapture {
   };
 
   struct Entry {
-    explicit Entry(std::pmr::memory_resource* memory) : curves(memory), events(memory), channels(memory) {}
+    explicit Entry(std::pmr::memory_resource* memory)
+        : curves(memory), events(memory), channels(memory), overlays(memory) {}
 
     Subject* subject = nullptr;
     abi::Ref cell = 0;
     Words curves;  // of all its options' considerations
     Words events;  // of the open frame: a kind, a verb, a title, a reason and a site for each
     std::pmr::vector<ChannelEntry> channels;
+    Overlays overlays;
   };
 
   CellCapture(std::pmr::memory_resource& memory, const Selection& selection)
@@ -44,6 +47,7 @@ class CellCapture {
   void add_decision(Entry& entry, BlobEncoder& encoder, Turn& turn, const Explanation& explanation);
   // Records what each cell did in the frame. Call it at the end of each.
   void capture_outcomes(BlobEncoder& encoder);
+  void capture_overlays(Recording& recording);  // at the end of each iteration
 
  private:
   struct Type {

@@ -44,9 +44,16 @@ void Recorder::attempt(const Work& work) noexcept {
 
 Summary Recorder::summary() const { return {iterations_, recording_.size(), is_thinned_, is_cut_short_}; }
 
-void Recorder::write(Sink& sink) const {
-  const std::array<Word, 3> header{iterations_, is_thinned_ ? 1U : 0U, is_cut_short_ ? 1U : 0U};
-  recording_.write(sink, header);
+std::array<Word, 3> Recorder::header() const {
+  return {iterations_, is_thinned_ ? 1U : 0U, is_cut_short_ ? 1U : 0U};
+}
+
+void Recorder::write(Sink& sink) const { recording_.write(sink, header()); }
+
+void Recorder::write_so_far(State& state, Sink& sink) {
+  attempt([&] { capture_present(state); });
+  if (!is_open_) return write(sink);
+  recording_.write_with_open_frame(sink, header());
 }
 
 // States
@@ -174,6 +181,7 @@ void Recorder::iteration_ends(State& state) noexcept {
   if (!std::exchange(has_begun_, false)) return;
   attempt([&] {
     capture_output();
+    cells_.capture_overlays(recording_);
     cells_.capture_outcomes(capture_->encoder);
     capture_profiles();
     recording_.close_frame();
@@ -184,12 +192,16 @@ void Recorder::iteration_ends(State& state) noexcept {
   });
 }
 
+void Recorder::capture_present(State& state) {
+  state.settle();
+  state.graphs.refresh();
+  capture_state(state);
+  cells_.capture_outcomes(capture_->encoder);
+}
+
 void Recorder::finish(State& state) noexcept {
   attempt([&] {
-    state.settle();
-    state.graphs.refresh();
-    capture_state(state);
-    cells_.capture_outcomes(capture_->encoder);
+    capture_present(state);
     recording_.close_frame();
   });
   is_open_ = false;
@@ -203,7 +215,8 @@ void Recorder::decision_begins(Turn& turn) noexcept {
     if (entry == nullptr || turn.fault != 0) return;
     const Stopwatch stopwatch = turn.state.stopwatch(turn.worker, ProfileArea::Probing);
     CellCapture::ChannelEntry& channel = entry->channels[turn.channel_index];
-    const bool is_its_turn = throttle_.is_turn_of(entry->subject->serial, recording_.frame());
+    const bool is_in_focus = turn.serial() == focus_;
+    const bool is_its_turn = is_in_focus || throttle_.is_turn_of(entry->subject->serial, recording_.frame());
     if (is_its_turn || throttle_.keeps_changes()) {
       const bool may_fall_idle = !turn.channel->option && !channel.was_idle;
       const Explanation explanation(
@@ -211,6 +224,11 @@ void Recorder::decision_begins(Turn& turn) noexcept {
           is_its_turn || may_fall_idle ? Explanation::Wanted::Always : Explanation::Wanted::IfItChanges);
       if (!explanation.options.empty()) {
         const std::scoped_lock lock(mutex_);
+        entry->overlays.forget_candidates(turn.brain, turn.channel_index);
+        for (const OptionReport& report : explanation.options) {
+          if (is_in_focus || throttle_.keeps_candidates())
+            entry->overlays.add_candidates(capture_->encoder, turn.brain, report);
+        }
         return cells_.add_decision(*entry, capture_->encoder, turn, explanation);
       }
     }
@@ -236,6 +254,15 @@ void Recorder::passed(Turn& turn, const BrainEvent& event) noexcept {
       channel.ended_option = name != 0 || channel.ended_action != 0 ? recording_.text(event.name) : 0;
     if (event.kind == BrainEventKind::ActionBegins) channel.ended_action = 0;
     if (event.kind == BrainEventKind::ActionEnds && channel.ended_action == 0) channel.ended_action = name;
+  });
+}
+
+void Recorder::drew(abi::Ref cell, const Drawing& drawing) noexcept {
+  attempt([&] {
+    CellCapture::Entry* entry = cells_.find(cell, recording_.frame());
+    if (entry == nullptr) return;
+    const std::scoped_lock lock(mutex_);
+    entry->overlays.add_shape(capture_->encoder, drawing);
   });
 }
 

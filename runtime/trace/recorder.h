@@ -42,6 +42,10 @@ class Recorder final : public Probe {
   // Ends the recording, between iterations. The world as it stands becomes the last frame.
   void finish(State& state) noexcept;
   void write(Sink& sink) const;
+  // Writes what `finish` and `write` would, but the recording goes on.
+  void write_so_far(State& state, Sink& sink);
+  // The cell with this serial has all its decisions explained, however short of room the recording is.
+  void focus_on(uint64_t serial) { focus_ = serial; }
 
   void state_replaced() noexcept override;
   bool watches(State& state) noexcept override;
@@ -49,6 +53,7 @@ class Recorder final : public Probe {
   void iteration_ends(State& state) noexcept override;
   void decision_begins(Turn& turn) noexcept override;
   void passed(Turn& turn, const BrainEvent& event) noexcept override;
+  void drew(abi::Ref cell, const Drawing& drawing) noexcept override;
   int64_t nanoseconds() const noexcept override;
   void spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept override;
 
@@ -77,6 +82,8 @@ class Recorder final : public Probe {
   StateCapture& bind(State& state);
   Subject& continue_subject(SubjectKind kind, Blob name, Blob layout, size_t tracks);
   void capture_state(State& state);
+  void capture_present(State& state);
+  std::array<Word, 3> header() const;
   void capture_signals();
   void capture_output();
   void capture_profiles();
@@ -97,6 +104,7 @@ class Recorder final : public Probe {
   std::atomic<bool> is_cut_short_ = false;
   bool has_begun_ = false;  // the open frame
   Word iterations_ = 0;
+  uint64_t focus_ = 0;
   size_t earlier_events_ = 0;  // in the world's output, as the iteration began
   size_t earlier_faults_ = 0;
 };

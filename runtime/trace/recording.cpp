@@ -89,9 +89,22 @@ Word Recording::begin_entry(Track& track) {
   return pause;
 }
 
+void Recording::retract(Track& track) {
+  used_ -= track.bytes.size() - track.size_before;
+  track.bytes.resize(track.size_before);
+  track.frame = track.frame_before;
+  track.value = track.value_before;
+  track.slope = track.slope_before;
+}
+
 // An entry is how far the change is from the expected one, with a bit that says whether a pause follows. A
 // float that moves steadily thus takes a byte.
 void Recording::append(Track& track, Word value) {
+  if (track.frame == frame_) retract(track);
+  if (value == track.value) return;
+  track.frame_before = track.frame;
+  track.value_before = track.value;
+  track.slope_before = track.slope;
   const Word pause = begin_entry(track);
   const Word change = value - track.value;
   const Word surprise = change - (pause == 0 ? track.slope : 0);
@@ -128,6 +141,23 @@ void Recording::close_frame() {
   ++frame_;
 }
 
+void Recording::write_with_open_frame(Sink& sink, std::span<const Word> header) {
+  const Extent closed = whole_;
+  const auto reopen = [&] {
+    whole_ = closed;
+    --frame_;
+    for (Subject& subject : subjects_) subject.last_frame = std::min(subject.last_frame, frame_ - 1);
+  };
+  close_frame();
+  try {
+    write(sink, header);
+  } catch (...) {
+    reopen();
+    throw;
+  }
+  reopen();
+}
+
 void Recording::write_track(Sink& sink, const Track& track) const {
   const size_t size = track.frame == frame_ ? track.size_before : track.bytes.size();
   write_number(sink, size);
@@ -142,9 +172,13 @@ void Recording::write(Sink& sink, std::span<const Word> header) const {
     write_number(sink, blobs_[index].size());
     sink.write({reinterpret_cast<const uint8_t*>(blobs_[index].data()), blobs_[index].size()});
   }
-  write_number(sink, whole_.subjects);
+  // A subject has no frame if it came and went while one was open.
+  const auto has_frames = [](const Subject& subject) { return subject.first_frame <= subject.last_frame; };
+  const auto end = subjects_.begin() + static_cast<ptrdiff_t>(whole_.subjects);
+  write_number(sink, static_cast<uint64_t>(std::count_if(subjects_.begin(), end, has_frames)));
   for (size_t index = 0; index < whole_.subjects; ++index) {
     const Subject& subject = subjects_[index];
+    if (!has_frames(subject)) continue;
     for (const Word word :
          {static_cast<Word>(subject.kind), subject.name, subject.layout, subject.serial,
           static_cast<Word>(subject.first_frame), static_cast<Word>(std::min(subject.last_frame, frame_ - 1)),

@@ -34,6 +34,10 @@ struct Track {
   uint32_t size_before = 0;  // of `bytes`, before that entry
   Word value = 0;
   Word slope = 0;  // its latest change, which the next frame's is likely to repeat
+  // What these three were before that entry, so that it can be replaced while its frame is open
+  int32_t frame_before = -1;
+  Word value_before = 0;
+  Word slope_before = 0;
 };
 
 struct ListTrack : Track {
@@ -74,7 +78,7 @@ class Recording {
   size_t size() const { return whole_.bytes; }
   size_t room() const { return room_; }
 
-  // These add to the frame that is open. Each track is set at most once in a frame.
+  // These add to the frame that is open. Each list track is set at most once in a frame.
   Blob text(std::string_view text);
   Blob tuple(std::span<const Word> words);
   Blob tuple(std::initializer_list<Word> words) { return tuple(std::span(words)); }
@@ -89,6 +93,8 @@ class Recording {
   // Only closed frames are written, so a recording stays valid whatever interrupts the next one.
   void close_frame();
   void write(Sink& sink, std::span<const Word> header) const;
+  // Also writes the open frame, which stays open. Its subjects must then be captured again.
+  void write_with_open_frame(Sink& sink, std::span<const Word> header);
 
  private:
   struct Extent {
@@ -100,6 +106,7 @@ class Recording {
   void charge(size_t bytes);
   Word begin_entry(Track& track);
   void append(Track& track, Word value);
+  void retract(Track& track);
   void write_track(Sink& sink, const Track& track) const;
 
   std::pmr::memory_resource& memory_;

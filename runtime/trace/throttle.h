@@ -23,12 +23,15 @@ class Throttle {
     // A burst is tolerated while it is small beside the room that is left.
     const double pressure = excess_ / (kBurst * left);
     level_ = static_cast<uint32_t>(std::min(pressure, double{kHighestLevel}));
+    keeps_candidates_ &= level_ == 0;
   }
 
   // Whether this cell's decision is explained in this frame, whatever it decides. Cells take turns evenly.
   bool is_turn_of(uint32_t serial, int32_t frame) const {
     return level_ < kHighestLevel && (serial + static_cast<uint32_t>(frame)) % (1U << level_) == 0;
   }
+  // The candidates of options go first, and for good.
+  bool keeps_candidates() const { return keeps_candidates_; }
   bool keeps_changes() const { return level_ < kChangesLevel; }
 
  private:
@@ -40,6 +43,7 @@ class Throttle {
   size_t size_ = 0;
   double excess_ = 0;  // bytes beyond the share
   uint32_t level_ = 0;
+  bool keeps_candidates_ = true;
 };
 
 }  // namespace gai::runtime::trace

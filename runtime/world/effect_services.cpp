@@ -205,6 +205,13 @@ abi::Problem serve_print(abi::Context* context, const abi::Type* type, const voi
   });
 }
 
+void serve_draw(abi::Context* context, abi::Shape shape, const abi::Type* type, const void* values) {
+  Worker& worker = Worker::of(context);
+  if (worker.is_host()) return;
+  worker.state.probe->drew(worker.state.cells.refs(worker.cell_type).data()[worker.row],
+                           {shape, *type, values});
+}
+
 abi::Problem serve_edit_graph(abi::Context* context, uint32_t graph, abi::GraphEdit edit, int32_t a,
                               int32_t b, float cost, uint32_t options, uint32_t site) {
   Effect effect{.kind = Effect::Kind::EditGraph, .edit = edit, .index = graph, .site = site, .a = a, .b = b};
@@ -272,6 +279,7 @@ void add_effect_services(abi::Services& services) {
   services.send = serve_send;
   services.emit = serve_emit;
   services.print = serve_print;
+  services.draw = serve_draw;
   services.edit_graph = serve_edit_graph;
   services.edit_ref = serve_edit_ref;
   services.edit_refs = serve_edit_refs;

@@ -108,8 +108,9 @@ abi::Problem run_iteration(State& state) noexcept {
     return abi::Problem::Interrupted;
   }
   state.linkage.show_in(state.view);
-  Probe* probe = state.persistent.probe;
+  Probe* probe = state.persistent.first_probe();
   if (probe != nullptr && probe->watches(state)) state.probe = probe;
+  state.view.is_watched = state.probe != nullptr ? 1 : 0;
   // `total_steps` is for runaway code, so each cell brings an allowance of its own to each iteration. Only
   // what the cells use beyond that counts.
   constexpr int64_t kCellsPerTotal = 100'000;
@@ -128,6 +129,7 @@ abi::Problem run_iteration(State& state) noexcept {
   state.hide_placement();
   state.host.linkage->show_in(state.view);
   state.begin_epoch();
+  state.view.is_watched = 0;
   if (state.probe != nullptr) std::exchange(state.probe, nullptr)->iteration_ends(state);
   assert_valid(state);
   return problem == abi::Problem::None && state.host.steps_allowed <= 0 ? abi::Problem::TooMuchWork : problem;

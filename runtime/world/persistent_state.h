@@ -13,8 +13,11 @@ namespace gai::runtime {
 struct PersistentState {
   explicit PersistentState(std::pmr::memory_resource& memory) : symbols(memory) {}
 
+  Probe* first_probe() const { return viewer != nullptr ? viewer : probe; }
+
   Symbols symbols;
   Probe* probe = nullptr;
+  Probe* viewer = nullptr;  // of the live inspector, which passes all calls on to `probe`
   std::atomic<bool> interrupted = false;
   std::atomic<uint64_t> graph_steps_digest = 0;  // of the present State: see `digest_graph_steps`
 };

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "runtime/abi/values.h"
+#include "runtime/abi/drawing.h"
 
 namespace gai::runtime {
 
@@ -27,6 +27,12 @@ struct BrainEvent {
   const char* why;  // or null
 };
 
+struct Drawing {
+  abi::Shape shape;
+  const abi::Type& type;  // of `values`
+  const void* values;
+};
+
 class Probe {
  public:
   // Called when a reload or a load has given the world another State, and perhaps another module.
@@ -39,6 +45,7 @@ class Probe {
   // These come from any thread.
   virtual void decision_begins(Turn& turn) noexcept = 0;
   virtual void passed(Turn& turn, const BrainEvent& event) noexcept = 0;
+  virtual void drew(abi::Ref cell, const Drawing& drawing) noexcept = 0;
   virtual int64_t nanoseconds() const noexcept = 0;
   virtual void spent(ProfileArea area, uint32_t cell_type, int64_t nanoseconds) noexcept = 0;
 

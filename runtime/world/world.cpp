@@ -46,7 +46,7 @@ const Names& World::names() const { return *state_; }
 
 void World::swap_state(Owned<State>& other) noexcept {
   state_.swap(other);
-  if (persistent_->probe != nullptr) persistent_->probe->state_replaced();
+  if (Probe* probe = persistent_->first_probe()) probe->state_replaced();
 }
 
 void World::bind_extern(uint32_t index, const ExternBinding& binding) {

@@ -139,6 +139,14 @@ void check_file_options(CLI::App& command, std::initializer_list<const char*> na
   if (trace.first > trace.last) throw UsageError("--trace-from is after --trace-to");
 }
 
+CLI::Option* add_serve_options(CLI::App& command, ServeOptions& options, const std::string& help) {
+  CLI::Option* serve = command.add_flag("--serve", options.is_wanted, help);
+  add_number<uint32_t>(command, "--port", options.port, 0, UINT16_MAX, "a port from 0 to 65535",
+                       "The inspector's port (default: any that is free)");
+  command.get_option("--port")->needs(serve);
+  return serve;
+}
+
 void add_paths(CLI::App& command, std::vector<std::string>& paths) {
   command.add_option("PATH", paths, "Scripts, or folders to search for them")->required()->type_name("");
 }
@@ -176,8 +184,13 @@ Action describe_run(CLI::App& command) {
       ->type_name("FILE");
   add_trace_options(command, options->trace);
   command.add_flag("--watch", options->watch, "Run in real time until Ctrl-C, and reload at each edit");
+  CLI::Option* serve =
+      add_serve_options(command, options->serve, "As --watch, with the inspector in a browser");
+  command.add_flag("--paused", options->serve.is_paused, "Take no step until the inspector asks")
+      ->needs(serve);
   return [options, &command] {
     check_file_options(command, {"--load", "--save", "--save-replay", "--trace"}, options->trace);
+    options->watch |= options->serve.is_wanted;
     if (options->watch && command.count("--steps") == 0) options->steps = std::numeric_limits<int32_t>::max();
     return run_command(*options);
   };
@@ -220,6 +233,7 @@ Action describe_repl(CLI::App& command) {
   command.add_option("FILE", options->file, "A script; without one, the world starts empty")->type_name("");
   add_world_options(command, options->world);
   add_confinement(command, options->folder);
+  add_serve_options(command, options->serve, "Show the world in the inspector, in a browser");
   command.footer("`:help` at the prompt lists its commands.");
   return [options] { return repl_command(*options); };
 }

@@ -9,6 +9,7 @@
 #include "tools/json.h"
 #include "tools/outputs.h"
 #include "tools/script.h"
+#include "tools/serving.h"
 #include "tools/terminal.h"
 #include "tools/trace.h"
 #include "tools/watch.h"
@@ -151,8 +152,10 @@ class Run {
 
   // A step that fails leaves a valid world, so the edit that caused it can be mended.
   void take_watched_steps() {
+    std::optional<Serving> serving;
+    if (options_.serve.is_wanted) serving.emplace(options_.serve, options_.file, world_);
     for (int32_t done = 0; done < options_.steps && watch_->await_iteration(world_, tally_); ++done) {
-      if (!watch_->is_paused() && !settle(gai_step(world_.get(), options_.dt))) watch_->pause();
+      if (!watch_->is_paused() && !settle(gai_step(world_.get(), options_.dt))) watch_->pause(world_);
     }
   }
 

@@ -62,6 +62,12 @@ constexpr Term kFunctionTerms[] = {
      "The `width`, `height` and `ids` of a layer from Tiled, LDtk or CSV. An only layer or level needs no "
      "name."},
     {"print(values...)", "Writes a line for the host."},
+    {"draw_line(a: point, b: point, colour: tag)",
+     "Draws a line on the inspector's map. The colour may be left out."},
+    {"draw_circle(centre: point, radius: float, colour: tag)",
+     "Draws a circle on the inspector's map. The colour may be left out."},
+    {"draw_label(place: point, value, colour: tag)",
+     "Writes any value on the inspector's map. The colour may be left out."},
     {"doing(c, channel = \"main\") -> string",
      "The innermost action that the cell runs, in the first branch that has one, or an empty string."},
     {"is_doing(c, action: string) -> bool", "Whether the cell runs that action, in any branch or channel."},

@@ -57,6 +57,7 @@ std::span<const Command> all_commands() {
       {"save", "FILE", Takes::Path, &Session::save, "Save the world"},
       {"load", "FILE", Takes::Path, &Session::load, "Replace the world with a save"},
       {"reload", "", Takes::Nothing, &Session::reload, "Read the script again, and keep the world"},
+      {"inspect", "", Takes::Nothing, &Session::inspect, "Show the world in the inspector, in a browser"},
       {"time", "[CODE]", Takes::Code, &Session::time,
        "Run code and time it; alone, show the clock and the last entry's time"},
       {"quit", "", Takes::Nothing, &Session::quit, "Leave, as Ctrl-D does"},

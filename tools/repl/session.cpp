@@ -44,6 +44,7 @@ Session::Session(const ReplOptions& options, Program& program)
   if (gai_console_create(&def, &console, &error) != GAI_OK)
     throw Error(error.status, error.status == GAI_ERROR_STATE ? "the world did not start" : error.message);
   console_.reset(console);
+  if (options.serve.is_wanted) inspect("");
 }
 
 gai_world_def Session::printing_def() {
@@ -53,6 +54,7 @@ gai_world_def Session::printing_def() {
 }
 
 void Session::enter(const std::string& entry) {
+  const std::scoped_lock lock(mutex_);
   entry_name_ = fmt::format("<input {}>", ++entries_);
   const InterruptScope interrupts(world_.get());
   const int32_t iteration = world_.iteration();
@@ -168,7 +170,13 @@ void Session::fail(std::string_view message) {
   write_err(fmt::format("{} {}\n", styled("error:", TextStyle::Red, Stream::Err), message));
 }
 
+bool Session::has_failed() const {
+  const std::scoped_lock lock(mutex_);
+  return has_failed_;
+}
+
 Scope Session::scope() const {
+  const std::scoped_lock lock(mutex_);
   Scope scope{.file = options_.file, .declarations = gai_console_declarations(console_.get())};
   const gai_variables variables = gai_console_variables(console_.get());
   for (const gai_variable& variable : std::span(variables.items, variables.count))

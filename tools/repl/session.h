@@ -3,8 +3,10 @@
 
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "gai/console.h"
@@ -12,6 +14,7 @@
 #include "tools/repl/completion.h"
 #include "tools/repl/timeline.h"
 #include "tools/script.h"
+#include "tools/serving.h"
 
 namespace gai::tools::repl {
 
@@ -27,7 +30,7 @@ class Session {
 
   bool has_ended() const { return has_ended_; }
   // Whether anything so far had an error or a fault.
-  bool has_failed() const { return has_failed_; }
+  bool has_failed() const;
   Scope scope() const;
 
  private:
@@ -65,6 +68,11 @@ class Session {
   void time(const std::string& argument);
   void quit(const std::string& argument);
 
+  // viewer.cpp
+  void inspect(const std::string& argument);
+  void serve_viewer(const std::stop_token& stop);
+  void step_for_viewer(float dt);
+
   const ReplOptions& options_;
   Jobs jobs_;
   World world_;
@@ -76,6 +84,9 @@ class Session {
   std::chrono::duration<double> running_time_{};  // of the latest entry that was code
   bool has_ended_ = false;
   bool has_failed_ = false;
+  mutable std::mutex mutex_;  // of all the above, once there is a viewer's thread
+  std::optional<Serving> serving_;
+  std::jthread viewer_thread_;
 };
 
 }  // namespace gai::tools::repl

@@ -11,6 +11,7 @@ using BuiltinTable = std::map<std::string, BuiltinCheck, std::less<>>;
 void add_math_functions(BuiltinTable& table);
 void add_world_functions(BuiltinTable& table);
 void add_data_functions(BuiltinTable& table);
+void add_drawing_functions(BuiltinTable& table);
 void add_brain_queries(BuiltinTable& table);
 bool is_built_in_function(std::string_view name);
 

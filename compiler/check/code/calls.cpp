@@ -17,6 +17,7 @@ const BuiltinTable& built_in_functions() {
     add_math_functions(table);
     add_world_functions(table);
     add_data_functions(table);
+    add_drawing_functions(table);
     add_brain_queries(table);
     return table;
   }();

@@ -30,6 +30,7 @@ bool is_host_only(const Context& cx, const Expr& node) {
 bool varies(const Context& cx, const Expr& node) {
   switch (node.op) {
     case Op::Global: return cx.program.globals[node.as<GlobalId>()].kind != GlobalKind::Const;
+    case Op::IsWatched: return false;  // The error is about the drawing that follows.
     case Op::Call: return cx.program.functions[node.as<FunctionId>()].is_extern;
     default: return node.has(kReadsWorld) || node.has(kDraws);
   }
@@ -52,6 +53,7 @@ std::string describe_effect(const Context& cx, const Expr& node, Trait trait) {
     case Op::Send: return "sends a signal";
     case Op::Emit: return "emits an event";
     case Op::Print: return "prints";
+    case Op::Draw: return "draws on the map";
     case Op::Expect: return "uses `expect`";
     case Op::Global: return "reads " + variable_name(cx, &node);
     case Op::Call: return "asks the host";

@@ -27,6 +27,7 @@ class ScoringOperation {
       case Op::Early: return {expr_.type, {early()}};
       case Op::MatchRunning: return {expr_.type, {match_running()}};
       case Op::IsTaken: return {expr_.type, {is_taken()}};
+      case Op::Supposed: return {expr_.type, {supposed()}};
       case Op::BeatsBar: return {expr_.type, {beats_bar(operand(0))}};
       case Op::ScoreInLanes: return {expr_.type, {emit_score_in_lanes(body_, expr_)}};
       default: run_statement(); return body_.unit();
@@ -45,6 +46,11 @@ class ScoringOperation {
             ? llvm_.load_mostly_in_order(Scalar::I32, table, slot, body_.fixed())
             : llvm_.load(Scalar::I32, llvm_.element(table, slot, sizeof(uint32_t)), body_.fixed());
     return (holder != llvm_.i32(0)) & (holder != llvm_.convert(operand(1), Scalar::I32));
+  }
+  Val supposed() {
+    const Val input = operand(0);
+    return llvm_.select(load_field(sink_, &abi::ScoreSink::supposed) == llvm_.i32(expr_.as<int32_t>() + 1),
+                        load_field(sink_, &abi::ScoreSink::supposed_input), input);
   }
   Val bar() { return *body_.get(scores_.bar); }
   void set_bar(Val bar) { body_.set(scores_.bar, {scores_.bar.type, {bar}}); }

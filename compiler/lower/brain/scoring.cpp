@@ -137,7 +137,9 @@ class ScoringBuilder {
     const Consideration& declared = option_.considerations[index];
     ir::Nodes statements;
     const Factor factor = factor_of(build_, statements, declared, [&](const Expr* clause, float otherwise) {
-      return number_or(clause, otherwise);
+      const Expr* value = number_or(clause, otherwise);
+      const bool may_be_supposed = purpose_ == Scoring::Survey && clause == declared.input;
+      return may_be_supposed ? build_.number(Op::Supposed, {value}, static_cast<int32_t>(index)) : value;
     });
     const Expr* output = factor.output;
     if (purpose_ == Scoring::Survey) {

@@ -30,8 +30,8 @@ const EVENT_KINDS = /** @type {const} */ ([
 ]);
 /** @type {Map<number, Set<string>>} */
 const EVENT_MARKS = new Map();
-const CHOSEN = 0;
-const FIRST_NOT_VIABLE = 4; // of the verdicts
+export const CHOSEN = 0;
+export const FIRST_NOT_VIABLE = 4; // of the verdicts
 
 /**
  * @typedef {CellType["options"][number]} Option
@@ -40,6 +40,11 @@ const FIRST_NOT_VIABLE = 4; // of the verdicts
  * @typedef {ReturnType<Cell["activity"]>} Activity
  * @typedef {ReturnType<Cell["events"]>[number]} CellEvent
  */
+
+/** For a recording whose blobs have other numbers. */
+export function forgetEventMarks() {
+  EVENT_MARKS.clear();
+}
 
 /** @param {number} word */
 function unround(word) {

@@ -68,6 +68,7 @@ function showMembers(session, owner, subject, members) {
     const key = `member ${member.path}`;
     const name = member.parts.length > 0 ? foldButton(session, key, member.path) : member.path;
     const whole = row(member, name, sourceLink(session, member.site), "");
+    whole.lastElementChild?.prepend(session.live?.editButton(member.path) || "");
     whole.title = member.type;
     const parts = session.unfolded.has(key) ? member.parts.flatMap(leavesOf) : [];
     return [whole, ...parts.map((part) => row(part, part.path.slice(member.path.length), null, "part"))];
@@ -192,6 +193,7 @@ function showCell(session, cell) {
   };
   return [
     heading,
+    ...(session.live?.sections() ?? []),
     make(
       "div",
       type.hasBrain ? "columns" : "",
@@ -268,6 +270,7 @@ function showWorld(session, faults) {
         "as the iteration began",
         ...showMembers(session, "", globals.subject, globals.members),
       ),
+    ...(session.live?.sections() ?? []),
     makeSection("Cells", null, ...counts),
   ];
 }
@@ -278,5 +281,6 @@ export function startDetails(session) {
   let faults;
   const build = () =>
     session.cell ? showCell(session, session.cell) : showWorld(session, (faults ??= listFaults(session)));
+  session.watch(["run"], () => (faults = undefined));
   session.watch(["frame", "cell", "plots", "folds"], livePanel(byId("details", HTMLElement), build));
 }

@@ -60,13 +60,17 @@ export class Lanes {
     addTip(this.canvas, (event) => this.describe(event));
 
     const filter = byId("filter", HTMLInputElement);
-    filter.addEventListener("input", () => {
+    const findCells = () => {
       const wanted = filter.value.trim().toLowerCase();
       const has = (/** @type {string} */ name) => name.toLowerCase().includes(wanted);
       this.cells = session.run.cells.filter((cell) => has(cell.name) || has(cell.type.name));
       this.tops = stackLanes(this.cells);
-      this.scroller.scrollTop = 0;
       redraw();
+    };
+    session.watch(["run"], findCells);
+    filter.addEventListener("input", () => {
+      this.scroller.scrollTop = 0;
+      findCells();
     });
     filter.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || this.cells.length === 0) return;

@@ -15,7 +15,7 @@ import { startSource } from "./source.js";
 import { Transport } from "./transport.js";
 
 /** @param {string} text */
-function showNotice(text) {
+export function showNotice(text) {
   Object.assign(byId("notice", HTMLElement), { textContent: text, hidden: text === "" });
 }
 
@@ -94,7 +94,7 @@ function listenToKeys(session, { transport, lanes, map }) {
 }
 
 /** @param {Recording} recording */
-function start(recording) {
+export function start(recording) {
   const run = new Run(recording);
   const session = new Session(run);
   document.title = `${run.title} – GAI inspector`;
@@ -114,14 +114,16 @@ function start(recording) {
   startPlots(session, axis);
   startProfile(session);
   startSource(session);
+  return session;
 }
 
 try {
   const holder = byId("recording", HTMLElement);
-  const recording = new Recording(fromBase64(holder.textContent ?? ""));
+  // A live page has none, and live.js starts it.
+  const recording = holder.hasChildNodes() && new Recording(fromBase64(holder.textContent ?? ""));
   holder.remove();
-  showNotice(describeGaps(recording));
-  if (recording.frames > 0) start(recording);
+  if (recording) showNotice(describeGaps(recording));
+  if (recording && recording.frames > 0) start(recording);
 } catch (error) {
   showNotice(`This page cannot be shown: ${error instanceof Error ? error.message : error}`);
   throw error;

@@ -4,6 +4,7 @@ import { listColourings } from "./colouring.js";
 import { Ink } from "./colours.js";
 import { addTip, beginDrawing, byId, make, makeSwatch } from "./dom.js";
 import { Camera, Layout } from "./layout.js";
+import { Overlays } from "./overlays.js";
 import { remember } from "./recording.js";
 import { addCircle, addLine, drawGraph, drawScale, strokeWith } from "./scenery.js";
 
@@ -29,7 +30,9 @@ export class MapView {
     this.follow = byId("follow", HTMLInputElement);
     this.colourings = listColourings(session.run);
     this.colouring = byId("colouring", HTMLSelectElement);
-    this.colouring.append(...[...this.colourings.keys()].map((name) => new Option(name)));
+    this.overlays = new Overlays(session);
+    this.listColourings();
+    session.watch(["run"], () => session.live && this.followRun());
     /** @type {Map<Cell, Point>} As they were last drawn. */
     this.points = new Map();
     this.redraw = session.watch(["frame", "cell"], () => this.draw());
@@ -61,6 +64,26 @@ export class MapView {
     box.style.accentColor = colour;
     if (isOffered) byId("layers", HTMLElement).append(make("label", "", box, name));
     return box;
+  }
+
+  listColourings() {
+    const listed = [...this.colouring.options].map(({ value }) => value);
+    this.colouring.append(
+      ...[...this.colourings.keys()].filter((name) => !listed.includes(name)).map((name) => new Option(name)),
+    );
+  }
+
+  /** The bounds only grow, so that a fitted map keeps still. */
+  followRun() {
+    this.layout.parked.clear();
+    this.layout.measure();
+    this.colourings = listColourings(this.session.run);
+    this.listColourings();
+    for (const { name } of this.session.run.graphs)
+      remember(this.graphLayers, name, () => ({
+        colour: Ink.edge,
+        box: this.addLayer(name, Ink.edge, true),
+      }));
   }
 
   fit() {
@@ -175,6 +198,7 @@ export class MapView {
     if (this.refs.checked) this.drawRefs(scene, visible, radius);
     if (this.claims.checked) this.drawClaims(scene, radius);
     if (selected) this.drawTrail(scene, selected);
+    this.overlays.draw(scene, this.points);
     this.drawCells(scene, cells, radius, visible.length > MOST_ROUND_CELLS);
     this.drawMarks(scene, visible, selected, radius);
   }

@@ -17,13 +17,21 @@ class Plot {
   constructor(session, axis, series) {
     this.session = session;
     this.axis = axis;
-    this.values = Float64Array.from({ length: session.run.lastFrame + 1 }, (_, frame) => series.at(frame));
+    this.values = new Float64Array();
+    this.sample(series);
     this.canvas = make("canvas", "");
     this.readout = make("b", "");
     const label = Object.assign(make("div", "", series.label), { title: series.label });
     const close = makeButton("close", "Remove this plot", () => session.togglePlot(series), "×");
     this.row = make("div", "chart", this.canvas, make("div", "caption", label, this.readout, close));
     axis.listen(this.canvas);
+  }
+
+  /** @param {Series} series */
+  sample(series) {
+    this.values = Float64Array.from({ length: this.session.run.lastFrame + 1 }, (_, frame) =>
+      series.at(frame),
+    );
   }
 
   showValue() {
@@ -69,6 +77,7 @@ class Plot {
 export function startPlots(session, axis) {
   /** @type {Map<Series, Plot>} */
   let plots = new Map();
+  session.watch(["run"], () => plots.forEach((plot, series) => plot.sample(series)));
   session.watch(["plots"], () => {
     plots = new Map(
       session.plots.map((series) => [series, plots.get(series) ?? new Plot(session, axis, series)]),

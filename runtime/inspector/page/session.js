@@ -1,11 +1,13 @@
 // What the user has chosen to look at. The views only read it, and each draws at most once for a screen frame.
 
 /** @import { Cell } from "./cells.js" */
+/** @import { Child } from "./dom.js" */
 /** @import { Site } from "./recording.js" */
 /** @import { Run } from "./run.js" */
 
 /**
- * @typedef {"frame" | "cell" | "plots" | "span" | "source" | "folds"} Topic
+ * @typedef {"run" | "frame" | "cell" | "plots" | "span" | "source" | "folds"} Topic
+ * @typedef {{ sections: () => Child[], editButton: (name: string) => Child }} Live what a running world adds
  * @typedef {{ label: string, at: (frame: number) => number }} Series NaN where there is no value
  */
 
@@ -16,6 +18,8 @@ export class Session {
   /** @param {Run} run */
   constructor(run) {
     this.run = run;
+    /** @type {Live | null} With it the run grows, which is announced as "run". */
+    this.live = null;
     this.frame = 0;
     /** @type {Cell | null} */
     this.cell = null;

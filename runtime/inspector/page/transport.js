@@ -17,13 +17,13 @@ export class Transport {
     byId("forward", HTMLElement).addEventListener("click", () => this.goTo(session.frame + 1));
 
     const scrubber = byId("scrubber", HTMLInputElement);
-    scrubber.max = String(run.lastFrame);
     scrubber.addEventListener("input", () => session.seek(scrubber.valueAsNumber));
     session.watch(["frame"], () => {
       const { frame } = session;
+      scrubber.max = String(run.lastFrame);
       scrubber.valueAsNumber = frame;
       byId("clock", HTMLElement).replaceChildren(
-        frame < run.recording.iterations ? "iteration " : "the end, before ",
+        frame < run.recording.iterations ? "iteration " : `${session.live ? "now" : "the end"}, before `,
         make("b", "", String(run.iterationAt(frame))),
         make("span", "dim", ` ${run.timeAt(frame).toFixed(2)} s`),
       );
