@@ -164,7 +164,8 @@ void run_if_due(Body& body, const Expr& expr) {
 // Without effects a new turn only gives back scratch memory, which can wait for a few rows.
 void begin_turn(Body& body, const lower::CellType& type, Val row) {
   constexpr int kRowsInTurn = 16;
-  if (!type.kernel.needs_turn) return;
+  const bool draws = type.kernel.draws_shapes && !body.in_lanes();  // Lanes give up before they draw.
+  if (!type.kernel.needs_turn && !draws) return;
   LlvmBuilder& llvm = body.llvm;
   const auto is_logged = [&](check::MemberId id) {
     return body.plan.layout(body.program.members[id].type).holds_lists;
@@ -172,8 +173,9 @@ void begin_turn(Body& body, const lower::CellType& type, Val row) {
   const auto begin = [&] { body.service(&abi::Services::begin_turn, row); };
   if (body.in_lanes() || type.kernel.has_effects || std::ranges::any_of(type.results, is_logged))
     return begin();
-  Val is_due = (row & llvm.i32(kRowsInTurn - 1)) == llvm.i32(0);
-  if (type.kernel.draws_shapes) is_due = is_due | (body.view(&abi::View::is_watched) != llvm.i32(0));
+  Val is_due =
+      type.kernel.needs_turn ? (row & llvm.i32(kRowsInTurn - 1)) == llvm.i32(0) : llvm.boolean(false);
+  if (draws) is_due = is_due | (body.view(&abi::View::is_watched) != llvm.i32(0));
   llvm.when(is_due, begin);
 }
 

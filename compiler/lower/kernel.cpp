@@ -56,6 +56,18 @@ class WriteWalk {
   bool draws_shapes_ = false;
 };
 
+// Whether the code is flat while no recorder looks on, and so nothing is drawn.
+bool is_flat_unwatched(const Plan& plan, const Expr& expr) {
+  const Traits traits = plan.analysis.of(expr);
+  if (expr.op == Op::Draw || traits.is_flat) return true;
+  if (!traits.changes || !plan.analysis.is_plain(expr)) return false;
+  const auto is_flat = [&](const Expr* part) { return is_flat_unwatched(plan, *part); };
+  const Expr* definition = plan.analysis.definition(expr);
+  if (definition != nullptr && !(expr.op == Op::Call && plan.expands_in_kernel(expr) && is_flat(definition)))
+    return false;
+  return std::ranges::all_of(expr.operands, is_flat);
+}
+
 }  // namespace
 
 bool Plan::expands_in_kernel(const Expr& call) const {
@@ -72,7 +84,8 @@ Kernel plan_kernel(const Plan& plan, ClassId type) {
   writes.fill(kernel);
 
   bool is_flat = std::ranges::all_of(declared.updates, [&](const Update& update) {
-    return plan.analysis.of(*update.body).is_flat &&
+    return (kernel.draws_shapes ? is_flat_unwatched(plan, *update.body)
+                                : plan.analysis.of(*update.body).is_flat) &&
            (update.every == nullptr || plan.analysis.of(*update.every).is_flat) &&
            (update.longest == nullptr || plan.analysis.of(*update.longest).is_flat);
   });

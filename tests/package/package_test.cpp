@@ -111,6 +111,19 @@ TEST_F(Package, APlugInCompilesScriptsAndTracesThroughThem) {
   EXPECT_EQ(shell("./host look.gai; ./host look.so"), "whole trace\nwhole trace\n");
 }
 
+TEST_F(Package, AGameServesTheInspectorWithoutTheCompiler) {
+  install();
+  shell(R"sh(
+    "$GAI" build "$SOURCE/tests/inspector/yard.gai" -o yard.so
+    cmake -S "$SOURCE/tests/package/served" -B out -G Ninja -DCMAKE_PREFIX_PATH="$PWD/prefix"; cmake --build out
+    export PKG_CONFIG_PATH="$(dirname "$(find "$PWD/prefix" -name gai.pc)"):$PKG_CONFIG_PATH"
+    cc -std=c99 "$SOURCE/tests/package/served/main.c" $(pkg-config --cflags --libs gai-live) -o out/configured
+  )sh");
+  for (const char* game : {"out/linked", "out/sharing", "out/configured"})
+    EXPECT_EQ(shell(std::string(game) + " ./yard.so"), "http://127.0.0.1: after 1\n") << game;
+  EXPECT_THAT(shell("readelf -d out/linked | grep NEEDED"), Not(HasSubstr("LLVM")));
+}
+
 TEST_F(Package, TheSharedLibrariesExportTheApiAndNothingElse) {
   const auto names = [&](const std::string& command) {
     return shell("cd \"$BUILD/lib\"; " + command + " | awk '{ print $3 }' | sort");
@@ -130,7 +143,8 @@ TEST_F(Package, TheRuntimeStandsAloneAndIsSmall) {
   )sh");
   EXPECT_LT(fs::file_size(folder.path("a.out")), 1'500'000U);
   const std::string needed = shell("readelf -d a.out | grep NEEDED");
-  for (const char* library : {"LLVM", "antlr", "fmt", "tbb"}) EXPECT_THAT(needed, Not(HasSubstr(library)));
+  for (const char* library : {"LLVM", "antlr", "civetweb", "fmt", "tbb"})
+    EXPECT_THAT(needed, Not(HasSubstr(library)));
 }
 
 TEST_F(Package, AGameFetchesTheRuntimeAloneFromGit) {
