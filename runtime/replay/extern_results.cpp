@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/replay/keys.h"
+#include "runtime/values/prefetch.h"
 #include "runtime/values/weight.h"
 
 namespace gai::replay {
@@ -28,25 +29,19 @@ void ExternResults::Shard::make_room() {
   }
 }
 
-bool ExternResults::insert(Shard& shard, uint64_t key, const abi::Type* type, const void* result,
-                           const runtime::Names& names) {
-  const std::scoped_lock lock(shard.mutex);
-  shard.make_room();
-  Encoder& out = shard.encoded;
-  const size_t begin = out.size();
-  out.fixed(key);
-  out.sized([&] {
-    if (result != nullptr) out.value(*type, result, names);
-  });
-  const std::span added = out.bytes().subspan(begin);
-  Slot& slot = shard.slot_for(key);
+void ExternResults::settle(Shard& shard) {
+  const Slot latest = std::exchange(shard.latest, {});
+  if (latest.size == 0) return;
+  Slot& slot = shard.slot_for(latest.key);
   if (slot.size == 0) {
-    slot = {key, static_cast<uint32_t>(begin), static_cast<uint32_t>(added.size())};
+    slot = latest;
     ++shard.count;
-    return true;
+    return;
   }
-  out.truncate(begin);
-  return std::ranges::equal(added, out.bytes().subspan(slot.begin, slot.size));
+  const std::span bytes = shard.encoded.bytes();
+  if (!std::ranges::equal(bytes.subspan(latest.begin, latest.size), bytes.subspan(slot.begin, slot.size)))
+    inconsistent_ = shard.latest_name;
+  shard.encoded.truncate(latest.begin);
 }
 
 void ExternResults::add(const abi::Extern& called, const void* arguments, const void* result,
@@ -56,10 +51,25 @@ void ExternResults::add(const abi::Extern& called, const void* arguments, const 
     return;
   }
   const uint64_t key = key_of_call(called, arguments, names);
-  if (!insert(*shards_[key >> (64 - kShardBits)], key, called.result, result, names))
-    inconsistent_ = called.name;
+  Shard& shard = *shards_[key >> (64 - kShardBits)];
+  const std::scoped_lock lock(shard.mutex);
+  settle(shard);
+  shard.make_room();
+  runtime::prefetch(&shard.slots[key & (shard.slots.size() - 1)]);
+  Encoder& out = shard.encoded;
+  const size_t begin = out.size();
+  out.fixed(key);
+  out.sized([&] {
+    if (result != nullptr) out.value(*called.result, result, names);
+  });
+  shard.latest = {key, static_cast<uint32_t>(begin), static_cast<uint32_t>(out.size() - begin)};
+  shard.latest_name = called.name;
 } catch (...) {
   is_incomplete_ = true;
+}
+
+void ExternResults::finish() {
+  for (const runtime::Owned<Shard>& shard : shards_) settle(*shard);
 }
 
 bool ExternResults::is_empty() const {

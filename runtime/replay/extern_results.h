@@ -20,6 +20,9 @@ class ExternResults {
   void add(const abi::Extern& called, const void* arguments, const void* result,
            const runtime::Names& names) noexcept;
 
+  // Call it once the last has been added, and before any of those below.
+  void finish();
+
   bool is_empty() const;
   void append_to(Encoder& out);
   void clear();
@@ -48,11 +51,13 @@ class ExternResults {
     std::pmr::vector<Slot> slots;  // a hash table with linear probing
     size_t count = 0;
     Encoder encoded;
+    // The latest call is at the end of `encoded`, but is looked up only as the next one comes. By then its
+    // slot has been prefetched, and waiting for it would be most of a call's cost.
+    Slot latest{};
+    const char* latest_name = nullptr;
   };
 
-  // Gives false if the call has had another result.
-  static bool insert(Shard& shard, uint64_t key, const abi::Type* type, const void* result,
-                     const runtime::Names& names);
+  void settle(Shard& shard);
 
   std::array<runtime::Owned<Shard>, 1 << kShardBits> shards_;
   std::atomic<const char*> inconsistent_ = nullptr;

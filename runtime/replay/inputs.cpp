@@ -69,6 +69,7 @@ void Writer::budgets_changed() noexcept {
 
 void Writer::spawned(gai_cell cell, std::span<const gai_init> vars) noexcept {
   draws_before_ = state().host.frame.draws;
+  results_.finish();
   const uint32_t type = world_.core.type_of(cell.id);
   const auto place_of = [&](const gai_init& var) -> const api::Place& {
     return *world_.catalogue().find(type, world_.handles.current(var.member));

@@ -161,6 +161,7 @@ void Writer::extern_returned(const abi::Extern& called, const void* arguments, c
 void Writer::call_ends(gai_status status) noexcept {
   const api::Call call = std::exchange(call_, api::Call::Other);
   if (call == api::Call::Other && status != GAI_ERROR_MEMORY) return;
+  results_.finish();
   attempt([&] {
     switch (call) {
       case api::Call::Start: return write_start(status);

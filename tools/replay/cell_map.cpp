@@ -62,6 +62,12 @@ gai_cell CellMap::cell_of(uint64_t serial) const {
   return {cell};
 }
 
+bool CellMap::is_in_game(gai_cell cell) const {
+  if (!have_parted_) return true;
+  const uint64_t serial = identify(cell.id).serial;
+  return serial != 0 && knows(serial) && find(serial) == cell.id;
+}
+
 size_t CellMap::bytes() const {
   constexpr size_t kBytesPerLink = 48;
   return (cells_.size() + serials_.size()) * kBytesPerLink;

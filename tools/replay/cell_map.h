@@ -24,15 +24,17 @@ class CellMap final : public runtime::Names {
 
   // The serial 0 gives no cell. Throws a Misfit if the cell is gone or unknown.
   gai_cell cell_of(uint64_t serial) const;
-  bool knows(uint64_t serial) const {
-    return serial <= last_agreed_ || !have_parted_ || cells_.contains(serial);
-  }
+  // Whether `cell_of` leads to this cell.
+  bool is_in_game(gai_cell cell) const;
   size_t bytes() const;
 
   std::string_view text_of(abi::Symbol symbol) const override;
   runtime::CellIdentity identify(abi::Ref cell) const override;
 
  private:
+  bool knows(uint64_t serial) const {
+    return serial <= last_agreed_ || !have_parted_ || cells_.contains(serial);
+  }
   abi::Ref find(uint64_t serial) const;
 
   const gai_world* world_;

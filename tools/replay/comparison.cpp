@@ -84,8 +84,9 @@ class Side final : runtime::Probe {
 
   void note_cells() {
     serials_.clear();
-    for (const gai_cell cell : player.world().cells())
-      serials_.push_back(player.cells().identify(cell.id).serial);
+    for (const gai_cell cell : player.world().cells()) {
+      if (player.cells().is_in_game(cell)) serials_.push_back(player.cells().identify(cell.id).serial);
+    }
     std::ranges::sort(serials_);
   }
 
