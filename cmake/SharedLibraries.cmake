@@ -1,18 +1,7 @@
 # gai::runtime_shared and gai::jit_shared: the static libraries again, as shared ones that export the C API and
 # nothing else. The second holds the runtime too, as the compiler uses more of it than that API.
 
-# The functions that the public headers declare.
-function(gai_list_api result)
-  set(names "")
-  foreach(header IN LISTS ARGN)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
-    file(READ "${header}" text)
-    string(REGEX MATCHALL "\nGAI_API [^(]*\\(" declarations "${text}")
-    list(TRANSFORM declarations REPLACE ".*[ *\n](gai_[a-z0-9_]+)\\($" "\\1")
-    list(APPEND names ${declarations})
-  endforeach()
-  set(${result} ${names} PARENT_SCOPE)
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/Exports.cmake")
 
 # Naming the exports also makes the linker take their code from the static libraries.
 function(gai_export_only target)
@@ -37,7 +26,7 @@ function(gai_export_only target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${list_file}")
 endfunction()
 
-# gai_add_shared_library(<name> <header>...) makes gai::<name>_shared of gai::<name>.
+# gai_add_shared_library(<name>) makes gai::<name>_shared of gai::<name>.
 function(gai_add_shared_library name)
   set(target gai_${name}_shared)
   set(no_code "${GAI_GENERATED_DIR}/no_code.cpp") # CMake wants a source for each library.
@@ -56,19 +45,15 @@ function(gai_add_shared_library name)
     set_target_properties(${target} PROPERTIES PREFIX "")
     target_link_options(${target} PRIVATE -static) # A game then needs none of MinGW's own DLLs.
   endif()
-  gai_list_api(names ${ARGN})
+  gai_list_api(names ${name})
   gai_export_only(${target} ${names})
 endfunction()
 
-file(GLOB all_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/include/gai/*.h")
-list(FILTER all_headers EXCLUDE REGEX "/live[.]h$")
-set(runtime_headers ${all_headers})
-list(FILTER runtime_headers EXCLUDE REGEX "/(console|jit|watch)[.]h$")
-gai_add_shared_library(runtime ${runtime_headers})
+gai_add_shared_library(runtime)
 if(GAI_BUILD_COMPILER)
-  gai_add_shared_library(jit ${all_headers})
+  gai_add_shared_library(jit)
 endif()
 # It works on the worlds of either of the others, with a private copy of the runtime's code.
 if(TARGET gai_live)
-  gai_add_shared_library(live "${PROJECT_SOURCE_DIR}/runtime/include/gai/live.h")
+  gai_add_shared_library(live)
 endif()

@@ -66,7 +66,7 @@ function(gai_configure_target target)
     # These come after a game's own flags, and undo those that would change results: a fused multiply-add alone
     # makes them depend on the CPU. As one group, none is dropped as a repeat of the game's.
     "SHELL:-fno-fast-math -ffp-contract=off"
-    $<$<COMPILE_LANGUAGE:CXX>:-fexceptions>
+    "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${EMSCRIPTEN}>,-fwasm-exceptions;-msimd128,-fexceptions>>"
     $<$<CONFIG:Release>:-O2> # -O3 only adds size and time to build.
     -Wall -Wextra
     -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.
@@ -77,6 +77,10 @@ endfunction()
 
 # Lets a project that has not enabled C++ link a library.
 function(gai_make_linkable_from_c target)
+  if(EMSCRIPTEN)
+    target_link_options(${target} INTERFACE -fwasm-exceptions -sDEFAULT_TO_CXX)
+    return()
+  endif()
   foreach(library IN LISTS GAI_CXX_LIBRARIES)
     target_link_libraries(${target} INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
   endforeach()

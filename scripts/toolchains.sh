@@ -7,3 +7,9 @@ use_dotnet() {
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
   PATH=$DOTNET_ROOT:$PATH
 }
+
+# Its folder also has a clang, a Python and a Node.js, which must not hide the system's.
+use_emscripten() {
+  export EM_BINARYEN_ROOT=$toolchains/binaryen
+  PATH=$PATH:$toolchains/emscripten/bin
+}

@@ -59,7 +59,7 @@ std::string extension_of(const std::string& path) { return fs::path(path).extens
 
 bool is_library(const std::string& path) {
   const std::string extension = extension_of(path);
-  return extension == ".so" || extension == ".dylib" || extension == ".dll";
+  return extension == ".so" || extension == ".dylib" || extension == ".dll" || extension == ".wasm";
 }
 
 bool is_object(const std::string& path) { return extension_of(path) == ".o" || extension_of(path) == ".obj"; }

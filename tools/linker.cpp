@@ -107,6 +107,13 @@ void link_apple(const LinkJob& job) {
               "-install_name", "@rpath/" + job.name, "-o", job.output, job.object});
 }
 
+// A side module, in the terms of WebAssembly's conventions for dynamic linking.
+void link_wasm(const LinkJob& job) {
+  run_linker({"wasm-ld-19", "wasm-ld"},
+             {"--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic",
+              "--export=" + job.symbol, "-o", job.output, job.object});
+}
+
 void link_windows(const LinkJob& job) {
   const WorkFolder& work = job.work;
   const Words linkers = {"lld-link-19", "lld-link"};
@@ -133,6 +140,7 @@ void link_windows(const LinkJob& job) {
 void check_library_name(const std::string& library, const link::Triple& target) {
   const char* extension = target.is_apple() ? ".dylib" : ".so";
   if (target.system == System::Windows) extension = ".dll";
+  if (target.system == System::Emscripten) extension = ".wasm";
   if (extension_of(library) == extension) return;
   throw UsageError(fmt::format("a library for this target ends in `{}`; --target picks another", extension));
 }
@@ -149,6 +157,8 @@ void link_library(std::string_view object, const link::Triple& target, const std
   write_file(job.object, object);
   if (target.system == System::Windows) {
     link_windows(job);
+  } else if (target.system == System::Emscripten) {
+    link_wasm(job);
   } else if (target.is_apple()) {
     link_apple(job);
   } else {

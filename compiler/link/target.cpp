@@ -24,6 +24,14 @@ constexpr std::string_view kArmCpus[] = {"generic",     "cortex-a53",  "cortex-a
                                          "cortex-a72",  "cortex-a76",  "cortex-a78",  "cortex-x1",
                                          "neoverse-n1", "neoverse-v1", "neoverse-v2", "apple-a12",
                                          "apple-a14",   "apple-m1",    "apple-m2",    "apple-m3"};
+constexpr std::string_view kWasmCpus[] = {"generic"};
+// Every browser with SIMD has these. Atomics let the object link into a threaded game, and work in any other.
+constexpr const char* kWasmFeatures = "+simd128,+nontrapping-fptoint,+bulk-memory,+atomics";
+
+Names cpus_of(Architecture architecture) {
+  if (architecture == Architecture::Wasm) return kWasmCpus;
+  return architecture == Architecture::X86 ? Names(kX86Cpus) : Names(kArmCpus);
+}
 
 }  // namespace
 
@@ -48,10 +56,11 @@ Target Target::named(std::string_view triple, std::string_view cpu, Tier tier) {
     return {std::move(system), take_message(LLVMGetHostCPUName()), take_message(LLVMGetHostCPUFeatures()),
             tier};
   }
-  const Names cpus = system.architecture == Architecture::X86 ? Names(kX86Cpus) : Names(kArmCpus);
+  const Names cpus = cpus_of(system.architecture);
   if (cpu.empty()) cpu = cpus.front();
   require_one_of(cpus, cpu, "CPU");
-  return {std::move(system), std::string(cpu), "", tier};
+  const char* features = system.architecture == Architecture::Wasm ? kWasmFeatures : "";
+  return {std::move(system), std::string(cpu), features, tier};
 }
 
 Target::Target(Triple triple, const std::string& cpu, std::string features, Tier tier)

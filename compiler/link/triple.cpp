@@ -15,7 +15,7 @@
 namespace gai::link {
 namespace {
 
-constexpr std::string_view kArchitectures[] = {"x86_64", "aarch64", "arm64"};
+constexpr std::string_view kArchitectures[] = {"x86_64", "aarch64", "arm64", "wasm32"};
 
 struct KnownSystem {
   std::string_view name;
@@ -36,6 +36,7 @@ constexpr KnownSystem kKnownSystems[] = {
     {"ios", "", System::Ios},
     {"ios", "simulator", System::IosSimulator},
     {"freebsd", "", System::FreeBsd},
+    {"emscripten", "", System::Emscripten},
 };
 
 // The first versions that run on both kinds of CPU, iOS in its simulator.
@@ -53,6 +54,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     parts.push_back(text.substr(0, end));
   }
   return parts;
+}
+
+Architecture architecture_named(std::string_view name) {
+  require_one_of(kArchitectures, name, "architecture");
+  if (name == "wasm32") return Architecture::Wasm;
+  return name == "x86_64" ? Architecture::X86 : Architecture::Arm;
 }
 
 System system_named(std::string_view name, std::string_view environment) {
@@ -114,11 +121,13 @@ Triple Triple::parse(std::string_view given) {
         "'{}' is not a target; write one like x86_64-linux-gnu, x86_64-windows-msvc or arm64-apple-macos",
         given));
   }
-  require_one_of(kArchitectures, parts[0], "architecture");
   Triple triple{
       .text = text,
-      .architecture = parts[0] == "x86_64" ? Architecture::X86 : Architecture::Arm,
+      .architecture = architecture_named(parts[0]),
       .system = system_named(without_version(parts[2]), parts.size() == 4 ? without_version(parts[3]) : "")};
+  if ((triple.architecture == Architecture::Wasm) != (triple.system == System::Emscripten)) {
+    throw Error(fmt::format("'{}' is not a target; the web's is wasm32-unknown-emscripten", given));
+  }
   if (triple.is_apple()) complete_for_apple(triple, parts[2]);
   return triple;
 }

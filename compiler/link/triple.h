@@ -8,8 +8,8 @@
 
 namespace gai::link {
 
-enum class Architecture : uint8_t { X86, Arm };
-enum class System : uint8_t { Linux, Android, FreeBsd, Windows, MacOs, Ios, IosSimulator };
+enum class Architecture : uint8_t { X86, Arm, Wasm };
+enum class System : uint8_t { Linux, Android, FreeBsd, Windows, MacOs, Ios, IosSimulator, Emscripten };
 
 struct Triple {
   // An empty text is this system. Throws Error, with the valid choices, for what it does not know.

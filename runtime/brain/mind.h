@@ -169,8 +169,12 @@ inline bool has_claim(Mind& mind, const abi::Brain& brain, const ClaimKey& key) 
   });
 }
 
-static_assert(sizeof(Channel) == abi::kChannelSize);
-static_assert(sizeof(Mind) == abi::kMindSize && sizeof(OptionState) == abi::kOptionStateSize);
+// The compiler leaves room for 64-bit pointers. With narrower ones, the end of that room stays unused.
+constexpr bool fills_room(size_t size, size_t room) {
+  return sizeof(void*) == 8 ? size == room : size <= room;
+}
+static_assert(fills_room(sizeof(Channel), abi::kChannelSize) && fills_room(sizeof(Mind), abi::kMindSize) &&
+              fills_room(sizeof(OptionState), abi::kOptionStateSize));
 
 inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& cooldown) {
   return *(cooldown.is_of_option ? brain.options[cooldown.index].record

@@ -1,6 +1,7 @@
 #include "runtime/snapshot/claim_transfer.h"
 
 #include <map>
+#include <utility>
 
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/offer_search.h"
@@ -56,9 +57,10 @@ class ClaimTransfer {
 
   // It may also hold fewer because something further out holds the same.
   static bool holds_too_few(const Claimant& at, const abi::Brain& brain, uint32_t depth) {
-    return claim_count_at(at, brain, depth) > std::ranges::count_if(at.branch->holds, [&](const Hold& hold) {
-             return hold.depth == depth && !hold.key.is_of_offer();
-           });
+    return std::cmp_greater(claim_count_at(at, brain, depth),
+                            std::ranges::count_if(at.branch->holds, [&](const Hold& hold) {
+                              return hold.depth == depth && !hold.key.is_of_offer();
+                            }));
   }
 
   template <typename Declared>

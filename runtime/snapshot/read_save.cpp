@@ -12,6 +12,7 @@
 #include "runtime/snapshot/saved_searches.h"
 #include "runtime/snapshot/saved_types.h"
 #include "runtime/snapshot/saved_values.h"
+#include "runtime/values/sizes.h"
 
 namespace gai::runtime {
 namespace {
@@ -135,7 +136,7 @@ class SaveReader {
   void* read_column(const abi::Column& column, int32_t rows) {
     constexpr uint64_t kTimerBytes = 17;
     in_.expect_room(rows, holds_value(column) ? least_bytes_of(*column.type) : kTimerBytes);
-    void* values = take_zeros(arena_, static_cast<size_t>(rows) * column.size);
+    void* values = take_zeros(arena_, bytes_for(rows, column.size));
     for (int32_t row = 0; row < rows; ++row) {
       void* value = offset_by(values, static_cast<size_t>(row) * column.size);
       if (holds_value(column)) {

@@ -3,6 +3,7 @@
 #include "runtime/abi/clock.h"
 #include "runtime/brain/mind_fields.h"
 #include "runtime/snapshot/image.h"
+#include "runtime/values/sizes.h"
 
 namespace gai::runtime {
 namespace {
@@ -140,7 +141,7 @@ void* read_minds(ByteReader& in, ValueReader& values, const abi::Brain& brain, i
                  Arena& arena) {
   const size_t size = mind_size(brain);
   in.expect_room(rows, size / 8);
-  void* minds = take_zeros(arena, rows * size);
+  void* minds = take_zeros(arena, bytes_for(rows, size));
   MindReader reader(in, values, now, arena);
   for (int32_t row = 0; row < rows; ++row) {
     Mind& mind = *static_cast<Mind*>(offset_by(minds, row * size));

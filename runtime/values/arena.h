@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/values/buffer.h"
+#include "runtime/values/sizes.h"
 
 namespace gai::runtime {
 
@@ -27,7 +28,7 @@ class Arena final : public std::pmr::memory_resource {
 
   template <typename T>
   T* take_array(size_t count) {
-    return static_cast<T*>(take(count * sizeof(T)));
+    return static_cast<T*>(take(bytes_for(count, sizeof(T))));
   }
 
   std::pmr::memory_resource& upstream() const { return *chunks_.get_allocator().resource(); }

@@ -11,6 +11,7 @@
 #include "runtime/values/layout.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/salt.h"
+#include "runtime/values/sizes.h"
 
 namespace gai::runtime {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 constexpr int32_t kLargestUnindexed = 8;
 
 size_t index_offset(const abi::Type& type, int32_t capacity) {
-  return ((static_cast<size_t>(capacity) * type.element->size) + 3) & ~size_t{3};
+  return (bytes_for(capacity, type.element->size) + 3) & ~size_t{3};
 }
 
 size_t bucket_count(int32_t capacity) {

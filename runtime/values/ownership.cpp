@@ -7,6 +7,7 @@
 
 #include "runtime/values/layout.h"
 #include "runtime/values/map.h"
+#include "runtime/values/sizes.h"
 #include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
@@ -16,8 +17,8 @@ namespace {
 constexpr size_t kValueAlignment = 8;
 
 size_t block_size(const abi::Type& type, int32_t capacity) {
-  const size_t size = type.kind == abi::Kind::Map ? map_block_size(type, capacity)
-                                                  : static_cast<size_t>(capacity) * type.element->size;
+  const size_t size =
+      type.kind == abi::Kind::Map ? map_block_size(type, capacity) : bytes_for(capacity, type.element->size);
   return std::max(size, size_t{1});
 }
 

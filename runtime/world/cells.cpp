@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/values/ownership.h"
+#include "runtime/values/sizes.h"
 #include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
@@ -16,7 +17,7 @@ constexpr int32_t kFirstRows = 8;
 
 // The gap keeps columns from lying a power of two apart, where they would fight for the same cache sets.
 size_t column_extent(const abi::Column& column, int32_t capacity) {
-  const size_t lines = ((static_cast<size_t>(capacity) * column.size) / Buffer::kAlignment) + 1;
+  const size_t lines = (bytes_for(capacity, column.size) / Buffer::kAlignment) + 1;
   return (lines | 1) * Buffer::kAlignment;
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/values/map.h"
 #include "runtime/values/ownership.h"
 #include "runtime/values/removal.h"
+#include "runtime/values/sizes.h"
 #include "runtime/values/sort.h"
 #include "runtime/values/weight.h"
 #include "runtime/values/write.h"
@@ -24,7 +25,7 @@ abi::Problem serve_reserve(abi::Context* context, abi::List* list, uint32_t elem
   const int64_t room = std::max<int64_t>(
       {capacity, list->length, std::min<int64_t>(longest, std::max<int64_t>(8, int64_t{2} * list->length))});
   return guarded([&] {
-    void* block = worker.scratch.take(static_cast<size_t>(room) * element_size);
+    void* block = worker.scratch.take(bytes_for(room, element_size));
     copy_bytes(block, list->data, static_cast<size_t>(list->length) * element_size);
     list->data = block;
     list->capacity = static_cast<int32_t>(room);

@@ -136,7 +136,7 @@ Exit build_each_edit(const BuildOptions& options) {
 Exit build_command(const BuildOptions& options) {
   if (!is_library(options.output) && !is_object(options.output)) {
     throw UsageError(
-        "the output must end in .o or .obj for an object, or in .so, .dylib or .dll for a library");
+        "the output must end in .o or .obj for an object, or in .so, .dylib, .dll or .wasm for a library");
   }
   const link::Triple target = checked_target(options);
   if (is_library(options.output)) check_library_name(options.output, target);

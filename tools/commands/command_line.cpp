@@ -308,7 +308,9 @@ void add_companion(CLI::App& command, const char* flag, std::optional<std::strin
 Action describe_build(CLI::App& command) {
   const auto options = std::make_shared<BuildOptions>();
   command.add_option("FILE", options->file, "A script")->required()->type_name("");
-  command.add_option("-o,--output", options->output, "An object (.o, .obj) or a library (.so, .dylib, .dll)")
+  command
+      .add_option("-o,--output", options->output,
+                  "An object (.o, .obj) or a library (.so, .dylib, .dll, .wasm)")
       ->required()
       ->type_name("OUT");
   add_companion(command, "--header", options->header, "Also write a typed C header (default: beside OUT)");
