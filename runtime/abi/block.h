@@ -73,7 +73,8 @@ struct Node {
 
 struct Deferred {
   Routine code;
-  uint32_t earlier;  // the `defer` that was in force before it, as in `Node::defers`
+  Routine without_object;  // the same for an offer whose object is gone; null if the code names that
+  uint32_t earlier;        // the `defer` that was in force before it, as in `Node::defers`
   Array<Read> reads;
 };
 

@@ -63,6 +63,7 @@ Record<abi::Block> block_table(Generator& generator, const lower::BlockCode& cod
   for (const lower::DeferCode& defer : code.defers) {
     defers.emplace_back(llvm)
         .set(&abi::Deferred::code, generator.address(defer.code))
+        .set(&abi::Deferred::without_object, generator.address(defer.without_object))
         .set(&abi::Deferred::earlier, defer.earlier)
         .set(&abi::Deferred::reads, read_table(llvm, defer.reads));
   }

@@ -50,10 +50,7 @@ class BlockBuilder {
   BlockCode build() && {
     find_kept_locals();
     for (const FlowNode& node : flow_.nodes) code_.nodes.push_back(lower_node(node));
-    for (const FlowDefer& defer : flow_.defers) {
-      code_.defers.push_back({add_statements("defer." + std::to_string(code_.defers.size()), defer.code),
-                              defer.earlier, lowering_.accesses.reads_of(defer.code, {}, offer_)});
-    }
+    for (const FlowDefer& defer : flow_.defers) code_.defers.push_back(lower_defer(defer));
     add_liveness();
     add_reads();
     return std::move(code_);
@@ -108,7 +105,7 @@ class BlockBuilder {
     return part;
   }
 
-  Routine add_statements(const std::string& name, const ir::Nodes& code) const {
+  Routine add_statements(const std::string& name, const ir::Nodes& code, bool is_workers = false) const {
     const ir::Builder build = lowering_.at(code.front()->span);
     ir::Nodes statements;
     for (const Expr* statement : code) {
@@ -122,7 +119,20 @@ class BlockBuilder {
     }
     statements.push_back(build.literal(static_cast<int32_t>(abi::Outcome::GoOn)));
     const Expr* outcome = build.returnable(build.sequence(std::move(statements)), build.type(TypeKind::Int));
-    return clauses_.block_part(part_for(name, code), {outcome});
+    Clauses::BlockPart part = part_for(name, code);
+    part.is_workers = is_workers;
+    return clauses_.block_part(part, {outcome});
+  }
+
+  DeferCode lower_defer(const FlowDefer& defer) const {
+    const std::string name = "defer." + std::to_string(code_.defers.size());
+    const auto names_self = [](const Expr* code) {
+      return any_node(*code, [](const Expr& node) { return node.op == Op::Self; });
+    };
+    const bool outlives_object = offer_ != nullptr && std::ranges::none_of(defer.code, names_self);
+    return {add_statements(name, defer.code),
+            outlives_object ? add_statements(name + ".without_object", defer.code, true) : std::nullopt,
+            defer.earlier, lowering_.accesses.reads_of(defer.code, {}, offer_)};
   }
 
   Routine add_code(const FlowNode& node) const {

@@ -39,6 +39,7 @@ struct NodeCode {
 
 struct DeferCode {
   Routine code{};
+  Routine without_object{};
   uint32_t earlier = 0;
   std::vector<abi::Read> reads{};
 };

@@ -52,7 +52,7 @@ InstanceId Clauses::add(ir::Function function, Sees sees, const Expr* code) cons
   if (sees == Sees::Nothing) count = 0;
 
   ir::Nodes statements;
-  for (size_t i = function.worker ? 1 : 0; i < count; ++i) {
+  for (size_t i = owner_.object != nullptr ? 1 : 0; i < count; ++i) {
     const TypeRef type = lowering_.program.locals[locals[i]].type;
     const Expr* value = build_.convert(build_.input(i, record_[i].type), type);
     if (as_optionals && type->is(TypeKind::Optional) && type->element->is_cell())
@@ -174,6 +174,14 @@ Routine Clauses::block_part(const BlockPart& part, const ir::Nodes& outputs) con
   ir::Function piece = function(part.name);
   for (const Field& local : part.locals) piece.block_locals.push_back(local.type);
   ir::Nodes statements = part.before;
+  if (part.is_workers) {
+    piece.self = owner_.type->id;
+    piece.self_is_running = true;
+    piece.worker.reset();
+    const Expr* worker =
+        build_.convert(build_.self(*piece.self), lowering_.program.locals[locals_.front()].type);
+    statements.push_back(build_.let(locals_.front(), worker));
+  }
   for (const Expr* value : outputs) {
     statements.push_back(build_.output(piece.outputs.size(), value));
     piece.outputs.push_back(value->type);

@@ -56,6 +56,7 @@ class Clauses {
     const std::vector<check::Field>& locals;
     ir::Nodes before{};
     ir::Nodes after{};
+    bool is_workers = false;  // in an offer: `self` is the worker, so the object need not exist
   };
   Routine block_part(const BlockPart& part, const ir::Nodes& outputs) const;
 
