@@ -54,10 +54,11 @@ void Decision::admit_early(const abi::Group& group) {
 int64_t Decision::read_group(uint32_t index) {
   const abi::Option& option = turn_.brain.options[index];
   if (option.group_varies != 0) {
-    if (channel_.is_committed) return channel_.group;
     const DryRun dry_run(turn_);
     const int32_t number = turn_.evaluate(option.computed_group, turn_.running_activity(), int32_t{0});
-    return turn_.fault == 0 ? number : kRuledOut;
+    if (turn_.fault == 0) return number;
+    // After a commit the group may rest on a `when` that no longer holds, or on a cell that is gone.
+    return channel_.is_committed ? channel_.group : kRuledOut;
   }
   const int32_t number = turn_.evaluate(option.computed_group, turn_.trial_activity(nullptr), int32_t{0});
   if (turn_.fault == 0) {
