@@ -19,6 +19,14 @@ set_source_files_properties(harness/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(gai_bench PRIVATE gai_bench_peers gai_jit gai_live fmt::fmt)
 add_dependencies(gai_bench gai)
 
+# Without Recast, `crowds` has no peer.
+find_path(GAI_DETOUR_INCLUDE DetourCrowd.h PATH_SUFFIXES recastnavigation)
+if(GAI_DETOUR_INCLUDE)
+  target_compile_definitions(gai_bench PRIVATE GAI_HAS_DETOUR)
+  target_include_directories(gai_bench SYSTEM PRIVATE "${GAI_DETOUR_INCLUDE}")
+  target_link_libraries(gai_bench PRIVATE DetourCrowd Detour Recast)
+endif()
+
 add_test(NAME bench COMMAND gai_bench --check)
 
 # gai_bench_maps: routes on large maps. It needs only the runtime.

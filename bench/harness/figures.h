@@ -1,4 +1,5 @@
-// The figures that have no peers. Each prints a table; with `tiny` it only shows that it works.
+// The figures that are not races of a workload's three sides. Each prints a table; with `tiny` it only shows
+// that it works.
 #pragma once
 
 namespace gai::bench {
@@ -7,6 +8,8 @@ namespace gai::bench {
 void report_scaling(bool tiny);
 // The worst step of many planners, and the time to a plan.
 void report_plans(bool tiny);
+// Many walkers of std.walking, beside DetourCrowd.
+void report_crowds(bool tiny);
 // Two threads against one.
 void report_threads(bool tiny);
 // The median and the slowest steps, and the bytes for each cell.

@@ -51,7 +51,7 @@ constexpr Figure kFigures[] = {
     {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
     {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
     {"repl", report_repl},       {"plans", report_plans},     {"replays", report_replays},
-    {"live", report_live},
+    {"live", report_live},       {"crowds", report_crowds},
 };
 
 std::vector<std::string> all_names() {
