@@ -1,6 +1,7 @@
 // The shape of the typed program, which the back end relies on.
 #include <gtest/gtest.h>
 
+#include "compiler/check/steps.h"
 #include "tests/unit/check/checked.h"
 
 namespace gai::check {
@@ -169,7 +170,7 @@ TEST(Program, ActionsKeepTheirClauses) {
   const Action& reap = Checked::find(program.actions, "reap");
   EXPECT_EQ(reap.offer.value_or(Offer{}).tags, std::vector<std::string>{"farm.harvest"});
   EXPECT_EQ(type_name(program, program.locals[reap.cancel_locals[0]].type), "Hand");
-  EXPECT_TRUE(program.actions[reap.steps[0].action].is_extern);
+  EXPECT_TRUE(program.actions[calls_in(reap.body).at(0)->as<ActionId>()].is_extern);
 }
 
 TEST(Program, OptionsKeepTheirClauses) {
@@ -181,7 +182,7 @@ TEST(Program, OptionsKeepTheirClauses) {
   EXPECT_EQ(flee.group, 1);
   EXPECT_EQ(checked.show(flee.considerations[0].curve), "(call it 1.0 3.0 0.0 0.0)");
   EXPECT_EQ(checked.show(flee.considerations[1].input), "(if (member fresh self) 1.0 0.0)");
-  EXPECT_EQ(checked.show(flee.steps[1].arguments[1]), "1.0");
+  EXPECT_EQ(checked.show(calls_in(flee.body).at(1)->operands[1]), "1.0");
   const Brain& brain = Checked::find(program.classes, "Villager").brain;
   EXPECT_EQ(brain.actions.size(), 2);
   ASSERT_EQ(brain.picks.size(), 2);

@@ -57,9 +57,10 @@ TEST_F(Reach, AFolderRefusesEveryWayOut) {
     EXPECT_EQ(report(importing(path), ""), "") << path;
     EXPECT_TRUE(contains(report(importing(path)), "outside the folder"));
   }
-  for (const std::string path : {"../secret.map", "out.map"})
+  for (const std::string path : {"../secret.map", "out.map"}) {
     EXPECT_TRUE(contains(report("graph g = load_map(\"" + path + "\")"), "outside the folder"));
-  EXPECT_TRUE(contains(report("const T: int = load_json(\"" + path + "\")"), "outside the folder"));
+    EXPECT_TRUE(contains(report("const T: int = load_json(\"" + path + "\")"), "outside the folder"));
+  }
   // Whether there is such a file is none of its business either.
   for (const char* path : {"../missing.gai", "up/missing.gai"})
     EXPECT_TRUE(contains(report(importing(path)), "outside the folder"));

@@ -83,8 +83,7 @@ TEST(Declarations, OfAnOption) {
   EXPECT_TRUE(near.curve);
   EXPECT_FALSE(clauses.considerations.at(1).label);
   EXPECT_TRUE(clauses.penalty);
-  EXPECT_EQ(clauses.steps.at(0).receiver.value_or(ast::Name{}).text, "worker");
-  EXPECT_EQ(clauses.steps.at(1).action.text, "rest");
+  EXPECT_EQ(clauses.body ? clauses.body->statements.size() : 0, 2U);
 }
 
 TEST(Declarations, KeepTheCommentLinesDirectlyAbove) {

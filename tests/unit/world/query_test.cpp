@@ -102,7 +102,7 @@ TEST_F(Queries, TheHostExtendsOnlyAnExternGraph) {
   EXPECT_TRUE(answer<int32_t>(path).empty());
   world->add_edge(1, 1, 2, 5.0F, true);
   EXPECT_EQ(answer<int32_t>(path), (std::vector{0, 1, 2}));
-  world->remove_edge(1, 0, 1);
+  world->edit_graph(1, abi::GraphEdit::RemoveEdge, 0, 1);
   EXPECT_TRUE(answer<int32_t>(path).empty());
 }
 
