@@ -59,11 +59,21 @@ void report_no_header(const File& file, const Names& fields, std::string_view re
       .hint("a table starts with a row of headings" + example + ", between commas, semicolons or tabs");
 }
 
+// As `2,5` would be, in a table whose separator is the comma.
+bool may_have_split_number(const Row& row) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  return std::ranges::adjacent_find(row, [&](const Text& left, const Text& right) {
+           return is_filled(left) && is_filled(right) && is_digit(left.text.back()) &&
+                  is_digit(right.text.front());
+         }) != row.end();
+}
+
 // Empty cells may be left out at the end of a row, or added. But a row with no separator at all probably
-// uses another, and a value past the last heading has probably been split.
-bool fit_to_header(const File& file, const Row& header, Row& row) {
+// uses another, and a value past the last heading has probably been split. So may one in a row that is longer
+// than the others, if its last field is empty.
+bool fit_to_header(const File& file, const Row& header, Row& row, bool may_be_split) {
   const size_t width = header.size();
-  while (row.size() > width && !is_filled(row.back())) row.pop_back();
+  while (row.size() > width && !is_filled(row.back()) && !may_be_split) row.pop_back();
   const bool is_unsplit = row.size() == 1 && std::ranges::count_if(header, is_filled) > 1;
   if (row.size() > width || is_unsplit) {
     file.report(diag::RaggedRow, row[is_unsplit ? 0 : width].span,
@@ -95,12 +105,16 @@ std::optional<Table> read_table(const File& file, const Names& fields, std::stri
   std::optional<std::vector<Row>> rows = read_rows(file, place->separator, kMaxValues);
   if (!rows) return std::nullopt;
   Table table{place->separator, std::move((*rows)[place->row]), {}};
-  for (Row& row : std::span(*rows).subspan(place->row + 1)) {
+  const std::span body = std::span(*rows).subspan(place->row + 1);
+  const bool has_exact_row =
+      std::ranges::any_of(body, [&](const Row& row) { return row.size() == table.header.size(); });
+  for (Row& row : body) {
     if ((table.rows.size() + 2) * table.header.size() > kMaxValues) {
       file.report(diag::TooMuchData, span_of(row), "this file", kMaxValues, "cells");
       return std::nullopt;
     }
-    if (!fit_to_header(file, table.header, row)) return std::nullopt;
+    const bool may_be_split = table.separator == ',' && has_exact_row && may_have_split_number(row);
+    if (!fit_to_header(file, table.header, row, may_be_split)) return std::nullopt;
     table.rows.push_back(std::move(row));
   }
   return table;

@@ -71,8 +71,10 @@ class TableReader {
     }
   }
 
-  // A row with text only in ignored columns is as good as empty.
+  // A map's row with no key, and text only in ignored columns, is a remark. In a list it may be a row of
+  // defaults, and leaving it out would shift those after it.
   bool is_used(const data::Row& row) const {
+    if (!key_) return true;
     const auto is_filled = [&](std::optional<size_t> column) { return column && !row[*column].text.empty(); };
     return is_filled(key_) || std::ranges::any_of(columns_, is_filled);
   }

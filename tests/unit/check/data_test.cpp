@@ -59,6 +59,15 @@ TEST(Tables, AreDecodedAsScriptsAre) {
   EXPECT_EQ(units_in(utf16.substr(2)), "NulByte");
 }
 
+TEST(Tables, KeepAListsRowOfDefaults) {
+  EXPECT_EQ(loaded("struct U { hp = 1 }; const T: [U] = load_table(\"f\")", "name,hp\na,\n,\nb,2\n"), "1 2 ");
+}
+
+TEST(Tables, RefuseALongRowInWhichACommaMayHaveSplitANumber) {
+  EXPECT_EQ(units_in("name,health,top_speed,notes\na,1,2,5,\nb,2,3,\n"), "RaggedRow");
+  EXPECT_EQ(units_in("name,health,top_speed\na,1,2,\nb,2,3,\n"), "a 1 2 b 2 3 ");
+}
+
 TEST(Tables, MayHaveNoRows) {
   EXPECT_EQ(units_in("name,health\n"), "");
   EXPECT_EQ(units_in(""), "NoHeader");
