@@ -24,6 +24,15 @@ constexpr int32_t kIterationsBetweenCensuses = 100;
 constexpr std::string_view kVerbs[] = {"pursues", "completes", "gives up", "fails at",
                                        "starts",  "finishes",  "cancels"};
 
+// The channel that a `pursues` line names, which is none for `main`.
+std::string_view channel_in(std::string_view line) {
+  constexpr std::string_view kLead = " in the channel ";
+  const size_t lead = line.rfind(kLead);
+  if (lead == std::string_view::npos) return {};
+  line.remove_prefix(lead + kLead.size());
+  return line.substr(0, line.find(','));
+}
+
 using Sightings = std::map<Observations::Key, Observations::Sighting>;
 
 // The lowest seed stays, so that the notes do not depend on which thread ran what.
@@ -122,6 +131,7 @@ void Observer::read(const gai_log_line& line) {
   if (cell.type.empty()) return;
   cell.last_line = line.iteration;
   if (*verb == "starts") starting_.emplace_back(line.cell, name);
+  if (*verb == "pursues") cell.options[name].channel = channel_in(object);
   read_option_line(cell, *verb, name, line.iteration);
   read_action_line(cell, *verb, name, line.iteration);
 }
@@ -132,7 +142,7 @@ void Observer::read_option_line(History& cell, std::string_view verb, const std:
     seen_.options[{cell.type, name}].has_won = true;
     Pursuit& pursuit = cell.options[name];
     if (now - std::exchange(pursuit.began, now) > 3 * soon) pursuit.times_cut_short = 0;
-    const std::string other = std::exchange(cell.given_up, "");
+    const std::string other = std::exchange(cell.given_up[pursuit.channel], "");
     if (other.empty()) return;
     cell.options[other].successor = name;
     if (cell.options[other].times_cut_short < kTimesCutShort) return;
@@ -143,7 +153,7 @@ void Observer::read_option_line(History& cell, std::string_view verb, const std:
   } else if (verb == "gives up") {
     Pursuit& pursuit = cell.options[name];
     pursuit.times_cut_short = now - pursuit.began <= soon ? pursuit.times_cut_short + 1 : 0;
-    cell.given_up = name;
+    cell.given_up[pursuit.channel] = name;
   } else if (verb == "completes") {
     for (auto& [other, pursuit] : cell.options) {
       if (other == name || pursuit.successor == name) pursuit.times_cut_short = 0;

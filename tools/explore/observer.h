@@ -67,16 +67,17 @@ class Observer {
   struct Pursuit {
     int32_t began = 0;
     int32_t times_cut_short = 0;  // in quick succession, and to no purpose
-    std::string successor;        // the option that last took over
+    std::string channel;
+    std::string successor;  // the option that last took over
   };
   struct History {
     std::string type;
     std::string name;
     std::map<std::string, Pursuit> options;
-    std::map<std::string, int32_t> actions;  // those that run, and since when
-    std::string given_up;                    // the option that has just been
-    std::string failed;                      // the latest to
-    std::deque<int32_t> failures;            // the iterations of the last few
+    std::map<std::string, int32_t> actions;       // those that run, and since when
+    std::map<std::string, std::string> given_up;  // by channel, the option that has just been
+    std::string failed;                           // the latest to
+    std::deque<int32_t> failures;                 // the iterations of the last few
     int32_t last_success = 0;
     int32_t last_line = 0;
   };
