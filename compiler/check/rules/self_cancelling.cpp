@@ -189,7 +189,7 @@ class StepSummariser {
       case Op::Branch: return in_turn(*code, depth);
       case Op::If:
       case Op::IfLet: return either(std::span(code->operands).subspan(1), depth);
-      case Op::Together:
+      case Op::Together: return side_by_side(*code, depth);
       case Op::Race: return either(code->operands, depth);
       case Op::TryElse: return of_try(*code, depth);
       case Op::While:
@@ -224,6 +224,21 @@ class StepSummariser {
     StepSummary summary{.takes = {alternatives.size() < 2}};
     for (const ExprRef alternative : alternatives) summary.merge(of(alternative, depth));
     return summary;
+  }
+
+  // A branch may end, with its writes, while another is still at a step.
+  StepSummary side_by_side(const Expr& fork, int depth) {
+    StepSummary all{.takes = {}};
+    for (const ExprRef part : fork.operands) {
+      StepSummary branch = of(part, depth);
+      for (const auto& [ended, other] : {std::pair(&all, &branch), std::pair(&branch, &all)}) {
+        const FoundWrite* write = ended->write[StepSummary::kOnward];
+        if (write != nullptr && other->step != nullptr)
+          std::tie(branch.early_write, branch.later_step) = std::tie(write, other->step);
+      }
+      all.merge(branch);
+    }
+    return all;
   }
 
   StepSummary of_try(const Expr& code, int depth) {
