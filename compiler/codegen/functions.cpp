@@ -36,7 +36,8 @@ void write_script_function(Body& body) {
   body.store(emit(body, *function.body), body.parameter(2));
 }
 
-// In the clauses of an offer the object becomes `self`, and the running cell is the worker.
+// In the clauses of an offer the object becomes `self` if the code needs it, and the running cell is the
+// worker.
 void enter_clause(Body& body) {
   const ir::Function& function = body.function;
   const Val activity = activity_of(body);
@@ -45,6 +46,7 @@ void enter_clause(Body& body) {
   body.inputs.address = load_field(activity, &abi::Activity::record);
   if (!function.worker) return;
   body.locals[function.worker->local] = {.value = body.scope.self};
+  if (function.self_is_running) return;
   const Value object = body.load(function.inputs.front(), body.inputs.address);
   enter_row(body, *function.self, locate_by_slot(body, object, function.span).row);
 }

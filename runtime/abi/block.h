@@ -65,16 +65,17 @@ struct Node {
   // can take up the block.
   Array<Read> reads;
 
-  Phrase phrase;    // only a resume point has the text, and the fields that follow
-  uint32_t digest;  // a hash of its tokens, by which it is found again after an edit
+  Phrase phrase;     // only a resume point has the text, and the fields that follow
+  uint32_t digest;   // a hash of its tokens, by which it is found again after an edit
+  uint32_t context;  // the same of the condition or the list of the innermost `if` or loop around it, or 0
   Liveness while_waiting;
   Liveness once_ended;
 };
 
 struct Deferred {
   Routine code;
-  Routine without_object;  // the same for an offer whose object is gone; null if the code names that
-  uint32_t earlier;        // the `defer` that was in force before it, as in `Node::defers`
+  uint32_t needs_object;  // it is in an offer, and cannot run once the object is gone
+  uint32_t earlier;       // the `defer` that was in force before it, as in `Node::defers`
   Array<Read> reads;
 };
 

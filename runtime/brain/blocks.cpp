@@ -85,13 +85,11 @@ void Lifecycle::run_in_block(const RunningBlock& block, abi::Routine code, uint3
 bool Lifecycle::run_defer(Place place) {
   const RunningBlock block = block_at(*channel_, brain_, place);
   const abi::Deferred& deferred = block.code.defers[place.cursor().defers - 1];
-  const bool lacks_object =
-      block.owner != nullptr && !has_self(brain_.actions[block.owner->action], block.record);
-  if (const abi::Routine code = lacks_object ? deferred.without_object : deferred.code) {
+  if (deferred.needs_object == 0 || has_self(brain_.actions[block.owner->action], block.record)) {
     if (must_wait(deferred.reads, abi::ClauseKind::Entry)) return false;
     scrub_block(block, turn_.state.view.slots, turn_.blocks());
     abi::Outcome outcome{};
-    run_in_block(block, code, block.code.nodes[place.cursor().node].phrase.site, &outcome);
+    run_in_block(block, deferred.code, block.code.nodes[place.cursor().node].phrase.site, &outcome);
     if (turn_.fault != 0) return false;
   }
   place.cursor().defers = deferred.earlier;

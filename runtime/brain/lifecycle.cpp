@@ -73,6 +73,9 @@ void Lifecycle::commit_by_despawns(size_t first_effect) {
   for (const Effect& effect : std::span(turn_.worker.log.others).subspan(first_effect)) {
     if (effect.kind != Effect::Kind::Despawn) continue;
     if (has_field_with(*turn_.running_option().record, channel_->option_record(), effect.target)) commit();
+    if (channel_->has_arrived && effect.target == channel_->object &&
+        !brain_.actions[*channel_->offer].block.empty())
+      commit();
     for_each_branch(channel_->root, [&](Branch& branch) {
       for (Hold& hold : branch.holds) {
         if (hold.key.cell != effect.target || hold.state != HoldState::Held || hold.key.is_of_offer())

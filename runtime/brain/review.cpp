@@ -16,6 +16,12 @@ const char* refusal_of(const abi::Option& option) {
   return option.claims == nullptr ? "another cell got the slot" : "another cell got the slot or the claim";
 }
 
+bool has_passed_commit(const abi::Block& block, const Cursor& cursor) {
+  const abi::Node* end =
+      cursor.state == CursorState::Finished ? block.nodes.end() : &block.nodes[cursor.node];
+  return std::ranges::find(block.nodes.begin(), end, abi::NodeKind::Commit, &abi::Node::kind) != end;
+}
+
 }  // namespace
 
 Stage Lifecycle::review() {
@@ -60,7 +66,8 @@ const char* Lifecycle::why_option_is_invalid() const {
 
 // Once the offer has started, it is reviewed like any task.
 const char* Lifecycle::why_offer_is_invalid() {
-  if (!turn_.state.cells.is_alive(channel_->object)) return "its object is gone";
+  if (!turn_.state.cells.is_alive(channel_->object) && !(channel_->has_arrived && channel_->is_committed))
+    return "its object is gone";
   if (channel_->has_arrived) return nullptr;
   const abi::Action& offer = brain_.actions[*channel_->offer];
   const abi::Activity activity = turn_.trial_activity(offer_record(turn_, offer, channel_->object));
@@ -86,8 +93,13 @@ inline const char* Lifecycle::why_task_is_invalid(Branch& branch, uint32_t level
   const Task& task = branch.tasks[level];
   const abi::Action& action = brain_.actions[task.action];
   void* record = branch.records.at(task.record);
-  if (!has_self(action, record)) return "its object is gone";
   const bool runs_block = !action.block.empty() && task.has_started() && !task.is_hosted;
+  // An offer that has committed goes on whatever its `when` says, and outlives an object that it has no use
+  // for.
+  const bool has_object = has_self(action, record);
+  const bool is_committed_offer = action.offer != nullptr && runs_block && channel_->is_committed &&
+                                  (!has_object || has_passed_commit(action.block, task.cursor));
+  if (!has_object && !is_committed_offer) return "its object is gone";
   if (runs_block ? has_gone_cell({action.block, *action.record, record, &task}, action.needed_cells,
                                  turn_.state.view.slots)
                  : turn_.refers_to_gone(*action.record, record))
@@ -95,7 +107,7 @@ inline const char* Lifecycle::why_task_is_invalid(Branch& branch, uint32_t level
   if (!task.has_started() && branch.request == Request::Refused) return kClaimRefused;
   if (action.claims != nullptr && has_lost_claimed_cell(branch, level + 1))
     return "a cell that its action claims is gone";
-  if (action.when != nullptr) {
+  if (action.when != nullptr && !is_committed_offer) {
     const Judging judging(turn_, {&branch, level + 1});
     if (!turn_.holds(action.when, turn_.task_activity(task, record))) return "the action's `when` is false";
   }

@@ -51,7 +51,7 @@ void Converter::convert_part(const Conversion& conversion, const void* from, voi
 void Converter::refuse_type(const abi::Type& from, const abi::Type& to) const {
   if (from.kind != to.kind) refuse("`%.200s` does not widen to `%.200s`", from.name, to.name);
   refuse("`%.100s` does not widen to `%.100s`; if the type was renamed, write `%.100s was %.100s`", from.name,
-         to.name, to.name, from.name);
+         to.name, as_declared(to.name), from.name);
 }
 
 void Converter::convert_case(const Conversion& conversion, const void* from, void* to) {

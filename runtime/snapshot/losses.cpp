@@ -66,7 +66,7 @@ void reject_lost_value(const SuspectedRename& rename, const char* owner) {
     reject(Rejection::Reason::Mismatch,
            "the value of `%.100s` would be lost, and `%.100s` is new and of %s type: write `%.100s was "
            "%.100s` to keep it, or `removed %.100s` at the top level to drop it",
-           dropped, added, type, added, dropped, dropped);
+           dropped, added, type, as_declared(added), dropped, dropped);
   }
   reject(Rejection::Reason::Mismatch,
          "the values of `%s` would be lost, and `%.100s` is new and of %s type: write `%.100s was "
@@ -80,7 +80,7 @@ void reject_lost_name(const SuspectedRename& rename) {
   reject(Rejection::Reason::Mismatch,
          "the cell `%.100s` would lose its name, and `%.100s` is new and of the same type: write `%.100s was "
          "%.100s` to rename it, or `removed %.100s` at the top level to spawn a second cell",
-         dropped, added, added, dropped, dropped);
+         dropped, added, as_declared(added), dropped, dropped);
 }
 
 void reject_lost_cells(const abi::CellType& was, int32_t cells, const abi::Module& module,
@@ -89,8 +89,8 @@ void reject_lost_cells(const abi::CellType& was, int32_t cells, const abi::Modul
   reject(Rejection::Reason::Mismatch,
          "%d cell%s would be lost with the type `%.100s`: write `cell %.100s was %.100s` to keep %s, or "
          "`removed %.100s` at the top level to drop %s",
-         cells, plural_s(cells), was.name, likeliest_new_name(was, module, cell_types), was.name, them,
-         was.name, them);
+         cells, plural_s(cells), was.name, as_declared(likeliest_new_name(was, module, cell_types)), was.name,
+         them, was.name, them);
 }
 
 }  // namespace gai::runtime

@@ -75,6 +75,9 @@ const Declaration* matched(abi::Array<Declaration> items, int32_t index) {
 
 inline bool is_same_name(const char* a, const char* b) { return std::string_view(a) == b; }
 
+// A top-level name without its module or its file, as its declaration spells it.
+inline const char* as_declared(const char* name) { return name + (std::string_view(name).rfind('.') + 1); }
+
 inline bool has_name(abi::Array<const char*> names, const char* name) {
   return std::ranges::any_of(names, [&](const char* one) { return is_same_name(one, name); });
 }

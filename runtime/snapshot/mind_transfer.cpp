@@ -190,7 +190,7 @@ void transfer_minds(const Image& old, const MigrationPlan& plan, State& state, u
   for (size_t option = 0; option < ended.size(); ++option) {
     if (ended[option] == 0) continue;
     report.add(Change::Kind::Dropped, {now.name, was.options[option].name},
-               "ended `%s` in %zu cell%s, as the script no longer has what it was doing", ended[option],
+               "ended `%s` in %zu cell%s, as its step is gone or unclear, or lacks a value", ended[option],
                plural_s(ended[option]));
   }
 }

@@ -36,6 +36,7 @@ void write_block(ByteWriter& out, const abi::Block& block, TypeTableWriter& type
     if (node.kind == abi::NodeKind::Perform) out.u32(node.subject);
     if (!abi::is_resume_point(node.kind)) continue;
     out.u32(node.digest);
+    out.u32(node.context);
     write_fields(out, node.while_waiting.locals);
     write_fields(out, node.once_ended.locals);
   }
@@ -65,6 +66,7 @@ abi::Block read_block(ByteReader& in, std::span<const SavedType> types, size_t a
     if (node.kind == abi::NodeKind::Perform) node.subject = in.index_below(actions);
     if (!abi::is_resume_point(node.kind)) continue;
     node.digest = in.u32();
+    node.context = in.u32();
     node.while_waiting.locals = read_fields(in, block.locals, arena);
     node.once_ended.locals = read_fields(in, block.locals, arena);
   }

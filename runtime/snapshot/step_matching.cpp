@@ -1,6 +1,6 @@
 // This is a weighted longest common subsequence. Two steps may pair up if they are of one kind and call the
-// same action, and count for far more if their text is the same too. A step is found again only if all the
-// best alignments agree on it.
+// same action, and count for far more if their text is the same too, and a little more again under the same
+// `if` or loop. A step is found again only if all the best alignments agree on it.
 #include "runtime/snapshot/step_matching.h"
 
 #include <vector>
@@ -32,7 +32,8 @@ class StepAligner {
     } else if ((old_.size() + 1) * (new_.size() + 1) <= kLargestTable) {
       fill_tables();
       for (size_t i = 0; i < old_.size(); ++i) find_partner(i);
-      mark_moves();
+      mark_moves(was_.digest != 0 ? kSameText : 1);
+      mark_moves(kSameContext);
     }
   }
 
@@ -41,6 +42,7 @@ class StepAligner {
 
  private:
   static constexpr int32_t kSameText = 1000;
+  static constexpr int32_t kSameContext = kSameText + 2;
 
   static std::pmr::vector<uint32_t> resume_points(const abi::Block& block, Arena& arena) {
     std::pmr::vector<uint32_t> points(&arena);
@@ -58,13 +60,14 @@ class StepAligner {
     if (before.kind != after.kind ||
         (is_call && actions_.new_of[before.subject] != static_cast<int32_t>(after.subject)))
       return 0;
-    return before.digest == after.digest ? kSameText : 1;
+    if (before.digest != after.digest) return 1;
+    return before.context == after.context ? kSameContext : kSameText;
   }
 
   bool lines_up_one_to_one() const {
     if (old_.size() != new_.size()) return false;
     for (size_t i = 0; i < old_.size(); ++i) {
-      if (likeness(i, i) < (was_.digest != 0 ? kSameText : 1)) return false;
+      if (likeness(i, i) < (was_.digest != 0 ? kSameContext : 1)) return false;
     }
     return true;
   }
@@ -92,27 +95,37 @@ class StepAligner {
     }
   }
 
+  // Whether one of the best alignments has the pair.
+  bool may_pair_up(size_t i, size_t j) {
+    return likeness(i, j) != 0 && before(i, j) + likeness(i, j) + from(i + 1, j + 1) == from(0, 0);
+  }
+
   void find_partner(size_t i) {
     const int32_t best = from(0, 0);
     bool may_be_gone = false;
     for (size_t j = 0; j <= new_.size(); ++j) {
       may_be_gone |= before(i, j) + from(i + 1, j) == best;
-      if (j < new_.size() && likeness(i, j) != 0 &&
-          before(i, j) + likeness(i, j) + from(i + 1, j + 1) == best)
-        pair_up(i, j);
+      if (j < new_.size() && may_pair_up(i, j)) pair_up(i, j);
     }
     if (may_be_gone && new_nodes[old_[i]] != kNoMatch) new_nodes[old_[i]] = kUnclear;
   }
 
-  // A diff shows a step that has moved as removed and added. A block that stands between its two places would
-  // take it twice, or never.
-  void mark_moves() {
-    std::pmr::vector<int32_t> found(new_nodes.begin(), new_nodes.end(), &arena_);
+  // A diff shows a step that has moved as removed and added, or pairs it with a lesser likeness. A block that
+  // stands between its two places would take it twice, or never.
+  void mark_moves(int32_t same) {
+    std::pmr::vector<uint8_t> is_settled(old_.size(), &arena_);
+    std::pmr::vector<uint8_t> is_taken(new_.size(), &arena_);
+    for (size_t i = 0; i < old_.size(); ++i) {
+      for (size_t j = 0; j < new_.size(); ++j) {
+        if (likeness(i, j) >= same && may_pair_up(i, j)) is_settled[i] = is_taken[j] = 1;
+      }
+    }
     for (size_t i = 0; i < old_.size(); ++i) {
       const abi::Node& step = was_.nodes[old_[i]];
-      if (found[old_[i]] != kNoMatch || !abi::is_step(step.kind) || abi::is_fork(step.kind)) continue;
+      if (is_settled[i] != 0 || !abi::is_step(step.kind) || abi::is_fork(step.kind)) continue;
       for (size_t j = 0; j < new_.size(); ++j) {
-        if (old_nodes[new_[j]] != kNoMatch || likeness(i, j) < (was_.digest != 0 ? kSameText : 1)) continue;
+        if (is_taken[j] != 0 || likeness(i, j) < same) continue;
+        is_taken[j] = 1;
         mark_crossed(old_[i], static_cast<int32_t>(new_[j]));
         break;
       }

@@ -248,6 +248,10 @@ bool StepTransfer::move_task(const Branch& old, uint32_t level, Branch& branch) 
     branch.token_action = index;
   }
 
+  // An action that is under way cannot begin a `do` that it has gained: that might repeat what it has done.
+  if (task.has_started() && !task.is_hosted && was_.actions[was.action].block.empty() &&
+      !action.block.empty())
+    return false;
   const bool may_run_block = task.phase == TaskPhase::Running && !task.is_hosted;
   if (was.cursor.is_at_node() ? !may_run_block : may_run_block && was.cursor.state == CursorState::Finished)
     return false;

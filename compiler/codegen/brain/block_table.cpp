@@ -45,6 +45,8 @@ Record<abi::Node> node_table(Generator& generator, const lower::NodeCode& code) 
   if (!abi::is_resume_point(node.kind))
     return record.set(&abi::Node::phrase,
                       Record<abi::Phrase>(llvm).set(&abi::Phrase::site, generator.site(node.span)));
+  if (node.control != nullptr)
+    record.set(&abi::Node::context, syntax::digest_of(generator.sources.text(node.control->span)));
   return record.set(&abi::Node::digest, syntax::digest_of(generator.sources.text(node.span)))
       .set(&abi::Node::phrase, phrase_at(generator, node.span, keyword_of(node.kind)))
       .set(&abi::Node::while_waiting, liveness_table(llvm, code.while_waiting))
@@ -63,7 +65,7 @@ Record<abi::Block> block_table(Generator& generator, const lower::BlockCode& cod
   for (const lower::DeferCode& defer : code.defers) {
     defers.emplace_back(llvm)
         .set(&abi::Deferred::code, generator.address(defer.code))
-        .set(&abi::Deferred::without_object, generator.address(defer.without_object))
+        .set(&abi::Deferred::needs_object, defer.needs_object)
         .set(&abi::Deferred::earlier, defer.earlier)
         .set(&abi::Deferred::reads, read_table(llvm, defer.reads));
   }

@@ -105,7 +105,7 @@ class BlockBuilder {
     return part;
   }
 
-  Routine add_statements(const std::string& name, const ir::Nodes& code, bool is_workers = false) const {
+  Routine add_statements(const std::string& name, const ir::Nodes& code) const {
     const ir::Builder build = lowering_.at(code.front()->span);
     ir::Nodes statements;
     for (const Expr* statement : code) {
@@ -119,20 +119,13 @@ class BlockBuilder {
     }
     statements.push_back(build.literal(static_cast<int32_t>(abi::Outcome::GoOn)));
     const Expr* outcome = build.returnable(build.sequence(std::move(statements)), build.type(TypeKind::Int));
-    Clauses::BlockPart part = part_for(name, code);
-    part.is_workers = is_workers;
-    return clauses_.block_part(part, {outcome});
+    return clauses_.block_part(part_for(name, code), {outcome});
   }
 
   DeferCode lower_defer(const FlowDefer& defer) const {
-    const std::string name = "defer." + std::to_string(code_.defers.size());
-    const auto names_self = [](const Expr* code) {
-      return any_node(*code, [](const Expr& node) { return node.op == Op::Self; });
-    };
-    const bool outlives_object = offer_ != nullptr && std::ranges::none_of(defer.code, names_self);
-    return {add_statements(name, defer.code),
-            outlives_object ? add_statements(name + ".without_object", defer.code, true) : std::nullopt,
-            defer.earlier, lowering_.accesses.reads_of(defer.code, {}, offer_)};
+    return {add_statements("defer." + std::to_string(code_.defers.size()), defer.code),
+            clauses_.needs_object(defer.code), defer.earlier,
+            lowering_.accesses.reads_of(defer.code, {}, offer_)};
   }
 
   Routine add_code(const FlowNode& node) const {
@@ -187,6 +180,14 @@ class BlockBuilder {
       numbers[bound[field]] = field;
       const TypeRef type = module_.locals[bound[field]].type;
       if (may_be_cell(type) || type->is(TypeKind::Struct)) holders.insert(bound[field]);
+    }
+    if (offer_ != nullptr) {
+      const LocalId object = lowering_.at(code_.span).declare("self", clauses_.record().front().type);
+      numbers[object] = 0;
+      holders.insert(object);
+      for (FlowNode& node : flow_.nodes) {
+        if (node.kind == abi::NodeKind::Achieve || clauses_.needs_object(node.code)) node.object = object;
+      }
     }
     for (const auto& [id, field] : fields_) {
       numbers[id] = static_cast<uint32_t>(bound.size()) + field;
@@ -265,7 +266,8 @@ BlockCode add_block(const Clauses& clauses, const Expr* body, TakenOffer offer, 
 std::vector<CellPath> cells_used_by(const Clauses& clauses, const ir::Nodes& code) {
   const LocalSet used = mentions_in(code);
   std::vector<CellPath> fields;
-  for (uint32_t field = 0; field < clauses.record().size(); ++field) {
+  if (clauses.needs_object(code)) fields.push_back({0});
+  for (uint32_t field = clauses.is_offer() ? 1 : 0; field < clauses.record().size(); ++field) {
     if (may_be_cell(clauses.record()[field].type) && used.contains(clauses.bound_locals()[field]))
       fields.push_back({field});
   }

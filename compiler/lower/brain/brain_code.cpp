@@ -69,10 +69,18 @@ class BrainBuilder {
     code.reached = clauses.hook("reached", action.hooks.reached);
     code.duration = clauses.value("duration", action.duration);
     code.effects = clauses.effects(action.effects);
-    ir::Nodes around_block{action.when,       action.requirement,   action.duration,
-                           action.hooks.tick, action.hooks.reached, action.hooks.finish};
+    ir::Nodes around_block{action.offer ? nullptr : action.when,
+                           action.requirement,
+                           action.duration,
+                           action.hooks.tick,
+                           action.hooks.reached,
+                           action.hooks.finish};
     around_block.insert(around_block.end(), action.effects.begin(), action.effects.end());
     code.needed_cells = cells_used_by(clauses, around_block);
+    // An offer's `when` is not read once its object is gone, so it needs only its bindings.
+    for (const CellPath& cell : cells_used_by(clauses, {action.offer ? action.when : nullptr})) {
+      if (cell.variable != 0) code.needed_cells.push_back(cell);
+    }
     code.reads = lowering_.accesses.reads_of(action);
     code.is_contended = lowering_.accesses.is_contended(action);
     code.duration_follows_reached = lowering_.accesses.duration_follows_reached(action);

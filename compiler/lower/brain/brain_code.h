@@ -39,7 +39,7 @@ struct NodeCode {
 
 struct DeferCode {
   Routine code{};
-  Routine without_object{};
+  bool needs_object = false;
   uint32_t earlier = 0;
   std::vector<abi::Read> reads{};
 };

@@ -33,18 +33,32 @@ Clauses::Clauses(Lowering& lowering, ClauseOwner owner)
 }
 
 ir::Function Clauses::function(const std::string& clause, ir::Kind kind) const {
-  const bool is_offer = owner_.object != nullptr;
   ir::Function function{.name = owner_.name + "." + clause,
                         .kind = kind,
                         .span = owner_.span,
-                        .self = (is_offer ? owner_.object : owner_.type)->id,
-                        .self_is_running = !is_offer};
-  if (is_offer) function.worker = {locals_.front(), owner_.type->id};
+                        .self = (is_offer() ? owner_.object : owner_.type)->id,
+                        .self_is_running = !is_offer()};
+  if (is_offer()) function.worker = {locals_.front(), owner_.type->id};
   for (const Field& field : record_) function.inputs.push_back(field.type);
   return function;
 }
 
+bool Clauses::needs_object(const ir::Nodes& code) const {
+  // A query leaves out the cell that asks, and a top-level function may make one.
+  const auto uses_self = [&](const Expr& node) {
+    const bool is_free_call =
+        node.op == Op::Call && !lowering_.program.functions[node.as<FunctionId>()].owner;
+    return node.op == Op::Self || node.has(kReadsPositions) || is_free_call;
+  };
+  const auto is_of_object = [&](const Expr* part) { return part != nullptr && any_node(*part, uses_self); };
+  return is_offer() && std::ranges::any_of(code, is_of_object);
+}
+
 InstanceId Clauses::add(ir::Function function, Sees sees, const Expr* code) const {
+  if (function.worker && function.kind == ir::Kind::Clause && !needs_object({code})) {
+    function.self = owner_.type->id;
+    function.self_is_running = true;
+  }
   const bool as_optionals = sees == Sees::AllAsOptionals;
   const std::vector<LocalId>& locals = as_optionals ? owner_.cancel_locals : locals_;
   if (function.worker) function.worker->local = locals.front();
@@ -52,7 +66,7 @@ InstanceId Clauses::add(ir::Function function, Sees sees, const Expr* code) cons
   if (sees == Sees::Nothing) count = 0;
 
   ir::Nodes statements;
-  for (size_t i = owner_.object != nullptr ? 1 : 0; i < count; ++i) {
+  for (size_t i = function.worker ? 1 : 0; i < count; ++i) {
     const TypeRef type = lowering_.program.locals[locals[i]].type;
     const Expr* value = build_.convert(build_.input(i, record_[i].type), type);
     if (as_optionals && type->is(TypeKind::Optional) && type->element->is_cell())
@@ -174,14 +188,6 @@ Routine Clauses::block_part(const BlockPart& part, const ir::Nodes& outputs) con
   ir::Function piece = function(part.name);
   for (const Field& local : part.locals) piece.block_locals.push_back(local.type);
   ir::Nodes statements = part.before;
-  if (part.is_workers) {
-    piece.self = owner_.type->id;
-    piece.self_is_running = true;
-    piece.worker.reset();
-    const Expr* worker =
-        build_.convert(build_.self(*piece.self), lowering_.program.locals[locals_.front()].type);
-    statements.push_back(build_.let(locals_.front(), worker));
-  }
   for (const Expr* value : outputs) {
     statements.push_back(build_.output(piece.outputs.size(), value));
     piece.outputs.push_back(value->type);

@@ -33,6 +33,7 @@ class Clauses {
 
   Lowering& lowering() const { return lowering_; }
   const CellType& type() const { return *owner_.type; }
+  bool is_offer() const { return owner_.object != nullptr; }
   const std::vector<check::Field>& record() const { return record_; }
   const std::vector<check::LocalId>& bound_locals() const { return locals_; }  // as in the record
   // A function of this owner that has no body yet.
@@ -56,12 +57,14 @@ class Clauses {
     const std::vector<check::Field>& locals;
     ir::Nodes before{};
     ir::Nodes after{};
-    bool is_workers = false;  // in an offer: `self` is the worker, so the object need not exist
   };
   Routine block_part(const BlockPart& part, const ir::Nodes& outputs) const;
 
   // A condition of the script, which may read facts, as a value.
   const check::Expr* as_condition(const check::Expr* expr) const;
+  // Whether this is an offer whose object has to exist for the code, parts of which may be null. Other code
+  // becomes a function of the worker alone.
+  bool needs_object(const ir::Nodes& code) const;
   // Gives `function` a body that reads the inputs which the clause sees, and then runs `code`.
   check::InstanceId add(ir::Function function, Sees sees, const check::Expr* code) const;
 

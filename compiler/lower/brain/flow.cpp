@@ -54,6 +54,7 @@ class FlowBuilder {
     const auto index = static_cast<uint32_t>(flow_.nodes.size());
     node.branch = around_.branch;
     node.defers = around_.defers;
+    node.control = control_;
     flow_.nodes.push_back(std::move(node));
     connect(open_, index);
     open_ = {{index, &FlowNode::next}};
@@ -192,6 +193,18 @@ class FlowBuilder {
     visit_loop_body(loop[1], head, {{head, &FlowNode::otherwise}});
   }
 
+  void visit_control(const Expr& code) {
+    const Expr* outer = std::exchange(control_, code.operands[0]);
+    if (code.op == Op::While) {
+      visit_while(code);
+    } else if (code.op == Op::For) {
+      visit_for(code);
+    } else {
+      visit_if(code);
+    }
+    control_ = outer;
+  }
+
   void visit_step(const Expr& step, abi::NodeKind kind) {
     ir::Nodes operands = step.operands;
     if (!abi::has_condition(kind) && !has_simple_operands(step)) {
@@ -200,7 +213,7 @@ class FlowBuilder {
         operand = at(*operand).bind(pending_, "%argument", with_exits(operand));
       }
     }
-    add({kind, step.span, &step, std::move(operands)});
+    add({.kind = kind, .span = step.span, .step = &step, .code = std::move(operands)});
   }
 
   static std::vector<LocalId> arguments_named_by(const Expr& step) {
@@ -272,14 +285,16 @@ class FlowBuilder {
     }
     switch (code.op) {
       case Op::If:
-      case Op::IfLet: return visit_if(code);
-      case Op::While: return visit_while(code);
-      case Op::For: return visit_for(code);
+      case Op::IfLet:
+      case Op::While:
+      case Op::For: return visit_control(code);
       case Op::Perform: return visit_step(code, Perform);
       case Op::Wait: return visit_step(code, Wait);
       case Op::WaitUntil: return visit_step(code, WaitUntil);
       case Op::Achieve: return visit_step(code, Achieve);
-      case Op::WaitOn: add({WaitOn, code.span, &code, {}, arguments_named_by(code)}); return;
+      case Op::WaitOn:
+        add({.kind = WaitOn, .span = code.span, .step = &code, .locals = arguments_named_by(code)});
+        return;
       case Op::Together: return visit_fork(code, Together);
       case Op::Race: return visit_fork(code, Race);
       case Op::TryElse: return visit_try(code);
@@ -294,6 +309,7 @@ class FlowBuilder {
   Edges open_;         // that lead to the next node
   ir::Nodes pending_;  // statements that have no node yet
   Surroundings around_;
+  const Expr* control_ = nullptr;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 // ifs and loops around steps become edges. runtime/abi/block.h explains the kinds of node.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "compiler/ir/builder.h"
@@ -12,13 +13,15 @@ namespace gai::lower {
 struct FlowNode {
   abi::NodeKind kind = abi::NodeKind::Pass;
   source::Span span{};
-  const check::Expr* step = nullptr;  // the checked step that it stands for
+  const check::Expr* step = nullptr;     // the checked step that it stands for
+  const check::Expr* control = nullptr;  // the condition or the list of the innermost `if` or loop around it
   // Statements, which leave by a Return of an abi::Outcome; or the operands of a step.
   ir::Nodes code{};
   // Those of `abi::Node::targets`. For the End of a branch, those that its Sequel may use.
   std::vector<check::LocalId> locals{};
-  std::vector<uint32_t> branches{};  // of a Together or a Race
-  uint32_t fork = abi::kNoNode;      // of a Branch
+  std::vector<uint32_t> branches{};        // of a Together or a Race
+  std::optional<check::LocalId> object{};  // stands for an offer's object, if the code needs that
+  uint32_t fork = abi::kNoNode;            // of a Branch
 
   uint32_t next = abi::kNoNode;
   uint32_t otherwise = abi::kNoNode;

@@ -57,7 +57,9 @@ class LivenessAnalysis {
     for (bool has_grown = !tracked_.empty(); has_grown;) {
       has_grown = false;
       for (size_t index = flow_.nodes.size(); index-- > 0;) {
-        PathSet live = before(flow_.nodes[index]);
+        const FlowNode& node = flow_.nodes[index];
+        PathSet live = before(node);
+        if (node.object) add_use(live, *node.object);
         has_grown |= live.size() != on_entry_[index].size();
         on_entry_[index] = std::move(live);
       }
@@ -123,7 +125,10 @@ class LivenessAnalysis {
   PathSet while_waiting(const FlowNode& node) const {
     PathSet live = abi::is_fork(node.kind) ? after_fork(node) : once_ended(node);
     for (const LocalId argument : node.locals) kill(live, {argument});
-    if (abi::has_condition(node.kind)) add_uses(live, *node.code.front());
+    if (abi::has_condition(node.kind)) {
+      add_uses(live, *node.code.front());
+      if (node.object) add_use(live, *node.object);
+    }
     if (node.kind == abi::NodeKind::Perform || abi::has_children(node.kind)) add_entry(live, node.on_failure);
     add_sudden_exits(live, node);
     return live;

@@ -36,7 +36,7 @@ Edit ends(const std::string& name, const std::string& before, const std::string&
           {{before, after}},
           "pursuing(a) == \"\"",
           "true",
-          "ended `Porter.job` in 1 cell, as the script no longer has what it was doing"};
+          "ended `Porter.job` in 1 cell, as its step is gone or unclear, or lacks a value"};
 }
 
 std::vector<Edit> step_edits() {
@@ -63,9 +63,18 @@ std::vector<Edit> step_edits() {
       ends("Removed", "go(1); lift(); go(2)", "go(1); lift()"),
       ends("Repeated", kPlain, "go(1); lift(); go(2); go(2); go(3)"),
       ends("MovedAcrossIt", kPlain, "go(1); go(2); go(3); lift()"),
+      ends("Reversed", "go(1); lift(); go(2); go(3)", "go(3); lift(); go(2); go(1)"),
+      ends("LoopsSwapped", "for i in 1..4 { go(i) }; for i in 5..7 { go(i) }",
+           "for i in 5..7 { go(i) }; for i in 1..4 { go(i) }"),
       ends("LaterMovedInFront", "go(1); lift(); go(2); go(3); bark()", "bark(); go(1); lift(); go(2); go(3)"),
       ends("WrappedInACountedLoop", kPlain, "for i in 0..2 { go(1); lift(); go(2) }; go(3)"),
       ends("WrappedWithAnEarlierStep", kPlain, "go(1); together { lift(); go(2) }; go(3)"),
+      {"ActionGainsADo",
+       porter(kPlain),
+       {{"finish { next log += [n] } }", "do lift(); finish { next log += [n] } }"}},
+       "pursuing(a) == \"\"",
+       "true",
+       "ended `Porter.job` in 1 cell, as its step is gone or unclear, or lacks a value"},
       ends("BranchesPutInARow", "race { go(2); wait 5s }", "go(2); wait 5s"),
       ends("EndedBranchPutBehind", "together { go(2); lift() }", "go(2); lift()"),
   };

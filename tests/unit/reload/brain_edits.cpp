@@ -41,7 +41,7 @@ constexpr const char* kMine = R"(
   spawn Miner b {})";
 
 constexpr const char* kEnded =
-    "ended `Sentry.watch` in 1 cell, as the script no longer has what it was doing";
+    "ended `Sentry.watch` in 1 cell, as its step is gone or unclear, or lacks a value";
 constexpr const char* kLogs = "step(8); [a.log, b.log.take(1)]";
 constexpr const char* kGoesOn = R"([["start", "left"], ["start"]])";
 
@@ -179,7 +179,7 @@ std::vector<Edit> plan_and_work_edits() {
        {{"action cook", "action boil"}},
        "step(); last_action(a)",
        "fetch",
-       "ended `Cook.dinner` in 1 cell, as the script no longer has what it was doing"},
+       "ended `Cook.dinner` in 1 cell, as its step is gone or unclear, or lacks a value"},
       {"SlotKept",
        kMine,
        {{"offer dig", "offer pan(worker: Miner) { when false }; offer dig"}},
@@ -191,7 +191,7 @@ std::vector<Edit> plan_and_work_edits() {
        {{"offer dig", "offer blast"}},
        "step(13); a.ore + b.ore",
        "1",
-       "ended `Miner.job` in 1 cell, as the script no longer has what it was doing"},
+       "ended `Miner.job` in 1 cell, as its step is gone or unclear, or lacks a value"},
   };
 }
 

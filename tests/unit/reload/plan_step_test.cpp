@@ -46,7 +46,7 @@ std::vector<Edit> plan_step_edits() {
        {{"action chop", "action hew"}},
        tally,
        "[3, 2, 1]",
-       "ended `Woodcutter.build` in 1 cell, as the script no longer has what it was doing"},
+       "ended `Woodcutter.build` in 1 cell, as its step is gone or unclear, or lacks a value"},
       {"OfferKeepsItsSlot",
        kBakery,
        {{"offer bake", "offer clean(worker: Guest) {}\noffer bake"}},
@@ -58,7 +58,7 @@ std::vector<Edit> plan_step_edits() {
        {{"offer bake", "offer roast"}},
        "step(2); doing(a)",
        "roast",
-       "ended `Guest.dine` in 1 cell, as the script no longer has what it was doing"},
+       "ended `Guest.dine` in 1 cell, as its step is gone or unclear, or lacks a value"},
   };
 }
 
