@@ -94,7 +94,7 @@ const std::map<char, Sort>& sorts() {
       {'O',
        {{"@maybe", "town.node_of(~)"},
         {"$L.first()", "$L.last()", "$C?.b", "*$L.min()", "*$L.min_by($n => $+I$F)", "*?$L.pick()",
-         "*@counts[$N]", "*$L.index_of($I)", "*town.closest(town.nodes().filter($n => $+I$B && $B), $N)",
+         "*@counts[$N]", "*$L.index_of($I)", "*town.closest(town.nodes().filter($n => $+I$B && $B), @at)",
          "*town.closest(rim.nodes().filter($n => blind.has_edge($n, boss.at) && $n != $N), $N)",
          "*(if true { let $n = rim.nodes().filter(k => k % 3 == pot % 3 && k != $N); town.closest($n, $N) } "
          "else { none })"}}},

@@ -162,7 +162,7 @@ std::vector<Edit> loss_edits() {
               "them, or `removed hp` in `A` to drop them"),
       rewrite("VarWidenedWithWas", "cell A { var hp = 1 }; spawn A a { hp: 7 }",
               "cell A { var life was hp = 1.0 }; spawn A a {}", "a.life", "7",
-              "renamed `A.hp` to `life`; converted `A.life` from `int` to `float`"),
+              "`A.life` was `hp`; converted `A.life` from `int` to `float`"),
       rewrite("VarBesideANarrowerOne", "cell A { var x = 1.5 }; spawn A a {}",
               "cell A { var y = 1 }; spawn A a {}", "a.y", "1", "dropped `A.x`; added `A.y`"),
       rewrite("GlobalRenamedAndWidenedWithin", "cell A {}; global x: [int: A] = [:]",
