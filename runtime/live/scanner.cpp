@@ -15,7 +15,7 @@ struct Unit {
   std::string_view name;
   double factor;
 };
-constexpr std::array<Unit, 4> kUnits{{{"%", 0.01}, {"ms", 0.001}, {"s", 1}, {"deg", std::numbers::pi / 180}}};
+constexpr std::array<Unit, 3> kUnits{{{"ms", 0.001}, {"s", 1}, {"deg", std::numbers::pi / 180}}};
 
 bool is_name_start(char letter) {
   const int lower = letter | 0x20;

@@ -20,7 +20,7 @@ class Scanner {
   // Dots are part of a name. It is empty if none comes next.
   std::string_view name();
   std::string_view peek_name() const { return Scanner(*this).name(); }
-  double number();  // with its unit applied, as in `50%` and `2s`
+  double number();  // with its unit applied, as in `40ms` and `90deg`
   std::string quoted();
 
   [[noreturn]] void refuse_next(std::string_view wanted);

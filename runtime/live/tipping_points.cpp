@@ -23,7 +23,7 @@ bool is_of_kind(const Input& input, abi::Kind kind) {
 // The nearest value that the input can have.
 double admissible(const Input& input, double value) {
   if (is_of_kind(input, abi::Kind::Int)) return std::round(std::clamp<double>(value, INT32_MIN, INT32_MAX));
-  if (is_of_kind(input, abi::Kind::Percent)) value = std::clamp(value, 0.0, 1.0);
+  if (is_of_kind(input, abi::Kind::Percent)) value = std::clamp(value, 0.0, 100.0);
   constexpr double kLargest = std::numeric_limits<float>::max();
   return static_cast<float>(std::clamp(value, -kLargest, kLargest));
 }
@@ -38,10 +38,9 @@ std::string text_of(const Input& input, double value) {
   if (is_of_kind(input, abi::Kind::Bool)) return value != 0 ? "true" : "false";
   if (is_of_kind(input, abi::Kind::Enum)) return input.type->cases[static_cast<size_t>(value)];
   if (is_of_kind(input, abi::Kind::Int)) return std::to_string(static_cast<int32_t>(value));
-  const bool is_percent = is_of_kind(input, abi::Kind::Percent);
   std::pmr::string text;
-  runtime::append_float(text, static_cast<float>(shortened(is_percent ? value * 100 : value)));
-  return std::string(text) + (is_percent ? "%" : "");
+  runtime::append_float(text, static_cast<float>(shortened(value)));
+  return std::string(text);
 }
 
 // Gives the last value at which the option still loses.
@@ -108,7 +107,7 @@ void TippingPoints::try_cases(Trial& trial, const Input& input) {
 }
 
 void TippingPoints::walk(Trial& trial, const Input& input, double direction) {
-  const double size = std::max(std::abs(input.value), is_of_kind(input, abi::Kind::Percent) ? 0.5 : 1.0);
+  const double size = std::max(std::abs(input.value), 1.0);
   std::set<uint32_t> found = trial.winners();
   double previous = input.value;
   double reach = 0;

@@ -25,6 +25,7 @@ cell Guard {
   var since = instant(0)
   var slot = 0
   var luck = 0.0
+  var vigour: percent = 80
   lazy is_hurt = health < 35
   lazy broken = 1 / slot
   on hit(damage, by) { next health -= damage }
@@ -40,6 +41,7 @@ cell Guard {
   choice stand { weight 0.5; consider "lookup" 1 + table(slot); do idle }
   choice flee { consider "wounds" health from 61 to 0; do run }
   choice search { when mood == Mood.wary; do idle }
+  choice rest { when vigour <= 25; do idle }
   choice visit { for post in all(Post); consider "way" distance(pos, post.pos) from 10 to 0; do idle }
 }
 spawn Guard gate { pos: point(0, 0) }
@@ -108,7 +110,7 @@ TEST_F(LiveSession, ChangesValuesAndSendsSignals) {
   EXPECT_EQ(after_setting("health", " 12 "), "12");
   EXPECT_EQ(text_of("is_hurt"), "true");
   EXPECT_EQ(text_of("broken"), "division by zero");
-  EXPECT_EQ(after_setting("luck", "25%"), "0.25");
+  EXPECT_EQ(after_setting("luck", "250ms"), "0.25");
   EXPECT_EQ(after_setting("mood", "wary"), "Mood.wary");
   EXPECT_EQ(after_setting("pos", "(1, -2.5)"), "point(1, -2.5)");
   EXPECT_EQ(after_setting("since", "1500ms"), "instant(1.5)");
@@ -173,6 +175,7 @@ TEST_F(LiveSession, FindsTheNearestChangeThatWins) {
   EXPECT_EQ(nearest_change("flee"), "health below 31");
   EXPECT_EQ(nearest_change("search"), "mood  wary");
   EXPECT_EQ(nearest_change("visit"), "way below 5");
+  EXPECT_EQ(nearest_change("rest"), "vigour at most 25");
   EXPECT_EQ(world.hash(), hash);
   EXPECT_EQ(largest_index, 0);
   set("health", "10");
