@@ -1,5 +1,6 @@
 #include "runtime/brain/explanation.h"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -11,6 +12,7 @@
 #include "runtime/brain/log.h"
 #include "runtime/brain/plan_finder.h"
 #include "runtime/brain/search.h"
+#include "runtime/values/hash.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
 
@@ -18,7 +20,16 @@ namespace gai::runtime {
 namespace {
 
 constexpr size_t kMostCombinations = 5;
+constexpr size_t kMostRunnersUp = 1000;
 constexpr size_t kMostOffers = 8;
+
+uint64_t hash_bindings(const abi::Type& type, const void* record, uint32_t bound) {
+  constexpr uint64_t kOddFactor = 0x9e3779b97f4a7c15;
+  uint64_t hash = bound;
+  for (const abi::Field& field : std::span(type.fields.begin(), bound))
+    hash = (std::rotl(hash, 27) ^ hash_key(*field.type, offset_by(record, field.offset))) * kOddFactor;
+  return hash;
+}
 
 class Explainer final : public DecisionObserver {
  public:
@@ -60,6 +71,7 @@ class Explainer final : public DecisionObserver {
     is_in_iteration_ = true;
     Decision decision(turn_, this);
     const Candidate* winner = decision.make();
+    if (winner != nullptr) winner_ = *winner;
     out_.fault = std::exchange(turn_.fault, 0);
     const bool changes = winner != nullptr ? !winner->is_running || !winner->plan.empty()
                                            : turn_.channel->option && !decision.is_overruled();
@@ -255,8 +267,22 @@ class Explainer final : public DecisionObserver {
     }
   }
 
-  CombinationReport report_combination(const abi::Option& option, const Note& note) {
+  CombinationReport report_numbers(const abi::Option& option, const Note& note) const {
     CombinationReport report = note.report;
+    if (is_in_iteration_) report.key = hash_bindings(*option.record, note.candidate.record, note.bound);
+    return report;
+  }
+
+  std::span<const CombinationReport> report_runners_up(const abi::Option& option,
+                                                       std::span<const Note* const> notes) {
+    auto reports = new_list<CombinationReport>();
+    for (const Note* note : notes.first(std::min(notes.size(), kMostRunnersUp)))
+      reports.push_back(report_numbers(option, *note));
+    return keep<CombinationReport>(reports);
+  }
+
+  CombinationReport report_combination(const abi::Option& option, const Note& note) {
+    CombinationReport report = report_numbers(option, note);
     report.title = title(option, note.candidate.record, note.bound);
     report.verdict = note.ruling.verdict;
     say_reason(report, option, note);
@@ -298,6 +324,8 @@ class Explainer final : public DecisionObserver {
       if (option.group_varies == 0) best.back().group = groups_[index];
     }
     report.best = keep<CombinationReport>(best);
+    if (is_in_iteration_)
+      report.runners_up = report_runners_up(option, std::span(notes).subspan(best.size()));
     const CombinationReport& first = best.front();
     const bool has_searched =
         first.verdict == Verdict::NoOffer || (first.verdict == Verdict::Chosen && !first.is_running);
@@ -342,10 +370,25 @@ class Explainer final : public DecisionObserver {
     report.ratings = keep<JobRating>(ratings);
   }
 
+  void say_tag(abi::Symbol tag) { text_.append(text_.empty() ? "#" : ", #").append(state_.text_of(tag)); }
+
+  std::string_view tags_of(const abi::Offer& offer) {
+    for (const uint32_t literal : offer.tags) say_tag(turn_.worker.literals[literal]);
+    return keep_text();
+  }
+
+  void report_filter(OptionReport& report, const abi::OfferFilter& filter) {
+    const auto* tags = static_cast<const abi::Symbol*>(filter.accepts.data);
+    for (const abi::Symbol tag : std::span(tags, static_cast<size_t>(filter.accepts.length))) say_tag(tag);
+    report.accepted_tags = keep_text();
+    report.range = filter.range;
+  }
+
   void report_offers(OptionReport& report, const Candidate& work) {
     const Judging judging(turn_);
     OfferSearch search(turn_, work.option,
                        work.is_running ? turn_.running_activity() : turn_.trial_activity(work.record));
+    report_filter(report, search.filter());
     auto all = new_list<FoundOffer>();
     for (uint32_t action = brain_.first_offer; action < brain_.actions.size; ++action) {
       const abi::Offer& offer = *brain_.actions[action].offer;
@@ -367,9 +410,15 @@ class Explainer final : public DecisionObserver {
       if (is_scored && search.judge(found.action, found.object) == OfferVerdict::Open)
         found.score = search.score();
     }
+    // The draw may fall on an offer that is far down the list, so the one that is taken always leads.
+    const auto is_taken = [&](const FoundOffer& found) {
+      return winner_.option == work.option && winner_.offer.object == found.object &&
+             winner_.offer.action == found.action;
+    };
     const auto shown = all.begin() + static_cast<ptrdiff_t>(std::min(all.size(), kMostOffers));
     std::ranges::partial_sort(all, shown, {}, [&](const FoundOffer& found) {
-      return std::tuple(-found.score, found.distance, state_.cells.serial_of(found.object), found.action);
+      return std::tuple(!is_taken(found), -found.score, found.distance, state_.cells.serial_of(found.object),
+                        found.action);
     });
 
     auto nearest = new_list<OfferReport>();
@@ -382,6 +431,8 @@ class Explainer final : public DecisionObserver {
       if (turn_.fault != 0) break;
       nearest.push_back(
           {&offer, name_of(found.object), found.distance, verdict, slot.slots, holders_of(slot.key)});
+      nearest.back().tags = tags_of(*offer.offer);
+      nearest.back().is_taken = is_taken(found);
       report_ratings(nearest.back(), search, found.action);
     }
     turn_.fault = 0;
@@ -397,6 +448,7 @@ class Explainer final : public DecisionObserver {
   std::pmr::vector<Note> notes_;
   std::pmr::vector<int64_t> groups_;  // the rank of each option
   std::pmr::string text_;
+  Candidate winner_;            // of a turn's decision
   const char* flaw_ = nullptr;  // of the running option
   int64_t last_group_ = kNoGroup;
   int64_t committed_group_ = kNoGroup;
@@ -419,6 +471,13 @@ Explanation::Explanation(Turn& turn, std::pmr::memory_resource& memory, Wanted w
     : storage(memory), module(turn.state.module), iteration(turn.state.view.iteration), has_brain(true) {
   const DryRun dry_run(turn);
   Explainer(*this, turn, memory).run_ahead(wanted);
+}
+
+const abi::Phrase* OfferReport::false_condition() const {
+  if (verdict == OfferVerdict::WhenFalse) return offer->when_phrase;
+  if (verdict == OfferVerdict::RequiresFalse) return offer->requirement_phrase;
+  if (verdict != OfferVerdict::WorkWhenFalse) return nullptr;
+  return &ratings[0].declared->conditions[ratings[0].result.failed - 1];
 }
 
 const char* kind_name(abi::OptionKind kind) {

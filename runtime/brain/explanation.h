@@ -25,6 +25,11 @@ struct OfferReport {
   // These are set once it has passed all that comes before its ratings.
   std::optional<float> score{};
   std::span<const JobRating> ratings{};
+  std::string_view tags{};  // as in `#farm.water, #chore`
+  bool is_taken = false;    // by the decision of a turn
+
+  // The condition that refuses it, or null.
+  const abi::Phrase* false_condition() const;
 };
 
 struct CombinationReport {
@@ -42,6 +47,7 @@ struct CombinationReport {
   std::optional<float> job_score{};  // of the job that work has or would take
   Momentum momentum{};
   std::span<const abi::Reading> readings{};
+  uint64_t key = 0;  // a hash of its bindings, in the explanation of a turn
 };
 
 // One of all the combinations of an option. Its record lasts only as long as the turn.
@@ -61,6 +67,10 @@ struct OptionReport {
   std::span<const ScoredBindings> all{};  // in the order in which they were scored
   size_t offers = 0;                      // for work, how many there are
   std::span<const OfferReport> nearest_offers{};
+  std::string_view accepted_tags{};
+  float range = 0;
+  // In the explanation of a turn, those that come after `best`. They have only their numbers and their keys.
+  std::span<const CombinationReport> runners_up{};
 };
 
 struct Explanation {

@@ -158,10 +158,7 @@ class TextWriter {
   void write_offer(const OfferReport& offer) {
     words("      offer ").words(offer.offer->name).words(" of ").words(offer.object);
     words(", ").number(offer.distance).words(" away: ").words(describe(offer.verdict));
-    const abi::Phrase* blamed = offer.verdict == OfferVerdict::WhenFalse ? offer.offer->when_phrase : nullptr;
-    if (offer.verdict == OfferVerdict::RequiresFalse) blamed = offer.offer->requirement_phrase;
-    if (offer.verdict == OfferVerdict::WorkWhenFalse)
-      blamed = &offer.ratings[0].declared->conditions[offer.ratings[0].result.failed - 1];
+    const abi::Phrase* blamed = offer.false_condition();
     if (offer.score) words(", score ").number(*offer.score);
     for (const JobRating& rating : offer.ratings) {
       if (rating.result.weight != 1) words(", weight ").number(rating.result.weight);

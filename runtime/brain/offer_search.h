@@ -50,6 +50,7 @@ class OfferSearch {
   // Lists the objects that are in range, the nearest first, if the offer is accepted. It judges none of them.
   std::span<const abi::Ref> list_objects(uint32_t action);
 
+  const abi::OfferFilter& filter() const { return filter_; }
   bool accepts(const abi::Offer& offer) const;
   float distance_to(abi::Ref object, const abi::Offer& offer) const;
   OfferVerdict judge(uint32_t action, abi::Ref object);

@@ -1,6 +1,7 @@
 #include "runtime/trace/blob_encoder.h"
 
 #include "runtime/brain/log.h"
+#include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
 #include "runtime/values/visit.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 constexpr size_t kLongestText = 240;
 constexpr int32_t kMostElements = 100;  // more than fit in kLongestText
+constexpr size_t kMostNamedCells = 3;
+constexpr int32_t kMostPoints = 256;
 
 }  // namespace
 
@@ -59,6 +62,35 @@ Blob BlobEncoder::value(const abi::Type& type, const void* value) {
 Blob BlobEncoder::cell(abi::Ref cell) {
   append_cell(text_, state.identify(cell));
   return take_text();
+}
+
+Blob BlobEncoder::cells(const char* preposition, std::span<const abi::Ref> refs) {
+  text_ += preposition;
+  for (const abi::Ref& ref : refs.first(std::min(refs.size(), kMostNamedCells))) {
+    if (&ref != refs.data()) text_ += ", ";
+    append_cell(text_, state.identify(ref));
+  }
+  if (refs.size() > kMostNamedCells) {
+    append_integer(text_.append(" and "), static_cast<int64_t>(refs.size() - kMostNamedCells));
+    text_ += " more";
+  }
+  return take_text();
+}
+
+Blob BlobEncoder::line(const abi::Type& type, const void* values) {
+  for (const abi::Field& field : type.fields) {
+    if (&field != type.fields.begin()) text_ += ' ';
+    append_text(text_, *field.type, offset_by(values, field.offset), state);
+  }
+  return take_text();
+}
+
+Blob BlobEncoder::points(const abi::Type& type, const void* list) {
+  const auto count = static_cast<size_t>(std::min(as_list(list).length, kMostPoints));
+  Words words(count * float_count(*type.element), &recording.memory());
+  for (size_t index = 0; index < words.size(); ++index)
+    words[index] = rounded(float_at(as_list(list).data, index));
+  return recording.tuple(words);
 }
 
 Blob BlobEncoder::call(const char* name, const abi::Type& type, const void* record, size_t fields) {

@@ -24,6 +24,12 @@ class BlobEncoder {
   // A value as a script would write it, cut short if it is long.
   Blob value(const abi::Type& type, const void* value);
   Blob cell(abi::Ref cell);
+  // As in `to ann, bob, cy and 4 more`.
+  Blob cells(const char* preposition, std::span<const abi::Ref> refs);
+  // What `print` makes of the fields of a Struct.
+  Blob line(const abi::Type& type, const void* values);
+  // A tuple of the coordinates in a list of points.
+  Blob points(const abi::Type& type, const void* list);
   // An action or an option with its arguments, as in `strike(target: Guard#2)`.
   Blob call(const char* name, const abi::Type& type, const void* record, size_t fields = SIZE_MAX);
 

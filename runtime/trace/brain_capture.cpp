@@ -8,13 +8,6 @@
 namespace gai::runtime::trace {
 namespace {
 
-// Scores are only displayed, so they are rounded to five digits, which saves a byte for each change.
-Word rounded(float number) {
-  constexpr int kDroppedBits = 7;
-  const Word half = std::isfinite(number) ? 1U << (kDroppedBits - 1) : 0;
-  return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
-}
-
 void describe_running(Words& words, BlobEncoder& encoder, const Channel& channel, const abi::Brain& brain,
                       const ProgressReport& report) {
   if (report.running == nullptr) return;
@@ -35,9 +28,9 @@ Word count_finished(std::span<const PlanStepReport> plan) {
   return static_cast<Word>(std::ranges::count(plan, true, &PlanStepReport::is_finished));
 }
 
-// For each step: a title, a site, a phase, its depth, its branch, the second at which a `wait` ends or 0, a
-// tuple of its locals' names and values, and for `achieve` a plan and the step that is due. None of these
-// changes while a step just goes on.
+// For each step: a title, a site, a phase, its depth, its branch, the second at which a `wait` or a
+// `duration` ends or 0, a tuple of its locals' names and values, and for `achieve` a plan and the step that
+// is due. None of these changes while a step just goes on.
 void describe_tree(Words& words, BlobEncoder& encoder, const ProgressReport& report) {
   Recording& recording = encoder.recording;
   for (const RunningStep& step : report.steps) {
@@ -49,7 +42,7 @@ void describe_tree(Words& words, BlobEncoder& encoder, const ProgressReport& rep
     add_plan(words, encoder, step.plan);
     const Blob plan = recording.tuple(std::span(words).subspan(first));
     words.resize(first);
-    const bool has_end = step.action == nullptr && step.remaining != 0;
+    const bool has_end = step.remaining != 0;
     const auto end = static_cast<float>(static_cast<double>(encoder.state.view.time + step.remaining) / 1e6);
     words.insert(
         words.end(),
@@ -91,6 +84,23 @@ Blob name_pool(BlobEncoder& encoder, const ClaimKey& key) {
   return encoder.value({.kind = abi::Kind::Tag, .size = sizeof key.pool}, &key.pool);
 }
 
+// A refused offer has the site of the condition that is false, if there is one.
+void add_offers(Words& words, BlobEncoder& encoder, const OptionReport& report) {
+  Recording& recording = encoder.recording;
+  words.insert(words.end(), {static_cast<Word>(report.offers), recording.text(report.accepted_tags),
+                             rounded(report.range)});
+  for (const OfferReport& offer : report.nearest_offers) {
+    const abi::Phrase* condition = offer.false_condition();
+    words.insert(
+        words.end(),
+        {recording.text(offer.offer->name),
+         encoder.site(condition != nullptr ? condition->site : offer.offer->site),
+         recording.text(offer.object), rounded(offer.distance), rounded(offer.score.value_or(NAN)),
+         offer.is_taken ? 1U : 0U, static_cast<Word>(offer.verdict), recording.text(describe(offer.verdict)),
+         condition != nullptr ? recording.text(condition->text) : 0, recording.text(offer.tags)});
+  }
+}
+
 }  // namespace
 
 Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain) {
@@ -100,10 +110,9 @@ Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain) {
     Words considerations(&recording.memory());
     for (const abi::Phrase& phrase : option.considerations)
       considerations.insert(considerations.end(), {recording.text(phrase.text), encoder.site(phrase.site)});
-    const abi::Group& group = brain.groups[option.group];
     words.insert(words.end(), {recording.text(option.name), recording.text(kind_name(option.kind)),
-                               encoder.site(option.site), option.channel, option.group, group.has_number,
-                               static_cast<Word>(group.number), recording.tuple(considerations)});
+                               encoder.site(option.site), option.channel, option.combines_mean,
+                               recording.tuple(considerations)});
   }
   return recording.tuple(words);
 }
@@ -140,17 +149,20 @@ void capture_activity(Track* tracks, BlobEncoder& encoder, const Channel& channe
 
 // The words of one combination keep their places from one decision to the next, so few of them change.
 void capture_option(ListTrack& list, BlobEncoder& encoder, Turn& turn, const OptionReport& report,
-                    std::span<Blob> curves, Words& words) {
+                    std::span<Blob> curves, const RunnersUp& earlier, Words& words) {
   Recording& recording = encoder.recording;
-  words = {static_cast<Word>(report.combinations), static_cast<Word>(report.best.size())};
+  const int64_t group = report.best.front().group;
+  words = {static_cast<Word>(report.combinations), static_cast<Word>(report.best.size()),
+           group != kNoGroup ? 1U : 0U, static_cast<Word>(group)};
   for (const CombinationReport& one : report.best) {
     words.insert(words.end(),
                  {recording.text(one.title), static_cast<Word>(one.verdict), recording.text(one.reason),
                   one.reason_site ? encoder.site(*one.reason_site) : 0, one.is_running ? 1U : 0U,
-                  one.is_scored ? 1U : 0U});
+                  one.is_scored ? 1U : 0U, earlier.recall(recording, *report.option, one.key)});
     if (!one.is_scored) continue;
-    // The fresh score is the product of the weight and the outputs.
-    for (const float number : {one.score, one.weight, one.penalty, one.momentum.held, one.momentum.inertia})
+    // The fresh score follows from the weight, the outputs and the job's score.
+    for (const float number : {one.score, one.weight, one.penalty, one.momentum.held, one.momentum.inertia,
+                               one.job_score.value_or(1)})
       words.push_back(rounded(number));
     fit_curves(curves, recording, turn, *report.option, one.readings);
     for (size_t index = 0; index < one.readings.size(); ++index) {
@@ -159,13 +171,7 @@ void capture_option(ListTrack& list, BlobEncoder& encoder, Turn& turn, const Opt
                                  rounded(reading.output)});
     }
   }
-  words.push_back(static_cast<Word>(report.offers));
-  for (const OfferReport& offer : report.nearest_offers) {
-    words.insert(words.end(),
-                 {recording.text(offer.offer->name), encoder.site(offer.offer->site),
-                  recording.text(offer.object), rounded(offer.distance),
-                  offer.verdict == OfferVerdict::Open ? 0 : recording.text(describe(offer.verdict))});
-  }
+  add_offers(words, encoder, report);
   recording.set(list, words);
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/brain/explanation.h"
 #include "runtime/trace/blob_encoder.h"
+#include "runtime/trace/runners_up.h"
 
 namespace gai::runtime::trace {
 
@@ -22,8 +23,8 @@ enum BrainTrack : uint8_t {
 
 enum class Decided : uint8_t { No, Explained, Unexplained, Faulted };
 
-// Describes the options for the layout: each one's name, kind, site, channel and group, and a tuple of its
-// considerations' labels and sites.
+// Describes the options for the layout: each one's name, kind, site and channel, whether it combines by the
+// mean, and a tuple of its considerations' labels and sites.
 Blob describe_options(BlobEncoder& encoder, const abi::Brain& brain);
 
 // A tuple of the channels' names.
@@ -34,8 +35,8 @@ void capture_activity(Track* tracks, BlobEncoder& encoder, const Channel& channe
                       const ProgressReport& report, Words& words);
 
 // Records how one option scored. `curves` has a blob for each of its considerations, which this keeps up to
-// date.
+// date. `earlier` is from the decision before.
 void capture_option(ListTrack& list, BlobEncoder& encoder, Turn& turn, const OptionReport& report,
-                    std::span<Blob> curves, Words& words);
+                    std::span<Blob> curves, const RunnersUp& earlier, Words& words);
 
 }  // namespace gai::runtime::trace

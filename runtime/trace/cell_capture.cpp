@@ -6,13 +6,38 @@
 namespace gai::runtime::trace {
 namespace {
 
-constexpr size_t kWordsOfEvent = 5;
-constexpr size_t kMostEvents = 64;  // of a cell in an iteration; faults are always kept
+// The list of points called `route`, as a walker has, which the map draws.
+MaybeIndex find_route(const Cells& cells, uint32_t type) {
+  for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
+    const abi::Column& schema = cells.schema(column);
+    if (!holds_value(schema) || std::string_view(schema.name) != "route" ||
+        schema.type->kind != abi::Kind::List)
+      continue;
+    const abi::Kind element = schema.type->element->kind;
+    if (element == abi::Kind::Point || element == abi::Kind::Point3) return MaybeIndex(column);
+  }
+  return {};
+}
+
+// Records the members of one role, and gives the track after the last member's.
+Track* capture_members(Subject& subject, BlobEncoder& encoder, abi::Role role, uint32_t type, int32_t row) {
+  const Cells& cells = encoder.state.cells;
+  Track* track = subject.tracks.data() + 1;
+  for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
+    const abi::Column& schema = cells.schema(column);
+    if (schema.role == role) {
+      track = capture_member(track, encoder, *schema.type, cells.at(column, row));
+    } else if (holds_value(schema)) {
+      track += count_tracks(*schema.type);
+    }
+  }
+  return track;
+}
 
 }  // namespace
 
-// A layout is the type's name and site, and tuples of its members, the graphs' names, its options and its
-// channels.
+// A layout is the type's name and site, tuples of its members, the graphs' names, its options and its
+// channels, and how many coordinates a point of its route has, or 0.
 void CellCapture::describe_types(BlobEncoder& encoder) {
   Recording& recording = encoder.recording;
   const abi::Module& module = encoder.state.module;
@@ -22,7 +47,9 @@ void CellCapture::describe_types(BlobEncoder& encoder) {
 
   types_.clear();
   for (const abi::CellType& type : module.cell_types) {
-    size_t tracks = 1 + module.graphs.size +
+    const Cells& cells = encoder.state.cells;
+    const MaybeIndex route = find_route(cells, static_cast<uint32_t>(types_.size()));
+    size_t tracks = 1 + module.graphs.size + (route ? 1 : 0) +
                     (type.brain != nullptr ? size_t{kBrainTracks} * type.brain->channels.size : 0);
     words_.clear();
     for (const abi::Column& column : type.columns) {
@@ -33,8 +60,9 @@ void CellCapture::describe_types(BlobEncoder& encoder) {
     const Blob layout =
         recording.tuple({recording.text(type.name), encoder.site(type.site), recording.tuple(words_), graphs,
                          type.brain != nullptr ? describe_options(encoder, *type.brain) : 0,
-                         type.brain != nullptr ? describe_channels(recording, *type.brain) : 0});
-    types_.push_back({layout, tracks, selection_.has_all_of(type)});
+                         type.brain != nullptr ? describe_channels(recording, *type.brain) : 0,
+                         route ? static_cast<Word>(float_count(*cells.schema(*route).type->element)) : 0});
+    types_.push_back({layout, tracks, selection_.has_all_of(type), route});
   }
 }
 
@@ -56,7 +84,9 @@ Subject& CellCapture::subject_of(BlobEncoder& encoder, uint32_t type, int32_t ro
   Entry& entry = entries_.try_emplace(slot_of(cell), &recording.memory()).first->second;
   present_.push_back(&entry);
   entry.cell = cell;
+  entry.has_results = false;
   const Subject* known = entry.subject;
+  if (known != nullptr && known->serial != serial) entry.senders.clear();
   if (known != nullptr && known->serial == serial && known->layout == types_[type].layout &&
       known->last_frame == recording.frame() - 1)
     return *entry.subject;
@@ -69,8 +99,12 @@ Subject& CellCapture::subject_of(BlobEncoder& encoder, uint32_t type, int32_t ro
   entry.channels.assign(brain != nullptr ? brain->channels.size : 0, {});
   entry.curves.clear();
   entry.overlays.clear();
-  for (size_t option = 0; option < options; ++option)
+  for (const RunnersUp& earlier : entry.runners_up) room_for_runners_up_ += earlier.capacity();
+  entry.runners_up.clear();
+  for (size_t option = 0; option < options; ++option) {
     entry.curves.resize(entry.curves.size() + brain->options[option].considerations.size);
+    entry.runners_up.emplace_back(&recording.memory());
+  }
   return *entry.subject;
 }
 
@@ -78,15 +112,24 @@ void CellCapture::capture_cell(BlobEncoder& encoder, uint32_t type, int32_t row)
   const State& state = encoder.state;
   Subject& subject = subject_of(encoder, type, row);
   subject.last_frame = encoder.recording.frame();
-  Track* track = subject.tracks.data() + 1;
-  for (uint32_t column = state.cells.first_column(type); column < state.cells.end_column(type); ++column) {
-    const abi::Column& schema = state.cells.schema(column);
-    if (holds_value(schema))
-      track = capture_member(track, encoder, *schema.type, state.cells.at(column, row));
-  }
+  Track* track = capture_members(subject, encoder, abi::Role::Var, type, row);
   const uint32_t slot = slot_of(state.cells.refs(type)[row]);
   for (uint32_t graph = 0; graph < state.graphs.size(); ++graph)
     encoder.recording.set(*track++, static_cast<Word>(state.graphs.refs(graph).node_of(slot)) + 1);
+  if (const MaybeIndex route = types_[type].route)
+    encoder.recording.set(*track,
+                          encoder.points(*state.cells.schema(*route).type, state.cells.at(*route, row)));
+}
+
+void CellCapture::capture_results(Entry& entry, BlobEncoder& encoder) {
+  const Cells& cells = encoder.state.cells;
+  if (!cells.is_alive(entry.cell) || std::exchange(entry.has_results, true)) return;
+  const abi::Slot& slot = cells.slot(entry.cell);
+  capture_members(*entry.subject, encoder, abi::Role::Result, slot.cell_type, slot.row);
+}
+
+void CellCapture::forget_senders() {
+  for (Entry* entry : present_) entry->senders.clear();
 }
 
 CellCapture::Entry* CellCapture::find(abi::Ref cell, int32_t frame) {
@@ -97,9 +140,6 @@ CellCapture::Entry* CellCapture::find(abi::Ref cell, int32_t frame) {
 }
 
 void CellCapture::add_event(Entry& entry, Word kind, Blob verb, Blob title, Blob why, Blob site) {
-  const bool may_flood =
-      kind == static_cast<Word>(EventKind::Signal) || kind == static_cast<Word>(EventKind::Emit);
-  if (may_flood && entry.events.size() >= kMostEvents * kWordsOfEvent) return;
   entry.events.insert(entry.events.end(), {kind, verb, title, why, site});
 }
 
@@ -112,8 +152,10 @@ void CellCapture::add_decision(Entry& entry, BlobEncoder& encoder, Turn& turn,
     size_t first_curve = 0;
     for (const abi::Option* option = turn.brain.options.begin(); option != report.option; ++option)
       first_curve += option->considerations.size;
-    capture_option(entry.subject->lists[report.option - turn.brain.options.begin()], encoder, turn, report,
-                   std::span(entry.curves).subspan(first_curve), words_);
+    const auto index = static_cast<size_t>(report.option - turn.brain.options.begin());
+    capture_option(entry.subject->lists[index], encoder, turn, report,
+                   std::span(entry.curves).subspan(first_curve), entry.runners_up[index], words_);
+    entry.runners_up[index].remember(report, room_for_runners_up_);
     channel.was_idle &= report.best.front().verdict != Verdict::Chosen;
   }
 }
@@ -150,6 +192,7 @@ void CellCapture::capture_overlays(Recording& recording) {
 void CellCapture::capture_outcomes(BlobEncoder& encoder) {
   Recording& recording = encoder.recording;
   for (Entry* entry : present_) {
+    capture_results(*entry, encoder);
     if (!encoder.state.cells.is_alive(entry->cell))
       add_event(*entry, static_cast<Word>(EventKind::Despawn), recording.text("despawns"), 0, 0, 0);
     recording.set(entry->subject->tracks[0], recording.tuple(entry->events));

@@ -44,20 +44,6 @@ Shape shape_of(const abi::Type& type) {
                           });
 }
 
-size_t count_tracks(const abi::Type& type) {
-  size_t sum = 0;
-  switch (shape_of(type)) {
-    case Shape::Instant:
-    case Shape::Sequence: return 2;
-    case Shape::Vector: return float_count(type);
-    case Shape::Optional: return 1 + count_tracks(*type.element);
-    case Shape::Struct:
-      for (const abi::Field& field : type.fields) sum += count_tracks(*field.type);
-      return sum;
-    default: return 1;
-  }
-}
-
 Blob describe_shape(Recording& recording, const abi::Type& type) {
   const Shape shape = shape_of(type);
   Words words({static_cast<Word>(shape)}, &recording.memory());
@@ -72,6 +58,20 @@ Blob describe_shape(Recording& recording, const abi::Type& type) {
 }
 
 }  // namespace
+
+size_t count_tracks(const abi::Type& type) {
+  size_t sum = 0;
+  switch (shape_of(type)) {
+    case Shape::Instant:
+    case Shape::Sequence: return 2;
+    case Shape::Vector: return float_count(type);
+    case Shape::Optional: return 1 + count_tracks(*type.element);
+    case Shape::Struct:
+      for (const abi::Field& field : type.fields) sum += count_tracks(*field.type);
+      return sum;
+    default: return 1;
+  }
+}
 
 size_t describe_member(Words& layout, BlobEncoder& encoder, const char* name, MemberRole role, Blob site,
                        const abi::Type& type) {

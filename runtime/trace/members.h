@@ -19,4 +19,7 @@ Track* capture_member(Track* tracks, BlobEncoder& encoder, const abi::Type& type
 // Records a 64-bit number as two tracks, the low half first.
 Track* capture_wide(Track* tracks, Recording& recording, int64_t value);
 
+// How many tracks a member of this type takes.
+size_t count_tracks(const abi::Type& type);
+
 }  // namespace gai::runtime::trace

@@ -2,19 +2,13 @@
 
 #include <chrono>
 
+#include "runtime/trace/event_capture.h"
 #include "runtime/trace/members.h"
 
 namespace gai::runtime::trace {
 namespace {
 
 constexpr int64_t kGuessedFrames = 1000;  // still to come, if the end is not known
-
-Blob site_of_handler(BlobEncoder& encoder, const QueuedSignal& queued) {
-  const abi::CellType& type =
-      encoder.state.module.cell_types[encoder.state.cells.slot(queued.receiver).cell_type];
-  const abi::Handler* handler = std::ranges::find(type.handlers, queued.signal, &abi::Handler::signal);
-  return handler != type.handlers.end() ? encoder.site(handler->site) : 0;
-}
 
 }  // namespace
 
@@ -120,37 +114,6 @@ void Recorder::capture_state(State& state) {
   cells_.capture_state(bound.encoder);
 }
 
-void Recorder::capture_signals() {
-  BlobEncoder& encoder = capture_->encoder;
-  for (const QueuedSignal& queued : encoder.state.signals.queued()) {
-    CellCapture::Entry* entry = cells_.find(queued.receiver, recording_.frame());
-    if (entry == nullptr) continue;
-    const abi::Signal& signal = encoder.state.module.signals[queued.signal];
-    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Signal), recording_.text("receives"),
-                           encoder.call(signal.name, *signal.arguments, queued.arguments), 0,
-                           site_of_handler(encoder, queued));
-  }
-}
-
-void Recorder::capture_output() {
-  BlobEncoder& encoder = capture_->encoder;
-  const Output& output = encoder.state.output;
-  for (const Event& event : output.events().subspan(earlier_events_)) {
-    CellCapture::Entry* entry = cells_.find(event.cell, recording_.frame());
-    if (entry == nullptr) continue;
-    const abi::Signal& signal = encoder.state.module.signals[event.signal];
-    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Emit), recording_.text("emits"),
-                           encoder.call(signal.name, *signal.arguments, event.arguments), 0, 0);
-  }
-  for (const FaultReport& fault : output.faults().subspan(earlier_faults_)) {
-    CellCapture::Entry* entry = cells_.find(fault.cell, recording_.frame());
-    if (entry == nullptr) continue;
-    CellCapture::add_event(*entry, static_cast<Word>(EventKind::Fault), recording_.text("faults"), 0,
-                           recording_.text(describe(abi::problem_of(fault.fault))),
-                           encoder.site(abi::site_of(fault.fault)));
-  }
-}
-
 void Recorder::capture_profiles() {
   for (Profile& profile : capture_->profiles) {
     for (size_t area = 0; area < kProfileAreas; ++area) {
@@ -168,24 +131,33 @@ bool Recorder::watches(State& state) noexcept {
 }
 
 void Recorder::iteration_begins(State& state) noexcept {
-  earlier_events_ = state.output.events().size();
   earlier_faults_ = state.output.faults().size();
   has_begun_ = true;
   attempt([&] {
     capture_state(state);
-    capture_signals();
+    capture_received(cells_, capture_->encoder, state.view.iteration == next_iteration_);
+  });
+}
+
+void Recorder::effect_lands(const Effect& effect) noexcept {
+  if (!is_captured(effect)) return;
+  attempt([&] {
+    State& state = capture_->encoder.state;
+    const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Probing);
+    capture_effect(cells_, capture_->encoder, effect);
   });
 }
 
 void Recorder::iteration_ends(State& state) noexcept {
   if (!std::exchange(has_begun_, false)) return;
   attempt([&] {
-    capture_output();
+    capture_faults(cells_, capture_->encoder, state.output.faults().subspan(earlier_faults_));
     cells_.capture_overlays(recording_);
     cells_.capture_outcomes(capture_->encoder);
     capture_profiles();
     recording_.close_frame();
     ++iterations_;
+    next_iteration_ = state.view.iteration;
     const int64_t left = int64_t{settings_.last_iteration} - state.view.iteration + 2;
     throttle_.adjust(recording_.size(), recording_.room(),
                      settings_.last_iteration == INT32_MAX ? kGuessedFrames : left);

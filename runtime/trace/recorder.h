@@ -50,6 +50,7 @@ class Recorder final : public Probe {
   void state_replaced() noexcept override;
   bool watches(State& state) noexcept override;
   void iteration_begins(State& state) noexcept override;
+  void effect_lands(const Effect& effect) noexcept override;
   void iteration_ends(State& state) noexcept override;
   void decision_begins(Turn& turn) noexcept override;
   void passed(Turn& turn, const BrainEvent& event) noexcept override;
@@ -84,8 +85,6 @@ class Recorder final : public Probe {
   void capture_state(State& state);
   void capture_present(State& state);
   std::array<Word, 3> header() const;
-  void capture_signals();
-  void capture_output();
   void capture_profiles();
 
   Settings settings_;
@@ -105,8 +104,8 @@ class Recorder final : public Probe {
   bool has_begun_ = false;  // the open frame
   Word iterations_ = 0;
   uint64_t focus_ = 0;
-  size_t earlier_events_ = 0;  // in the world's output, as the iteration began
-  size_t earlier_faults_ = 0;
+  int32_t next_iteration_ = 0;  // unless a load or a restore comes between
+  size_t earlier_faults_ = 0;   // in the world's output, as the iteration began
 };
 
 }  // namespace gai::runtime::trace

@@ -6,6 +6,8 @@
 // that it shows. runtime/inspector/page/recording.js is the reader.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <memory_resource>
@@ -21,6 +23,13 @@ namespace gai::runtime::trace {
 using Word = uint32_t;
 using Words = std::pmr::vector<Word>;
 using Blob = Word;  // 0 is the empty text, and the empty tuple
+
+// Scores are only displayed, so they are rounded to five digits, which saves a byte for each change.
+inline Word rounded(float number) {
+  constexpr int kDroppedBits = 7;
+  const Word half = std::isfinite(number) ? 1U << (kDroppedBits - 1) : 0;
+  return (std::bit_cast<Word>(number) + half) >> kDroppedBits;
+}
 
 // Thrown when the recording has no more room.
 struct RecordingFull {};

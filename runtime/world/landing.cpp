@@ -90,6 +90,7 @@ Landing::Landing(State& state)
 void Landing::land_or_report(const Effect& effect) {
   Worker& first = state_.workers.first();
   if (first.is_out_of_memory() && effect.kind != Effect::Kind::Despawn) return;
+  if (state_.probe != nullptr) state_.probe->effect_lands(effect);
   const abi::Problem problem = land(state_, effect);
   if (problem != abi::Problem::None) first.report(effect.writer, abi::fault_at(effect.site, problem));
 }

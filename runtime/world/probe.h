@@ -8,6 +8,7 @@
 
 namespace gai::runtime {
 
+struct Effect;
 struct State;
 class Turn;
 
@@ -39,7 +40,8 @@ class Probe {
   virtual void state_replaced() noexcept = 0;
   // Asked before each iteration. The calls below come only in those that it watches.
   virtual bool watches(State& state) noexcept = 0;
-  virtual void iteration_begins(State& state) noexcept = 0;  // once the cells are on their graphs
+  virtual void iteration_begins(State& state) noexcept = 0;      // once the cells are on their graphs
+  virtual void effect_lands(const Effect& effect) noexcept = 0;  // just before it does
   virtual void iteration_ends(State& state) noexcept = 0;
 
   // These come from any thread.
