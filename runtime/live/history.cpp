@@ -90,6 +90,10 @@ void History::iteration_begins(runtime::State& state) noexcept {
   for (runtime::Probe* probe : watching_) probe->iteration_begins(state);
 }
 
+void History::effect_lands(const runtime::Effect& effect) noexcept {
+  for (runtime::Probe* probe : watching_) probe->effect_lands(effect);
+}
+
 void History::iteration_ends(runtime::State& state) noexcept {
   ++iterations_;
   for (runtime::Probe* probe : watching_) probe->iteration_ends(state);

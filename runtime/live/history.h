@@ -38,6 +38,7 @@ class History final : public runtime::Probe {
   void state_replaced() noexcept override;
   bool watches(runtime::State& state) noexcept override;
   void iteration_begins(runtime::State& state) noexcept override;
+  void effect_lands(const runtime::Effect& effect) noexcept override;
   void iteration_ends(runtime::State& state) noexcept override;
   void decision_begins(runtime::Turn& turn) noexcept override;
   void passed(runtime::Turn& turn, const runtime::BrainEvent& event) noexcept override;

@@ -132,6 +132,7 @@ class Side final : runtime::Probe {
   void state_replaced() noexcept override {}
   bool watches(runtime::State& /*state*/) noexcept override { return true; }
   void iteration_begins(runtime::State& /*state*/) noexcept override { misses_before_ = 0; }
+  void effect_lands(const runtime::Effect& /*effect*/) noexcept override {}
   void iteration_ends(runtime::State& /*state*/) noexcept override {}
   void drew(abi::Ref /*cell*/, const runtime::Drawing& /*drawing*/) noexcept override {}
   int64_t nanoseconds() const noexcept override { return 0; }

@@ -2,6 +2,7 @@
 import { readMembers } from "./members.js";
 import { floatOf, inRows, remember } from "./recording.js";
 
+/** @import { Place } from "./graphs.js" */
 /** @import { Recording, Subject } from "./recording.js" */
 
 export const BrainTrack = {
@@ -16,6 +17,7 @@ export const BrainTrack = {
 };
 const TRACKS_OF_CHANNEL = Object.keys(BrainTrack).length;
 export const Decided = { no: 0, explained: 1, unexplained: 2, faulted: 3 };
+export const Refusal = { none: 0, notAccepted: 1, outOfRange: 2 }; // the first of OfferVerdict
 
 const EVENT_KINDS = /** @type {const} */ ([
   "option",
@@ -27,11 +29,14 @@ const EVENT_KINDS = /** @type {const} */ ([
   "emit",
   "fault",
   "despawn",
+  "send",
+  "print",
 ]);
 /** @type {Map<number, Set<string>>} */
 const EVENT_MARKS = new Map();
 export const CHOSEN = 0;
 export const FIRST_NOT_VIABLE = 4; // of the verdicts
+const RETRYING = 10;
 
 /**
  * @typedef {CellType["options"][number]} Option
@@ -57,23 +62,25 @@ export class CellType {
    * @param {number} layout
    */
   constructor(recording, layout) {
-    const [name, site, members, graphs, options, channels] = recording.tuple(layout);
+    const [name, site, members, graphs, options, channels, routeAxes] = recording.tuple(layout);
     this.name = recording.text(name);
     this.site = recording.site(site);
     this.members = readMembers(recording, members, 1);
     this.graphs = recording.tuple(graphs).map((graph) => recording.text(graph));
     this.firstRef = this.members.at(-1)?.end ?? 1;
-    this.firstBrainTrack = this.firstRef + this.graphs.length;
+    this.routeTrack = this.firstRef + this.graphs.length;
+    this.routeAxes = routeAxes;
+    this.hasRoute = routeAxes > 0;
+    this.firstBrainTrack = this.routeTrack + Number(this.hasRoute);
     this.options = recording
-      .rows(options, 8)
-      .map(([title, kind, place, channel, rank, hasGroup, group, considerations], index) => ({
+      .rows(options, 6)
+      .map(([title, kind, place, channel, combinesMean, considerations], index) => ({
         index,
         name: recording.text(title),
         kind: recording.text(kind),
         site: recording.site(place),
         channel,
-        rank,
-        group: hasGroup ? group | 0 : null,
+        combinesMean: combinesMean !== 0,
         considerations: recording
           .rows(considerations, 2)
           .map(([label, line]) => ({ label: recording.text(label), site: recording.site(line) })),
@@ -89,13 +96,49 @@ export class CellType {
 }
 
 /**
+ * What a combination came to in the decision before, if it was not among the best then. See runtime/trace/runners_up.h.
+ * @param {number[]} words
+ */
+function readRunnerUp([isScored, score, ...numbers]) {
+  const readings = inRows(isScored ? numbers.map(unround) : [], 2).map(([input, output]) => ({
+    input,
+    output,
+  }));
+  return { isScored: isScored !== 0, score: unround(score), readings };
+}
+
+/**
+ * @param {Recording} recording
+ * @param {number[]} words
+ */
+function readOffer(
+  recording,
+  [name, site, object, distance, score, isTaken, refusal, reason, condition, tags],
+) {
+  return {
+    name: recording.text(name),
+    site: recording.site(site),
+    object: recording.text(object),
+    distance: unround(distance),
+    score: unround(score),
+    isTaken: isTaken !== 0,
+    refusal,
+    reason: recording.text(reason),
+    condition: recording.text(condition),
+    tags: recording.text(tags),
+  };
+}
+
+/**
  * @param {Recording} recording
  * @param {Option} option
  * @param {(count: number) => number[]} take
  */
 function readCombination(recording, option, take) {
-  const [title, verdict, reason, reasonSite, isRunning, isScored] = take(6);
-  const [score = NaN, weight = 1, penalty = 0, held = 0, inertia = 0] = take(isScored ? 5 : 0).map(unround);
+  const [title, verdict, reason, reasonSite, isRunning, isScored, earlier] = take(7);
+  const [score = NaN, weight = 1, penalty = 0, held = 0, inertia = 0, job = 1] = take(isScored ? 6 : 0).map(
+    unround,
+  );
   const readings = (isScored ? option.considerations : []).map((consideration) => {
     const [curve, ...numbers] = take(4);
     const [input, normalised, output] = numbers.map(unround);
@@ -107,6 +150,7 @@ function readCombination(recording, option, take) {
     reasonSite: recording.site(reasonSite),
     isChosen: verdict === CHOSEN,
     isViable: verdict < FIRST_NOT_VIABLE,
+    isRetrying: verdict === RETRYING,
     isRunning: isRunning !== 0,
     isScored: isScored !== 0,
     score,
@@ -114,7 +158,9 @@ function readCombination(recording, option, take) {
     penalty,
     held,
     inertia,
+    job,
     readings,
+    earlier: earlier === 0 ? null : readRunnerUp(recording.tuple(earlier)),
   };
 }
 
@@ -137,6 +183,7 @@ function readTitled(recording, blob, width) {
  */
 function readPlan(recording, blob, due) {
   return {
+    id: blob,
     steps: readTitled(recording, blob, 3).map((step) => ({ ...step, cost: unround(step.words[0]) })),
     due,
   };
@@ -203,10 +250,26 @@ export class Cell {
     return refs;
   }
 
+  /**
+   * The corners that are still ahead of it.
+   * @param {number} frame
+   * @returns {Place[]}
+   */
+  route(frame) {
+    return this.recording
+      .rows(this.subject.track(this.type.routeTrack).at(frame), this.type.routeAxes)
+      .map(([x, y, z = 0]) => [unround(x), unround(y), unround(z)]);
+  }
+
   /** @param {number} frame */
   events(frame) {
+    return this.eventsOf(this.eventTrack.at(frame));
+  }
+
+  /** @param {number} blob a value of `eventTrack` */
+  eventsOf(blob) {
     const { recording } = this;
-    return recording.rows(this.eventTrack.at(frame), 5).map(([kind, verb, title, why, site]) => ({
+    return recording.rows(blob, 5).map(([kind, verb, title, why, site]) => ({
       kind: EVENT_KINDS[kind],
       verb: recording.text(verb),
       title: recording.text(title),
@@ -263,16 +326,18 @@ export class Cell {
     if (words.length === 0) return null;
     let next = 0;
     const take = (/** @type {number} */ count) => words.slice(next, (next += count));
-    const [combinationCount, kept] = take(2);
+    const [combinationCount, kept, hasGroup, group] = take(4);
     const combinations = Array.from({ length: kept }, () => readCombination(recording, option, take));
-    const [offerCount] = take(1);
-    const offers = inRows(words.slice(next), 5).map(([name, site, object, distance, refusal]) => ({
-      name: recording.text(name),
-      site: recording.site(site),
-      object: recording.text(object),
-      distance: unround(distance),
-      refusal: recording.text(refusal),
-    }));
-    return { option, combinationCount, combinations, offerCount, offers };
+    const [offerCount, acceptedTags, range] = take(3);
+    return {
+      option,
+      group: hasGroup ? group | 0 : Infinity,
+      combinationCount,
+      combinations,
+      offerCount,
+      acceptedTags: recording.text(acceptedTags),
+      range: unround(range),
+      offers: inRows(words.slice(next), 10).map((offer) => readOffer(recording, offer)),
+    };
   }
 }

@@ -12,7 +12,10 @@ export const Ink = {
   accent: "#6cb2ff",
   highlight: "#1f2d40",
   claim: "#ffd479",
+  route: "#7ee0c3",
+  cone: "#f0e68c",
   signal: "#ffe9a8",
+  send: "#d8b4ff",
   emit: "#9be8ff",
   fault: "#ff5d6c",
 };

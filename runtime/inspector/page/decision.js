@@ -1,8 +1,11 @@
 // The latest decision of a cell: its options in order, why each won or lost, and each consideration on its curve.
 import { BrainTrack, Decided } from "./cells.js";
+import { changedReadings, earlierSelf, showChanges } from "./changes.js";
 import { colourOf } from "./colours.js";
-import { make, makeButton, makeSvg, makeSwatch } from "./dom.js";
+import { make, makeSvg, makeSwatch } from "./dom.js";
 import { formatCount, formatNumber } from "./format.js";
+import { showOffers } from "./offers.js";
+import { keyed } from "./panel.js";
 import {
   channelSection,
   foldButton,
@@ -10,12 +13,21 @@ import {
   plotButton,
   sourceLine,
   sourceLink,
-  withCellLinks,
+  whenItWas,
   withCode,
 } from "./widgets.js";
 
 /** @import { Cell, Combination, Option, Standing } from "./cells.js" */
 /** @import { Session } from "./session.js" */
+
+/**
+ * @typedef {object} DecisionView What the parts of one decision's section share.
+ * @property {Session} session
+ * @property {Cell} cell
+ * @property {number} shown the frame of the decision
+ * @property {number} topScore
+ * @property {(standing: Standing) => Standing | null} standingBefore of the same option, in the decision before
+ */
 
 const TOP_LEVEL = 254; // of a curve's samples; one above it is no value
 
@@ -44,35 +56,19 @@ function drawCurve({ curve, normalised, output }) {
 }
 
 /**
- * A number of an option's best combination, over time.
- * @param {Session} session
- * @param {Cell} cell
- * @param {Option} option
- * @param {string} name
- * @param {(best: Combination) => number | undefined} pick
- */
-function plotOfBest(session, cell, option, name, pick) {
-  return plotButton(session, {
-    label: `${cell.name} ${option.name}: ${name}`,
-    at(frame) {
-      const best = cell.subject.isIn(frame) ? cell.standing(option, frame)?.combinations[0] : undefined;
-      return (best && pick(best)) ?? NaN;
-    },
-  });
-}
-
-/**
  * How the score comes about, unless it is just the one number.
  * @param {Option} option
  * @param {Combination} combination
  */
-function describeScore(option, { weight, readings, held, inertia, penalty }) {
-  if (readings.length === 0 && !held && !inertia && !penalty) return null;
-  const fresh = readings.reduce((product, reading) => product * reading.output, weight);
-  const factors = [weight, ...readings.map((reading) => reading.output)].map((factor) =>
-    formatNumber(factor, 3),
-  );
+function describeScore(option, { weight, readings, held, inertia, penalty, job }) {
+  if (readings.length === 0 && !held && !inertia && !penalty && job === 1) return null;
+  const outputs = readings.map((reading) => formatNumber(reading.output, 3));
+  const product = readings.reduce((all, reading) => all * reading.output, 1);
+  const isMean = option.combinesMean && readings.length > 1;
+  const fresh = weight * job * (isMean ? product ** (1 / readings.length) : product);
+  const factors = [formatNumber(weight, 3), ...(isMean ? [`the mean of ${outputs.join(", ")}`] : outputs)];
   let text = `${option.kind === "goal" ? "priority" : "weight"} ${factors.join(" × ")}`;
+  if (job !== 1) text += ` × its job ${formatNumber(job, 3)}`;
   if (held > fresh * 1.001) text += `, held at ${formatNumber(held, 3)}`;
   if (inertia) text += ` + inertia ${formatNumber(inertia, 3)}`;
   if (penalty) text += ` − penalty ${formatNumber(penalty, 3)}`;
@@ -80,42 +76,52 @@ function describeScore(option, { weight, readings, held, inertia, penalty }) {
 }
 
 /**
- * @param {Session} session
- * @param {Cell} cell
+ * @param {DecisionView} view
+ * @param {Combination} combination
+ * @param {Standing | null} before
+ */
+function showReadings({ session, cell }, combination, before) {
+  const changes = changedReadings(combination, earlierSelf(combination, before));
+  return combination.readings.map((reading, index) => {
+    const was = changes.find((change) => change.reading === reading)?.was;
+    const row = make(
+      "div",
+      "row",
+      Object.assign(make("span", "label", reading.label), { title: reading.label }),
+      was && make("span", "was", `was ${formatNumber(was.input, 3)} → ${formatNumber(was.output, 2)}`),
+      make(
+        "span",
+        "reading",
+        `${formatNumber(reading.input)} → `,
+        make("b", "", formatNumber(reading.output, 3)),
+      ),
+      keyed("plot", plotButton(session, "input", cell.name, index, combination.title)),
+    );
+    const text = make("div", "", row, sourceLine(session, reading.site));
+    return keyed(
+      String(index),
+      make("div", `consideration${was ? " changed" : ""}`, drawCurve(reading), text),
+    );
+  });
+}
+
+/**
+ * @param {DecisionView} view
  * @param {Standing} standing
  * @param {Combination} combination
- * @param {number} topScore
  */
-function showCombination(session, cell, { option, combinations }, combination, topScore) {
+function showCombination(view, standing, combination) {
+  const { session, cell, topScore } = view;
+  const { option, combinations } = standing;
   const isBest = combination === combinations[0];
+  const before = view.standingBefore(standing);
   const bar = make("div", "bar");
   bar.style.width = `${Math.min(Math.max(combination.score / topScore, 0), 1) * 100 || 0}%`;
   if (combination.isViable) bar.style.background = colourOf(option.name);
-  const readings = combination.readings.map((reading, index) =>
-    make(
-      "div",
-      "consideration",
-      drawCurve(reading),
-      make(
-        "div",
-        "",
-        make(
-          "div",
-          "row",
-          make("span", "label", reading.label),
-          make(
-            "span",
-            "reading",
-            `${formatNumber(reading.input)} → `,
-            make("b", "", formatNumber(reading.output, 3)),
-          ),
-          isBest && plotOfBest(session, cell, option, reading.label, (best) => best.readings[index]?.input),
-        ),
-        sourceLine(session, reading.site),
-      ),
-    ),
-  );
-  return make(
+  const formerBest = before?.combinations[0];
+  const isNewBest =
+    isBest && combination.isScored && formerBest?.isScored && formerBest.title !== combination.title;
+  const row = make(
     "div",
     `combination${combination.isViable ? "" : " not-viable"}${combination.isChosen ? " chosen" : ""}`,
     make(
@@ -123,9 +129,8 @@ function showCombination(session, cell, { option, combinations }, combination, t
       "row",
       isBest && makeSwatch(colourOf(option.name)),
       makeTitle(session, combination.title),
-
       make("span", "score", combination.isScored ? formatNumber(combination.score, 3) : "–"),
-      isBest && plotOfBest(session, cell, option, "score", (best) => best.score),
+      keyed("plot", plotButton(session, "score", cell.name, "", combination.title)),
     ),
     combination.isScored && make("div", "meter", bar),
     make(
@@ -134,43 +139,21 @@ function showCombination(session, cell, { option, combinations }, combination, t
       combination.isRunning && !combination.isChosen && make("span", "badge", "was running"),
       make("span", "reason", ...withCode(combination.reason)),
       combination.isScored && describeScore(option, combination),
-      isBest && make("span", "kind", option.kind, sourceLink(session, option.site)),
+      isBest && make("span", "kind", `${option.kind} `, sourceLink(session, option.site)),
     ),
     sourceLine(session, combination.reasonSite),
-    ...readings,
+    ...showReadings(view, combination, before),
+    isNewBest && make("div", "former", "Until now the best was ", makeTitle(session, formerBest.title)),
   );
+  return keyed(isBest ? "best" : combination.title, row);
 }
 
 /**
- * @param {Session} session
+ * @param {DecisionView} view
  * @param {Standing} standing
  */
-function showOffers(session, { offers, offerCount }) {
-  if (offers.length === 0) return null;
-  return make(
-    "div",
-    "offers",
-    make("div", "dim", `The nearest of ${formatCount(offerCount, "offer")}`),
-    ...offers.map((offer) =>
-      make(
-        "div",
-        offer.refusal ? "row not-viable" : "row",
-        make("span", "title", make("b", "", offer.name), " at ", ...withCellLinks(session, offer.object)),
-        make("span", "reason", ...withCode(offer.refusal || "open")),
-        make("span", "reading", formatNumber(offer.distance, 3)),
-        sourceLink(session, offer.site),
-      ),
-    ),
-  );
-}
-
-/**
- * @param {Session} session
- * @param {Cell} cell
- * @param {Standing} standing
- * @param {number} topScore
- */
-function showStanding(session, cell, standing, topScore) {
+function showStanding(view, standing) {
+  const { session, cell } = view;
   const { option, combinations, combinationCount } = standing;
   const key = `${cell.type.name} option ${option.name}`;
   const others = combinations.length - 1;
@@ -180,15 +163,24 @@ function showStanding(session, cell, standing, topScore) {
       : formatCount(others, "other combination");
   const [best, ...rest] = combinations
     .slice(0, session.unfolded.has(key) ? undefined : 1)
-    .map((combination) => showCombination(session, cell, standing, combination, topScore));
-  return make(
+    .map((combination) => showCombination(view, standing, combination));
+  const card = make(
     "div",
     combinations[0].isChosen ? "option chosen" : "option",
     best,
-    others > 0 && foldButton(session, key, label),
+    others > 0 &&
+      make(
+        "div",
+        "row others",
+        foldButton(session, key, label),
+        make("span", "gap"),
+        "best score",
+        plotButton(session, "best", cell.name, option.name),
+      ),
     ...rest,
-    showOffers(session, standing),
+    showOffers(session, cell, standing, view.shown),
   );
+  return keyed(option.name, card);
 }
 
 /**
@@ -200,11 +192,10 @@ export function showDecision(session, cell, channel) {
   const { run, frame } = session;
   const section = channelSection("Decision", cell.type.channels, channel);
   const track = cell.brainTrack(BrainTrack.decision, channel);
+  const isKept = (/** @type {number} */ decided) =>
+    decided === Decided.explained || decided === Decided.faulted;
   const made = track.latest(frame, (decided) => decided !== Decided.no);
-  const shown = track.latest(
-    frame,
-    (decided) => decided === Decided.explained || decided === Decided.faulted,
-  );
+  const shown = track.latest(frame, isKept);
   const gap =
     made > shown &&
     make(
@@ -214,29 +205,34 @@ export function showDecision(session, cell, channel) {
     );
   if (shown < 0) return section(null, gap || make("p", "dim", "It has made none in this recording so far."));
 
-  const standings = cell.type.options
-    .filter((option) => option.channel === channel)
-    .flatMap((option) => cell.standing(option, shown) ?? []);
+  const options = cell.type.options.filter((option) => option.channel === channel);
+  const previous = track.latest(shown - 1, isKept);
+  const earlier = new Map(
+    options.map((option) => [option, previous < 0 ? null : cell.standing(option, previous)]),
+  );
+  const standings = options.flatMap((option) => cell.standing(option, shown) ?? []);
   const merit = (/** @type {Standing} */ { combinations: [best] }) =>
     best.isScored ? best.score : -Infinity;
-  standings.sort(
-    (a, b) => a.option.rank - b.option.rank || merit(b) - merit(a) || a.option.index - b.option.index,
-  );
-  const topScore = Math.max(...standings.map(merit).filter(Number.isFinite), Number.MIN_VALUE);
-  const hasGroups = standings.some(({ option }) => option.group !== null);
-  const when =
-    shown === frame
-      ? "in this iteration"
-      : makeButton("link", "Go there", () => session.seek(shown), `in iteration ${run.iterationAt(shown)}`);
+  standings.sort((a, b) => a.group - b.group || merit(b) - merit(a) || a.option.index - b.option.index);
+  /** @type {DecisionView} */
+  const view = {
+    session,
+    cell,
+    shown,
+    topScore: Math.max(...standings.map(merit).filter(Number.isFinite), Number.MIN_VALUE),
+    standingBefore: ({ option }) => earlier.get(option) ?? null,
+  };
+  const hasGroups = standings.some(({ group }) => group !== Infinity);
   return section(
-    when,
+    whenItWas(session, shown),
+    showChanges(session, standings, view.standingBefore, previous),
     gap,
     track.at(shown) === Decided.faulted && make("p", "warning", "A fault cut this decision short."),
     ...standings.flatMap((standing, index) => [
       hasGroups &&
-        standing.option.rank !== standings[index - 1]?.option.rank &&
-        make("h4", "", standing.option.group === null ? "no group" : `group ${standing.option.group}`),
-      showStanding(session, cell, standing, topScore),
+        standing.group !== standings[index - 1]?.group &&
+        make("h4", "", standing.group === Infinity ? "no group" : `group ${standing.group}`),
+      showStanding(view, standing),
     ]),
   );
 }

@@ -1,18 +1,13 @@
-// The panel on the selected cell, or on the world if there is none.
+// The panels on the selected cell, or on the world if there is none.
 import { showActivity } from "./activity.js";
 import { showDecision } from "./decision.js";
-import { byId, livePanel, make, makeButton } from "./dom.js";
+import { byId, make, makeButton } from "./dom.js";
+import { showEvents } from "./events.js";
+import { roundNumbersIn } from "./format.js";
 import { leavesOf } from "./members.js";
-import { CELL_COUNT_TRACK } from "./profile.js";
-import {
-  foldButton,
-  makeSection,
-  makeTitle,
-  plotButton,
-  sourceLine,
-  sourceLink,
-  withCellLinks,
-} from "./widgets.js";
+import { keyed, livePanel } from "./panel.js";
+import { CELL_COUNT_TRACK } from "./run.js";
+import { foldButton, iterationLink, makeSection, plotButton, sourceLink, withCellLinks } from "./widgets.js";
 
 /** @import { Cell } from "./cells.js" */
 /** @import { Child } from "./dom.js" */
@@ -21,7 +16,7 @@ import {
 /** @import { Session } from "./session.js" */
 
 const MOST_LISTED = 12;
-const LONGEST_SHORT_VALUE = 28;
+const LONGEST_SHORT_VALUE = 22;
 
 /**
  * @param {Child} name
@@ -40,7 +35,7 @@ function valueRow(name, value, tools, classes = "") {
 
 /**
  * @param {Session} session
- * @param {string} owner as it goes before a member's name
+ * @param {string} owner a cell, or "" for the globals
  * @param {Subject} subject
  * @param {Member[]} members
  */
@@ -51,18 +46,12 @@ function showMembers(session, owner, subject, members) {
     const { number } = part;
     const text = part.text(subject, frame);
     const hasChanged = frame > subject.first && text !== part.text(subject, frame - 1);
-    const plot =
-      number &&
-      plotButton(session, {
-        label: owner + part.path,
-        at: (at) => (subject.isIn(at) ? number(subject, at) : NaN),
-      });
-    return valueRow(
-      name,
-      number ? [text] : withCellLinks(session, text),
-      [link, plot],
-      `${classes}${hasChanged ? " changed" : ""}${text.length > LONGEST_SHORT_VALUE ? " long" : ""}`,
-    );
+    const plot = number && plotButton(session, owner ? "member" : "global", owner, part.path);
+    const rounded = roundNumbersIn(text);
+    const value = make("span", "", ...(number ? [rounded] : withCellLinks(session, text)));
+    if (rounded !== text) value.title = text;
+    const marks = `${hasChanged ? " changed" : ""}${rounded.length > LONGEST_SHORT_VALUE ? " long" : ""}`;
+    return keyed(part.path, valueRow(name, [value], [link, plot], classes + marks));
   };
   return members.flatMap((member) => {
     const key = `member ${member.path}`;
@@ -104,111 +93,49 @@ function showTies(session, cell) {
   return rows.length > 0 && makeSection("Refs and claims", null, ...rows);
 }
 
-/**
- * Those of the latest iteration that had any.
- * @param {Session} session
- * @param {Cell} cell
- */
-function showEvents(session, cell) {
-  const frame = cell.eventTrack.latest(session.frame, (events) => events !== 0);
-  if (frame < 0) return null;
-  const when =
-    frame === session.frame
-      ? "in this iteration"
-      : makeButton(
-          "link",
-          "Go there",
-          () => session.seek(frame),
-          `in iteration ${session.run.iterationAt(frame)}`,
-        );
-  return makeSection(
-    "Events",
-    when,
-    ...cell
-      .events(frame)
-      .map(({ kind, verb, title, why, site }) =>
-        make(
-          "div",
-          `event ${kind}-event`,
-          make(
-            "div",
-            "row",
-            make(
-              "span",
-              "title",
-              make("span", "verb", verb),
-              " ",
-              makeTitle(session, title),
-              why && make("span", "why", ` ${title ? "— " : ""}${why}`),
-            ),
-            kind !== "fault" && sourceLink(session, site),
-          ),
-          kind === "fault" && sourceLine(session, site),
-        ),
-      ),
-  );
+/** @param {Session} session */
+function showHeading(session) {
+  const { cell } = session;
+  if (!cell)
+    return [make("h2", "", "World"), make("span", "dim", "Select a cell on the map or in the timeline.")];
+  return [
+    make("h2", "", cell.name),
+    make("span", "dim", cell.type.name),
+    sourceLink(session, cell.type.site),
+    make("span", "gap"),
+    makeButton("link", "Show the world (Esc)", () => session.select(null), "World"),
+  ];
 }
 
 /**
+ * All but its decisions.
  * @param {Session} session
  * @param {Cell} cell
  */
 function showCell(session, cell) {
   const { subject, type } = cell;
-  const heading = make(
-    "div",
-    "heading",
-    make("h2", "", cell.name),
-    make("span", "dim", type.name, sourceLink(session, type.site)),
-    make("span", "gap"),
-    makeButton("link", "Show the world (Esc)", () => session.select(null), "World"),
-  );
   if (!subject.isIn(session.frame)) {
     const [words, frame] =
       session.frame < subject.first
         ? ["It first appears in ", subject.first]
         : ["It was last seen in ", subject.last];
-    return [
-      heading,
-      make(
-        "p",
-        "dim absent",
-        words,
-        makeButton(
-          "link",
-          "Go there",
-          () => session.seek(frame),
-          `iteration ${session.run.iterationAt(frame)}`,
-        ),
-        ".",
-      ),
-    ];
+    return [make("p", "dim absent", words, iterationLink(session, frame), ".")];
   }
-  const values = (/** @type {string} */ title, /** @type {boolean} */ isResult) => {
+  /** @type {(title: string, note: string, isResult: boolean) => Child} */
+  const values = (title, note, isResult) => {
     const members = type.members.filter((member) => member.isResult === isResult);
     return (
-      members.length > 0 &&
-      makeSection(title, "as the iteration began", ...showMembers(session, `${cell.name}.`, subject, members))
+      members.length > 0 && makeSection(title, note, ...showMembers(session, cell.name, subject, members))
     );
   };
+  const hasRun = session.frame < session.run.recording.iterations;
   return [
-    heading,
     ...(session.live?.sections() ?? []),
-    make(
-      "div",
-      type.hasBrain ? "columns" : "",
-      type.hasBrain &&
-        make("div", "", ...type.channels.map((_, channel) => showDecision(session, cell, channel))),
-      make(
-        "div",
-        "",
-        ...(type.hasBrain ? type.channels.map((_, channel) => showActivity(session, cell, channel)) : []),
-        values("Vars", false),
-        values("Results", true),
-        showTies(session, cell),
-        showEvents(session, cell),
-      ),
-    ),
+    ...(type.hasBrain ? type.channels.map((_, channel) => showActivity(session, cell, channel)) : []),
+    showEvents(session, cell),
+    values("Results", hasRun ? "computed in this iteration" : "as last computed", true),
+    values("Vars", "as the iteration began", false),
+    showTies(session, cell),
   ];
 }
 
@@ -233,10 +160,13 @@ function showWorld(session, faults) {
   const globals = run.globals.find(({ subject }) => subject.isIn(frame));
   const counts = run.efforts
     .filter(({ subject, name }) => name && subject.isIn(frame))
-    .map(({ subject, name }) => {
-      const at = (/** @type {number} */ when) => subject.track(CELL_COUNT_TRACK).at(when);
-      return valueRow(name, [String(at(frame))], [plotButton(session, { label: `${name} cells`, at })]);
-    });
+    .map(({ subject, name }) =>
+      valueRow(
+        name,
+        [String(subject.track(CELL_COUNT_TRACK).at(frame))],
+        [plotButton(session, "count", name)],
+      ),
+    );
   const faultRows = faults.slice(0, MOST_LISTED).map(({ cell, frame: first }) => {
     const visit = () => {
       session.seek(first);
@@ -251,12 +181,6 @@ function showWorld(session, faults) {
     );
   });
   return [
-    make(
-      "div",
-      "heading",
-      make("h2", "", "World"),
-      make("span", "dim", "Select a cell on the map or in the timeline."),
-    ),
     faults.length > 0 &&
       makeSection(
         "Faults",
@@ -282,5 +206,21 @@ export function startDetails(session) {
   const build = () =>
     session.cell ? showCell(session, session.cell) : showWorld(session, (faults ??= listFaults(session)));
   session.watch(["run"], () => (faults = undefined));
-  session.watch(["frame", "cell", "plots", "folds"], livePanel(byId("details", HTMLElement), build));
+  const [decisions, state] = [byId("decisions", HTMLElement), byId("state", HTMLElement)];
+  const showDecisions = () => {
+    const { cell } = session;
+    return cell?.type.channels.map((_, channel) => showDecision(session, cell, channel)) ?? [];
+  };
+  const fills = [
+    livePanel(byId("heading", HTMLElement), () => showHeading(session)),
+    livePanel(decisions, showDecisions),
+    livePanel(state, build),
+  ];
+  session.watch(["frame", "cell", "plots", "folds"], () => {
+    const { cell, frame } = session;
+    const decides = cell !== null && cell.type.hasBrain && cell.subject.isIn(frame);
+    if (!decides && decisions.contains(document.activeElement)) state.focus();
+    decisions.hidden = !decides;
+    for (const fill of fills) fill();
+  });
 }

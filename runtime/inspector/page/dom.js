@@ -59,37 +59,6 @@ export function byId(id, type) {
 }
 
 /**
- * Keeps a panel filled. It stands still under a pressed pointer, as a click on an element that is replaced
- * meanwhile would be lost, and it keeps the keyboard's place.
- * @param {HTMLElement} panel
- * @param {() => Child[]} build
- */
-export function livePanel(panel, build) {
-  let isPressed = false;
-  let isStale = false;
-  const fill = () => {
-    isStale = isPressed;
-    if (isPressed || panel.hidden) return;
-    const focused = [...panel.querySelectorAll("button")].findIndex(
-      (button) => button === document.activeElement,
-    );
-    panel.replaceChildren(make("div", "", ...build()));
-    if (focused >= 0) panel.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
-  };
-  const release = () => {
-    isPressed = false;
-    if (isStale) setTimeout(fill);
-  };
-  panel.addEventListener(
-    "pointerdown",
-    (event) => (isPressed = event.target !== panel && event.button === 0),
-  );
-  addEventListener("pointerup", release);
-  addEventListener("pointercancel", release);
-  return fill;
-}
-
-/**
  * Clears a canvas, and fits it to its element and to the screen's pixels.
  * @param {HTMLCanvasElement} canvas
  */

@@ -8,6 +8,7 @@ export function formatNumber(number, digits = 4) {
   if (Number.isNaN(number)) return "nan";
   if (!Number.isFinite(number)) return number > 0 ? "inf" : "-inf";
   const size = Math.abs(number);
+  if (size > 0 && size < 1e-6) return "≈0";
   return String(
     size >= 10 ** digits && size < 1e15 ? Math.round(number) : Number(number.toPrecision(digits)),
   );
@@ -20,7 +21,37 @@ export function formatNumber(number, digits = 4) {
 export function formatFloat(number) {
   let digits = 1;
   while (digits < 9 && Math.fround(Number(number.toPrecision(digits))) !== number) ++digits;
-  return formatNumber(number, digits);
+  return Math.abs(number) < 1e-6 ? String(Number(number.toPrecision(digits))) : formatNumber(number, digits);
+}
+
+const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:e[-+]?\d+)?`;
+const STRING_VECTOR_OR_NUMBER = new RegExp(
+  String.raw`("(?:[^"\\]|\\.)*"?)|\((${NUMBER}(?:, ${NUMBER}){1,2})\)|(?<![\w#.])${NUMBER}`,
+  "g",
+);
+
+/**
+ * A value's text without the noise of floats: coordinates to three decimals, and other numbers to at least three digits.
+ * @param {string} text
+ */
+export function roundNumbersIn(text) {
+  const toDecimals = (/** @type {string} */ number) => String(Number(Number(number).toFixed(3)));
+  return text.replace(
+    STRING_VECTOR_OR_NUMBER,
+    (whole, string, /** @type {string | undefined} */ coordinates) => {
+      if (string) return whole;
+      if (coordinates) return `(${coordinates.split(", ").map(toDecimals).join(", ")})`;
+      return Math.abs(Number(whole)) < 0.1 ? formatNumber(Number(whole), 3) : toDecimals(whole);
+    },
+  );
+}
+
+/**
+ * In an option's or an action's bindings, a struct that begins with a string is known by that, as by a name.
+ * @param {string} title
+ */
+export function shortenTitle(title) {
+  return roundNumbersIn(title.replace(/\w+ \{ \w+: ("(?:[^"\\]|\\.)*"), [^{}"]* \}/g, "{ $1, … }"));
 }
 
 /** @param {number} nanoseconds */

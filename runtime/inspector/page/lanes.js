@@ -4,7 +4,7 @@ import { GUTTER } from "./axis.js";
 import { BrainTrack } from "./cells.js";
 import { Ink, colourOf } from "./colours.js";
 import { addTip, beginDrawing, byId } from "./dom.js";
-import { formatCount } from "./format.js";
+import { formatCount, shortenTitle } from "./format.js";
 
 /** @import { Axis } from "./axis.js" */
 /** @import { Cell } from "./cells.js" */
@@ -16,6 +16,7 @@ const BAND_HEIGHT = 14;
 const CHANNEL_HEIGHT = 2 * BAND_HEIGHT + 2;
 const MARKS = /** @type {const} */ ([
   ["emit", "●"],
+  ["send", "◇"],
   ["signal", "◆"],
   ["fault", "▲"],
 ]);
@@ -73,12 +74,17 @@ export class Lanes {
       findCells();
     });
     filter.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || this.cells.length === 0) return;
-      session.select(
-        this.cells.find((cell) => cell.name.toLowerCase() === filter.value.trim().toLowerCase()) ??
-          this.cells[0],
-      );
-      filter.blur();
+      const wanted = filter.value.trim().toLowerCase();
+      if (event.key === "Escape") {
+        filter.value = "";
+        findCells();
+      } else if (event.key === "Enter" && this.cells.length > 0) {
+        session.select(this.cells.find((cell) => cell.name.toLowerCase() === wanted) ?? this.cells[0]);
+      } else {
+        return;
+      }
+      event.preventDefault();
+      byId(this.scroller.hidden ? "profile" : "lanes", HTMLElement).focus();
     });
   }
 
@@ -135,7 +141,7 @@ export class Lanes {
       ...cell
         .events(frame)
         .slice(0, 8)
-        .map(({ verb, title, why }) => `${`${verb} ${title}`.trim()}${why && `: ${why}`}`),
+        .map(({ verb, title, why }) => `${`${verb} ${shortenTitle(title)}`.trim()}${why && `: ${why}`}`),
     ];
   }
 

@@ -1,10 +1,12 @@
 // The inspector on a running world: the usual page, on a recording that keeps growing, and a bar that controls the
 // world. It follows the present while its last frame is in view. The past stands still while the user looks at it.
-import { livePanel, make, makeButton } from "./dom.js";
+import { make, makeButton } from "./dom.js";
+import { isForControl } from "./keys.js";
 import { askForBreakpoint, askForSignal, askForValue } from "./live_forms.js";
 import { GameEnded, continueRun, fetchView, sendCommand } from "./live_link.js";
 import { showLazyVals, showTippingPoints } from "./live_panels.js";
 import { showNotice, start } from "./main.js";
+import { livePanel } from "./panel.js";
 
 /** @import { View } from "./live_link.js" */
 /** @import { Recording } from "./recording.js" */
@@ -43,7 +45,9 @@ class LiveWorld {
       asked = wanted;
     });
     document.addEventListener("visibilitychange", () => this.refresh());
-    bar.addEventListener("keydown", (event) => event.key === " " && event.stopPropagation());
+    const keys = document.querySelector("#keys dl");
+    keys?.append(make("dt", "", make("kbd", "", "k")), make("dd", "", "Pause or resume the world"));
+    keys?.append(make("dt", "", make("kbd", "", ".")), make("dd", "", "Run one iteration"));
     addEventListener("keydown", (event) => this.pressKey(event));
   }
 
@@ -81,10 +85,9 @@ class LiveWorld {
   }
 
   /** @param {KeyboardEvent} event */
-  pressKey({ key, target, ctrlKey, metaKey, altKey }) {
-    const isTyping =
-      target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === "search");
-    if (isTyping || ctrlKey || metaKey || altKey || this.isEnded) return;
+  pressKey(event) {
+    const { key, ctrlKey, metaKey, altKey } = event;
+    if (isForControl(event) || ctrlKey || metaKey || altKey || this.isEnded) return;
     if (key === "k") this.togglePause();
     if (key === ".") this.command({ do: "step" });
   }

@@ -34,7 +34,6 @@ function showForm(title, verb, rows, command) {
       (/** @type {Error} */ error) => (problem.textContent = error.message),
     );
   });
-  dialog.addEventListener("keydown", (event) => event.stopPropagation());
   dialog.addEventListener("close", () => dialog.remove());
   dialog.setAttribute("aria-label", title);
   dialog.append(form);

@@ -1,9 +1,11 @@
 // The inspector: reads the recording in the page, and starts the views.
+import { followAddress } from "./address.js";
 import { Axis } from "./axis.js";
 import { colourOf } from "./colours.js";
 import { startDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { formatCount } from "./format.js";
+import { listenToKeys } from "./keys.js";
 import { Lanes } from "./lanes.js";
 import { MapView } from "./map.js";
 import { startPlots } from "./plots.js";
@@ -12,6 +14,7 @@ import { Recording, fromBase64 } from "./recording.js";
 import { Run } from "./run.js";
 import { Session } from "./session.js";
 import { startSource } from "./source.js";
+import { startSplitters } from "./splitters.js";
 import { Transport } from "./transport.js";
 
 /** @param {string} text */
@@ -28,69 +31,6 @@ function describeGaps({ isCutShort, isThinned, iterations }) {
   return isThinned
     ? `To stay within its size limit, this recording explains only some decisions; all else is complete. ${advice}`
     : "";
-}
-
-/**
- * Keeps the cell and the iteration in the address, so that they outlast a refresh and can be passed on.
- * @param {Session} session
- */
-function followAddress(session) {
-  const { run } = session;
-  const read = () => {
-    const wanted = new URLSearchParams(location.hash.slice(1));
-    session.seek(run.frameOf(Number(wanted.get("iteration"))));
-    const name =
-      wanted.get("cell") ??
-      run.cells.find((cell) => cell.type.hasBrain && cell.subject.isIn(session.frame))?.name;
-    session.select(run.cellNamed(name ?? "", session.frame));
-  };
-  read();
-  addEventListener("hashchange", read);
-  let timer = 0;
-  session.watch(["frame", "cell"], () => {
-    clearTimeout(timer);
-    // Browsers limit how often the address may change.
-    timer = setTimeout(() => {
-      const place = new URLSearchParams({
-        iteration: String(run.iterationAt(session.frame)),
-        cell: session.cell?.name ?? "",
-      });
-      history.replaceState(null, "", `#${place}`);
-    }, 400);
-  });
-}
-
-/**
- * @param {Session} session
- * @param {{ transport: Transport, lanes: Lanes, map: MapView }} views
- */
-function listenToKeys(session, { transport, lanes, map }) {
-  addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    const isTyping =
-      target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === "search");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key === " " && target instanceof HTMLInputElement && target.type === "checkbox") return;
-    const stride = event.shiftKey ? 10 : 1;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      " ": () => transport.toggle(),
-      ArrowLeft: () => transport.goTo(session.frame - stride),
-      ArrowRight: () => transport.goTo(session.frame + stride),
-      Home: () => transport.goTo(0),
-      End: () => transport.goTo(session.run.lastFrame),
-      p: () => transport.goToEvent(-1),
-      n: () => transport.goToEvent(1),
-      ArrowUp: () => lanes.selectNeighbour(-1),
-      ArrowDown: () => lanes.selectNeighbour(1),
-      f: () => map.fit(),
-      "/": () => byId("filter", HTMLInputElement).select(),
-      Escape: () => (session.source ? session.showSource(null) : session.select(null)),
-    };
-    if (!actions[key]) return;
-    event.preventDefault();
-    actions[key]();
-  });
 }
 
 /** @param {Recording} recording */
@@ -114,6 +54,7 @@ export function start(recording) {
   startPlots(session, axis);
   startProfile(session);
   startSource(session);
+  startSplitters();
   return session;
 }
 

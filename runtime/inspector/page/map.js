@@ -7,6 +7,7 @@ import { Camera, Layout } from "./layout.js";
 import { Overlays } from "./overlays.js";
 import { remember } from "./recording.js";
 import { addCircle, addLine, drawGraph, drawScale, strokeWith } from "./scenery.js";
+import { drawCones, drawRoutes, sightOf } from "./walkers.js";
 
 /** @import { Cell } from "./cells.js" */
 /** @import { Point } from "./layout.js" */
@@ -18,6 +19,7 @@ const MOST_NAMED_CELLS = 30;
 const MOST_ROUND_CELLS = 1500; // squares are quicker
 const MOST_LEGEND_ENTRIES = 14;
 const TRAIL_FRAMES = 80;
+const PAN_STRIDE = 40; // pixels for a key
 
 export class MapView {
   /** @param {Session} session */
@@ -50,8 +52,15 @@ export class MapView {
       Ink.claim,
       session.run.types.some((type) => type.hasBrain),
     );
+    this.routes = this.addLayer(
+      "routes",
+      Ink.route,
+      session.run.types.some((type) => type.hasRoute),
+    );
+    this.cones = this.addLayer("view cones", Ink.cone, session.run.types.some(sightOf));
     this.listenToControls();
     this.listenToPointer();
+    this.canvas.addEventListener("keydown", (event) => this.pressKey(event));
   }
 
   /**
@@ -92,6 +101,47 @@ export class MapView {
     this.redraw();
   }
 
+  /**
+   * @param {number} right
+   * @param {number} down in pixels
+   */
+  pan(right, down) {
+    this.camera.x += right / this.camera.scale;
+    this.camera.y += down / this.camera.scale;
+    this.isFitted = this.follow.checked = false;
+    this.redraw();
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} pivot
+   */
+  zoom(factor, pivot = [this.camera.width / 2, this.camera.height / 2]) {
+    this.camera.zoom(factor, pivot);
+    this.isFitted = false;
+    this.redraw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  pressKey(event) {
+    const stride = PAN_STRIDE * (event.shiftKey ? 5 : 1);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowLeft: () => this.pan(-stride, 0),
+      ArrowRight: () => this.pan(stride, 0),
+      ArrowUp: () => this.pan(0, -stride),
+      ArrowDown: () => this.pan(0, stride),
+      "+": () => this.zoom(1.5),
+      "=": () => this.zoom(1.5),
+      "-": () => this.zoom(1 / 1.5),
+      Escape: () => this.canvas.blur(),
+    };
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
   listenToControls() {
     const plane = byId("plane", HTMLSelectElement);
     plane.value = String(this.layout.down);
@@ -106,10 +156,15 @@ export class MapView {
   }
 
   listenToPointer() {
-    const { canvas, camera, session } = this;
+    const { canvas, session } = this;
     /** @type {Point} */
     let grip = [0, 0];
     let travel = 0;
+    // A click does not give the map the focus, so the arrow keys go on stepping.
+    canvas.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       grip = [event.offsetX, event.offsetY];
@@ -121,10 +176,7 @@ export class MapView {
       travel = Math.max(travel, Math.hypot(right, down));
       if (travel < 4) return;
       grip = [event.offsetX, event.offsetY];
-      camera.x -= right / camera.scale;
-      camera.y -= down / camera.scale;
-      this.isFitted = this.follow.checked = false;
-      this.redraw();
+      this.pan(-right, -down);
     });
     canvas.addEventListener("click", (event) => {
       if (travel >= 4) return;
@@ -136,12 +188,10 @@ export class MapView {
       "wheel",
       (event) => {
         event.preventDefault();
-        camera.zoom(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.05)), [
+        this.zoom(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.05)), [
           event.offsetX,
           event.offsetY,
         ]);
-        this.isFitted = false;
-        this.redraw();
       },
       { passive: false },
     );
@@ -195,6 +245,8 @@ export class MapView {
     this.points = new Map(cells.map((cell) => [cell, camera.toScreen(layout.cellPoint(cell, frame))]));
     const visible = [...this.points].filter(([, point]) => camera.sees(point));
     const radius = Math.min(Math.max(Math.sqrt((width * height) / (visible.length + 1)) / 7, 1.5), 6.5);
+    if (this.cones.checked) drawCones(scene, this.points, selected);
+    if (this.routes.checked) drawRoutes(scene, this.points, selected);
     if (this.refs.checked) this.drawRefs(scene, visible, radius);
     if (this.claims.checked) this.drawClaims(scene, radius);
     if (selected) this.drawTrail(scene, selected);

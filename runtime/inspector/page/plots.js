@@ -3,34 +3,40 @@ import { GUTTER } from "./axis.js";
 import { Ink } from "./colours.js";
 import { beginDrawing, byId, make, makeButton } from "./dom.js";
 import { formatNumber } from "./format.js";
+import { remember } from "./recording.js";
 import { strokeWith } from "./scenery.js";
+import { seriesOf } from "./series.js";
 
 /** @import { Axis } from "./axis.js" */
-/** @import { Series, Session } from "./session.js" */
+/** @import { Session } from "./session.js" */
 
 class Plot {
   /**
    * @param {Session} session
    * @param {Axis} axis
-   * @param {Series} series
+   * @param {string} key of its series
    */
-  constructor(session, axis, series) {
+  constructor(session, axis, key) {
     this.session = session;
     this.axis = axis;
-    this.values = new Float64Array();
-    this.sample(series);
+    this.series = seriesOf(session.run, key);
+    this.values = this.sample();
     this.canvas = make("canvas", "");
     this.readout = make("b", "");
-    const label = Object.assign(make("div", "", series.label), { title: series.label });
-    const close = makeButton("close", "Remove this plot", () => session.togglePlot(series), "×");
-    this.row = make("div", "chart", this.canvas, make("div", "caption", label, this.readout, close));
+    const label = Object.assign(make("div", "", this.series.label), { title: this.series.label });
+    const remove = () => {
+      byId("plots", HTMLElement).focus();
+      session.togglePlot(key);
+    };
+    const close = makeButton("close", `Remove the plot of ${this.series.label}`, remove, "×");
+    this.row = make("div", "chart", make("div", "caption", close, this.readout, label), this.canvas);
     axis.listen(this.canvas);
   }
 
-  /** @param {Series} series */
-  sample(series) {
-    this.values = Float64Array.from({ length: this.session.run.lastFrame + 1 }, (_, frame) =>
-      series.at(frame),
+  sample() {
+    return Float64Array.from(
+      { length: this.session.run.lastFrame + 1 },
+      (_, frame) => this.series.at(frame) ?? NaN,
     );
   }
 
@@ -49,7 +55,7 @@ class Plot {
     const low = finite.reduce((a, b) => Math.min(a, b));
     const high = finite.reduce((a, b) => Math.max(a, b));
     const yOf = (/** @type {number} */ value) =>
-      height - 7 - (high > low ? (value - low) / (high - low) : 0.5) * (height - 14);
+      height - 5 - (high > low ? (value - low) / (high - low) : 0.5) * (height - 10);
     const xOf = (/** @type {number} */ index) =>
       Math.min(Math.max(axis.xOf(first + index), GUTTER), axis.right);
     const isStepped = axis.width / values.length > 4;
@@ -75,14 +81,17 @@ class Plot {
  * @param {Axis} axis
  */
 export function startPlots(session, axis) {
-  /** @type {Map<Series, Plot>} */
-  let plots = new Map();
-  session.watch(["run"], () => plots.forEach((plot, series) => plot.sample(series)));
+  const holder = byId("plots", HTMLElement);
+  /** @type {Map<string, Plot>} */
+  const plots = new Map();
+  session.watch(["run"], () => plots.forEach((plot) => (plot.values = plot.sample())));
   session.watch(["plots"], () => {
-    plots = new Map(
-      session.plots.map((series) => [series, plots.get(series) ?? new Plot(session, axis, series)]),
-    );
-    byId("plots", HTMLElement).replaceChildren(...[...plots.values()].map((plot) => plot.row));
+    for (const [key, plot] of plots) if (!session.plots.includes(key) && plots.delete(key)) plot.row.remove();
+    const added = session.plots.filter((key) => !plots.has(key));
+    for (const key of added) holder.append(remember(plots, key, () => new Plot(session, axis, key)).row);
+    // The history grows with its plots, so that they take their room from the map.
+    byId("views", HTMLElement).style.setProperty("--plot-count", String(plots.size));
+    if (added.length > 0) holder.scrollTop = holder.scrollHeight;
   });
   session.watch(["plots", "span"], () => plots.forEach((plot) => plot.draw()));
   session.watch(["plots", "frame"], () => plots.forEach((plot) => plot.showValue()));

@@ -1,6 +1,8 @@
 // Where the time goes, by cell type and phase, over the iterations in view.
-import { byId, livePanel, make, makeSwatch } from "./dom.js";
+import { byId, make, makeSwatch } from "./dom.js";
 import { formatCount, formatDuration } from "./format.js";
+import { livePanel } from "./panel.js";
+import { CELL_COUNT_TRACK } from "./run.js";
 import { plotButton } from "./widgets.js";
 
 /** @import { Subject } from "./recording.js" */
@@ -16,7 +18,6 @@ const PHASES = [
   { name: "Planning", colour: "#c79bf2" },
 ];
 const FIRST_CELL_PHASE = 2;
-export const CELL_COUNT_TRACK = PHASES.length;
 
 /**
  * @param {Subject} subject
@@ -42,9 +43,10 @@ function showProfile(session) {
   const rows = run.efforts
     .flatMap(({ subject, name }) =>
       name
-        ? [{ subject, name, phases: cellPhases }]
+        ? [{ subject, type: name, name, phases: cellPhases }]
         : PHASES.slice(0, FIRST_CELL_PHASE).map((phase, index) => ({
             subject,
+            type: "",
             name: phase.name,
             phases: [index],
           })),
@@ -64,16 +66,12 @@ function showProfile(session) {
     .sort((a, b) => b.total - a.total);
   const whole = rows.reduce((sum, row) => sum + row.total, 0);
 
-  const body = rows.map(({ subject, name, phases, times, total, cells }) => {
+  const body = rows.map(({ type, name, phases, times, total, cells }) => {
     const bars = times.map((time, phase) => {
       const bar = makeSwatch(PHASES[phase].colour);
       bar.style.width = `${(100 * time) / rows[0].total}%`;
       return bar;
     });
-    const at = (/** @type {number} */ frame) =>
-      frame < run.recording.iterations && subject.isIn(frame)
-        ? phases.reduce((sum, phase) => sum + subject.track(phase).at(frame), 0) / 1000
-        : NaN;
     return make(
       "tr",
       "",
@@ -83,7 +81,7 @@ function showProfile(session) {
       ...cellPhases.map((phase) => make("td", "", times[phase] > 0 && formatDuration(times[phase]))),
       make("td", "", make("b", "", formatDuration(total))),
       make("td", "", cells > 0 && formatDuration(total / cells)),
-      make("td", "", plotButton(session, { label: `${name}, µs`, at })),
+      make("td", "", plotButton(session, "time", type, phases.join(""), name)),
     );
   });
   const headings = [

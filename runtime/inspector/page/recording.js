@@ -95,6 +95,8 @@ export class Track {
   }
 }
 
+const MOST_RECENT_LISTS = 8;
+
 /** A list of words over time. It is replayed from the frame that was last asked for, or from the start. */
 class ListTrack {
   /** @param {Reader} reader */
@@ -104,10 +106,22 @@ class ListTrack {
     this.frame = -1;
     /** @type {number[]} */
     this.words = [];
+    /** @type {Map<number, number[]>} By frame. The panels keep asking for the same few earlier ones. */
+    this.recent = new Map();
   }
 
   /** @param {number} frame */
   at(frame) {
+    const words = this.recent.get(frame) ?? [...this.replayTo(frame)];
+    this.recent.delete(frame);
+    this.recent.set(frame, words);
+    const [oldest] = this.recent.keys();
+    if (this.recent.size > MOST_RECENT_LISTS) this.recent.delete(oldest);
+    return words;
+  }
+
+  /** @param {number} frame */
+  replayTo(frame) {
     const { reader, words } = this;
     if (frame < this.frame) {
       reader.at = this.begin;

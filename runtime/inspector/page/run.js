@@ -6,6 +6,9 @@ import { SubjectKind, remember, secondsAt } from "./recording.js";
 
 /** @import { Recording } from "./recording.js" */
 
+/** Of the time spent on a cell type. The tracks before it are the phases. */
+export const CELL_COUNT_TRACK = 6;
+
 export class Run {
   /** @param {Recording} recording with at least one frame */
   constructor(recording) {

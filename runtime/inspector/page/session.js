@@ -8,10 +8,8 @@
 /**
  * @typedef {"run" | "frame" | "cell" | "plots" | "span" | "source" | "folds"} Topic
  * @typedef {{ sections: () => Child[], editButton: (name: string) => Child }} Live what a running world adds
- * @typedef {{ label: string, at: (frame: number) => number }} Series NaN where there is no value
  */
 
-const MOST_PLOTS = 3;
 const SHORTEST_SPAN = 8;
 
 export class Session {
@@ -23,7 +21,7 @@ export class Session {
     this.frame = 0;
     /** @type {Cell | null} */
     this.cell = null;
-    /** @type {Series[]} */
+    /** @type {string[]} The keys of series. */
     this.plots = [];
     /** The frames that the charts show. */
     this.span = { first: 0, length: run.lastFrame + 1 };
@@ -97,16 +95,17 @@ export class Session {
     this.showSpan(pivot - ((pivot - first) * zoomed) / length, zoomed);
   }
 
-  /** @param {string} label */
-  isPlotted(label) {
-    return this.plots.some((plot) => plot.label === label);
+  /** @param {string[]} keys */
+  showPlots(keys) {
+    this.plots = keys;
+    this.announce("plots");
   }
 
-  /** @param {Series} series */
-  togglePlot(series) {
-    const others = this.plots.filter((plot) => plot.label !== series.label);
-    this.plots = this.isPlotted(series.label) ? others : [...others, series].slice(-MOST_PLOTS);
-    this.announce("plots");
+  /** @param {string} key */
+  togglePlot(key) {
+    this.showPlots(
+      this.plots.includes(key) ? this.plots.filter((other) => other !== key) : [...this.plots, key],
+    );
   }
 
   /** @param {string} key */

@@ -1,5 +1,6 @@
 // A file of the script, opened over the map at one of its lines.
 import { byId, make } from "./dom.js";
+import { rememberFocus } from "./panel.js";
 
 /** @import { Session } from "./session.js" */
 
@@ -17,9 +18,18 @@ function highlight(line) {
 export function startSource(session) {
   const text = byId("source-text", HTMLElement);
   byId("close-source", HTMLElement).addEventListener("click", () => session.showSource(null));
+  const pane = byId("source", HTMLElement);
+  /** @type {(() => unknown) | null} Gives the focus back to the link that opened it. */
+  let returnFocus = null;
   session.watch(["source"], () => {
     const site = session.source;
-    byId("source", HTMLElement).hidden = !site;
+    const focused = document.activeElement;
+    const panel = focused?.closest(".pane, #heading");
+    if (site && focused instanceof HTMLElement && panel instanceof HTMLElement)
+      returnFocus = rememberFocus(panel, focused);
+    if (!site && pane.contains(focused)) returnFocus?.();
+    pane.hidden = !site;
+    byId("map-view", HTMLElement).inert = Boolean(site);
     if (!site) return;
     byId("source-name", HTMLElement).textContent = `${site.file}:${site.line}`;
     const first = Math.max(site.line - LINES_AROUND, 1);
@@ -35,5 +45,7 @@ export function startSource(session) {
       );
     text.replaceChildren(...rows);
     text.scrollTop = rows[site.line - first].offsetTop - text.clientHeight / 2;
+    text.scrollLeft = 0;
+    text.focus();
   });
 }

@@ -15,6 +15,8 @@ export class Transport {
     this.button.addEventListener("click", () => this.toggle());
     byId("back", HTMLElement).addEventListener("click", () => this.goTo(session.frame - 1));
     byId("forward", HTMLElement).addEventListener("click", () => this.goTo(session.frame + 1));
+    byId("previous-event", HTMLElement).addEventListener("click", () => this.goToEvent(-1));
+    byId("next-event", HTMLElement).addEventListener("click", () => this.goToEvent(1));
 
     const scrubber = byId("scrubber", HTMLInputElement);
     scrubber.addEventListener("input", () => session.seek(scrubber.valueAsNumber));

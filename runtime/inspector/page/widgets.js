@@ -1,9 +1,12 @@
 // The small parts that the panels share.
 import { make, makeButton, makeSvg } from "./dom.js";
+import { roundNumbersIn, shortenTitle } from "./format.js";
+import { keyed } from "./panel.js";
+import { seriesOf } from "./series.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Site } from "./recording.js" */
-/** @import { Series, Session } from "./session.js" */
+/** @import { Session } from "./session.js" */
 
 /**
  * @param {string} title
@@ -11,12 +14,13 @@ import { make, makeButton, makeSvg } from "./dom.js";
  * @param {Child[]} children
  */
 export function makeSection(title, note, ...children) {
-  return make(
+  const section = make(
     "section",
     title.toLowerCase().replaceAll(" ", "-"),
     make("h3", "", make("span", "", title), make("small", "", note)),
     ...children,
   );
+  return keyed(title, section);
 }
 
 /**
@@ -31,7 +35,7 @@ export function channelSection(title, channels, channel) {
     const section = makeSection(title, note, ...children);
     if (channels.length > 1)
       section.querySelector("h3 > span")?.append(" ", make("span", "channel", channels[channel]));
-    return section;
+    return keyed(`${title} ${channel}`, section);
   };
 }
 
@@ -66,7 +70,7 @@ export function sourceLink(session, site) {
     "place",
     `${site.file}:${site.line}\n${text ?? ""}`,
     () => session.showSource(site),
-    `:${site.line}`,
+    `line ${site.line}`,
   );
   link.disabled = text === undefined;
   return link;
@@ -74,24 +78,56 @@ export function sourceLink(session, site) {
 
 /**
  * @param {Session} session
- * @param {Series} series
+ * @param {number} frame
  */
-export function plotButton(session, series) {
+export function iterationLink(session, frame) {
+  return makeButton(
+    "link",
+    "Go there",
+    () => session.seek(frame),
+    `iteration ${session.run.iterationAt(frame)}`,
+  );
+}
+
+/**
+ * A section's note on the frame that it is about.
+ * @param {Session} session
+ * @param {number} frame
+ */
+export function whenItWas(session, frame) {
+  return frame === session.frame
+    ? "in this iteration"
+    : make("span", "", "in ", iterationLink(session, frame));
+}
+
+/**
+ * @param {Session} session
+ * @param {(string | number)[]} parts of the series' key
+ */
+export function plotButton(session, ...parts) {
+  const key = parts.join("|");
   const icon = makeSvg("svg", { viewBox: "0 0 12 12" }, makeSvg("path", { d: "M1 9l3-5 3 4 4-6" }));
-  const button = makeButton("plot", `Plot ${series.label}`, () => session.togglePlot(series), icon);
-  button.setAttribute("aria-pressed", String(session.isPlotted(series.label)));
+  const button = makeButton(
+    "plot",
+    `Plot ${seriesOf(session.run, key).label}`,
+    () => session.togglePlot(key),
+    icon,
+  );
+  button.setAttribute("aria-pressed", String(session.plots.includes(key)));
   return button;
 }
 
 /**
- * A value's text, in which each recorded cell can be clicked.
+ * A value's text with its numbers rounded, in which each recorded cell can be clicked.
  * @param {Session} session
  * @param {string} text
  * @returns {Child[]}
  */
 export function withCellLinks(session, text) {
   // Strings, tags, enum cases and the names of calls and fields are not cells, whatever they spell.
-  const pieces = text.split(/("(?:[^"\\]|\\.)*"?|(?<![\w#.])[A-Za-z_]\w*(?:#\d+)?(?![\w#(.]))/);
+  const pieces = roundNumbersIn(text).split(
+    /("(?:[^"\\]|\\.)*"?|(?<![\w#.])[A-Za-z_]\w*(?:#\d+)?(?![\w#(.]))/,
+  );
   return pieces.map((piece, index) => {
     const isField = pieces[index + 1]?.startsWith(":") && !text.startsWith("[");
     const cell = index % 2 === 1 && !isField ? session.run.cellNamed(piece, session.frame) : null;
@@ -110,7 +146,9 @@ export function makeTitle(session, title) {
     "span",
     "title",
     make("b", "", title.slice(0, open)),
-    make("span", "bindings", ...withCellLinks(session, title.slice(open))),
+    Object.assign(make("span", "bindings", ...withCellLinks(session, shortenTitle(title.slice(open)))), {
+      title,
+    }),
   );
 }
 
@@ -131,5 +169,5 @@ export function withCode(text) {
 export function foldButton(session, key, label) {
   const button = makeButton("fold", "", () => session.toggleFold(key), label);
   button.setAttribute("aria-expanded", String(session.unfolded.has(key)));
-  return button;
+  return keyed(key, button);
 }
