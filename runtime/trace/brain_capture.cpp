@@ -141,7 +141,8 @@ void capture_activity(Track* tracks, BlobEncoder& encoder, const Channel& channe
   for_each_branch(channel.root, [&](const Branch& branch) {
     for (const Hold& hold : branch.holds) {
       if (!hold.is_shared)
-        words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key)});
+        words.insert(words.end(), {encoder.cell(hold.key.cell), name_pool(encoder, hold.key),
+                                   static_cast<Word>(hold.amount)});
     }
   });
   put(kClaimsTrack);

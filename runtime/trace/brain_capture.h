@@ -16,7 +16,7 @@ enum BrainTrack : uint8_t {
   kTreeTrack,      // the running steps: see `describe_tree`
   kPlanTrack,      // a title, a site and a cost for each step of the plan, or of a `do` that is a plain list
   kStepTrack,      // the one that is due
-  kClaimsTrack,    // a cell's name and the pool's for each
+  kClaimsTrack,    // a cell's name, the pool's and the amount for each
   kDecisionTrack,  // a Decided
   kBrainTracks,
 };

@@ -115,11 +115,13 @@ void Recording::append(Track& track, Word value) {
   charge(track.bytes.size() - track.size_before);
 }
 
-// An entry is the pause and the length, then runs: so many words that stay, so many that change, and their
-// changes.
+// An entry is the frames since the one before and the length, then runs: so many words that stay, so many
+// that change, and their changes. A frame may have several entries, as a cell that loses a claim decides
+// again at once.
 void Recording::set(ListTrack& track, std::span<const Word> words) {
   if (std::ranges::equal(words, track.words)) return;
-  push_number(track.bytes, begin_entry(track));
+  const size_t size_before = track.bytes.size();
+  push_number(track.bytes, track.frame == frame_ ? 0 : begin_entry(track) + 1);
   push_number(track.bytes, words.size());
   track.words.resize(words.size());
   for (size_t next = 0; next < words.size();) {
@@ -133,7 +135,7 @@ void Recording::set(ListTrack& track, std::span<const Word> words) {
       push_number(track.bytes, zigzag(words[index] - track.words[index]));
   }
   std::ranges::copy(words, track.words.begin());
-  charge(track.bytes.size() - track.size_before);
+  charge(track.bytes.size() - size_before);
 }
 
 void Recording::close_frame() {

@@ -293,8 +293,11 @@ export class Cell {
   /** @param {number} frame */
   claims(frame) {
     return this.type.channels
-      .flatMap((_, channel) => this.recording.rows(this.brainTrack(BrainTrack.claims, channel).at(frame), 2))
-      .map(([cell, pool]) => ({ cell: this.recording.text(cell), pool: this.recording.text(pool) }));
+      .flatMap((_, channel) => this.recording.rows(this.brainTrack(BrainTrack.claims, channel).at(frame), 3))
+      .map(([cell, pool, amount]) => ({
+        cell: this.recording.text(cell),
+        pool: [this.recording.text(pool), amount !== 1 && `amount ${amount}`].filter(Boolean).join(", "),
+      }));
   }
 
   /**

@@ -54,7 +54,11 @@ function describeDifference(now, before, direction) {
   const counts = (/** @type {number} */ from, /** @type {number} */ to) => (to - from) * direction >= 0;
   const numbers = changedReadings(now, earlier)
     .filter(({ reading, was }) => counts(was.output, reading.output))
-    .map(({ reading, was }) => ({ label: reading.label, from: was.input, to: reading.input }));
+    .map(({ reading, was }) =>
+      was.input === reading.input
+        ? { label: `the curve of ${reading.label}`, from: was.output, to: reading.output }
+        : { label: reading.label, from: was.input, to: reading.input },
+    );
   const { weight = now.weight } = /** @type {Partial<Combination>} */ (earlier);
   if (earlier.isScored && now.isScored && weight !== now.weight && counts(weight, now.weight))
     numbers.push({
@@ -82,7 +86,13 @@ function describeDifference(now, before, direction) {
 export function showChanges(session, standings, standingBefore, previous) {
   const all = standings.flatMap((standing) => standing.combinations.map((now) => ({ now, standing })));
   const winner = all.find(({ now }) => now.isChosen);
-  const loser = all.find(({ now }) => now.isRunning && !now.isChosen);
+  // A combination whose `when` is false does not know that it was running.
+  const loser = all.find(({ now, standing }) => {
+    const former = standingBefore(standing)?.combinations[0];
+    const isRuledOut =
+      former?.isChosen && !now.isScored && [former.title, standing.option.name].includes(now.title);
+    return !now.isChosen && (now.isRunning || isRuledOut);
+  });
   /** @type {(entry: (typeof all)[number], verb: string, words: Child[]) => HTMLElement} */
   const line = ({ standing }, verb, words) => {
     const name = makeTitle(session, standing.option.name);

@@ -88,7 +88,15 @@ function showReadings({ session, cell }, combination, before) {
       "div",
       "row",
       Object.assign(make("span", "label", reading.label), { title: reading.label }),
-      was && make("span", "was", `was ${formatNumber(was.input, 3)} → ${formatNumber(was.output, 2)}`),
+      was &&
+        Object.assign(
+          make(
+            "span",
+            "was",
+            `was ${was.input === reading.input ? `→ ${formatNumber(was.output, 3)}` : formatNumber(was.input)}`,
+          ),
+          { title: `It was ${formatNumber(was.input)} → ${formatNumber(was.output, 3)}` },
+        ),
       make(
         "span",
         "reading",

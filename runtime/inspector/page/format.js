@@ -51,7 +51,7 @@ export function roundNumbersIn(text) {
  * @param {string} title
  */
 export function shortenTitle(title) {
-  return roundNumbersIn(title.replace(/\w+ \{ \w+: ("(?:[^"\\]|\\.)*"), [^{}"]* \}/g, "{ $1, … }"));
+  return roundNumbersIn(title.replace(/\w+ \{ \w+: ("(?:[^"\\]|\\.)*"), [^{}"]* \}/g, "{$1,…}"));
 }
 
 /** @param {number} nanoseconds */

@@ -130,7 +130,7 @@ class ListTrack {
     }
     while (!reader.isDone) {
       const entry = reader.at;
-      const next = this.frame + reader.number() + 1;
+      const next = this.frame + reader.number();
       if (next > frame) {
         reader.at = entry;
         break;
