@@ -84,7 +84,11 @@ if(TARGET farm_game)
 endif()
 
 if(TARGET gai AND UNIX AND NOT GAI_SANITIZERS)
-  add_test(NAME inspector COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspector/run" $<TARGET_FILE:gai>)
+  add_executable(inspector_game inspector/game.cpp)
+  gai_configure_target(inspector_game)
+  target_link_libraries(inspector_game PRIVATE gai_jit)
+  add_test(NAME inspector
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/inspector/run" $<TARGET_FILE:gai> $<TARGET_FILE:inspector_game>)
   set_tests_properties(inspector PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 

@@ -1,97 +1,23 @@
-// Records scripts with the real `gai`, and uses their pages as a person would.
+// What the page shows of a recording.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const folder = mkdtempSync(join(tmpdir(), "gai-inspector-"));
-const recorded = new Map();
-let browser;
-let page;
-let troubles = [];
-
-function record(command) {
-  if (!recorded.has(command)) {
-    const file = join(folder, `${recorded.size}.html`);
-    const result = spawnSync(process.env.GAI_EXECUTABLE, ["run", ...command.split(" "), "--trace", file], { encoding: "utf8" });
-    assert.ok(statSync(file, { throwIfNoEntry: false }), result.stderr);
-    recorded.set(command, { file, ...result });
-  }
-  return recorded.get(command);
-}
-
-const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-async function open(command, place = "") {
-  await page.goto("about:blank");
-  await page.goto(`${pathToFileURL(record(command).file)}#${place}`);
-  await drawn();
-}
-
-async function texts(selector) {
-  await drawn();
-  return page.locator(selector).allTextContents();
-}
-
-const text = async (selector) => (await texts(selector)).join("\n");
-const row = (name) => page.locator(".member", { has: page.getByText(name, { exact: true }) });
-
-async function valueOf(name) {
-  await drawn();
-  return row(name).locator(".value").textContent();
-}
-
-/** The middle of the canvas's pixels of one colour, in the page; null if there are none. */
-async function findColour(selector, [red, green, blue]) {
-  await drawn();
-  return page.locator(selector).evaluate((canvas, wanted) => {
-    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const box = canvas.getBoundingClientRect();
-    let [x, y, count] = [0, 0, 0];
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] < 100 || wanted.some((level, channel) => Math.abs(data[at + channel] - level) > 3)) continue;
-      [x, y, count] = [x + ((at / 4) % width), y + Math.floor(at / 4 / width), count + 1];
-    }
-    return count === 0 ? null : { x: box.left + x / count, y: box.top + y / count };
-  }, [red, green, blue]);
-}
-
-async function findOnMap(label) {
-  await drawn();
-  const swatch = page.locator("#legend > span", { hasText: label }).locator(".swatch");
-  return findColour("#map", (await swatch.evaluate((element) => element.style.background)).match(/\d+/g).map(Number));
-}
+import { drawn, findColour, findOnMap, folder, open, page, record, row, text, texts, useBrowser, valueOf, visit } from "./browser.js";
 
 const CAMP = "camp.gai --steps 40";
+const DEPOT = "depot.gai --steps 20";
 const SQUAD = "squad.gai --steps 40";
 const [CLAIM, SIGNAL, FAULT] = [[255, 212, 121], [255, 233, 168], [255, 93, 108]];
 
 describe("the inspector", () => {
-  before(async () => {
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-    page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    page.setDefaultTimeout(120_000);
-    page.on("pageerror", (error) => troubles.push(error.message));
-    page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || troubles.push(`fetches ${request.url()}`));
-  });
-  afterEach(() => {
-    const found = troubles;
-    troubles = [];
-    assert.deepEqual(found, []);
-  });
-  after(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
-  });
+  useBrowser();
 
   test("shows vars and results at any iteration, forwards and backwards", async () => {
     await open(CAMP, "iteration=30");
-    assert.equal(await text("h2"), "ann");
+    assert.equal(await text("#heading h2"), "ann");
     assert.equal(await valueOf("pos"), "(3.5, 1)");
     assert.equal(await valueOf("fear"), "0.9");
     assert.equal(await valueOf("mood"), "wary");
@@ -133,7 +59,7 @@ describe("the inspector", () => {
   test("shows the plan with its running step, and the claim from both ends", async () => {
     await open(CAMP, "iteration=10");
     assert.deepEqual(await texts(".plan .finished .title"), ["fetch_axe"]);
-    assert.match(await text(".plan .current"), /chop\(tree: oak\).*:34$/);
+    assert.match(await text(".plan .current"), /chop\(tree: oak\).*line 34$/);
     assert.ok(await findColour("#map", CLAIM));
     await row("claims").getByText("oak").click();
     assert.equal(await valueOf("claimed by"), "ann");
@@ -151,6 +77,80 @@ describe("the inspector", () => {
     await open(SQUAD, "iteration=15&cell=cy");
     assert.deepEqual(await texts(".tree .title"), ["achieve planks >= 3", "saw", "saw", "saw", "saw"]);
     assert.equal((await texts(".tree .plan .finished")).length, 1);
+  });
+
+  test("compares a combination with itself, also one that was not among the best", async () => {
+    await open("../../examples/arena.gai --steps 20", "iteration=17&cell=rhea");
+    assert.match(await text(".changes"), /attack wins: in range went from 0 to 1charge loses: when is false/);
+    assert.deepEqual(await texts(".option.chosen .changed .label"), ["in range"]);
+    assert.match(await text(".option.chosen .former"), /a sling/);
+    assert.equal(await valueOf("pos"), "(0, 1)");
+    for (const index of [0, 1]) await page.locator(".option.chosen .consideration .plot").nth(index).click();
+    assert.deepEqual(await texts(".caption b"), ["1", "35"]);
+    await page.keyboard.press("ArrowLeft");
+    assert.deepEqual(await texts(".caption b"), ["0", "35"]);
+
+    await open(DEPOT, "iteration=6&cell=robin");
+    assert.match(await text(".changes"), /shoot wins: in reach went from 0 to 1/);
+    assert.deepEqual(await texts(".changed .label, .was"), ["in reach", "was 0"]);
+  });
+
+  test("lists the offer that was taken while its job runs, and why others were refused", async () => {
+    await open(DEPOT, "iteration=10&cell=pat");
+    assert.match(await text(".offers > .dim"), /^The search of iteration 0: 8 of 22 offers/);
+    assert.match(await text(".offer.taken"), /^lift at first/);
+    assert.equal((await texts(".offer .reason"))[0], "when is false: is_full");
+    await open(DEPOT, "iteration=10&cell=quin");
+    assert.equal(await text(".changes > :last-child"), "carry goes on");
+    assert.match(await text(".offer.taken"), /^lift at Crate#16taken9 away/);
+    await open(DEPOT, "cell=dot");
+    assert.ok((await texts(".offer .reason")).includes("its tag is #haul, and the work accepts #sweep"));
+  });
+
+  test("shows results in the iteration that computes them, and both ends of a signal", async () => {
+    await open(DEPOT, "iteration=2&cell=dart");
+    assert.equal(await valueOf("lands"), "false");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await valueOf("lands"), "true");
+    assert.deepEqual(await texts(".event .row > .title"), ['sends hit(words: "ouch") to robin', "despawns"]);
+    await page.locator(".send-event").getByText("robin").click();
+    await page.keyboard.press("n");
+    assert.deepEqual(await texts(".event .row > .title"), ['receives hit(words: "ouch") from dart', "prints <b id=injected> ouch"]);
+    assert.equal(await page.locator("#injected").count(), 0);
+  });
+
+  test("keeps a plan that has ended, with how far it got", async () => {
+    await open(CAMP, "iteration=25");
+    assert.match(await text(".ended > .dim"), /^The plan for firewood was dropped in iteration 20: it has lost$/);
+    assert.deepEqual(await texts(".ended .finished .title"), ["fetch_axe"]);
+    await open(SQUAD, "iteration=39&cell=cy");
+    assert.match(await text(".ended > .dim"), /^The plan for achieve planks >= 3 was done/);
+    assert.deepEqual(await texts(".ended .finished .title"), ["saw", "saw", "saw"]);
+  });
+
+  test("draws routes and view cones", async () => {
+    const [route, cone] = [[126, 224, 195], [240, 230, 140]];
+    await open(DEPOT, "iteration=5&cell=robin");
+    const facingRight = await findColour("#map", cone);
+    assert.equal(await findColour("#map", route), null);
+    await page.keyboard.press("ArrowRight");
+    assert.ok((await findColour("#map", cone)).x < facingRight.x - 20);
+    assert.ok((await findColour("#map", route)).x > facingRight.x);
+  });
+
+  test("shows a page that a game wrote through the C API", async () => {
+    const file = join(folder, "game.html");
+    const result = spawnSync(process.env.GAI_GAME, ["courier.gai", file], { encoding: "utf8" });
+    assert.equal(result.status, 0, result.stderr);
+    await visit(String(pathToFileURL(file)));
+    assert.equal(await text("#title"), "</title><i id=injected>level 1");
+    assert.equal(await page.locator("#injected, .place:enabled").count(), 0);
+    await page.keyboard.press("n");
+    assert.equal(await text(".event .row > .title"), "receives tip(coins: 2.5) from the game");
+    assert.equal(await text(".doing .badge"), "waiting for the host");
+    await page.keyboard.press("n");
+    assert.match(await text("#clock"), /^iteration 8 /);
+    assert.equal(await valueOf("purse"), "2.5");
   });
 
   test("gives each channel its own decision, activity and lane", async () => {
@@ -179,7 +179,7 @@ describe("the inspector", () => {
     const zoomed = await findOnMap("Tree");
     assert.ok(zoomed.x > panned.x + 20);
     await page.mouse.click(zoomed.x, zoomed.y);
-    assert.equal(await text("h2"), "oak");
+    assert.equal(await text("#heading h2"), "oak");
   });
 
   test("draws a graph's edits from when they land", async () => {
@@ -265,7 +265,7 @@ describe("the inspector", () => {
     await open(command, "iteration=1000&cell=Walker%231004");
     assert.equal(await text("#count"), "1,004 cells");
     assert.match(await text("#clock"), /^the end, before 1000 /);
-    assert.equal(`point${await valueOf("pos")}\n`, record(command).stdout);
+    assert.equal(`point${await row("pos").locator(".value span").getAttribute("title")}\n`, record(command).stdout);
     assert.equal((await texts(".consideration")).length, 2);
   });
 
