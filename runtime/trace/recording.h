@@ -87,7 +87,7 @@ class Recording {
   size_t size() const { return whole_.bytes; }
   size_t room() const { return room_; }
 
-  // These add to the frame that is open. Each list track is set at most once in a frame.
+  // These add to the frame that is open. The last value that a track gets in it counts.
   Blob text(std::string_view text);
   Blob tuple(std::span<const Word> words);
   Blob tuple(std::initializer_list<Word> words) { return tuple(std::span(words)); }

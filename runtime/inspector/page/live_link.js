@@ -1,9 +1,7 @@
 // Talks to the game. See runtime/live/session.h for the requests, and view.cpp for the answers.
 import { forgetEventMarks } from "./cells.js";
-import { Recording, remember } from "./recording.js";
+import { Recording } from "./recording.js";
 import { Run } from "./run.js";
-
-/** @import { Subject } from "./recording.js" */
 
 /**
  * @typedef {{ input: string, relation: string, value: string, present: string }} TippingPoint
@@ -71,27 +69,15 @@ export async function fetchView(seen, cell, wantsRecording) {
 }
 
 /**
- * Puts a later recording into a run. The Run, its Recording and its Subjects stay the same objects, as views and
- * plots hold on to them.
+ * Puts a later recording into a run, which stays the same object, as the views hold on to it.
  * @param {Run} run
  * @param {Recording} later
  * @param {boolean} isSameGeneration
  */
 export function continueRun(run, later, isSameGeneration) {
-  const keyOf = (/** @type {Recording} */ recording, /** @type {Subject} */ subject) =>
-    `${subject.kind} ${subject.serial} ${subject.trackCount} ${recording.text(subject.name)}`;
-  /** @type {Map<string, Subject[]>} */
-  const earlier = new Map();
-  for (const subject of run.recording.subjects)
-    remember(earlier, keyOf(run.recording, subject), () => []).push(subject);
-  later.subjects = later.subjects.map((subject) => {
-    const same = earlier.get(keyOf(later, subject))?.shift();
-    return same ? Object.assign(same, subject) : subject;
-  });
-  const shapes = new Map(run.graphs.map((graph) => [graph.subject, graph.shapes]));
-  Object.assign(run, new Run(Object.assign(run.recording, later)));
+  const shapes = new Map(isSameGeneration ? run.graphs.map((graph) => [graph.name, graph.shapes]) : []);
+  Object.assign(run, new Run(later));
   if (!isSameGeneration) forgetEventMarks();
   // The shape of a large map is slow to decode.
-  for (const graph of isSameGeneration ? run.graphs : [])
-    graph.shapes = shapes.get(graph.subject) ?? graph.shapes;
+  for (const graph of run.graphs) graph.shapes = shapes.get(graph.name) ?? graph.shapes;
 }

@@ -84,7 +84,12 @@ export function startPlots(session, axis) {
   const holder = byId("plots", HTMLElement);
   /** @type {Map<string, Plot>} */
   const plots = new Map();
-  session.watch(["run"], () => plots.forEach((plot) => (plot.values = plot.sample())));
+  session.watch(["run"], () =>
+    plots.forEach((plot, key) => {
+      plot.series = seriesOf(session.run, key);
+      plot.values = plot.sample();
+    }),
+  );
   session.watch(["plots"], () => {
     for (const [key, plot] of plots) if (!session.plots.includes(key) && plots.delete(key)) plot.row.remove();
     const added = session.plots.filter((key) => !plots.has(key));
