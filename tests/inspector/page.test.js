@@ -168,9 +168,9 @@ describe("the inspector", () => {
   test("pans, zooms and picks on the map", async () => {
     await open(CAMP);
     const start = await findOnMap("Tree");
-    await page.mouse.move(300, 300);
+    await page.mouse.move(140, 200);
     await page.mouse.down();
-    await page.mouse.move(260, 330, { steps: 3 });
+    await page.mouse.move(100, 230, { steps: 3 });
     await page.mouse.up();
     const panned = await findOnMap("Tree");
     assert.ok(Math.hypot(panned.x - start.x + 40, panned.y - start.y - 30) < 2);

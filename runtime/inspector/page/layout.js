@@ -147,9 +147,10 @@ export class Camera {
   /** @param {Layout["bounds"]} bounds */
   fit({ left, top, right, bottom }) {
     this.x = (left + right) / 2;
-    this.y = (top + bottom) / 2;
     const across = Math.max(this.width - 140, 40) / (right - left || 1);
-    this.scale = Math.min(across, Math.max(this.height - 120, 40) / (bottom - top || 1));
+    this.scale = Math.min(across, Math.max(this.height - 135, 40) / (bottom - top || 1));
+    // The tools above the map may take two rows, which is more than the legend below it does.
+    this.y = (top + bottom) / 2 - 14 / this.scale;
   }
 
   /**
