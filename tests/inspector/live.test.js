@@ -96,7 +96,7 @@ describe("the live inspector", () => {
     await hasValue("is_hurt", "true");
     await press("Send a signal…");
     await submit("5");
-    await page.locator("dialog").waitFor({ state: "detached" });
+    await page.locator("dialog:not(#keys)").waitFor({ state: "detached" });
     await press("Step");
     await hasValue("health", "14");
 
