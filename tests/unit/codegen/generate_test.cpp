@@ -91,7 +91,7 @@ TEST(Ids, SitesAndLiteralsAreInOrderAndTheSameOnBothTiers) {
   ASSERT_EQ(with_lanes.function("lanes.Guard").mode, ir::Mode::Lanes);
   const Unit optimised = with_lanes.generate();
   const Unit unoptimised = Compiled(kGuard).generate();
-  EXPECT_THAT(literals_of(optimised), testing::ElementsAre("chat", "greet", "hello", "zebra"));
+  EXPECT_THAT(literals_of(optimised), testing::ElementsAre("chat", "greet", "hello", "main", "zebra"));
   EXPECT_EQ(literals_of(unoptimised), literals_of(optimised));
   EXPECT_TRUE(std::ranges::is_sorted(sites_of(optimised)));
   EXPECT_EQ(sites_of(unoptimised), sites_of(optimised));
@@ -132,7 +132,7 @@ TEST(Layouts, FollowATargetWithNarrowPointers) {
   EXPECT_EQ(std::ranges::find(columns, "posts", &lower::Column::name)->size, 12U);
   const Unit unit = compiled.generate();
   EXPECT_FALSE(LLVMVerifyModule(unit.module(), LLVMPrintMessageAction, nullptr));
-  EXPECT_THAT(literals_of(unit, kNarrow), testing::ElementsAre("chat", "greet", "hello", "zebra"));
+  EXPECT_THAT(literals_of(unit, kNarrow), testing::ElementsAre("chat", "greet", "hello", "main", "zebra"));
 }
 
 std::string script_with_tables(int rows) {

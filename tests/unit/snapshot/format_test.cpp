@@ -38,7 +38,7 @@ Bytes save_with(const Part& types, const Part& value) {
   out.count(1);
   out.text("g");
   out.text("");
-  for (int zero = 0; zero < 4; ++zero) out.u32(0);  // its type; signals, named cells and graphs
+  for (int zero = 0; zero < 5; ++zero) out.u32(0);  // its type; signals, named cells, graphs and modules
   for (int zero = 0; zero < 9; ++zero) out.u32(0);  // counters
   for (const uint32_t word : {1, 5, 1, 1}) out.u32(word);
   value(out);
