@@ -134,7 +134,7 @@ class GraphCall {
   }
 
   Value nodes() {
-    const Value listed = body_.load(expr_.type, address_of(view(), &abi::GraphView::nodes), body_.fixed());
+    Value listed = body_.load(expr_.type, address_of(view(), &abi::GraphView::nodes), body_.fixed());
     return listed_or_asked(
         listed.length() >= llvm_.i32(0), expr_.type, [&] { return listed; },
         [&] { return ask(expr_.type, &abi::Services::nodes); });

@@ -9,7 +9,7 @@ std::string path_beside(const std::string& script, const std::string& written) {
   namespace fs = std::filesystem;
   const fs::path folder = fs::path(script).parent_path();
   const fs::path relative = fs::path(written).lexically_normal();
-  const std::string plain = (folder / relative).lexically_normal().generic_string();
+  std::string plain = (folder / relative).lexically_normal().generic_string();
   if (relative.empty() || *relative.begin() != "..") return plain;
 
   // The parent of a linked folder is that of its target. A folder that is not on the disk is a loader's own.

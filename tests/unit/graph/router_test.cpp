@@ -87,8 +87,8 @@ class RandomEdits : public testing::TestWithParam<EditMix> {
     GraphBuilder builder(&memory_);
     if (mix_.form == EditMix::Listed) {
       const GridModel plain(mix_.lattice, false);
-      for (int32_t a = 0; a < plain.size(); ++a)
-        EXPECT_EQ(builder.add_node(a, Position{1.0F * (a % width), 1.0F * (a / width), 0}), GraphError::None);
+      for (int32_t a = 0; a < plain.size(); ++a) const int32_t row = a / width;
+      EXPECT_EQ(builder.add_node(a, Position{1.0F * (a % width), 1.0F * row, 0}), GraphError::None);
       for (int32_t a = 0; a < plain.size(); ++a) {
         for (const auto& [b, cost] : plain.arcs[a]) EXPECT_EQ(builder.add_arc(a, b), GraphError::None);
       }
@@ -184,7 +184,7 @@ class RandomEdits : public testing::TestWithParam<EditMix> {
     }
     graph_.list_nodes();
     ASSERT_EQ(route_of(graph_.nodes()), open);
-    std::ranges::stable_sort(ranked, {}, [&](int32_t node) { return best[node]; });
+    std::ranges::sort(ranked, {}, [&](int32_t node) { return std::pair(best[node], node); });
     Route goals(below(2) == 0 ? 4 : 30);
     std::ranges::generate(goals, [&] { return any_node(); });
     const auto closest = std::ranges::find_first_of(ranked, goals);
