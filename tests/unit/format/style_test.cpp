@@ -57,7 +57,7 @@ TEST(Spacing, TokensDoNotFuse) {
 
 std::string steps(const std::string& code) {
   const std::string head = "cell A {\n  choice c {\n    do {\n";
-  const std::string result = formatted(head + code + "\n}}}");
+  std::string result = formatted(head + code + "\n}}}");
   if (!result.starts_with(head)) return result;
   std::string lines;
   for (const std::string& line : test::split_lines(result.substr(head.size())))

@@ -87,135 +87,136 @@ class RandomEdits : public testing::TestWithParam<EditMix> {
     GraphBuilder builder(&memory_);
     if (mix_.form == EditMix::Listed) {
       const GridModel plain(mix_.lattice, false);
-      for (int32_t a = 0; a < plain.size(); ++a) const int32_t row = a / width;
-      EXPECT_EQ(builder.add_node(a, Position{1.0F * (a % width), 1.0F * row, 0}), GraphError::None);
+      for (int32_t a = 0; a < plain.size(); ++a) {
+        const int32_t row = a / width;
+        EXPECT_EQ(builder.add_node(a, Position{1.0F * (a % width), 1.0F * row, 0}), GraphError::None);
+      }
+      for (int32_t a = 0; a < plain.size(); ++a) {
+        for (const auto& [b, cost] : plain.arcs[a]) EXPECT_EQ(builder.add_arc(a, b), GraphError::None);
+      }
+    } else {
+      EXPECT_EQ(builder.grid(width, height, diagonal, wrap), GraphError::None);
     }
-    for (int32_t a = 0; a < plain.size(); ++a) {
-      for (const auto& [b, cost] : plain.arcs[a]) EXPECT_EQ(builder.add_arc(a, b), GraphError::None);
-    }
+    if (mix_.form == EditMix::Inverted) builder.invert();
+    return builder.finish();
   }
-  else {
-    EXPECT_EQ(builder.grid(width, height, diagonal, wrap), GraphError::None);
-  }
-  if (mix_.form == EditMix::Inverted) builder.invert();
-  return builder.finish();
-}
 
   void invert_model() {
-  for (int32_t a = 0; a < model_.size(); ++a) {
-    for (int32_t b = 0; b < model_.size(); ++b) {
-      if (a != b && model_.arcs[a].erase(b) == 0) model_.arcs[a][b] = graph_.shape().nodes.default_cost(a, b);
+    for (int32_t a = 0; a < model_.size(); ++a) {
+      for (int32_t b = 0; b < model_.size(); ++b) {
+        if (a != b && model_.arcs[a].erase(b) == 0)
+          model_.arcs[a][b] = graph_.shape().nodes.default_cost(a, b);
+      }
     }
   }
-}
 
-// A line of tiles, so that walls come to shut places off.
-void edit_terrain() {
-  const int32_t stride = below(2) == 0 ? 1 : mix_.lattice.width;
-  const bool blocks = below(100) < mix_.walls;
-  const bool sets_cost = !mix_.costs.empty() && below(3) == 0;
-  const float factor = sets_cost ? mix_.costs[below(mix_.costs.size())] : 1;
-  for (int32_t node = any_node(), left = below(2) * below(12); left >= 0 && node < model_.size();
-       --left, node += stride) {
-    ASSERT_EQ(sets_cost ? graph_.set_factor(node, factor) : graph_.set_blocked(node, blocks),
-              GraphError::None);
-    if (sets_cost) {
-      model_.terrain[node].factor = *cost_from_float(factor);
-    } else {
-      model_.terrain[node].is_blocked = blocks;
+  // A line of tiles, so that walls come to shut places off.
+  void edit_terrain() {
+    const int32_t stride = below(2) == 0 ? 1 : mix_.lattice.width;
+    const bool blocks = below(100) < mix_.walls;
+    const bool sets_cost = !mix_.costs.empty() && below(3) == 0;
+    const float factor = sets_cost ? mix_.costs[below(mix_.costs.size())] : 1;
+    for (int32_t node = any_node(), left = below(2) * below(12); left >= 0 && node < model_.size();
+         --left, node += stride) {
+      ASSERT_EQ(sets_cost ? graph_.set_factor(node, factor) : graph_.set_blocked(node, blocks),
+                GraphError::None);
+      if (sets_cost) {
+        model_.terrain[node].factor = *cost_from_float(factor);
+      } else {
+        model_.terrain[node].is_blocked = blocks;
+      }
+      if (below(4) != 0) graph_.refresh();
     }
-    if (below(4) != 0) graph_.refresh();
   }
-}
 
-void edit_edge() {
-  const int32_t a = any_node();
-  const int32_t b =
-      below(4) == 0 ? any_node() : (a + 1 + below(2) * (mix_.lattice.width - below(2))) % model_.size();
-  const auto cost = static_cast<float>(1 + below(6)) / 2;
-  const bool one_way = below(2) == 0;
-  if (below(2) == 0) {
-    ASSERT_EQ(graph_.remove_edge(a, b), GraphError::None);
-    model_.arcs[a].erase(b);
-    model_.arcs[b].erase(a);
-    return;
+  void edit_edge() {
+    const int32_t a = any_node();
+    const int32_t b =
+        below(4) == 0 ? any_node() : (a + 1 + below(2) * (mix_.lattice.width - below(2))) % model_.size();
+    const auto cost = static_cast<float>(1 + below(6)) / 2;
+    const bool one_way = below(2) == 0;
+    if (below(2) == 0) {
+      ASSERT_EQ(graph_.remove_edge(a, b), GraphError::None);
+      model_.arcs[a].erase(b);
+      model_.arcs[b].erase(a);
+      return;
+    }
+    ASSERT_EQ(graph_.add_edge(a, b, cost, one_way), GraphError::None);
+    model_.arcs[a][b] = *cost_from_float(cost);
+    if (!one_way) model_.arcs[b][a] = model_.arcs[a][b];
   }
-  ASSERT_EQ(graph_.add_edge(a, b, cost, one_way), GraphError::None);
-  model_.arcs[a][b] = *cost_from_float(cost);
-  if (!one_way) model_.arcs[b][a] = model_.arcs[a][b];
-}
 
-Graph twin() {
-  std::vector<EdgeEdit> edges;
-  std::vector<NodeEdit> nodes;
-  graph_.for_each_edge_edit([&](EdgeEdit edit) { edges.push_back(edit); });
-  graph_.for_each_node_edit([&](NodeEdit edit) { nodes.push_back(edit); });
-  Graph edited = build();
-  edited.set_edits({edges, nodes});
-  GraphBuilder builder(&memory_);
-  builder.copy(edited);
-  return builder.finish();
-}
-
-void compare_route(const Graph& twin, int32_t from, int32_t to, RouteCost cheapest) {
-  SCOPED_TRACE(testing::Message() << from << " to " << to);
-  const Route route = route_of(graph_.path(from, to, scratch_));
-  ASSERT_EQ(graph_.distance(from, to, scratch_), cheapest);
-  ASSERT_EQ(graph_.connected(from, to, scratch_), cheapest != kNoRoute);
-  ASSERT_EQ(graph_.next_step(from, to, scratch_), route.size() < 2 ? from : route[1]);
-  GraphScratch fresh(&memory_);
-  ASSERT_EQ(route_of(twin.path(from, to, fresh)), route);
-  ASSERT_EQ(route.empty(), cheapest == kNoRoute);
-  if (route.empty()) return;
-  ASSERT_EQ(std::pair(route.front(), route.back()), std::pair(from, to));
-  for (size_t i = 1; i < route.size(); ++i) {
-    ASSERT_NE(model_.cost(route[i - 1], route[i]), kNoRoute);
-    cheapest -= model_.cost(route[i - 1], route[i]);
+  Graph twin() {
+    std::vector<EdgeEdit> edges;
+    std::vector<NodeEdit> nodes;
+    graph_.for_each_edge_edit([&](EdgeEdit edit) { edges.push_back(edit); });
+    graph_.for_each_node_edit([&](NodeEdit edit) { nodes.push_back(edit); });
+    Graph edited = build();
+    edited.set_edits({edges, nodes});
+    GraphBuilder builder(&memory_);
+    builder.copy(edited);
+    return builder.finish();
   }
-  ASSERT_EQ(cheapest, 0);
-}
 
-void compare_surroundings(int32_t from, const std::vector<RouteCost>& best) {
-  Route ranked;
-  Route open;
-  for (int32_t node = 0; node < model_.size(); ++node) {
-    if (best[node] != kNoRoute) ranked.push_back(node);
-    if (!model_.terrain[node].is_blocked) open.push_back(node);
-    ASSERT_EQ(graph_.has_edge(from, node), model_.cost(from, node) != kNoRoute);
+  void compare_route(const Graph& twin, int32_t from, int32_t to, RouteCost cheapest) {
+    SCOPED_TRACE(testing::Message() << from << " to " << to);
+    const Route route = route_of(graph_.path(from, to, scratch_));
+    ASSERT_EQ(graph_.distance(from, to, scratch_), cheapest);
+    ASSERT_EQ(graph_.connected(from, to, scratch_), cheapest != kNoRoute);
+    ASSERT_EQ(graph_.next_step(from, to, scratch_), route.size() < 2 ? from : route[1]);
+    GraphScratch fresh(&memory_);
+    ASSERT_EQ(route_of(twin.path(from, to, fresh)), route);
+    ASSERT_EQ(route.empty(), cheapest == kNoRoute);
+    if (route.empty()) return;
+    ASSERT_EQ(std::pair(route.front(), route.back()), std::pair(from, to));
+    for (size_t i = 1; i < route.size(); ++i) {
+      ASSERT_NE(model_.cost(route[i - 1], route[i]), kNoRoute);
+      cheapest -= model_.cost(route[i - 1], route[i]);
+    }
+    ASSERT_EQ(cheapest, 0);
   }
-  graph_.list_nodes();
-  ASSERT_EQ(route_of(graph_.nodes()), open);
-  std::ranges::sort(ranked, {}, [&](int32_t node) { return std::pair(best[node], node); });
-  Route goals(below(2) == 0 ? 4 : 30);
-  std::ranges::generate(goals, [&] { return any_node(); });
-  const auto closest = std::ranges::find_first_of(ranked, goals);
-  ASSERT_EQ(graph_.closest(goals, from, scratch_), closest == ranked.end() ? kNoNode : *closest);
-  std::erase_if(ranked, [&](int32_t node) { return cost_to_float(best[node]) > 4; });
-  ASSERT_EQ(route_of(graph_.in_reach(from, 4, scratch_)), ranked);
-}
 
-// Many routes go to one target, which so gets a flow field.
-void compare() {
-  graph_.refresh();
-  const Graph other = twin();
-  const int32_t popular = any_node();
-  for (int i = 0; i < 4 && !HasFailure(); ++i) {
-    const int32_t from = any_node();
-    const std::vector<RouteCost> best = model_.dijkstra(from);
-    for (const int32_t to : {popular, popular, any_node(), any_node(), (from + 2) % model_.size()})
-      compare_route(other, from, to, best[to]);
-    compare_surroundings(from, best);
-    graph_.tune_routes();
+  void compare_surroundings(int32_t from, const std::vector<RouteCost>& best) {
+    Route ranked;
+    Route open;
+    for (int32_t node = 0; node < model_.size(); ++node) {
+      if (best[node] != kNoRoute) ranked.push_back(node);
+      if (!model_.terrain[node].is_blocked) open.push_back(node);
+      ASSERT_EQ(graph_.has_edge(from, node), model_.cost(from, node) != kNoRoute);
+    }
+    graph_.list_nodes();
+    ASSERT_EQ(route_of(graph_.nodes()), open);
+    std::ranges::sort(ranked, {}, [&](int32_t node) { return std::pair(best[node], node); });
+    Route goals(below(2) == 0 ? 4 : 30);
+    std::ranges::generate(goals, [&] { return any_node(); });
+    const auto closest = std::ranges::find_first_of(ranked, goals);
+    ASSERT_EQ(graph_.closest(goals, from, scratch_), closest == ranked.end() ? kNoNode : *closest);
+    std::erase_if(ranked, [&](int32_t node) { return cost_to_float(best[node]) > 4; });
+    ASSERT_EQ(route_of(graph_.in_reach(from, 4, scratch_)), ranked);
   }
-}
 
-const EditMix& mix_ = GetParam();
-std::mt19937 random_{static_cast<uint32_t>(
-    GTEST_FLAG_GET(random_seed))};  // 0, unless `--gtest_random_seed` asks for other edits
-test::MeteredMemory memory_;
-GridModel model_{mix_.lattice, mix_.form == EditMix::Tiles};
-Graph graph_ = build();
-GraphScratch scratch_{&memory_};
+  // Many routes go to one target, which so gets a flow field.
+  void compare() {
+    graph_.refresh();
+    const Graph other = twin();
+    const int32_t popular = any_node();
+    for (int i = 0; i < 4 && !HasFailure(); ++i) {
+      const int32_t from = any_node();
+      const std::vector<RouteCost> best = model_.dijkstra(from);
+      for (const int32_t to : {popular, popular, any_node(), any_node(), (from + 2) % model_.size()})
+        compare_route(other, from, to, best[to]);
+      compare_surroundings(from, best);
+      graph_.tune_routes();
+    }
+  }
+
+  const EditMix& mix_ = GetParam();
+  std::mt19937 random_{static_cast<uint32_t>(
+      GTEST_FLAG_GET(random_seed))};  // 0, unless `--gtest_random_seed` asks for other edits
+  test::MeteredMemory memory_;
+  GridModel model_{mix_.lattice, mix_.form == EditMix::Tiles};
+  Graph graph_ = build();
+  GraphScratch scratch_{&memory_};
 };
 
 TEST_P(RandomEdits, RoutesAreCheapestAndFollowFromTheState) {
