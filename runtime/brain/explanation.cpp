@@ -15,6 +15,7 @@
 #include "runtime/values/hash.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
+#include "runtime/values/weight.h"
 
 namespace gai::runtime {
 namespace {
@@ -26,8 +27,11 @@ constexpr size_t kMostOffers = 8;
 uint64_t hash_bindings(const abi::Type& type, const void* record, uint32_t bound) {
   constexpr uint64_t kOddFactor = 0x9e3779b97f4a7c15;
   uint64_t hash = bound;
-  for (const abi::Field& field : std::span(type.fields.begin(), bound))
-    hash = (std::rotl(hash, 27) ^ hash_key(*field.type, offset_by(record, field.offset))) * kOddFactor;
+  for (const abi::Field& field : std::span(type.fields.begin(), bound)) {
+    // A binding has not been stored yet, so it may be too large or too deep to walk.
+    const void* value = offset_by(record, field.offset);
+    if (weigh(*field.type, value)) hash = (std::rotl(hash, 27) ^ hash_key(*field.type, value)) * kOddFactor;
+  }
   return hash;
 }
 

@@ -139,7 +139,7 @@ TEST_F(Targets, WatchBuildsEachEditAndRepeatsAFailedWrite) {
   folder.write("w.gai", "import \"pace.gai\"\nsetup { print(PACE) }\n");
   folder.write("pace.gai", "const PACE = 1\n");
   const std::string log = shell(R"(mkdir out
-    timeout 100 $GAI build w.gai -O0 -o out/w.so --watch 2>log & builder=$!
+    timeout --foreground 100 $GAI build w.gai -O0 -o out/w.so --watch 2>log & builder=$!
     await() { timeout 60 sh -c "until test \$(grep -c '$1' log) = $2; do sleep 0.05; done"; }
     await '^built' 1; $GAI run out/w.so --steps 0 | head -n 1
     echo 'const PACE = oops' >pace.gai; await 'stays as it is' 1; $GAI run out/w.so --steps 0 | head -n 1

@@ -150,8 +150,9 @@ TEST(LspRename, WorksOnEveryDeclarationOfTheAcceptanceScripts) {
     Project project(test::read_file(folder + file));
     for (const Name& name : project.analysis->names()) {
       const std::string_view text = project.analysis->sources().text(name.span);
+      const bool is_given = text == "pos" || text == "ground";  // by the language, and by std.walking
       if (name.span != name.declaration || name.span.file != Analysis::kRoot ||
-          name.kind == check::NameKind::Local || text == "pos")
+          name.kind == check::NameKind::Local || is_given)
         continue;
       try {
         EXPECT_FALSE(rename(project.workspace, *project.analysis, name.span.begin, "fresh").empty());

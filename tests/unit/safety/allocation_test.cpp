@@ -13,7 +13,7 @@ namespace {
 
 // With the village, this has every part of the runtime at work in each iteration.
 constexpr const char* kBustle = R"(
-  graph plain = grid(20, 20)
+  graph plain = grid(20, 20, wrap: true)
   signal rumour(words: [string], about: Drifter?)
   global diary: [int: [int]] = [:]
   cell Drifter {
@@ -94,7 +94,8 @@ bool fail_allocation(int64_t number, bool is_alone, Failure failure, const Call&
     allocator.fails_from = INT64_MAX;
 
     const gai_fault* fault = gai_world_failure(world.get());
-    if (status != GAI_ERROR_FAULT || fault->kind != GAI_FAULT_OUT_OF_MEMORY) {
+    // A call succeeds without what only speeds up routes.
+    if (status != GAI_OK && (status != GAI_ERROR_FAULT || fault->kind != GAI_FAULT_OUT_OF_MEMORY)) {
       EXPECT_EQ(status, was_reached ? GAI_ERROR_MEMORY : GAI_OK) << gai_world_error(world.get());
     }
     if (status != GAI_OK && failure == Failure::ChangesNothing) {
@@ -153,6 +154,25 @@ TEST(FailedAllocation, IsNotRepeatedWithoutEnd) {
     allocator.fails_from = INT64_MAX;
     world.check(gai_run_snippet(world.get(), 1, nullptr));
     EXPECT_EQ(gai_step(world.get(), 0.1F), GAI_OK) << member;
+  }
+}
+
+// The stage's grid wraps, as one with subgoals takes too long to build for each of its allocations.
+TEST(FailedAllocation, InTheRoutesOfAGrid) {
+  const Module module = module_of(R"(
+    graph g = grid(17, 17, diagonal: true, cost: n => if n % 17 == 8 && n < 250 { none } else { 1.0 })
+    global length = 0
+    cell Digger { update { g.unblock(8); next length = g.path(0, 16).len() } }
+    spawn Digger digger { })");
+  const auto play = [&](World& world) { return repeat(2, [&] { return gai_step(world.get(), 0.1F); }); };
+  for (int64_t number = 0;; ++number) {
+    CountingAllocator allocator;
+    World world = started(module, allocator.world_def());
+    allocator.fails_from = allocator.fails_up_to = allocator.allocations + number;
+    play(world);
+    if (allocator.allocations <= allocator.fails_from) break;
+    world.check(play(world));
+    ASSERT_EQ(world.read<int32_t>(module.global("length")), 17) << "allocation " << number;
   }
 }
 
