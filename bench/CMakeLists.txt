@@ -8,8 +8,6 @@ gai_add_library(gai_bench_peers workloads)
 target_compile_options(gai_bench_peers PRIVATE -O3 -march=native -fno-math-errno -fno-trapping-math)
 # They join conditions with & on purpose, to save branches.
 target_compile_options(gai_bench_peers PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
-# Neighbour lists are too short for vectors to pay.
-set_source_files_properties(workloads/life.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
 add_executable(gai_bench ${sources})

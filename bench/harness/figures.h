@@ -1,4 +1,4 @@
-// The figures that are not races of a workload's three sides. Each prints a table; with `tiny` it only shows
+// The figures that are not races of a workload's sides. Each prints a table; with `tiny` it only shows
 // that it works.
 #pragma once
 

@@ -15,7 +15,8 @@
 namespace gai::bench {
 namespace {
 
-constexpr const char* kUsage = R"(usage: gai_bench [--check] [--only gai|cpp|lua [--seconds N]] [NAME...]
+constexpr const char* kUsage =
+    R"(usage: gai_bench [--check] [--only gai|built|cpp|lua [--seconds N]] [NAME...]
        gai_bench --generate LINES
 
 Prints the named figures, or all of them, as Markdown tables.
@@ -37,9 +38,8 @@ struct Options {
 };
 
 std::vector<Workload> all_workloads() {
-  return {cells_workload(),   routes_workload(),   hoisted_routes_workload(),
-          life_workload(),    flock_workload(),    soldiers_workload(),
-          scoring_workload(), planning_workload(), patrols_workload()};
+  return {cells_workload(),    routes_workload(),  life_workload(),     flock_workload(),
+          soldiers_workload(), scoring_workload(), planning_workload(), patrols_workload()};
 }
 
 struct Figure {
@@ -87,7 +87,8 @@ Options parse_options(int count, char** words) {
     }
   }
   const std::string& only = options.only;
-  if (!(options.seconds > 0) || !(only.empty() || only == "gai" || only == "cpp" || only == "lua"))
+  if (!(options.seconds > 0) ||
+      !(only.empty() || only == "gai" || only == "built" || only == "cpp" || only == "lua"))
     exit_with_usage(2);
   options.names.assign(words + optind, words + count);
   for (const std::string& name : options.names) {
@@ -121,8 +122,11 @@ int run(const Options& options) {
       attempt(workload.name, [&] { run_alone(workload, options.only, options.seconds); });
     return status;
   }
-  if (!workloads.empty()) print_race_heading();
-  for (const Workload& workload : workloads) attempt(workload.name, [&] { race(workload, options.tiny); });
+  if (!workloads.empty()) {
+    RaceTable table(options.tiny);
+    for (const Workload& workload : workloads) attempt(workload.name, [&] { table.race(workload); });
+    table.finish();
+  }
   for (const Figure& figure : kFigures) {
     if (options.wants(figure.name)) attempt(figure.name, [&] { figure.report(options.tiny); });
   }

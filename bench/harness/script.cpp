@@ -1,8 +1,13 @@
 #include "bench/harness/script.h"
 
+#include <cstdio>
+#include <span>
+
 #include <fmt/core.h>
 
+#include "bench/harness/generator.h"
 #include "bench/harness/paths.h"
+#include "bench/harness/process.h"
 
 namespace gai::bench {
 namespace {
@@ -18,26 +23,66 @@ gai_world_def world_def(const gai_jobs& jobs) {
 std::string sized_text(const std::string& stem, int size) {
   constexpr std::string_view kHead = "\nconst SIZE = ";
   std::string text = read_text(script_path(stem));
+  if (size == 0) return text;
   const size_t line = text.find(kHead);
   if (line == std::string::npos) throw std::runtime_error(stem + ".gai has no const SIZE");
   const size_t begin = line + kHead.size();
   return text.replace(begin, text.find('\n', begin) - begin, std::to_string(size));
 }
 
+enum Snippet : uint32_t { kMoreColumns, kOutcomes };
+
+std::vector<std::string> snippets_of(const Workload& workload) {
+  std::string outcomes;
+  for (const Outcome& outcome : workload.outcomes)
+    outcomes += fmt::format("1.0 * ({}), ", outcome.expression);
+  return {workload.more_columns != nullptr ? workload.more_columns : "0", "[" + outcomes + "0.0]"};
+}
+
+template <typename T>
+std::span<const T> elements_of(const gai_list& list) {
+  return {static_cast<const T*>(list.data), static_cast<size_t>(list.length)};
+}
+
+Column column_of(const gai_list& list) {
+  const std::span<const float> values = elements_of<float>(list);
+  return {values.begin(), values.end()};
+}
+
+gai_list run_snippet(World& world, Snippet snippet) {
+  gai_value value{};
+  world.check(gai_run_snippet(world.get(), snippet, &value));
+  return *static_cast<const gai_list*>(value.data);
+}
+
 }  // namespace
 
-Module compile_script(const std::string& stem, int size, const char* snippet) {
+Module compile_script(const std::string& stem, int size, const std::vector<std::string>& snippets,
+                      gai_tier tier) {
   const std::string path = script_path(stem);
   const std::string text = sized_text(stem, size);
-  const gai_snippet host_code{"host code", snippet};
+  std::vector<gai_snippet> host_code;
+  for (const std::string& snippet : snippets) host_code.push_back({"host code", snippet.c_str()});
   gai_program_def def = gai_default_program_def();
   def.path = path.c_str();
   def.text = text.c_str();
-  def.snippets = &host_code;
-  def.snippet_count = snippet != nullptr ? 1 : 0;
+  def.snippets = host_code.data();
+  def.snippet_count = static_cast<uint32_t>(host_code.size());
   Program program(def);
   if (program.has_errors()) throw std::runtime_error(program.report());
-  return program.jit();
+  return program.jit(tier);
+}
+
+Module build_script(const std::string& stem, int size) {
+  // A script without a size is built where it lies, so that it finds the files that it imports.
+  const ScriptFile copy(sized_text(stem, size));
+  const std::string path = size == 0 ? script_path(stem) : copy.path();
+  const std::string library = copy.path() + ".so";
+  if (!Process({gai_command(), "build", path, "-o", library}).finish().succeeded)
+    throw std::runtime_error("gai could not build " + stem + ".gai");
+  Module module = Module::from_library(library.c_str());
+  std::remove(library.c_str());
+  return module;
 }
 
 Simulation::Simulation(const Module& module, const gai_jobs& jobs) : world_(module, world_def(jobs)) {
@@ -52,14 +97,19 @@ void Simulation::step() {
   throw std::runtime_error(fmt::format("{}:{}: {}", fault.location.file, fault.location.line, fault.message));
 }
 
-ScriptSide::ScriptSide(const Workload& workload, int size)
+ScriptSide::ScriptSide(const Workload& workload, int size, gai_tier tier)
     : workload_(workload),
-      module_(compile_script(workload.script, size, workload.before_reading)),
+      module_(compile_script(workload.script, size, snippets_of(workload), tier)),
       simulation_(module_) {}
+
+Column ScriptSide::outcomes() {
+  Column values = column_of(run_snippet(world(), kOutcomes));
+  values.resize(workload_.outcomes.size());
+  return values;
+}
 
 State ScriptSide::state() {
   World& world = simulation_.world();
-  if (workload_.before_reading != nullptr) world.check(gai_run_snippet(world.get(), 0, nullptr));
   const std::vector<gai_cell> cells = world.cells(module_.cell_type(workload_.cell_type));
   State state;
   const auto add_column = [&](auto read) {
@@ -79,6 +129,9 @@ State ScriptSide::state() {
         break;
     }
   }
+  if (workload_.more_columns == nullptr) return state;
+  for (const gai_list& list : elements_of<gai_list>(run_snippet(world, kMoreColumns)))
+    state.push_back(column_of(list));
   return state;
 }
 

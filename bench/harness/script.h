@@ -2,14 +2,18 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "bench/workloads/workload.h"
 #include "gai/jit.hpp"
 
 namespace gai::bench {
 
-// `size` replaces the value of its const SIZE.
-Module compile_script(const std::string& stem, int size, const char* snippet = nullptr);
+// `size` replaces the value of its const SIZE, unless it is 0.
+Module compile_script(const std::string& stem, int size, const std::vector<std::string>& snippets = {},
+                      gai_tier tier = GAI_TIER_OPTIMISED);
+// The library that `gai build` makes of it with default options, loaded as a game would.
+Module build_script(const std::string& stem, int size);
 
 // A started world. A fault throws, as it would make a step look cheap.
 class Simulation {
@@ -24,12 +28,15 @@ class Simulation {
   World world_;
 };
 
+// A workload's script, compiled by the JIT.
 class ScriptSide final : public Side {
  public:
-  ScriptSide(const Workload& workload, int size);
+  ScriptSide(const Workload& workload, int size, gai_tier tier = GAI_TIER_OPTIMISED);
 
   void step() override { simulation_.step(); }
   State state() override;
+  Column outcomes();
+  World& world() { return simulation_.world(); }
   void restart() { simulation_ = Simulation(module_); }
 
  private:

@@ -1,5 +1,6 @@
-// life.gai by hand. Like the script it follows a graph's neighbour lists, and does not know them for a
-// grid's.
+// life.gai by hand: a byte for each square, in rows that compilers vectorise. A border round the board holds
+// a copy of the opposite edge, so no loop has to wrap.
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -8,43 +9,51 @@
 namespace gai::bench {
 namespace life {
 
-[[gnu::noinline]] void update(size_t count, const uint32_t* __restrict first,
-                              const uint32_t* __restrict neighbours, const uint8_t* __restrict alive,
-                              uint8_t* __restrict next) {
-  for (size_t i = 0; i < count; ++i) {
-    int crowd = 0;
-    for (uint32_t k = first[i]; k < first[i + 1]; ++k) crowd += alive[neighbours[k]];
-    next[i] = (crowd | alive[i]) == 3;
+[[gnu::noinline]] void update_row(int side, const uint8_t* __restrict above, const uint8_t* __restrict row,
+                                  const uint8_t* __restrict below, uint8_t* __restrict next) {
+  for (int x = 0; x < side; ++x) {
+    const auto crowd = static_cast<uint8_t>(above[x - 1] + above[x] + above[x + 1] + row[x - 1] + row[x + 1] +
+                                            below[x - 1] + below[x] + below[x + 1]);
+    next[x] = (crowd | row[x]) == 3;
   }
 }
 
 class Peer final : public Side {
  public:
-  explicit Peer(const State& start) : alive_(converted<uint8_t>(start[0])), next_(alive_.size()) {
-    const auto side = static_cast<int>(std::lround(std::sqrt(alive_.size())));
-    for (int n = 0; n < side * side; ++n) {
-      for (int dy = -1; dy <= 1; ++dy) {
-        for (int dx = -1; dx <= 1; ++dx) {
-          if (dx != 0 || dy != 0)
-            neighbours_.push_back((n / side + dy + side) % side * side + (n + dx + side) % side);
-        }
-      }
-      first_.push_back(static_cast<uint32_t>(neighbours_.size()));
-    }
+  explicit Peer(const State& start)
+      : side_(static_cast<int>(std::lround(std::sqrt(start[0].size())))),
+        alive_(static_cast<size_t>(side_ + 2) * (side_ + 2)),
+        next_(alive_.size()) {
+    for (int n = 0; n < side_ * side_; ++n) row(alive_, n / side_)[n % side_] = start[0][n] != 0;
   }
 
   void step() override {
-    update(alive_.size(), first_.data(), neighbours_.data(), alive_.data(), next_.data());
+    for (int y = 0; y < side_; ++y) {
+      uint8_t* squares = row(alive_, y);
+      squares[-1] = squares[side_ - 1];
+      squares[side_] = squares[0];
+    }
+    std::copy_n(row(alive_, side_ - 1) - 1, side_ + 2, row(alive_, -1) - 1);
+    std::copy_n(row(alive_, 0) - 1, side_ + 2, row(alive_, side_) - 1);
+    for (int y = 0; y < side_; ++y)
+      update_row(side_, row(alive_, y - 1), row(alive_, y), row(alive_, y + 1), row(next_, y));
     alive_.swap(next_);
   }
 
-  State state() override { return {converted<float>(alive_)}; }
+  State state() override {
+    Column alive;
+    for (int y = 0; y < side_; ++y) alive.insert(alive.end(), row(alive_, y), row(alive_, y) + side_);
+    return {alive};
+  }
 
  private:
-  std::vector<uint8_t> alive_;
-  std::vector<uint8_t> next_;
-  std::vector<uint32_t> first_{0};
-  std::vector<uint32_t> neighbours_;
+  using Board = std::vector<uint8_t>;
+
+  uint8_t* row(Board& board, int y) const { return &board[(y + 1) * (side_ + 2) + 1]; }
+
+  int side_;
+  Board alive_;
+  Board next_;
 };
 
 }  // namespace life
@@ -54,7 +63,7 @@ Workload life_workload() {
           .script = "life",
           .size = 512,
           .tiny_size = 24,
-          .steps = 4,
+          .steps = 10,
           .cell_type = "Square",
           .members = {{"alive", Member::Kind::Bool}},
           .agreement = Agreement::Exact,

@@ -1,30 +1,24 @@
--- life.gai in Lua, over a graph's neighbour lists.
+-- life.gai in Lua. Each row is summed with those above and below it, and then three of those sums make a square's.
 
 ---@param columns Column[]
 ---@return Step
 return function(columns)
-  local count = #columns[1]
-  local side = math.sqrt(count)
-  local first = { 1 } ---@type integer[]
-  local neighbours = {} ---@type number[]
+  local side = math.sqrt(#columns[1])
+  local sums = {} ---@type number[]
   local spare = {} ---@type Column
-  for n = 0, count - 1 do
-    for dy = -1, 1 do
-      for dx = -1, 1 do
-        if dx ~= 0 or dy ~= 0 then
-          neighbours[#neighbours + 1] = (math.floor(n / side) + dy) % side * side + (n + dx) % side + 1
-        end
-      end
-    end
-    first[n + 2], spare[n + 1] = #neighbours + 1, 0
-  end
+  for i = 1, #columns[1] do spare[i] = 0 end
 
   return function()
     local alive, fresh = columns[1], spare
-    for i = 1, count do
-      local crowd = 0
-      for k = first[i], first[i + 1] - 1 do crowd = crowd + alive[neighbours[k]] end
-      fresh[i] = bit.bor(crowd, alive[i]) == 3 and 1 or 0
+    for y = 0, side - 1 do
+      local above, row, below = (y - 1) % side * side, y * side, (y + 1) % side * side
+      for x = 1, side do sums[x] = alive[above + x] + alive[row + x] + alive[below + x] end
+      sums[0], sums[side + 1] = sums[side], sums[1]
+      for x = 1, side do
+        local crowd = sums[x - 1] + sums[x] + sums[x + 1] - alive[row + x]
+        -- The lowest bit of 8 shifted so far is 1 just for 3, which saves a branch.
+        fresh[row + x] = bit.band(bit.rshift(8, bit.bor(crowd, alive[row + x])), 1)
+      end
     end
     columns[1], spare = fresh, alive
   end

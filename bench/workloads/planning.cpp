@@ -1,10 +1,7 @@
-// planning.gai by hand: A* over bit masks, with a binary heap and an open-addressed hash table that is never
-// cleared. Its estimate, the cheapest last step towards each wanted fact, never overstates.
-#include <algorithm>
-#include <array>
-#include <bit>
+// planning.gai by hand. Sixteen facts make only 65,536 states, so the exact cost from each to the goal is
+// worked out once, in a few milliseconds. With an estimate so good, a plan is read off the table without a
+// search.
 #include <cstdint>
-#include <functional>
 
 #include "bench/workloads/workload.h"
 
@@ -69,91 +66,48 @@ constexpr Facts kWanted = kSheltered | kFed;
 constexpr int kDeals = 16'384;
 constexpr int kStride = 10'007;
 
-constexpr uint32_t cheapest_way_to(Facts fact) {
-  uint32_t cheapest = UINT32_MAX;
-  for (const Action& action : kActions) {
-    if (action.sets & fact) cheapest = std::min(cheapest, action.cost);
-  }
-  return cheapest;
-}
-
-uint32_t estimate(Facts facts) {
-  constexpr uint32_t kShelter = cheapest_way_to(kSheltered);
-  constexpr uint32_t kFood = cheapest_way_to(kFed);
-  return (facts & kSheltered ? 0 : kShelter) + (facts & kFed ? 0 : kFood);
-}
-
-// A bit for each action that is allowed and achieves something.
-uint32_t useful_actions(Facts facts) {
-  uint32_t useful = 0;
-#pragma GCC unroll 24
-  for (uint32_t a = 0; a < std::size(kActions); ++a) {
-    const Action& action = kActions[a];
-    useful |= uint32_t{(facts & (action.needs | action.sets)) == action.needs} << a;
-  }
-  return useful;
-}
+constexpr Facts after(Facts facts, const Action& action) { return (facts & ~action.clears) | action.sets; }
 
 class Planner {
  public:
-  using Plan = std::vector<uint8_t>;  // last step first
+  using Plan = std::vector<uint8_t>;
 
-  // The plan's cost, or -1.
-  int search(Facts start, Plan& plan) {
-    ++search_;
-    open_.clear();
-    reach(start, 0, 0, 0);
-    while (!open_.empty()) {
-      std::ranges::pop_heap(open_, std::greater());
-      const uint32_t entry = open_.back();
-      open_.pop_back();
-      const uint32_t slot = entry % kSlots;
-      const Node node = nodes_[slot];
-      if (entry != heap_entry(node, slot)) continue;
-      if ((node.facts & kWanted) == kWanted) {
-        plan.clear();
-        for (Node at = node; at.facts != start; at = nodes_[at.parent]) plan.push_back(at.action);
-        return node.cost;
-      }
-      for (uint32_t useful = useful_actions(node.facts); useful != 0; useful &= useful - 1) {
-        const int a = std::countr_zero(useful);
-        reach((node.facts & ~kActions[a].clears) | kActions[a].sets, node.cost + kActions[a].cost, slot, a);
-      }
+  // Value iteration. Actions mostly set bits, so a sweep from the top down settles most states.
+  Planner() {
+    for (Facts facts = 0; facts < kStates; ++facts) cost_[facts] = (facts & kWanted) == kWanted ? 0 : kNoPlan;
+    for (bool has_changed = true; has_changed;) {
+      has_changed = false;
+      for (Facts facts = kStates; facts-- > 0;) has_changed |= improve(facts);
     }
-    return -1;
+  }
+
+  int cost(Facts facts) const { return cost_[facts] == kNoPlan ? -1 : cost_[facts]; }
+
+  void find_plan(Facts facts, Plan& plan) const {
+    plan.clear();
+    if (cost_[facts] == kNoPlan) return;
+    for (; (facts & kWanted) != kWanted; facts = after(facts, kActions[plan.back()]))
+      plan.push_back(first_step_[facts]);
   }
 
  private:
-  static constexpr uint32_t kSlots = 1 << 16;  // as many as there are states, so it never fills up
+  static constexpr Facts kStates = 1 << 16;
+  static constexpr uint8_t kNoPlan = UINT8_MAX;
 
-  struct Node {
-    uint32_t search;  // other searches' nodes count as empty
-    uint16_t facts;
-    uint16_t parent;
-    uint8_t cost;
-    uint8_t action;
-  };
-
-  // Ordered by the estimated total, and then by what is left.
-  static uint32_t heap_entry(const Node& node, uint32_t slot) {
-    const uint32_t left = estimate(node.facts);
-    return ((node.cost + left) * 256 + left) * kSlots + slot;
+  bool improve(Facts facts) {
+    const uint8_t before = cost_[facts];
+    for (size_t a = 0; a < std::size(kActions); ++a) {
+      const Action& action = kActions[a];
+      const uint32_t total = action.cost + cost_[after(facts, action)];
+      if ((facts & action.needs) != action.needs || total >= cost_[facts]) continue;
+      cost_[facts] = static_cast<uint8_t>(total);
+      first_step_[facts] = static_cast<uint8_t>(a);
+    }
+    return cost_[facts] != before;
   }
 
-  void reach(Facts facts, uint32_t cost, uint32_t parent, int action) {
-    uint32_t slot = facts * 0x9E3779B1U >> 16;
-    while (nodes_[slot].search == search_ && nodes_[slot].facts != facts) slot = (slot + 1) % kSlots;
-    Node& node = nodes_[slot];
-    if (node.search == search_ && node.cost <= cost) return;
-    node = {search_, static_cast<uint16_t>(facts), static_cast<uint16_t>(parent), static_cast<uint8_t>(cost),
-            static_cast<uint8_t>(action)};
-    open_.push_back(heap_entry(node, slot));
-    std::ranges::push_heap(open_, std::greater());
-  }
-
-  std::vector<Node> nodes_ = std::vector<Node>(kSlots);
-  std::vector<uint32_t> open_;
-  uint32_t search_ = 0;
+  std::vector<uint8_t> cost_ = std::vector<uint8_t>(kStates);
+  std::vector<uint8_t> first_step_ = std::vector<uint8_t>(kStates);
 };
 
 class Peer final : public Side {
@@ -167,7 +121,8 @@ class Peer final : public Side {
   void step() override {
     const auto size = static_cast<int>(deal_.size());
     for (int i = 0; i < size; ++i) {
-      plan_count_[i] += planner_.search(facts_[i], plans_[i]) > 0;
+      planner_.find_plan(facts_[i], plans_[i]);
+      plan_count_[i] += !plans_[i].empty();
       facts_[i] = deal_[i];
       deal_[i] = (deal_[i] + size * kStride) % kDeals;
     }
@@ -175,8 +130,7 @@ class Peer final : public Side {
 
   State state() override {
     Column costs;
-    Planner::Plan plan;
-    for (const Facts facts : facts_) costs.push_back(static_cast<float>(planner_.search(facts, plan)));
+    for (const Facts facts : facts_) costs.push_back(static_cast<float>(planner_.cost(facts)));
     return {converted<float>(deal_), converted<float>(plan_count_), costs};
   }
 
@@ -199,10 +153,10 @@ Workload planning_workload() {
           .tiny_size = 50,
           .steps = 1,
           .cell_type = "Settler",
-          .members = {{"deal", Int}, {"plans", Int}, {"plan_cost", Float}},
+          .members = {{"deal", Int}, {"plans", Int}},
           .agreement = Agreement::Exact,
           .make_peer = make_side<planning::Peer>,
-          .before_reading = R"(for s in all(Settler) { s.plan_cost = cost_for(s, "settle") ?? -1 })",
+          .more_columns = R"([all(Settler).map(settler => cost_for(settler, "settle") ?? -1)])",
           .repeats = true};
 }
 

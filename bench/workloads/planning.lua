@@ -1,6 +1,6 @@
--- planning.gai in Lua: A* over bit masks, with a binary heap and tables that are never cleared.
+-- planning.gai in Lua. Plans are read off a table of the exact cost from each state, as in planning.cpp.
 
-local band, bnot, bor, rshift = bit.band, bit.bnot, bit.bor, bit.rshift
+local band, bnot, bor = bit.band, bit.bnot, bit.bor
 
 local AXE, PICK, WOOD, ORE, COAL, IRON, PLANKS, NAILS = 1, 2, 4, 8, 16, 32, 64, 128
 local GRAIN, FLOUR, WATER, COIN, FIRE, RESTED, SHELTERED, FED = 256, 512, 1024, 2048, 4096, 8192, 16384, 32768
@@ -35,82 +35,38 @@ local ACTIONS = {
   { needs = WOOD + RESTED, sets = SHELTERED, clears = WOOD + RESTED, cost = 6 },
 }
 
---- The cheapest last steps towards shelter and food, by which of the two are there.
----@type table<integer, integer>
-local ESTIMATE = { [0] = 5, 2, 3, 0 }
-
-local heap = {} ---@type integer[]
-local heap_size = 0
-local search_count = 0
-local seen_in = {} ---@type table<integer, integer>
-local cost_to = {} ---@type table<integer, integer>
-local parent = {} ---@type table<integer, integer>
-local reached_by = {} ---@type table<integer, integer>
-for facts = 0, 65535 do seen_in[facts], cost_to[facts], parent[facts], reached_by[facts] = 0, 0, 0, 0 end
-
---- Ordered by the estimated total, and then by what is left.
----@param facts integer
----@return integer
-local function heap_entry(facts)
-  local left = ESTIMATE[rshift(facts, 14)]
-  return ((cost_to[facts] + left) * 256 + left) * 65536 + facts
-end
+local cost_from = {} ---@type table<integer, number>
+local first_step = {} ---@type table<integer, integer>
 
 ---@param facts integer
-local function push(facts)
-  local entry = heap_entry(facts)
-  heap_size = heap_size + 1
-  local at = heap_size
-  while at > 1 and heap[rshift(at, 1)] > entry do heap[at], at = heap[rshift(at, 1)], rshift(at, 1) end
-  heap[at] = entry
-end
-
+---@param a integer
 ---@return integer
-local function pop()
-  local top, last, at = heap[1], heap[heap_size], 1
-  heap_size = heap_size - 1
-  while at * 2 <= heap_size do
-    local child = at * 2
-    if child < heap_size and heap[child + 1] < heap[child] then child = child + 1 end
-    if heap[child] >= last then break end
-    heap[at], at = heap[child], child
-  end
-  heap[at] = last
-  return top
-end
+local function after(facts, a) return bor(band(facts, bnot(ACTIONS[a].clears)), ACTIONS[a].sets) end
 
----@param start integer
----@param plan integer[] takes the steps, last first, and then a 0
----@return integer cost -1 if there is no plan
-local function search(start, plan)
-  search_count, heap_size = search_count + 1, 0
-  seen_in[start], cost_to[start] = search_count, 0
-  push(start)
-  while heap_size > 0 do
-    local entry = pop()
-    local facts = band(entry, 65535)
-    local cost = cost_to[facts]
-    if band(facts, WANTED) == WANTED then
-      local length = 1
-      while facts ~= start do plan[length], facts, length = reached_by[facts], parent[facts], length + 1 end
-      plan[length] = 0
-      return cost
-    end
-    if entry == heap_entry(facts) then
-      for a = 1, #ACTIONS do
-        local action = ACTIONS[a]
-        if band(facts, action.needs + action.sets) == action.needs then
-          local after = bor(band(facts, bnot(action.clears)), action.sets)
-          if seen_in[after] ~= search_count or cost + action.cost < cost_to[after] then
-            seen_in[after], cost_to[after] = search_count, cost + action.cost
-            parent[after], reached_by[after] = facts, a
-            push(after)
-          end
-        end
+for facts = 0, 65535 do cost_from[facts], first_step[facts] = band(facts, WANTED) == WANTED and 0 or math.huge, 0 end
+repeat
+  local has_changed = false
+  for facts = 65535, 0, -1 do
+    for a, action in ipairs(ACTIONS) do
+      local total = action.cost + cost_from[after(facts, a)]
+      if band(facts, action.needs) == action.needs and total < cost_from[facts] then
+        cost_from[facts], first_step[facts], has_changed = total, a, true
       end
     end
   end
-  return -1
+until not has_changed
+
+---@param facts integer
+---@param plan integer[] takes the steps, and then a 0
+---@return integer length
+local function find_plan(facts, plan)
+  local length = 0
+  while first_step[facts] ~= 0 do
+    length = length + 1
+    plan[length], facts = first_step[facts], after(facts, first_step[facts])
+  end
+  plan[length + 1] = 0
+  return length
 end
 
 ---@param columns Column[]
@@ -124,14 +80,14 @@ return function(columns)
 
   local function step()
     for i = 1, #deals do
-      if search(facts[i], plans[i]) > 0 then plan_counts[i] = plan_counts[i] + 1 end
+      if find_plan(facts[i], plans[i]) > 0 then plan_counts[i] = plan_counts[i] + 1 end
       facts[i] = math.floor(deals[i])
       deals[i] = (deals[i] + #deals * STRIDE) % DEALS
     end
   end
 
   local function before_reading()
-    for i = 1, #deals do plan_costs[i] = search(facts[i], {}) end
+    for i = 1, #deals do plan_costs[i] = cost_from[facts[i]] end
   end
 
   return step, before_reading

@@ -1,6 +1,5 @@
-// routes.gai by hand, over tables of distances, first steps and sight. It comes in two forms. One tests the
-// whole filter for each scout, as the script has it. The other takes the conditions that all scouts share out
-// of the loop, and lays out the rest so that it vectorises across the nodes.
+// routes.gai by hand, over tables of distances, first steps and sight. The conditions that all scouts share
+// are taken out of the loop, and the rest is laid out so that it vectorises across the nodes.
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -27,7 +26,6 @@ int street_cost(int a, int b) {
   return columns_apart(a, b) + rows_apart(a, b) == 1 && !walled;
 }
 
-template <bool Hoisted>
 class Peer final : public Side {
  public:
   explicit Peer(const State& start)
@@ -43,34 +41,6 @@ class Peer final : public Side {
 
   void step() override {
     const int sniper = iteration_++ / 3 * 11 % kNodeCount;
-    if constexpr (Hoisted) {
-      step_hoisted(sniper);
-    } else {
-      step_plainly(sniper);
-    }
-  }
-
-  State state() override {
-    return {converted<float>(at_), converted<float>(last_stop_), converted<float>(wanted_cover_),
-            safe_distance_};
-  }
-
- private:
-  using Town = RouteTable<kNodeCount>;
-
-  void step_plainly(int sniper) {
-    for (size_t i = 0; i < at_.size(); ++i) {
-      uint16_t best = kNoRank;
-      for (int n = 0; n < kNodeCount; ++n) {
-        if (kCover[n] > 0 && !exposed_[sniper][n] && n != last_stop_[i] && kCover[n] >= wanted_cover_[i] &&
-            static_cast<float>(town_.distance[sniper][n]) >= safe_distance_[i])
-          best = std::min(best, rank_[at_[i]][n]);
-      }
-      advance(i, best);
-    }
-  }
-
-  void step_hoisted(int sniper) {
     int16_t cover[kNodeCount];
     int16_t range[kNodeCount];
     for (int n = 0; n < kNodeCount; ++n) {
@@ -91,6 +61,14 @@ class Peer final : public Side {
       advance(i, best);
     }
   }
+
+  State state() override {
+    return {converted<float>(at_), converted<float>(last_stop_), converted<float>(wanted_cover_),
+            safe_distance_};
+  }
+
+ private:
+  using Town = RouteTable<kNodeCount>;
 
   void advance(size_t i, uint16_t best) {
     const int at = at_[i];
@@ -123,14 +101,7 @@ Workload routes_workload() {
           .cell_type = "Scout",
           .members = {{"at", Int}, {"last_stop", Int}, {"wanted_cover", Int}, {"safe_distance", Float}},
           .agreement = Agreement::Exact,
-          .make_peer = make_side<routes::Peer<false>>};
-}
-
-Workload hoisted_routes_workload() {
-  Workload workload = routes_workload();
-  workload.name = "routes-hoisted";
-  workload.make_peer = make_side<routes::Peer<true>>;
-  return workload;
+          .make_peer = make_side<routes::Peer>};
 }
 
 }  // namespace gai::bench

@@ -39,13 +39,17 @@ return function(columns)
   return function(iteration)
     local sniper = floor(iteration / 3) * 11 % 64
     local seen, from_sniper = exposed[sniper], distance[sniper]
+    local stops = {} ---@type integer[]
+    for n = 0, 63 do
+      if COVER[n] > 0 and not seen[n] then stops[#stops + 1] = n end
+    end
     for i = 1, #ats do
       local at, last_stop = ats[i], last_stops[i]
       local wanted_cover, safe_distance = wanted_covers[i], safe_distances[i]
       local from_here = distance[at]
       local destination, best = at, math.huge
-      for n = 0, 63 do
-        if COVER[n] > 0 and not seen[n] and n ~= last_stop and COVER[n] >= wanted_cover
+      for _, n in ipairs(stops) do
+        if n ~= last_stop and COVER[n] >= wanted_cover
             and from_sniper[n] >= safe_distance and from_here[n] < best then
           destination, best = n, from_here[n]
         end

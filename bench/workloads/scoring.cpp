@@ -1,6 +1,5 @@
-// scoring.gai by hand, over a uniform grid. What depends only on the target is computed once for its weapons.
-#include <bit>
-
+// scoring.gai by hand. Fighters that are side by side in a uniform grid score their targets together, in
+// lanes. Only a target's best weapon can win, which is the one whose reach is nearest to the distance.
 #include "bench/workloads/uniform_grid.h"
 
 namespace gai::bench {
@@ -13,6 +12,20 @@ struct Weapon {
 
 constexpr float kRange = 2;
 constexpr Weapon kWeapons[] = {{0.2F, 3}, {0.6F, 5}, {1.1F, 2}};
+
+inline Floats least_misfit(Floats distance) {
+  Floats least = Floats{} + kRange;
+  for (const Weapon& weapon : kWeapons) least = lesser(least, magnitude(distance - weapon.reach));
+  return least;
+}
+
+inline Floats damage_at(Floats distance) {
+  const Floats least = least_misfit(distance);
+  Floats damage{};
+  for (const Weapon& weapon : kWeapons)
+    damage = magnitude(distance - weapon.reach) == least ? Floats{} + weapon.damage : damage;
+  return damage;
+}
 
 void drift_along(Column& positions, Column& drifts, float width) {
   for (size_t i = 0; i < positions.size(); ++i) {
@@ -41,7 +54,7 @@ class Peer final : public Side {
     grid_.rebuild(x_, y_);
     for (int entry = 0; entry < grid_.size(); ++entry)
       weakness_[entry] = clamped((100 - health_[grid_.cell(entry)]) * 0.01F, 0, 1);
-    for (int entry = 0; entry < grid_.size(); ++entry) attack(entry);
+    grid_.each_batch([&](const UniformGrid::Batch& fighters) { attack(fighters); });
     drift_along(x_, drift_x_, width_);
     drift_along(y_, drift_y_, width_);
   }
@@ -49,23 +62,27 @@ class Peer final : public Side {
   State state() override { return {x_, y_, drift_x_, drift_y_, health_, victim_, dealt_}; }
 
  private:
-  void attack(int entry) {
-    const Vec pos = grid_.position(entry);
-    // Positive floats order as their bits do, so one maximum without a branch finds the score and its owner.
-    uint64_t best = 0;
-    grid_.each_near(entry, [&](int target) {
-      const float distance = length(grid_.position(target) - pos);
-      const float closeness = 1 - distance / kRange;
-      const float appeal = (0.8F * closeness * closeness + 0.2F) * weakness_[target];
-      for (uint32_t w = 0; w < std::size(kWeapons); ++w) {
-        const float score = appeal * (1 - std::abs(distance - kWeapons[w].reach) / kRange);
-        best = std::max(best, uint64_t{std::bit_cast<uint32_t>(score)} << 32 | (target * 4 + w));
-      }
+  void attack(const UniformGrid::Batch& fighters) {
+    Floats best{};
+    Floats best_distance{};
+    Ints victim{};
+    grid_.each_near(fighters, [&](const UniformGrid::Other& target) {
+      const Floats distance = square_root(target.square);
+      const Floats closeness = 1 - distance / kRange;
+      const Floats appeal = (0.8F * closeness * closeness + 0.2F) * weakness_[target.entry];
+      const Floats score = appeal * (1 - least_misfit(distance) / kRange);
+      const Ints wins = target.is_near & (score > best);
+      best = wins ? score : best;
+      best_distance = wins ? distance : best_distance;
+      victim = wins ? Ints{} + target.entry : victim;
     });
-    if (best >> 32 == 0) return;
-    const auto choice = static_cast<uint32_t>(best);
-    victim_[grid_.cell(entry)] = static_cast<float>(grid_.cell(static_cast<int>(choice / 4)));
-    dealt_[grid_.cell(entry)] += kWeapons[choice % 4].damage;
+    const Floats damage = damage_at(best_distance);
+    for (int lane = 0; lane < fighters.count; ++lane) {
+      if (best[lane] == 0) continue;
+      const int i = grid_.cell(fighters.first + lane);
+      victim_[i] = static_cast<float>(grid_.cell(victim[lane]));
+      dealt_[i] += damage[lane];
+    }
   }
 
   Column x_;

@@ -1,4 +1,5 @@
-// soldiers.gai by hand. Sets of nodes are bit masks, and routes come from tables.
+// soldiers.gai by hand. Sets of nodes are bit masks, and routes come from tables. Soldiers in the same case
+// go the same way, so each case is decided once in a step, and the loops before and after that vectorise.
 #include <bit>
 #include <utility>
 
@@ -39,101 +40,159 @@ inline int nearest_node(Vec pos) {
   return nearest;
 }
 
-class Peer final : public Side {
- public:
-  explicit Peer(const State& start)
-      : x_(start[0]),
-        y_(start[1]),
-        rot_x_(start[2]),
-        rot_y_(start[3]),
-        health_(start[4]),
-        ammo_(start[5]),
-        post_(converted<int>(start[6])),
-        shoot_(x_.size()),
-        here_(x_.size()),
-        destination_(x_.size()),
-        tag_(x_.size()) {
-    Room::each_pair([&](int a, int b) {
-      if (a == b || edge_cost(a, b) != 0 || (std::min(a, b) == 4 && std::max(a, b) == 6))
-        sight_[a] |= 1U << b;
-    });
+enum Shape : int { kFit, kHurt, kEmpty, kShapeCount };
+
+// All that a soldier without a tag decides by
+struct Case {
+  int shape;
+  int here;
+  int post;
+
+  static constexpr int kCount = kShapeCount * kNodeCount * kNodeCount;
+  static Case from(int key) {
+    return {key / kNodeCount / kNodeCount, key / kNodeCount % kNodeCount, key % kNodeCount};
   }
+  int key() const { return (shape * kNodeCount + here) * kNodeCount + post; }
+};
 
-  void step() override {
-    const int player_node = nearest_node(player_);
-    for (size_t i = 0; i < x_.size(); ++i) here_[i] = nearest_node({x_[i], y_[i]});
-    for (size_t i = 0; i < x_.size(); ++i) {
-      destination_[i] = destination(i, player_node);
-      act(i, (sight_[player_node] >> here_[i] & 1) != 0);
-    }
-    for (size_t i = 0; i < x_.size(); ++i) {
-      const NodeSet wanted = 1U << destination_[i];
-      if ((wanted & free_) == 0) continue;
-      free_ = (free_ | tag_[i]) & ~wanted;
-      tag_[i] = wanted;
-    }
-    player_ = move_towards(player_, kPositions[kPatrol[iteration_++ / 12 % 8]], 2.9F * kDt);
+// An order is the next node of the route, a flag, and the destination as a set of one node.
+constexpr int kNodeBits = 15;
+constexpr int kAims = 16;
+constexpr int kWants = 32;
+
+[[gnu::noinline]] void classify(size_t count, const float* __restrict x, const float* __restrict y,
+                                const float* __restrict health, const float* __restrict ammo,
+                                const int* __restrict post, int* __restrict key) {
+  for (size_t i = 0; i < count; ++i) {
+    const int armed_shape = health[i] >= 50 ? kFit : kHurt;
+    key[i] = Case{ammo[i] > 0 ? armed_shape : kEmpty, nearest_node({x[i], y[i]}), post[i]}.key();
   }
+}
 
-  State state() override {
-    return {x_, y_, rot_x_, rot_y_, health_, ammo_, converted<float>(post_), converted<float>(shoot_)};
-  }
+// A chain of selects, which unlike a lookup needs no gather
+inline Vec position_of(int node) {
+  Vec position{};
+#pragma GCC unroll 9
+  for (int n = 1; n < kNodeCount; ++n) position = either(node == n, kPositions[n], position);
+  return position;
+}
 
- private:
-  using Room = RouteTable<kNodeCount>;
-
-  int destination(size_t i, int player_node) const {
-    const NodeSet free = free_ | tag_[i];
-    const bool has_ammo = ammo_[i] > 0;
-    if (has_ammo && health_[i] >= 50)
-      return closest(free & sight_[player_node] & ~(1U << player_node), here_[i], here_[i]);
-    return closest((has_ammo ? kTagNodes : free) & ~sight_[player_node], here_[i], post_[i]);
-  }
-
-  int closest(NodeSet nodes, int from, int otherwise) const {
-    int found = otherwise;
-    for (int best = Room::kFar; nodes != 0; nodes &= nodes - 1) {
-      const int n = std::countr_zero(nodes);
-      found = room_.distance[from][n] < best ? n : found;
-      best = std::min(best, room_.distance[from][n]);
-    }
-    return found;
-  }
-
-  void act(size_t i, bool player_visible) {
-    const Vec pos{x_[i], y_[i]};
-    const Vec rot{rot_x_[i], rot_y_[i]};
-    const Vec move_to = kPositions[room_.next_step[here_[i]][destination_[i]]];
-    const bool aims = player_visible & (ammo_[i] > 0);
-    const Vec facing = either(aims, player_, move_to) - pos;
+[[gnu::noinline]] void act(size_t count, Vec player, const int* __restrict order, float* __restrict x,
+                           float* __restrict y, float* __restrict rot_x, float* __restrict rot_y,
+                           float* __restrict ammo, float* __restrict shoot) {
+  for (size_t i = 0; i < count; ++i) {
+    const Vec pos{x[i], y[i]};
+    const Vec rot{rot_x[i], rot_y[i]};
+    const Vec move_to = position_of(order[i] & kNodeBits);
+    const bool aims = (order[i] & kAims) != 0;
+    const Vec facing = either(aims, player, move_to) - pos;
     const bool shoots = aims & (std::abs(cross(rot, facing)) <= kConeSlope * dot(rot, facing));
     const Vec moved = move_towards(pos, move_to, kSpeed * kDt);
     const float size = length(facing);
     const Vec turned = either(size > 0, facing / size, rot);
-    x_[i] = moved.x;
-    y_[i] = moved.y;
-    rot_x_[i] = turned.x;
-    rot_y_[i] = turned.y;
-    ammo_[i] -= static_cast<float>(shoots);
-    shoot_[i] = shoots;
+    x[i] = moved.x;
+    y[i] = moved.y;
+    rot_x[i] = turned.x;
+    rot_y[i] = turned.y;
+    shoot[i] = shoots ? 1.0F : 0.0F;
+    ammo[i] -= shoot[i];
+  }
+}
+
+class Peer final : public Side {
+ public:
+  explicit Peer(const State& start)
+      : columns_(start), post_(converted<int>(start[6])), key_(post_.size()), order_(post_.size()) {
+    Room::each_pair([&](int a, int b) {
+      if (a == b || edge_cost(a, b) != 0 || (std::min(a, b) == 4 && std::max(a, b) == 6))
+        sight_[a] |= 1U << b;
+    });
+    std::ranges::fill(holder_, kNobody);
+  }
+
+  void step() override {
+    State& c = columns_;
+    const size_t count = post_.size();
+    player_node_ = nearest_node(player_);
+    classify(count, c[0].data(), c[1].data(), c[4].data(), c[5].data(), post_.data(), key_.data());
+    give_orders();
+    act(count, player_, order_.data(), c[0].data(), c[1].data(), c[2].data(), c[3].data(), c[5].data(),
+        c[7].data());
+    grant_claims();
+    player_ = move_towards(player_, kPositions[kPatrol[iteration_++ / 12 % 8]], 2.9F * kDt);
+  }
+
+  State state() override { return columns_; }
+
+ private:
+  using Room = RouteTable<kNodeCount>;
+  static constexpr int kNobody = -1;
+
+  void give_orders() {
+    int orders[Case::kCount] = {};
+    for (int shape = 0; shape < kShapeCount; ++shape) {
+      for (int here = 1; here < kNodeCount; ++here) {
+        const int spot = spot_for(shape, here, free_);
+        for (int post = 1; post < kNodeCount; ++post) {
+          const Case soldier{shape, here, post};
+          orders[soldier.key()] = order_for(soldier, spot);
+        }
+      }
+    }
+    for (size_t i = 0; i < key_.size(); ++i) order_[i] = orders[key_[i]];
+    for (int n = 1; n < kNodeCount; ++n) {
+      if (holder_[n] == kNobody) continue;
+      const Case soldier = Case::from(key_[holder_[n]]);
+      order_[holder_[n]] = order_for(soldier, spot_for(soldier.shape, soldier.here, free_ | 1U << n));
+    }
+  }
+
+  // 0 if there is none
+  int spot_for(int shape, int here, NodeSet free) const {
+    const NodeSet seen = sight_[player_node_];
+    NodeSet spots =
+        shape == kFit ? free & seen & ~(1U << player_node_) : (shape == kHurt ? kTagNodes : free) & ~seen;
+    int found = 0;
+    for (int best = Room::kFar; spots != 0; spots &= spots - 1) {
+      const int n = std::countr_zero(spots);
+      found = room_.distance[here][n] < best ? n : found;
+      best = std::min(best, room_.distance[here][n]);
+    }
+    return found;
+  }
+
+  int order_for(Case soldier, int spot) const {
+    const int otherwise = soldier.shape == kFit ? soldier.here : soldier.post;
+    const int destination = spot != 0 ? spot : otherwise;
+    const bool aims = soldier.shape != kEmpty && (sight_[player_node_] >> soldier.here & 1) != 0;
+    return room_.next_step[soldier.here][destination] | (aims ? kAims : 0) | kWants << destination;
+  }
+
+  // The oldest soldier that wants a free node gets it, and lets go of the one that it held.
+  void grant_claims() {
+    for (int i = 0; i < std::ssize(order_) && free_ != 0; ++i) {
+      const NodeSet wanted = static_cast<NodeSet>(order_[i]) / kWants & free_;
+      if (wanted == 0) continue;
+      if (int* held = std::ranges::find(holder_, i); held != std::end(holder_)) {
+        *held = kNobody;
+        free_ |= 1U << (held - holder_);
+      }
+      free_ &= ~wanted;
+      holder_[std::countr_zero(wanted)] = i;
+    }
   }
 
   Room room_{edge_cost};
   NodeSet sight_[kNodeCount] = {};
   NodeSet free_ = kTagNodes;
+  int holder_[kNodeCount] = {};
   Vec player_ = kPositions[kDoor];
+  int player_node_ = kDoor;
   int iteration_ = 0;
-  Column x_;
-  Column y_;
-  Column rot_x_;
-  Column rot_y_;
-  Column health_;
-  Column ammo_;
+  State columns_;
   std::vector<int> post_;
-  std::vector<int> shoot_;
-  std::vector<int> here_;
-  std::vector<int> destination_;
-  std::vector<NodeSet> tag_;
+  std::vector<int> key_;
+  std::vector<int> order_;
 };
 
 }  // namespace soldiers

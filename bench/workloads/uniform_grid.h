@@ -1,5 +1,5 @@
 // A uniform grid, rebuilt each step by a counting sort. Its bins are as wide as a query's radius, and it
-// keeps positions in bin order, so a query reads three runs of memory.
+// keeps positions in bin order, so a query reads three runs of memory, and neighbours can share one.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "bench/workloads/geometry.h"
+#include "bench/workloads/lanes.h"
 #include "bench/workloads/workload.h"
 
 namespace gai::bench {
@@ -20,9 +21,8 @@ class UniformGrid {
         first_(static_cast<size_t>(side_) * side_ + 2),
         bin_(count),
         cell_(count),
-        x_(count),
-        y_(count),
-        found_(count) {}
+        x_(count + kLanes),
+        y_(count + kLanes) {}
 
   void rebuild(const Column& x, const Column& y) {
     std::ranges::fill(first_, 0);
@@ -41,27 +41,56 @@ class UniformGrid {
   int cell(int entry) const { return cell_[entry]; }
   Vec position(int entry) const { return {x_[entry], y_[entry]}; }
 
-  // Calls `visit` with the other entries within the radius. They are gathered first, which needs no branch.
-  void each_near(int entry, auto visit) {
-    const Vec centre = position(entry);
-    const int column = line_of(centre.x);
-    const int row = line_of(centre.y);
-    const int left = std::max(column - 1, 0);
-    const int right = std::min(column + 1, side_ - 1);
-    const float reach = radius_ * radius_;
-    int count = 0;
-    for (int line = std::max(row - 1, 0), last = std::min(row + 1, side_ - 1); line <= last; ++line) {
-      for (int other = first_[line * side_ + left], end = first_[line * side_ + right + 1]; other < end;
-           ++other) {
-        const Vec offset = position(other) - centre;
-        found_[count] = other;
-        count += (dot(offset, offset) <= reach) & (other != entry);
-      }
+  // Entries that follow each other in a row of bins, one in each lane. Lanes from `count` up mean nothing.
+  struct Batch {
+    int first;
+    int count;
+    int row;
+    Floats x;
+    Floats y;
+  };
+
+  void each_batch(auto visit) const {
+    for (int row = 0; row < side_; ++row) {
+      const int end = first_[(row + 1) * side_];
+      for (int first = first_[row * side_]; first < end; first += kLanes)
+        visit(
+            Batch{first, std::min(kLanes, end - first), row, load_lanes(&x_[first]), load_lanes(&y_[first])});
     }
-    for (int k = 0; k < count; ++k) visit(found_[k]);
+  }
+
+  // Another entry, as each of a batch sees it
+  struct Other {
+    int entry;
+    Floats offset_x;
+    Floats offset_y;
+    Floats square;  // of the distance
+    Ints is_near;
+  };
+
+  // Calls `visit` with each entry that may be within the radius of one in the batch.
+  void each_near(const Batch& batch, auto visit) const {
+    const Ints own = counting_from(batch.first);
+    const float reach = radius_ * radius_;
+    each_between(batch.row, x_[batch.first], x_[batch.first + batch.count - 1], [&](int entry) {
+      const Floats offset_x = x_[entry] - batch.x;
+      const Floats offset_y = y_[entry] - batch.y;
+      const Floats square = offset_x * offset_x + offset_y * offset_y;
+      visit(Other{entry, offset_x, offset_y, square, (square <= reach) & (own != entry)});
+    });
   }
 
  private:
+  // The entries in the bins of a row from one place to another, and in all bins that touch those
+  void each_between(int row, float from, float to, auto visit) const {
+    const int left = std::max(line_of(from) - 1, 0);
+    const int right = std::min(line_of(to) + 1, side_ - 1);
+    for (int line = std::max(row - 1, 0), last = std::min(row + 1, side_ - 1); line <= last; ++line) {
+      const int end = first_[line * side_ + right + 1];
+      for (int entry = first_[line * side_ + left]; entry < end; ++entry) visit(entry);
+    }
+  }
+
   int line_of(float coordinate) const {
     return std::clamp(static_cast<int>(coordinate / radius_), 0, side_ - 1);
   }
@@ -73,7 +102,6 @@ class UniformGrid {
   std::vector<int> cell_;
   Column x_;
   Column y_;
-  std::vector<int> found_;
 };
 
 }  // namespace gai::bench

@@ -1,0 +1,44 @@
+// Vectors as wide as the CPU's, for the peers' loops that compilers do not vectorise by themselves.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+namespace gai::bench {
+
+#if defined(__AVX512F__)
+inline constexpr int kLanes = 16;
+#elif defined(__AVX__)
+inline constexpr int kLanes = 8;
+#else
+inline constexpr int kLanes = 4;
+#endif
+
+using Floats = float __attribute__((vector_size(4 * kLanes)));
+// Also the result of a comparison, which is -1 where it holds
+using Ints = int32_t __attribute__((vector_size(4 * kLanes)));
+
+inline Floats load_lanes(const float* values) {
+  Floats lanes;
+  std::memcpy(&lanes, values, sizeof lanes);
+  return lanes;
+}
+
+inline Ints counting_from(int first) {
+  Ints lanes{};
+  for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = lane;
+  return lanes + first;
+}
+
+inline Floats square_root(Floats values) {
+  Floats roots{};
+  for (int lane = 0; lane < kLanes; ++lane) roots[lane] = std::sqrt(values[lane]);
+  return roots;
+}
+
+inline Floats lesser(Floats a, Floats b) { return a < b ? a : b; }
+inline Floats greater(Floats a, Floats b) { return a > b ? a : b; }
+inline Floats magnitude(Floats values) { return greater(values, -values); }
+
+}  // namespace gai::bench
