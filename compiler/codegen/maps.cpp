@@ -1,4 +1,4 @@
-// Maps are lists of entries. Generated code walks them itself, and leaves keys and their index to the
+// Maps are lists of entries. Generated code walks them itself, and leaves the index of a large map to the
 // runtime.
 #include "compiler/codegen/emit.h"
 
@@ -10,12 +10,44 @@ void charge_for_key(Body& body, const Value& key, source::Span span) {
   if (body.plan.layout(key.type).holds_lists) equals(body, key, key, span);
 }
 
+bool is_one_integer(const Value& key) {
+  return key.parts.size() == 1 && ((*key).type() == Scalar::I32 || (*key).type() == Scalar::I64);
+}
+
+// It visits every entry, since a branch on each key would be mispredicted.
+Val scan_for_key(Body& body, const Value& map, const Value& key) {
+  LlvmBuilder& llvm = body.llvm;
+  const lower::Layout layout = body.plan.layouts->entry(map.type);
+  const Val found = llvm.stack(Scalar::Pointer);
+  llvm.store(llvm.zero(Scalar::Pointer), found);
+  llvm.count(llvm.i32(0), map.length(), [&](Val index, Block /*next*/) {
+    const Val entry = llvm.element(map.data(), index, layout.size);
+    const Val matches = *body.load(map.type->key, entry, region::kLists) == *key;
+    llvm.store(llvm.select_unpredictably(matches, llvm.offset(entry, layout.offsets[1]),
+                                         llvm.load(Scalar::Pointer, found)),
+               found);
+  });
+  return llvm.load(Scalar::Pointer, found);
+}
+
 }  // namespace
 
+// Most maps are so short that a scan takes less time than a call of the runtime.
 Val find_in_map(Body& body, const Value& map, const Value& key, source::Span span) {
+  constexpr int kLongestScanned = 8;
+  LlvmBuilder& llvm = body.llvm;
   charge_for_key(body, key, span);
-  return body.service(&abi::Services::map_find, body.generator.descriptor(map.type), body.spill(map),
-                      body.spill(key));
+  const auto ask_runtime = [&] {
+    return body.service(&abi::Services::map_find, body.generator.descriptor(map.type), body.spill(map),
+                        body.spill(key));
+  };
+  if (body.in_host() || body.in_lanes() || !is_one_integer(key) || key.type != map.type->key)
+    return ask_runtime();
+  const Val found = llvm.stack(Scalar::Pointer);
+  llvm.when(
+      map.length() <= llvm.i32(kLongestScanned), [&] { llvm.store(scan_for_key(body, map, key), found); },
+      [&] { llvm.store(ask_runtime(), found); });
+  return llvm.load(Scalar::Pointer, found);
 }
 
 Val make_map_slot(Body& body, Value& map, Val owned, const Value& key, source::Span span) {

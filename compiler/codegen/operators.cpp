@@ -185,9 +185,11 @@ Value emit_operator(Body& body, const Expr& expr) {
   const Value left = emit(body, expr[0]);
   const Value right = emit(body, expr[1]);
   if (expr.is(Family::Arithmetic)) return arithmetic(body, expr.op, left, right, expr.type, expr.span);
-  if (expr.op == Op::Equal) return {expr.type, {equals(body, left, right, expr.span)}};
-  if (expr.op == Op::NotEqual) return {expr.type, {!equals(body, left, right, expr.span)}};
-  return {expr.type, {compare_numbers(body, expr.op, *left, *right)}};
+  if (expr.op != Op::Equal && expr.op != Op::NotEqual)
+    return {expr.type, {compare_numbers(body, expr.op, *left, *right)}};
+  const bool tests_for_none = expr[1].op == Op::None && left.type->is(TypeKind::Optional);
+  const Val same = tests_for_none ? !is_some(left) : equals(body, left, right, expr.span);
+  return {expr.type, {expr.op == Op::Equal ? same : !same}};
 }
 
 }  // namespace gai::codegen

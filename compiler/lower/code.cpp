@@ -48,9 +48,10 @@ void add_schema(Lowering& lowering, Code& code) {
 }  // namespace
 
 TooLarge::TooLarge(source::Span where)
-    : std::runtime_error("the script is too large: its code has more than " + std::to_string(kMostCode) +
-                         " operations"),
-      span(where) {}
+    : TooLarge(where, "its code has more than " + std::to_string(kMostCode) + " operations") {}
+
+TooLarge::TooLarge(source::Span where, const std::string& why)
+    : std::runtime_error("the script is too large: " + why), span(where) {}
 
 Code specialise(const Plan& plan, CodeOptions options) {
   const Program& program = plan.program;

@@ -33,6 +33,7 @@ inline constexpr size_t kMostCode = 1'000'000;
 class TooLarge : public std::runtime_error {
  public:
   explicit TooLarge(source::Span where);
+  TooLarge(source::Span where, const std::string& why);
 
   source::Span span;
 };

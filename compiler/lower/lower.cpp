@@ -123,6 +123,7 @@ void plan_mind(const Program& program, CellType& type) {
                 abi::mind_column_size(static_cast<uint32_t>(declared.brain.options.size()),
                                       static_cast<uint32_t>(channels_of(program, declared.brain).size()),
                                       fact_count(program, type.id))});
+  type.sleep_column = type.add({"", abi::Role::Mind, abi::kSleepSize});
 }
 
 void plan_cell_types(Plan& plan, const Usage& usage) {
@@ -176,6 +177,9 @@ Plan plan_storage(const Program& program, DataModel model) {
   const Usage usage = find_usage(program, plan.analysis);
   plan.asks_is_doing =
       std::ranges::any_of(program.nodes, [](const Expr& node) { return node.is(Builtin::IsDoing); });
+  plan.asks_about_brains = plan.asks_is_doing || std::ranges::any_of(program.nodes, [](const Expr& node) {
+                             return node.is(Builtin::Doing) || node.is(Builtin::Pursuing);
+                           });
   choose_folded_consts(plan);
   plan_globals(plan);
   plan_member_memos(plan, usage);

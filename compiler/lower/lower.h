@@ -46,6 +46,7 @@ struct CellType {
   std::map<size_t, uint32_t> timer_columns{};  // by the number of the `update`
   std::vector<check::MemberId> results{};
   std::optional<uint32_t> mind_column{};  // if it has options
+  uint32_t sleep_column = 0;
   Kernel kernel{};
   std::set<check::MemberId> staged{};  // see abi::Column::kStaged
 
@@ -74,7 +75,8 @@ struct Plan {
   uint32_t globals_size = 0;
   uint32_t memos_size = 0;
   uint32_t turn_memos_size = 0;
-  bool asks_is_doing = false;  // so brains must show others all their actions
+  bool asks_about_brains = false;  // so what they do must be shown only as the writes land
+  bool asks_is_doing = false;      // so brains must show others all their actions
 
   const Layout& layout(check::TypeRef type) const { return layouts->of(type); }
   const CellType& cell_type(check::ClassId id) const { return cell_types[type_indices.at(id)]; }

@@ -236,6 +236,8 @@ struct Brain {
   Routine longest_think_interval;  // null unless the interval depends on the world; it draws no numbers
   uint32_t first_offer;            // in `actions`
   uint32_t column;                 // of Role::Mind
+  uint32_t sleep_column;           // of Role::Mind too
+  uint32_t is_asked_about;         // the script calls `doing`, `is_doing` or `pursuing`
   uint32_t waits_for_signals;      // some `do` has a `wait on`
   uint32_t shows_all_actions;      // the script calls `is_doing`
   uint32_t claims_amounts;         // some claim has an `amount`
@@ -244,14 +246,20 @@ struct Brain {
       script_digest;  // a hash of the script's tokens, if it has goals: a search goes on only under its own
 };
 
-// The layout of the Role::Mind column belongs to the runtime (runtime/brain/mind.h). The compiler needs only
-// its size.
-inline constexpr uint32_t kMindSize = 336;
-inline constexpr uint32_t kChannelSize = 208;
-inline constexpr uint32_t kOptionStateSize = 32;
+// The most actions and options that a brain may have, and the most nodes and defers in one `do`.
+inline constexpr uint32_t kMostBrainParts = 65'535;
+
+// The layouts of the Role::Mind columns belong to the runtime (runtime/brain/mind.h). The compiler needs only
+// their sizes.
+inline constexpr uint32_t kMindSize = 184;
+inline constexpr uint32_t kChannelSize = 160;
+inline constexpr uint32_t kSleepSize = 32;
+
+// A float for each option, in whole words.
+constexpr uint32_t scores_size(uint32_t options) { return (options + 1) / 2 * 8; }
 
 constexpr uint32_t mind_column_size(uint32_t options, uint32_t channels, uint32_t facts) {
-  return kMindSize + (options * kOptionStateSize) + ((channels - 1) * kChannelSize) +
+  return kMindSize + scores_size(options) + ((channels - 1) * kChannelSize) +
          (channels * fact_words(facts) * 8);
 }
 

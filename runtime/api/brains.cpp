@@ -90,7 +90,8 @@ gai_status gai_pause_brain(gai_world* world, gai_cell cell, bool paused) {
     expect_cell(*world, cell);
     gai::runtime::Mind* mind = brains_of(*world).find(cell.id);
     if (mind == nullptr) return;
-    if (mind->is_paused && !paused) wake(*mind, brains_of(*world).brain_of(cell.id));
+    if (mind->is_paused && !paused) require_decision(*mind, brains_of(*world).brain_of(cell.id));
+    brains_of(*world).wake_up(cell.id);
     mind->is_paused = paused;
     if (world->inputs != nullptr) world->inputs->paused(cell, paused);
   });

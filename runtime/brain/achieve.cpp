@@ -27,7 +27,7 @@ void log_failed_search(Turn& turn, const abi::Node& step, Candidate candidate, c
 // That there was no plan when the block last came here says nothing about now, so the next look is due.
 Stage Lifecycle::begin_achieve(const abi::Node& step) {
   open_children(*branch_, is_in_root(), 1, turn_.blocks());
-  for (GoalSearch& search : mind_.searches) {
+  for (GoalSearch& search : mind_.extras().searches) {
     if (search.option == brain_.options.size + step.subject && search.has_failed())
       search.looks_at = search.queues_at = 0;
   }

@@ -101,7 +101,7 @@ abi::Problem serve_is_doing(abi::Context* context, const abi::Frame* frame, abi:
     };
     const bool is_running = sees_live_state(worker, frame, mind)
                                 ? any_branch(mind, brain, runs_it)
-                                : std::ranges::any_of(mind.shown_actions, has_name);
+                                : std::ranges::any_of(mind.extras().shown_actions, has_name);
     *answer = is_running ? 1 : 0;
   });
 }
@@ -123,7 +123,7 @@ abi::Problem serve_last_score(abi::Context* context, abi::Ref cell, abi::Symbol 
   *score = 0;
   return ask_mind(context, cell, [&](Mind& mind, const abi::Brain& brain) {
     const MaybeIndex option = option_named(Worker::of(context).state, brain, name);
-    if (option) *score = mind.option_states()[*option].score;
+    if (option) *score = mind.scores()[*option];
   });
 }
 

@@ -2,10 +2,8 @@
 
 #include <bit>
 
+#include "runtime/brain/instant.h"
 #include "runtime/brain/own_writes.h"
-#include "runtime/brain/run_turn.h"
-#include "runtime/brain/sleep.h"
-#include "runtime/world/prefetch.h"
 
 namespace gai::runtime {
 namespace {
@@ -24,22 +22,6 @@ bool makes_claims(const abi::Brain& brain) {
                              [](const abi::Option& option) { return option.claim_count != 0; }) ||
          std::ranges::any_of(brain.actions,
                              [](const abi::Action& action) { return action.claim_count != 0; });
-}
-
-// Prefetching has two stages, this many rows apart, since an object's row is known only from its slot.
-constexpr int32_t kStageRows = 3;
-constexpr int32_t kTickRows = 8;  // the same for a brain that sleeps, which takes less time
-
-void prefetch_ahead(const Cells& cells, const Channel& soon, const Channel& later) {
-  if (later.option) {
-    prefetch(later.option_record());
-    prefetch(later.root.tasks.begin());
-    prefetch(later.root.plan.begin());
-    prefetch(&cells.slot(later.object));
-  }
-  if (soon.object != 0 && cells.is_alive(soon.object)) {
-    prefetch_row(cells, cells.slot(soon.object).cell_type, cells.slot(soon.object).row);
-  }
 }
 
 }  // namespace
@@ -63,7 +45,8 @@ Brains::Brains(State& state)
   for (uint32_t type = 0; type < state.module.cell_types.size; ++type) {
     const abi::Brain* brain = state.module.cell_types[type].brain;
     if (brain != nullptr)
-      types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory), may_read_own_writes(*brain)});
+      types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory), may_read_own_writes(*brain),
+                        is_instant(*brain)});
   }
 }
 
@@ -86,6 +69,10 @@ Mind* Brains::find(abi::Ref cell) const {
   const abi::Slot& slot = state_.cells.slot(cell);
   const abi::Brain* brain = state_.module.cell_types[slot.cell_type].brain;
   return brain == nullptr ? nullptr : static_cast<Mind*>(state_.cells.at(brain->column, slot.row));
+}
+
+void Brains::wake_up(abi::Ref cell) const {
+  static_cast<Sleep*>(state_.cells.at(brain_of(cell).sleep_column, state_.cells.slot(cell).row))->until = 0;
 }
 
 const abi::Brain& Brains::brain_of(abi::Ref cell) const {
@@ -117,7 +104,8 @@ void Brains::notice_signal(const QueuedSignal& queued) {
   Mind* mind = find(queued.receiver);
   if (mind == nullptr) return;
   const abi::Brain& brain = brain_of(queued.receiver);
-  wake(*mind, brain);
+  require_decision(*mind, brain);
+  wake_up(queued.receiver);
   if (brain.waits_for_signals != 0)
     hear_signal(*mind, brain, queued.signal, *state_.module.signals[queued.signal].arguments,
                 queued.arguments, blocks_);
@@ -189,47 +177,6 @@ void Brains::ration_decisions() {
       mind.iterations_waited += entry.urgency != 0 ? 1 : 0;
     }
   }
-}
-
-void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept {
-  const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Brain, cell_type);
-  BrainType& type = *std::ranges::find(types_, cell_type, &BrainType::cell_type);
-  const int64_t now = state_.view.time;
-  const Turn::Batch batch(worker, cell_type);
-  batch.brain_scratch.purse = purse_;
-  worker.undo.keep_operands(type.reads_own_writes);
-  state_.cells.carry_over(cell_type, begin, end);
-  const abi::Ref* cells = state_.cells.refs(cell_type).data();
-  const int32_t count = count_of(type);
-  const bool follows_interval = type.brain->longest_think_interval != nullptr;
-  const bool has_one_channel = type.brain->channels.size == 1;
-  const bool lets_sleep = state_.probe == nullptr;
-  for (int32_t row = begin; row < end; ++row) {
-    const Mind& mind = batch.mind_at(row);
-    const bool may_decide = type.marks[row] != kOverBudget;
-    if (mind.is_paused) {
-      type.marks[row] = kIsPaused;
-      continue;
-    }
-    if (now < mind.sleeps_until && lets_sleep && !(follows_despawn_ && mind.wakes_at_despawn)) {
-      prefetch(&batch.mind_at(std::min(row + (2 * kTickRows), end - 1)));
-      prefetch(batch.mind_at(std::min(row + kTickRows, end - 1)).ticking.record);
-      if (!mind.ticking.action || tick_asleep(batch, row)) continue;
-    }
-    if (!mind.main.option && has_one_channel && !(mind.main.is_due(now) ? may_decide : follows_interval))
-      continue;
-    if (row + (3 * kStageRows) < count) {
-      for (size_t byte = 0; byte < sizeof(Mind) + sizeof(OptionState); byte += Buffer::kAlignment)
-        prefetch(offset_by(&batch.mind_at(row + (3 * kStageRows)), byte));
-      prefetch(cells + row + (3 * kStageRows));
-      prefetch(batch.serials + row + (3 * kStageRows));
-    }
-    if (row + (2 * kStageRows) < end)
-      prefetch_ahead(state_.cells, batch.mind_at(row + kStageRows).main,
-                     batch.mind_at(row + (2 * kStageRows)).main);
-    if (begin_turn(batch, row, may_decide)) type.marks[row] |= kHasChanged;
-  }
-  searches_.settle(batch.brain_scratch.purse);
 }
 
 void Brains::postpone_paused() noexcept {

@@ -16,6 +16,11 @@ namespace gai::runtime {
 
 class Brains final : public BrainSystem {
  public:
+  // The bits of `BrainType::marks`, which hold for one row and one iteration.
+  static constexpr uint8_t kOverBudget = 1;
+  static constexpr uint8_t kHasChanged = 2;
+  static constexpr uint8_t kIsPaused = 4;
+
   explicit Brains(State& state);
 
   void begin_iteration() override;
@@ -37,6 +42,8 @@ class Brains final : public BrainSystem {
   // Null if the cell is gone or has no options.
   Mind* find(abi::Ref cell) const;
   const abi::Brain& brain_of(abi::Ref cell) const;  // the cell must have a Mind
+  // Gives a sleeping brain its next turn. Whoever changes a Mind outside its turn has to call this.
+  void wake_up(abi::Ref cell) const;
   // Calls `visit(mind, brain, cell)` for each cell that has a Mind. No despawn may be unsettled.
   template <typename Visit>
   void for_each(const Visit& visit) const {
@@ -61,17 +68,13 @@ class Brains final : public BrainSystem {
   BrainScratch& scratch_of(const Worker& worker) const { return *scratches_[worker.number]; }
 
  private:
-  // The bits of `BrainType::marks`, which hold for one row and one iteration.
-  static constexpr uint8_t kOverBudget = 1;
-  static constexpr uint8_t kHasChanged = 2;
-  static constexpr uint8_t kIsPaused = 4;
-
   // A cell type that has a brain.
   struct BrainType {
     uint32_t cell_type;
     const abi::Brain* brain;
     std::pmr::vector<uint8_t> marks;
     bool reads_own_writes;  // whether any clause reads what some hook writes
+    bool is_instant;        // see instant.h
   };
 
   // A cell in the queue for decisions.

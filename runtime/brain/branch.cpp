@@ -11,14 +11,13 @@ MaybeIndex Branch::action_in_children() const {
 
 void open_children(Branch& branch, bool is_of_channel, uint32_t count, std::pmr::memory_resource& blocks) {
   GAI_ASSERT(branch.children.empty());
-  if (count > branch.made_children) {
-    PoolVector<Branch> larger;
+  if (count > branch.children.capacity()) {
+    ThinVector<Branch> larger;
     larger.reserve(count, blocks);
     for (const Branch& child : branch.all_children()) larger.push(child);
     while (larger.size() < count) larger.push({});
     branch.children.free(blocks);
     branch.children = larger;
-    branch.made_children = count;
   }
   branch.children.resize(count);
   for (Branch& child : branch.children) {
@@ -71,7 +70,6 @@ void drop_steps(Branch& branch, const abi::Brain& brain, std::pmr::memory_resour
 void free_branch(Branch& branch, std::pmr::memory_resource& blocks) {
   for (Branch& child : branch.all_children()) free_branch(child, blocks);
   branch.children.free(blocks);
-  branch.made_children = 0;
   branch.records.free(blocks);
   branch.tasks.free(blocks);
   branch.plan.free(blocks);

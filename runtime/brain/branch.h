@@ -9,24 +9,32 @@
 #include "runtime/abi/brain.h"
 #include "runtime/brain/goal_search.h"
 #include "runtime/brain/pool_vector.h"
+#include "runtime/brain/thin_vector.h"
 
 namespace gai::runtime {
 
-// An optional index. It is stored plus one, so that all zeros means none.
+// The number of an action, an option, a node or a `defer`. It is narrow because every cell keeps many.
+using ShortIndex = uint16_t;
+inline ShortIndex shortened(uint32_t index) {
+  GAI_ASSERT(index <= abi::kMostBrainParts);
+  return static_cast<ShortIndex>(index);
+}
+
+// An optional ShortIndex. It is stored plus one, so that all zeros means none.
 class MaybeIndex {
  public:
   MaybeIndex() = default;
-  explicit MaybeIndex(uint32_t index) : successor_(index + 1) {}
+  explicit MaybeIndex(uint32_t index) : successor_(shortened(index + 1)) {}
 
   explicit operator bool() const { return successor_ != 0; }
   uint32_t operator*() const {
     GAI_ASSERT(successor_ != 0);
-    return successor_ - 1;
+    return successor_ - 1U;
   }
   friend bool operator==(MaybeIndex, MaybeIndex) = default;
 
  private:
-  uint32_t successor_ = 0;
+  ShortIndex successor_ = 0;
 };
 
 enum class CursorState : uint8_t {
@@ -39,8 +47,8 @@ enum class CursorState : uint8_t {
 
 // How far a `do` has got.
 struct Cursor {
-  uint32_t node = 0;
-  uint32_t defers = 0;  // those still to run, as in `abi::Node::defers`; between turns, those of its node
+  ShortIndex node = 0;
+  ShortIndex defers = 0;  // those still to run, as in `abi::Node::defers`; between turns, those of its node
   CursorState state = CursorState::Starting;
 
   bool is_at_node() const { return state != CursorState::Starting && state != CursorState::Finished; }
@@ -56,14 +64,14 @@ enum class TaskPhase : uint8_t {
 
 // An action that is under way.
 struct Task {
-  uint32_t action = 0;
-  uint32_t record = 0;  // in `Branch::records`; the locals of its `do` follow it
+  ShortIndex action = 0;
   MaybeIndex previous{};
+  uint32_t record = 0;  // in `Branch::records`; the locals of its `do` follow it
   Cursor cursor{};
-  int64_t began = 0;
-  int64_t finishes = 0;  // when its `duration` ends; set once it is reached
   TaskPhase phase = TaskPhase::Due;
   bool is_hosted = false;
+  int64_t began = 0;
+  int64_t finishes = 0;  // when its `duration` ends; set once it is reached
 
   bool has_started() const { return phase >= TaskPhase::Running; }
 };
@@ -113,27 +121,29 @@ struct Branch {
   bool owes_cancel;  // to the host, for `token`
   BranchStatus status;
   Cursor cursor;
-  PoolVector<Task> tasks;
-  Records
-      records;  // in a channel's own Branch the option's and the locals of its `do`; the plan's; the tasks'
-  PoolVector<Hold> holds;
-  PoolVector<PlannedStep> plan;
-  uint32_t plan_step;
   bool may_be_cheaper;  // a search that went on for longer might have found a cheaper plan
   bool has_acted;       // an action has run in it in this turn; it means nothing between turns
-  // `children` has room for so many, which keep their memory from one fork to the next.
-  uint32_t made_children;
-  uint32_t token_action;
-  PoolVector<Branch> children;  // of the fork at the innermost cursor
-  Branch* parent;               // null for a channel's own Branch and its children, since a Mind can move
-  int64_t wakes_at;             // when the `wait` at the innermost cursor ends
+  uint32_t plan_step;
+  ShortIndex token_action;
+  PoolVector<Task> tasks;
+  // In a channel's own Branch the option's and the locals of its `do`; then the plan's, and the tasks'.
+  Records records;
+  ThinVector<Hold> holds;
+  ThinVector<PlannedStep> plan;
+  // Those of the fork at the innermost cursor. All of its capacity holds Branches, which keep their memory
+  // from one fork to the next.
+  ThinVector<Branch> children;
+  Branch* parent;    // null for a channel's own Branch and its children, since a Mind can move
+  int64_t wakes_at;  // when the `wait` at the innermost cursor ends
   uint64_t token;
 
   Cursor& cursor_at(uint32_t level) { return level == 0 ? cursor : tasks[level - 1].cursor; }
   const Cursor& cursor_at(uint32_t level) const { return level == 0 ? cursor : tasks[level - 1].cursor; }
   // With those that are closed, whose claims and host calls may still have to be settled.
-  std::span<Branch> all_children() const {
-    return {children.begin(), std::max(made_children, children.size())};
+  std::span<Branch> all_children() const { return {children.begin(), children.capacity()}; }
+  // Whether it wants a claim, or has news for the host.
+  bool has_request() const {
+    return request == Request::Pending || owes_cancel || call == HostedCall::Wanted;
   }
 
   // Gives the innermost action that has started, in the first branch that has one.
@@ -159,7 +169,7 @@ template <typename Visit>
 template <typename Tree, typename Visit>
 void for_each_branch(Tree& branch, const Visit& visit) {
   visit(branch);
-  if (branch.children.begin() != nullptr) for_each_branch_below(branch, visit);
+  if (branch.children.has_block()) for_each_branch_below(branch, visit);
 }
 
 // Adds the record of an action or an option, and zeros for the locals of its `do`. Gives the record's place.

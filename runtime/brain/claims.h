@@ -68,7 +68,7 @@ class ClaimCounts {
 
 // The sum of the amounts that a cell has on one claim, over its Holds that pass the test.
 template <typename Test>
-int64_t amount_in(const PoolVector<Hold>& holds, const ClaimKey& key, const Test& test) {
+int64_t amount_in(const ThinVector<Hold>& holds, const ClaimKey& key, const Test& test) {
   int64_t sum = 0;
   for (const Hold& hold : holds) sum += hold.key == key && test(hold) ? hold.amount : 0;
   return sum;

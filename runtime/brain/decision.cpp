@@ -20,9 +20,9 @@ const Candidate* Decision::make() {
   if (observer_ == nullptr) {
     for (size_t option = 0; option < brain.options.size; ++option) {
       if (brain.channels.size == 1 || brain.options[option].channel == turn_.channel_index)
-        mind_.option_states()[option].score = 0;
+        mind_.scores()[option] = 0;
     }
-    if (!mind_.cooldowns.empty()) turn_.drop_expired_cooldowns();
+    if (!mind_.extras().cooldowns.empty()) turn_.drop_expired_cooldowns();
   }
   std::span<const abi::Group> groups(brain.groups.begin() + declared.first_group,
                                      brain.groups.begin() + declared.end_group);
@@ -45,7 +45,7 @@ const Candidate* Decision::make() {
 
     if (Candidate* winner = index < open_groups ? pick(group) : pick_preempting()) {
       if (may_have_deferred_checks(*winner) && !passes_deferred_checks(*winner)) {
-        for (const uint32_t option : group.options) mind_.option_states()[option].score = 0;
+        for (const uint32_t option : group.options) mind_.scores()[option] = 0;
         checks_fully_ = true;
         --index;  // scores the same group again, with full checks
         continue;

@@ -12,7 +12,7 @@ namespace {
 Branch& innermost_to_cancel(Branch& outermost) {
   Branch* branch = &outermost;
   while (!branch->children.empty()) {
-    PoolVector<Branch>& children = branch->children;
+    const ThinVector<Branch>& children = branch->children;
     Branch* next = std::ranges::find(children, BranchStatus::Leaving, &Branch::status);
     if (next == children.end()) next = std::ranges::find(children, BranchStatus::Running, &Branch::status);
     if (next != children.end()) {
@@ -263,10 +263,10 @@ void Lifecycle::add_penalty(const abi::Option& option, const abi::Activity& acti
   const float seconds = turn_.evaluate(option.penalty_time, activity, 0.0F);
   if (turn_.fault == 0 && std::isnan(sum)) turn_.fault = abi::fault_at(option.site, abi::Problem::BadScore);
   if (turn_.fault != 0) return;
-  OptionState& state = mind_.option_states()[*channel_->option];
-  state.penalty = sum;
-  state.penalty_began = turn_.now;
-  state.penalty_seconds = seconds;
+  OptionTimers& timers = mind_.make_timers(brain_, *channel_->option, turn_.blocks());
+  timers.penalty = sum;
+  timers.penalty_began = turn_.now;
+  timers.penalty_seconds = seconds;
 }
 
 }  // namespace gai::runtime

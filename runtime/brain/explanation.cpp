@@ -304,7 +304,7 @@ class Explainer final : public DecisionObserver {
 
   OptionReport report_option(uint32_t index) {
     const abi::Option& option = brain_.options[index];
-    OptionReport report{&option, mind_.option_states()[index].score};
+    OptionReport report{&option, mind_.scores()[index]};
     auto notes = new_list<const Note*>();
     for (const Note& note : notes_) {
       if (note.candidate.option == index) notes.push_back(&note);

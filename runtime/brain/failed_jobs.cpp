@@ -17,14 +17,14 @@ bool is_forgotten(const FailedJob& job, int64_t now) {
 }
 
 FailedJob* find_job(const Mind& mind, uint32_t work, uint32_t offer, abi::Ref object) {
-  for (FailedJob& job : std::ranges::equal_range(mind.failed_jobs, object, {}, &FailedJob::object)) {
+  for (FailedJob& job : std::ranges::equal_range(mind.extras().failed_jobs, object, {}, &FailedJob::object)) {
     if (job.option == work && job.offer == offer) return &job;
   }
   return nullptr;
 }
 
 void drop_stale_jobs(Turn& turn) {
-  turn.mind.failed_jobs.erase_if([&](const FailedJob& job) {
+  turn.mind.extras().failed_jobs.erase_if([&](const FailedJob& job) {
     return is_forgotten(job, turn.now) || !turn.state.cells.is_alive(job.object);
   });
 }
@@ -41,10 +41,11 @@ bool remember_failure(Turn& turn, JobFailure failure, int64_t retry) {
     failed.is_avoided = true;
     return std::exchange(*known, failed).is_avoided;
   }
-  mind.failed_jobs.reserve(1, turn.blocks());
-  mind.failed_jobs.push(failed);
-  FailedJob* last = &mind.failed_jobs.back();
-  std::rotate(std::ranges::upper_bound(mind.failed_jobs.begin(), last, failed.object, {}, &FailedJob::object),
+  mind.make_extras(turn.blocks()).failed_jobs.reserve(1, turn.blocks());
+  mind.extras().failed_jobs.push(failed);
+  FailedJob* last = &mind.extras().failed_jobs.back();
+  std::rotate(std::ranges::upper_bound(mind.extras().failed_jobs.begin(), last, failed.object, {},
+                                       &FailedJob::object),
               last, last + 1);
   return false;
 }
@@ -64,12 +65,12 @@ bool pass_over_variant(Turn& turn) {
 
 void remember_success(Turn& turn) {
   Mind& mind = turn.mind;
-  if (mind.failed_jobs.empty()) return;
+  if (mind.extras().failed_jobs.empty()) return;
   const FailedJob* done = find_job(mind, *turn.channel->option, *turn.channel->offer, turn.channel->object);
   // A job that was only withdrawn is avoided if that happens twice with no success in between.
-  mind.failed_jobs.erase_if([&](const FailedJob& job) { return &job == done || !job.is_avoided; });
+  mind.extras().failed_jobs.erase_if([&](const FailedJob& job) { return &job == done || !job.is_avoided; });
   drop_stale_jobs(turn);
-  for (FailedJob& job : mind.failed_jobs) {
+  for (FailedJob& job : mind.extras().failed_jobs) {
     if (job.forgotten_at == 0) job.forgotten_at = turn.now + kFailureMemory;
   }
 }
@@ -82,7 +83,7 @@ const FailedJob* find_avoided_job(const Mind& mind, uint32_t work, uint32_t offe
 
 int64_t time_to_next_retry(const Mind& mind, uint32_t work, int64_t now) {
   int64_t soonest = std::numeric_limits<int64_t>::max();
-  for (const FailedJob& job : mind.failed_jobs) {
+  for (const FailedJob& job : mind.extras().failed_jobs) {
     if (job.option == work && job.is_avoided && job.retry_at > now)
       soonest = std::min(soonest, job.retry_at - now);
   }

@@ -8,7 +8,7 @@ namespace gai::runtime {
 Stage Lifecycle::begin_fork(const abi::Node& fork) {
   open_children(*branch_, is_in_root(), static_cast<uint32_t>(fork.targets.size), turn_.blocks());
   for (uint32_t index = 0; index < fork.targets.size; ++index)
-    branch_->children[index].cursor = {.node = fork.targets[index], .state = CursorState::Ended};
+    branch_->children[index].cursor = {.node = shortened(fork.targets[index]), .state = CursorState::Ended};
   // A fork may end at once, and even then the code after it must wait for the next iteration.
   branch_->has_acted = true;
   return enter_branch(0);
@@ -21,7 +21,7 @@ Stage Lifecycle::resume_fork() {
 
 // Goes on with the first branch from `first` on that has not ended, or else leaves the fork.
 Stage Lifecycle::enter_branch(uint32_t first) {
-  const PoolVector<Branch>& children = branch_->children;
+  const ThinVector<Branch>& children = branch_->children;
   for (Branch& child : std::span(children.begin() + first, children.end())) {
     if (child.status == BranchStatus::Ended || child.request != Request::None) continue;
     child.has_acted = false;
@@ -47,7 +47,7 @@ Stage Lifecycle::next_branch() { return enter_branch(leave_branch() + 1); }
 // `start` is the Branch node of the branch that has run to its end.
 Stage Lifecycle::end_branch(const abi::Block& code, uint32_t start) {
   branch_->status = BranchStatus::Ended;
-  branch_->cursor = {.node = start, .state = CursorState::Ended};
+  branch_->cursor = {.node = shortened(start), .state = CursorState::Ended};
   const abi::Node& branch = code.nodes[start];
   if (code.nodes[branch.subject].kind == abi::NodeKind::Together) return Stage::NextBranch;
   leave_branch();

@@ -37,6 +37,7 @@ bool HostActions::answer(uint64_t token, bool succeeded) {
   return mind != nullptr && any_branch(*mind, brains_of(state_).brain_of(cell), [&](Branch& branch) {
            if (branch.call != HostedCall::Open || branch.token != token) return false;
            branch.call = succeeded ? HostedCall::Done : HostedCall::Failed;
+           brains_of(state_).wake_up(cell);
            return true;
          });
 }
@@ -114,6 +115,7 @@ void HostActions::start_call(Branch& branch, const abi::Brain& brain, abi::Ref c
     post({&action, arguments, cell, branch.token, state_.view.iteration, copy_bindings(action, record)});
   });
   branch.call = problem == abi::Problem::None ? HostedCall::Open : HostedCall::Failed;
+  if (branch.call == HostedCall::Failed) brains_of(state_).wake_up(cell);
 }
 
 }  // namespace gai::runtime

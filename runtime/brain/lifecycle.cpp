@@ -40,7 +40,7 @@ Excuse excuse_in(Stage stage) {
 }  // namespace
 
 bool Lifecycle::run() {
-  mind_.sleeps_until = 0;
+  turn_.sleep.until = 0;
   const bool has_channels = brain_.channels.size > 1;
   if (has_channels) channel_start_ = mark_effects();
   if (has_channels && at_.pass == Pass::Only && !enter_first_channel()) return false;

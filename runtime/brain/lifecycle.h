@@ -97,8 +97,6 @@ class Lifecycle {
   Stage decide();
   void renew_hold(const Candidate& winner);
   const char* why_it_has_lost();
-  void schedule_decision();
-  void follow_think_interval();
   Stage adopt();
   bool perform_at_once(const Candidate& winner);
   void adopt_plan(const Candidate& winner, Branch& branch);

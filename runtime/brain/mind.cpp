@@ -1,26 +1,44 @@
 #include "runtime/brain/mind.h"
 
 #include <limits>
+#include <utility>
 
 namespace gai::runtime {
 
-void show_progress(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+MindExtras& Mind::make_extras(std::pmr::memory_resource& blocks) {
+  if (!has_extras()) own_extras = std::pmr::polymorphic_allocator<>(&blocks).new_object<MindExtras>();
+  return *own_extras;
+}
+
+OptionTimers& Mind::make_timers(const abi::Brain& brain, uint32_t option, std::pmr::memory_resource& blocks) {
+  ThinVector<OptionTimers>& all = make_extras(blocks).timers;
+  if (all.empty()) all.reserve(static_cast<uint32_t>(brain.options.size), blocks);
+  while (all.size() < brain.options.size) all.push({});
+  return all[option];
+}
+
+void show_channels(Mind& mind, const abi::Brain& brain) {
   for_each_channel(mind, brain, [](Channel& channel) {
     channel.shown_option = channel.option;
     channel.shown_action = channel.root.action();
   });
+}
+
+void show_progress(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
+  show_channels(mind, brain);
   if (brain.shows_all_actions == 0) return;
-  mind.shown_actions.resize(0);
+  ThinVector<uint32_t>& shown = mind.make_extras(blocks).shown_actions;
+  shown.resize(0);
   for_each_branch(mind, brain, [&](const Branch& branch) {
-    mind.shown_actions.reserve(branch.tasks.size(), blocks);
+    shown.reserve(branch.tasks.size(), blocks);
     for (const Task& task : branch.tasks) {
-      if (task.has_started()) mind.shown_actions.push(task.action);
+      if (task.has_started()) shown.push(task.action);
     }
   });
 }
 
-void wake(Mind& mind, const abi::Brain& brain) {
-  for_each_channel(mind, brain, [&](Channel& channel) { wake(mind, channel); });
+void require_decision(Mind& mind, const abi::Brain& brain) {
+  for_each_channel(mind, brain, [](Channel& channel) { channel.must_decide = true; });
 }
 
 void drop_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks) {
@@ -30,7 +48,7 @@ void drop_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr
   pop_record(channel.root.records, option, 0, blocks);
   std::fill_n(mind.facts(brain, option.channel), brain.fact_words(), 0);
   static_cast<OptionProgress&>(channel) = {};
-  wake(mind, channel);
+  channel.must_decide = true;
 }
 
 void drop_options(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
@@ -48,13 +66,13 @@ void forget_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::p
 void drop_cooldowns(Mind& mind, const abi::Brain& brain, int64_t expired_by,
                     std::pmr::memory_resource& blocks) {
   uint32_t freed = 0;
-  for (Cooldown& cooldown : mind.cooldowns) {
+  for (Cooldown& cooldown : mind.extras().cooldowns) {
     cooldown.record -= freed;
     if (cooldown.until > expired_by) continue;
-    mind.cooldown_records.erase(record_type(brain, cooldown), cooldown.record, blocks);
+    mind.own_extras->cooldown_records.erase(record_type(brain, cooldown), cooldown.record, blocks);
     freed += Records::words_in(record_type(brain, cooldown));
   }
-  mind.cooldowns.erase_if([&](const Cooldown& cooldown) { return cooldown.until <= expired_by; });
+  mind.extras().cooldowns.erase_if([&](const Cooldown& cooldown) { return cooldown.until <= expired_by; });
 }
 
 void clear_plan(GoalSearch& search, const abi::Brain& brain, std::pmr::memory_resource& blocks) {
@@ -86,16 +104,16 @@ void postpone(Mind& mind, const abi::Brain& brain, int64_t now, int64_t time) {
       postpone_deadline(task.finishes);
     }
   });
-  for (Cooldown& cooldown : mind.cooldowns) postpone_deadline(cooldown.until);
-  for (FailedJob& job : mind.failed_jobs) {
+  for (Cooldown& cooldown : mind.extras().cooldowns) postpone_deadline(cooldown.until);
+  for (FailedJob& job : mind.extras().failed_jobs) {
     job.retry_at += time;
     postpone_deadline(job.forgotten_at);
   }
-  for (GoalSearch& search : mind.searches) {
+  for (GoalSearch& search : mind.extras().searches) {
     postpone_deadline(search.looks_at);
     postpone_deadline(search.queues_at);
   }
-  for (OptionState& option : std::span(mind.option_states(), brain.options.size)) {
+  for (OptionTimers& option : mind.extras().timers) {
     postpone_deadline(option.waits_until);
     if (option.penalty != 0) option.penalty_began += time;
   }
@@ -105,12 +123,16 @@ void free_mind(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& b
   drop_options(mind, brain, blocks);
   drop_cooldowns(mind, brain, std::numeric_limits<int64_t>::max(), blocks);
   for_each_channel(mind, brain, [&](Channel& channel) { free_branch(channel.root, blocks); });
-  mind.shown_actions.free(blocks);
-  mind.cooldowns.free(blocks);
-  mind.cooldown_records.free(blocks);
-  mind.failed_jobs.free(blocks);
-  for (GoalSearch& search : mind.searches) free_search(search, brain, blocks);
-  mind.searches.free(blocks);
+  if (!mind.has_extras()) return;
+  MindExtras& extras = *std::exchange(mind.own_extras, nullptr);
+  extras.timers.free(blocks);
+  extras.shown_actions.free(blocks);
+  extras.cooldowns.free(blocks);
+  extras.cooldown_records.free(blocks);
+  extras.failed_jobs.free(blocks);
+  for (GoalSearch& search : extras.searches) free_search(search, brain, blocks);
+  extras.searches.free(blocks);
+  std::pmr::polymorphic_allocator<>(&blocks).delete_object(&extras);
 }
 
 }  // namespace gai::runtime

@@ -44,20 +44,24 @@ struct FailedJob {
   bool is_avoided;
 };
 
-// What an option keeps from one run to the next.
-struct OptionState {
+// What holds an option back after it has run.
+struct OptionTimers {
   int64_t waits_until;
   int64_t penalty_began;
   float penalty;
   float penalty_seconds;
-  float score;  // its best at the last decision
   Wait why;
+
+  friend bool operator==(const OptionTimers&, const OptionTimers&) = default;
 };
 
 // What a channel keeps from one option to the next. A reload carries it over as a whole.
 struct DecisionState {
   int64_t next_decision;  // 0 while there is no interval
   MaybeIndex previous;    // for the actions that start next
+  // What other cells see of the channel. They are updated as the writes land.
+  MaybeIndex shown_option;
+  MaybeIndex shown_action;
   bool has_decided;
   bool must_decide;  // a decision is due, whatever the interval
 };
@@ -65,12 +69,12 @@ struct DecisionState {
 // How far the running option has got. All zeros while none runs. A reload carries it over as a whole.
 struct OptionProgress {
   MaybeIndex option;  // its record is the first in the records of `Channel::root`
+  MaybeIndex offer;   // this and `object` are the job of a running work
   bool has_begun;     // it has its claims, and a goal has had its `start`
   bool is_committed;
   bool has_arrived;
-  MaybeIndex offer;  // this and `object` are the job of a running work
-  float held;        // the score that its `hold` remembers
-  int32_t group;     // with which it last won, if that varies between its combinations
+  float held;     // the score that its `hold` remembers
+  int32_t group;  // with which it last won, if that varies between its combinations
   abi::Ref object;
   int64_t began;
   int64_t held_since;  // 0 without a `hold`
@@ -78,9 +82,6 @@ struct OptionProgress {
 
 // Each channel decides by itself, and runs one option.
 struct Channel : DecisionState, OptionProgress {
-  // What other cells see of it. They are updated as the writes land.
-  MaybeIndex shown_option;
-  MaybeIndex shown_action;
   Branch root;
 
   bool is_due(int64_t now) const { return next_decision <= now || must_decide; }
@@ -88,43 +89,45 @@ struct Channel : DecisionState, OptionProgress {
   Branch& parent_of(const Branch& branch) { return branch.parent != nullptr ? *branch.parent : root; }
 };
 
-// A copy of what the clauses of a task are called with.
-struct TickingTask {
-  MaybeIndex action;
-  MaybeIndex previous;
-  int64_t began;
-  void* record;
+// The parts of a Mind that many brains never need. They get a block of their own when one does.
+struct MindExtras {
+  ThinVector<OptionTimers> timers;  // none, or one for each option
+  ThinVector<Cooldown> cooldowns;
+  Records cooldown_records;
+  ThinVector<FailedJob> failed_jobs;  // by ascending `object`
+  ThinVector<GoalSearch> searches;
+  ThinVector<uint32_t> shown_actions;  // all that have started, as others see them: see `shows_all_actions`
 };
 
-// The fields that show that a brain has little or nothing to do come first, so they share a cache line.
+inline constexpr MindExtras kNoExtras{};
+inline constexpr OptionTimers kNoTimers{};
+
 struct Mind {
-  // These four are explained in sleep.h. They only save work, so they are neither hashed nor saved.
-  int64_t sleeps_until;
-  TickingTask ticking;
-  bool is_reached;        // the phase of that task
-  bool wakes_at_despawn;  // what it runs refers to a cell
+  MindExtras* own_extras;  // null until one is needed
+  // The cell's standing in the queue for the decision budget.
+  uint32_t iterations_waited;
+  uint32_t queue_place;
   bool is_paused;
   MaybeIndex last_action;
   Channel main;
 
-  PoolVector<Cooldown> cooldowns;
-  Records cooldown_records;
-  PoolVector<FailedJob> failed_jobs;  // by ascending `object`
-  PoolVector<GoalSearch> searches;
-  PoolVector<uint32_t>
-      shown_actions;  // all that have started, as other cells see them: see `shows_all_actions`
-  // The cell's standing in the queue for the decision budget.
-  uint32_t iterations_waited;
-  uint32_t queue_place;
+  bool has_extras() const { return own_extras != nullptr; }
+  const MindExtras& extras() const { return has_extras() ? *own_extras : kNoExtras; }
+  MindExtras& make_extras(std::pmr::memory_resource& blocks);
+  const OptionTimers& timers(uint32_t option) const {
+    return extras().timers.empty() ? kNoTimers : own_extras->timers[option];
+  }
+  OptionTimers& make_timers(const abi::Brain& brain, uint32_t option, std::pmr::memory_resource& blocks);
 
-  // What depends on the script follows the Mind in its column: the option states, the other channels, and
-  // each channel's facts.
-  OptionState* option_states() { return reinterpret_cast<OptionState*>(this + 1); }
+  // What depends on the script follows the Mind in its column: each option's best score at the last
+  // decision, the other channels, and each channel's facts.
+  float* scores() { return reinterpret_cast<float*>(this + 1); }
   Channel& channel(const abi::Brain& brain, size_t index) {
     return index == 0 ? main : other_channels(brain)[index - 1];
   }
   std::span<Channel> other_channels(const abi::Brain& brain) {
-    return {reinterpret_cast<Channel*>(option_states() + brain.options.size), brain.channels.size - 1};
+    void* first = offset_by(scores(), abi::scores_size(static_cast<uint32_t>(brain.options.size)));
+    return {static_cast<Channel*>(first), brain.channels.size - 1};
   }
   uint64_t* facts(const abi::Brain& brain, size_t channel_index) {
     const std::span<Channel> others = other_channels(brain);
@@ -133,6 +136,22 @@ struct Mind {
   Channel& channel_of_option(const abi::Brain& brain, uint32_t option) {
     return channel(brain, brain.options[option].channel);
   }
+};
+
+// Which clauses the one action of a sleeping brain still needs.
+enum class TickPhase : uint8_t { None, Hosted, Approaching, Reached };
+
+// How long a brain can do without a turn: see sleep.h. It has a column of its own, so that sleeping brains
+// take little of the cache. It only saves work, so it is neither hashed nor saved. All zeros is awake.
+struct Sleep {
+  int64_t until;
+  // A copy of what the clauses of that action are called with
+  int64_t began;
+  void* record;
+  ShortIndex action;
+  MaybeIndex previous;
+  TickPhase phase;
+  bool wakes_at_despawn;  // what it runs refers to a cell
 };
 
 template <typename Visit>
@@ -174,7 +193,7 @@ constexpr bool fills_room(size_t size, size_t room) {
   return sizeof(void*) == 8 ? size == room : size <= room;
 }
 static_assert(fills_room(sizeof(Channel), abi::kChannelSize) && fills_room(sizeof(Mind), abi::kMindSize) &&
-              fills_room(sizeof(OptionState), abi::kOptionStateSize));
+              sizeof(Sleep) == abi::kSleepSize);
 
 inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& cooldown) {
   return *(cooldown.is_of_option ? brain.options[cooldown.index].record
@@ -185,12 +204,10 @@ inline const abi::Type& record_type(const abi::Brain& brain, const Cooldown& coo
 void show_progress(Mind& mind, const abi::Brain& brain, std::pmr::memory_resource& blocks);
 
 // None of the following functions allocates or runs script code.
-// Makes a decision due: in one channel, and in all.
-inline void wake(Mind& mind, Channel& channel) {
-  mind.sleeps_until = 0;
-  channel.must_decide = true;
-}
-void wake(Mind& mind, const abi::Brain& brain);
+// The part of `show_progress` that every script needs.
+void show_channels(Mind& mind, const abi::Brain& brain);
+// Makes a decision due in all channels.
+void require_decision(Mind& mind, const abi::Brain& brain);
 // Ends whatever runs: in one channel, and in all. Claims and calls to the host are settled when the writes
 // land.
 void drop_option(Mind& mind, const abi::Brain& brain, Channel& channel, std::pmr::memory_resource& blocks);

@@ -9,14 +9,16 @@
 //   past(int64_t&)                   a moment that is not later than now
 //   deadline(int64_t&)               any moment
 //   one_of(values, Enum&)            an enum, by its place in a list to which one may only append
-//   index(uint32_t& or MaybeIndex&, bound)
+//   index(uint32_t&, ShortIndex& or MaybeIndex&, bound)
 //   cell(abi::Ref&, cell_type)       of that type, or of any for a null pointer; it may be gone
 //   pool(uint32_t&)                  `ClaimKey::pool`
 //   record(type, Records&, uint32_t& place)
-//   list(PoolVector<T>&, describe_item)
+//   list(a PoolVector& or a ThinVector&, describe_item)
 //   rare(bool)                       gives the flag back; a hash leaves it out, and has only what it guards
 //   require(bool, const char* what)  something that holds in any sound save
 //   has_version(uint32_t)
+//
+// A visitor that changes fields has to make the Mind's extras and timers first.
 //
 // Tokens are left out: they only name calls for the host.
 #pragma once
@@ -32,7 +34,7 @@ template <typename Visitor>
 class MindFields {
  public:
   MindFields(Visitor& visitor, Mind& mind, const abi::Brain& brain)
-      : v_(visitor), mind_(mind), brain_(brain) {}
+      : v_(visitor), mind_(mind), brain_(brain), extras_(mind.has_extras() ? *mind.own_extras : no_extras_) {}
 
   void visit() {
     Channel& main = mind_.main;
@@ -42,14 +44,18 @@ class MindFields {
     v_.word(mind_.queue_place);
     v_.index(main.previous, brain_.actions.size);
     v_.index(mind_.last_action, brain_.actions.size);
-    for (OptionState& option : std::span(mind_.option_states(), brain_.options.size)) visit(option);
+    for (size_t option = 0; option < brain_.options.size; ++option) {
+      OptionTimers none{};
+      visit(extras_.timers.empty() ? none : extras_.timers[option]);
+      v_.real(mind_.scores()[option]);
+    }
     for (uint64_t& word : std::span(mind_.facts(brain_, 0), brain_.channels.size * brain_.fact_words()))
       v_.word(word);
-    visit_each(mind_.cooldowns);
-    if (v_.has_version(2)) visit_each(mind_.failed_jobs);
-    v_.require(std::ranges::is_sorted(mind_.failed_jobs, {}, &FailedJob::object),
+    visit_each(extras_.cooldowns);
+    if (v_.has_version(2)) visit_each(extras_.failed_jobs);
+    v_.require(std::ranges::is_sorted(extras_.failed_jobs, {}, &FailedJob::object),
                "failed jobs are out of order");
-    if (v_.has_version(2) && v_.rare(!mind_.searches.empty())) visit_each(mind_.searches);
+    if (v_.has_version(2) && v_.rare(!extras_.searches.empty())) visit_each(extras_.searches);
     visit_option(main);
     for (Channel& channel : mind_.other_channels(brain_)) {
       visit_schedule(channel);
@@ -75,7 +81,7 @@ class MindFields {
                                                  SearchStatus::LimitReached, SearchStatus::Faulted};
 
   template <typename T>
-  void visit_each(PoolVector<T>& items) {
+  void visit_each(ThinVector<T>& items) {
     v_.list(items, [&](T& item) { visit(item); });
   }
 
@@ -158,19 +164,18 @@ class MindFields {
     if (offer != nullptr) v_.cell(object, &offer->object_type);
   }
 
-  void visit(OptionState& option) {
+  void visit(OptionTimers& option) {
     v_.deadline(option.waits_until);
     v_.one_of(kWaits, option.why);
     v_.past(option.penalty_began);
     v_.score(option.penalty);
     v_.real(option.penalty_seconds);
-    v_.real(option.score);
   }
 
   void visit(Cooldown& cooldown) {
     v_.flag(cooldown.is_of_option);
     v_.index(cooldown.index, cooldown.is_of_option ? brain_.options.size : brain_.actions.size);
-    v_.record(record_type(brain_, cooldown), mind_.cooldown_records, cooldown.record);
+    v_.record(record_type(brain_, cooldown), extras_.cooldown_records, cooldown.record);
     v_.deadline(cooldown.until);
     v_.one_of(kWaits, cooldown.why);
   }
@@ -212,7 +217,7 @@ class MindFields {
     if (v_.has_version(2)) {
       visit(task.cursor, brain_.actions[task.action].block);
     } else {
-      v_.word(task.cursor.node);
+      v_.index(task.cursor.node, abi::kMostBrainParts);
     }
     v_.index(task.previous, brain_.actions.size);
     v_.past(task.began);
@@ -234,6 +239,8 @@ class MindFields {
   Visitor& v_;
   Mind& mind_;
   const abi::Brain& brain_;
+  MindExtras no_extras_{};
+  MindExtras& extras_;
   int depth_ = 0;  // of the Branch that is being visited
 };
 

@@ -31,10 +31,10 @@ class MindHasher {
   void record(const abi::Type& type, const Records& records, uint32_t place) {
     hasher_.add_value(type, records.at(place), state_);
   }
-  template <typename T, typename Visit>
-  void list(const PoolVector<T>& items, const Visit& visit) {
+  template <typename Vector, typename Visit>
+  void list(const Vector& items, const Visit& visit) {
     word(items.size());
-    for (T& item : items) visit(item);
+    for (auto& item : items) visit(item);
   }
   static bool rare(bool is_there) { return is_there; }
   static void require(bool /*holds*/, const char* /*what*/) {}

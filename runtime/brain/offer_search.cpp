@@ -227,7 +227,7 @@ FoundOffer OfferSearch::draw_listed() {
 // Gives the failed job that has waited longest, among those that are open again.
 FoundOffer OfferSearch::oldest_failure() {
   const FailedJob* oldest = nullptr;
-  for (const FailedJob& job : turn_.mind.failed_jobs) {
+  for (const FailedJob& job : turn_.mind.extras().failed_jobs) {
     if (job.option != work_ || !turn_.state.cells.is_alive(job.object)) continue;
     if (oldest != nullptr && oldest->retry_at <= job.retry_at) continue;
     if (judge(job.offer, job.object) == OfferVerdict::FailedBefore) oldest = &job;

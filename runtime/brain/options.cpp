@@ -2,24 +2,25 @@
 #include "runtime/brain/decision.h"
 #include "runtime/brain/dry_run.h"
 #include "runtime/brain/first_steps.h"
+#include "runtime/brain/instant.h"
 #include "runtime/brain/judging.h"
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
 #include "runtime/brain/offer_search.h"
+#include "runtime/brain/schedule.h"
 #include "runtime/brain/sleep.h"
-#include "runtime/world/timer.h"
 
 namespace gai::runtime {
 
 Stage Lifecycle::decide() {
   go_to({&channel_->root, 0});
   if (at_.pass != Pass::Only && is_preempted()) return Stage::Done;
-  if (brain_.longest_think_interval != nullptr && !channel_->is_due(turn_.now)) follow_think_interval();
+  if (brain_.longest_think_interval != nullptr && !channel_->is_due(turn_.now)) follow_think_interval(turn_);
   if (!at_.may_decide || at_.skips_decision || !channel_->is_due(turn_.now)) return advance_option();
   effects_at_decision_ = turn_.worker.turn_effects;
   if (effects_at_decision_ != 0 && catch_up(find_writes_under_decision(nullptr))) return Stage::Decide;
 
-  schedule_decision();
+  schedule_decision(turn_);
   if (Probe* probe = turn_.state.probe) probe->decision_begins(turn_);
   if (is_unrivalled(*channel_, brain_) && !is_running(abi::OptionKind::Goal)) {
     has_decided_ = true;
@@ -57,36 +58,6 @@ const char* Lifecycle::why_it_has_lost() {
   return option_when_holds() || turn_.fault != 0 ? "it has lost" : "its `when` is false";
 }
 
-// An early decision keeps the cell's place in the interval. Otherwise a signal to all cells would make them
-// all decide in the same iterations from then on.
-void Lifecycle::schedule_decision() {
-  const bool is_first = !std::exchange(channel_->has_decided, true);
-  channel_->must_decide = false;
-  if (brain_.think_every == nullptr) return;
-  const int64_t interval = turn_.duration(brain_.think_every, turn_.trial_activity(nullptr), 0);
-  const int64_t now = turn_.now;
-  int64_t& due = channel_->next_decision;
-  if (interval == 0) {
-    due = 0;
-  } else if (is_first) {
-    due = now + 1 + place_in_interval(turn_.serial(), interval);
-  } else if (due == 0 || now - due >= std::max(interval, turn_.state.view.dt_microseconds)) {
-    due = now + interval;
-  } else if (due <= now) {
-    due += interval;
-  } else if (due - now > interval) {
-    due = now + 1 + place_in_interval(turn_.serial(), interval);
-  }
-}
-
-// An interval that shrinks takes effect within the new interval. A fault in it is left to the next decision.
-void Lifecycle::follow_think_interval() {
-  const DryRun dry_run(turn_);
-  const int64_t interval = turn_.duration(brain_.longest_think_interval, turn_.trial_activity(nullptr), 0);
-  if (turn_.fault == 0 && channel_->next_decision - turn_.now > interval)
-    channel_->next_decision = turn_.now + place_in_interval(turn_.serial(), interval);
-}
-
 // If the `cancel` hooks of the loser have replaced values that the decision rested on, it is made again.
 Stage Lifecycle::adopt() {
   if (!has_decided_) return Stage::Decide;
@@ -120,35 +91,14 @@ Stage Lifecycle::adopt() {
   return turn_.fault != 0 ? Stage::Adopt : advance_option();
 }
 
-// A fast path for a choice that begins and ends in one turn: unless a probe or the log is watching, it need
-// not be recorded as running. Gives whether the choice was performed.
+// Gives whether the choice was performed without being recorded as running: see instant.h.
 bool Lifecycle::perform_at_once(const Candidate& winner) {
   const abi::Option& option = brain_.options[winner.option];
   if (option.is_instant == 0 || turn_.worker.turn_effects != 0 || at_.only_claims ||
       turn_.state.probe != nullptr || is_logged(turn_)) {
     return false;
   }
-  const abi::Node& call = option.block.nodes[0];
-  const abi::Action& action = brain_.actions[call.subject];
-  const abi::Frame frame = turn_.worker.frame;
-  abi::Activity activity = turn_.trial_activity(winner.record);
-  if (option.passes_bindings == 0) {
-    void* arguments = turn_.new_record(*action.record);
-    turn_.run(call.code, activity, arguments);
-    activity.record = arguments;
-  }
-  const bool is_certain =
-      option.passes_bindings != 0 && action.when == nullptr && action.requirement == nullptr;
-  if (!is_certain && turn_.find_blocker(action, activity) != Blocker::None && turn_.fault == 0) {
-    turn_.worker.frame = frame;
-    return false;
-  }
-  turn_.hook(action.start, activity);
-  turn_.hook(action.reached, activity);
-  turn_.hook(action.finish, activity);
-  turn_.hook(action.effects, activity);
-  mind_.last_action = MaybeIndex(call.subject);
-  channel_->must_decide = true;
+  if (!perform_instantly(turn_, option, winner.record)) return false;
   if (is_recoverable(turn_.fault)) turn_.count_fault(true, winner.option, winner.record);
   return true;
 }

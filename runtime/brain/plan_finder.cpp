@@ -46,7 +46,7 @@ class PlanFinder {
 
   Ruling run() {
     bool is_other_pending = false;
-    for (GoalSearch& search : mind_.searches) {
+    for (GoalSearch& search : mind_.extras().searches) {
       if (search.option != candidate_.option) continue;
       if (equal(*goal_.record, search.records.at(0), candidate_.record)) {
         known_ = &search;
@@ -104,7 +104,7 @@ class PlanFinder {
   void forget() {
     if (known_ == nullptr || is_dry_run_) return;
     free_search(*known_, turn_.brain, turn_.blocks());
-    mind_.searches.erase_if([&](const GoalSearch& search) { return &search == known_; });
+    mind_.extras().searches.erase_if([&](const GoalSearch& search) { return &search == known_; });
     known_ = nullptr;
   }
 
@@ -186,9 +186,9 @@ class PlanFinder {
     const auto is_unused_plan = [&](const GoalSearch& old) {
       return old.option == candidate_.option && old.status == SearchStatus::Planned;
     };
-    auto unused_plans = std::ranges::count_if(mind_.searches, is_unused_plan);
-    bool must_evict = mind_.searches.size() >= kMostRemembered;
-    mind_.searches.erase_if([&](GoalSearch& old) {
+    auto unused_plans = std::ranges::count_if(mind_.extras().searches, is_unused_plan);
+    bool must_evict = mind_.extras().searches.size() >= kMostRemembered;
+    mind_.extras().searches.erase_if([&](GoalSearch& old) {
       const abi::Type& type = *turn_.brain.searched(old.option).record;
       const bool is_stale =
           (is_unused_plan(old) && unused_plans-- > 1) || turn_.refers_to_gone(type, old.records.at(0));
@@ -198,10 +198,10 @@ class PlanFinder {
       return true;
     });
     GoalSearch search{.option = candidate_.option};
-    mind_.searches.reserve(1, turn_.blocks());
+    mind_.make_extras(turn_.blocks()).searches.reserve(1, turn_.blocks());
     search.records.push(*goal_.record, candidate_.record, turn_.blocks());
-    mind_.searches.push(search);
-    known_ = &mind_.searches.back();
+    mind_.extras().searches.push(search);
+    known_ = &mind_.extras().searches.back();
   }
 
   Ruling join_queue() {
@@ -261,7 +261,8 @@ bool is_running(const Channel& channel, const abi::Brain& brain, const GoalSearc
 }
 
 bool is_thinking(const Mind& mind, const abi::Brain& brain, const Channel& channel) {
-  return channel.root.plan.empty() && std::ranges::any_of(mind.searches, [&](const GoalSearch& search) {
+  return channel.root.plan.empty() &&
+         std::ranges::any_of(mind.extras().searches, [&](const GoalSearch& search) {
            return search.is_pending() && is_running(channel, brain, search);
          });
 }

@@ -113,7 +113,8 @@ class ProgressReporter {
       step.phase =
           follower.may_be_cheaper ? "following a plan (a cheaper one may exist)" : "following a plan";
     } else {
-      step.phase = std::ranges::any_of(mind_.searches, is_pending) ? "thinking" : "its plan has ended";
+      step.phase =
+          std::ranges::any_of(mind_.extras().searches, is_pending) ? "thinking" : "its plan has ended";
     }
   }
 

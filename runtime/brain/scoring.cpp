@@ -19,11 +19,12 @@ Ruling waiting(Wait why, int64_t until) {
 
 void Decision::score(uint32_t index, bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
-  if (mind_.option_states()[index].waits_until > turn_.now && observer_ == nullptr) return;
+  if (mind_.timers(index).waits_until > turn_.now && observer_ == nullptr) return;
   const auto is_of_this = [&](const Cooldown& cooldown) {
     return cooldown.is_of_option && cooldown.index == index;
   };
-  if (option.score_best != nullptr && !checks_fully_ && std::ranges::none_of(mind_.cooldowns, is_of_this)) {
+  if (option.score_best != nullptr && !checks_fully_ &&
+      std::ranges::none_of(mind_.extras().cooldowns, is_of_this)) {
     const abi::Frame frame = turn_.worker.frame;
     const size_t earlier = candidates_.size();
     if (run_scoring(index, option.score_best, picks_highest)) return;
@@ -107,7 +108,7 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
   candidate.is_viable |= is_running ? !lacks_plan : option.kind == abi::OptionKind::Choice;
   if (sink.keeps_only_best) sink.bar = std::max(sink.bar, candidate.score);
   if (observer_ != nullptr) return;
-  float& best = mind_.option_states()[candidate.option].score;
+  float& best = mind_.scores()[candidate.option];
   best = std::max(best, candidate.score);
 }
 
@@ -145,11 +146,12 @@ void Decision::take_proposal(OptionSink& sink, float fresh, bool is_running) {
     if (is_met) return {Verdict::AlreadyMet};
     return {candidate.score > 0 ? Verdict::Outscored : Verdict::ZeroScore};
   }
-  const OptionState& option_state = mind_.option_states()[candidate.option];
-  if (option_state.waits_until > turn_.now) return waiting(option_state.why, option_state.waits_until);
+  const OptionTimers& timers = mind_.timers(candidate.option);
+  if (timers.waits_until > turn_.now) return waiting(timers.why, timers.waits_until);
   if (!(candidate.score > 0)) return {Verdict::ZeroScore};
-  if (const Cooldown* cooldown =
-          mind_.cooldowns.empty() ? nullptr : turn_.find_cooldown(true, candidate.option, candidate.record))
+  if (const Cooldown* cooldown = mind_.extras().cooldowns.empty()
+                                     ? nullptr
+                                     : turn_.find_cooldown(true, candidate.option, candidate.record))
     return waiting(cooldown->why, cooldown->until);
 
   const abi::Activity activity = turn_.trial_activity(candidate.record);

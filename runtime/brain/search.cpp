@@ -32,7 +32,8 @@ const char* describe(Exclusion exclusion, const abi::Action& action) {
 GoalRequest::GoalRequest(Turn& turn, const abi::Option& goal, const abi::Activity& activity)
     : turn_(turn), goal_(goal), activity_(activity), trial_(turn.trial_activity(nullptr)) {
   constexpr size_t kMostBytes = size_t{256} << 20;
-  const bool filters = turn.brain.plans_claims != 0 || !turn.mind.cooldowns.empty() || goal.terms != nullptr;
+  const bool filters =
+      turn.brain.plans_claims != 0 || !turn.mind.extras().cooldowns.empty() || goal.terms != nullptr;
   terms = {.domain = goal.domain,
            .world = this,
            .row = turn.row,

@@ -24,16 +24,19 @@ bool has_goal(const abi::Brain& brain) {
 }
 
 // An `achieve` looks for its answer in every turn, and needs no decision.
-void announce_answer(Mind& mind, const abi::Brain& brain, const GoalSearch& search) {
-  if (search.option < brain.options.size) wake(mind, mind.channel_of_option(brain, search.option));
+void announce_answer(const Brains& brains, abi::Ref cell, const GoalSearch& search) {
+  const abi::Brain& brain = brains.brain_of(cell);
+  if (search.option >= brain.options.size) return;
+  brains.find(cell)->channel_of_option(brain, search.option).must_decide = true;
+  brains.wake_up(cell);
 }
 
 GoalSearch* find_search(const Mind* mind, uint32_t option, SearchStatus status) {
   if (mind == nullptr) return nullptr;
-  GoalSearch* found = std::ranges::find_if(mind->searches, [&](const GoalSearch& search) {
+  GoalSearch* found = std::ranges::find_if(mind->extras().searches, [&](const GoalSearch& search) {
     return search.option == option && search.status == status;
   });
-  return found == mind->searches.end() ? nullptr : found;
+  return found == mind->extras().searches.end() ? nullptr : found;
 }
 
 }  // namespace
@@ -84,8 +87,7 @@ void SearchQueue::vacate(uint32_t index) {
 
 void SearchQueue::settle_for_best(uint32_t lane, GoalSearch& search) {
   search.status = SearchStatus::Planned;
-  Mind& mind = *brains_of(state_).find(running(lane).cell);
-  announce_answer(mind, brains_of(state_).brain_of(running(lane).cell), search);
+  announce_answer(brains_of(state_), running(lane).cell, search);
   vacate(lane);
 }
 
@@ -105,7 +107,7 @@ void SearchQueue::review_lane(uint32_t lane) {
 void SearchQueue::gather_waiters() {
   for (std::pmr::vector<Waiter>& waiters : waiters_) waiters.clear();
   brains_of(state_).for_each([&](const Mind& mind, const abi::Brain& /*brain*/, abi::Ref cell) {
-    for (GoalSearch& search : mind.searches) {
+    for (GoalSearch& search : mind.extras().searches) {
       // Only a damaged save has a search that runs in no lane.
       if (search.status == SearchStatus::Running && search_in(search.lane) != &search)
         search.status = SearchStatus::Queued;
@@ -121,7 +123,7 @@ void SearchQueue::answer(Turn& turn, uint32_t lane, GoalSearch& search, const Pl
   if (outcome.fault != 0) turn.worker.report(turn.self(), outcome.fault);
   if (brains_of(state_).logs(LogChannel::Planner)) write_answer_line(turn, search, outcome);
   record_answer(turn, search, outcome);
-  announce_answer(turn.mind, turn.brain, search);
+  announce_answer(brains_of(state_), turn.self(), search);
   vacate(lane);
 }
 

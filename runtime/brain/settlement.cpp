@@ -62,8 +62,7 @@ bool Brains::publish(Mind& mind, const abi::Brain& brain) noexcept {
   bool has_request = false;
   for_each_branch(mind, brain, [&](Branch& branch) {
     if (!branch.holds.empty()) release_claims(mind, brain, branch);
-    has_request |=
-        branch.request == Request::Pending || branch.owes_cancel || branch.call == HostedCall::Wanted;
+    has_request |= branch.has_request();
   });
   return has_request;
 }
@@ -241,7 +240,7 @@ void Brains::release_claims(Mind& mind, const abi::Brain& brain, Branch& branch)
     if (hold.state != HoldState::Released) continue;
     claims_.remove(hold);
     const bool may_be_shared =
-        hold.amount != 0 && (brain.channels.size > 1 || mind.main.root.made_children != 0);
+        hold.amount != 0 && (brain.channels.size > 1 || mind.main.root.children.has_block());
     if (may_be_shared && pass_on_claim(mind, brain, hold)) continue;
     if (state_.cells.is_alive(hold.key.cell)) sole_holders_.note(hold, 0);
   }

@@ -20,9 +20,7 @@ class Alarm {
     return std::min(decision, for_branch(channel, channel.root));
   }
 
-  bool refers_to_cells = false;
-  TickingTask ticking{};
-  bool is_reached = false;
+  Sleep sleep{};  // all but its `until`
 
  private:
   int64_t for_decision(Channel& channel) const {
@@ -37,42 +35,50 @@ class Alarm {
   bool is_intact(const RunningBlock& block) {
     const abi::Type* locals = block.code.locals;
     if (!holds_cells(block.record_type) && (locals == nullptr || !holds_cells(*locals))) return true;
-    refers_to_cells = true;
+    sleep.wakes_at_despawn = true;
     return !turn_.refers_to_gone(block.record_type, block.record) &&
            (locals == nullptr || !turn_.refers_to_gone(*locals, block.locals()));
   }
 
   bool is_passive(const Task& task) const {
     const abi::Action& action = brain_.actions[task.action];
-    return task.has_started() && !task.is_hosted && action.tick == nullptr && action.when == nullptr &&
+    return task.has_started() && (task.is_hosted || action.tick == nullptr) && action.when == nullptr &&
            action.requirement == nullptr;
   }
 
   // The innermost task may have clauses, if no other task has. A write to a fact could not be taken back.
+  // The host's answer to an action wakes the brain.
   int64_t for_action(const Branch& branch, const Task& task) {
-    if (!task.has_started() || task.is_hosted) return 0;
+    const bool has_answer = branch.call == HostedCall::Done || branch.call == HostedCall::Failed;
+    if (!task.has_started() || has_answer) return 0;
     const bool has_reached = task.phase == TaskPhase::Reached;
-    if (has_reached && is_passive(task)) return task.finishes;
-    if (ticking.action || brain_.facts.size != 0) return 0;
+    const int64_t ends = has_reached ? task.finishes : kNever;
+    if ((has_reached || task.is_hosted) && is_passive(task)) return ends;
+    if (sleep.phase != TickPhase::None || brain_.facts.size != 0) return 0;
     // Only a whole turn reads a `when` without the action's own claims: see judging.h.
     const abi::Action& action = brain_.actions[task.action];
     if (action.when != nullptr && action.claims != nullptr) return 0;
-    ticking = {MaybeIndex(task.action), task.previous, task.began, branch.records.at(task.record)};
-    is_reached = has_reached;
-    return has_reached ? task.finishes : kNever;
+    sleep.began = task.began;
+    sleep.record = branch.records.at(task.record);
+    sleep.action = task.action;
+    sleep.previous = task.previous;
+    sleep.phase = has_reached ? TickPhase::Reached : TickPhase::Approaching;
+    if (task.is_hosted) sleep.phase = TickPhase::Hosted;
+    return ends;
   }
 
   int64_t for_branch(Channel& channel, Branch& branch) {
     if (branch.status == BranchStatus::Ended) return kNever;
     const bool ends_in_action =
-        !branch.tasks.empty() && (branch.tasks.back().phase == TaskPhase::Reached ||
-                                  brain_.actions[branch.tasks.back().action].block.empty());
+        !branch.tasks.empty() &&
+        (branch.tasks.back().phase == TaskPhase::Reached || branch.tasks.back().is_hosted ||
+         brain_.actions[branch.tasks.back().action].block.empty());
     const std::span<const Task> outer(branch.tasks.begin(), branch.tasks.size() - (ends_in_action ? 1 : 0));
     if (!std::ranges::all_of(outer, [&](const Task& task) { return is_passive(task); })) return 0;
     for (uint32_t level = 0; level <= branch.tasks.size(); ++level) {
       if (!is_intact(block_at(channel, brain_, {&branch, level}))) return 0;
     }
-    refers_to_cells |= !branch.holds.empty();
+    sleep.wakes_at_despawn |= !branch.holds.empty();
     if (ends_in_action) return for_action(branch, branch.tasks.back());
     const abi::Node* step = awaited_step(channel, brain_, branch);
     if (step == nullptr || abi::has_condition(step->kind)) return 0;
@@ -88,14 +94,15 @@ class Alarm {
 };
 
 // The clauses run in the order of a whole turn, so that they draw the same random numbers.
-bool goes_on(Turn& turn) {
-  const TickingTask& task = turn.mind.ticking;
-  const abi::Action& action = turn.brain.actions[*task.action];
+[[gnu::always_inline]] inline bool goes_on(Turn& turn) {
+  const Sleep& task = turn.sleep;
+  const abi::Action& action = turn.brain.actions[task.action];
   const abi::Activity activity =
       turn.task_activity({.previous = task.previous, .began = task.began}, task.record);
   if (action.when != nullptr && !turn.holds(action.when, activity)) return false;
-  if (!turn.mind.is_reached) {
+  if (task.phase != TickPhase::Reached) {
     if (action.requirement != nullptr && !turn.holds(action.requirement, activity)) return false;
+    if (task.phase == TickPhase::Hosted) return true;
     if (turn.holds(action.until, activity)) return false;
   }
   if (turn.hook(action.tick, activity) != abi::Outcome::GoOn || turn.fault != 0) return false;
@@ -108,14 +115,9 @@ bool goes_on(Turn& turn) {
 
 bool tick_asleep(const Turn::Batch& batch, int32_t row) noexcept {
   Turn turn(batch, row);
-  Worker& worker = batch.worker;
-  const int64_t steps_allowed = worker.steps_allowed;
-  worker.stages_writes = true;
+  const Shortcut shortcut(turn);
   if (goes_on(turn)) return true;
-  worker.log.truncate(worker.turn_start);
-  worker.undo.restore();
-  worker.open_budget(0);
-  worker.steps_allowed = steps_allowed;
+  shortcut.take_back();
   return false;
 }
 
@@ -125,11 +127,8 @@ void fall_asleep(Turn& turn) {
   for_each_channel(turn.mind, turn.brain, [&](Channel& channel) {
     if (soonest > turn.now) soonest = std::min(soonest, alarm.for_channel(channel));
   });
-  turn.mind.sleeps_until = soonest;
-  if (soonest <= turn.now) return;
-  turn.mind.ticking = alarm.ticking;
-  turn.mind.is_reached = alarm.is_reached;
-  turn.mind.wakes_at_despawn = alarm.refers_to_cells;
+  turn.sleep = alarm.sleep;
+  turn.sleep.until = soonest;
 }
 
 }  // namespace gai::runtime

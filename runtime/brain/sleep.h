@@ -1,5 +1,5 @@
 // A brain that has nothing to decide, and only waits, need not get a turn. It sleeps until
-// `Mind::sleeps_until`, or until something wakes it. If one of its actions still has clauses to run, as a
+// `Sleep::until`, or until something wakes it. If one of its actions still has clauses to run, as a
 // walk has, those are called directly. Neither shortcut may change a result, since a save does not say who
 // sleeps.
 #pragma once
@@ -15,11 +15,11 @@ inline bool is_unrivalled(const Channel& channel, const abi::Brain& brain) {
   return (channel.is_committed ? option.wins_once_committed : option.always_wins) != 0;
 }
 
-// Sets `Mind::sleeps_until`, as the turn ends.
+// Sets the brain's Sleep, as the turn ends.
 void fall_asleep(Turn& turn);
 
-// Runs the clauses of `Mind::ticking`. If the action does anything but go on, this leaves no trace and gives
-// false, and the brain needs a whole turn.
+// Runs the clauses of the action that the Sleep names. If the action does anything but go on, this leaves no
+// trace and gives false, and the brain needs a whole turn.
 bool tick_asleep(const Turn::Batch& batch, int32_t row) noexcept;
 
 }  // namespace gai::runtime

@@ -29,7 +29,7 @@ const char* why_step_cannot_start(Blocker blocker) {
 void Lifecycle::push_task(uint32_t action, const void* record) {
   branch_->tasks.reserve(1, turn_.blocks());
   const uint32_t place = push_record(branch_->records, brain_.actions[action], record, turn_.blocks());
-  branch_->tasks.push({.action = action, .record = place});
+  branch_->tasks.push({.action = shortened(action), .record = place});
   has_changed_ = true;
 }
 
@@ -97,7 +97,7 @@ Stage Lifecycle::approach() {
   const abi::Action& declared = action();
   if (task().is_hosted) {
     if (branch_->call == HostedCall::Failed) return fail("the host has failed an action");
-    return branch_->call == HostedCall::Done ? reach() : leave_level();
+    return branch_->call == HostedCall::Done ? reach() : keep_waiting();
   }
   if (!declared.block.empty()) return enter_level(at_.level + 1);
   if (declared.until == nullptr) return reach();

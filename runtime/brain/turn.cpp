@@ -40,33 +40,12 @@ Turn::Batch::Batch(Worker& thread, uint32_t type)
       brain(*thread.state.module.cell_types[type].brain),
       minds(thread.state.cells.at(brain.column, 0)),
       mind_size(thread.state.cells.schema(brain.column).size),
+      sleeps(static_cast<Sleep*>(thread.state.cells.at(brain.sleep_column, 0))),
       serials(thread.state.cells.serials(type)) {
   const abi::CellType& code = thread.state.module.cell_types[type];
   const abi::View& view = thread.state.view;
   stream_key = abi::stream_key<uint64_t>(code.has_seed != 0 ? code.seed : view.seed, abi::kBrainStream,
                                          static_cast<uint32_t>(view.iteration), abi::as_word);
-}
-
-Turn::Turn(const Batch& batch, int32_t cell_row)
-    : worker(batch.worker),
-      brain_scratch(batch.brain_scratch),
-      state(worker.state),
-      brain(batch.brain),
-      mind(batch.mind_at(cell_row)),
-      channel(&mind.main),
-      row(cell_row),
-      now(state.view.time) {
-  const abi::View& view = state.view;
-  worker.cell_type = batch.cell_type;
-  worker.begin_turn(row);
-  worker.target = 0;
-  worker.frame = {.random_key = abi::cell_key(batch.stream_key, batch.serials[row], abi::as_word),
-                  .draws = 0,
-                  .depth_left = view.depth_limit,
-                  .dt = view.dt};
-  worker.open_budget(view.step_limit);
-  worker.running_brain = &mind;
-  worker.undo.forget();
 }
 
 abi::Fault Turn::contain_fault() {
@@ -140,7 +119,8 @@ Blocker Turn::find_blocker(const abi::Action& action, const abi::Activity& activ
 Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& activity, Claims claims) {
   if (action.variants == nullptr) return find_blocker(action, activity, claims);
   if (refers_to_gone(*action.record, activity.record)) return Blocker::CellGone;
-  if (action.offer != nullptr && !mind.cooldowns.empty() && choose_untried_variant(action, activity, claims))
+  if (action.offer != nullptr && !mind.extras().cooldowns.empty() &&
+      choose_untried_variant(action, activity, claims))
     return Blocker::None;
   // If no variant can start, the blocker of the one that passed the most checks is reported.
   Blocker furthest = Blocker::NoVariant;
@@ -160,11 +140,11 @@ Blocker Turn::choose_variant(const abi::Action& action, const abi::Activity& act
 bool Turn::choose_untried_variant(const abi::Action& offer, const abi::Activity& activity, Claims claims) {
   const auto index = static_cast<uint32_t>(&offer - brain.actions.begin());
   const auto is_of_offer = [&](const Cooldown& one) { return !one.is_of_option && one.index == index; };
-  if (std::ranges::none_of(mind.cooldowns, is_of_offer)) return false;
+  if (std::ranges::none_of(mind.extras().cooldowns, is_of_offer)) return false;
   const auto is_of_variant = [&](const Cooldown& one) { return is_for(one, false, index, activity.record); };
   bool is_found = false;
   find_variant(*this, offer.variants, activity, [&] {
-    is_found = std::ranges::none_of(mind.cooldowns, is_of_variant) &&
+    is_found = std::ranges::none_of(mind.extras().cooldowns, is_of_variant) &&
                find_blocker(offer, activity, claims) == Blocker::None;
     if (contain_fault() != 0) is_found = false;
     return is_found;
@@ -174,21 +154,21 @@ bool Turn::choose_untried_variant(const abi::Action& offer, const abi::Activity&
 
 bool Turn::is_for(const Cooldown& cooldown, bool is_of_option, uint32_t index, const void* record) const {
   return cooldown.is_of_option == is_of_option && cooldown.index == index && cooldown.until > now &&
-         equal(record_type(brain, cooldown), mind.cooldown_records.at(cooldown.record), record);
+         equal(record_type(brain, cooldown), mind.extras().cooldown_records.at(cooldown.record), record);
 }
 
 const Cooldown* Turn::find_cooldown(bool is_of_option, uint32_t index, const void* record) const {
-  const Cooldown* found = std::ranges::find_if(mind.cooldowns, [&](const Cooldown& cooldown) {
+  const Cooldown* found = std::ranges::find_if(mind.extras().cooldowns, [&](const Cooldown& cooldown) {
     return cooldown.why != Wait::Probation && is_for(cooldown, is_of_option, index, record);
   });
-  return found == mind.cooldowns.end() ? nullptr : found;
+  return found == mind.extras().cooldowns.end() ? nullptr : found;
 }
 
 void Turn::count_fault(bool is_of_option, uint32_t index, const void* record) {
   constexpr int64_t kProbation = 60 * kOneSecond;
   Cooldown cooldown{now + kProbation, index, 0, is_of_option, Wait::Probation};
   if (record_type(brain, cooldown).fields.size == 0) return;
-  if (std::ranges::any_of(mind.cooldowns,
+  if (std::ranges::any_of(mind.extras().cooldowns,
                           [&](const Cooldown& one) { return is_for(one, is_of_option, index, record); }))
     cooldown = {now + kActionRetry, index, 0, is_of_option, Wait::Retry};
   const abi::Fault met = std::exchange(fault, 0);
@@ -199,9 +179,9 @@ void Turn::count_fault(bool is_of_option, uint32_t index, const void* record) {
 void Turn::add_cooldown(Cooldown cooldown, const void* record) {
   if (fault != 0 || cooldown.until <= now) return;
   drop_expired_cooldowns();
-  mind.cooldowns.reserve(1, blocks());
-  cooldown.record = mind.cooldown_records.push(record_type(brain, cooldown), record, blocks());
-  mind.cooldowns.push(cooldown);
+  mind.make_extras(blocks()).cooldowns.reserve(1, blocks());
+  cooldown.record = mind.own_extras->cooldown_records.push(record_type(brain, cooldown), record, blocks());
+  mind.extras().cooldowns.push(cooldown);
 }
 
 void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time, Wait why) {
@@ -211,11 +191,11 @@ void Turn::cool_down_variant(uint32_t action, const void* record, int64_t time, 
 // The cooldown after a lost claim lasts for as long as another cell holds one of the bound cells. Otherwise a
 // crowd would keep cycling through the same taken cells.
 void Turn::drop_expired_cooldowns() {
-  for (Cooldown& cooldown : mind.cooldowns) {
+  for (Cooldown& cooldown : mind.extras().cooldowns) {
     if (cooldown.why != Wait::Claim || cooldown.until > now) continue;
     const auto is_taken = [&](const abi::Field& field) {
       const abi::Ref cell =
-          cell_in(*field.type, offset_by(mind.cooldown_records.at(cooldown.record), field.offset));
+          cell_in(*field.type, offset_by(mind.extras().cooldown_records.at(cooldown.record), field.offset));
       if (!state.cells.is_alive(cell)) return false;
       // Where amounts are claimed, a cell with holders may well have room for one more.
       const bool may_be_shared = brain.claims_amounts != 0 && state.view.sole_holders[slot_of(cell)] == 0;
@@ -233,11 +213,12 @@ void Turn::cool_down_combination(uint32_t option, const void* record, int64_t ti
 
 void Turn::cool_down_option(uint32_t option, int64_t time, Wait why) {
   if (fault != 0 || time == 0) return;
-  mind.option_states()[option].waits_until = now + time;
-  mind.option_states()[option].why = why;
+  OptionTimers& timers = mind.make_timers(brain, option, blocks());
+  timers.waits_until = now + time;
+  timers.why = why;
 }
 
-float Turn::faded_penalty(const OptionState& option) const {
+float Turn::faded_penalty(const OptionTimers& option) const {
   return decayed(option.penalty, now - option.penalty_began,
                  brain_scratch.microseconds(option.penalty_seconds));
 }

@@ -42,6 +42,7 @@ class Turn {
     const abi::Brain& brain;
     void* minds;
     size_t mind_size;
+    Sleep* sleeps;
     const uint64_t* serials;
     uint64_t stream_key;
   };
@@ -62,6 +63,7 @@ class Turn {
   State& state;
   const abi::Brain& brain;
   Mind& mind;
+  Sleep& sleep;
   Channel* channel;  // the one that is deciding or advancing, at first `main`
   uint32_t channel_index = 0;
   int32_t row;  // the row that clauses read: the cell's own, or a copy with the turn's writes applied
@@ -186,12 +188,12 @@ class Turn {
   void cool_down_combination(uint32_t option, const void* record, int64_t time, Wait why);
   void cool_down_option(uint32_t option, int64_t time, Wait why);
   float penalty_of(uint32_t option) const {
-    const OptionState& option_state = mind.option_states()[option];
-    return option_state.penalty == 0 ? 0 : faded_penalty(option_state);
+    const OptionTimers& timers = mind.timers(option);
+    return timers.penalty == 0 ? 0 : faded_penalty(timers);
   }
 
  private:
-  float faded_penalty(const OptionState& option) const;
+  float faded_penalty(const OptionTimers& option) const;
   abi::Symbol name_of(MaybeIndex action) const {
     return action ? worker.literals[brain.actions[*action].literal] : 0;
   }
@@ -202,6 +204,48 @@ class Turn {
   void add_cooldown(Cooldown cooldown, const void* record);
 
   uint64_t* no_facts_ = nullptr;
+};
+
+[[gnu::always_inline]] inline Turn::Turn(const Batch& batch, int32_t cell_row)
+    : worker(batch.worker),
+      brain_scratch(batch.brain_scratch),
+      state(worker.state),
+      brain(batch.brain),
+      mind(batch.mind_at(cell_row)),
+      sleep(batch.sleeps[cell_row]),
+      channel(&mind.main),
+      row(cell_row),
+      now(state.view.time) {
+  const abi::View& view = state.view;
+  worker.cell_type = batch.cell_type;
+  worker.begin_turn(row);
+  worker.target = 0;
+  worker.frame = {.random_key = abi::cell_key(batch.stream_key, batch.serials[row], abi::as_word),
+                  .draws = 0,
+                  .depth_left = view.depth_limit,
+                  .dt = view.dt};
+  worker.open_budget(view.step_limit);
+  worker.running_brain = &mind;
+  worker.undo.forget();
+}
+
+// An attempt to do without a whole turn, which can be taken back.
+class Shortcut {
+ public:
+  explicit Shortcut(const Turn& turn) : worker_(turn.worker), steps_allowed_(turn.worker.steps_allowed) {
+    worker_.stages_writes = true;
+  }
+
+  void take_back() const {
+    worker_.log.truncate(worker_.turn_start);
+    worker_.undo.restore();
+    worker_.open_budget(0);
+    worker_.steps_allowed = steps_allowed_;
+  }
+
+ private:
+  Worker& worker_;
+  int64_t steps_allowed_;
 };
 
 // Whether the turn can go on after this fault. It cannot after it has run into a limit or was interrupted.

@@ -43,9 +43,9 @@ class FieldChecker {
     require(place + Records::words_in(type) <= records.end(), "a record lies outside its block");
     if (validator_.broken() == nullptr) validator_.check_value(type, records.at(place));
   }
-  template <typename T, typename Visit>
-  static void list(const PoolVector<T>& items, const Visit& visit) {
-    for (T& item : items) visit(item);
+  template <typename Vector, typename Visit>
+  static void list(const Vector& items, const Visit& visit) {
+    for (auto& item : items) visit(item);
   }
   void require(bool holds, const char* what) { validator_.require(holds, what); }
   static bool has_version(uint32_t /*version*/) { return true; }

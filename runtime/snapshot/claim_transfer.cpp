@@ -109,7 +109,7 @@ class ClaimTransfer {
 
   // A version 1 save does not say what the clauses were. There only a claim that is missing shows an edit.
   void release_edited(Claimant at, uint32_t type) {
-    PoolVector<Hold>& holds = at.branch->holds;
+    const ThinVector<Hold>& holds = at.branch->holds;
     const bool knows_clauses = old_.save_version != 1;
     const MaybeIndex offer = at.channel->offer;
     at.lacks_offer_slot = knows_clauses && at.depth == 0 && offer && is_action_edited(type, *offer);

@@ -30,21 +30,25 @@ class MindTransfer {
       if (old_index != kNoMatch)
         move_decision_state(old.channel(was_, old_index), mind.channel(brain_, index));
     }
-    for (size_t option = 0; option < brain_.options.size; ++option) {
+    for (uint32_t option = 0; option < brain_.options.size; ++option) {
       const int32_t old_option = plan_.options.matching.old_of[option];
-      if (old_option != kNoMatch) mind.option_states()[option] = old.option_states()[old_option];
+      if (old_option == kNoMatch) continue;
+      mind.scores()[option] = old.scores()[old_option];
+      if (old.timers(old_option) != kNoTimers)
+        mind.make_timers(brain_, option, state_.pool) = old.timers(old_option);
     }
-    for (const Cooldown& cooldown : old.cooldowns) move_cooldown(old, mind, cooldown);
-    for (const FailedJob& job : old.failed_jobs) move_failed_job(mind, job);
-    for (const GoalSearch& search : old.searches) {
+    for (const Cooldown& cooldown : old.extras().cooldowns) move_cooldown(old, mind, cooldown);
+    for (const FailedJob& job : old.extras().failed_jobs) move_failed_job(mind, job);
+    for (const GoalSearch& search : old.extras().searches) {
       // Under another script the answer may differ, so the cell asks anew.
-      if (was_.script_digest != brain_.script_digest || !move_search(mind, search)) wake(mind, brain_);
+      if (was_.script_digest != brain_.script_digest || !move_search(mind, search))
+        require_decision(mind, brain_);
     }
     for (size_t index = 0; index < was_.channels.size; ++index) {
       const MaybeIndex option = old.channel(was_, index).option;
       if (!option || move_option(old, index, mind)) continue;
       ++ended[*option];
-      wake(mind, brain_);
+      require_decision(mind, brain_);
     }
     show_progress(mind, brain_, state_.pool);
   }
@@ -59,12 +63,13 @@ class MindTransfer {
   void move_cooldown(const Mind& old, Mind& mind, Cooldown cooldown) {
     const ActivityPlan& successors = cooldown.is_of_option ? plan_.options : plan_.actions;
     const auto record = records_.move_record(successors.records[cooldown.index],
-                                             old.cooldown_records.at(cooldown.record), mind.cooldown_records);
+                                             old.extras().cooldown_records.at(cooldown.record),
+                                             mind.make_extras(state_.pool).cooldown_records);
     if (!record) return;
     cooldown.index = successors.matching.new_of[cooldown.index];
     cooldown.record = *record;
-    mind.cooldowns.reserve(1, state_.pool);
-    mind.cooldowns.push(cooldown);
+    mind.make_extras(state_.pool).cooldowns.reserve(1, state_.pool);
+    mind.extras().cooldowns.push(cooldown);
   }
 
   void move_failed_job(Mind& mind, FailedJob job) {
@@ -73,8 +78,8 @@ class MindTransfer {
     if (option == kNoMatch || !offer || !is_sound_offer(*offer, job.object)) return;
     job.option = option;
     job.offer = *offer;
-    mind.failed_jobs.reserve(1, state_.pool);
-    mind.failed_jobs.push(job);
+    mind.make_extras(state_.pool).failed_jobs.reserve(1, state_.pool);
+    mind.extras().failed_jobs.push(job);
   }
 
   bool move_goal(const GoalSearch& old, GoalSearch& search) {
@@ -94,7 +99,7 @@ class MindTransfer {
     GoalSearch search = old;
     search.records = {};
     search.plan = {};
-    mind.searches.reserve(1, state_.pool);
+    mind.make_extras(state_.pool).searches.reserve(1, state_.pool);
     if (!move_goal(old, search)) return false;
     search.plan.reserve(old.plan.size(), state_.pool);
     for (const PlannedStep& step : old.plan) {
@@ -102,7 +107,7 @@ class MindTransfer {
                                                    old.records.at(step.record), search.records))
         search.plan.push({*plan_.new_action(MaybeIndex(step.action)), *record, step.cost});
     }
-    mind.searches.push(search);
+    mind.extras().searches.push(search);
     return true;
   }
 
@@ -119,7 +124,8 @@ class MindTransfer {
     static_cast<OptionProgress&>(channel) = old;
     channel.option = MaybeIndex(index);
     if (option.has_hold == 0) channel.held_since = 0;
-    if (plan_.channels.new_of[old_index] != static_cast<int32_t>(option.channel)) wake(mind, brain_);
+    if (plan_.channels.new_of[old_index] != static_cast<int32_t>(option.channel))
+      require_decision(mind, brain_);
     if (move_progress(old, channel) && steps_.move(old, channel)) {
       move_facts(old_mind.facts(was_, old_index), mind.facts(brain_, option.channel));
       return true;

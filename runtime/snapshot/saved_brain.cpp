@@ -60,6 +60,7 @@ abi::Block read_block(ByteReader& in, std::span<const SavedType> types, size_t a
   }
   constexpr uint64_t kLeastBytesOfNode = 5;
   const std::span nodes = take_zeros<abi::Node>(arena, in.count(kLeastBytesOfNode));
+  expect_valid(nodes.size() <= abi::kMostBrainParts, "a `do` is too long");
   for (abi::Node& node : nodes) {
     node.kind = in.one_of(kSavedNodeKinds);
     node.branch = in.index_below(nodes.size() + 1) - 1;
@@ -142,6 +143,7 @@ abi::Brain& read_brain(ByteReader& in, std::span<const SavedType> types, size_t 
     read_activity(in, option, types, actions.size(), arena);
     option.kind = in.one_of(kSavedOptionKinds);
   }
+  expect_valid(std::max(actions.size(), options.size()) <= abi::kMostBrainParts, "a brain is too large");
   const abi::Array<const char*> facts = read_names(in, arena);
   const uint32_t script_digest = in.version() >= 2 ? in.u32() : 0;
   const std::span achievements =

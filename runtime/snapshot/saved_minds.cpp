@@ -37,10 +37,10 @@ class MindWriter {
   void record(const abi::Type& type, const Records& records, uint32_t place) {
     values_.write(type, records.at(place));
   }
-  template <typename T, typename Visit>
-  void list(const PoolVector<T>& items, const Visit& visit) {
+  template <typename Vector, typename Visit>
+  void list(const Vector& items, const Visit& visit) {
     out_.count(items.size());
-    for (T& item : items) visit(item);
+    for (auto& item : items) visit(item);
   }
   bool rare(bool is_there) {
     out_.flag(is_there);
@@ -75,6 +75,7 @@ class MindReader {
     value = in_.one_of(values);
   }
   void index(uint32_t& value, size_t bound) { value = in_.index_below(bound); }
+  void index(ShortIndex& value, size_t bound) { value = shortened(in_.index_below(bound)); }
   void index(MaybeIndex& value, size_t bound) {
     const uint32_t number = in_.index_below(bound + 1);
     value = number != 0 ? MaybeIndex(number - 1) : MaybeIndex();
@@ -89,13 +90,13 @@ class MindReader {
     values_.read(type, value);
     place = records.push(type, value, arena_);
   }
-  template <typename T, typename Visit>
-  void list(PoolVector<T>& items, const Visit& visit) {
+  template <typename Vector, typename Visit>
+  void list(Vector& items, const Visit& visit) {
     constexpr uint64_t kLeastBytesOfAny = 9;
     const uint32_t count = in_.count(kLeastBytesOfAny);
     items.reserve(count, arena_);
     for (uint32_t done = 0; done < count; ++done) {
-      T item{};
+      std::remove_reference_t<decltype(items.back())> item{};
       visit(item);
       items.push(item);
     }
@@ -113,15 +114,17 @@ class MindReader {
 
 // Version 1 has the number of the step that runs, or that is due.
 Cursor cursor_at_step(uint32_t step, bool is_under_way) {
-  if (is_under_way) return {.node = step, .state = CursorState::Waiting};
-  return step == 0 ? Cursor{} : Cursor{.node = step - 1, .state = CursorState::Ended};
+  if (is_under_way) return {.node = shortened(step), .state = CursorState::Waiting};
+  return step == 0 ? Cursor{} : Cursor{.node = shortened(step - 1), .state = CursorState::Ended};
 }
 
 void upgrade_cursors(Channel& channel, const abi::Brain& brain) {
   if (!channel.option) return;
   Branch& root = channel.root;
-  if (brain.options[*channel.option].kind != abi::OptionKind::Goal)
+  if (brain.options[*channel.option].kind != abi::OptionKind::Goal) {
+    expect_valid(root.plan_step < abi::kMostBrainParts, "a step is out of range");
     root.cursor = cursor_at_step(std::exchange(root.plan_step, 0), !root.tasks.empty());
+  }
   for (Task& task : root.tasks) {
     task.cursor = cursor_at_step(task.cursor.node, &task != &root.tasks.back());
     if (task.phase != TaskPhase::Reached) continue;
@@ -140,11 +143,13 @@ void write_mind(ByteWriter& out, ValueWriter& values, const abi::Brain& brain, M
 void* read_minds(ByteReader& in, ValueReader& values, const abi::Brain& brain, int32_t rows, int64_t now,
                  Arena& arena) {
   const size_t size = mind_size(brain);
-  in.expect_room(rows, size / 8);
+  in.expect_room(rows, (size / 8) + (brain.options.size * sizeof(uint32_t)));
   void* minds = take_zeros(arena, bytes_for(rows, size));
   MindReader reader(in, values, now, arena);
   for (int32_t row = 0; row < rows; ++row) {
     Mind& mind = *static_cast<Mind*>(offset_by(minds, row * size));
+    mind.make_extras(arena);
+    if (brain.options.size != 0) mind.make_timers(brain, 0, arena);
     visit_fields(reader, mind, brain);
     if (in.version() == 1) upgrade_cursors(mind.main, brain);
   }

@@ -92,8 +92,8 @@ bool StepTransfer::move_cursor(const Branch& old, uint32_t level, BlockMove& blo
   const abi::Node& same = block.plan.now->nodes[found];
   const Place place = open_branch(block, same.branch);
   if (place.branch == nullptr || place.cursor().state != CursorState::Starting) return false;
-  place.cursor() = {static_cast<uint32_t>(found), same.defers, cursor.state};
-  block.earliest_step = std::min(block.earliest_step, cursor.node);
+  place.cursor() = {shortened(found), shortened(same.defers), cursor.state};
+  block.earliest_step = std::min<uint32_t>(block.earliest_step, cursor.node);
   if (is_waiting && node.kind == abi::NodeKind::Achieve) return move_achieve(old, *place.branch);
   if (!has_task) {
     place.branch->wakes_at = old.wakes_at;
@@ -143,7 +143,7 @@ bool StepTransfer::move_ended_branch(const Branch& old, BlockMove& block) {
   if (plan.now->nodes[plan.now->nodes[found].subject].kind != abi::NodeKind::Together) return false;
   const Place place = open_branch(block, found);
   if (place.branch == nullptr || place.cursor().state != CursorState::Starting) return false;
-  place.cursor() = {static_cast<uint32_t>(found), 0, CursorState::Ended};
+  place.cursor() = {shortened(found), 0, CursorState::Ended};
   place.branch->status = BranchStatus::Ended;
   return true;
 }
@@ -160,7 +160,7 @@ Place StepTransfer::open_branch(const BlockMove& block, uint32_t start_node) {
   if (cursor.state == CursorState::Starting) {
     open_children(*outer.branch, outer.branch == &channel_->root, static_cast<uint32_t>(fork.targets.size),
                   state_.pool);
-    cursor = {fork_node, fork.defers, CursorState::Waiting};
+    cursor = {shortened(fork_node), shortened(fork.defers), CursorState::Waiting};
   }
   if (cursor.node != fork_node || cursor.state != CursorState::Waiting) return {};
   return {&outer.branch->children[std::ranges::find(fork.targets, start_node) - fork.targets.begin()], 0};
@@ -181,7 +181,7 @@ bool StepTransfer::start_other_branches(Place place, const BlockMove& block) {
     Branch& child = place.branch->children[index];
     if (child.cursor.state == CursorState::Starting) {
       if (std::ranges::any_of(nodes_of_branch(code, fork.targets[index]), is_behind)) return false;
-      child.cursor = {fork.targets[index], 0, CursorState::Ended};
+      child.cursor = {shortened(fork.targets[index]), 0, CursorState::Ended};
     }
     if (!start_other_branches({&child, 0}, block)) return false;
   }

@@ -63,6 +63,8 @@ class BrainTable {
         .set(&abi::Brain::first_offer, brain_.actions.size())
         .set(&abi::Brain::facts, fact_names())
         .set(&abi::Brain::column, type_.mind_column.value_or(0))
+        .set(&abi::Brain::sleep_column, type_.sleep_column)
+        .set(&abi::Brain::is_asked_about, generator_.plan.asks_about_brains)
         .set(&abi::Brain::claims_amounts,
              claims_amount(program_.actions, code.actions) || claims_amount(program_.options, code.options))
         .set(&abi::Brain::plans_claims, plans_claims)

@@ -14,6 +14,11 @@ using namespace check;
 
 namespace {
 
+void require_few(size_t count, source::Span span, const std::string& whole, const std::string& parts) {
+  if (count > abi::kMostBrainParts)
+    throw TooLarge(span, whole + " has more than " + std::to_string(abi::kMostBrainParts) + " " + parts);
+}
+
 class BrainBuilder {
  public:
   BrainBuilder(Lowering& lowering, const CellType& type)
@@ -27,6 +32,9 @@ class BrainBuilder {
         has_one_channel_(channels_of(program_, brain_).size() == 1) {}
 
   BrainCode build() {
+    const source::Span span = program_.classes[type_.id].span;
+    require_few(brain_.actions.size() + offers_.size(), span, "this cell", "actions and offers to take");
+    require_few(brain_.options.size(), span, "this cell", "options");
     BrainCode code;
     for (const ActionId id : brain_.actions) code.actions.push_back(action(id, nullptr));
     for (const auto& [id, object] : offers_) code.actions.push_back(action(id, object));
@@ -53,6 +61,7 @@ class BrainBuilder {
     code.cancel = clauses.cancel_hook(declared.hooks.cancel);
     code.retry = clauses.value("retry", declared.retry, Sees::Nothing);
     code.block = add_block(clauses, declared.body, offer, achievements_);
+    require_few(code.block.nodes.size(), declared.span, "this `do`", "steps and branches");
   }
 
   ActionCode action(ActionId id, const CellType* object) {

@@ -1,0 +1,101 @@
+#include "runtime/brain/instant.h"
+
+#include "runtime/brain/schedule.h"
+
+namespace gai::runtime {
+namespace {
+
+// It is proposed at most one combination: the best, or the only one.
+struct SoleProposal : abi::ScoreSink {
+  float score = 0;
+};
+
+abi::Fault note_proposal(abi::Context* /*context*/, abi::ScoreSink* sink, float fresh,
+                         uint32_t /*is_running*/) {
+  static_cast<SoleProposal*>(sink)->score = fresh;
+  return sink->fault;
+}
+
+// Gives null if no choice scores above 0. The first of the best in the most urgent group wins.
+[[gnu::always_inline]] inline const abi::Option* choose_instantly(Turn& turn, void*& record) {
+  const abi::Brain& brain = turn.brain;
+  float* scores = turn.mind.scores();
+  const abi::Activity activity = turn.trial_activity(nullptr);
+  const abi::Option* winner = nullptr;
+  float best = 0;
+  for (const abi::Group& group : brain.groups) {
+    const bool is_decided = winner != nullptr;
+    for (const uint32_t index : group.options) {
+      const abi::Option& option = brain.options[index];
+      SoleProposal sink{{.propose = note_proposal}};
+      if (!is_decided) {
+        sink.record = turn.new_record(*option.record);
+        turn.run(option.score != nullptr ? option.score : option.score_best, activity, &sink);
+      }
+      scores[index] = sink.score;
+      if (sink.score <= best) continue;
+      best = sink.score;
+      winner = &option;
+      record = sink.record;
+    }
+  }
+  return winner;
+}
+
+}  // namespace
+
+bool perform_instantly(Turn& turn, const abi::Option& choice, void* record) {
+  const abi::Node& call = choice.block.nodes[0];
+  const abi::Action& action = turn.brain.actions[call.subject];
+  abi::Activity activity = turn.trial_activity(record);
+  if (choice.passes_bindings == 0 || action.when != nullptr || action.requirement != nullptr) {
+    const abi::Frame frame = turn.worker.frame;
+    if (choice.passes_bindings == 0) {
+      void* arguments = turn.new_record(*action.record);
+      turn.run(call.code, activity, arguments);
+      activity.record = arguments;
+    }
+    if (turn.find_blocker(action, activity) != Blocker::None && turn.fault == 0) {
+      turn.worker.frame = frame;
+      return false;
+    }
+  }
+  auto outcome = abi::Outcome::GoOn;
+  turn.run(action.start, activity, &outcome);
+  turn.run(action.reached, activity, &outcome);
+  turn.run(action.finish, activity, &outcome);
+  turn.run(action.effects, activity, &outcome);
+  turn.channel->must_decide = true;
+  if (turn.fault == 0) turn.mind.last_action = MaybeIndex(call.subject);
+  return true;
+}
+
+bool is_instant(const abi::Brain& brain) {
+  const auto proposes_once = [](const abi::Option& option) {
+    const bool has_one_combination = option.record->fields.size == 0;
+    return option.is_instant != 0 && option.is_guarded == 0 &&
+           (option.score == nullptr || has_one_combination);
+  };
+  const auto picks_highest = [](const abi::Group& group) { return group.pick == abi::Pick::Highest; };
+  return brain.picks.size == 0 && std::ranges::all_of(brain.options, proposes_once) &&
+         std::ranges::all_of(brain.groups, picks_highest);
+}
+
+bool take_instant_turn(const Turn::Batch& batch, int32_t row) noexcept {
+  Turn turn(batch, row);
+  const Shortcut shortcut(turn);
+  const DecisionState before = turn.mind.main;
+  bool is_done = false;
+  guarded([&] {
+    schedule_decision(turn);
+    void* record = nullptr;
+    const abi::Option* winner = choose_instantly(turn, record);
+    is_done = (winner == nullptr || perform_instantly(turn, *winner, record)) && turn.fault == 0;
+  });
+  if (is_done) return true;
+  static_cast<DecisionState&>(turn.mind.main) = before;
+  shortcut.take_back();
+  return false;
+}
+
+}  // namespace gai::runtime
