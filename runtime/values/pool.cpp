@@ -108,15 +108,25 @@ void* Pool::split_larger_block(size_t size_class) {
   return nullptr;
 }
 
+// Small blocks are made a run at a time, so that those of one size lie together. A crowd's short lists then
+// share cache lines, though its longer ones were allocated between them.
+void* Pool::make_block(size_t size) {
+  constexpr size_t kLargestInRuns = 64;
+  constexpr size_t kRunBytes = 1024;
+  while (bytes_left() < size) begin_chunk(size);
+  const size_t count = size > kLargestInRuns || is_packing_ ? 1 : std::min(bytes_left(), kRunBytes) / size;
+  void* first = bump(count * size);
+  for (size_t index = count - 1; index > 0; --index)
+    do_deallocate(offset_by(first, index * size), size, kSmallestBlock);
+  return first;
+}
+
 void* Pool::do_allocate(size_t size, size_t /*alignment*/) {
   const size_t size_class = class_of(size);
   const size_t rounded = size_t{1} << size_class;
   void* block = pop_free(size_class);
   if (block == nullptr && is_packing_ && bytes_left() < rounded) block = split_larger_block(size_class);
-  if (block == nullptr) {
-    while (bytes_left() < rounded) begin_chunk(rounded);
-    block = bump(rounded);
-  }
+  if (block == nullptr) block = make_block(rounded);
   unpoison(block, size);
   return block;
 }

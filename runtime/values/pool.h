@@ -41,6 +41,7 @@ class Pool final : public std::pmr::memory_resource {
   void* bump(size_t size);
   void* pop_free(size_t size_class);
   void* split_larger_block(size_t size_class);
+  void* make_block(size_t size);
   void begin_chunk(size_t size);
   void* do_allocate(size_t size, size_t alignment) override;
   void do_deallocate(void* block, size_t size, size_t alignment) override;
