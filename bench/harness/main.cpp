@@ -39,7 +39,8 @@ struct Options {
 
 std::vector<Workload> all_workloads() {
   return {cells_workload(),    routes_workload(),  life_workload(),     flock_workload(),
-          soldiers_workload(), scoring_workload(), planning_workload(), patrols_workload()};
+          soldiers_workload(), scoring_workload(), planning_workload(), patrols_workload(),
+          town_workload(),     squad_workload(),   colony_workload()};
 }
 
 struct Figure {

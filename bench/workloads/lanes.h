@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <cstring>
 
+#if defined(__AVX__)
+#include <immintrin.h>
+#endif
+
 namespace gai::bench {
 
 #if defined(__AVX512F__)
@@ -35,6 +39,19 @@ inline Floats square_root(Floats values) {
   Floats roots{};
   for (int lane = 0; lane < kLanes; ++lane) roots[lane] = std::sqrt(values[lane]);
   return roots;
+}
+
+// A bit for each lane that is at most `limit`
+inline uint32_t lanes_at_most(Floats values, float limit) {
+#if defined(__AVX512F__)
+  return _mm512_cmp_ps_mask(values, Floats{} + limit, _CMP_LE_OQ);
+#elif defined(__AVX__)
+  return _mm256_movemask_ps(_mm256_cmp_ps(values, Floats{} + limit, _CMP_LE_OQ));
+#else
+  uint32_t bits = 0;
+  for (int lane = 0; lane < kLanes; ++lane) bits |= uint32_t{values[lane] <= limit} << lane;
+  return bits;
+#endif
 }
 
 inline Floats lesser(Floats a, Floats b) { return a < b ? a : b; }

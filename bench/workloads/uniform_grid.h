@@ -80,6 +80,15 @@ class UniformGrid {
     });
   }
 
+  // Calls `visit` with each cell within `range` of a place, which is at most the radius, and the square of
+  // its distance.
+  void each_within(Vec centre, float range, auto visit) const {
+    each_between(line_of(centre.y), centre.x, centre.x, [&](int entry) {
+      const Vec offset = position(entry) - centre;
+      if (dot(offset, offset) <= range * range) visit(cell_[entry], dot(offset, offset));
+    });
+  }
+
  private:
   // The entries in the bins of a row from one place to another, and in all bins that touch those
   void each_between(int row, float from, float to, auto visit) const {

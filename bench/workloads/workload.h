@@ -48,8 +48,8 @@ struct Workload {
   int size;            // the script's const SIZE, or 0 if it has none
   int tiny_size;
   int steps;  // in one round
-  const char* cell_type;
-  std::vector<Member> members;
+  const char* cell_type = "Cell";
+  std::vector<Member> members = {};
   Agreement agreement;
   std::unique_ptr<Side> (*make_peer)(const State& start);
   const char* more_columns = nullptr;  // host code that gives a [[float]], to follow the members' columns
@@ -75,5 +75,8 @@ Workload soldiers_workload();
 Workload scoring_workload();
 Workload planning_workload();
 Workload patrols_workload();
+Workload town_workload();
+Workload squad_workload();
+Workload colony_workload();
 
 }  // namespace gai::bench
