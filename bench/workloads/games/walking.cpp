@@ -113,7 +113,7 @@ bool Walkers::crowd_fills(int who, Vec place, float span, BodySet left_out) {
 // Of the tiles within `gap` of a place to which it has a route, the nearest to the walker, or -1
 int Walkers::tile_near(int who, Vec place, float gap) const {
   const int here = map_.tile_near(pos(who));
-  const auto span = static_cast<int>(gap + 0.5F);
+  const auto span = static_cast<int>(std::lround(gap));
   int nearest = -1;
   float least = INFINITY;
   for (int y = -span; y <= span; ++y) {
