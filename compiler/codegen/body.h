@@ -191,7 +191,7 @@ class Body {
   Val active() { return llvm.load_lanes(Scalar::Bool, lanes.active); }
   void set_active(Val mask) { llvm.store_lanes(mask, lanes.active); }
   Val gave_up() { return llvm.load_lanes(Scalar::Bool, lanes.gave_up); }
-  void give_up_if(Val condition) { llvm.store_lanes(gave_up() | (active() & condition), lanes.gave_up); }
+  void give_up_if(Val condition);
   Val any_at_work() { return llvm.lane_bits(active() & !gave_up()) != llvm.i32(0); }
 
   // The world
@@ -252,6 +252,9 @@ class Body {
   lower::Layout record_layout(std::span<const Value> fields) const;
   void raise_if(Val condition, Val fault);
   void begin_lanes();
+  bool branches_on(Val condition) const;
+  Value choose_by_branch(Val condition, TypeRef type, const std::function<Value()>& then,
+                         const std::function<Value()>& otherwise, Likely likely);
 
   Val view_;
   std::vector<Catch> catches_;

@@ -6,9 +6,15 @@
 
 namespace gai::codegen {
 
+// A condition that is the same for a block of rows is mostly the same for the next, so it is a branch even in
+// lanes. One that is the same for a cell's targets is not, for the next cell's.
+bool Body::branches_on(Val condition) const {
+  return !in_lanes() || (!condition.is_varying() && !lanes.share_budget);
+}
+
 void Body::when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise,
                 Likely likely) {
-  if (!in_lanes()) {
+  if (branches_on(condition)) {
     llvm.when(condition, then, otherwise, likely);
     return;
   }
@@ -26,6 +32,7 @@ void Body::when(Val condition, const std::function<void()>& then, const std::fun
 
 Value Body::choose(Val condition, TypeRef type, const std::function<Value()>& then,
                    const std::function<Value()>& otherwise, Likely likely) {
+  if (in_lanes() && branches_on(condition)) return choose_by_branch(condition, type, then, otherwise, likely);
   Value nothing = zero(type);
   if (in_lanes()) {
     Value first;
@@ -39,10 +46,29 @@ Value Body::choose(Val condition, TypeRef type, const std::function<Value()>& th
   return get(result);
 }
 
+// Unlike a Variable in lanes, this keeps what is the same in all lanes a scalar.
+Value Body::choose_by_branch(Val condition, TypeRef type, const std::function<Value()>& then,
+                             const std::function<Value()>& otherwise, Likely likely) {
+  const Value nothing = zero(type);
+  const auto parts_of = [&](const Value& value) {
+    return value.parts.empty() || nothing.parts.empty() ? nothing.parts : value.parts;
+  };
+  return {type,
+          llvm.choose(
+              condition, [&] { return parts_of(then()); }, [&] { return parts_of(otherwise()); }, likely)};
+}
+
 Value Body::unless_idle(TypeRef type, const std::function<Value()>& code) {
-  const Variable result = variable(zero(type));
-  llvm.when(any_at_work(), [&] { overwrite(result, code()); });
-  return get(result);
+  return choose_by_branch(any_at_work(), type, code, [&] { return zero(type); }, Likely::Unknown);
+}
+
+// A check that is the same for all lanes seldom fails, and a branch keeps it out of the masks.
+void Body::give_up_if(Val condition) {
+  const auto give_up = [&](Val failed) { llvm.store_lanes(gave_up() | failed, lanes.gave_up); };
+  if (condition.is_varying()) return give_up(active() & condition);
+  if (condition.raw == llvm.boolean(true).raw) return give_up(active());
+  if (condition.raw != llvm.boolean(false).raw)
+    llvm.when(condition, [&] { give_up(active()); }, {}, Likely::False);
 }
 
 Exit Body::new_exit(const char* name) {

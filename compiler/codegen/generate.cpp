@@ -225,7 +225,8 @@ class ModuleTable {
     Record<abi::Graph> record(llvm_);
     record.set(&abi::Graph::name, graph.name)
         .set(&abi::Graph::dimensions, plan_.layout(graph.position).fields.size())
-        .set(&abi::Graph::site, generator_.site(graph.span));
+        .set(&abi::Graph::site, generator_.site(graph.span))
+        .set(&abi::Graph::is_unlisted, !plan_.listed_graphs.contains(id));
     if (!graph.is_extern) record.set(&abi::Graph::build, generator_.function(code_.graph_builders.at(id)));
     return record;
   }

@@ -15,6 +15,7 @@ struct Options {
   // How many cells the functions in lanes run side by side. 1 for code that will not be optimised, which has
   // none.
   unsigned lane_count = 1;
+  bool has_versions = false;  // see versions.h
 };
 
 // Throws lower::TooLarge.

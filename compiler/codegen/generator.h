@@ -11,6 +11,7 @@
 #include "compiler/codegen/numbering.h"
 #include "compiler/codegen/tables.h"
 #include "compiler/codegen/value.h"
+#include "compiler/codegen/versions.h"
 
 namespace gai::codegen {
 
@@ -43,6 +44,10 @@ class Generator {
   Val address(std::optional<check::InstanceId> id);
   // A function that only serves `served`, and is no part of the IR. `write` is called once, later.
   Function helper(const Signature& signature, const ir::Function& served, std::function<void(Body&)> write);
+  // As `helper`, for a function with a loop in lanes. Where the module has versions, `write` is called for
+  // each, and the function that is given picks among them.
+  Function in_versions(const Signature& signature, const ir::Function& served,
+                       const std::function<void(Body&)>& write);
   void write_functions();
 
   Val site(source::Span span) { return numbering.site(span); }
@@ -75,8 +80,11 @@ class Generator {
  private:
   Function define(const Signature& signature, const ir::Function& function, Heat heat,
                   std::function<void(Body&)> write);
+  const Version* version_of(Optimise optimise) const;
+  std::string name_in_version(const std::string& name, Optimise optimise) const;
   Record<abi::Type> describe(TypeRef type);
 
+  const Version* version_ = nullptr;  // of the function that is being written; null for the target's own
   std::map<std::string, Function> functions_;
   std::deque<std::function<void()>> unwritten_;
   std::map<std::string, Val> data_;

@@ -184,7 +184,7 @@ class GraphCall {
     const Val from = *codegen::emit(body_, expr_[1]);
     const Val count = side();
     const Val is_listed = llvm_.below(from, count);
-    const Variable least = body_.variable({int_, {count}});
+    const Variable least = body_.variable({int_, {llvm_.i32(abi::kNoRank)}});
     std::optional<ListBuilder> nodes;
     if (!body_.in_lanes()) nodes.emplace(body_, body_.zero(expr_[0].type), expr_.span);
     for_each(body_, expr_[0], Walk::Whole, [&](const Value& node) {
@@ -204,9 +204,10 @@ class GraphCall {
       }
     });
     const auto listed = [&] {
-      return Value{
-          int_,
-          {entry(&abi::GraphView::by_rank, count, count + llvm_.i32(1), from, *body_.get(least), is_listed)}};
+      const Val rank = *body_.get(least);
+      return Value{int_,
+                   {llvm_.select(rank < llvm_.i32(abi::kNoRank), rank & llvm_.i32(abi::kRankedNodeMask),
+                                 llvm_.i32(-1))}};
     };
     const auto asked = [&] {
       const Value list = nodes ? nodes->finish() : body_.zero(expr_[0].type);

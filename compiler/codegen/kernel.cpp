@@ -161,11 +161,24 @@ void run_if_due(Body& body, const Expr& expr) {
   });
 }
 
+// Among lanes only scalar code takes scratch memory, and effects begin turns of their own.
+bool lanes_need_turn(const Body& body, const lower::CellType& type) {
+  const auto has_scalar_code = [](const ir::Function& function) {
+    return lower::any_node(*function.body, [](const Expr& node) { return node.op == Op::PerLane; });
+  };
+  const lower::Code& code = body.generator.code;
+  return has_scalar_code(body.function) ||
+         std::ranges::any_of(code.cell_types[type.index].lane_lazies, [&](const auto& lazy) {
+           return has_scalar_code(code.module.functions[lazy.second]);
+         });
+}
+
 // Without effects a new turn only gives back scratch memory, which can wait for a few rows.
 void begin_turn(Body& body, const lower::CellType& type, Val row) {
   constexpr int kRowsInTurn = 16;
   const bool draws = type.kernel.draws_shapes && !body.in_lanes();  // Lanes give up before they draw.
   if (!type.kernel.needs_turn && !draws) return;
+  if (body.in_lanes() && !lanes_need_turn(body, type)) return;
   LlvmBuilder& llvm = body.llvm;
   const auto is_logged = [&](check::MemberId id) {
     return body.plan.layout(body.program.members[id].type).holds_lists;

@@ -16,6 +16,8 @@ Function left_over_function(Generator& generator, check::InstanceId run_row) {
     LlvmBuilder& llvm = body.llvm;
     const Val faulted = llvm.stack(Scalar::I32);
     llvm.store(llvm.i32(0), faulted);
+    if (body.plan.cell_type(*body.function.self).kernel.needs_turn)
+      body.service(&abi::Services::begin_turn, body.parameter(0));
     for_each_bit(llvm, body.parameter(1), [&](Val lane) {
       const Val fault = body.call(run_row, {body.parameter(0) + lane});
       const auto note = [&] {
@@ -52,7 +54,7 @@ void run_in_blocks(Body& body, const lower::CellCode& code, Val begin, Val end,
     body.arrive(stopped);
   };
   const auto apart = [&] {
-    llvm.store(llvm.shift_left(llvm.i32(1), smaller(width, end - read(next))) - llvm.i32(1), left_over);
+    llvm.store(llvm.shift_right(llvm.i32(-1), llvm.i32(32) - smaller(width, end - read(next))), left_over);
     llvm.store(read(next) + width, next);
   };
   const Exit done = body.new_exit("done");
@@ -80,7 +82,7 @@ Function kernel_loop(Generator& generator, const lower::CellCode& code) {
   const ir::Function& kernel = generator.code.module.functions[code.kernel.value()];
   const Signature signature{"kernel." + generator.program.classes[kernel.self.value()].name,
                             {Scalar::I32, Scalar::I32, Scalar::Pointer}};
-  return generator.helper(signature, kernel, [&code](Body& body) {
+  const auto write = [&code](Body& body) {
     LlvmBuilder& llvm = body.llvm;
     const Val begin = body.parameter(0);
     const Val end = body.parameter(1);
@@ -105,7 +107,9 @@ Function kernel_loop(Generator& generator, const lower::CellCode& code) {
       });
     }
     llvm.ret(llvm.load(Scalar::I32, any_fault));
-  });
+  };
+  return code.lane_kernel ? generator.in_versions(signature, kernel, write)
+                          : generator.helper(signature, kernel, write);
 }
 
 }  // namespace gai::codegen

@@ -64,6 +64,11 @@ Val compare(Op op, Val a, Val b) {
 }
 
 std::optional<float> constant_float(Val value) {
+  if (value.is_varying() && LLVMIsConstant(value.raw) != 0) {
+    // Constants are unique, so equal ones have one address.
+    const Val first = value.llvm->first_lane(value);
+    if (value.llvm->varying(first).raw == value.raw) value = first;
+  }
   if (LLVMIsAConstantFP(value.raw) == nullptr) return std::nullopt;
   LLVMBool is_rounded = 0;
   return static_cast<float>(LLVMConstRealGetDouble(value.raw, &is_rounded));
@@ -88,8 +93,15 @@ Val compare_angle(Body& body, Op op, const Slope& slope, float bound) {
   return *body.get(answer);
 }
 
-// Against a constant, a length needs no square root and an angle no arc tangent.
+// Against a constant, or a choice of two, a length needs no square root. Nor does an angle an arc tangent.
 Val compare_numbers(Body& body, Op op, Val a, Val b) {
+  if (body.squares.contains(a.raw) && LLVMIsASelectInst(b.raw) != nullptr) {
+    const auto operand = [&](unsigned index) { return Val{b.llvm, LLVMGetOperand(b.raw, index)}; };
+    if (constant_float(operand(1)) && constant_float(operand(2))) {
+      const Val if_chosen = compare_numbers(body, op, a, operand(1));
+      return body.llvm.select(operand(0), if_chosen, compare_numbers(body, op, a, operand(2)));
+    }
+  }
   const std::optional<float> bound = constant_float(b);
   if (!bound || !(*bound > 0) || std::isinf(*bound)) return compare(op, a, b);
   if (const auto slope = body.slopes.find(a.raw); slope != body.slopes.end() && *bound < std::numbers::pi)

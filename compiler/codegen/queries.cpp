@@ -64,35 +64,66 @@ Value cells_around(Body& body, const Expr& query, Val node, int64_t index) {
                      from_table, from_service);
 }
 
-// Lanes can follow nodes whose cells lie side by side, as on a board: each neighbour is then a block of rows.
-// Elsewhere they give up, as gathering would be slower than running the rows one by one.
+// Calls `visit` with each row in the kept answer for `node`, which is the same in all lanes.
+void walk_kept_rows(Body& body, const Expr& query, Val kept, Val node, Walk walk,
+                    const std::function<void(Val row)>& visit) {
+  const auto read = [&](auto table, Val index) {
+    const Val entry = body.llvm.element(load_field(kept, table, body.fixed()), index, sizeof(int32_t));
+    return body.llvm.load(Scalar::I32, entry, body.fixed());
+  };
+  count_up(body, read(&abi::AroundView::first, node), read(&abi::AroundView::first, node + body.llvm.i32(1)),
+           walk, query.span, [&](Val place) { visit(read(&abi::AroundView::cells, place)); });
+}
+
+// The lanes have the nodes from `leader` on. Those in one run (see AroundView::last_alike) go together, and
+// each of their neighbours is a block of rows. A block at the edge of a board has a few runs.
+void walk_around_runs(Body& body, const Expr& query, Val kept, Val leader, Walk walk, const Visit& visit) {
+  constexpr int kMostRuns = 4;
+  LlvmBuilder& llvm = body.llvm;
+  const lower::CellType* type = queried_type(body, query);
+  const Val last_nodes =
+      llvm.element(load_field(kept, &abi::AroundView::last_alike, body.fixed()), leader, sizeof(int32_t));
+  const Val block_starts = larger(row_count(body, *type) - llvm.i32(llvm.lane_count() - 1), llvm.i32(0));
+  const Val runs = llvm.stack(Scalar::I32);
+  llvm.store(llvm.i32(0), runs);
+  const Exit walked = body.new_exit("walked");
+  body.repeat([&] {
+    const Val lane = llvm.lowest_bit(llvm.lane_bits(body.active() & !body.gave_up()));
+    const Val last = llvm.load(Scalar::I32, llvm.element(last_nodes, lane, sizeof(int32_t)), body.fixed());
+    body.when(leader + llvm.lane_numbers() <= last, [&] {
+      walk_kept_rows(body, query, kept, last, walk, [&](Val row_of_last) {
+        const Val row = row_of_last - (last - leader);
+        llvm.when(
+            llvm.below(row, block_starts),
+            [&] { visit(cell_at(body, {.type = type, .row = row, .is_block = true})); },
+            [&] { body.give_up_if(llvm.boolean(true)); }, Likely::True);
+      });
+      body.leave(walked);
+    });
+    llvm.store(llvm.load(Scalar::I32, runs) + llvm.i32(1), runs);
+    body.give_up_if(llvm.load(Scalar::I32, runs) == llvm.i32(kMostRuns));
+  });
+  body.arrive(walked);
+}
+
+// Lanes can follow nodes whose cells lie side by side, as on a board. Elsewhere they give up, as gathering
+// would be slower than running the rows one by one.
 void walk_around_in_lanes(Body& body, const Expr& query, Val node, int64_t index, Walk walk,
                           const Visit& visit) {
   LlvmBuilder& llvm = body.llvm;
   const Val kept = body.view_entry(&abi::View::arounds, llvm.i32(index));
   const Val leader = llvm.first_lane(node);
-  const Val is_listed = llvm.below(leader, load_field(kept, &abi::AroundView::bound, body.fixed()));
-  const auto read = [&](auto field, Val at) {
-    const Val table = load_field(kept, field, body.fixed());
-    return llvm.load_where(is_listed, Scalar::I32, llvm.element(table, at, sizeof(int32_t)), body.fixed());
-  };
-  Val source = llvm.select(is_listed, leader, llvm.i32(0));
-  Val fits = is_listed;
-  if (node.is_varying()) {
-    source =
-        read(&abi::AroundView::last_alike, source);  // whose list a whole run shares, and finds in the cache
-    fits = is_listed & (llvm.lane_bits(node != leader + llvm.lane_numbers()) == llvm.i32(0)) &
-           (source - leader >= llvm.i32(llvm.lane_count() - 1));
+  const Val bound = load_field(kept, &abi::AroundView::bound, body.fixed());
+  const auto give_up = [&] { body.give_up_if(llvm.boolean(true)); };
+  if (!node.is_varying()) {
+    const auto visit_row = [&](Val row) { visit(cell_at(body, {queried_type(body, query), row})); };
+    return llvm.when(
+        llvm.below(node, bound), [&] { walk_kept_rows(body, query, kept, node, walk, visit_row); }, give_up,
+        Likely::True);
   }
-  body.give_up_if(!fits);
-  const Val begin = read(&abi::AroundView::first, source);
-  const Val end = llvm.select(fits, read(&abi::AroundView::first, source + llvm.i32(1)), begin);
-  const Val cells = load_field(kept, &abi::AroundView::cells, body.fixed());
-  count_up(body, begin, end, walk, query.span, [&](Val place) {
-    const Val row =
-        llvm.load(Scalar::I32, llvm.element(cells, place, sizeof(int32_t)), body.fixed()) - (source - leader);
-    visit(cell_at(body, {.type = queried_type(body, query), .row = row, .is_block = node.is_varying()}));
-  });
+  const Val fits = llvm.below(leader, larger(bound - llvm.i32(llvm.lane_count() - 1), llvm.i32(0))) &
+                   (llvm.lane_bits(node != leader + llvm.lane_numbers()) == llvm.i32(0));
+  llvm.when(fits, [&] { walk_around_runs(body, query, kept, leader, walk, visit); }, give_up, Likely::True);
 }
 
 // For code that only the host runs, which the module's table of such queries leaves out.

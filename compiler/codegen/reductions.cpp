@@ -44,7 +44,34 @@ Value sum_of(Body& body, const Expr& list, TypeRef type, const std::function<Val
   return body.get(sum);
 }
 
+// Lanes count in bytes, of which a vector holds four times as many, and carry over before those can overflow.
+Val count_in_bytes(Body& body, const Expr& list, const Test& test) {
+  LlvmBuilder& llvm = body.llvm;
+  const Val carried = llvm.stack_lanes(Scalar::I32);
+  const Val bytes = llvm.stack_lanes(Scalar::I8);
+  const Val room = llvm.stack(Scalar::I32);
+  const auto total = [&] {
+    return llvm.load_lanes(Scalar::I32, carried) +
+           llvm.convert(llvm.load_lanes(Scalar::I8, bytes), Scalar::I32);
+  };
+  const auto carry = [&](Val so_far) {
+    llvm.store_lanes(so_far, carried);
+    llvm.store_lanes(llvm.i8(0), bytes);
+    llvm.store(llvm.i32(UINT8_MAX), room);
+  };
+  carry(llvm.i32(0));
+  for_each(body, list, Walk::Whole, [&](const Value& element) {
+    const Val passes = test(element);
+    llvm.store_lanes(llvm.load_lanes(Scalar::I8, bytes) + llvm.convert(body.active() & passes, Scalar::I8),
+                     bytes);
+    llvm.store(llvm.load(Scalar::I32, room) - llvm.i32(1), room);
+    llvm.when(llvm.load(Scalar::I32, room) == llvm.i32(0), [&] { carry(total()); }, {}, Likely::False);
+  });
+  return total();
+}
+
 Val count_of(Body& body, const Expr& list, const Test& test) {
+  if (body.in_lanes()) return count_in_bytes(body, list, test);
   const TypeRef whole = body.generator.type(TypeKind::Int);
   return *sum_of(body, list, whole, [&](const Value& element) {
     return Value{whole, {body.llvm.convert(test(element), Scalar::I32)}};

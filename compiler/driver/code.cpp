@@ -44,8 +44,9 @@ codegen::Unit generate_code(const gai_program& program, const lower::Plan& plan,
                             const link::Target& target,
                             lower::Contents contents = lower::Contents::Everything) {
   return within_size_limit(program, [&] {
-    return codegen::generate(specialise(plan, target, contents), program.sources,
-                             {.symbol = symbol, .lane_count = target.lane_count()});
+    return codegen::generate(
+        specialise(plan, target, contents), program.sources,
+        {.symbol = symbol, .lane_count = target.lane_count(), .has_versions = target.has_versions()});
   });
 }
 

@@ -2,6 +2,7 @@
 // outside are checked against lists here first.
 #include "compiler/link/target.h"
 
+#include <algorithm>
 #include <mutex>
 #include <span>
 #include <utility>
@@ -19,7 +20,11 @@ using Names = std::span<const std::string_view>;
 constexpr std::string_view kX86Cpus[] = {
     "x86-64-v2", "x86-64",  "x86-64-v3",      "x86-64-v4",      "nehalem",   "sandybridge",
     "haswell",   "skylake", "skylake-avx512", "icelake-client", "alderlake", "sapphirerapids",
-    "btver2",    "znver1",  "znver2",         "znver3",         "znver4"};
+    "btver2",    "znver1",  "znver2",         "znver3",         "znver4",    "znver5"};
+// Those with AVX-512 that is worth using. The first CPUs that had it lowered their clock for it, and lack
+// VBMI2.
+constexpr std::string_view kAvx512Cpus[] = {"x86-64-v4", "icelake-client", "sapphirerapids", "znver4",
+                                            "znver5"};
 constexpr std::string_view kArmCpus[] = {"generic",     "cortex-a53",  "cortex-a55",  "cortex-a57",
                                          "cortex-a72",  "cortex-a76",  "cortex-a78",  "cortex-x1",
                                          "neoverse-n1", "neoverse-v1", "neoverse-v2", "apple-a12",
@@ -53,14 +58,21 @@ Target Target::named(std::string_view triple, std::string_view cpu, Tier tier) {
     if (system.architecture != Triple::parse("").architecture) {
       throw Error("the CPU 'native' is this machine's, which cannot run code for " + system.text);
     }
-    return {std::move(system), take_message(LLVMGetHostCPUName()), take_message(LLVMGetHostCPUFeatures()),
-            tier};
+    Target target(std::move(system), take_message(LLVMGetHostCPUName()),
+                  take_message(LLVMGetHostCPUFeatures()), tier);
+    target.has_avx512_ = target.has_feature("avx512vbmi2");
+    return target;
   }
   const Names cpus = cpus_of(system.architecture);
+  const bool has_versions =
+      cpu.empty() && system.architecture == Architecture::X86 && tier == Tier::Optimised;
   if (cpu.empty()) cpu = cpus.front();
   require_one_of(cpus, cpu, "CPU");
   const char* features = system.architecture == Architecture::Wasm ? kWasmFeatures : "";
-  return {std::move(system), std::string(cpu), features, tier};
+  Target target(std::move(system), std::string(cpu), features, tier);
+  target.has_avx512_ = std::ranges::find(kAvx512Cpus, cpu) != std::end(kAvx512Cpus);
+  target.has_versions_ = has_versions;
+  return target;
 }
 
 Target::Target(Triple triple, const std::string& cpu, std::string features, Tier tier)
@@ -81,10 +93,9 @@ unsigned Target::pointer_size() const {
   return LLVMPointerSize(layout.get());
 }
 
-// The first CPUs with 512-bit vectors lowered their clock to use them. Those lack VBMI2.
 unsigned Target::lane_count() const {
   if (tier_ == Tier::Unoptimised) return 1;
-  return has_feature("avx512vbmi2") ? 16 : 8;
+  return has_avx512_ ? 16 : 8;
 }
 
 bool Target::has_feature(std::string_view name) const {

@@ -31,6 +31,8 @@ class Target {
   bool has_feature(std::string_view name) const;
   // How many floats it pays to compute at once; 1 on the unoptimised tier.
   unsigned lane_count() const;
+  // Whether no x86-64 CPU was named, so that hot loops also get versions for wider vectors than the target's.
+  bool has_versions() const { return has_versions_; }
   LLVMTargetMachineRef machine() const { return machine_.get(); }
 
  private:
@@ -39,6 +41,8 @@ class Target {
   Triple triple_;
   std::string features_;
   Tier tier_;
+  bool has_avx512_ = false;
+  bool has_versions_ = false;
   Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> machine_;
 };
 

@@ -186,6 +186,10 @@ Plan plan_storage(const Program& program, DataModel model) {
   plan_cell_types(plan, usage);
   for (const auto& [graph, cells] : usage.arounds)
     plan.arounds.push_back({index_of(graph), plan.cell_set(cells)});
+  for (const Expr& node : program.nodes) {
+    if (node.is(GraphMethod::CellsAt) || node.is(GraphMethod::Around))
+      plan.listed_graphs.insert(node.as<GraphCall>().graph);
+  }
   return plan;
 }
 

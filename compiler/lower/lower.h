@@ -72,6 +72,7 @@ struct Plan {
   std::vector<uint32_t> global_offsets;
   std::set<check::GlobalId> folded_consts;  // inlined wherever they are read, for LLVM to fold
   std::vector<abi::Around> arounds;
+  std::set<check::GraphId> listed_graphs;  // those of which some code asks `cells_at` or `around`
   uint32_t globals_size = 0;
   uint32_t memos_size = 0;
   uint32_t turn_memos_size = 0;

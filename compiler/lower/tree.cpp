@@ -52,6 +52,12 @@ bool is_spelled_out(const Expr& expr) {
   });
 }
 
+bool may_jump(const Expr& code) {
+  if (code.op == Op::Returnable || code.op == Op::Inline || code.op == Op::Isolate) return false;
+  return is_jump(code) ||
+         std::ranges::any_of(code.operands, [](const Expr* operand) { return may_jump(*operand); });
+}
+
 Op operator_of(Assignment assignment) {
   switch (assignment) {
     case Assignment::Subtract: return Op::Subtract;

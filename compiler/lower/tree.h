@@ -29,6 +29,8 @@ bool has_one_type(const check::Program& program, const check::Expr& cell);
 const check::Expr& root_of(const check::Expr& place);
 
 bool is_jump(const check::Expr& expr);
+// Whether the code holds a jump that may leave it.
+bool may_jump(const check::Expr& code);
 // The operator that a compound assignment applies.
 check::Op operator_of(check::Assignment assignment);
 // Whether the node is arithmetic, logic or a comparison.

@@ -17,6 +17,8 @@ struct Slot {
 
 // A small graph's tables are padded, so that vector code may read this many 32-bit words from any entry on.
 inline constexpr int32_t kTableWindow = 128;
+inline constexpr int32_t kRankedNodeMask = 255;
+inline constexpr int32_t kNoRank = 1 << 16;
 
 struct GraphView {
   List nodes;              // the open ones, ascending; the length is -1 while edits have made it stale
@@ -27,11 +29,9 @@ struct GraphView {
   const uint8_t* adjacent;
   const float* distances;  // -1 where there is no route
   const int32_t* next;     // as `next_step`
-  // Each node has a row of `side + 1` entries: the other nodes in the order that `closest` prefers them, and
-  // then -1s.
-  const int32_t* by_rank;
-  // At `[b * side + a]`, b's place in a's order, or `side` if there is no route. Row `side` is for unknown
-  // nodes.
+  // At `[b * side + a]`, b's place in the order that `closest` prefers from a, times 256, plus b. So the
+  // least rank also names its node. It is kNoRank if there is no route, and in row `side`, which is for
+  // unknown nodes.
   const int32_t* ranks;
   const float* positions;  // three for each node number; the first is NaN where there is no position
   // The answers of `cells_at` for the nodes below `occupied_side`, which is 0 outside an iteration.

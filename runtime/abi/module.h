@@ -164,6 +164,8 @@ struct Graph {
   uint32_t dimensions;
   uint32_t site;
   Fault (*build)(Context*);  // through `Services::build_graph`; null for an extern graph
+  // The script has no `cells_at` or `around` of this graph, so nothing needs each node's cells in order.
+  uint32_t is_unlisted;
 };
 
 // The cells of a type, a behaviour or `Cell`, as a query names them.

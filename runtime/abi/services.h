@@ -87,6 +87,10 @@ struct Neighbours {
 
 enum class BrainName : uint32_t { Doing, Pursuing, LastAction };
 
+// The instructions that a built module for x86-64 may use: those of x86-64-v2, of x86-64-v3, or of x86-64-v4
+// with VBMI and VBMI2. The first CPUs with AVX-512 lack those two, and lowered their clock to use it.
+enum class Vectors : uint32_t { Baseline, Avx2, Avx512 };
+
 struct Services {
   // Turns. The kernel calls `begin_turn` before a row, if it may use scratch memory, a turn memo or an
   // effect.
@@ -186,6 +190,8 @@ struct Services {
   Problem (*note_value)(Context*, const char* text, const Type*, const void* value);
   uint64_t (*mark_scratch)(Context*);
   void (*release_scratch)(Context*, uint64_t mark);
+
+  Vectors vectors;  // picks among a built module's versions of its hot loops
 };
 
 }  // namespace gai::abi

@@ -1,6 +1,7 @@
 #include "runtime/graph/refs.h"
 
 #include <algorithm>
+#include <bit>
 #include <new>
 
 #include "runtime/graph/growth.h"
@@ -132,6 +133,21 @@ void GraphRefs::refresh() noexcept {
     }
   }
   unsorted_.clear();
+}
+
+uint32_t GraphRefs::from_first_free(const int32_t* nodes, uint32_t lanes) const {
+  // A crowd wants few nodes. If their numbers are small, each is looked at once.
+  constexpr uint32_t kSmallNodes = 64;
+  uint32_t all_bits = 0;
+  uint64_t wanted = 0;
+  for (const int32_t node : std::span(nodes, static_cast<size_t>(std::bit_width(lanes)))) {
+    all_bits |= static_cast<uint32_t>(node);
+    wanted |= uint64_t{1} << (static_cast<uint32_t>(node) % kSmallNodes);
+  }
+  while (wanted != 0 && is_taken(std::countr_zero(wanted))) wanted &= wanted - 1;
+  if (wanted == 0 && all_bits < kSmallNodes) return 0;
+  while (lanes != 0 && is_taken(nodes[std::countr_zero(lanes)])) lanes &= lanes - 1;
+  return lanes;
 }
 
 std::span<const uint64_t> GraphRefs::cells_at(int32_t node) const {

@@ -46,6 +46,8 @@ class GraphRefs {
     const uint32_t index = block_index(node);
     return index != kNone && blocks_[index].count != 0;
   }
+  // `lanes` is a set of indices into `nodes`. Gives it without those before the first whose node is free.
+  [[nodiscard]] uint32_t from_first_free(const int32_t* nodes, uint32_t lanes) const;
   // The cells on a node, in spawn order and valid until the next change. `node` may be any int.
   [[nodiscard]] std::span<const uint64_t> cells_at(int32_t node) const;
   // Grows whenever a ref really changes.

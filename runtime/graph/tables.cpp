@@ -1,6 +1,7 @@
 #include "runtime/graph/tables.h"
 
 #include <algorithm>
+#include <array>
 #include <new>
 
 #include "runtime/abi/context.h"
@@ -12,7 +13,6 @@ RouteTables::RouteTables(const GraphShape& shape, std::pmr::memory_resource* mem
       cost(memory),
       next(memory),
       distances(memory),
-      by_rank(memory),
       ranks(memory),
       positions(memory),
       neighbour_starts(memory),
@@ -27,7 +27,6 @@ RouteTables::RouteTables(const GraphShape& shape, std::pmr::memory_resource* mem
   cost.resize(rows * rows);
   next.resize((rows * rows) + abi::kTableWindow);
   distances.resize((rows * rows) + abi::kTableWindow);
-  by_rank.resize((rows * (rows + 1)) + abi::kTableWindow);
   ranks.resize((rows * (rows + 1)) + abi::kTableWindow);
   positions.resize((rows * 3) + abi::kTableWindow, NAN);
   side = static_cast<int32_t>(rows);
@@ -66,7 +65,7 @@ void RouteTables::note_missed(const GraphShape& shape, int64_t steps) {
 void RouteTables::rebuild(const GraphShape& shape) {
   list_arcs(shape);
   std::ranges::fill(cost, kNoRoute);
-  std::ranges::fill(ranks, side);
+  std::ranges::fill(ranks, abi::kNoRank);
   for (int32_t from = 0; from < side; ++from) std::fill_n(&next[at(from, 0)], side, from);
   for (int32_t index = 0; index < shape.nodes.size(); ++index) {
     if (!shape.is_blocked(index)) find_routes(shape.nodes.number(index));
@@ -75,8 +74,9 @@ void RouteTables::rebuild(const GraphShape& shape) {
 }
 
 void RouteTables::rank_nodes(int32_t from) {
-  int32_t* const first = &by_rank[at(from, from)];
-  std::fill_n(first, side + 1, -1);
+  static_assert(kMaxTableSide == abi::kRankedNodeMask + 1);
+  std::array<int32_t, kMaxTableSide> order;  // NOLINT(*-member-init): only what is filled is read
+  int32_t* const first = order.data();
   int32_t* last = first;
   for (int32_t to = 0; to < side; ++to) {
     const RouteCost route = cost[at(from, to)];
@@ -84,7 +84,8 @@ void RouteTables::rank_nodes(int32_t from) {
     if (route != kNoRoute) *last++ = to;
   }
   std::ranges::sort(first, last, {}, [&](int32_t to) { return std::pair(cost[at(from, to)], to); });
-  for (int32_t rank = 0; rank < last - first; ++rank) ranks[at(first[rank], from)] = rank;
+  for (int32_t rank = 0; rank < last - first; ++rank)
+    ranks[at(first[rank], from)] = (rank * kMaxTableSide) + first[rank];
 }
 
 void RouteTables::list_arcs(const GraphShape& shape) {

@@ -19,7 +19,7 @@ namespace gai::runtime {
 // A graph has tables if its node numbers are all below this.
 inline constexpr int32_t kMaxTableSide = 256;
 
-// The square tables are indexed by node numbers, as `[a * side + b]`. The first seven arrays never move.
+// The square tables are indexed by node numbers, as `[a * side + b]`. The first six arrays never move.
 class RouteTables {
  public:
   RouteTables(const GraphShape& shape, std::pmr::memory_resource* memory);
@@ -38,8 +38,7 @@ class RouteTables {
   std::pmr::vector<uint8_t> adjacent;
   std::pmr::vector<RouteCost> cost;   // kNoRoute if there is none, also from an unknown node to itself
   std::pmr::vector<int32_t> next;     // as `Graph::next_step`
-  std::pmr::vector<float> distances;  // this and the next three as in abi::GraphView
-  std::pmr::vector<int32_t> by_rank;
+  std::pmr::vector<float> distances;  // this and the next two as in abi::GraphView
   std::pmr::vector<int32_t> ranks;
   std::pmr::vector<float> positions;
   // Node a's neighbours are from `neighbour_starts[a]` up to `neighbour_starts[a + 1]`. Edits may move them.

@@ -40,18 +40,29 @@ struct Effect {
   uint64_t rank = 0;  // the writer's serial, then the phase: the order in which effects land
 };
 
+// The operands of one RefEdit for a block of rows, by lane.
+struct RefBlock {
+  const uint64_t* serials;
+  const abi::Ref* cells;
+  const int32_t* nodes;
+};
+
 // A cell's `add_ref`, `claim` or `clear_ref`. A whole crowd may make one in each iteration, and none depends
 // on another kind of effect, so they have a small record and a log of their own.
 struct RefEdit {
   RefEdit() {}  // NOLINT(*-member-init, *-equals-default): the log grows by a block, which is filled at once
   RefEdit(uint64_t order, abi::Ref who, int32_t where, uint32_t in, abi::GraphEdit how)
-      : rank(order), cell(who), node(where), graph(in), edit(how) {}
+      : rank(order), cell(who), node(where), graph(in), edit(how), lanes(0) {}
 
-  uint64_t rank;  // as an Effect's
-  abi::Ref cell;
+  uint64_t rank;  // as an Effect's; of a block, its first lane's
+  union {
+    abi::Ref cell;
+    const RefBlock* block;
+  };
   int32_t node;
   uint32_t graph;
   abi::GraphEdit edit;
+  uint32_t lanes;  // of `block`; 0 for the edit of one `cell`
 };
 
 // The effects of one thread that have not landed yet. A fault undoes a turn by truncating the log to a Mark.

@@ -231,6 +231,20 @@ abi::Problem serve_edit_ref(abi::Context* context, uint32_t graph, abi::GraphEdi
                 nullptr);
 }
 
+// Logs one record for all the lanes, most of which the landing will only glance at.
+void log_ref_block(Worker& worker, const abi::BlockRefEdit& edit, const uint64_t* serials) {
+  const auto count = static_cast<size_t>(std::bit_width(edit.lanes));
+  Arena& payloads = worker.log.payloads;
+  auto* const cells = payloads.take_array<abi::Ref>(count);
+  auto* const nodes = payloads.take_array<int32_t>(count);
+  std::copy_n(edit.cells, count, cells);
+  std::copy_n(edit.nodes, count, nodes);
+  RefEdit edits{rank_of(serials[std::countr_zero(edit.lanes)], worker.phase), 0, 0, edit.graph, edit.edit};
+  edits.block = new (payloads.take(sizeof(RefBlock))) RefBlock{serials, cells, nodes};
+  edits.lanes = edit.lanes;
+  worker.log.refs.push_back(edits);
+}
+
 abi::Problem serve_edit_refs(abi::Context* context, int32_t first_row, const abi::BlockRefEdit* edits,
                              int32_t count) {
   Worker& worker = Worker::of(context);
@@ -238,13 +252,14 @@ abi::Problem serve_edit_refs(abi::Context* context, int32_t first_row, const abi
   std::span<const abi::BlockRefEdit> all(edits, count);
   while (!all.empty() && all.front().lanes == 0) all = all.subspan(1);
   while (!all.empty() && all.back().lanes == 0) all = all.first(all.size() - 1);
+  const uint64_t* serials = worker.state.cells.serials(worker.cell_type) + first_row;
+  if (all.size() == 1) return guarded([&] { log_ref_block(worker, all.front(), serials); });
   uint32_t lanes = 0;
   size_t total = 0;
   for (const abi::BlockRefEdit& edit : all) {
     lanes |= edit.lanes;
     total += std::popcount(edit.lanes);
   }
-  const uint64_t* serials = worker.state.cells.serials(worker.cell_type) + first_row;
   const Phase phase = worker.phase;
   const auto of_lane = [&](const abi::BlockRefEdit& edit, int lane) {
     return RefEdit{rank_of(serials[lane], phase), edit.cells[lane], edit.nodes[lane], edit.graph, edit.edit};
@@ -253,11 +268,6 @@ abi::Problem serve_edit_refs(abi::Context* context, int32_t first_row, const abi
     std::pmr::vector<RefEdit>& log = worker.log.refs;
     log.resize(log.size() + total);
     RefEdit* out = log.data() + log.size() - total;
-    if (all.size() == 1) {
-      const abi::BlockRefEdit edit = all.front();
-      for (uint32_t left = lanes; left != 0; left &= left - 1) *out++ = of_lane(edit, std::countr_zero(left));
-      return;
-    }
     for (uint32_t left = lanes; left != 0; left &= left - 1) {
       const int lane = std::countr_zero(left);
       for (const abi::BlockRefEdit& edit : all) {

@@ -32,7 +32,7 @@ abi::Problem with_graphs(abi::Context* context, const Prepare& prepare, const Qu
   return guarded([&] { return query(graphs, worker); });
 }
 
-void refresh_graphs(Graphs& graphs) { graphs.refresh(); }
+void order_cells(Graphs& graphs) { graphs.prepare_for_listing(); }
 
 template <typename Query>
 abi::Problem ask_graph(abi::Context* context, uint32_t index, const Query& query) {
@@ -165,14 +165,14 @@ abi::Problem serve_closest(abi::Context* context, uint32_t index, const int32_t*
 }
 
 abi::Problem serve_cells_at(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
-  return with_graphs(context, refresh_graphs, [&](const Graphs& graphs, Worker& worker) {
+  return with_graphs(context, order_cells, [&](const Graphs& graphs, Worker& worker) {
     *cells = stable_list(worker, graphs.refs(index).cells_at(node));
     return charge_host_for(worker, *cells);
   });
 }
 
 abi::Problem serve_around(abi::Context* context, uint32_t index, int32_t node, abi::List* cells) {
-  return with_graphs(context, refresh_graphs, [&](const Graphs& /*graphs*/, Worker& worker) {
+  return with_graphs(context, order_cells, [&](const Graphs& /*graphs*/, Worker& worker) {
     const Around& around = worker.linkage->arounds[index];
     worker.gathered.clear();
     around.collect(node, worker.routes, worker.gathered);

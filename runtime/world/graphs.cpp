@@ -103,6 +103,7 @@ Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
   entries_.reserve(module.graphs.size);
   for (uint32_t index = 0; index < module.graphs.size; ++index) {
     entries_.push_back({module.graphs[index].build == nullptr,
+                        module.graphs[index].is_unlisted != 0,
                         GraphBuilder(&memory).finish(),
                         {Additions(&memory)},
                         GraphRefs(&memory),
@@ -317,6 +318,11 @@ void Graphs::prepare_for_lookup(uint32_t index) {
   publish_tables(index);
 }
 
+void Graphs::prepare_for_listing() {
+  refresh();
+  for (Entry& entry : entries_) entry.refs.refresh();
+}
+
 void Graphs::prepare_for_route(uint32_t index) {
   prepare_for_lookup(index);
   Graph& graph = entries_[index].graph;
@@ -345,6 +351,7 @@ void Graphs::track(int64_t& steps_allowed) {
 void Graphs::show_occupants() {
   for (uint32_t index = 0; index < size(); ++index) {
     Entry& entry = entries_[index];
+    if (entry.is_unlisted) continue;
     const int32_t side = entry.graph.tables().side;
     if (entry.listed_version != version(index) || std::ssize(entry.occupants) != side) {
       entry.occupants.resize(side);
@@ -400,7 +407,7 @@ void Graphs::refresh_all() {
     });
     if (std::exchange(entry.is_digest_stale, false)) entry.host.digest = digest_of(entry.graph.shape());
     entry.added_in_place = 0;
-    entry.refs.refresh();
+    if (!entry.is_unlisted) entry.refs.refresh();
     publish(index);
   }
   stale_ = false;
@@ -416,7 +423,6 @@ void Graphs::publish(uint32_t index) {
       .adjacent = tables.adjacent.data(),
       .distances = tables.distances.data(),
       .next = tables.next.data(),
-      .by_rank = tables.by_rank.data(),
       .ranks = tables.ranks.data(),
       .positions = tables.positions.data()};
 }

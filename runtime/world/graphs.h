@@ -64,6 +64,8 @@ class Graphs {
   void prepare_for_lookup(uint32_t index);
   void prepare_for_route(uint32_t index);
   std::span<const int32_t> listed_nodes(uint32_t index);
+  // A `refresh` that also orders the cells of the graphs which the script itself never lists.
+  void prepare_for_listing();
   // The total work of building and mending graphs so far, roughly in loop steps.
   int64_t effort() const { return effort_; }
 
@@ -76,6 +78,7 @@ class Graphs {
   };
   struct Entry {
     bool is_extern;
+    bool is_unlisted;  // its cells are put in order only when a snippet asks for them
     Graph graph;
     HostPart host;
     GraphRefs refs;

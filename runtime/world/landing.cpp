@@ -3,6 +3,7 @@
 #include "runtime/values/sort.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/prefetch.h"
+#include "runtime/world/ref_edits.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -116,7 +117,7 @@ void Landing::land_own_writes() {
 
 void Landing::land_writes() {
   land_own_writes();
-  land_refs();
+  land_ref_edits(state_, spare_refs_);
   land_others();
   for (const Owned<Worker>& worker : state_.workers.active()) {
     worker->log.others.clear();
@@ -128,30 +129,6 @@ void Landing::land_writes() {
 void Landing::finish() {
   land_population_changes([](const Effect& /*effect*/) { return true; });
   report_faults();
-}
-
-void Landing::land_refs() {
-  Worker& first = state_.workers.first();
-  std::pmr::vector<RefEdit>& edits = first.log.refs;
-  for (const Owned<Worker>& worker : state_.workers.active().subspan(1))
-    edits.insert(edits.end(), worker->log.refs.begin(), worker->log.refs.end());
-  merge_sort(edits, spare_refs_, [](const RefEdit& a, const RefEdit& b) { return a.rank < b.rank; });
-
-  Graphs& graphs = state_.graphs;
-  for (auto edit = edits.begin(); edit != edits.end();) {
-    const uint32_t graph = edit->graph;
-    const GraphRefs& refs = graphs.refs(graph);
-    // Most claims of a crowd are on nodes that are taken, so this tight loop skips them.
-    while (edit != edits.end() && edit->graph == graph && edit->edit == abi::GraphEdit::Claim &&
-           refs.is_taken(edit->node))
-      ++edit;
-    if (edit == edits.end() || edit->graph != graph) continue;
-    const abi::Problem problem =
-        guarded([&] { return graphs.edit_ref(graph, edit->edit, edit->cell, edit->node); });
-    if (problem != abi::Problem::None && state_.cells.is_alive(edit->cell))
-      first.report(edit->cell, abi::fault_at(state_.module.graphs[graph].site, problem));
-    ++edit;
-  }
 }
 
 void Landing::land_others() {

@@ -38,7 +38,6 @@ class Landing {
  private:
   void land_or_report(const Effect& effect);
   void gather_faults();
-  void land_refs();
   void land_others();
   void sort_by_rank();
   void land_chosen_population_changes();

@@ -1,6 +1,7 @@
 #include "runtime/world/services.h"
 
 #include "runtime/abi/clock.h"
+#include "runtime/world/cpu.h"
 #include "runtime/world/timer.h"
 #include "runtime/world/worker.h"
 
@@ -35,6 +36,7 @@ abi::Services world_services() {
   services.shorten_timer = [](abi::Context* context, abi::Timer* timer, uint64_t serial, float interval) {
     shorten_timer(*timer, serial, abi::microseconds(interval), context->view->time);
   };
+  services.vectors = usable_vectors();
   add_value_services(services);
   add_query_services(services);
   add_graph_services(services);

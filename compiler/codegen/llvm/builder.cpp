@@ -53,10 +53,10 @@ LLVMContextRef Unit::context() const { return context_; }
 LLVMModuleRef Unit::module() const { return module_; }
 
 LlvmBuilder::LlvmBuilder(Unit& unit, unsigned lane_count, DataModel model)
-    : unit_(unit),
-      lane_count_(lane_count),
-      model_(model),
-      builder_(LLVMCreateBuilderInContext(unit.context())) {}
+    : unit_(unit), model_(model), builder_(LLVMCreateBuilderInContext(unit.context())) {
+  set_lanes(lane_count, false);
+}
+
 LlvmBuilder::~LlvmBuilder() {
   LLVMDisposeBuilder(builder_);
   LLVMDisposeBuilder(placeholders_);
@@ -95,6 +95,15 @@ Function LlvmBuilder::declare(const std::string& name, std::span<const Scalar> p
   return {function};
 }
 
+void LlvmBuilder::set_cpu(Function function, const char* cpu, const char* features) {
+  LLVMAddTargetDependentFunctionAttr(function.raw, "target-cpu", cpu);
+  LLVMAddTargetDependentFunctionAttr(function.raw, "target-features", features);
+}
+
+void LlvmBuilder::forbid_inlining(Function function) {
+  add_attribute(function.raw, LLVMAttributeFunctionIndex, "noinline");
+}
+
 Val LlvmBuilder::parameter(unsigned index) { return {this, LLVMGetParam(function_, index)}; }
 
 Val LlvmBuilder::address(Function function) { return {this, function.raw}; }
@@ -125,6 +134,12 @@ Val LlvmBuilder::build_call(LLVMTypeRef result, LLVMValueRef callee, std::span<c
 
 Val LlvmBuilder::call(Function function, std::span<const Val> arguments) {
   return call(address(function), Scalar::I32, arguments);
+}
+
+void LlvmBuilder::tail_call(Function function, std::span<const Val> arguments) {
+  const Val result = call(function, arguments);
+  LLVMSetTailCall(result.raw, 1);
+  ret(result);
 }
 
 Val LlvmBuilder::call(Val pointer, Scalar result, std::span<const Val> arguments) {

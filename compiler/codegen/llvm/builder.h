@@ -114,6 +114,8 @@ class LlvmBuilder {
 
   // Functions are internal, never unwind, and return an I32. Bool parameters are allowed.
   Function declare(const std::string& name, std::span<const Scalar> parameters, Optimise optimise);
+  void set_cpu(Function function, const char* cpu, const char* features);  // in place of the target's
+  void forbid_inlining(Function function);
   // Starts its body. A function is finished before the next is begun.
   void begin(Function function);
   Val parameter(unsigned index);
@@ -122,6 +124,7 @@ class LlvmBuilder {
   void set_readable(unsigned parameter, uint64_t bytes);
   Val address(Function function);
   Val call(Function function, std::span<const Val> arguments);
+  void tail_call(Function function, std::span<const Val> arguments);  // and returns what it gives
   // A C function that does not unwind. It returns a `result`, which is not Bool, or nothing.
   Val call(Val pointer, Scalar result, std::span<const Val> arguments);
   void call_void(Val pointer, std::span<const Val> arguments);
@@ -189,6 +192,8 @@ class LlvmBuilder {
 
   // Lanes. `load` takes a varying pointer too.
   unsigned lane_count() const { return lane_count_; }
+  // For the function that is begun. `usual` is the target's number of lanes, which is 16 only with AVX-512.
+  void set_lanes(unsigned usual, bool is_doubled);
   Val varying(Val value);
   Val lane_numbers();
   Val lane_bits(Val mask);  // as an I32, the first lane lowest
@@ -228,6 +233,10 @@ class LlvmBuilder {
   // Runs `then` when the condition holds, else `otherwise` if given, and goes on after both.
   void when(Val condition, const std::function<void()>& then, const std::function<void()>& otherwise = {},
             Likely likely = Likely::Unknown);
+  // As `when`, for sides that give the same types. A result is varying if either side's is.
+  using Side = std::function<std::vector<Val>()>;
+  std::vector<Val> choose(Val condition, const Side& then, const Side& otherwise,
+                          Likely likely = Likely::Unknown);
   // Runs `body` for each I32 from `from` up to `to`, which is left out. `body` may jump to `next` to go on
   // with the following one. The counter is a phi that does not wrap.
   void count(Val from, Val to, const std::function<void(Val index, Block next)>& body);
@@ -244,13 +253,15 @@ class LlvmBuilder {
   bool is_in_empty_filler() const;
   void open_filler();
   Val shuffle(Val first, Val second, const std::vector<unsigned>& indices);
-  Val permute_words(Val table, Val index, uint32_t words, Access access);
+  Val permute_pair(Val table, Val index, Access access);
+  Val permute_words(Val table, Val count, Val index, uint32_t words, Access access);
   Val lane_addresses(Val records, uint32_t offset, uint32_t stride);
   Val masked(std::string_view intrinsic, Scalar type, std::vector<Val> arguments, Access access);
   void leave_block();
 
   Unit& unit_;
-  unsigned lane_count_;
+  unsigned lane_count_ = 1;
+  bool has_avx512_ = false;  // with its registers for masks, and its permutes across two vectors
   DataModel model_;
   LLVMBuilderRef builder_ = nullptr;
   LLVMValueRef function_ = nullptr;

@@ -105,6 +105,35 @@ void LlvmBuilder::when(Val condition, const std::function<void()>& then,
   enter(after);
 }
 
+std::vector<Val> LlvmBuilder::choose(Val condition, const Side& then, const Side& otherwise, Likely likely) {
+  Block starts[] = {block("then"), block("else")};
+  Block ends[] = {block("then_done"), block("else_done")};
+  Block after = block("after");
+  std::vector<Val> sides[2];
+  branch(condition, starts[0], starts[1], likely);
+  for (const int side : {0, 1}) {
+    enter(starts[side]);
+    sides[side] = side == 0 ? then() : otherwise();
+    jump(ends[side]);
+  }
+  // Only now is it known which values must become vectors.
+  for (const int side : {0, 1}) {
+    enter(ends[side]);
+    for (size_t i = 0; i < sides[side].size(); ++i) {
+      if (sides[1 - side][i].is_varying()) sides[side][i] = varying(sides[side][i]);
+    }
+    jump(after);
+  }
+  enter(after);
+  std::vector<Val> results;
+  for (size_t i = 0; i < sides[0].size(); ++i) {
+    LLVMValueRef values[] = {sides[0][i].raw, sides[1][i].raw};
+    results.push_back({this, LLVMBuildPhi(builder_, LLVMTypeOf(values[0]), "")});
+    LLVMAddIncoming(results.back().raw, values, ends, 2);
+  }
+  return results;
+}
+
 void LlvmBuilder::count(Val from, Val to, const std::function<void(Val index, Block next)>& body) {
   Block before = current();
   Block head = block("count");

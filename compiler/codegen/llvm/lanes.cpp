@@ -12,7 +12,6 @@ namespace {
 // Beyond this, picking fields out of whole records costs more than fetching each by itself.
 constexpr uint32_t kMostShuffledFields = 4;
 
-// Only targets with AVX-512 get so many lanes. They have registers for masks, and permute across two vectors.
 constexpr unsigned kAvx512Lanes = 16;
 
 unsigned length_of(Val vector) { return LLVMGetVectorSize(LLVMTypeOf(vector.raw)); }
@@ -37,6 +36,11 @@ Scalar integer_of_size(uint32_t size) {
 
 }  // namespace
 
+void LlvmBuilder::set_lanes(unsigned usual, bool is_doubled) {
+  has_avx512_ = usual == kAvx512Lanes;
+  lane_count_ = is_doubled ? 2 * usual : usual;
+}
+
 Val LlvmBuilder::shuffle(Val first, Val second, const std::vector<unsigned>& indices) {
   return {this,
           LLVMBuildShuffleVector(builder_, first.raw, second.raw, constant_vector(*this, indices).raw, "")};
@@ -44,7 +48,7 @@ Val LlvmBuilder::shuffle(Val first, Val second, const std::vector<unsigned>& ind
 
 Val LlvmBuilder::varying(Val value) {
   if (value.is_varying()) return value;
-  if (value.type() == Scalar::Bool && lane_count_ == kAvx512Lanes && LLVMIsConstant(value.raw) == 0)
+  if (value.type() == Scalar::Bool && has_avx512_ && LLVMIsConstant(value.raw) == 0)
     return lane_mask(-convert(value, Scalar::I32));
   const Val first{this, LLVMBuildInsertElement(builder_, LLVMGetPoison(llvm_type(value.type(), true)),
                                                value.raw, i32(0).raw, "")};
@@ -118,35 +122,61 @@ Val LlvmBuilder::load_row_where(Val valid, Scalar type, Val first) {
                 {});
 }
 
-Val LlvmBuilder::permute_words(Val table, Val index, uint32_t words, Access access) {
-  const uint32_t half = words / 2;
-  const Val upper = offset(table, int64_t{half} * sizeof(int32_t));
-  if (half > lane_count_) {
-    return select((index & i32(half)) == i32(0), permute_words(table, index, half, access),
-                  permute_words(upper, index, half, access));
-  }
-  const auto vector_at = [&](Val words_at) {
-    return load_block(Scalar::I32, words_at, 0, sizeof(int32_t), access);
+// Picks among the first two vectors of words.
+Val LlvmBuilder::permute_pair(Val table, Val index, Access access) {
+  const auto vector_at = [&](int64_t number) {
+    const Val words = offset(table, number * kAvx512Lanes * static_cast<int64_t>(sizeof(int32_t)));
+    const Val loaded{
+        this, LLVMBuildLoad2(builder_, LLVMVectorType(llvm_type(Scalar::I32), kAvx512Lanes), words.raw, "")};
+    describe(loaded.raw, Scalar::I32, access);
+    return loaded;
   };
-  return intrinsic("llvm.x86.avx512.vpermi2var.d.512", std::array{vector_at(table), index, vector_at(upper)});
+  const Val low = vector_at(0);
+  const Val high = vector_at(1);
+  const auto from_lane = [&](unsigned first) {
+    const Val part = shuffle(index, index, progression(kAvx512Lanes, first, 1));
+    return intrinsic("llvm.x86.avx512.vpermi2var.d.512", std::array{low, part, high});
+  };
+  const Val first = from_lane(0);
+  if (lane_count_ == kAvx512Lanes) return first;
+  return shuffle(first, from_lane(kAvx512Lanes), progression(lane_count_, 0, 1));
+}
+
+// Picks among up to `words` words. With a `count` of those in use, it skips the halves that are not.
+Val LlvmBuilder::permute_words(Val table, Val count, Val index, uint32_t words, Access access) {
+  if (words == 2 * kAvx512Lanes) return permute_pair(table, index, access);
+  const uint32_t half = words / 2;
+  const Val lower = permute_words(table, count, index, half, access);
+  const auto with_upper = [&] {
+    const Val upper = permute_words(offset(table, int64_t{half} * sizeof(int32_t)), {}, index, half, access);
+    return std::vector{select((index & i32(half)) == i32(0), lower, upper)};
+  };
+  if (count.raw == nullptr) return with_upper().front();
+  return choose(count > i32(half), with_upper, [&] { return std::vector{lower}; }).front();
 }
 
 Val LlvmBuilder::look_up(Val valid, Scalar type, Val table, Val count, Val index, uint32_t window,
                          Access access) {
   const uint32_t size = size_of(type);
-  const auto gathered = [&] { return load_where(valid, type, element(table, index, size), access); };
-  if (!index.is_varying() || lane_count_ != kAvx512Lanes) return gathered();
+  const auto gathered = [&] {
+    return std::vector{load_where(valid, type, element(table, index, size), access)};
+  };
+  if (!index.is_varying()) return gathered().front();
+  if (!has_avx512_) {
+    // Without an instruction for it, a gather under a mask takes a branch for each lane.
+    const Val readable =
+        select(count > i32(0), table, text(std::string(sizeof(uint64_t), '\0'), sizeof(uint64_t)));
+    return select(valid, load(type, element(readable, select(valid, index, i32(0)), size), access),
+                  zero(type));
+  }
+  const Val used = size == 1 ? (count + i32(3)) >> 2 : count;
   const auto permuted = [&] {
-    const Val words = permute_words(table, size == 1 ? index >> 2 : index, window, access);
+    const Val words = permute_words(table, used, size == 1 ? index >> 2 : index, window, access);
     const Val entries =
         size == 1 ? convert(shift_right(words, (index & i32(3)) << 3), type) : reinterpret(words, type);
-    return select(valid, entries, zero(type));
+    return std::vector{select(valid, entries, zero(type))};
   };
-  const Val result = stack_lanes(type);
-  when(
-      below(count - i32(1), i32(window * sizeof(int32_t) / size)), [&] { store_lanes(permuted(), result); },
-      [&] { store_lanes(gathered(), result); });
-  return load_lanes(type, result);
+  return choose(below(used - i32(1), i32(window)), permuted, gathered).front();
 }
 
 Val LlvmBuilder::load_mostly_in_order(Scalar type, Val table, Val index, Access access) {

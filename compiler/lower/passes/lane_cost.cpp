@@ -16,12 +16,6 @@ namespace {
 // it.
 constexpr uint32_t kWorkForEachScalarCall = 12;
 
-bool may_jump(const Expr& code) {
-  if (code.op == Op::Returnable || code.op == Op::Inline || code.op == Op::Isolate) return false;
-  return is_jump(code) ||
-         std::ranges::any_of(code.operands, [](const Expr* operand) { return may_jump(*operand); });
-}
-
 // Whether the node only arranges other code, and costs nothing itself.
 bool is_scaffolding(const Expr& code) {
   return code.op == Op::IfAnyLane || code.op == Op::Returnable || code.op == Op::Speculate ||

@@ -10,6 +10,7 @@
 
 #include "compiler/lower/functions/functions.h"
 #include "compiler/lower/passes/lane_cost.h"
+#include "compiler/lower/passes/lane_lazies.h"
 #include "compiler/lower/passes/passes.h"
 
 namespace gai::lower {
@@ -25,8 +26,9 @@ constexpr uint32_t kLongestUnguardedBranch = 60;
 
 // What the functions of one kernel in lanes share.
 struct KernelLanes {
-  std::map<MemberId, const Expr*> lazies;  // null for one that no cell gets through
-  LaneCost cost;
+  std::map<MemberId, LazyPlace> places;
+  std::map<MemberId, const Expr*> lazies{};  // null for one that no cell gets through
+  LaneCost cost{};
 };
 
 class Vectoriser {
@@ -146,8 +148,17 @@ class Vectoriser {
   const Expr* branch(const Expr* code) {
     const Traits traits = lowering_.analysis.of(*code);
     const Expr* vectorised = visit(code);
-    if (traits.is_flat && traits.own_size <= kLongestUnguardedBranch) return vectorised;
+    const bool is_flat = traits.is_flat || (!traits.does_work && reads_only_ready_lazies(*code));
+    if (is_flat && traits.own_size <= kLongestUnguardedBranch) return vectorised;
     return lowering_.at(code->span).make(Op::IfAnyLane, code->type, {vectorised});
+  }
+
+  bool reads_only_ready_lazies(const Expr& code) const {
+    return !any_node(code, [&](const Expr& node) {
+      const Expr* definition = node.op == Op::Global ? nullptr : lowering_.analysis.definition(node);
+      return definition != nullptr && !lowering_.analysis.of(*definition).is_flat &&
+             (node.op != Op::Member || place_of(node) != LazyPlace::Ahead);
+    });
   }
 
   // Code with a `self` of its own, which may be the one at hand.
@@ -178,12 +189,21 @@ class Vectoriser {
   }
 
   // The block's own lazy vals are computed once. A flat one is computed before it is needed, which takes no
-  // branch. Any other is a function, which serves the lanes that ask for the first time.
+  // branch.
+  LazyPlace place_of(const Expr& read) const {
+    if (!self_is_block_ || !is_self(read[0])) return LazyPlace::AtRead;
+    if (lowering_.analysis.of(*lowering_.analysis.definition(read)).is_flat) return LazyPlace::Ahead;
+    const auto place = kernel_->places.find(read.as<MemberId>());
+    return place != kernel_->places.end() ? place->second : LazyPlace::Function;
+  }
+
   const Expr* lazy_val(const Expr& read) {
-    if (!self_is_block_ || !is_self(read[0])) return computed(read);
+    switch (place_of(read)) {
+      case LazyPlace::AtRead: return computed(read);
+      case LazyPlace::Ahead: return speculated(read);
+      case LazyPlace::Function: break;
+    }
     const auto id = read.as<MemberId>();
-    if (lowering_.analysis.of(*lowering_.analysis.definition(read)).is_flat)
-      return ir::replace(module_, read, Op::Speculated, speculate(read));
     if (!kernel_->lazies.contains(id)) {
       Vectoriser callee(context_, kernel_);
       const Expr* value = callee.computed(read);
@@ -194,14 +214,21 @@ class Vectoriser {
     return kernel_->lazies[id] != nullptr ? ir::replace(module_, read, Op::LaneLazy, id) : give_up(read);
   }
 
-  LocalId speculate(const Expr& read) {
+  const Expr* speculated(const Expr& read) {
     const auto id = read.as<MemberId>();
-    if (const auto known = speculated_.find(id); known != speculated_.end()) return known->second;
+    if (!speculated_.contains(id)) speculated_.emplace(id, speculate(read));
+    const std::optional<LocalId> local = speculated_[id];
+    return local ? ir::replace(module_, read, Op::Speculated, *local) : give_up(read);
+  }
+
+  // Gives nothing if no cell gets through.
+  std::optional<LocalId> speculate(const Expr& read) {
     const ir::Builder build = lowering_.at(read.span);
     const Expr* value = computed(read);
+    if (!LaneCost().add(*value)) return std::nullopt;
     const LocalId local = build.declare(name_of_read(lowering_.program, read), read.type);
     speculations_.push_back(build.statement(Op::Speculate, {value}, local));
-    return speculated_[id] = local;
+    return local;
   }
 
   const PassContext& context_;
@@ -212,7 +239,7 @@ class Vectoriser {
   int loop_depth_ = 0;
   size_t deferred_effects_ = 0;
   ir::Nodes speculations_;
-  std::map<MemberId, LocalId> speculated_;
+  std::map<MemberId, std::optional<LocalId>> speculated_;
 };
 
 }  // namespace
@@ -230,7 +257,7 @@ const Expr* vectorise_scoring(const PassContext& context, const Expr* code) {
 }
 
 std::optional<LaneKernel> vectorise_kernel(const PassContext& context, const Expr* code) {
-  KernelLanes kernel;
+  KernelLanes kernel{place_lane_lazies(context.lowering.analysis, *code)};
   const Expr* body = Vectoriser(context, &kernel).run(code);
   if (!kernel.cost.add(*body) || !kernel.cost.pays()) return std::nullopt;
   std::erase_if(kernel.lazies, [](const auto& lazy) { return lazy.second == nullptr; });

@@ -26,6 +26,50 @@ class Targets : public Command {
   const std::string script = folder.write("a.gai", "cell C { var x = 1.0\n update { next x = x % 0.3 } }\n");
 };
 
+class Vectors : public Targets {
+ protected:
+  std::string code_for(const std::string& flags) const {
+    folder.write("b.gai", "cell C { var x = 1.0\n update { next x = sqrt(x) + 1 } }\n");
+    return shell("$GAI build b.gai -o b.o " + flags + "; llvm-objdump-19 -d b.o");
+  }
+};
+
+TEST_F(Vectors, CodeForAnyX86HasThreeWidths) {
+  for (const std::string system :
+       {"linux-gnu", "linux-android", "windows-msvc", "windows-gnu", "apple-macos"}) {
+    const std::string code = code_for("--target x86_64-" + system);
+    for (const char* part : {"\tsqrtps", "%ymm", "%zmm"}) EXPECT_TRUE(contains(code, part)) << system;
+  }
+}
+
+TEST_F(Vectors, ANamedCpuGetsItsOwnWidthAlone) {
+  const auto widest = [&](const std::string& cpu) -> std::string {
+    const std::string code = code_for("--target x86_64-linux-gnu --cpu " + cpu);
+    EXPECT_FALSE(contains(code, ".avx")) << cpu;
+    if (contains(code, "%zmm")) return "zmm";
+    return contains(code, "%ymm") ? "ymm" : "xmm";
+  };
+  EXPECT_EQ(widest("x86-64-v2"), "xmm");
+  EXPECT_EQ(widest("znver3"), "ymm");
+  EXPECT_EQ(widest("x86-64-v4"), "zmm");
+  EXPECT_EQ(widest("znver4"), "zmm");
+}
+
+TEST_F(Vectors, ArmAndTheWebUseTheirs) {
+  EXPECT_TRUE(contains(code_for("--target aarch64-linux-gnu"), "fsqrt\tv"));
+  EXPECT_TRUE(contains(code_for("--target wasm32-unknown-emscripten"), "f32x4.sqrt"));
+}
+
+// The script has no use for each node's cells, so they are put in order only now.
+TEST_F(Targets, ASnippetListsTheCellsOfAGraphThatTheScriptNeverDoes) {
+  folder.write("b.gai", R"(
+    graph line = grid(3, 1)
+    cell C { var at: int tracks line; var id: int; update { next at = (at + id) % 3 } }
+    setup { for i in 0..9 { spawn C { at: 0, id: i } } })");
+  EXPECT_EQ(shell("printf 'step(4)\\nline.cells_at(0).map(c => (c as C)!.id)\\n' | $GAI repl b.gai"),
+            "[0, 1, 2, 3, 4, 5, 6, 7, 8]\n");
+}
+
 TEST_F(Targets, AnEnvironmentMustFitItsSystem) {
   for (const char* target : {"x86_64-windows-musl", "x86_64-windows-android", "aarch64-linux-msvc",
                              "arm64-apple-macos-simulator", "arm64-apple-ios-gnu", "arm64-apple-ios99999"}) {

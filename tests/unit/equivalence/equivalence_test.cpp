@@ -20,9 +20,11 @@ uint32_t seed_count() {
 class RandomScript : public testing::TestWithParam<uint32_t> {
  protected:
   // The prints, the hash and how many faults there were.
-  std::string outcome(const std::string& file, std::vector<std::string> flags) const {
+  std::string outcome(const std::string& file, std::vector<std::string> flags,
+                      const std::string& vectors = "") const {
     flags.insert(flags.begin(), {"run", file, "--steps", "8", "--hash"});
-    const ProcessResult result = run_gai(flags, {.folder = folder_.path()});
+    const ProcessResult result =
+        run_gai(flags, {.folder = folder_.path(), .environment = {"GAI_VECTORS=" + vectors}});
     if (result.output.find("hash ") == std::string::npos) return result.output + result.errors;
     // Only a script gets the compiler's warnings, so of stderr just the count of faults is compared.
     const std::string last_line =
@@ -45,15 +47,18 @@ TEST_P(RandomScript, GivesTheSameBitsOnEveryTierAndThreadCount) {
 
   ASSERT_EQ(run_gai({"build", "world.gai", "-o", "world.so"}, {.folder = folder_.path()}).exit_code, 0);
   EXPECT_EQ(outcome("world.so", {"--threads", "1"}), unoptimised);
-  EXPECT_EQ(outcome("world.so", {"--threads", "8"}), unoptimised);
+  EXPECT_EQ(outcome("world.so", {"--threads", "8"}, "avx2"), unoptimised);
+  EXPECT_EQ(outcome("world.so", {"--threads", "2"}, "baseline"), unoptimised);
 }
 
 void RandomScript::compare_tiers_and_a_save(const std::string& script) const {
   SCOPED_TRACE(script);
   folder_.write("town.gai", script);
-  const auto hash_after = [&](const std::string& file, uint32_t steps, std::vector<std::string> flags) {
+  const auto hash_after = [&](const std::string& file, uint32_t steps, std::vector<std::string> flags,
+                              const std::string& vectors = "") {
     flags.insert(flags.begin(), {"run", file, "--steps", std::to_string(steps), "--hash"});
-    const ProcessResult result = run_gai(flags, {.folder = folder_.path()});
+    const ProcessResult result =
+        run_gai(flags, {.folder = folder_.path(), .environment = {"GAI_VECTORS=" + vectors}});
     const size_t hash = result.output.rfind("hash ");
     return hash != std::string::npos ? result.output.substr(hash) : result.errors;
   };
@@ -63,10 +68,11 @@ void RandomScript::compare_tiers_and_a_save(const std::string& script) const {
 
   ASSERT_EQ(run_gai({"build", "town.gai", "-o", "town.so"}, {.folder = folder_.path()}).exit_code, 0);
   EXPECT_EQ(hash_after("town.so", kSteps, {"--threads", "8"}), unoptimised);
+  EXPECT_EQ(hash_after("town.so", kSteps, {"--threads", "1"}, "avx2"), unoptimised);
 
   // The save falls on another iteration for each seed, and so catches brains in every phase.
   const uint32_t saved_at = 1 + (GetParam() % (kSteps - 1));
-  hash_after("town.so", saved_at, {"--threads", "1", "--save", "town.sav"});
+  hash_after("town.so", saved_at, {"--threads", "1", "--save", "town.sav"}, "baseline");
   EXPECT_EQ(hash_after("town.gai", kSteps - saved_at, {"--threads", "2", "--load", "town.sav"}), unoptimised);
 }
 
@@ -102,7 +108,7 @@ TEST(Kernel, WithBranchesLoopsAndEffectsIsVectorised) {
     if (tier != nullptr) arguments.emplace_back(tier);
     return run_gai(arguments).output;
   };
-  EXPECT_THAT(code(nullptr), testing::ContainsRegex("llvm.sqrt.v(8|16)f32"));
+  EXPECT_THAT(code(nullptr), testing::ContainsRegex("llvm.sqrt.v(16|32)f32"));
   EXPECT_THAT(code("-O0"), testing::Not(testing::HasSubstr(" x float>")));
 }
 
