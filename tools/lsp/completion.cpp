@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "compiler/check/standard_library.h"
+#include "tools/lsp/uri.h"
 
 namespace gai::tools::lsp {
 namespace {
@@ -262,8 +263,9 @@ bool is_word_byte(char byte) { return std::isalnum(static_cast<unsigned char>(by
 
 }  // namespace
 
-std::vector<Completion> complete(const Workspace& workspace, const Analysis& analysis, uint32_t offset) {
-  std::string text(analysis.sources().text(Analysis::kRoot));
+std::vector<Completion> complete(const Workspace& workspace, const source::Sources& sources,
+                                 uint32_t offset) {
+  std::string text(sources.text(Analysis::kRoot));
   uint32_t begin = offset;
   uint32_t end = offset;
   while (begin > 0 && is_word_byte(text[begin - 1])) --begin;
@@ -271,7 +273,7 @@ std::vector<Completion> complete(const Workspace& workspace, const Analysis& ana
   if (begin < end && std::isdigit(static_cast<unsigned char>(text[begin])) != 0) return {};
   text.replace(begin, end - begin, kPlaceholder);
 
-  const std::string root = analysis.path(Analysis::kRoot);
+  const std::string root = normal_path(sources.path(Analysis::kRoot));
   const source::Loader loader = [&](const std::string& path) {
     return path == root ? source::LoadResult{text, {}} : workspace.read(path);
   };

@@ -33,6 +33,7 @@ struct Completion {
 };
 
 // The nearest scopes come first. Narrowing the list down to what has been typed is left to the editor.
-std::vector<Completion> complete(const Workspace& workspace, const Analysis& analysis, uint32_t offset);
+// The cursor is in the first file of `sources`.
+std::vector<Completion> complete(const Workspace& workspace, const source::Sources& sources, uint32_t offset);
 
 }  // namespace gai::tools::lsp

@@ -42,6 +42,8 @@ enum class ErrorCode : int32_t {
   InvalidParams = -32602,
   InternalError = -32603,
   ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  ContentModified = -32801,
   RequestFailed = -32803,
 };
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <utility>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -43,23 +44,53 @@ Json parse_message(const std::string& body) {
       [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxJsonDepth; }, false);
 }
 
+// Null if there is none.
+const Json& field_of(const Json& object, const char* key) {
+  static const Json kNone;
+  return object.contains(key) ? object.at(key) : kNone;
+}
+
+const Json& document_of(const Json& message) {
+  return field_of(field_of(field_of(message, "params"), "textDocument"), "uri");
+}
+
+void refuse_if_overtaken(const Json& request, std::span<const Json> later) {
+  if (document_of(request).is_null()) return;
+  for (const Json& message : later) {
+    const Json& method = field_of(message, "method");
+    if (method == "$/cancelRequest" && field_of(field_of(message, "params"), "id") == request.at("id"))
+      throw Refusal("the request was cancelled", ErrorCode::RequestCancelled);
+    if (method == "textDocument/didChange" && document_of(message) == document_of(request))
+      throw Refusal("the document has changed since", ErrorCode::ContentModified);
+  }
+}
+
 }  // namespace
 
 std::string Server::receive(std::string_view bytes) {
   reader_.add(bytes);
   driver::on_deep_stack([&] {
-    while (!has_exited_) {
-      const std::optional<std::string> body = reader_.next();
-      if (!body) break;
-      handle(*body);
-    }
-    publish_problems();
+    std::vector<Json> messages;
+    while (const std::optional<std::string> body = reader_.next()) messages.push_back(parse_message(*body));
+    for (size_t i = 0; i < messages.size() && !has_exited_; ++i)
+      handle(messages[i], std::span(messages).subspan(i + 1));
+    publish_problems_if_quick();
   });
   return std::exchange(output_, {});
 }
 
-void Server::handle(const std::string& body) {
-  Json message = parse_message(body);
+std::optional<std::chrono::milliseconds> Server::pause_before_check() const {
+  // An editor asks about a key right after it, and a check should not be in the way of that.
+  constexpr std::chrono::milliseconds kPause{100};
+  return has_news_ && !has_exited_ ? std::optional(kPause) : std::nullopt;
+}
+
+std::string Server::check() {
+  driver::on_deep_stack([&] { publish_problems(); });
+  return std::exchange(output_, {});
+}
+
+void Server::handle(Json& message, std::span<const Json> later) {
   if (message.is_discarded()) return send_error(nullptr, ErrorCode::ParseError, "the message is not JSON");
   if (!message.is_object())
     return send_error(nullptr, ErrorCode::InvalidRequest, "a message is a JSON object");
@@ -79,6 +110,7 @@ void Server::handle(const std::string& body) {
   };
   try {
     if (is_request) {
+      if (session_.workspace.is_large()) refuse_if_overtaken(message, later);
       send({{"id", id}, {"result", answer(method, message["params"])}});
     } else {
       handle_notification(method, message["params"]);
@@ -102,18 +134,19 @@ Json Server::answer(const std::string& method, const Json& params) {
   }
   if (stage_ == Stage::New) throw Refusal("`initialize` comes first", ErrorCode::ServerNotInitialized);
 
-  publish_problems();
   if (method == "shutdown") {
+    publish_problems();
     stage_ = Stage::ShutDown;
     return nullptr;
   }
+  publish_problems_if_quick();
   std::optional<Json> result = answer_request(session_, method, params);
   if (!result) throw Refusal("there is no method `" + method + "`", ErrorCode::MethodNotFound);
   return std::move(*result);
 }
 
-// The protocol lets a server ignore `$/` notifications. Each request is answered before the next message is
-// read, so none is left for `$/cancelRequest` to cancel.
+// The protocol lets a server ignore `$/` notifications. A `$/cancelRequest` has had its effect, if any,
+// before its turn.
 void Server::handle_notification(const std::string& method, const Json& params) {
   if (method == "exit") {
     has_exited_ = true;
@@ -121,6 +154,10 @@ void Server::handle_notification(const std::string& method, const Json& params) 
     has_news_ = true;  // A save or a change on the disk needs no more than this.
     take_notification(session_, method, params);
   }
+}
+
+void Server::publish_problems_if_quick() {
+  if (!session_.workspace.is_large()) publish_problems();
 }
 
 void Server::publish_problems() {

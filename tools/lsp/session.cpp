@@ -184,17 +184,21 @@ Json on_rename(const Query& query) {
   return {{"changes", changes}};
 }
 
-Json on_completion(const Query& query) {
+// Completion checks a copy of the text, so it needs no analysis of the text itself.
+Json on_completion(const Session& session, const Json& params) {
+  const std::string path = read_path(params.at("textDocument"));
+  source::Sources sources;
+  const source::FileId file = sources.add(path, session.workspace.read(path).bytes.value_or(""));
+  const uint32_t offset = offset_of(sources, file, read_position(params.at("position")));
   Json items = Json::array();
-  for (const Completion& completion : complete(query.workspace, query.analysis, query.offset())) {
+  for (const Completion& completion : complete(session.workspace, sources, offset)) {
     // Editors sort by this as text, so all have as many digits.
     Json item{{"label", completion.label},
-              {"kind", kind_for(query.session.editor, completion.kind)},
+              {"kind", kind_for(session.editor, completion.kind)},
               {"sortText", std::to_string(1'000'000 + items.size())}};
     if (!completion.description.signature.empty()) item["detail"] = completion.description.signature;
     if (!completion.description.doc.empty())
-      item["documentation"] =
-          markup(completion.description.doc, query.session.editor.markdown_in_completions);
+      item["documentation"] = markup(completion.description.doc, session.editor.markdown_in_completions);
     items.push_back(std::move(item));
   }
   return {{"isIncomplete", false}, {"items", std::move(items)}};
@@ -234,7 +238,6 @@ constexpr Method kMethods[] = {
     {"textDocument/documentHighlight", on_highlight},
     {"textDocument/prepareRename", on_prepare_rename},
     {"textDocument/rename", on_rename},
-    {"textDocument/completion", on_completion},
     {"textDocument/documentSymbol", on_outline},
     {"textDocument/formatting", on_formatting},
 };
@@ -293,6 +296,7 @@ Json initialize(Session& session, const Json& params) {
 }
 
 std::optional<Json> answer_request(Session& session, std::string_view method, const Json& params) {
+  if (method == "textDocument/completion") return std::make_optional(on_completion(session, params));
   const auto* found = std::ranges::find(kMethods, method, &Method::name);
   if (found == std::end(kMethods)) return std::nullopt;
   const AnalysisPtr analysis = session.workspace.analyse(read_path(params.at("textDocument")));

@@ -25,6 +25,17 @@ AnalysisPtr Workspace::analyse(const std::string& path) {
   return analysis;
 }
 
+bool Workspace::is_large() const {
+  constexpr size_t kLargeBytes = 100'000;
+  size_t bytes = 0;
+  for (const auto& [path, document] : documents_) {
+    if (document.analysis == nullptr) continue;
+    const source::Sources& sources = document.analysis->sources();
+    for (uint32_t file = 0; file < sources.size(); ++file) bytes += sources.text(source::FileId{file}).size();
+  }
+  return bytes > kLargeBytes;
+}
+
 std::set<std::string> Workspace::scripts_near(const std::string& path) const {
   std::set<std::string> paths;
   const auto add = [&](const std::vector<std::string>& found) { paths.insert(found.begin(), found.end()); };

@@ -42,6 +42,8 @@ class Workspace {
   source::LoadResult read(const std::string& path) const;
   source::Loader loader() const;
   AnalysisPtr analyse(const std::string& path);
+  // Whether checking the open documents takes long enough to be felt between two keys.
+  bool is_large() const;
   // Every script, open or not, whose program holds the file that declares `name`.
   std::vector<AnalysisPtr> scripts_that_see(const Analysis& analysis, const Name& name);
 

@@ -56,7 +56,7 @@ void add_offers(const Scope& scope, const std::string& code, Names& words) {
     const lsp::Workspace workspace({.read = read});
     const lsp::Analysis analysis(root, read);
     for (const lsp::Completion& offer :
-         lsp::complete(workspace, analysis, static_cast<uint32_t>(typed.size())))
+         lsp::complete(workspace, analysis.sources(), static_cast<uint32_t>(typed.size())))
       words.push_back(offer.label);
   });
 }

@@ -28,7 +28,7 @@ cell Foe: Mortal { var pos: point; lazy hurt = hp < 1; fn greet() { } }
 )" + text,
                         others);
   std::vector<std::string> labels;
-  for (const Completion& item : complete(project.workspace, *project.analysis, project.cursor))
+  for (const Completion& item : complete(project.workspace, project.analysis->sources(), project.cursor))
     labels.push_back(item.label);
   return labels;
 }
@@ -153,7 +153,7 @@ TEST(LspTyping, EveryFeatureAnswersAsAScriptIsTyped) {
   size_t offers = 0;
   for (size_t typed = 0; typed < text.find("\ntest"); typed += 13) {
     const Project project(text.substr(0, typed) + "$");
-    offers += complete(project.workspace, *project.analysis, project.cursor).size();
+    offers += complete(project.workspace, project.analysis->sources(), project.cursor).size();
     if (const auto found = hover(*project.analysis, project.cursor)) {
       EXPECT_NE(found->description.signature, "");
     }

@@ -67,6 +67,34 @@ TEST_F(LspServer, TakesAChangeWithHalfACharacter) {
   }
 }
 
+TEST_F(LspServer, LetsNoWorkPileUpInALargeDocument) {
+  const std::string uri = "file:///a.gai";
+  const std::string padding = "\n//" + std::string(150'000, '.');
+  const auto change = [&](const std::string& text) {
+    Json params = about(uri);
+    params["contentChanges"] = Json::array({{{"text", text + padding}}});
+    return framed(Json{{"method", "textDocument/didChange"}, {"params", params}}.dump());
+  };
+  const auto hover = [&](int id) {
+    Json params = about(uri);
+    params["position"] = at(0, 6);
+    return framed(Json{{"id", id}, {"method", "textDocument/hover"}, {"params", params}}.dump());
+  };
+  request("initialize");
+  EXPECT_EQ(open(uri, "const a = 1" + padding).size(), 1U);
+  EXPECT_FALSE(server_.pause_before_check());
+
+  Json replies = exchange(change("const b = 1") + hover(1) + change("const c = 1\nconst d = oops") +
+                          hover(2) + hover(3) + framed(R"({"method":"$/cancelRequest","params":{"id":2}})"));
+  ASSERT_EQ(replies.size(), 3U);
+  EXPECT_EQ(replies[0]["error"]["code"], -32801);
+  EXPECT_EQ(replies[1]["error"]["code"], -32800);
+  EXPECT_THAT(replies[2]["result"].dump(), testing::HasSubstr("const c"));
+  EXPECT_TRUE(server_.pause_before_check());
+  EXPECT_THAT(server_.check(), testing::HasSubstr("oops"));
+  EXPECT_FALSE(server_.pause_before_check());
+}
+
 TEST_F(LspServer, SurvivesBadMessages) {
   request("initialize");
   const auto code = [&](const std::string& bytes) { return exchange(bytes).at(0)["error"]["code"]; };
