@@ -1,5 +1,6 @@
 #include "compiler/syntax/lexer.h"
 
+#include <optional>
 #include <string>
 
 #include "compiler/source/unicode.h"
@@ -64,6 +65,32 @@ void report_invalid(const Lexeme& lexeme, const Input& input) {
   }
 }
 
+// The token at `begin`, if the automaton that ANTLR has built so far knows it. ANTLR's own walk takes locks
+// for each character and allocates for each token, which makes it twenty times as slow.
+std::optional<Lexeme> match_known_token(const antlr4::dfa::DFAState* state, std::string_view text,
+                                        std::uint32_t begin) {
+  std::optional<Lexeme> longest;
+  for (std::uint32_t at = begin; state != nullptr && at < text.size(); ++at) {
+    const auto edge = state->edges.find(static_cast<std::size_t>(text[at]));
+    if (edge == state->edges.end()) break;
+    if (edge->second == antlr4::atn::ATNSimulator::ERROR.get()) return longest;
+    state = edge->second;
+    if (state->isAcceptState) longest = Lexeme{state->prediction, begin, at + 1};
+  }
+  return std::nullopt;
+}
+
+// Adds the tokens from `at` on that ANTLR need not see, and gives where they end. A comment changes its mode.
+std::uint32_t add_known_tokens(const antlr4::dfa::DFA& automaton, std::string_view text, std::uint32_t at,
+                               Lexemes& lexemes) {
+  while (const std::optional<Lexeme> known = match_known_token(automaton.s0, text, at)) {
+    if (known->type == Tok::OpenComment) break;
+    if (known->type != Tok::Space) lexemes.push_back(*known);
+    at = known->end;
+  }
+  return at;
+}
+
 }  // namespace
 
 bool check_encoding(source::FileId file, std::string_view text, source::Diagnostics& diagnostics) {
@@ -104,9 +131,14 @@ Lexemes lex(std::string_view text) {
 
   Lexemes lexemes;
   std::size_t open_comments = 0;
-  for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
+  const antlr4::dfa::DFA& automaton =
+      lexer.getInterpreter<antlr4::atn::LexerATNSimulator>()->getDFA(Tok::DEFAULT_MODE);
+  for (std::uint32_t end = 0;;) {
+    if (open_comments == 0) stream.seek(add_known_tokens(automaton, ascii, end, lexemes));
+    const std::unique_ptr<antlr4::Token> token = lexer.nextToken();
     const TokenType type = token->getType();
-    const auto end = static_cast<std::uint32_t>(token->getStopIndex() + 1);
+    if (type == antlr4::Token::EOF) break;
+    end = static_cast<std::uint32_t>(token->getStopIndex() + 1);
     if (open_comments == 0)
       lexemes.push_back({type, static_cast<std::uint32_t>(token->getStartIndex()), end});
     if (type == Tok::OpenComment) ++open_comments;
