@@ -6,6 +6,7 @@
 // tests, and pass them with and without optimisation.
 #include "tests/support/script.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <vector>
@@ -31,6 +32,15 @@ std::vector<std::string> scripts_in(const std::string& folder) {
 bool is_updating() {
   const char* value = std::getenv("GAI_UPDATE");
   return value != nullptr && std::string_view(value) == "1";
+}
+
+// Left to themselves, short runs never reach optimised code.
+std::vector<std::string> optimised(std::vector<std::string> arguments) {
+  const bool has_level =
+      std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with("-O"); });
+  if (!has_level && (arguments.at(0) == "run" || arguments.at(0) == "test"))
+    arguments.insert(arguments.begin() + 1, "-O2");
+  return arguments;
 }
 
 class Script : public testing::TestWithParam<std::string> {
@@ -71,11 +81,11 @@ class Script : public testing::TestWithParam<std::string> {
 TEST_P(Script, Passes) {
   const std::string text = read_file(path_);
   if (const auto arguments = run_arguments(text)) {
-    check_output(*arguments);
+    check_output(optimised(*arguments));
     return;
   }
   ASSERT_TRUE(has_tests(text)) << path_ << " has neither a test nor a first line `// run: ARGS`";
-  check_tests({"test"});
+  check_tests({"test", "-O2"});
   check_tests({"test", "-O0"});
 }
 
@@ -88,7 +98,8 @@ INSTANTIATE_TEST_SUITE_P(Scripts, Script, testing::ValuesIn(scripts_in("scripts"
 INSTANTIATE_TEST_SUITE_P(Acceptance, Script, testing::ValuesIn(scripts_in("acceptance")), script_case_name);
 
 TEST(Examples, PassTheirTests) {
-  const ProcessResult result = run_gai({"test", "examples"}, {.folder = source_dir(), .merge_errors = true});
+  const ProcessResult result =
+      run_gai({"test", "-O2", "examples"}, {.folder = source_dir(), .merge_errors = true});
   EXPECT_EQ(result.exit_code, 0) << result.output;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
@@ -63,6 +64,17 @@ bool is_library(const std::string& path) {
 }
 
 bool is_object(const std::string& path) { return extension_of(path) == ".o" || extension_of(path) == ".obj"; }
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+  return value != nullptr ? value : "";
+}
+
+std::string user_cache_folder() {
+  if (std::string chosen = environment_variable("XDG_CACHE_HOME"); chosen.starts_with('/')) return chosen;
+  const std::string home = environment_variable("HOME");
+  return home.starts_with('/') ? home + "/.cache" : "";
+}
 
 std::string file_behind(const std::string& path) {
   api::Path resolved{};

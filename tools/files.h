@@ -11,10 +11,16 @@ namespace gai::tools {
 // itself, even if there is no such file.
 std::vector<std::string> find_scripts(const std::vector<std::string>& paths);
 
+// Empty if it is not set.
+std::string environment_variable(const char* name);
+
 // With its dot, or empty.
 std::string extension_of(const std::string& path);
 bool is_library(const std::string& path);
 bool is_object(const std::string& path);
+
+// Where this user's programs keep their caches, or empty if the environment does not say.
+std::string user_cache_folder();
 
 // The end of the path's links, whether or not it exists.
 std::string file_behind(const std::string& path);

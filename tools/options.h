@@ -23,6 +23,7 @@ struct WorldOptions {
   uint64_t seed = 0;
   uint32_t threads = 0;  // one for each core
   gai_tier tier = GAI_TIER_OPTIMISED;
+  bool is_tier_chosen = false;  // by `-O`
   gai_limits limits = gai_default_world_def().limits;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/script.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -11,7 +12,8 @@
 namespace gai::tools {
 namespace {
 
-constexpr size_t kWorldStackBytes = size_t{2} << 20;
+// Enough for the default depth of recursion in unoptimised code.
+constexpr size_t kWorldStackBytes = size_t{4} << 20;
 constexpr size_t kFaultsShown = 5;
 
 // The job system's threads have ample stacks, but the main thread has what the shell allows.
@@ -21,7 +23,27 @@ size_t world_stack_bytes() {
   return static_cast<size_t>(std::min<rlim_t>(kWorldStackBytes, limit.rlim_cur / 2));
 }
 
+// Empty for none.
+std::string code_cache_folder() {
+  const std::string chosen = environment_variable("GAI_CACHE");
+  if (!chosen.empty()) return chosen == "off" ? "" : chosen;
+  const std::string all = user_cache_folder();
+  return all.empty() ? "" : all + "/gai/code";
+}
+
 }  // namespace
+
+void use_cache(gai_program_def& def) {
+  static const std::string kFolder = code_cache_folder();
+  if (!kFolder.empty()) def.cache_folder = kFolder.c_str();
+  const std::string size = environment_variable("GAI_CACHE_MB");
+  if (size.empty()) return;
+  uint32_t megabytes = 0;
+  const auto [stop, failure] = std::from_chars(size.data(), size.data() + size.size(), megabytes);
+  if (failure != std::errc() || *stop != '\0')
+    throw UsageError("GAI_CACHE_MB takes a whole number of megabytes, not `" + size + "`");
+  def.cache_bytes = uint64_t{megabytes} * 1'000'000;
+}
 
 Program read_script(const std::string& path, const std::string& folder, Tests tests,
                     std::span<const gai_snippet> snippets) {
@@ -33,6 +55,7 @@ Program read_script(const std::string& path, const std::string& folder, Tests te
   def.tests = tests == Tests::Compile;
   def.snippets = snippets.data();
   def.snippet_count = static_cast<uint32_t>(snippets.size());
+  use_cache(def);
   return Program(def);
 }
 
@@ -41,12 +64,17 @@ bool report_diagnostics(Program& program) {
   return !program.has_errors();
 }
 
+gai_limits world_limits(const WorldOptions& options) {
+  gai_limits limits = options.limits;
+  limits.stack_bytes = world_stack_bytes();
+  return limits;
+}
+
 gai_world_def world_def(const WorldOptions& options, const Jobs& jobs) {
   gai_world_def def = gai_default_world_def();
   def.seed = options.seed;
   def.jobs = jobs.get();
-  def.limits = options.limits;
-  def.limits.stack_bytes = world_stack_bytes();
+  def.limits = world_limits(options);
   return def;
 }
 

@@ -11,6 +11,9 @@ namespace gai::tools {
 
 enum class Tests : uint8_t { LeaveOut, Compile };
 
+// Has the compiler keep machine code where GAI_CACHE and GAI_CACHE_MB say, by default in the user's cache.
+void use_cache(gai_program_def& def);
+
 // Throws if the file cannot be read. A `folder` that is not empty confines it, its imports and its maps.
 Program read_script(const std::string& path, const std::string& folder, Tests tests,
                     std::span<const gai_snippet> snippets = {});
@@ -18,6 +21,7 @@ Program read_script(const std::string& path, const std::string& folder, Tests te
 // Writes its errors and warnings to stderr, and tells whether it can run.
 bool report_diagnostics(Program& program);
 
+gai_limits world_limits(const WorldOptions& options);
 gai_world_def world_def(const WorldOptions& options, const Jobs& jobs);
 // For gai_set_log, from the values of `--log`.
 uint32_t log_channels(const std::vector<std::string>& names);

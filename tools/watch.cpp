@@ -18,6 +18,7 @@ gai_watcher_def watcher_def(const RunOptions& options, std::span<const gai_snipp
   def.symbol = options.symbol.c_str();
   def.program.snippets = snippets.data();
   def.program.snippet_count = static_cast<uint32_t>(snippets.size());
+  use_cache(def.program);
   def.optimise = options.world.tier == GAI_TIER_OPTIMISED;
   return def;
 }

@@ -6,16 +6,39 @@
 namespace gai::codegen {
 namespace {
 
-// `cell` is a row or a Ref, as the callee takes it.
-Value call_function(Body& body, check::InstanceId id, Val cell, const std::vector<Value>& arguments) {
+// Among more cell types a call goes through a table. Branches would make each type's copy of the caller grow
+// with the number of types.
+constexpr size_t kMostBranchedCallees = 8;
+
+// `cell` is a row or a Ref, as the callee takes it. An `address` stands for another callee of the same kind.
+Value call_function(Body& body, check::InstanceId id, Val cell, const std::vector<Value>& arguments,
+                    std::optional<Val> address = std::nullopt) {
   const ir::Function& callee = body.generator.code.module.functions[id];
   const Val out = body.room_for(callee.result);
   std::vector<Val> parts{cell, out};
   if (callee.kind == ir::Kind::Script) parts.insert(parts.begin(), body.scope.frame);
   for (const Value& argument : arguments)
     parts.insert(parts.end(), argument.parts.begin(), argument.parts.end());
-  body.raise_if_any(body.call(id, parts));
+  if (address) parts.insert(parts.begin(), body.context);
+  body.raise_if_any(address ? body.llvm.call(*address, Scalar::I32, parts) : body.call(id, parts));
   return body.load(callee.result, out);
+}
+
+// The callee for the type of a living cell.
+Val callee_from_table(Body& body, const check::Callees& callees, Val cell) {
+  Generator& generator = body.generator;
+  LlvmBuilder& llvm = body.llvm;
+  std::vector<Val> addresses(body.plan.cell_types.size(), llvm.zero(Scalar::Pointer));
+  std::string name = "callees";
+  for (const check::InstanceId id : callees) {
+    const Val address = llvm.address(generator.function(id, body.heat));
+    addresses[body.plan.cell_type(*generator.code.module.functions[id].self).index] = address;
+    name += " " + std::to_string(reinterpret_cast<uintptr_t>(address.raw));
+  }
+  const Val table =
+      generator.shared_data(name, [&] { return constant_table(llvm, "callees", addresses).data; });
+  const Val type = load_field(slot_of(body, cell), &abi::Slot::cell_type, body.fixed());
+  return llvm.load(Scalar::Pointer, llvm.element(table, type, llvm.size_of(Scalar::Pointer)), body.fixed());
 }
 
 Value emit_invoke(Body& body, const Expr& expr) {
@@ -35,6 +58,10 @@ Value emit_dispatch(Body& body, const Expr& expr) {
   const Value receiver = emit_receiver(body, expr[0]);
   const std::vector<Value> arguments = emit_operands(body, expr, 1);
   if (!callees.empty() && functions[callees.front()].is_pure) body.settle();
+  if (callees.size() > kMostBranchedCallees && !receiver.location && !body.in_lanes()) {
+    const Val row = locate_by_slot(body, receiver, expr.span).row;
+    return call_function(body, callees.front(), row, arguments, callee_from_table(body, callees, *receiver));
+  }
   return with_location(body, receiver, expr.type, expr.span, [&](const Location& location) {
     const auto fits = [&](check::InstanceId id) { return functions[id].self == location.type->id; };
     const auto callee = static_cast<size_t>(std::ranges::find_if(callees, fits) - callees.begin());

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "compiler/codegen/generate.h"
+#include "compiler/driver/code_cache.h"
 #include "compiler/driver/deep_stack.h"
 #include "compiler/driver/program.h"
 #include "compiler/ir/print.h"
@@ -76,13 +77,18 @@ std::shared_ptr<const api::Script> files_of(const Origin& origin) {
   return script;
 }
 
-gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents contents) {
-  const codegen::Unit unit = generate_code(program, plan_of(program), abi::kModuleSymbol,
-                                           link::Target::host(tier_of(tier)), contents);
-  auto code =
-      std::make_unique<link::LoadedModule>(link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier)));
+link::MachineCode compile_code(gai_program& program, gai_tier tier, lower::Contents contents) {
+  codegen::Unit unit = generate_code(program, plan_of(program), abi::kModuleSymbol,
+                                     link::Target::host(tier_of(tier)), contents);
+  link::MachineCode code = link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier));
+  program.cleanup = std::async(std::launch::async, [unit = std::move(unit)]() mutable {
+    const codegen::Unit freed = std::move(unit);
+  });
+  return code;
+}
 
-  const size_t largest_frame = code->largest_frame();
+gai_module* load_code(const gai_program& program, const link::MachineCode& compiled) {
+  auto code = std::make_unique<link::LoadedModule>(compiled);
   std::shared_ptr<const api::Script> script = files_of(program.origin);
   gai_module_def def = gai_default_module_def();
   def.table = static_cast<const gai_table*>(code->symbol());
@@ -92,8 +98,16 @@ gai_module* load_code(gai_program& program, gai_tier tier, lower::Contents conte
   api::Refusal refusal{};
   if (gai_module_create(&def, &module, &refusal.error) != GAI_OK) throw api::Refusal(refusal);
   module->source_digest = digest_of(program);
-  module->largest_frame = largest_frame;
+  module->largest_frame = compiled.largest_frame;
   module->script = std::move(script);
+  return module;
+}
+
+gai_module* load_whole_script(gai_program& program, gai_tier tier, const link::MachineCode& code) {
+  gai_module* module = load_code(program, code);
+  program.jitted = module;
+  program.jitted_tier = tier;
+  program.largest_called_frame = code.largest_called_frame;
   return module;
 }
 
@@ -155,16 +169,31 @@ const lower::Plan& plan_of(gai_program& program) {
 }
 
 gai_module* load_module(gai_program& program, gai_tier tier) {
+  gai_module* module = load_cached_module(program, tier);
+  if (module != nullptr) return module;
+  on_deep_stack([&] {
+    const link::MachineCode code = compile_code(program, tier, lower::Contents::Everything);
+    cache_code(program, tier, code);
+    module = load_whole_script(program, tier, code);
+  });
+  return module;
+}
+
+gai_module* load_cached_module(gai_program& program, gai_tier tier) {
+  expect_no_errors(program);
   gai_module* module = nullptr;
-  on_deep_stack([&] { module = load_code(program, tier, lower::Contents::Everything); });
-  program.jitted = module;
-  program.jitted_tier = tier;
+  if (program.cache.folder.empty()) return nullptr;
+  on_deep_stack([&] {
+    if (const auto code = find_cached_code(program, tier)) module = load_whole_script(program, tier, *code);
+  });
   return module;
 }
 
 gai_module* load_snippets(gai_program& program) {
   gai_module* module = nullptr;
-  on_deep_stack([&] { module = load_code(program, GAI_TIER_UNOPTIMISED, lower::Contents::SnippetsOnly); });
+  on_deep_stack([&] {
+    module = load_code(program, compile_code(program, GAI_TIER_UNOPTIMISED, lower::Contents::SnippetsOnly));
+  });
   return module;
 }
 

@@ -17,6 +17,9 @@ Origin origin_of(const gai_program_def& def) {
 
 void read_and_check(gai_program& program, const gai_program_def& def) {
   program.origin = origin_of(def);
+  program.cache = cache_of(def);
+  program.has_tests = def.tests;
+  program.snippet_count = def.snippet_count;
   check::Request request{.root = program.origin.add_script(program.sources), .with_tests = def.tests};
   if (def.snippet_count > 0) api::required(def.snippets, "snippets");
   for (const gai_snippet& snippet : std::span(def.snippets, def.snippet_count)) {
@@ -74,6 +77,10 @@ source::Loader loader_of(const gai_program_def& def) {
   };
 }
 
+CacheSettings cache_of(const gai_program_def& def) {
+  return {def.cache_folder != nullptr ? def.cache_folder : "", def.cache_bytes};
+}
+
 void expect_no_errors(const gai_program& program) {
   if (program.checked != nullptr) return;
   api::refuse(GAI_ERROR_SCRIPT, "%s", source::render(program.diagnostics, program.sources).c_str());
@@ -81,7 +88,9 @@ void expect_no_errors(const gai_program& program) {
 
 }  // namespace gai::driver
 
-gai_program_def gai_default_program_def() { return {.internal = gai::api::kDefMark<gai_program_def>}; }
+gai_program_def gai_default_program_def() {
+  return {.cache_bytes = GAI_DEFAULT_CACHE_BYTES, .internal = gai::api::kDefMark<gai_program_def>};
+}
 
 gai_status gai_program_create(const gai_program_def* def, gai_program** program, gai_error_info* error) {
   return gai::api::at_api_boundary(error, [&] {

@@ -2,6 +2,7 @@
 // compiler's stages so far. It also owns the texts and arrays that the C API returns about the script.
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -35,10 +36,19 @@ struct Origin {
   std::map<std::string, std::shared_ptr<const std::string>> files{};
 };
 
+// Where machine code is kept.
+struct CacheSettings {
+  std::string folder;  // empty for nowhere
+  uint64_t bytes = 0;
+};
+
 }  // namespace gai::driver
 
 struct gai_program {
   gai::driver::Origin origin;
+  gai::driver::CacheSettings cache;
+  bool has_tests = false;
+  uint32_t snippet_count = 0;
   gai::source::Sources sources;
   gai::source::Diagnostics diagnostics;
   gai::driver::PublicDiagnostics shown;
@@ -46,6 +56,8 @@ struct gai_program {
   std::shared_ptr<const gai::lower::Plan> plan;  // for this process, made when code is first asked for
   const gai_module* jitted = nullptr;            // its latest module, which may be gone
   gai_tier jitted_tier = GAI_TIER_OPTIMISED;
+  size_t largest_called_frame = 0;  // of that module, as link::MachineCode has it
+  std::future<void> cleanup;        // frees that module's LLVM IR, which takes too long to wait for
   std::string rendered;
   std::string emitted;
 };
@@ -53,13 +65,16 @@ struct gai_program {
 namespace gai::driver {
 
 source::Loader loader_of(const gai_program_def& def);
+CacheSettings cache_of(const gai_program_def& def);
 
 // Parses and checks the script. It recurses deeply, so call it through `on_deep_stack`.
 void check_program(gai_program& program, Origin& origin, const check::Request& request);
 
-// These three refuse a program that has errors.
+// These four refuse a program that has errors.
 const lower::Plan& plan_of(gai_program& program);
 gai_module* load_module(gai_program& program, gai_tier tier);
+// Null unless the cache has the code.
+gai_module* load_cached_module(gai_program& program, gai_tier tier);
 // Compiles only the program's snippets, to be run on a world of the same script.
 gai_module* load_snippets(gai_program& program);
 

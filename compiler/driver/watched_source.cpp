@@ -2,7 +2,6 @@
 
 #include <span>
 
-#include "compiler/driver/program.h"
 #include "runtime/api/errors.h"
 
 namespace gai::driver {
@@ -12,7 +11,8 @@ WatchedSource::WatchedSource(const gai_watcher_def& def)
       wants_optimising_(def.optimise && !is_library_),
       has_tests_(def.program.tests),
       symbol_(def.symbol != nullptr ? def.symbol : GAI_DEFAULT_SYMBOL),
-      loader_(loader_of(is_library_ ? gai_default_program_def() : def.program)) {
+      loader_(loader_of(is_library_ ? gai_default_program_def() : def.program)),
+      cache_(cache_of(def.program)) {
   if (is_library_ == (def.program.path != nullptr) || def.program.text != nullptr) {
     api::refuse(GAI_ERROR_ARGUMENT, "a watcher needs either a program's `path` or a `library`");
   }
@@ -50,6 +50,8 @@ Update WatchedSource::compile(WatchedFiles& files, gai_tier tier) const {
   def.snippets = snippets.data();
   def.snippet_count = static_cast<uint32_t>(snippets.size());
   def.tests = has_tests_;
+  def.cache_folder = cache_.folder.c_str();
+  def.cache_bytes = cache_.bytes;
 
   Update update;
   gai_program* program = nullptr;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/driver/program.h"
 #include "compiler/driver/watched_files.h"
 #include "gai/watch.h"
 #include "runtime/api/module.h"
@@ -45,6 +46,7 @@ class WatchedSource {
   std::string path_;
   std::string symbol_;
   source::Loader loader_;
+  CacheSettings cache_;
   std::vector<std::pair<std::string, std::string>> snippets_;  // names and texts
 };
 

@@ -10,8 +10,8 @@ namespace gai::link {
 namespace {
 
 std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGenFileType type,
-                         size_t* largest_frame = nullptr) {
-  if (largest_frame != nullptr) ask_for_frame_warnings(module);
+                         size_t* largest_frame, std::vector<std::string>* warnings = nullptr) {
+  if (largest_frame != nullptr || warnings != nullptr) ask_for_frame_warnings(module);
   const ErrorCapture errors(LLVMGetModuleContext(module));
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
@@ -24,6 +24,7 @@ std::string run_back_end(LLVMModuleRef module, const Target& target, LLVMCodeGen
                 errors.first_error());
   }
   if (largest_frame != nullptr) *largest_frame = largest_frame_in(errors.warnings());
+  if (warnings != nullptr) *warnings = errors.warnings();
   return {LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
 }
 
@@ -37,6 +38,11 @@ std::string emit_assembly(LLVMModuleRef module, const Target& target, size_t* la
 
 std::string emit_object(LLVMModuleRef module, const Target& target, size_t* largest_frame) {
   return run_back_end(module, target, LLVMObjectFile, largest_frame);
+}
+
+std::string emit_object_with_warnings(LLVMModuleRef module, const Target& target,
+                                      std::vector<std::string>& warnings) {
+  return run_back_end(module, target, LLVMObjectFile, nullptr, &warnings);
 }
 
 std::string emit_measured(LLVMModuleRef module, const Target& target, const std::string& table,

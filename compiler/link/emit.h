@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include <llvm-c/Types.h>
 
@@ -17,6 +18,9 @@ std::string emit_ir(LLVMModuleRef module);
 std::string emit_assembly(LLVMModuleRef module, const Target& target, size_t* largest_frame = nullptr);
 // The bytes of a position-independent ELF, COFF or Mach-O file.
 std::string emit_object(LLVMModuleRef module, const Target& target, size_t* largest_frame = nullptr);
+// The same, with the back end's warnings, which frames.h can read.
+std::string emit_object_with_warnings(LLVMModuleRef module, const Target& target,
+                                      std::vector<std::string>& warnings);
 
 enum class Artifact : uint8_t { Object, Assembly, Ir };
 

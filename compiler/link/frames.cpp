@@ -14,11 +14,11 @@
 namespace gai::link {
 
 void ask_for_frame_warnings(LLVMModuleRef module) {
-  constexpr const char* kLargestSmallFrame = "4096";
+  const std::string limit = std::to_string(kLargestSmallFrame);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function != nullptr;
        function = LLVMGetNextFunction(function)) {
     if (LLVMIsDeclaration(function) == 0)
-      LLVMAddTargetDependentFunctionAttr(function, "warn-stack-size", kLargestSmallFrame);
+      LLVMAddTargetDependentFunctionAttr(function, "warn-stack-size", limit.c_str());
   }
 }
 
@@ -33,6 +33,13 @@ size_t largest_frame_in(std::span<const std::string> warnings) {
     largest = std::max(largest, bytes);
   }
   return largest;
+}
+
+size_t frame_of(const std::string& function, std::span<const std::string> warnings) {
+  const std::string quoted = "'" + function + "'";
+  const auto found = std::ranges::find_if(
+      warnings, [&](const std::string& text) { return text.find(quoted) != std::string::npos; });
+  return found != warnings.end() ? largest_frame_in({found, 1}) : 0;
 }
 
 void set_largest_frame(LLVMModuleRef module, const std::string& table, size_t bytes) {

@@ -1,179 +1,82 @@
 #include "compiler/link/jit.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
 #include <cstring>
 #include <future>
-#include <thread>
-#include <vector>
+#include <new>
+#include <optional>
 
 #include <llvm-c/Core.h>
-#include <llvm-c/LLJIT.h>
-#include <llvm-c/Orc.h>
+#include <sys/mman.h>
 
 #include "compiler/link/emit.h"
 #include "compiler/link/error.h"
+#include "compiler/link/modules.h"
 #include "compiler/link/optimise.h"
+#include "compiler/link/sharing.h"
 #include "compiler/link/split.h"
 
 namespace gai::link {
 namespace {
 
-struct SupportFunction {
-  template <typename Signature>
-  static SupportFunction of(const char* name, Signature* function) {
-    return {name, reinterpret_cast<std::uintptr_t>(function)};
-  }
-
-  const char* name;
-  LLVMOrcExecutorAddress address;
-};
-
-// The C functions that the back end calls where the CPU has no instruction. IEEE 754 fixes the result of each
-// function on floats here, so none brings in a difference between platforms.
-std::vector<SupportFunction> support_functions() {
-  using S = SupportFunction;
-  return {S::of("memcpy", std::memcpy),
-          S::of("memmove", std::memmove),
-          S::of("memset", std::memset),
-          S::of("memcmp", std::memcmp),
-          S::of("bcmp", std::memcmp),
-          S::of<float(float, float)>("fmodf", std::fmod),
-          S::of<float(float)>("floorf", std::floor),
-          S::of<double(double)>("floor", std::floor),
-          S::of<float(float)>("ceilf", std::ceil),
-          S::of<double(double)>("ceil", std::ceil),
-          S::of<float(float)>("truncf", std::trunc),
-          S::of<double(double)>("trunc", std::trunc),
-          S::of<float(float)>("roundf", std::round),
-          S::of<double(double)>("round", std::round)};
-}
-
-struct Compiled {
-  std::string object;
+struct CompiledObject {
+  std::string bytes;
   size_t largest_frame = 0;
 };
 
-Compiled compile_object(LLVMModuleRef module, const Target& target) {
+CompiledObject compile_object(LLVMModuleRef module, const Target& target) {
   run_passes(module, target);
-  Compiled compiled;
-  compiled.object = emit_object(module, target, &compiled.largest_frame);
+  CompiledObject compiled;
+  compiled.bytes = emit_object(module, target, &compiled.largest_frame);
   return compiled;
 }
 
-LoadedModule load_together(std::vector<Compiled> pieces, const std::string& exported) {
-  std::vector<std::string> objects;
-  size_t largest_frame = 0;
-  for (Compiled& piece : pieces) {
-    objects.push_back(std::move(piece.object));
-    largest_frame = std::max(largest_frame, piece.largest_frame);
+// Links the objects as the first library of `code`.
+MachineCode with_objects(MachineCode code, std::vector<CompiledObject> objects, const std::string& exported) {
+  Library::Contents contents{.exported = exported};
+  for (CompiledObject& object : objects) {
+    contents.objects.push_back(std::move(object.bytes));
+    code.largest_frame = std::max<uint64_t>(code.largest_frame, object.largest_frame);
+    code.largest_called_frame = std::max<uint64_t>(code.largest_called_frame, object.largest_frame);
   }
-  return {objects, exported, largest_frame};
+  if (code.libraries.empty()) code.libraries.emplace_back();
+  code.libraries.front() = std::make_shared<const Library>(std::move(contents));
+  return code;
 }
 
-}  // namespace
-
-class LoadedModule::Session {
- public:
-  Session() {
-    initialise_llvm();
-    LLVMOrcLLJITRef jit = nullptr;
-    require(LLVMOrcCreateLLJIT(&jit, nullptr));
-    jit_.reset(jit);
-    // By default ORC prints its errors.
-    LLVMOrcExecutionSessionSetErrorReporter(
-        session(), [](void* self, LLVMErrorRef error) { static_cast<Session*>(self)->note(error); }, this);
-    // Unlike the main library, a bare one does not fall back on the symbols of the process.
-    library_ = LLVMOrcExecutionSessionCreateBareJITDylib(session(), "script");
-    define_support_functions();
+// Nothing if an image cannot hold the module, which is then as it was.
+std::optional<MachineCode> try_sharing(LLVMValueRef exported, const std::vector<LLVMValueRef>& shared,
+                                       const std::vector<LLVMValueRef>& imported) {
+  if (!kHasThunks || exported == nullptr) return std::nullopt;
+  try {
+    return compile_shared(exported, shared, imported);
+  } catch (const UnwritableConstant&) {
+    return std::nullopt;
   }
-
-  void add(std::string_view object) {
-    // ORC owns the copy from here on, also if it refuses it.
-    LLVMMemoryBufferRef copy =
-        LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "script");
-    require(LLVMOrcLLJITAddObjectFile(jit_.get(), library_, copy));
-  }
-
-  // The first lookup is what links the object.
-  const void* look_up(const std::string& name) {
-    struct Answer {
-      LLVMErrorRef error;
-      LLVMOrcExecutorAddress address;
-    };
-    std::promise<Answer> promise;
-    std::future<Answer> future = promise.get_future();
-    LLVMOrcCJITDylibSearchOrderElement order{library_, LLVMOrcJITDylibLookupFlagsMatchAllSymbols};
-    LLVMOrcCLookupSetElement wanted{intern(name.c_str()), LLVMOrcSymbolLookupFlagsRequiredSymbol};
-    LLVMOrcExecutionSessionLookup(
-        session(), LLVMOrcLookupKindStatic, &order, 1, &wanted, 1,
-        [](LLVMErrorRef error, LLVMOrcCSymbolMapPairs found, size_t count, void* context) {
-          static_cast<std::promise<Answer>*>(context)->set_value({error, count > 0 ? found->Sym.Address : 0});
-        },
-        &promise);
-    const Answer answer = future.get();
-    require(answer.error);
-    return reinterpret_cast<const void*>(answer.address);
-  }
-
- private:
-  static void dispose(LLVMOrcLLJITRef jit) { LLVMConsumeError(LLVMOrcDisposeLLJIT(jit)); }
-
-  LLVMOrcExecutionSessionRef session() const { return LLVMOrcLLJITGetExecutionSession(jit_.get()); }
-
-  // The calls that take such a name also release it.
-  LLVMOrcSymbolStringPoolEntryRef intern(const char* name) const {
-    return LLVMOrcLLJITMangleAndIntern(jit_.get(), name);
-  }
-
-  void define_support_functions() {
-    const LLVMJITSymbolFlags flags{LLVMJITSymbolGenericFlagsExported | LLVMJITSymbolGenericFlagsCallable, 0};
-    std::vector<LLVMOrcCSymbolMapPair> symbols;
-    for (const auto& [name, address] : support_functions())
-      symbols.push_back({intern(name), {address, flags}});
-    LLVMOrcMaterializationUnitRef unit = LLVMOrcAbsoluteSymbols(symbols.data(), symbols.size());
-    LLVMErrorRef error = LLVMOrcJITDylibDefine(library_, unit);
-    if (error != nullptr) LLVMOrcDisposeMaterializationUnit(unit);
-    require(error);
-  }
-
-  // The first error is the cause, and later ones follow from it.
-  void note(LLVMErrorRef error) {
-    std::string message = take_message(error);
-    if (cause_.empty()) cause_ = std::move(message);
-  }
-
-  void require(LLVMErrorRef error) {
-    if (error == nullptr) return;
-    note(error);
-    throw Error("cannot load the compiled code: " + cause_);
-  }
-
-  std::string cause_;
-  Owned<LLVMOrcLLJITRef, dispose> jit_;
-  LLVMOrcJITDylibRef library_ = nullptr;
-};
-
-LoadedModule::LoadedModule(const std::vector<std::string>& objects, const std::string& exported,
-                           size_t largest_frame)
-    : session_(std::make_unique<Session>()), largest_frame_(largest_frame) {
-  for (const std::string& object : objects) session_->add(object);
-  symbol_ = session_->look_up(exported);
 }
 
-LoadedModule::LoadedModule(LoadedModule&&) noexcept = default;
-LoadedModule& LoadedModule::operator=(LoadedModule&&) noexcept = default;
-LoadedModule::~LoadedModule() = default;
-
-LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
-  const Target target = Target::host(tier);
+MachineCode jit_unoptimised(LLVMModuleRef module, const std::string& exported) {
+  std::vector<LLVMValueRef> functions = functions_of(module);
+  std::erase_if(functions, LLVMIsDeclaration);
+  if (auto code = try_sharing(LLVMGetNamedGlobal(module, exported.c_str()), functions, {}))
+    return std::move(*code);
+  const Target target = Target::host(Tier::Unoptimised);
   prepare(module, target, exported);
-  if (tier == Tier::Unoptimised) return load_together({compile_object(module, target)}, exported);
+  return with_objects({}, {compile_object(module, target)}, exported);
+}
 
-  constexpr unsigned kMostThreads = 4;  // a game may be running
-  const Split split(module, std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
-  std::vector<std::future<Compiled>> pieces;
+// An object with only the function table of `roots`, which other objects define.
+CompiledObject compile_root_table(LLVMContextRef context, std::vector<LLVMValueRef> roots) {
+  const Target target = Target::host(Tier::Unoptimised);
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("roots", context);
+  for (LLVMValueRef& root : roots) root = declare_in(module, root);
+  export_functions(module, target, roots);
+  return compile_object(module, target);
+}
+
+// The optimised code is in the split's pieces. What is left in the module is data and unoptimised code.
+MachineCode jit_pieces(LLVMModuleRef module, const std::string& exported, const Split& split) {
+  std::vector<std::future<CompiledObject>> pieces;
   pieces.reserve(split.piece_count());
   for (size_t index = 0; index < split.piece_count(); ++index) {
     pieces.push_back(std::async(std::launch::async, [&split, index] {
@@ -182,10 +85,56 @@ LoadedModule jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
       return compile_object(split.piece(index, context.get()), Target::host(Tier::Optimised));
     }));
   }
-  std::vector<Compiled> objects{
-      compile_object(module, Target::host(pieces.empty() ? tier : Tier::Unoptimised))};
-  for (std::future<Compiled>& piece : pieces) objects.push_back(piece.get());
-  return load_together(std::move(objects), exported);
+  std::vector<LLVMValueRef> shared;
+  std::vector<LLVMValueRef> roots;
+  for (LLVMValueRef function : functions_of(module)) {
+    if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) roots.push_back(function);
+    if (LLVMIsDeclaration(function) == 0 && !is_optimised_function(function)) shared.push_back(function);
+  }
+  std::optional<MachineCode> rest = try_sharing(LLVMGetNamedGlobal(module, exported.c_str()), shared, roots);
+  std::vector objects{rest ? compile_root_table(LLVMGetModuleContext(module), roots)
+                           : compile_object(module, Target::host(Tier::Unoptimised))};
+  for (std::future<CompiledObject>& piece : pieces) objects.push_back(piece.get());
+  if (!rest) return with_objects({}, std::move(objects), exported);
+  return with_objects(std::move(*rest), std::move(objects), kFunctionTable);
+}
+
+std::shared_ptr<void> map_pages(size_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return {pages, [size](void* mapped) { munmap(mapped, size); }};
+}
+
+}  // namespace
+
+MachineCode jit(LLVMModuleRef module, const std::string& exported, Tier tier) {
+  if (tier == Tier::Unoptimised) return jit_unoptimised(module, exported);
+  const Target target = Target::host(tier);
+  prepare(module, target, exported);
+  const Split split(module, compiler_threads());
+  if (split.piece_count() > 0) return jit_pieces(module, exported, split);
+  return with_objects({}, {compile_object(module, target)}, exported);
+}
+
+LoadedModule::LoadedModule(const MachineCode& code) : libraries_(code.libraries) {
+  const Image& image = code.image;
+  if (image.bytes.empty()) {
+    symbol_ = libraries_.front()->symbol();
+    return;
+  }
+  image_ = map_pages(image.bytes.size());
+  char* const start = static_cast<char*>(image_.get());
+  std::ranges::copy(image.bytes, start);
+  for (const auto [offset, target] : image.relocations) {
+    const void* address = target.library == Address::kImage
+                              ? start + target.index
+                              : libraries_[target.library]->function(target.index);
+    std::memcpy(start + offset, static_cast<const void*>(&address), sizeof address);
+  }
+  if (mprotect(start, image.bytes.size(), PROT_READ) != 0 ||
+      mprotect(start, image.thunks_size, PROT_READ | PROT_EXEC) != 0)
+    throw Error("cannot load the compiled code: the system refuses to let it run");
+  symbol_ = start + image.exported;
 }
 
 }  // namespace gai::link

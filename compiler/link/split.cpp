@@ -5,22 +5,18 @@
 #include <unordered_set>
 #include <utility>
 
-#include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
 
 #include "compiler/link/error.h"
 #include "compiler/link/llvm_errors.h"
-#include "compiler/link/owned.h"
+#include "compiler/link/modules.h"
 
 namespace gai::link {
 namespace {
 
 // In instructions. A smaller piece takes as long to read from bitcode as compiling it apart saves.
 constexpr size_t kSmallestPiece = 3'000;
-
-using MemoryBuffer = Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer>;
 
 // LLVM inlines no function of this size, unless it has only one call.
 constexpr size_t kNeverInlined = 400;
@@ -30,10 +26,6 @@ using Functions = std::unordered_set<LLVMValueRef>;
 bool has_attribute(LLVMValueRef function, std::string_view name) {
   const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
   return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) != nullptr;
-}
-
-bool is_optimised_function(LLVMValueRef function) {
-  return !LLVMIsDeclaration(function) && !has_attribute(function, "optnone");
 }
 
 template <typename Visit>
@@ -73,13 +65,11 @@ size_t new_size(LLVMValueRef root, Functions& counted) {
   return size;
 }
 
-std::string name_of(LLVMValueRef value) {
-  size_t length = 0;
-  const char* name = LLVMGetValueName2(value, &length);
-  return {name, length};
-}
-
 }  // namespace
+
+bool is_optimised_function(LLVMValueRef function) {
+  return !LLVMIsDeclaration(function) && !has_attribute(function, "optnone");
+}
 
 Split::Split(LLVMModuleRef module, size_t most_pieces) {
   struct Root {
@@ -105,8 +95,7 @@ Split::Split(LLVMModuleRef module, size_t most_pieces) {
 
   // Such a function may be inlined, but is defined elsewhere.
   for (const Root& root : roots) LLVMSetLinkage(root.function, LLVMAvailableExternallyLinkage);
-  const MemoryBuffer written(LLVMWriteBitcodeToMemoryBuffer(module));
-  bitcode_.assign(LLVMGetBufferStart(written.get()), LLVMGetBufferSize(written.get()));
+  bitcode_ = to_bitcode(module);
   roots_.resize(std::min(most_pieces, total / kSmallestPiece));
   // Neighbouring roots share callees, so they stay together in batches. They also tend to be equally slow to
   // compile, so the batches are spread over the pieces.
@@ -123,16 +112,7 @@ Split::Split(LLVMModuleRef module, size_t most_pieces) {
 }
 
 LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
-  const ErrorCapture errors(context);
-  const auto expect_readable = [&](bool has_failed) {
-    if (has_failed)
-      throw Error("internal error: the compiler cannot read its own code: " + errors.first_error());
-  };
-  LLVMContextSetDiscardValueNames(context, 1);
-  // This module takes over its buffer, and reads a function's body only when the linker asks for it.
-  LLVMModuleRef module = nullptr;
-  expect_readable(LLVMGetBitcodeModuleInContext2(
-      context, LLVMCreateMemoryBufferWithMemoryRange(bitcode_.data(), bitcode_.size(), "piece", 0), &module));
+  LLVMModuleRef module = read_bitcode(bitcode_, context, BitcodeBodies::OnDemand);
   for (auto* data = LLVMGetFirstGlobal(module); data != nullptr; data = LLVMGetNextGlobal(data)) {
     LLVMSetLinkage(data, LLVMPrivateLinkage);
   }
@@ -140,7 +120,9 @@ LLVMModuleRef Split::piece(size_t index, LLVMContextRef context) const {
     LLVMSetLinkage(LLVMGetNamedFunction(module, name.c_str()), LLVMExternalLinkage);
   }
   LLVMModuleRef piece = LLVMModuleCreateWithNameInContext("piece", context);
-  expect_readable(LLVMLinkModules2(piece, module));
+  const ErrorCapture errors(context);
+  if (LLVMLinkModules2(piece, module) != 0)
+    throw Error("internal error: the compiler cannot link its own code: " + errors.first_error());
   return piece;
 }
 

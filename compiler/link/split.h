@@ -13,6 +13,9 @@
 
 namespace gai::link {
 
+// Whether it has a body, and that is worth optimising.
+bool is_optimised_function(LLVMValueRef function);
+
 class Split {
  public:
   // Makes at most `most_pieces`, and none of a small module. If it makes any, it leaves the rest in `module`.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "runtime/api/host_memory.h"
+#include "runtime/api/tier_change.h"
 #include "runtime/api/world.h"
 #include "runtime/snapshot/migration.h"
 #include "runtime/world/state.h"
@@ -79,10 +80,14 @@ bool is_other_tier(const gai_world& world, const gai_module& other) {
          std::ranges::equal(a.sites, b.sites, {}, place_of, place_of);
 }
 
-void change_tier(gai_world& world, gai_module& module) {
-  world.core.set_limits(to_settings(world.def, module).limits);
+void switch_code(gai_world& world, gai_module& module) {
   if (world.module.get() != &module) world.other_tier = std::exchange(world.module, share(module));
   world.core.state().change_tier(module.catalogue.table());
+}
+
+void change_tier(gai_world& world, gai_module& module) {
+  world.core.set_limits(to_settings(world.def, module).limits);
+  switch_code(world, module);
   world.output.clear();
   world.output.clear_failure();
 }
@@ -125,6 +130,17 @@ void migrate_world(gai_world& world, gai_module& module, const runtime::Image& i
   if (world.inputs != nullptr) world.inputs->call_is(image.is_saved() ? Call::Load : Call::Reload);
   world.output.clear();
   world.output.clear_failure();
+}
+
+void call_before_iterations(gai_world& world, BeforeIteration* function, void* user) {
+  world.core.persistent().before_iteration = {function, user, &world};
+}
+
+void change_tier_within_call(gai_world& world, gai_module& module) noexcept {
+  if (2 * module.largest_frame > world.def.limits.stack_bytes || !is_other_tier(world, module)) return;
+  size_t& stack_bytes = world.core.state().limits.stack_bytes;
+  stack_bytes = std::min(stack_bytes, world.def.limits.stack_bytes - module.largest_frame);
+  switch_code(world, module);
 }
 
 void refuse_for(const runtime::Rejection& rejection, const char* path) {

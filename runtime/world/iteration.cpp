@@ -107,6 +107,8 @@ abi::Problem run_iteration(State& state) noexcept {
   if (interrupted.load(std::memory_order_relaxed) && interrupted.exchange(false)) {
     return abi::Problem::Interrupted;
   }
+  if (const IterationHook hook = state.persistent.before_iteration; hook.call != nullptr)
+    hook.call(hook.user, *hook.world);
   state.linkage.show_in(state.view);
   Probe* probe = state.persistent.first_probe();
   if (probe != nullptr && probe->watches(state)) state.probe = probe;

@@ -7,6 +7,7 @@ platform=$(basename "$0")
 gai=${GAI_EXECUTABLE:-$root/build/bin/gai}
 fixtures=$root/tests/fixtures/cross
 source "$root/scripts/toolchains.sh"
+export GAI_CACHE=off
 steps=150
 scripts=("$fixtures/everything.gai" "$root"/examples/{flock,village,farm/beekeeping}.gai)
 
@@ -39,7 +40,7 @@ expect() {
 quietly() { "$@" >"$work/quiet.log" 2>&1 || { cat "$work/quiet.log" >&2 && return 1; }; }
 
 # usage: hash_here SCRIPT [ARGUMENT...]     The line that `gai run --hash` ends with.
-hash_here() { "$gai" run "$@" --steps $steps --hash | tail -n 1; }
+hash_here() { "$gai" run -O2 "$@" --steps $steps --hash | tail -n 1; }
 
 # usage: await TEXT FILE     Waits for a program in the background to write the text.
 await() {

@@ -1,6 +1,7 @@
 #include "tests/support/process.h"
 
 #include <cerrno>
+#include <cstdlib>
 #include <stdexcept>
 #include <system_error>
 
@@ -16,6 +17,9 @@ namespace {
 
 constexpr int kCannotStart = 127;
 constexpr int kSignalBase = 128;
+
+// No `gai` that a test starts, in whatever way, may read or fill the user's cache.
+[[maybe_unused]] const int kCacheIsOff = setenv("GAI_CACHE", "off", 1);
 
 bool redirect(int stream, const std::string& path, int flags) {
   const int file = open(path.c_str(), flags | O_CLOEXEC);

@@ -32,11 +32,12 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& valu
   return command.add_option_function<std::string>(name, read, help)->type_name("N");
 }
 
-void add_tier(CLI::App& command, gai_tier& tier) {
+CLI::Option* add_tier(CLI::App& command, gai_tier& tier) {
   const auto read = [&tier](const std::string& level) {
     tier = level == "0" ? GAI_TIER_UNOPTIMISED : GAI_TIER_OPTIMISED;
   };
-  command.add_option_function<std::string>("-O", read, "-O0 skips optimisation, which changes no result")
+  return command
+      .add_option_function<std::string>("-O", read, "-O0 skips optimisation, which changes no result")
       ->check(CLI::IsMember({"0", "1", "2", "3"}).description(""))
       ->type_name("LEVEL");
 }
@@ -87,7 +88,9 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
   add_number<uint32_t>(command, "--threads", options.threads, 1, GAI_MAX_THREADS,
                        "a number from 1 to " + std::to_string(GAI_MAX_THREADS),
                        "Threads that run cells (default: one for each core)");
-  add_tier(command, options.tier);
+  add_tier(command, options.tier)
+      ->each([&options](const std::string&) { options.is_tier_chosen = true; })
+      ->description("-O0 never optimises, -O2 optimises before it starts; no result changes");
   add_limits(command, options.limits);
 }
 

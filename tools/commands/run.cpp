@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/code.h"
 #include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/json.h"
@@ -37,6 +38,8 @@ class Run {
         world_(module, printing_def()),
         watch_(std::move(watch)),
         progress_(options.steps) {}
+
+  const World& world() const { return world_; }
 
   Exit to_end() {
     set_up_brains();
@@ -242,6 +245,16 @@ Exit run_watched(const RunOptions& options, std::span<const gai_snippet> snippet
   return module != nullptr ? Run(options, module, nullptr, std::move(watch)).to_end() : Exit::Failed;
 }
 
+Exit run_script(const RunOptions& options, std::span<const gai_snippet> snippets) {
+  const auto program =
+      std::make_shared<Program>(read_script(options.file, options.folder, Tests::LeaveOut, snippets));
+  if (!report_diagnostics(*program)) return Exit::Failed;
+  ScriptCode code(program, options.world);
+  Run run(options, code.module(), program.get());
+  code.follow(run.world());
+  return run.to_end();
+}
+
 }  // namespace
 
 Exit run_command(const RunOptions& options) {
@@ -266,9 +279,7 @@ Exit run_command(const RunOptions& options) {
   if (options.watch) return run_watched(options, snippets);
   if (is_library(options.file)) return run_library(options);
 
-  Program program = read_script(options.file, options.folder, Tests::LeaveOut, snippets);
-  if (!report_diagnostics(program)) return Exit::Failed;
-  return Run(options, program.jit(options.world.tier).get(), &program).to_end();
+  return run_script(options, snippets);
 }
 
 }  // namespace gai::tools

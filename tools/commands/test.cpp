@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/code.h"
 #include "tools/commands/commands.h"
 #include "tools/files.h"
 #include "tools/junit.h"
@@ -29,11 +30,12 @@ std::string why_it_failed(const World& world, gai_status status, Program& progra
   return text + render_failure(world, &program, colour);
 }
 
-TestResult run_test(Program& program, const Module& module, uint32_t index, gai_world_def def) {
-  const gai_test_info& test = module.schema().tests[index];
+TestResult run_test(Program& program, ScriptCode& code, uint32_t index, gai_world_def def) {
+  const gai_test_info& test = gai_module_schema(code.module())->tests[index];
   if (test.seed >= 0) def.seed = static_cast<uint64_t>(test.seed);
   const auto start = std::chrono::steady_clock::now();
-  const World world(module, def);
+  const World world(code.module(), def);
+  code.follow(world);
   gai_status status = gai_world_start(world.get());
   if (status == GAI_OK) status = gai_run_test(world.get(), index);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -53,14 +55,14 @@ SuiteResult run_suite(const std::string& file, const TestOptions& options, const
                       bool with_heading) {
   SuiteResult suite{file};
   try {
-    Program program = read_script(file, options.folder, Tests::Compile);
-    if (!report_diagnostics(program)) return {file, program.report()};
-    const Module module = program.jit(options.world.tier);
-    for (uint32_t index = 0; index < module.schema().test_count; ++index) {
-      if (std::string_view(module.schema().tests[index].name).find(options.filter) == std::string::npos)
-        continue;
+    const auto program = std::make_shared<Program>(read_script(file, options.folder, Tests::Compile));
+    if (!report_diagnostics(*program)) return {file, program->report()};
+    ScriptCode code(program, options.world);
+    const gai_schema& schema = *gai_module_schema(code.module());
+    for (uint32_t index = 0; index < schema.test_count; ++index) {
+      if (std::string_view(schema.tests[index].name).find(options.filter) == std::string::npos) continue;
       if (with_heading && suite.tests.empty()) write_out(styled(file, TextStyle::Bold, Stream::Out) + "\n");
-      suite.tests.push_back(run_test(program, module, index, def));
+      suite.tests.push_back(run_test(*program, code, index, def));
     }
   } catch (const Error& error) {
     report_error(error.what());

@@ -1,5 +1,4 @@
 // The language server's access to the real file system.
-#include <cstdlib>
 #include <filesystem>
 
 #include "compiler/check/standard_library.h"
@@ -28,13 +27,8 @@ std::vector<std::string> search_folder(const std::string& folder, bool is_deep) 
 }
 
 std::filesystem::path cache_folder() {
-  const auto folder_in = [](const char* variable) {
-    const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-    return std::filesystem::path(value != nullptr ? value : "");
-  };
-  if (folder_in("XDG_CACHE_HOME").is_absolute()) return folder_in("XDG_CACHE_HOME");
-  return folder_in("HOME").is_absolute() ? folder_in("HOME") / ".cache"
-                                         : std::filesystem::temp_directory_path();
+  const std::filesystem::path folder = user_cache_folder();
+  return folder.empty() ? std::filesystem::temp_directory_path() : folder;
 }
 
 std::string unpack_module(std::string_view module) {

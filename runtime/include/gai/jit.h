@@ -31,6 +31,8 @@ typedef struct gai_snippet {
   const char* text;
 } gai_snippet;
 
+#define GAI_DEFAULT_CACHE_BYTES 500000000
+
 typedef struct gai_program_def {
   const char* path;  // names the script in messages; imports are relative to it
   const char* text;  // the script; null to have the loader read `path`
@@ -40,6 +42,9 @@ typedef struct gai_program_def {
   const gai_snippet* snippets;  // for gai_run_snippet
   uint32_t snippet_count;
   bool tests;  // whether `test` blocks are compiled, for gai_run_test
+  // A folder in which gai_program_jit keeps machine code for later runs. With null, no file is written.
+  const char* cache_folder;
+  uint64_t cache_bytes;  // the most that it may hold; GAI_DEFAULT_CACHE_BYTES by default
   uint32_t internal;
 } gai_program_def;
 

@@ -29,7 +29,7 @@ class BuildCommand : public Command {
 };
 
 TEST_F(BuildCommand, ALibraryGivesTheSameBitsAsTheJit) {
-  const std::string expected = output_of("run camp.gai --hash");
+  const std::string expected = output_of("run camp.gai --hash -O2");
   output_of("build camp.gai -o camp.so");
   EXPECT_EQ(output_of("run camp.so --hash"), expected);
   output_of("build camp.gai -o camp.so -O0 --cpu native --symbol camp");

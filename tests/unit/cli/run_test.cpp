@@ -53,7 +53,7 @@ TEST_F(RunCommand, AnErrorInAnEvalNamesIt) {
 }
 
 TEST_F(RunCommand, TheHashFollowsTheSeedAlone) {
-  const std::string hash = output_of("run a.gai --hash --threads 1");
+  const std::string hash = output_of("run a.gai --hash --threads 1 -O2");
   EXPECT_TRUE(hash.starts_with("ready\nhash ")) << hash;
   EXPECT_EQ(output_of("run a.gai --hash --threads 8 -O0"), hash);
   EXPECT_NE(output_of("run a.gai --hash --seed 18446744073709551615"), hash);

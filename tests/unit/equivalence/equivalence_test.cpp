@@ -43,7 +43,7 @@ TEST_P(RandomScript, GivesTheSameBitsOnEveryTierAndThreadCount) {
   folder_.write("world.gai", script);
   const std::string unoptimised = outcome("world.gai", {"-O0", "--threads", "1"});
   ASSERT_THAT(unoptimised, testing::HasSubstr("hash "));
-  EXPECT_EQ(outcome("world.gai", {"--threads", "2"}), unoptimised);
+  EXPECT_EQ(outcome("world.gai", {"-O2", "--threads", "2"}), unoptimised);
 
   ASSERT_EQ(run_gai({"build", "world.gai", "-o", "world.so"}, {.folder = folder_.path()}).exit_code, 0);
   EXPECT_EQ(outcome("world.so", {"--threads", "1"}), unoptimised);
@@ -73,7 +73,8 @@ void RandomScript::compare_tiers_and_a_save(const std::string& script) const {
   // The save falls on another iteration for each seed, and so catches brains in every phase.
   const uint32_t saved_at = 1 + (GetParam() % (kSteps - 1));
   hash_after("town.so", saved_at, {"--threads", "1", "--save", "town.sav"}, "baseline");
-  EXPECT_EQ(hash_after("town.gai", kSteps - saved_at, {"--threads", "2", "--load", "town.sav"}), unoptimised);
+  EXPECT_EQ(hash_after("town.gai", kSteps - saved_at, {"-O2", "--threads", "2", "--load", "town.sav"}),
+            unoptimised);
 }
 
 TEST_P(RandomScript, BrainsGiveTheSameBitsOnEveryTierAndThroughASave) {
@@ -86,7 +87,7 @@ TEST_P(RandomScript, BlocksGiveTheSameBitsOnEveryTierAndThroughASave) {
 
 TEST_P(RandomScript, CellCodeAgreesWithHostCode) {
   const std::string script = random_twins(GetParam());
-  const ProcessResult result = run_gai({"test", folder_.write("twins.gai", script)});
+  const ProcessResult result = run_gai({"test", "-O2", folder_.write("twins.gai", script)});
   EXPECT_EQ(result.exit_code, 0) << result.output << result.errors << script;
 }
 

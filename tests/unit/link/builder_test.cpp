@@ -30,7 +30,7 @@ class Builder : public testing::TestWithParam<link::Tier> {
     body(llvm, llvm.parameter(0), llvm.parameter(1));
     llvm.finish();
     export_entry(llvm, function);
-    const link::LoadedModule module = link::jit(unit.module(), "entry", GetParam());
+    const link::LoadedModule module(link::jit(unit.module(), "entry", GetParam()));
     return (*static_cast<int32_t (*const*)(void*, int32_t)>(module.symbol()))(data, n);
   }
 };
@@ -128,7 +128,7 @@ TEST_P(Builder, LaysDataOutAsCDoes) {
   llvm.define_data(data, std::vector{llvm.boolean(true), llvm.i64(1ULL << 40), llvm.f32(1.5F), data,
                                      llvm.text("gai"), llvm.i8(7)});
   llvm.export_data(data);
-  const link::LoadedModule module = link::jit(unit.module(), "table", GetParam());
+  const link::LoadedModule module(link::jit(unit.module(), "table", GetParam()));
   const auto* table = static_cast<const Table*>(module.symbol());
   EXPECT_TRUE(table->flag);
   EXPECT_EQ(table->wide, 1LL << 40);

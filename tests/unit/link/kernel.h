@@ -53,7 +53,7 @@ template <typename Out, typename In>
 std::vector<Out> run_kernel(const BinaryBody& body, const std::vector<In>& a, const std::vector<In>& b,
                             link::Tier tier, unsigned lanes = 1) {
   const Unit unit = build_kernel(std::is_same_v<In, float> ? Scalar::F32 : Scalar::I32, body, lanes);
-  const link::LoadedModule module = link::jit(unit.module(), "entry", tier);
+  const link::LoadedModule module(link::jit(unit.module(), "entry", tier));
   std::vector<Out> results(a.size());
   using Kernel = int32_t(const In*, const In*, Out*, int32_t);
   (*static_cast<Kernel* const*>(module.symbol()))(a.data(), b.data(), results.data(),

@@ -5,32 +5,15 @@
 
 #include <gtest/gtest.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/IRReader.h>
 
 #include "compiler/link/emit.h"
 #include "compiler/link/error.h"
 #include "compiler/link/jit.h"
 #include "compiler/link/optimise.h"
+#include "tests/unit/link/parsed_module.h"
 
 namespace gai::link {
 namespace {
-
-class ParsedModule {
- public:
-  explicit ParsedModule(const std::string& text) {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(text.data(), text.size(), "test");
-    char* message = nullptr;
-    if (LLVMParseIRInContext(context_.get(), buffer, &module_, &message)) {
-      throw std::invalid_argument(take_message(message));
-    }
-  }
-
-  LLVMModuleRef get() const { return module_; }
-
- private:
-  Owned<LLVMContextRef, LLVMContextDispose> context_{LLVMContextCreate()};
-  LLVMModuleRef module_ = nullptr;  // Freed with its context.
-};
 
 // Each module here exports `entry`, which points at its function `f`.
 std::string with_entry(const std::string& functions) { return "@entry = constant ptr @f\n" + functions; }
@@ -41,7 +24,7 @@ Signature* entry_of(const LoadedModule& module) {
 }
 
 LoadedModule load(const std::string& functions, Tier tier) {
-  return jit(ParsedModule(with_entry(functions)).get(), "entry", tier);
+  return LoadedModule(jit(ParsedModule(with_entry(functions)).get(), "entry", tier));
 }
 
 std::string adder(int amount) {
@@ -126,7 +109,7 @@ TEST_P(Jit, LoadsAndFreesOnManyThreadsAtOnce) {
   }
 }
 
-TEST(LoadedModule, RefusesWhatIsNoObject) { EXPECT_THROW(LoadedModule({"some text"}, "entry"), Error); }
+TEST(Library, RefusesWhatIsNoObject) { EXPECT_THROW(Library({{"some text"}, "entry"}), Error); }
 
 TEST(Optimise, NeedsTheExportedVariable) {
   EXPECT_THROW(optimise(ParsedModule(adder(1)).get(), Target::host(Tier::Optimised), "entry"), Error);

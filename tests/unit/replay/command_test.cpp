@@ -58,7 +58,7 @@ class ReplayCommand : public Command {
 
 TEST_F(ReplayCommand, PlaysARunToItsHash) {
   folder.write("wolves.gai", kWolves);
-  const std::string hash = output_of("run wolves.gai --seed 5 --steps 70 --hash --save-replay a.replay");
+  const std::string hash = output_of("run wolves.gai -O2 --seed 5 --steps 70 --hash --save-replay a.replay");
   EXPECT_EQ(output_of("replay wolves.gai a.replay --hash"),
             with(hash, "hash", "played 70 steps; 3 hashes are the game's\nhash"));
   EXPECT_THAT(output_of("replay wolves.gai a.replay -O0 --until 30 --save a.sav --log brain"),

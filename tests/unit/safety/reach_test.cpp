@@ -117,7 +117,7 @@ TEST_F(Reach, NoNameInAScriptIsASymbol) {
     cell Shell { update { print(system("touch reached")) } }
     setup { spawn memset { }; spawn Shell { } })");
   output_of("build names.gai -o names.so");
-  for (const std::string what : {"names.gai", "-O0 names.gai", "./names.so"}) {
+  for (const std::string what : {"-O2 names.gai", "-O0 names.gai", "./names.so"}) {
     const ProcessResult result = gai("run --steps 1 " + what);
     EXPECT_TRUE(contains(result.output, "-7 1 2 3 4 1.5\n"));
     EXPECT_TRUE(contains(result.errors, "the host has not bound it"));
