@@ -24,6 +24,8 @@ void report_reloads(bool tiny);
 void report_replays(bool tiny);
 // From a line at the prompt to its answer.
 void report_repl(bool tiny);
+// How far the language server lags behind typing.
+void report_editor(bool tiny);
 // What serving the inspector and drawing cost while nobody looks.
 void report_live(bool tiny);
 

@@ -61,6 +61,17 @@ std::string generate_script(int lines, int difficulty) {
   return script;
 }
 
+std::string generate_types(int count) {
+  std::string script = "import std.awareness\nimport std.damage\nimport std.threat\n";
+  for (int number = 1; number <= count; ++number) {
+    script += fmt::format(
+        "cell Kind{0}: Aware, DamageResponse, ThreatResponse {{ var mood = {0} }}\n"
+        "spawn Kind{0} one_{0} {{ pos: point({0}, 1) }}\n",
+        number);
+  }
+  return script;
+}
+
 ScriptFile::ScriptFile(const std::string& text) {
   constexpr std::string_view kSuffix = ".gai";
   const char* folder = std::getenv("TMPDIR");

@@ -11,6 +11,9 @@ namespace gai::bench {
 // after an edit. Each has a named cell `hero`, with the vars `pos`, `health` and `gold`.
 std::string generate_script(int lines, int difficulty = 1);
 
+// So many types of two lines each, which include the standard library's behaviours for guards.
+std::string generate_types(int count);
+
 // A script on the disk, for as long as this lives.
 class ScriptFile {
  public:

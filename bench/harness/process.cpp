@@ -1,6 +1,7 @@
 #include "bench/harness/process.h"
 
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 #include <utility>
 
@@ -14,6 +15,9 @@ extern "C" char** environ;
 
 namespace gai::bench {
 namespace {
+
+// The `gai` command must neither gain by the user's cache nor fill it.
+[[maybe_unused]] const int kChildrenHaveNoCache = setenv("GAI_CACHE", "off", 1);
 
 struct Pipe {
   Pipe() {

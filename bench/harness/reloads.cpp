@@ -143,6 +143,24 @@ void report_latency(int lines, int edits) {
   print_row({"it is optimised", time_text(least(optimised.wall)), time_text(least(optimised.cpu))});
 }
 
+// Each edit makes one function longer, which also moves all that follows it.
+void report_function_edits(int lines, int edits) {
+  print_heading("From saving an edit of one function among " + count_text(lines) +
+                    " lines to the end of a step with it. Wall time.",
+                {"Meanwhile", "Median", "Slowest"});
+  for (const bool optimise : {false, true}) {
+    std::string text = generate_script(lines);
+    EditedGame game(text, optimise);
+    Samples times;
+    for (int done = 0; done < edits; ++done) {
+      text.insert(text.find("int(item.price"), "left / 9 + ");
+      times.push_back(seconds_of(Clock::Wall, [&] { game.edit(text); }));
+    }
+    print_row({optimise ? "an earlier edit is being optimised" : "nothing else runs",
+               time_text(median(times)), time_text(percentile(times, 100))});
+  }
+}
+
 void report_growth(int edits) {
   print_heading("Bytes of 100 cells with brains, over edits that each replace a var.",
                 {"Reloads", "World", "Process"});
@@ -162,6 +180,7 @@ void report_stalls(bool tiny) { time_calls(tiny ? 100 : 10'000, tiny ? 2 : 40); 
 
 void report_reloads(bool tiny) {
   report_latency(tiny ? 100 : 1000, tiny ? 1 : 3);
+  report_function_edits(tiny ? 200 : 10'000, tiny ? 1 : 5);
   report_growth(tiny ? 10 : 1000);
 }
 

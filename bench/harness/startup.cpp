@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <stdexcept>
 
 #include "bench/harness/figures.h"
@@ -10,33 +11,81 @@
 namespace gai::bench {
 namespace {
 
-void time_command(const char* name, const std::string& path, int runs) {
-  Samples wall_times;
-  Samples cpu_times;
-  for (int run = 0; run < runs; ++run) {
-    const double start = now(Clock::Wall);
-    const Process::Outcome outcome = Process({gai_command(), "run", path, "--steps", "1", "--hash"}).finish();
-    if (!outcome.succeeded) throw std::runtime_error("gai could not run " + path);
-    wall_times.push_back(now(Clock::Wall) - start);
-    cpu_times.push_back(outcome.cpu_seconds);
+// Times `gai run --steps 1` on one script, with a cache of its own.
+class Starts {
+ public:
+  explicit Starts(std::string path) : path_(std::move(path)) {}
+  Starts(const Starts&) = delete;
+  Starts& operator=(const Starts&) = delete;
+  ~Starts() {
+    std::error_code ignored;
+    std::filesystem::remove_all(cache_, ignored);
   }
-  print_row({name, count_text(std::ranges::count(read_text(path), '\n')), time_text(least(wall_times)),
-             time_text(least(cpu_times))});
-}
 
-void time_generated(int lines, int runs) {
-  time_command("generated", ScriptFile(generate_script(lines)).path(), runs);
+  struct Times {
+    double wall;
+    double cpu;
+  };
+
+  Times cold(int runs, const std::vector<std::string>& flags = {}) const {
+    return best_of(runs, [&] {
+      std::filesystem::remove_all(cache_);
+      return run(flags);
+    });
+  }
+  // With what the latest cold start has left.
+  Times cached(int runs) const {
+    return best_of(runs, [&] { return run({}); });
+  }
+
+ private:
+  static Times best_of(int runs, const auto& measure) {
+    Times best = measure();
+    for (int done = 1; done < runs; ++done) {
+      const Times times = measure();
+      best = {std::min(best.wall, times.wall), std::min(best.cpu, times.cpu)};
+    }
+    return best;
+  }
+
+  Times run(const std::vector<std::string>& flags) const {
+    std::vector<std::string> command{
+        "env", "GAI_CACHE=" + cache_, gai_command(), "run", path_, "--steps", "1", "--hash"};
+    command.insert(command.end(), flags.begin(), flags.end());
+    const double start = now(Clock::Wall);
+    const Process::Outcome outcome = Process(command).finish();
+    if (!outcome.succeeded) throw std::runtime_error("gai could not run " + path_);
+    return {now(Clock::Wall) - start, outcome.cpu_seconds};
+  }
+
+  std::string path_;
+  ScriptFile unique_name_{""};
+  std::string cache_ = unique_name_.path() + ".cache";
+};
+
+void time_starts(const std::string& name, const std::string& path, int runs) {
+  const Starts starts(path);
+  const Starts::Times cold = starts.cold(runs);
+  const double cached = starts.cached(runs).wall;
+  const double optimised = starts.cold(1, {"-O2"}).wall;
+  print_row({name, time_text(cold.wall), time_text(cold.cpu), time_text(cached), time_text(optimised),
+             time_text(starts.cached(runs).wall)});
 }
 
 }  // namespace
 
 void report_startup(bool tiny) {
-  print_heading("From the command to the end of the first optimised iteration: `gai run --steps 1`, at best.",
-                {"Script", "Lines", "Wall time", "CPU time"});
-  time_command("soldiers", bench_folder() + "/../examples/soldiers.gai", tiny ? 1 : 5);
-  if (tiny) return time_generated(200, 1);
-  time_generated(1000, 3);
-  time_generated(10'000, 1);
+  print_heading(
+      "From the command to the end of the first iteration: `gai run --steps 1`, at best. Wall time.",
+      {"Script", "Cold", "Its CPU time", "Cached", "Cold with -O2", "Cached after that"});
+  const int runs = tiny ? 1 : 3;
+  const std::string examples = bench_folder() + "/../examples/";
+  time_starts("soldiers", examples + "soldiers.gai", runs);
+  if (tiny) return time_starts("2 types", ScriptFile(generate_types(2)).path(), runs);
+  time_starts("the stealth game", examples + "stealth/stealth.gai", runs);
+  for (const int lines : {1000, 10'000})
+    time_starts(count_text(lines) + " lines", ScriptFile(generate_script(lines)).path(), runs);
+  time_starts("50 types with standard behaviours", ScriptFile(generate_types(50)).path(), runs);
 }
 
 }  // namespace gai::bench
