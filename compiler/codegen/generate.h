@@ -16,6 +16,7 @@ struct Options {
   // none.
   unsigned lane_count = 1;
   bool has_versions = false;  // see versions.h
+  bool has_hints = true;      // names for people to read, and metadata for the optimiser
 };
 
 // Throws lower::TooLarge.

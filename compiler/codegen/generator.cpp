@@ -35,7 +35,9 @@ Generator::Generator(Unit& unit, const lower::Code& lowered, const source::Sourc
       options(std::move(chosen)),
       shapes(plan),
       numbering(llvm),
-      size(lowered.planning_size) {}
+      size(lowered.planning_size) {
+  if (!options.has_hints) llvm.omit_hints();
+}
 
 Function Generator::function(check::InstanceId id, Heat heat) {
   const ir::Function& function = code.module.functions[id];

@@ -43,11 +43,13 @@ auto within_size_limit(const gai_program& program, const Stage& stage) {
 
 codegen::Unit generate_code(const gai_program& program, const lower::Plan& plan, const std::string& symbol,
                             const link::Target& target,
-                            lower::Contents contents = lower::Contents::Everything) {
+                            lower::Contents contents = lower::Contents::Everything, bool has_hints = true) {
   return within_size_limit(program, [&] {
-    return codegen::generate(
-        specialise(plan, target, contents), program.sources,
-        {.symbol = symbol, .lane_count = target.lane_count(), .has_versions = target.has_versions()});
+    return codegen::generate(specialise(plan, target, contents), program.sources,
+                             {.symbol = symbol,
+                              .lane_count = target.lane_count(),
+                              .has_versions = target.has_versions(),
+                              .has_hints = has_hints});
   });
 }
 
@@ -78,8 +80,9 @@ std::shared_ptr<const api::Script> files_of(const Origin& origin) {
 }
 
 link::MachineCode compile_code(gai_program& program, gai_tier tier, lower::Contents contents) {
-  codegen::Unit unit = generate_code(program, plan_of(program), abi::kModuleSymbol,
-                                     link::Target::host(tier_of(tier)), contents);
+  codegen::Unit unit =
+      generate_code(program, plan_of(program), abi::kModuleSymbol, link::Target::host(tier_of(tier)),
+                    contents, tier != GAI_TIER_UNOPTIMISED);
   link::MachineCode code = link::jit(unit.module(), abi::kModuleSymbol, tier_of(tier));
   program.cleanup = std::async(std::launch::async, [unit = std::move(unit)]() mutable {
     const codegen::Unit freed = std::move(unit);

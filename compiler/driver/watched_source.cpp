@@ -24,8 +24,8 @@ WatchedSource::WatchedSource(const gai_watcher_def& def)
   }
 }
 
-Update WatchedSource::build(WatchedFiles& files, gai_tier tier) const {
-  return is_library_ ? load_library(files) : compile(files, tier);
+Update WatchedSource::build(WatchedFiles& files, gai_tier tier, Caching caching) const {
+  return is_library_ ? load_library(files) : compile(files, tier, caching);
 }
 
 Update WatchedSource::load_library(WatchedFiles& files) const {
@@ -40,7 +40,7 @@ Update WatchedSource::load_library(WatchedFiles& files) const {
   return {.kind = GAI_UPDATE_EDIT, .module = api::SharedModule(module)};
 }
 
-Update WatchedSource::compile(WatchedFiles& files, gai_tier tier) const {
+Update WatchedSource::compile(WatchedFiles& files, gai_tier tier, Caching caching) const {
   std::vector<gai_snippet> snippets;
   snippets.reserve(snippets_.size());
   for (const auto& [name, text] : snippets_) snippets.push_back({name.c_str(), text.c_str()});
@@ -50,7 +50,7 @@ Update WatchedSource::compile(WatchedFiles& files, gai_tier tier) const {
   def.snippets = snippets.data();
   def.snippet_count = static_cast<uint32_t>(snippets.size());
   def.tests = has_tests_;
-  def.cache_folder = cache_.folder.c_str();
+  if (caching == Caching::AsAsked) def.cache_folder = cache_.folder.c_str();
   def.cache_bytes = cache_.bytes;
 
   Update update;

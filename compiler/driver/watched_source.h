@@ -18,6 +18,8 @@ struct ProgramDestroyer {
   void operator()(gai_program* program) const { gai_program_destroy(program); }
 };
 
+enum class Caching : uint8_t { AsAsked, Off };
+
 struct Update {
   gai_update_kind kind = GAI_UPDATE_ERROR;
   api::SharedModule module;
@@ -34,11 +36,11 @@ class WatchedSource {
   WatchedFiles no_files() const { return WatchedFiles(loader_); }
 
   // Builds the present version. Files are read through `files`, which keeps their contents.
-  Update build(WatchedFiles& files, gai_tier tier) const;
+  Update build(WatchedFiles& files, gai_tier tier, Caching caching) const;
 
  private:
   Update load_library(WatchedFiles& files) const;
-  Update compile(WatchedFiles& files, gai_tier tier) const;
+  Update compile(WatchedFiles& files, gai_tier tier, Caching caching) const;
 
   bool is_library_;
   bool wants_optimising_;

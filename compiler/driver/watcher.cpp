@@ -7,6 +7,8 @@
 #include <mutex>
 #include <thread>
 
+#include <sys/resource.h>
+
 #include "compiler/driver/watched_source.h"
 #include "runtime/api/errors.h"
 
@@ -24,6 +26,15 @@ constexpr std::chrono::milliseconds kDebounce{4};
 // The watcher sleeps at least this many times as long as it took to read the files.
 constexpr int kIdleShare = 20;
 
+// Lets the game and the next edit go first, also before the threads that this one starts. Only on Linux does
+// each thread have a niceness of its own.
+void lower_thread_priority() {
+#ifdef __linux__
+  constexpr int kNicer = 5;
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kNicer);
+#endif
+}
+
 }  // namespace
 
 class Watcher {
@@ -32,7 +43,10 @@ class Watcher {
     follower_ = std::thread([this] { keep_going([this] { follow(); }); });
     try {
       if (source_.wants_optimising())
-        optimiser_ = std::thread([this] { keep_going([this] { optimise(); }); });
+        optimiser_ = std::thread([this] {
+          lower_thread_priority();
+          keep_going([this] { optimise(); });
+        });
     } catch (...) {
       stop();
       throw;
@@ -84,7 +98,8 @@ class Watcher {
   void follow() {
     for (std::optional<WatchedFiles> files; !files || await_edit(*files);) {
       WatchedFiles read = source_.no_files();
-      Update update = source_.build(read, GAI_TIER_UNOPTIMISED);
+      // An edit is hardly ever in the cache, and writing it there would delay it.
+      Update update = source_.build(read, GAI_TIER_UNOPTIMISED, files ? Caching::Off : Caching::AsAsked);
       if (update.module != nullptr) prepare(*update.module);
       // What has changed meanwhile may have been read half-written.
       const bool is_whole = read.read_again().has_same_contents(read) && !read.has_lost_files_since(settled_);
@@ -145,7 +160,7 @@ class Watcher {
       WatchedFiles files = *std::exchange(unoptimised_, std::nullopt);
       const uint64_t edit = edits_;
       lock.unlock();
-      Update update = source_.build(files, GAI_TIER_OPTIMISED);
+      Update update = source_.build(files, GAI_TIER_OPTIMISED, Caching::AsAsked);
       lock.lock();
       if (edit == edits_) waiting_.push_back(std::move(update));
       changed_.notify_all();

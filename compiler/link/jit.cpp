@@ -26,6 +26,7 @@ struct CompiledObject {
 
 CompiledObject compile_object(LLVMModuleRef module, const Target& target) {
   run_passes(module, target);
+  give_each_function_a_section(module, target);
   CompiledObject compiled;
   compiled.bytes = emit_object(module, target, &compiled.largest_frame);
   return compiled;

@@ -11,6 +11,7 @@
 #include <llvm-c/Orc.h>
 
 #include "compiler/link/error.h"
+#include "compiler/link/modules.h"
 #include "compiler/link/optimise.h"
 
 namespace gai::link {
@@ -135,6 +136,15 @@ Library::Library(Contents contents) : contents_(std::move(contents)), session_(s
 }
 
 Library::~Library() = default;
+
+void give_each_function_a_section(LLVMModuleRef module, const Target& target) {
+  if (target.system() != System::Linux) return;
+  size_t count = 0;
+  for (LLVMValueRef function : functions_of(module)) {
+    if (LLVMIsDeclaration(function) == 0)
+      LLVMSetSection(function, (".text." + std::to_string(++count)).c_str());
+  }
+}
 
 void export_functions(LLVMModuleRef module, const Target& target, std::span<LLVMValueRef> functions) {
   LLVMTypeRef pointer = LLVMPointerTypeInContext(LLVMGetModuleContext(module), 0);

@@ -22,6 +22,10 @@ inline constexpr const char* kFunctionTable = "gai_functions";
 // Gives the module that array, and prepares it for the target.
 void export_functions(LLVMModuleRef module, const Target& target, std::span<LLVMValueRef> functions);
 
+// Call this just before the back end. The time that LLVM's linker takes grows with the square of the number
+// of functions in a section.
+void give_each_function_a_section(LLVMModuleRef module, const Target& target);
+
 class Library {
  public:
   // A function that any module of the process may use: see sharing.h.

@@ -57,8 +57,10 @@ struct Batch {
 };
 
 SharedLibrary compile_batch(LLVMModuleRef module, const Batch& batch) {
+  const Target target = Target::host(Tier::Unoptimised);
+  give_each_function_a_section(module, target);
   std::vector<std::string> warnings;
-  Library::Contents contents{{emit_object_with_warnings(module, Target::host(Tier::Unoptimised), warnings)}};
+  Library::Contents contents{{emit_object_with_warnings(module, target, warnings)}};
   for (size_t i = 0; i < batch.shapes.size(); ++i)
     contents.shared.push_back({batch.shapes[i]->digest, frame_of(batch.names[i], warnings)});
   return load_for_sharing(std::move(contents));

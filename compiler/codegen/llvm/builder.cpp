@@ -62,6 +62,11 @@ LlvmBuilder::~LlvmBuilder() {
   LLVMDisposeBuilder(placeholders_);
 }
 
+void LlvmBuilder::omit_hints() {
+  has_hints_ = false;
+  LLVMContextSetDiscardValueNames(unit_.context(), 1);
+}
+
 LLVMTypeRef LlvmBuilder::llvm_type(Scalar type, bool is_varying) const {
   if (is_varying) return LLVMVectorType(llvm_type(type), lane_count_);
   LLVMContextRef context = unit_.context();
@@ -178,7 +183,7 @@ Val LlvmBuilder::text(std::string_view bytes, unsigned alignment) {
 
 // The data's type stays an opaque struct until it is defined, so its address never has to be replaced.
 Val LlvmBuilder::reserve_data(const std::string& name) {
-  LLVMTypeRef type = LLVMStructCreateNamed(unit_.context(), name.c_str());
+  LLVMTypeRef type = LLVMStructCreateNamed(unit_.context(), has_hints_ ? name.c_str() : "");
   LLVMValueRef global = LLVMAddGlobal(unit_.module(), type, name.c_str());
   LLVMSetGlobalConstant(global, true);
   LLVMSetLinkage(global, LLVMPrivateLinkage);

@@ -102,6 +102,9 @@ class LlvmBuilder {
   LlvmBuilder(const LlvmBuilder&) = delete;
   LlvmBuilder& operator=(const LlvmBuilder&) = delete;
 
+  // For code that nobody will read or optimise, which is then written sooner: no names and no metadata.
+  void omit_hints();
+
   // Sizes on the target. That of a scalar is also its alignment.
   DataModel model() const { return model_; }
   uint32_t size_of(Scalar type) const {
@@ -262,6 +265,7 @@ class LlvmBuilder {
   Unit& unit_;
   unsigned lane_count_ = 1;
   bool has_avx512_ = false;  // with its registers for masks, and its permutes across two vectors
+  bool has_hints_ = true;
   DataModel model_;
   LLVMBuilderRef builder_ = nullptr;
   LLVMValueRef function_ = nullptr;

@@ -71,7 +71,7 @@ void LlvmBuilder::jump(Block target) {
 
 void LlvmBuilder::branch(Val condition, Block then, Block otherwise, Likely likely) {
   LLVMValueRef instruction = LLVMBuildCondBr(builder_, condition.raw, then, otherwise);
-  if (likely != Likely::Unknown) {
+  if (likely != Likely::Unknown && has_hints_) {
     constexpr std::string_view kKind = "branch_weights";
     constexpr int kOften = 2000;  // As for __builtin_expect.
     add_metadata(

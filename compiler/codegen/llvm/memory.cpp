@@ -38,11 +38,13 @@ void attach_metadata(LLVMContextRef context, LLVMValueRef instruction, std::stri
 
 void LlvmBuilder::add_metadata(LLVMValueRef instruction, std::string_view kind,
                                std::vector<LLVMValueRef> operands) {
+  if (!has_hints_) return;
   attach_metadata(unit_.context(), instruction, kind, metadata_tuple(unit_.context(), std::move(operands)));
 }
 
 void LlvmBuilder::describe(LLVMValueRef instruction, Scalar type, Access access) {
   if (LLVMIsACallInst(instruction) == nullptr) LLVMSetAlignment(instruction, size_of(type));
+  if (!has_hints_) return;
   if (access.invariant && LLVMIsALoadInst(instruction) != nullptr)
     add_metadata(instruction, "invariant.load", {});
   if (access.region == 0) return;
@@ -52,7 +54,7 @@ void LlvmBuilder::describe(LLVMValueRef instruction, Scalar type, Access access)
 }
 
 void LlvmBuilder::set_readable(unsigned parameter, uint64_t bytes) {
-  if (bytes == 0) return;
+  if (bytes == 0 || !has_hints_) return;
   add_attribute(function_, parameter + 1, "dereferenceable", bytes);
   add_attribute(function_, parameter + 1, "align", promised_alignment(bytes));
 }
@@ -102,7 +104,7 @@ Val LlvmBuilder::load(Scalar type, Val pointer, Access access) {
 
 Val LlvmBuilder::load_pointer(Val pointer, uint64_t readable, Access access) {
   const Val loaded = load(Scalar::Pointer, pointer, access);
-  if (readable > 0) {
+  if (readable > 0 && has_hints_) {
     add_metadata(loaded.raw, "dereferenceable", {i64(readable).raw});
     add_metadata(loaded.raw, "align", {i64(promised_alignment(readable)).raw});
   }
