@@ -49,7 +49,7 @@ class Cache : public testing::Test {
 };
 
 TEST_F(Cache, ServesTheSecondStartWithTheSameWarnings) {
-  folder_.write("a.gai", "setup { let unused = 1; print([1][3]) }");
+  folder_.write("a.gai", "setup { let half: float = 1 / 2; print([half][3]) }");
   const ProcessResult cold = gai("run a.gai");
   const Entries stored = entries();
   EXPECT_EQ(stored.size(), 1U);
