@@ -1,4 +1,4 @@
-# Defines gai_llvm: the shared LLVM library, of which GAI uses only the C API.
+# Defines gai_llvm: the shared LLVM library, of which GAI uses the C API and a few helpers for files and maps.
 
 # LLVM's package accepts only its own major and minor version, and with no version an older one may be found.
 find_package(LLVM 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)

@@ -57,7 +57,7 @@ gai_add_library(gai_codegen codegen)
 target_link_libraries(gai_codegen PUBLIC gai_lower gai_llvm)
 
 gai_add_library(gai_link link)
-target_link_libraries(gai_link PUBLIC gai_codegen PRIVATE Threads::Threads)
+target_link_libraries(gai_link PUBLIC gai_codegen PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 gai_add_library(gai_jit driver)
 add_library(gai::jit ALIAS gai_jit)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/driver/tiers.h"
 #include "gai/live.h"
 #include "tools/files.h"
 #include "tools/terminal.h"
@@ -33,10 +34,17 @@ void report_update(const gai_update& update) {
 }
 
 Watch::Watch(const RunOptions& options, std::span<const gai_snippet> snippets)
-    : options_(options), watcher_(watcher_def(options, snippets)) {}
+    : options_(options), watcher_(std::make_shared<Watcher>(watcher_def(options, snippets))) {}
+
+// The optimiser may need many more seconds for a large script, and the run should end at once.
+Watch::~Watch() {
+  watcher_->prepare_for(nullptr);
+  if (!is_library(options_.file) && options_.world.tier == GAI_TIER_OPTIMISED)
+    driver::abandon_optimiser(std::move(watcher_));
+}
 
 gai_module* Watch::first_module() {
-  const gai_update* update = watcher_.poll(UINT32_MAX);
+  const gai_update* update = watcher_->poll(UINT32_MAX);
   report_update(*update);
   return update->module;
 }
@@ -45,7 +53,7 @@ bool Watch::await_iteration(World& world, FaultTally& tally) {
   using std::chrono::milliseconds;
   constexpr milliseconds kLongestWait{10};  // before Ctrl-C or the inspector is noticed
   const auto dt = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options_.dt));
-  if (!due_) watcher_.prepare_for(&world);
+  if (!due_) watcher_->prepare_for(&world);
   // A world that has fallen behind does not race to catch up.
   due_ = std::max(due_.value_or(Clock::now()) + dt, Clock::now());
   finish_output();
@@ -53,7 +61,7 @@ bool Watch::await_iteration(World& world, FaultTally& tally) {
   do {
     const auto left = may_step ? std::chrono::ceil<milliseconds>(*due_ - Clock::now()) : kLongestWait;
     const auto wait = static_cast<uint32_t>(std::clamp(left, milliseconds{0}, kLongestWait).count());
-    if (const gai_update* update = watcher_.poll(wait)) apply(*update, world, tally);
+    if (const gai_update* update = watcher_->poll(wait)) apply(*update, world, tally);
     may_step = gai_live_poll(world.get());
   } while (!stop_.is_made() && (!may_step || Clock::now() < *due_));
   return !stop_.is_made();

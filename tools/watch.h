@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -15,6 +16,9 @@ namespace gai::tools {
 class Watch {
  public:
   Watch(const RunOptions& options, std::span<const gai_snippet> snippets);
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch();
 
   // The script as it is now, or null after a report of its errors.
   gai_module* first_module();
@@ -33,7 +37,7 @@ class Watch {
   void apply(const gai_update& update, World& world, FaultTally& tally);
 
   const RunOptions& options_;
-  Watcher watcher_;
+  std::shared_ptr<Watcher> watcher_;
   StopRequest stop_;
   std::optional<Clock::time_point> due_;
   bool is_refused_ = false;  // the latest edit

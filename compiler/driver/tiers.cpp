@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "compiler/driver/deep_stack.h"
 #include "compiler/driver/program.h"
@@ -32,6 +33,22 @@ struct Optimisers {
   bool is_busy = false;
   std::atomic<int> threads = 0;
 };
+
+// The thread runs `work` and lets go of the object. The result is not joinable if no thread can be started.
+template <typename Object, typename Work>
+std::thread start_counted_thread(std::shared_ptr<Object> object, Work work) noexcept {
+  std::thread thread;
+  ++Optimisers::instance().threads;
+  api::at_api_boundary(nullptr, [&] {
+    thread = std::thread([own = std::move(object), work]() mutable {
+      work(own.get());
+      own.reset();
+      --Optimisers::instance().threads;
+    });
+  });
+  if (!thread.joinable()) --Optimisers::instance().threads;
+  return thread;
+}
 
 bool has_recursion(gai_program& program) {
   const lower::Plan& plan = plan_of(program);
@@ -66,15 +83,7 @@ class Tiers::Job {
   // Only the first call does anything. Without a thread, the unoptimised code gives the same results.
   static void start(const std::shared_ptr<Job>& job) noexcept {
     if (std::exchange(job->is_started_, true)) return;
-    ++Optimisers::instance().threads;
-    const gai_status status = api::at_api_boundary(nullptr, [&] {
-      job->thread_ = std::thread([own = job]() mutable {
-        own->run();
-        own.reset();
-        --Optimisers::instance().threads;
-      });
-    });
-    if (status != GAI_OK) --Optimisers::instance().threads;
+    job->thread_ = start_counted_thread(job, [](Job* own) { own->run(); });
   }
 
   void abandon() {
@@ -145,6 +154,11 @@ void Tiers::before_iteration(void* tiers, gai_world& world) noexcept {
     api::change_tier_within_call(world, *optimised);
     api::call_before_iterations(world, nullptr, nullptr);
   }
+}
+
+void abandon_optimiser(std::shared_ptr<void> owner) noexcept {
+  std::thread thread = start_counted_thread(std::move(owner), [](void* /*owner*/) {});
+  if (thread.joinable()) thread.detach();
 }
 
 bool has_abandoned_optimiser() { return Optimisers::instance().threads > 0; }

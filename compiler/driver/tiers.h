@@ -32,8 +32,11 @@ class Tiers {
   std::shared_ptr<Job> job_;  // null if the first module is optimised
 };
 
-// Whether an optimiser has outlived its Tiers. LLVM cannot be interrupted, and its static objects must not be
-// destroyed while it runs, so the process then has to end with std::_Exit.
+// Destroys an object on another thread, because that may mean waiting for its optimiser, as a watcher's.
+void abandon_optimiser(std::shared_ptr<void> owner) noexcept;
+
+// Whether an optimiser has outlived its Tiers or its owner. LLVM cannot be interrupted, and its static
+// objects must not be destroyed while it runs, so the process then has to end with std::_Exit.
 bool has_abandoned_optimiser();
 
 }  // namespace gai::driver

@@ -249,7 +249,10 @@ Exit run_script(const RunOptions& options, std::span<const gai_snippet> snippets
   const auto program =
       std::make_shared<Program>(read_script(options.file, options.folder, Tests::LeaveOut, snippets));
   if (!report_diagnostics(*program)) return Exit::Failed;
-  ScriptCode code(program, options.world);
+  WorldOptions world = options.world;
+  // A trace tells where the time went, which should be what a game would see.
+  world.is_tier_chosen |= !options.trace.page.empty();
+  ScriptCode code(program, world);
   Run run(options, code.module(), program.get());
   code.follow(run.world());
   return run.to_end();

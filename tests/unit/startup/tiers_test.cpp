@@ -87,10 +87,16 @@ using TieredCommand = Command;
 TEST_F(TieredCommand, GivesOneHashWhereverTheRunEnds) {
   folder.write("a.gai", kHerd);
   // These end before the optimiser starts, about while it runs, and after it.
-  for (const std::string steps : {"5", "8000", "60000"}) {
+  for (const std::string steps : {"5", "4000", "30000"}) {
     const std::string run = "run a.gai --hash --threads 1 --steps " + steps;
     EXPECT_EQ(output_of(run), output_of(run + " -O2")) << steps;
   }
+}
+
+TEST_F(TieredCommand, EndsAWatchedRunWhileItsOptimiserWorks) {
+  folder.write("a.gai", kHerd);
+  const std::string run = "run a.gai --hash --dt 0.001 --steps 3";
+  EXPECT_EQ(output_of(run + " --watch"), output_of(run));
 }
 
 TEST_F(TieredCommand, RecursesAsDeeplyAsOptimisedCode) {
