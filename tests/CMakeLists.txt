@@ -22,7 +22,7 @@ endfunction()
 
 set(compiler_suites source syntax check ir lower codegen link)
 set(runtime_suites graph space values world runtime brain planner snapshot)
-set(threaded_suites api brain_compiled equivalence link live reload repl replay startup syntax trace values world)
+set(threaded_suites api brain_compiled equivalence growth link live reload repl replay startup syntax trace values world)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
 if(GAI_SANITIZERS)

@@ -117,6 +117,7 @@ void Snapshot::restore(State& state) const {
     copy += size;
   });
   state.pool.restore_from(pool_bookkeeping_, pool_bytes_);
+  state.scrubbing.forget();
   set_counters(state, counters_);
   state.signals.clear();
   brains_of(state).set_claims(claims_);

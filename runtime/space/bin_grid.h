@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <utility>
 
 #include "runtime/space/position.h"
 
@@ -59,6 +59,12 @@ struct BinAxis {
   }
 };
 
+// The first and the last of some bins, on each axis.
+struct BinBox {
+  std::array<int32_t, 3> first;
+  std::array<int32_t, 3> last;
+};
+
 struct BinGrid {
   std::array<BinAxis, 3> axes;
   uint32_t begin = 0;  // its points, in the index's columns
@@ -66,24 +72,59 @@ struct BinGrid {
   uint32_t first_bin = 0;
   float row_height = 0;  // about three times the distance between neighbouring points
   bool has_subgrids = false;
+  std::array<float, 4> lows{};  // these three repeat the axes, as vectors
+  std::array<float, 4> bins_per_unit{};
+  std::array<float, 4> last_bins{};
 
+  // Chooses the bins, once the axes' bounds and the points' range are set. The bins fix the order in which
+  // `within` lists cells, so another choice would change the results of scripts.
+  void divide();
+  [[nodiscard]] uint32_t most_bins() const;  // that `divide` can choose for so many points
+
+  [[nodiscard]] uint32_t size() const { return end - begin; }
   [[nodiscard]] uint32_t bin_count() const { return axes[0].bins * axes[1].bins * axes[2].bins; }
   // The first bin of a row, among all of the index's bins.
   [[nodiscard]] uint32_t row(int32_t y, int32_t z) const {
     return first_bin + (z * axes[1].bins + y) * axes[0].bins;
   }
-  // Calls `visit(first_bin, end_bin)` for each row of the box round `centre`, in column order.
+  // The bins that the box round `centre` touches.
+  [[nodiscard, gnu::always_inline]] BinBox bins_near(const Position& centre, const Position& reach) const {
+#ifdef __GNUC__
+    // As `BinAxis::bin`, for all axes at once.
+    using Floats [[gnu::vector_size(16)]] = float;
+    using Ints [[gnu::vector_size(16)]] = int32_t;
+    const auto bins_at = [&](float sign) {
+      const Floats corner =
+          Floats{centre[0], centre[1], centre[2], 0} + (Floats{reach[0], reach[1], reach[2], 0} * sign);
+      const Floats place = (corner - std::bit_cast<Floats>(lows)) * std::bit_cast<Floats>(bins_per_unit);
+      const auto last = std::bit_cast<Floats>(last_bins);
+      const Floats capped = place < last ? place : last;
+      const Ints bins = __builtin_convertvector(capped > 0 ? capped : Floats{}, Ints);
+      return std::array{bins[0], bins[1], bins[2]};
+    };
+#else
+    const auto bins_at = [&](float sign) {
+      return std::array{axes[0].bin(centre[0] + (reach[0] * sign)),
+                        axes[1].bin(centre[1] + (reach[1] * sign)),
+                        axes[2].bin(centre[2] + (reach[2] * sign))};
+    };
+#endif
+    return {bins_at(-1), bins_at(1)};
+  }
+  // Calls `visit(first_bin, end_bin)` for each row of those, in column order.
   template <typename Visit>
   void for_each_row_near(const Position& centre, float reach, Visit visit) const {
-    const auto bins_touched = [&](size_t i) {
-      return std::pair(axes[i].bin(centre[i] - reach), axes[i].bin(centre[i] + reach));
-    };
-    const auto [x_first, x_last] = bins_touched(0);
-    const auto [y_first, y_last] = bins_touched(1);
-    const auto [z_first, z_last] = axes[2].bins == 1 ? std::pair(0, 0) : bins_touched(2);
-    for (int32_t z = z_first; z <= z_last; ++z) {
-      for (int32_t y = y_first; y <= y_last; ++y) visit(row(y, z) + x_first, row(y, z) + x_last + 1);
+    const auto [first, last] = bins_near(centre, {reach, reach, reach});
+    for (int32_t z = first[2]; z <= last[2]; ++z) {
+      for (int32_t y = first[1]; y <= last[1]; ++y) visit(row(y, z) + first[0], row(y, z) + last[0] + 1);
     }
+  }
+  // Whether the box meets the bounds of the points. An axis that has no bins is not worth a test.
+  [[nodiscard]] bool touches(const Position& centre, const Position& reach) const {
+    const auto meets = [&](size_t i) {
+      return centre[i] + reach[i] >= axes[i].low && centre[i] - reach[i] <= axes[i].high;
+    };
+    return meets(0) && meets(1) && (axes[2].bins == 1 || meets(2));
   }
   [[nodiscard]] bool is_one_place() const {
     return std::ranges::all_of(axes, [](const BinAxis& axis) { return axis.low == axis.high; });

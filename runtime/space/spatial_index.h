@@ -15,25 +15,22 @@
 #include "runtime/space/bin_grid.h"
 #include "runtime/space/position.h"
 #include "runtime/space/scan.h"
+#include "runtime/values/jobs.h"
 
 namespace gai::runtime {
 
 inline constexpr int32_t kNoItem = -1;
 
-// Coordinates of items 0 to count - 1. `z` is null in the plane.
-struct PointColumns {
-  const float* x = nullptr;
-  const float* y = nullptr;
-  const float* z = nullptr;
-  size_t count = 0;
-  size_t stride = 1;  // in floats, from one item to the next
-};
+// What a query asks for: `within`, `within_placed` or `nearest`.
+enum class Wanted : uint32_t { Items, PlacedItems, Nearest };
 
-inline PointColumns columns_of(std::span<const Position> positions) {
-  if (positions.empty()) return {};
-  const float* first = positions.front().data();
-  return {first, first + 1, first + 2, positions.size(), sizeof(Position) / sizeof(float)};
-}
+// The result of a `within`. If coordinates were asked for, each axis is an array that starts `spacing`
+// entries after the previous one, following the items.
+struct FoundItems {
+  const int32_t* items = nullptr;
+  uint32_t count = 0;
+  uint32_t spacing = 0;
+};
 
 // Queries allocate nothing and may run on many threads at once. Each leaves out the item `skip`, which may
 // be kNoItem. An item at a NaN distance is never found. In the plane a centre's third coordinate is ignored.
@@ -43,8 +40,8 @@ class SpatialIndex {
   SpatialIndex(SpatialIndex&&) = default;
   SpatialIndex& operator=(SpatialIndex&&) = default;
 
-  // Copies the points. If memory runs out, the index is left empty.
-  void rebuild(const PointColumns& points);
+  // Copies the points. If memory runs out, the index is left empty. The jobs change only how long it takes.
+  void rebuild(const PointColumns& points, const Jobs& jobs = {});
 
   // How many elements a query's `out` must have room for: a few more than there are items.
   [[nodiscard]] size_t buffer_size() const { return items_.size(); }
@@ -75,15 +72,16 @@ class SpatialIndex {
   [[nodiscard]] Nearest nearest(const Position& centre, int32_t skip,
                                 std::span<const uint8_t> hidden = {}) const;
 
+  [[nodiscard]] bool is_even() const { return grids_.size() <= 1; }  // no bin is crowded
+  [[nodiscard]] bool is_flat() const { return flat_; }
+  [[nodiscard]] Position project(const Position& p) const { return {p[0], p[1], flat_ ? 0 : p[2]}; }
+
  private:
-  friend class RangeBatch;
+  friend class Neighbourhoods;
+  friend class RangeSearch;
   friend class Rings;
   class Builder;
-  class RangeQuery;
   class NearestQuery;
-
-  [[nodiscard]] Position project(const Position& p) const { return {p[0], p[1], flat_ ? 0 : p[2]}; }
-  [[nodiscard]] RingScan scan_of(float inner_square, float radius, size_t spacing) const;
 
   bool flat_ = true;
   // Columns in bin order, padded so that a scan may read whole vectors.
@@ -95,7 +93,8 @@ class SpatialIndex {
   std::pmr::vector<BinGrid> grids_;      // the first covers all
   std::pmr::vector<uint32_t> starts_;    // of each grid's bins, in the columns
   std::pmr::vector<uint32_t> subgrids_;  // beside `starts_`; meaningful only for a crowded bin
-  std::pmr::vector<uint32_t> bin_of_;    // the sort's working space, like the next
+  std::pmr::vector<uint32_t> bin_of_;    // the sort's working space, like the next three
+  std::pmr::vector<uint32_t> in_band_;
   std::pmr::vector<float> unsorted_;
   std::pmr::vector<int32_t> unsorted_items_;
 };

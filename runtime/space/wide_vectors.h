@@ -15,25 +15,25 @@ inline bool has_avx2() { return __builtin_cpu_supports("avx2"); }
 inline bool has_fast_avx512() { return __builtin_cpu_supports("avx512vbmi2"); }
 
 template <typename Work>
-[[gnu::target("avx2"), gnu::flatten]] void with_avx2(const Work& work) {
-  work();
+[[gnu::target("avx2"), gnu::flatten]] auto with_avx2(const Work& work) {
+  return work();
 }
 
 template <typename Work>
-[[gnu::target("avx512f"), gnu::flatten]] void with_avx512(const Work& work) {
-  work();
+[[gnu::target("avx512f"), gnu::flatten]] auto with_avx512(const Work& work) {
+  return work();
 }
 
 #endif
 
 // Runs loops that the C++ compiler can vectorise. They are compiled once for each width.
 template <typename Work>
-void with_wide_vectors(const Work& work) {
+auto with_wide_vectors(const Work& work) {
 #ifdef GAI_CHOOSES_VECTORS
   if (has_fast_avx512()) return with_avx512(work);
   if (has_avx2()) return with_avx2(work);
 #endif
-  work();
+  return work();
 }
 
 }  // namespace gai::runtime

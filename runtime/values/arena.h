@@ -18,7 +18,7 @@ class Arena final : public std::pmr::memory_resource {
   explicit Arena(std::pmr::memory_resource& memory) : chunks_(&memory) {}
 
   // The block is aligned for any script value.
-  void* take(size_t size) {
+  [[gnu::always_inline]] void* take(size_t size) {
     size = (size + kAlignment - 1) & ~(kAlignment - 1);
     if (used_ + size >= chunk_size_) enter_chunk_for(size);
     unpoison(start_ + used_, size);

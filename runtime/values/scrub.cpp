@@ -20,7 +20,12 @@ bool must_be_removed(const abi::Type& type, const void* element, const abi::Slot
 void scrub_elements(const abi::Type& type, abi::List& list, const abi::Slot* slots,
                     std::pmr::memory_resource& blocks) {
   int32_t kept = 0;
-  for (int32_t i = 0; i < list.length; ++i) {
+  if (const int64_t offset = offset_of_sole_ref(type); offset >= 0) {
+    while (kept < list.length &&
+           is_alive(load<abi::Ref>(offset_by(element_at(type, list, kept), offset)), slots))
+      ++kept;
+  }
+  for (int32_t i = kept; i < list.length; ++i) {
     void* element = element_at(type, list, i);
     if (must_be_removed(type, element, slots)) {
       free_lists(*type.element, element, blocks);
@@ -81,18 +86,24 @@ struct Scrubber {
 }  // namespace
 
 bool refers_to_gone(const abi::Type& type, const void* value, const abi::Slot* slots) {
-  if (!holds_cells(type)) return false;
-  if (type.kind == abi::Kind::Cell)
-    return load<abi::Ref>(value) != 0 && !is_alive(load<abi::Ref>(value), slots);
-  for (const auto part : Parts(type, value)) {
-    if (refers_to_gone(part.type, part.value, slots)) return true;
-  }
-  return false;
+  bool has_gone = false;
+  for_each_ref(type, value, [&](abi::Ref cell) { has_gone |= cell != 0 && !is_alive(cell, slots); });
+  return has_gone;
 }
 
 void scrub(const abi::Type& type, void* value, const abi::Slot* slots, std::pmr::memory_resource& blocks) {
   if (!holds_cells(type)) return;
   visit_kind(type, Scrubber{type, value, slots, blocks});
+}
+
+void scrub_each(const abi::Type& type, void* values, size_t count, const abi::Slot* slots,
+                std::pmr::memory_resource& blocks) {
+  if (type.kind == abi::Kind::Optional && type.element->kind == abi::Kind::Cell) {
+    for (abi::Ref& cell : std::span(static_cast<abi::Ref*>(values), count))
+      cell = is_alive(cell, slots) ? cell : 0;
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) scrub(type, offset_by(values, i * type.size), slots, blocks);
 }
 
 bool is_scrubbed_of(const abi::Type& type, uint32_t cell_type) {

@@ -14,6 +14,8 @@
 namespace gai::runtime {
 namespace {
 
+float clamped_percent(float value) { return value > 0 ? std::min(value, 100.0F) : 0.0F; }
+
 void clamp_elements(const abi::Type& type, const abi::List& list, int32_t first) {
   const abi::Type& element = *type.element;
   if (is_leaf(element) && element.kind != abi::Kind::Percent) return;
@@ -163,9 +165,7 @@ class PathWalk {
 void clamp_percents(const abi::Type& type, void* value) {
   visit_kind(type, Overloaded{
                        [](kind::Leaf) {},
-                       [&](kind::Percent) {
-                         store(value, load<float>(value) > 0 ? std::min(load<float>(value), 100.0F) : 0.0F);
-                       },
+                       [&](kind::Percent) { store(value, clamped_percent(load<float>(value))); },
                        [&](kind::Sequence) { clamp_elements(type, as_list(value), 0); },
                        [&](kind::Composite) {
                          for (const auto part : Parts(type, value)) clamp_percents(part.type, part.value);
@@ -174,6 +174,8 @@ void clamp_percents(const abi::Type& type, void* value) {
 }
 
 void store_value(const abi::Type& type, void* place, const void* value, const Store& store) {
+  if (type.kind == abi::Kind::Percent) return runtime::store(place, clamped_percent(load<float>(value)));
+  if (is_leaf(type)) return copy_bytes(place, value, type.size);
   assign(type, place, value, store.blocks);
   clamp_percents(type, place);
   if (holds_cells(type)) scrub(type, place, store.slots, store.blocks);

@@ -1,8 +1,9 @@
 #include "runtime/world/cell_set.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "runtime/values/sort.h"
+#include "runtime/world/guard.h"
 
 namespace gai::runtime {
 
@@ -12,8 +13,10 @@ CellSet::CellSet(const abi::CellSet& schema, const Cells& cells, const abi::View
       cells_(cells),
       view_(view),
       includes_(cells.type_count(), &memory),
+      first_rows_(cells.type_count(), &memory),
       members_(&memory),
-      spare_(&memory),
+      items_(&memory),
+      cursors_(&memory),
       positions_(&memory),
       index_(&memory) {
   for (const uint32_t type : schema.cell_types) includes_[type] = 1;
@@ -55,50 +58,92 @@ std::span<const abi::Ref> CellSet::members() {
 }
 
 void CellSet::freshen_index() {
-  freshen(index_freshness_, [&] { return positions_version(); }, [&] { rebuild_index(); });
+  is_asked_.store(true, std::memory_order_relaxed);
+  freshen(index_freshness_, [&] { return positions_version(); }, [&] { rebuild_index({}); });
+}
+
+void CellSet::anticipate_queries(const Jobs& jobs) noexcept {
+  const bool is_asked = is_asked_.exchange(false, std::memory_order_relaxed);
+  const bool is_expected = std::exchange(was_asked_, is_asked) && is_asked;
+  if (!is_expected || index_freshness_.version == positions_version()) return;
+  // The epoch stays as it is, so that the first query still shows that it has asked. Without memory, that
+  // query tries again and reports the fault.
+  guarded([&] {
+    rebuild_index(jobs);
+    index_freshness_.version = positions_version();
+  });
 }
 
 int32_t CellSet::item_of(abi::Ref cell) {
-  if (!cells_.is_alive(cell) || !includes(cells_.slot(cell).cell_type)) return kNoItem;
-  if (is_one_table()) return cells_.slot(cell).row;
-  const std::span<const abi::Ref> all = members();
-  const auto found = std::ranges::lower_bound(all, cells_.serial_of(cell), {},
-                                              [&](abi::Ref member) { return cells_.serial_of(member); });
-  return static_cast<int32_t>(found - all.begin());
+  if (!cells_.is_alive(cell)) return kNoItem;
+  const abi::Slot& slot = cells_.slot(cell);
+  if (!includes(slot.cell_type) || slot.row >= cells_.count(slot.cell_type)) return kNoItem;
+  members();
+  return item_at(slot.cell_type, slot.row);
 }
 
+// Merges the tables by their serials. The heap has the cursor with the least serial on top.
 void CellSet::merge_members() {
-  members_.clear();
+  members_.resize(count());
+  items_.resize(members_.size());
+  cursors_.clear();
+  int32_t rows = 0;
   for (const uint32_t type : schema_.cell_types) {
-    members_.insert(members_.end(), cells_.refs(type).begin(), cells_.refs(type).end());
+    first_rows_[type] = rows;
+    rows += cells_.count(type);
+    if (cells_.count(type) != 0) cursors_.push_back({cells_.serials(type)[0], type, 0});
   }
-  merge_sort(members_, spare_,
-             [&](abi::Ref a, abi::Ref b) { return cells_.serial_of(a) < cells_.serial_of(b); });
+  const auto is_later = [](const Cursor& a, const Cursor& b) { return a.serial > b.serial; };
+  std::ranges::make_heap(cursors_, is_later);
+  for (int32_t item = 0; !cursors_.empty();) {
+    std::ranges::pop_heap(cursors_, is_later);
+    auto [serial, type, row] = cursors_.back();
+    cursors_.pop_back();
+    const uint64_t limit = cursors_.empty() ? UINT64_MAX : cursors_.front().serial;
+    const std::span<const abi::Ref> refs = cells_.refs(type);
+    const uint64_t* serials = cells_.serials(type);
+    int32_t* items = items_.data() + first_rows_[type];
+    for (; row < std::ssize(refs) && serials[row] <= limit; ++row, ++item) {
+      members_[item] = refs[row];
+      items[row] = item;
+    }
+    if (row == std::ssize(refs)) continue;
+    cursors_.push_back({serials[row], type, row});
+    std::ranges::push_heap(cursors_, is_later);
+  }
 }
 
-void CellSet::rebuild_index() {
-  const std::span<const abi::Ref> all = members();
+// Each task takes the same share of every table.
+void CellSet::gather_positions(const Jobs& jobs) {
+  constexpr size_t kCellsPerTask = 16'384;
   const size_t dimensions = schema_.dimensions;
-  indexed_ += std::ssize(all);
-  if (all.empty()) {
-    index_.rebuild({});
-    return;
-  }
-
-  const float* first = nullptr;
-  if (is_one_table()) {
-    first = static_cast<const float*>(cells_.at(schema_.position_columns[0], 0));
-  } else {
-    positions_.resize(all.size() * dimensions);
-    first = positions_.data();
-    for (size_t item = 0; item < all.size(); ++item) {
-      const abi::Slot& slot = cells_.slot(all[item]);
-      const auto place = std::ranges::find(schema_.cell_types, slot.cell_type) - schema_.cell_types.begin();
-      copy_bytes(&positions_[item * dimensions], cells_.at(schema_.position_columns[place], slot.row),
-                 dimensions * sizeof(float));
+  positions_.resize(members_.size() * dimensions);
+  const size_t tasks = (members_.size() / kCellsPerTask) + 1;
+  run_tasks(jobs, tasks, [&](size_t task) {
+    for (size_t place = 0; place < schema_.cell_types.size; ++place) {
+      const uint32_t type = schema_.cell_types[place];
+      const auto* from = static_cast<const float*>(cells_.at(schema_.position_columns[place], 0));
+      const int32_t* items = items_.data() + first_rows_[type];
+      const size_t end = start_of_part(cells_.count(type), tasks, task + 1);
+      for (size_t row = start_of_part(cells_.count(type), tasks, task); row < end; ++row)
+        copy_bytes(&positions_[items[row] * dimensions], from + (row * dimensions),
+                   dimensions * sizeof(float));
     }
-  }
-  index_.rebuild({first, first + 1, dimensions == 3 ? first + 2 : nullptr, all.size(), dimensions});
+  });
+}
+
+PointColumns CellSet::points() const {
+  const size_t dimensions = schema_.dimensions;
+  const float* first = is_one_table() ? static_cast<const float*>(cells_.at(schema_.position_columns[0], 0))
+                                      : positions_.data();
+  return {first, first + 1, dimensions == 3 ? first + 2 : nullptr, static_cast<size_t>(count()), dimensions};
+}
+
+void CellSet::rebuild_index(const Jobs& jobs) {
+  indexed_ += std::ssize(members());
+  if (count() == 0) return index_.rebuild({});
+  if (!is_one_table()) gather_positions(jobs);
+  index_.rebuild(points(), jobs);
 }
 
 }  // namespace gai::runtime

@@ -30,7 +30,15 @@ class CellSet {
     if (index_freshness_.epoch.load(std::memory_order_acquire) != view_.epoch) freshen_index();
     return index_;
   }
-  int32_t item_of(abi::Ref cell);               // or kNoItem
+  // Builds the index now, with the jobs' help, if the last two iterations have asked for it. A query would
+  // build it on one thread, while the others wait. Call this once in each iteration.
+  void anticipate_queries(const Jobs& jobs) noexcept;
+  int32_t item_of(abi::Ref cell);  // or kNoItem
+  // The type is one of the set's, and `members` or `index` has been called in this epoch.
+  int32_t item_at(uint32_t type, int32_t row) const {
+    return is_one_table() ? row : items_[first_rows_[type] + row];
+  }
+  PointColumns points() const;                  // by item, once `index` has been called in this epoch
   int64_t indexed() const { return indexed_; }  // the cells of all rebuilds so far, as a measure of work
 
  private:
@@ -40,25 +48,37 @@ class CellSet {
     std::mutex mutex;
   };
 
+  // The next row of a table that is to be merged into the members.
+  struct Cursor {
+    uint64_t serial;
+    uint32_t type;
+    int32_t row;
+  };
+
   template <typename Version, typename Rebuild>
   void freshen(Freshness& freshness, Version version, Rebuild rebuild);
   bool is_one_table() const { return schema_.cell_types.size == 1; }
   uint64_t positions_version() const;
   void merge_members();
   void freshen_index();
-  void rebuild_index();
+  void gather_positions(const Jobs& jobs);
+  void rebuild_index(const Jobs& jobs);
 
   const abi::CellSet& schema_;
   const Cells& cells_;
   const abi::View& view_;
   std::pmr::vector<uint8_t> includes_;
+  std::pmr::vector<int32_t> first_rows_;  // by cell type, where its rows begin in `items_`
   Freshness members_freshness_;
   std::pmr::vector<abi::Ref> members_;
-  std::pmr::vector<abi::Ref> spare_;
+  std::pmr::vector<int32_t> items_;  // the place in `members_` of each row of each type
+  std::pmr::vector<Cursor> cursors_;
   Freshness index_freshness_;
   std::pmr::vector<float> positions_;
   SpatialIndex index_;
   int64_t indexed_ = 0;
+  std::atomic<bool> is_asked_ = false;  // for the index, since `anticipate_queries`
+  bool was_asked_ = false;              // in the iteration before
 };
 
 }  // namespace gai::runtime

@@ -41,7 +41,8 @@ Cells::Cells(const abi::Module& module, abi::View& view, std::pmr::memory_resour
       slots_(1, abi::Slot{.generation = 1, .row = 0, .cell_type = 0}, &memory),
       free_slots_(&memory),
       named_(module.named_cells.size, &memory),
-      name_of_slot_(&memory) {
+      name_of_slot_(&memory),
+      gaps_(&memory) {
   for (const abi::CellType& type : module.cell_types) {
     tables_.push_back({.gone_rows = std::pmr::vector<int32_t>(&memory)});
     for (const abi::Column& column : type.columns) schemas_.push_back(&column);
@@ -80,6 +81,16 @@ CellIdentity Cells::identity_of(abi::Ref cell) const {
   return identity;
 }
 
+PointColumns Cells::positions(uint32_t type) const {
+  static constexpr float kOrigin = 0;
+  const auto rows = static_cast<size_t>(count(type));
+  if (!has_position(type)) return {&kOrigin, &kOrigin, nullptr, rows, 0};
+  const auto column = static_cast<uint32_t>(module_.cell_types[type].position_column);
+  const auto* x = static_cast<const float*>(columns_[column]);
+  const size_t dimensions = schema(column).size / sizeof(float);
+  return {x, x + 1, dimensions == 3 ? x + 2 : nullptr, rows, dimensions};
+}
+
 void Cells::reserve_rows(uint32_t type, int32_t more) {
   const int64_t needed = int64_t{count(type)} + more;
   int64_t capacity = tables_[type].capacity;
@@ -96,6 +107,7 @@ void Cells::move_table(uint32_t type, int32_t capacity) {
   }
   Table& table = tables_[type];
   table.gone_rows.reserve(capacity);
+  gaps_.reserve((capacity / Gaps::kRows) + 1);
   Buffer storage = Buffer::zeros(memory_, size);
 
   std::byte* next = storage.data();
@@ -122,7 +134,10 @@ abi::Ref Cells::spawn(uint32_t type, const void* record, const Store& store) {
   GAI_ASSERT(count(type) < tables_[type].capacity);
   const int32_t row = count(type);
   for (uint32_t column = first_column(type) + 2; column < end_column(type); ++column) {
-    std::memset(at(column, row), 0, schema(column).size);
+    const abi::Column& member = schema(column);
+    const bool is_overwritten =
+        record != nullptr && member.role == abi::Role::Var && !holds_lists(*member.type);
+    if (!is_overwritten) std::memset(at(column, row), 0, member.size);
   }
   try {
     if (record != nullptr) set_vars(type, row, record, store);
@@ -151,12 +166,14 @@ abi::Ref Cells::spawn(uint32_t type, const void* record, const Store& store) {
 }
 
 void Cells::set_vars(uint32_t type, int32_t row, const void* record, const Store& store) {
-  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
-    const abi::Column& var = schema(column);
-    if (var.role != abi::Role::Var) continue;
-    const uint32_t offset = module_.cell_types[type].record->fields[var.field].offset;
-    store_value(*var.type, at(column, row), offset_by(record, offset), store);
-    touch(column);
+  const abi::Field* const fields = module_.cell_types[type].record->fields.data;
+  uint32_t column = first_column(type);
+  for (const abi::Column& var : module_.cell_types[type].columns) {
+    if (var.role == abi::Role::Var) {
+      store_value(*var.type, at(column, row), offset_by(record, fields[var.field].offset), store);
+      touch(column);
+    }
+    ++column;
   }
 }
 
@@ -238,50 +255,10 @@ void Cells::mark_gone(abi::Ref cell) {
   view_.unsettled = 1;
 }
 
-void Cells::compact(std::pmr::memory_resource& blocks) {
-  for (uint32_t type = 0; type < tables_.size(); ++type) {
-    if (has_gone(type)) compact_table(type, blocks);
-  }
-  view_.unsettled = 0;
-}
-
 void Cells::free_row(uint32_t type, int32_t row, std::pmr::memory_resource& blocks) const {
   for (uint32_t column = first_column(type); column < end_column(type); ++column) {
     if (holds_value(schema(column))) free_lists(*schema(column).type, at(column, row), blocks);
   }
-}
-
-void Cells::compact_table(uint32_t type, std::pmr::memory_resource& blocks) {
-  std::pmr::vector<int32_t>& gone = tables_[type].gone_rows;
-  std::sort(gone.begin(), gone.end());
-  for (const int32_t row : gone) {
-    free_row(type, row, blocks);
-    const uint32_t index = slot_of(refs(type)[row]);
-    slots_[index].row = 0;  // a row that every table has, for code that reads before it checks
-    if (slots_[index].generation != kRetiredGeneration) free_slots_.push_back(index);
-  }
-
-  for (uint32_t column = first_column(type); column < end_column(type); ++column) {
-    if (schema(column).role == abi::Role::Memo) continue;
-    int32_t to = gone.front();
-    for (size_t i = 0; i < gone.size(); ++i) {
-      const int32_t from = gone[i] + 1;
-      const int32_t rows = (i + 1 < gone.size() ? gone[i + 1] : count(type)) - from;
-      copy_bytes(at(column, to), at(column, from), static_cast<size_t>(rows) * schema(column).size);
-      to += rows;
-    }
-  }
-
-  counts_[type] -= static_cast<int32_t>(gone.size());
-  const std::span<const abi::Ref> cells = refs(type);
-  constexpr int32_t kRowsAhead = 48;
-  abi::Slot* const slots = slots_.data();
-  for (int32_t row = gone.front(), end = count(type); row < end; ++row) {
-    if (row + kRowsAhead < end) prefetch(&slots[slot_of(cells[row + kRowsAhead])]);
-    slots[slot_of(cells[row])].row = row;
-  }
-  gone.clear();
-  ++tables_[type].version;
 }
 
 }  // namespace gai::runtime

@@ -13,6 +13,7 @@
 #include "runtime/abi/module.h"
 #include "runtime/space/position.h"
 #include "runtime/values/buffer.h"
+#include "runtime/values/jobs.h"
 #include "runtime/values/layout.h"
 #include "runtime/values/names.h"
 #include "runtime/values/scrub.h"
@@ -76,6 +77,7 @@ class Cells {
             schema(column).size < sizeof(Position) ? 0 : float_at(value, 2)};
   }
   Position position_of(abi::Ref cell) const { return position_at(slot(cell).cell_type, slot(cell).row); }
+  PointColumns positions(uint32_t type) const;
 
   // Versions only grow, so their sum tells a cache whether anything that it was made from has changed.
   uint64_t rows_version(uint32_t type) const { return tables_[type].version; }
@@ -112,7 +114,8 @@ class Cells {
 
   void mark_gone(abi::Ref cell);
   bool has_gone(uint32_t type) const { return !tables_[type].gone_rows.empty(); }
-  void compact(std::pmr::memory_resource& blocks);
+  std::span<const int32_t> gone_rows(uint32_t type) const { return tables_[type].gone_rows; }
+  void compact(std::pmr::memory_resource& blocks, const Jobs& jobs);
 
  private:
   struct Table {
@@ -123,9 +126,22 @@ class Cells {
     std::pmr::vector<int32_t> gone_rows;  // has room for every row, so that a despawn cannot fail
   };
 
+  // Which rows of a block are gone, and how many in all the blocks before it.
+  struct Gaps {
+    static constexpr uint32_t kRows = 32;
+
+    uint32_t rows = 0;
+    uint32_t before = 0;
+  };
+
   void move_table(uint32_t type, int32_t capacity);
   void free_row(uint32_t type, int32_t row, std::pmr::memory_resource& blocks) const;
-  void compact_table(uint32_t type, std::pmr::memory_resource& blocks);
+  void compact_table(uint32_t type, std::pmr::memory_resource& blocks, const Jobs& jobs);
+  void release_gone(uint32_t type, std::pmr::memory_resource& blocks);
+  void close_gaps(uint32_t type, uint32_t column) const;
+  void renumber_rows(uint32_t type, int32_t first);
+  void count_gaps(uint32_t type);
+  void renumber_slots(uint32_t type, uint32_t begin, uint32_t end);
 
   const abi::Module& module_;
   abi::View& view_;
@@ -140,6 +156,7 @@ class Cells {
   std::pmr::vector<uint32_t> free_slots_;  // has room for every slot
   std::pmr::vector<abi::Ref> named_;
   std::pmr::vector<uint32_t> name_of_slot_;  // an index in `named_`; stale unless that entry is the cell
+  std::pmr::vector<Gaps> gaps_;              // of the table being compacted; has room for any
   int32_t living_ = 0;
   uint64_t spawns_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "runtime/world/graphs.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "runtime/graph/derive.h"
@@ -65,6 +66,8 @@ GraphError take_graph_step(GraphBuilder& builder, const abi::GraphStep& step, co
   return GraphError::None;
 }
 
+constexpr int32_t kStays = kNoNode - 1;  // in place of a new node
+
 int32_t tracked_node(const Graph& graph, const abi::Type& type, const void* value, int64_t& effort) {
   if (type.kind == abi::Kind::Optional) {
     return is_present(type, value) ? tracked_node(graph, *type.element, value, effort) : kNoNode;
@@ -99,7 +102,8 @@ Graphs::Graphs(const abi::Module& module, abi::View& view, const Cells& cells,
       memory_(memory),
       entries_(&memory),
       views_(module.graphs.size, &memory),
-      trackers_(&memory) {
+      trackers_(&memory),
+      new_nodes_(&memory) {
   entries_.reserve(module.graphs.size);
   for (uint32_t index = 0; index < module.graphs.size; ++index) {
     entries_.push_back({module.graphs[index].build == nullptr,
@@ -337,11 +341,11 @@ std::span<const int32_t> Graphs::listed_nodes(uint32_t index) {
   return entries_[index].graph.nodes();
 }
 
-void Graphs::track(int64_t& steps_allowed) {
+void Graphs::track(int64_t& steps_allowed, const Jobs& jobs) {
   refresh();
   for (uint32_t index = 0; index < size(); ++index) prepare_for_route(index);
   for (const Tracker& tracker : trackers_) {
-    if (tracker.version != version_of(tracker)) place_cells(tracker, steps_allowed);
+    if (tracker.version != version_of(tracker)) place_cells(tracker, steps_allowed, jobs);
   }
   // The versions are noted after all trackers have run, so that one's moves do not make another run again.
   for (Tracker& tracker : trackers_) tracker.version = steps_allowed > 0 ? version_of(tracker) : 0;
@@ -367,26 +371,47 @@ void Graphs::hide_occupants() {
   for (abi::GraphView& view : views_) view.occupied_side = 0;
 }
 
-void Graphs::place_cells(const Tracker& tracker, int64_t& steps_allowed) {
-  stale_ = true;
-  Entry& entry = entries_[tracker.graph];
+// Fills `new_nodes_`. Once the steps are used up, the remaining cells stay where they are.
+void Graphs::find_nodes(const Tracker& tracker, int64_t& steps_allowed, const Jobs& jobs) {
+  constexpr size_t kRowsPerTask = 32 * kNearestBatch;
+  const Entry& entry = entries_[tracker.graph];
   const abi::Type& type = *cells_.schema(tracker.column).type;
   const std::span<const abi::Ref> cells = cells_.refs(tracker.cell_type);
-  std::array<int32_t, kNearestBatch> nodes{};
-  for (size_t first = 0; first < cells.size() && steps_allowed > 0; first += nodes.size()) {
-    const size_t count = std::min(nodes.size(), cells.size() - first);
-    steps_allowed -= find_tracked_nodes(
-        entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)), {nodes.data(), count});
-    const int32_t* node_of = entry.refs.node_of_slots();  // which `cover_slots` has made long enough
-    for (size_t i = 0; i < count; ++i) {
-      const abi::Ref cell = cells[first + i];
-      if (nodes[i] == node_of[slot_of(cell)]) [[likely]]
+  const int32_t* node_of = entry.refs.node_of_slots();  // which `cover_slots` has made long enough
+  new_nodes_.resize(cells.size());
+  std::atomic<int64_t> steps = steps_allowed;
+  run_tasks(jobs, (cells.size() + kRowsPerTask - 1) / kRowsPerTask, [&](size_t task) {
+    const size_t end = std::min(cells.size(), (task + 1) * kRowsPerTask);
+    int64_t effort = 0;
+    for (size_t first = task * kRowsPerTask; first < end; first += kNearestBatch) {
+      const std::span nodes(&new_nodes_[first], std::min(kNearestBatch, end - first));
+      if (effort >= steps.load(std::memory_order_relaxed)) {
+        std::ranges::fill(nodes, kStays);
         continue;
-      if (nodes[i] == kNoNode) {
-        entry.refs.clear(slot_of(cell));
-      } else {
-        entry.refs.place(graph_cell(cell), nodes[i]);
       }
+      effort += find_tracked_nodes(entry.graph, type, cells_.at(tracker.column, static_cast<int32_t>(first)),
+                                   nodes);
+      for (size_t i = 0; i < nodes.size(); ++i)
+        nodes[i] = nodes[i] == node_of[slot_of(cells[first + i])] ? kStays : nodes[i];
+    }
+    steps -= effort;
+  });
+  steps_allowed = steps;
+}
+
+void Graphs::place_cells(const Tracker& tracker, int64_t& steps_allowed, const Jobs& jobs) {
+  stale_ = true;
+  find_nodes(tracker, steps_allowed, jobs);
+  GraphRefs& refs = entries_[tracker.graph].refs;
+  const std::span<const abi::Ref> cells = cells_.refs(tracker.cell_type);
+  const auto moves = [](int32_t node) { return node != kStays; };
+  for (auto node = new_nodes_.begin();
+       (node = std::find_if(node, new_nodes_.end(), moves)) != new_nodes_.end(); ++node) {
+    const abi::Ref cell = cells[node - new_nodes_.begin()];
+    if (*node == kNoNode) {
+      refs.clear(slot_of(cell));
+    } else {
+      refs.place(graph_cell(cell), *node);
     }
   }
 }

@@ -40,7 +40,7 @@ class Graphs {
   // Grows the tables by slot. It is called before a spawn, so that the View has a node for every slot.
   void cover_slots();
   // Moves the cells whose vars track a graph to their nodes. It stops when `steps_allowed` is used up.
-  void track(int64_t& steps_allowed);
+  void track(int64_t& steps_allowed, const Jobs& jobs);
   // Puts the answers of `cells_at` in the View, where compiled code reads them once the cells are placed.
   void show_occupants();
   void hide_occupants();
@@ -101,7 +101,8 @@ class Graphs {
   GraphError add_in_place(uint32_t index, const abi::GraphStep& step);
   GraphCell graph_cell(abi::Ref cell) const { return {slot_of(cell), cell, cells_.serial_of(cell)}; }
   uint64_t version_of(const Tracker& tracker) const;
-  void place_cells(const Tracker& tracker, int64_t& steps_allowed);
+  void find_nodes(const Tracker& tracker, int64_t& steps_allowed, const Jobs& jobs);
+  void place_cells(const Tracker& tracker, int64_t& steps_allowed, const Jobs& jobs);
   void replace_graph(Entry& entry, Graph graph, const GraphShape* base);
   void refresh_all();
   void publish(uint32_t index);
@@ -112,6 +113,7 @@ class Graphs {
   std::pmr::vector<Entry> entries_;
   std::pmr::vector<abi::GraphView> views_;
   std::pmr::vector<Tracker> trackers_;
+  std::pmr::vector<int32_t> new_nodes_;  // by row, while a tracker runs
   size_t slots_covered_ = 0;
   int64_t effort_ = 0;
   bool stale_ = false;

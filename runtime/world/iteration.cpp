@@ -59,7 +59,7 @@ void run_updates(State& state) {
 void place_cells(State& state) {
   const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Tracking);
   state.settle();
-  state.graphs.track(state.host.steps_allowed);
+  state.graphs.track(state.host.steps_allowed, state.workers.jobs());
   state.graphs.show_occupants();
   Linkage& linkage = state.linkage;
   for (size_t index = 0; index < linkage.arounds.size(); ++index) {
@@ -68,12 +68,20 @@ void place_cells(State& state) {
   state.begin_epoch();
 }
 
+void prepare_queries(State& state) {
+  const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Tracking);
+  state.forecast.prepare();
+}
+
 void run_phases(State& state) {
   place_cells(state);
   if (state.probe != nullptr) state.probe->iteration_begins(state);
   if (state.brains != nullptr) state.brains->begin_iteration();
   state.delivery.run();
+  const bool has_queries = !state.linkage.cell_sets.empty();
+  if (has_queries) prepare_queries(state);
   run_updates(state);
+  if (has_queries) state.forecast.learn();
   const Stopwatch stopwatch = state.stopwatch(state.host, ProfileArea::Landing);
   if (state.brains != nullptr) {
     state.brains->land();
@@ -127,7 +135,7 @@ abi::Problem run_iteration(State& state) noexcept {
   if (state.brains != nullptr) state.brains->end_iteration();
   state.workers.clear_logs();
   state.landing.abandon();
-  state.settle();
+  state.settle(state.workers.jobs());
   state.hide_placement();
   state.host.linkage->show_in(state.view);
   state.begin_epoch();

@@ -24,6 +24,7 @@ abi::Problem write_member(State& state, const Effect& effect) {
   Cells& cells = state.cells;
   if (!cells.is_alive(effect.target)) return abi::Problem::None;
   cells.touch(effect.index);
+  state.scrubbing.note_cell_write(effect);
   return write_into(state, *cells.schema(effect.index).type,
                     cells.at(effect.index, cells.slot(effect.target).row), effect);
 }
@@ -64,6 +65,7 @@ abi::Problem land(State& state, const Effect& effect) noexcept {
     switch (effect.kind) {
       case WriteCell: return write_member(state, effect);
       case WriteGlobal:
+        state.scrubbing.note_global_write(effect);
         return write_into(state, *state.module.globals[effect.index].type, state.global(effect.index),
                           effect);
       case Spawn: return state.spawn(effect.index, effect.payload, nullptr);

@@ -1,7 +1,9 @@
 #include "runtime/world/lookahead.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "runtime/values/prefetch.h"
 #include "runtime/world/state.h"
 
 namespace gai::runtime {
@@ -10,41 +12,135 @@ namespace {
 constexpr auto kBlockRows = static_cast<int32_t>(RangeBatch::kSize);
 // How many rows may lie between two that ask. With sparser queries, too much of a batch would go unused.
 constexpr uint32_t kMostSkipped = 1;
+constexpr int32_t kRestAfterFailure = 256;
+constexpr size_t kItemsAhead = 8;
+
+// Among evenly spread cells, 99% have their nearest within this many times the mean distance.
+constexpr float kNearestReach = 2.6F;
+// With more candidates than this for each answer, a search of its own finds the nearest sooner.
+constexpr int64_t kMostCandidatesForNearest = 96;
+
+// A running mean that one far outlier does not upset.
+float follow(float usual, float distance) {
+  if (!std::isfinite(distance)) return usual;
+  return usual > 0 ? usual + ((std::min(distance, 8 * usual) - usual) / 16) : distance;
+}
 
 }  // namespace
+
+Lookahead::Series& Lookahead::begin_series(const Worker& worker, const Question& question) {
+  Series& series = series_[oldest_];
+  oldest_ = (oldest_ + 1) % series_.size();
+  series.question = question;
+  series.count = 0;
+  series.rest = 1;  // one query makes no series yet
+  series.usual_distance = 0;
+  series.tally = {};
+  series.forecast = worker.state.forecast.answers_to(question);
+  series.set = worker.linkage->cell_sets[question.cell_set].get();
+  if (series.forecast != nullptr) series.points = series.set->points();
+  return series;
+}
+
+// The asker's item, if it has one and asks round its own position.
+[[gnu::always_inline]] inline int32_t Lookahead::Series::item_at_centre(const Worker& worker,
+                                                                        const float* centre,
+                                                                        abi::Ref asker) const {
+  const Cells& cells = worker.state.cells;
+  const abi::Slot& slot = cells.slot(asker);
+  if (!cells.is_alive(asker) || !set->includes(slot.cell_type)) return kNoItem;
+  const int32_t item = set->item_at(slot.cell_type, slot.row);
+  return is_at(points.at(item), centre) ? item : kNoItem;
+}
+
+// The answers lie in the order of space, so each is fetched a few rows ahead.
+FoundItems Lookahead::Series::look_up(const Worker& worker, const float* centre, abi::Ref asker) {
+  const int32_t item = item_at_centre(worker, centre, asker);
+  if (item == kNoItem) return {};
+  if (const FoundItems later = forecast->of(item + kItemsAhead); later.items != nullptr) {
+    prefetch(later.items);
+    prefetch(later.items + later.count);
+  }
+  const FoundItems found = forecast->of(item);
+  if (found.items != nullptr) count_in(1, found.count);
+  return found;
+}
+
+SpatialIndex::Nearest Lookahead::Series::look_up_nearest(const Worker& worker, const float* centre,
+                                                         abi::Ref asker) {
+  const int32_t item = item_at_centre(worker, centre, asker);
+  if (item == kNoItem) return {};
+  if (const int32_t later = forecast->nearest_to(item + kItemsAhead).item; later != kNoItem)
+    prefetch(&set->members()[later]);
+  count_in(1, kNearestReach * usual_distance);
+  return forecast->nearest_to(item);
+}
+
+// A batch looks only as far as the nearest cell usually is. That radius changes no answer, only how many of
+// them need a search of their own.
+SpatialIndex::Nearest Lookahead::find_nearest(const Worker& worker, uint32_t cell_set, const float* centre,
+                                              abi::Ref asker) {
+  Series& series = series_for(worker, {worker.view->epoch, cell_set, 0, Wanted::Nearest});
+  SpatialIndex::Nearest found;
+  if (series.forecast != nullptr) {
+    found = series.look_up_nearest(worker, centre, asker);
+  } else if (const int32_t number = series.take(worker, centre, asker); number >= 0) {
+    found = series.batch.nearest(number);
+    if (found.effort > kMostCandidatesForNearest) series.rest = kRestAfterFailure;
+  }
+  if (found.item == kNoItem)
+    found = series.set->index().nearest({centre[0], centre[1], centre[2]}, series.set->item_of(asker));
+  series.usual_distance = follow(series.usual_distance, found.distance);
+  return found;
+}
 
 void Lookahead::Series::catch_up(const Worker& worker, const float* centre, abi::Ref asker) {
   const Cells& cells = worker.state.cells;
   const abi::Slot& slot = cells.slot(asker);
-  const auto number = static_cast<uint32_t>(slot.row - first_row);
+  const int32_t row = slot.row;
+  const auto number = static_cast<uint32_t>(row - first_row);
   if (number < count && askers[number] == asker) {
     next = number;
     return;
   }
   const bool is_soon = number - next <= kMostSkipped;
-  first_row = slot.row;
+  first_row = row;
   count = next = 0;
   // Only rows of the worker's own block are safe to read, since another thread may be moving the others.
   const bool is_in_own_block = worker.phase == Phase::Updates && cells.is_alive(asker) &&
                                slot.cell_type == worker.cell_type &&
-                               slot.row / kBlockRows == worker.row / kBlockRows;
-  if (is_soon && is_in_own_block && is_at(cells.position_of(asker), centre)) answer_from(worker, slot.row);
+                               row / kBlockRows == worker.row / kBlockRows;
+  if (rest > 0) {
+    --rest;
+  } else if (is_soon && is_in_own_block && is_at(cells.position_of(asker), centre)) {
+    answer_block(worker);
+  }
 }
 
-void Lookahead::Series::answer_from(const Worker& worker, int32_t row) {
+void Lookahead::Series::answer_block(const Worker& worker) {
   const Cells& cells = worker.state.cells;
-  CellSet& set = *worker.linkage->cell_sets[question.cell_set];
+  const SpatialIndex& index = set->index();
   const uint32_t type = worker.cell_type;
-  const bool is_among_them = set.includes(type);
-  const int32_t rows = std::min(kBlockRows - (row % kBlockRows), cells.count(type) - row);
-  askers = &cells.refs(type)[row];
-  for (int32_t i = 0; i < rows; ++i) {
-    centres[i].place = cells.position_at(type, row + i);
-    centres[i].skip = set.by_row() ? row + i : set.item_of(askers[i]);
-    if (!is_among_them) centres[i].skip = kNoItem;
+  const std::span block(centres.data(),
+                        std::min(kBlockRows - (first_row % kBlockRows), cells.count(type) - first_row));
+  askers = &cells.refs(type)[first_row];
+  const PointColumns places = cells.positions(type);
+  const bool is_member = set->includes(type);
+  for (int32_t row = first_row; ScanCentre & centre : block) {
+    centre = {places.at(row), is_member ? set->item_at(type, row) : kNoItem};
+    ++row;
   }
-  std::fill(centres.begin() + rows, centres.end(), centres.front());
-  count = batch.answer(set.index(), centres, rows, question.radius, question.is_placed);
+  if (question.wanted == Wanted::Nearest) {
+    count = batch.answer_nearest(index, block, kNearestReach * usual_distance);
+    const abi::Ref* members = set->members().data();
+    for (size_t i = 0; i < count; ++i) prefetch(members + std::max(batch.nearest(i).item, 0));
+    if (is_member) count_in(count, double{kNearestReach} * usual_distance * count);
+  } else {
+    count = batch.answer(index, block, question.radius, question.wanted == Wanted::PlacedItems);
+    if (is_member && question.wanted == Wanted::Items)
+      count_in(count, static_cast<double>(batch.count_hits(count)));
+  }
+  if (count == 0) rest = kRestAfterFailure;
 }
 
 }  // namespace gai::runtime

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "runtime/abi/values.h"
+#include "runtime/values/jobs.h"
 
 namespace gai::runtime {
 
@@ -20,17 +21,6 @@ struct Limits {
   int32_t effects = 1'000'000;        // of one handler, or of one cell's `update` blocks
   int32_t signals = 4'000'000;        // on their way at once
   int64_t total_steps = 500'000'000;  // of all the code that one call into the world runs
-};
-
-// The host's job system.
-struct Jobs {
-  using Task = void (*)(void* data, int32_t index, int32_t worker);
-
-  // Runs `task` for each index below `count`, and returns when all have finished. `worker` is below
-  // `workers`, and no two tasks with the same `worker` overlap.
-  void (*parallel_for)(void* user, int32_t count, Task task, void* data) = nullptr;
-  void* user = nullptr;
-  int32_t workers = 1;
 };
 
 // The host's side of an `extern fn`. `arguments` and `result` are laid out as abi::Extern says. `result`

@@ -1,6 +1,5 @@
 #include "runtime/world/state.h"
 
-#include "runtime/values/weight.h"
 #include "runtime/world/services.h"
 
 namespace gai::runtime {
@@ -25,6 +24,8 @@ State::State(const abi::Module& code, Memory& source, PersistentState& kept, con
       workers(*this, settings.jobs),
       delivery(*this),
       landing(*this),
+      scrubbing(*this),
+      forecast(*this),
       brains(settings.make_brains != nullptr ? settings.make_brains(*this) : nullptr) {
   view.globals = reinterpret_cast<const uint8_t*>(globals.data());
   linkage.show_in(view);
@@ -57,6 +58,7 @@ abi::Problem State::spawn(uint32_t cell_type, const void* record, abi::Ref* spaw
   cells.reserve_slot();
   graphs.cover_slots();
   const abi::Ref cell = cells.spawn(cell_type, record, store());
+  if (record != nullptr) scrubbing.note_spawn(cell_type);
   if (spawned != nullptr) *spawned = cell;
   return abi::Problem::None;
 }
@@ -68,35 +70,9 @@ void State::despawn(abi::Ref cell) {
   cells.mark_gone(cell);
 }
 
-bool State::is_scrubbed_now(const abi::Type& type) const {
-  if (!holds_cells(type)) return false;
-  for (uint32_t cell_type = 0; cell_type < cells.type_count(); ++cell_type) {
-    if (cells.has_gone(cell_type) && is_scrubbed_of(type, cell_type)) return true;
-  }
-  return false;
-}
-
-void State::remove_despawned() {
-  constexpr int64_t kScrubbedPerStep = 2;
-  const auto scrub_and_charge = [&](const abi::Type& type, void* value) {
-    if (holds_lists(type))
-      host.steps_allowed -= weigh(type, value).value_or(kHeaviestValue) / kScrubbedPerStep;
-    scrub(type, value, view.slots, pool);
-  };
-  for (uint32_t type = 0; type < cells.type_count(); ++type) {
-    for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
-      const abi::Column& schema = cells.schema(column);
-      if (!holds_value(schema) || !is_scrubbed_now(*schema.type)) continue;
-      for (int32_t row = 0; row < cells.count(type); ++row) {
-        scrub_and_charge(*schema.type, cells.at(column, row));
-      }
-    }
-  }
-  for (uint32_t index = 0; index < module.globals.size; ++index) {
-    const abi::Type& type = *module.globals[index].type;
-    if (is_scrubbed_now(type)) scrub_and_charge(type, global(index));
-  }
-  cells.compact(pool);
+void State::remove_despawned(const Jobs& jobs) {
+  scrubbing.run(jobs);
+  cells.compact(pool, jobs);
   begin_epoch();
 }
 

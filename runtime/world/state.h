@@ -9,11 +9,13 @@
 #include "runtime/world/cells.h"
 #include "runtime/world/delivery.h"
 #include "runtime/world/externs.h"
+#include "runtime/world/forecast.h"
 #include "runtime/world/graphs.h"
 #include "runtime/world/landing.h"
 #include "runtime/world/linkage.h"
 #include "runtime/world/output.h"
 #include "runtime/world/persistent_state.h"
+#include "runtime/world/scrubbing.h"
 #include "runtime/world/settings.h"
 #include "runtime/world/signal_queue.h"
 #include "runtime/world/worker_pool.h"
@@ -53,8 +55,9 @@ struct State final : Names {
   abi::Problem spawn(uint32_t cell_type, const void* record, abi::Ref* spawned);
   // Marks the cell as gone, if it is not. It stays in its table and in stored values until `settle`.
   void despawn(abi::Ref cell);
-  void settle() {
-    if (view.unsettled != 0) remove_despawned();
+  // Only a step passes jobs, since a host does not expect its threads to be used by a read.
+  void settle(const Jobs& jobs = {}) {
+    if (view.unsettled != 0) remove_despawned(jobs);
   }
 
   // Takes the tables of who is on which node out of the View. They hold only until an iteration's first
@@ -85,12 +88,13 @@ struct State final : Names {
   WorkerPool workers;
   Delivery delivery;
   Landing landing;
+  Scrubbing scrubbing;
+  Forecast forecast;
   std::shared_ptr<BrainSystem> brains;  // may be null; shared_ptr is used only for its deleter
   Probe* probe = nullptr;               // set only during an iteration that the probe watches
 
  private:
-  bool is_scrubbed_now(const abi::Type& type) const;
-  void remove_despawned();
+  void remove_despawned(const Jobs& jobs);
 };
 
 // Hashes everything that the next iteration depends on.

@@ -28,9 +28,14 @@ void WorkerPool::clear_logs() {
   active_ = 1;
 }
 
+Jobs WorkerPool::jobs() const {
+  return jobs_.parallel_for != nullptr && jobs_.workers > 1 && !state_.externs.need_stepping_thread()
+             ? jobs_
+             : Jobs{};
+}
+
 bool WorkerPool::uses_threads(int64_t cells) const {
-  return cells >= int64_t{2} * kRangeSize && jobs_.parallel_for != nullptr && jobs_.workers > 1 &&
-         !state_.externs.need_stepping_thread();
+  return cells >= int64_t{2} * kRangeSize && jobs().workers > 1;
 }
 
 Worker& WorkerPool::borrow_first(Phase phase) {

@@ -22,6 +22,7 @@ class WorkerPool {
   WorkerPool(State& state, const Jobs& jobs);
 
   void set_jobs(const Jobs& jobs);
+  Jobs jobs() const;  // for `run_tasks`; it has one worker unless the world may use threads
 
   // The workers that may hold effects or faults of this iteration. The first also serves the stepping thread.
   std::span<const Owned<Worker>> active() const { return {workers_.data(), active_}; }

@@ -141,7 +141,9 @@ TEST(Limits, OnWorkThatNoLoopOfTheScriptShows) {
               setup { let a = spawn A { }; for i in 0..20 { explain(a) } })",
            R"(cell A { }
               global all_a: [A] = []
-              setup { let a = spawn A { }; all_a = (0..10000).map(i => a); for i in 0..400 { despawn spawn A { }; step() } })"}) {
+              setup {
+                let a = spawn A { }; all_a = (0..10000).map(i => a)
+                for i in 0..400 { let b = spawn A { }; all_a += [b]; despawn b; step() } })"}) {
     expect_between(&gai_limits::total_steps, 400'000, 40'000'000, kTooMuchWork, script);
   }
 }

@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/abi/squares.h"
+#include "runtime/space/neighbourhoods.h"
 #include "runtime/space/range_batch.h"
 #include "tests/support/metered_memory.h"
 
@@ -34,6 +35,7 @@ class Cloud {
   [[nodiscard]] float distance(int32_t item, const Position& centre) const {
     return distance_between(points_[item], centre);
   }
+  [[nodiscard]] const Position& point(int32_t item) const { return points_[item]; }
   [[nodiscard]] int32_t size() const { return static_cast<int32_t>(points_.size()); }
   int32_t any_item() { return points_.empty() ? kNoItem : static_cast<int32_t>(random_() % points_.size()); }
 
@@ -98,6 +100,16 @@ Items found_within(const SpatialIndex& index, const Position& centre, float radi
   Items items(index.buffer_size());
   items.resize(index.within(centre, radius, skip, items.data()));
   return items;
+}
+
+Items items_of(const FoundItems& found) { return {found.items, found.items + found.count}; }
+
+// Runs the tasks backwards.
+Jobs jobs_of(int32_t workers) {
+  const auto run = [](void* /*user*/, int32_t count, Jobs::Task task, void* data) {
+    while (count-- > 0) task(data, count, 0);
+  };
+  return {run, nullptr, workers};
 }
 
 Items sorted(Items items) {
@@ -178,6 +190,36 @@ TEST(SpatialIndex, OrderDependsOnThePointsAlone) {
   });
 }
 
+TEST(SpatialIndex, OrderDoesNotDependOnThreads) {
+  SpatialIndex alone(std::pmr::new_delete_resource());
+  SpatialIndex shared(std::pmr::new_delete_resource());
+  for (int layout = 0; layout < static_cast<int>(Layout::Count); ++layout) {
+    Cloud cloud(static_cast<Layout>(layout), 26'000, layout % 3 != 0, 1);
+    alone.rebuild(cloud.columns());
+    shared.rebuild(cloud.columns(), jobs_of(2 + layout));
+    EXPECT_EQ(found_within(shared, {}, INFINITY), found_within(alone, {}, INFINITY)) << layout;
+    for (int query = 0; query < 20; ++query) {
+      const Position centre = cloud.any_centre();
+      EXPECT_EQ(found_within(shared, centre, 1), found_within(alone, centre, 1)) << layout;
+    }
+  }
+}
+
+// Scripts add floats and break ties in this order, so saves and replays rely on it.
+TEST(SpatialIndex, OrderIsThatOfTheFirstRelease) {
+  std::mt19937 random(1);
+  std::vector<Position> points(3000);
+  for (Position& point : points) {
+    const uint32_t width = random() % 2 == 0 ? 100'000 : 3000;
+    for (float& coordinate : point) coordinate = static_cast<float>(random() % width);
+  }
+  SpatialIndex index(std::pmr::new_delete_resource());
+  index.rebuild(columns_of(points));
+  uint32_t digest = 0;
+  for (const int32_t item : found_within(index, {}, 1e6F)) digest = (digest * 31) + item;
+  EXPECT_EQ(digest, 1287964818U);
+}
+
 TEST(SpatialIndex, MovingPointsNeedNoMoreMemory) {
   test::MeteredMemory memory;
   SpatialIndex index(&memory);
@@ -216,17 +258,15 @@ TEST(RingScan, EachLoopGivesTheSameHitsAndTheirCoordinates) {
     std::iota(items.begin(), items.end(), 0);
     const std::array<ScanCentre, 2> centres = {{{{15, 15, 0}, 20}, {{10, 12, 0}, kNoItem}}};
     std::vector<Segment> segments;
-    for (uint16_t i = 0; i < 34; ++i)
-      segments.push_back(
-          {i * 11U, static_cast<uint16_t>(i % (kScanLanes + 1)), static_cast<uint16_t>(i / 20)});
+    for (uint16_t i = 0; i < 34; ++i) segments.push_back(Segment::of(i * 11, i % (kScanLanes + 1), i / 20));
     std::array<int32_t*, 2> ends{};
     const RingScan scan = {
         {points.x, points.y, points.z}, items.data(), centres.data(), ends.data(), 9, 300, points.count};
 
     std::vector<std::array<Items, 2>> answers;
-    for (const auto run : {&RingScan::run, &RingScan::run_portably}) {
+    for (const uint32_t lanes : {16, 8, 4}) {
       Items out(4 * points.count);
-      (scan.*run)(segments, out.data());
+      scan.run(segments, out.data(), lanes);
       EXPECT_GT(ends[1] - ends[0], kScanLanes);
       for (const int32_t* hit = out.data(); hit != ends[1]; ++hit) {
         for (size_t axis = 0; axis < (flat ? 2 : 3); ++axis)
@@ -235,6 +275,7 @@ TEST(RingScan, EachLoopGivesTheSameHitsAndTheirCoordinates) {
       answers.push_back({Items(out.data(), ends[0]), Items(ends[0], ends[1])});
     }
     EXPECT_EQ(answers[0], answers[1]);
+    EXPECT_EQ(answers[0], answers[2]);
   }
 }
 
@@ -247,15 +288,61 @@ TEST(RangeBatch, AnswersAsSingleQueriesDo) {
     std::array<ScanCentre, RangeBatch::kSize> centres{{{first, skip}}};
     for (ScanCentre& centre : std::span(centres).subspan(1)) centre = {cloud.any_centre(), cloud.any_item()};
     const size_t count = (static_cast<size_t>(skip) % centres.size()) + 1;
-    const size_t answered = batch.answer(index, centres, count, radius, skip % 2 == 0);
+    const size_t answered = batch.answer(index, {centres.data(), count}, radius, skip % 2 == 0);
     EXPECT_LE(answered, count);
     for (size_t i = 0; i < answered; ++i) {
-      EXPECT_EQ(Items(batch.hits(i).begin(), batch.hits(i).end()),
-                found_within(index, centres[i].place, radius, centres[i].skip));
+      EXPECT_EQ(items_of(batch.hits(i)), found_within(index, centres[i].place, radius, centres[i].skip));
     }
     all_answered += answered;
   });
   EXPECT_GT(all_answered, 5000U);
+}
+
+TEST(RangeBatch, FindsTheNearestWithinItsRadius) {
+  test::MeteredMemory memory;
+  RangeBatch batch(&memory);
+  for_many_queries([&](Cloud& cloud, const SpatialIndex& index, const Position& centre, int32_t skip) {
+    const float radius = cloud.any_radius(centre);
+    const ScanCentre query = {centre, skip};
+    ASSERT_EQ(batch.answer_nearest(index, {&query, 1}, radius), 1U);
+    const SpatialIndex::Nearest expected = index.nearest(centre, skip);
+    EXPECT_EQ(batch.nearest(0).item, expected.distance <= radius ? expected.item : kNoItem);
+  });
+}
+
+// Gives how many items have an answer.
+int check_neighbourhoods(const Cloud& cloud, const SpatialIndex& index, float radius, const Jobs& jobs) {
+  Neighbourhoods near(std::pmr::new_delete_resource());
+  Neighbourhoods closest(std::pmr::new_delete_resource());
+  near.find_all(index, {Wanted::Items, radius, 12}, jobs);
+  closest.find_all(index, {Wanted::Nearest, radius, 5}, jobs);
+  int answered = 0;
+  for (int32_t item = 0; item < cloud.size() && !testing::Test::HasFailure(); item += 7) {
+    if (const int32_t found = closest.nearest_to(item).item; found != kNoItem) {
+      EXPECT_EQ(found, index.nearest(cloud.point(item), item).item);
+    }
+    const FoundItems found = near.of(item);
+    if (found.items == nullptr) continue;
+    ++answered;
+    EXPECT_EQ(items_of(found), found_within(index, cloud.point(item), radius, item));
+  }
+  return answered;
+}
+
+TEST(Neighbourhoods, AnswerAsSingleQueriesDo) {
+  SpatialIndex index(std::pmr::new_delete_resource());
+  int answered = 0;
+  for (int layout = 0; layout < static_cast<int>(Layout::Count); ++layout) {
+    for (const bool flat : {true, false}) {
+      Cloud cloud(static_cast<Layout>(layout), 4200, flat, layout);
+      index.rebuild(cloud.columns());
+      for (const float radius : {0.1F, 1.0F, cloud.any_radius({})}) {
+        SCOPED_TRACE(testing::Message() << "layout " << layout << ", flat " << flat << ", radius " << radius);
+        answered += check_neighbourhoods(cloud, index, radius, jobs_of(flat ? 1 : 3));
+      }
+    }
+  }
+  EXPECT_GT(answered, 10'000);
 }
 
 }  // namespace
