@@ -61,6 +61,7 @@ struct RunOptions {
   bool events = false;
   bool hash = false;
   bool json = false;
+  bool profile = false;
 };
 
 struct ReplayOptions {

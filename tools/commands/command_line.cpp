@@ -191,8 +191,12 @@ Action describe_run(CLI::App& command) {
       add_serve_options(command, options->serve, "As --watch, with the inspector in a browser");
   command.add_flag("--paused", options->serve.is_paused, "Take no step until the inspector asks")
       ->needs(serve);
+  command
+      .add_flag("--profile", options->profile, "Time the steps on one thread, and tell their serial share")
+      ->excludes("--threads", "--watch", "--serve");
   return [options, &command] {
     check_file_options(command, {"--load", "--save", "--save-replay", "--trace"}, options->trace);
+    options->world.is_tier_chosen |= options->profile;
     options->watch |= options->serve.is_wanted;
     if (options->watch && command.count("--steps") == 0) options->steps = std::numeric_limits<int32_t>::max();
     return run_command(*options);

@@ -1,5 +1,6 @@
 // `gai run`: steps one world, and shows what became of it.
 #include <algorithm>
+#include <chrono>
 #include <optional>
 
 #include <fmt/core.h>
@@ -10,6 +11,7 @@
 #include "tools/json.h"
 #include "tools/outputs.h"
 #include "tools/script.h"
+#include "tools/serial_share.h"
 #include "tools/serving.h"
 #include "tools/terminal.h"
 #include "tools/trace.h"
@@ -26,6 +28,10 @@ bool has_hit_growth_limit(const gai_faults& faults) {
   return std::any_of(faults.items, faults.items + faults.count, [](const gai_fault& fault) {
     return fault.kind == GAI_FAULT_TOO_MANY_CELLS || fault.kind == GAI_FAULT_TOO_MANY_EFFECTS;
   });
+}
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 class Run {
@@ -58,6 +64,7 @@ class Run {
     } else if (is_whole) {
       show_world();
     }
+    show_profile();
     write_err(tally_.summary());
     return failure_.is_null() && tally_.total() == 0 ? Exit::Fine : Exit::Failed;
   }
@@ -67,6 +74,7 @@ class Run {
     gai_world_def def = world_def(options_.world, jobs_);
     def.on_print = [](void* run, const gai_print* print) { static_cast<Run*>(run)->show_print(print->text); };
     def.user = this;
+    if (options_.profile) def.jobs = profile_.jobs();
     return def;
   }
 
@@ -162,13 +170,26 @@ class Run {
     }
   }
 
+  gai_status take_timed_step() {
+    if (!options_.profile) return gai_step(world_.get(), options_.dt);
+    gai_status status = GAI_OK;
+    profile_.time([&] { status = gai_step(world_.get(), options_.dt); });
+    return status;
+  }
+
+  void show_profile() const {
+    if (profile_.steps() == 0) return;
+    write_err(fmt::format("a step takes {:.3f} ms on one thread, of which {:.1f}% is serial\n",
+                          1000 * profile_.seconds() / profile_.steps(), profile_.percent()));
+  }
+
   bool take_steps() {
     if (watch_ != nullptr) {
       take_watched_steps();
       return true;
     }
     for (int32_t done = 0; done < options_.steps; ++done) {
-      if (!settle(gai_step(world_.get(), options_.dt))) return false;
+      if (!settle(take_timed_step())) return false;
       progress_.update(done + 1);
       if (done + 1 < options_.steps && has_hit_growth_limit(gai_world_faults(world_.get()))) {
         progress_.clear();
@@ -219,6 +240,7 @@ class Run {
   const RunOptions& options_;
   Program* program_;
   Jobs jobs_;
+  SerialShare profile_{seconds_now};
   World world_;
   std::unique_ptr<Watch> watch_;  // or null; its thread uses the world, so it ends first
   Progress progress_;

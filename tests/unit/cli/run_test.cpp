@@ -23,6 +23,12 @@ setup { print("ready") }
   }
 };
 
+TEST_F(RunCommand, ProfilesWithoutChangingTheResult) {
+  const ProcessResult result = gai("run a.gai --profile --hash");
+  EXPECT_EQ(result.output, output_of("run a.gai --hash"));
+  EXPECT_TRUE(result.errors.ends_with("of which 100.0% is serial\n")) << result.errors;
+}
+
 TEST_F(RunCommand, EndsWithAShortTable) {
   folder.write("b.gai", R"(global wood = 3
     cell Ant { var n: int; var home = point(1, 2.5); result odd = n % 2 == 1 }
