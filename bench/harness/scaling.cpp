@@ -9,23 +9,46 @@
 namespace gai::bench {
 namespace {
 
+// A const of a script that gets another value.
+struct Variant {
+  const char* label = nullptr;
+  const char* name = nullptr;
+  const char* value = nullptr;
+};
+
 struct Growth {
   const char* script;
   int size;  // of the smaller world
   int warm_up_steps;
   int steps;                      // in one round
   const char* counter = nullptr;  // a global that shows that the world got its work done
+  Variant variant = {};
 };
 
 constexpr Growth kGrowths[] = {
     {"cells", 100'000, 5, 10},
     {"churn", 100'000, 5, 5},
     {"farm", 1000, 40, 10, "tasks_done"},
+    {"neighbours", 10'000, 3, 5},
+    {"neighbours", 10'000, 3, 5, nullptr, {"in five towns", "TOWNS", "5"}},
+    {"neighbours", 10'000, 3, 5, nullptr, {"with an outlier", "HERMIT", "1_000_000.0"}},
+    {"neighbours", 10'000, 3, 5, nullptr, {"nearest", "ASKS_NEAREST", "true"}},
+    {"grudges", 10'000, 3, 100},
+    {"grudges", 10'000, 3, 100, nullptr, {"with deaths", "DEATHS", "1"}},
 };
 
+Module module_of(const Growth& growth, int size) {
+  if (growth.variant.name == nullptr) return compile_script(growth.script, size);
+  return compile_variant(growth.script, size, growth.variant.name, growth.variant.value);
+}
+
+std::string label_of(const Growth& growth) {
+  return growth.variant.name == nullptr ? growth.script
+                                        : fmt::format("{}, {}", growth.script, growth.variant.label);
+}
+
 struct SizedWorld {
-  SizedWorld(const Growth& growth, int size)
-      : module(compile_script(growth.script, size)), simulation(module) {
+  SizedWorld(const Growth& growth, int size) : module(module_of(growth, size)), simulation(module) {
     for (int i = 0; i < growth.warm_up_steps; ++i) simulation.step();
     if (growth.counter != nullptr && simulation.world().read<int32_t>(module.global(growth.counter)) == 0)
       throw std::runtime_error(fmt::format("{} is still 0 in {}.gai", growth.counter, growth.script));
@@ -55,7 +78,7 @@ void report_scaling(bool tiny) {
     }
     const size_t small_bytes = small.simulation.bytes();
     const size_t large_bytes = large.simulation.bytes();
-    print_row({growth.script, count_text(small.simulation.world().cells().size()),
+    print_row({label_of(growth), count_text(small.simulation.world().cells().size()),
                time_text(median(small.times)), time_text(median(large.times)),
                ratio_text(median_ratio(large.times, small.times)), megabytes_text(small_bytes),
                megabytes_text(large_bytes),

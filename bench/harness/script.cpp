@@ -20,14 +20,32 @@ gai_world_def world_def(const gai_jobs& jobs) {
   return def;
 }
 
+std::string with_const(std::string text, const std::string& name, const std::string& value) {
+  const std::string head = "\nconst " + name + " = ";
+  const size_t line = text.find(head);
+  if (line == std::string::npos) throw std::runtime_error("the script has no const " + name);
+  const size_t begin = line + head.size();
+  return text.replace(begin, text.find('\n', begin) - begin, value);
+}
+
 std::string sized_text(const std::string& stem, int size) {
-  constexpr std::string_view kHead = "\nconst SIZE = ";
-  std::string text = read_text(script_path(stem));
-  if (size == 0) return text;
-  const size_t line = text.find(kHead);
-  if (line == std::string::npos) throw std::runtime_error(stem + ".gai has no const SIZE");
-  const size_t begin = line + kHead.size();
-  return text.replace(begin, text.find('\n', begin) - begin, std::to_string(size));
+  const std::string text = read_text(script_path(stem));
+  return size == 0 ? text : with_const(text, "SIZE", std::to_string(size));
+}
+
+Module compile_text(const std::string& stem, const std::string& text,
+                    const std::vector<std::string>& snippets, gai_tier tier) {
+  const std::string path = script_path(stem);
+  std::vector<gai_snippet> host_code;
+  for (const std::string& snippet : snippets) host_code.push_back({"host code", snippet.c_str()});
+  gai_program_def def = gai_default_program_def();
+  def.path = path.c_str();
+  def.text = text.c_str();
+  def.snippets = host_code.data();
+  def.snippet_count = static_cast<uint32_t>(host_code.size());
+  Program program(def);
+  if (program.has_errors()) throw std::runtime_error(program.report());
+  return program.jit(tier);
 }
 
 enum Snippet : uint32_t { kMoreColumns, kOutcomes };
@@ -59,18 +77,11 @@ gai_list run_snippet(World& world, Snippet snippet) {
 
 Module compile_script(const std::string& stem, int size, const std::vector<std::string>& snippets,
                       gai_tier tier) {
-  const std::string path = script_path(stem);
-  const std::string text = sized_text(stem, size);
-  std::vector<gai_snippet> host_code;
-  for (const std::string& snippet : snippets) host_code.push_back({"host code", snippet.c_str()});
-  gai_program_def def = gai_default_program_def();
-  def.path = path.c_str();
-  def.text = text.c_str();
-  def.snippets = host_code.data();
-  def.snippet_count = static_cast<uint32_t>(host_code.size());
-  Program program(def);
-  if (program.has_errors()) throw std::runtime_error(program.report());
-  return program.jit(tier);
+  return compile_text(stem, sized_text(stem, size), snippets, tier);
+}
+
+Module compile_variant(const std::string& stem, int size, const char* name, const char* value) {
+  return compile_text(stem, with_const(sized_text(stem, size), name, value), {}, GAI_TIER_OPTIMISED);
 }
 
 Module build_script(const std::string& stem, int size) {

@@ -12,6 +12,8 @@ namespace gai::bench {
 // `size` replaces the value of its const SIZE, unless it is 0.
 Module compile_script(const std::string& stem, int size, const std::vector<std::string>& snippets = {},
                       gai_tier tier = GAI_TIER_OPTIMISED);
+// The same, with another value for one more const.
+Module compile_variant(const std::string& stem, int size, const char* name, const char* value);
 // The library that `gai build` makes of it with default options, loaded as a game would.
 Module build_script(const std::string& stem, int size);
 
