@@ -180,8 +180,9 @@ void report_stalls(bool tiny) { time_calls(tiny ? 100 : 10'000, tiny ? 2 : 40); 
 
 void report_reloads(bool tiny) {
   report_latency(tiny ? 100 : 1000, tiny ? 1 : 3);
-  report_function_edits(tiny ? 200 : 10'000, tiny ? 1 : 5);
   report_growth(tiny ? 10 : 1000);
+  // This comes last, as the memory that it leaves free in the process would hide any growth.
+  report_function_edits(tiny ? 200 : 10'000, tiny ? 1 : 5);
 }
 
 }  // namespace gai::bench
