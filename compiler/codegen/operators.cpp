@@ -78,7 +78,11 @@ std::optional<float> constant_float(Val value) {
 // rounding might tell needs its angle.
 Val compare_angle(Body& body, Op op, const Slope& slope, float bound) {
   LlvmBuilder& llvm = body.llvm;
-  const Val inward = (slope.run * llvm.f32(std::sin(bound))) - (slope.rise * llvm.f32(std::cos(bound)));
+  // A zero arrow, as to the place where a cell stands already, is at angle 0.
+  const Val is_zero = (slope.run == llvm.f32(0)) & (slope.rise == llvm.f32(0));
+  const Val inward =
+      llvm.select(is_zero, llvm.f32(1),
+                  (slope.run * llvm.f32(std::sin(bound))) - (slope.rise * llvm.f32(std::cos(bound))));
   const Val margin = ((llvm.abs(slope.run) + slope.rise) * llvm.f32(1e-5F)) + llvm.f32(1e-30F);
   const Val is_clear = llvm.abs(inward) > margin;
   const bool differs = inward.is_varying();

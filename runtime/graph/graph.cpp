@@ -205,6 +205,15 @@ int32_t Graph::nearest_corner(const Position& place) const {
   if (!inside) return kNoNode;
   const auto left = static_cast<int32_t>(place[0]);
   const auto top = static_cast<int32_t>(place[1]);
+  // Unless the place is about halfway between two nodes, or far off their plane, rounding finds the nearest.
+  constexpr float kClearOfHalfway = 1.0F / 256;
+  const float past_x = place[0] - static_cast<float>(left) - 0.5F;
+  const float past_y = place[1] - static_cast<float>(top) - 0.5F;
+  const int32_t column = left + static_cast<int32_t>(past_x > 0);
+  const int32_t line = top + static_cast<int32_t>(past_y > 0);
+  if (std::min(std::abs(past_x), std::abs(past_y)) > kClearOfHalfway && std::abs(place[2]) < 0.5F &&
+      column < width && line < height && !shape_.is_blocked((line * width) + column))
+    return (line * width) + column;
   int32_t best = kNoNode;
   float least = 1;
   for (int32_t y = top; y < std::min(top + 2, height); ++y) {

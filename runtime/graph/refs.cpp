@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include <utility>
 
 #include "runtime/graph/growth.h"
+#include "runtime/space/wide_vectors.h"
 
 namespace gai::runtime {
 
@@ -137,15 +139,19 @@ void GraphRefs::refresh() noexcept {
 
 uint32_t GraphRefs::from_first_free(const int32_t* nodes, uint32_t lanes) const {
   // A crowd wants few nodes. If their numbers are small, each is looked at once.
-  constexpr uint32_t kSmallNodes = 64;
-  uint32_t all_bits = 0;
-  uint64_t wanted = 0;
-  for (const int32_t node : std::span(nodes, static_cast<size_t>(std::bit_width(lanes)))) {
-    all_bits |= static_cast<uint32_t>(node);
-    wanted |= uint64_t{1} << (static_cast<uint32_t>(node) % kSmallNodes);
-  }
-  while (wanted != 0 && is_taken(std::countr_zero(wanted))) wanted &= wanted - 1;
-  if (wanted == 0 && all_bits < kSmallNodes) return 0;
+  constexpr uint32_t kSmallNodes = 32;
+  const auto [all_bits, wanted] = with_wide_vectors([&] {
+    uint32_t numbers = 0;
+    uint32_t set = 0;
+    for (const int32_t node : std::span(nodes, static_cast<size_t>(std::bit_width(lanes)))) {
+      numbers |= static_cast<uint32_t>(node);
+      set |= 1U << (static_cast<uint32_t>(node) % kSmallNodes);
+    }
+    return std::pair(numbers, set);
+  });
+  uint32_t left = wanted;
+  while (left != 0 && is_taken(std::countr_zero(left))) left &= left - 1;
+  if (left == 0 && all_bits < kSmallNodes) return 0;
   while (lanes != 0 && is_taken(nodes[std::countr_zero(lanes)])) lanes &= lanes - 1;
   return lanes;
 }

@@ -111,9 +111,9 @@ TEST(Limits, OnTheStepsOfAllCellsTogether) {
   for (const std::string& member :
        {"update { next n = " + work + " }", "on s { next n = " + work + " }", "result r = n + " + work,
         "action go { start { next n = " + work + " } }; choice c { do go() }"}) {
-    // Lanes pay once for up to 16 cells.
+    // Lanes pay once for up to 32 cells.
     for (const gai_jobs& jobs : {gai_jobs{}, threads.get()}) {
-      expect_between(&gai_limits::total_steps, 90'000, 2'000'000, kTooMuchWork,
+      expect_between(&gai_limits::total_steps, 45'000, 2'000'000, kTooMuchWork,
                      crowd + "cell A { var n = 0; " + member + " }", jobs);
     }
   }
