@@ -143,6 +143,9 @@ Val spill_position(Body& body, const Value& point);
 Value emit_graph_call(Body& body, const Expr& expr);
 void build_graph(Body& body, const Expr& expr);
 
+// nearby.cpp
+void walk_within_in_lanes(Body& body, const Expr& query, Walk walk, const Visit& visit);
+
 // lazies.cpp and lane_lazies.cpp
 Value emit_lazy(Body& body, const Expr& expr);
 void write_lazy(Body& body);

@@ -80,8 +80,8 @@ std::vector<Scalar> parameters_of(Generator& generator, const ir::Function& func
     case ir::Kind::Defaults:
     case ir::Kind::Clause:
     case ir::Kind::Variants:
-    case ir::Kind::Score:
     case ir::Kind::Ground: return {Pointer, Pointer};
+    case ir::Kind::Score: return {function.mode == Mode::Lanes ? I32 : Pointer, Pointer};
     case ir::Kind::PlanClause: return {Pointer, Pointer, Pointer};
     case ir::Kind::Derive: return {Pointer, I32, Pointer};
     case ir::Kind::GraphBuilder:
@@ -113,7 +113,10 @@ void write_function(Body& body) {
       enter_clause(body);
       body.outputs.address = body.inputs.address;
       break;
-    case ir::Kind::Score: enter_clause(body); return write_scoring(body, body.parameter(1));
+    case ir::Kind::Score:
+      if (body.in_lanes()) return write_scoring_ahead(body);
+      enter_clause(body);
+      return write_scoring(body, body.parameter(1));
     case ir::Kind::Ground:
       enter_planning_cell(body);
       body.outputs.address = body.llvm.stack_bytes(body.outputs.layout.size);

@@ -139,6 +139,8 @@ class ModuleTable {
         .set(&abi::CellType::has_seed, declared.seed.has_value())
         .set(&abi::CellType::seed, declared.seed.value_or(0))
         .set(&abi::CellType::position_column, position ? int64_t{type.value_columns.at(*position)} : -1)
+        .set(&abi::CellType::cell_set, plan_.cell_set(type.id))
+        .set(&abi::CellType::needs_nearby_rows, code.needs_nearby_cells)
         .set(&abi::CellType::handlers, handlers);
     if (code.kernel) record.set(&abi::CellType::kernel, kernel_loop(generator_, code));
     if (code.brain) record.set(&abi::CellType::brain, brain_table(generator_, type, *code.brain));

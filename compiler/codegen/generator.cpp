@@ -13,11 +13,13 @@ bool scores_in_lanes(const ir::Function& function) {
 }
 
 // A kernel with loops takes twice as many rows at once. That halves the scalar work for each row, and the two
-// halves hide each other's latency.
+// halves hide each other's latency. But twice as many nearby cells would share far more candidates.
 bool has_double_lanes(const lower::Code& code, const ir::Function& function) {
-  if (function.kind == ir::Kind::Lazy) return function.mode == Mode::Lanes;
-  if (function.kind != ir::Kind::Kernel) return false;
-  const auto in_lanes = code.cell_types[code.plan.cell_type(*function.self).index].lane_kernel;
+  const bool is_lane_lazy = function.kind == ir::Kind::Lazy && function.mode == Mode::Lanes;
+  if (!is_lane_lazy && function.kind != ir::Kind::Kernel) return false;
+  const lower::CellCode& cell = code.cell_types[code.plan.cell_type(*function.self).index];
+  if (is_lane_lazy || cell.needs_nearby_cells) return !cell.needs_nearby_cells;
+  const auto in_lanes = cell.lane_kernel;
   const auto loops = [](const Expr& node) {
     return node.has(check::kWalks) || node.op == Op::While || node.op == Op::LaneLazy;
   };

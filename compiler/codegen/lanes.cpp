@@ -3,6 +3,8 @@
 // scalar, so a loop over what all cells see alike costs one loop for the block.
 #include <utility>
 
+#include <llvm-c/Core.h>
+
 #include "compiler/codegen/emit.h"
 
 namespace gai::codegen {
@@ -10,6 +12,11 @@ namespace gai::codegen {
 namespace {
 
 using Inputs = std::vector<Value>;  // of a PerLane or a Defer
+
+bool is_short_constant(Val count) {
+  constexpr uint64_t kLongest = 8;
+  return LLVMIsAConstantInt(count.raw) != nullptr && LLVMConstIntGetZExtValue(count.raw) <= kLongest;
+}
 
 // Varying parts go to memory, from where a lane can be picked by its number.
 Value to_arrays(Body& body, Value value) {
@@ -186,9 +193,9 @@ void count_in_lanes(Body& body, Val from, Val to, Walk walk, const std::function
   LlvmBuilder& llvm = body.llvm;
   const bool is_shared = !from.is_varying() && !to.is_varying();
   if (is_shared && walk == Walk::Whole) {
-    llvm.count(from, llvm.select(body.any_at_work(), to, from),
+    // LLVM unrolls a loop over a few constants, unless its length depends on the lanes.
+    llvm.count(from, is_short_constant(to - from) ? to : llvm.select(body.any_at_work(), to, from),
                [&](Val index, Block /*next*/) { visit(index); });
-
     return;
   }
   const Exit end = body.new_exit("counted");

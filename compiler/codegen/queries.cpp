@@ -163,7 +163,9 @@ void for_each_found(Body& body, const Expr& query, Walk walk, const Visit& visit
     for_each(
         body, found, walk, query.span, type == nullptr ? visit : [&](const Value& row) { visit_row(*row); });
   };
-  if (query.is(Builtin::Within)) {
+  if (query.is(Builtin::Within) && body.in_lanes()) {
+    walk_within_in_lanes(body, query, walk, visit);
+  } else if (query.is(Builtin::Within)) {
     visit_all(cells_within(body, query));
   } else if (query.is(Builtin::AllCells)) {
     const Value cells = all_cells(body, query);

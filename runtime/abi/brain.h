@@ -125,6 +125,12 @@ struct ScoreSink {
   float supposed_input;
 };
 
+// What `Option::score_ahead` gives for one cell. The record of its best combination follows.
+struct ScoredAhead {
+  float score;         // 0 if none scores, and a NaN if the cell has to be scored by itself
+  int32_t most_steps;  // scoring it by itself takes no more
+};
+
 // Says which offers a work takes. The runtime fills it with the defaults before it calls `Option::terms`.
 struct OfferFilter {
   List accepts;
@@ -153,6 +159,9 @@ struct Option {
   Routine score;
   Routine score_best;
   Routine survey;
+  // Unless null, does the work of `score_best` for a range of rows that are near each other in space, none of
+  // which runs the option or has a penalty. `out` has room for a ScoredAhead and a record for each.
+  Fault (*score_ahead)(Context*, int32_t begin, int32_t end, void* out);
   // Set for a choice of one action that always finishes as it starts, and whose code cannot tell that it is
   // running. The runtime can perform such a choice without recording it as running.
   uint32_t is_instant;

@@ -100,7 +100,9 @@ struct CellType {
   Array<const char*> behaviours;
   const Type* record;  // a Struct of its vars, from which a cell is spawned
   Array<Column> columns;
-  uint32_t first_column;  // columns are numbered through the whole module
+  uint32_t first_column;       // columns are numbered through the whole module
+  uint32_t cell_set;           // of its own cells
+  uint32_t needs_nearby_rows;  // its kernel is fast only where neighbouring rows are near each other in space
   uint32_t site;
   uint32_t has_seed;
   uint32_t seed;            // replaces the world's seed if `has_seed` is set

@@ -85,6 +85,17 @@ struct Neighbours {
   int32_t count;
 };
 
+// A `within` for a block of lanes. Each array has an entry for each lane.
+struct LaneQuery {
+  const float* centres[3];  // the third only in space
+  const float* radii;
+  // Gets the greatest squared distance that is in range for each lane that was answered, and -1 for the
+  // others.
+  float* squares;
+  int32_t lane_count;
+  uint32_t waiting;  // a bit for each lane that has no answer yet
+};
+
 enum class BrainName : uint32_t { Doing, Pursuing, LastAction };
 
 // The instructions that a built module for x86-64 may use: those of x86-64-v2, of x86-64-v3, or of x86-64-v4
@@ -125,6 +136,8 @@ struct Services {
   Problem (*within)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker, List* cells);
   Problem (*within_placed)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker,
                            Neighbours*);
+  // Answers some of the waiting lanes, with candidates that last for the turn. Those in range are among them.
+  Problem (*within_lanes)(Context*, uint32_t cell_set, LaneQuery*, Neighbours* candidates);
   Problem (*nearest)(Context*, uint32_t cell_set, const float* centre, Ref asker, Ref* cell);
 
   // Graphs

@@ -46,7 +46,7 @@ Brains::Brains(State& state)
     const abi::Brain* brain = state.module.cell_types[type].brain;
     if (brain != nullptr)
       types_.push_back({type, brain, std::pmr::vector<uint8_t>(&state.memory), may_read_own_writes(*brain),
-                        is_instant(*brain)});
+                        is_instant(*brain), std::pmr::vector<uint64_t>(&state.memory)});
   }
 }
 

@@ -24,6 +24,7 @@ class Brains final : public BrainSystem {
   explicit Brains(State& state);
 
   void begin_iteration() override;
+  void prepare_turns() noexcept override;
   void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept override;
   void land() override;
   void postpone_paused() noexcept override;
@@ -73,8 +74,9 @@ class Brains final : public BrainSystem {
     uint32_t cell_type;
     const abi::Brain* brain;
     std::pmr::vector<uint8_t> marks;
-    bool reads_own_writes;  // whether any clause reads what some hook writes
-    bool is_instant;        // see instant.h
+    bool reads_own_writes;                    // whether any clause reads what some hook writes
+    bool is_instant;                          // see instant.h
+    std::pmr::vector<uint64_t> scored_ahead;  // see score_ahead.h; empty if it was not in this iteration
   };
 
   // A cell in the queue for decisions.
@@ -95,6 +97,10 @@ class Brains final : public BrainSystem {
   int32_t count_of(const BrainType& type) const;
   Mind& mind_at(const BrainType& type, int32_t row) const;
   abi::Ref cell_at(const BrainType& type, int32_t row) const;
+
+  bool takes_instant_turns(const BrainType& type) const {
+    return type.is_instant && state_.probe == nullptr && !logs(LogChannel::Brain);
+  }
 
   void notice_signal(const QueuedSignal& queued);
   void ration_decisions();

@@ -1,6 +1,9 @@
 #include "runtime/brain/instant.h"
 
+#include <cmath>
+
 #include "runtime/brain/schedule.h"
+#include "runtime/brain/score_ahead.h"
 
 namespace gai::runtime {
 namespace {
@@ -16,33 +19,56 @@ abi::Fault note_proposal(abi::Context* /*context*/, abi::ScoreSink* sink, float 
   return sink->fault;
 }
 
+// Gives false if the cell has to be scored by itself. The steps are only held back, and not counted: a turn
+// that runs out of them is run again in full.
+bool take_scored_ahead(Turn& turn, uint64_t* entry, float& score, void*& record) {
+  const auto scored = load<abi::ScoredAhead>(entry);
+  abi::Frame& frame = turn.worker.frame;
+  if (std::isnan(scored.score) || scored.most_steps > frame.steps_left) return false;
+  frame.steps_left -= scored.most_steps;
+  frame.steps_granted -= scored.most_steps;
+  score = scored.score;
+  record = offset_by(entry, sizeof(abi::ScoredAhead));
+  return true;
+}
+
 // Gives null if no choice scores above 0. The first of the best in the most urgent group wins.
-[[gnu::always_inline]] inline const abi::Option* choose_instantly(Turn& turn, void*& record) {
-  const abi::Brain& brain = turn.brain;
-  float* scores = turn.mind.scores();
-  const abi::Activity activity = turn.trial_activity(nullptr);
+[[gnu::always_inline]] inline const abi::Option* choose_instantly(Turn& turn, std::span<uint64_t> ahead,
+                                                                  void*& best_record) {
   const abi::Option* winner = nullptr;
   float best = 0;
-  for (const abi::Group& group : brain.groups) {
+  for (const abi::Group& group : turn.brain.groups) {
     const bool is_decided = winner != nullptr;
     for (const uint32_t index : group.options) {
-      const abi::Option& option = brain.options[index];
-      SoleProposal sink{{.propose = note_proposal}};
-      if (!is_decided) {
-        sink.record = turn.new_record(*option.record);
-        turn.run(option.score != nullptr ? option.score : option.score_best, activity, &sink);
+      const abi::Option& option = turn.brain.options[index];
+      float& score = turn.mind.scores()[index] = 0;
+      void* record = nullptr;
+      bool is_scored = is_decided;
+      if (option.score_ahead != nullptr && !ahead.empty()) {
+        const size_t words = words_scored_ahead(option);
+        is_scored = take_scored_ahead(turn, &ahead[words * turn.row], score, record);
+        ahead = ahead.subspan(words * turn.state.cells.count(turn.worker.cell_type));
       }
-      scores[index] = sink.score;
-      if (sink.score <= best) continue;
-      best = sink.score;
+      if (!is_scored) {
+        record = turn.new_record(*option.record);
+        score = score_alone(turn, option, record);
+      }
+      if (score <= best) continue;
+      best = score;
       winner = &option;
-      record = sink.record;
+      best_record = record;
     }
   }
   return winner;
 }
 
 }  // namespace
+
+float score_alone(Turn& turn, const abi::Option& option, void* record) {
+  SoleProposal sink{{.propose = note_proposal, .record = record}};
+  turn.run(option.score != nullptr ? option.score : option.score_best, turn.trial_activity(nullptr), &sink);
+  return sink.score;
+}
 
 bool perform_instantly(Turn& turn, const abi::Option& choice, void* record) {
   const abi::Node& call = choice.block.nodes[0];
@@ -81,7 +107,7 @@ bool is_instant(const abi::Brain& brain) {
          std::ranges::all_of(brain.groups, picks_highest);
 }
 
-bool take_instant_turn(const Turn::Batch& batch, int32_t row) noexcept {
+[[gnu::flatten]] bool take_instant_turn(const Turn::Batch& batch, int32_t row) noexcept {
   Turn turn(batch, row);
   const Shortcut shortcut(turn);
   const DecisionState before = turn.mind.main;
@@ -89,7 +115,7 @@ bool take_instant_turn(const Turn::Batch& batch, int32_t row) noexcept {
   guarded([&] {
     schedule_decision(turn);
     void* record = nullptr;
-    const abi::Option* winner = choose_instantly(turn, record);
+    const abi::Option* winner = choose_instantly(turn, batch.scored_ahead, record);
     is_done = (winner == nullptr || perform_instantly(turn, *winner, record)) && turn.fault == 0;
   });
   if (is_done) return true;

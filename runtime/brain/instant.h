@@ -10,6 +10,9 @@ namespace gai::runtime {
 // Gives false, having done nothing, if the choice's action cannot start.
 bool perform_instantly(Turn& turn, const abi::Option& choice, void* record);
 
+// Gives the best score of an option that is not running, and puts that combination in `record`.
+float score_alone(Turn& turn, const abi::Option& option, void* record);
+
 // Whether `take_instant_turn` serves this brain.
 bool is_instant(const abi::Brain& brain);
 // For a brain whose decision is due, and that has no MindExtras. After a fault, or if the winner cannot

@@ -5,6 +5,7 @@
 #include "runtime/brain/brains.h"
 #include "runtime/brain/instant.h"
 #include "runtime/brain/run_turn.h"
+#include "runtime/brain/score_ahead.h"
 #include "runtime/brain/sleep.h"
 #include "runtime/world/prefetch.h"
 
@@ -41,7 +42,7 @@ class RowList {
 };
 
 constexpr int32_t kTicksAhead = 8;
-constexpr int32_t kTurnsAhead = 4;
+constexpr int32_t kTurnsAhead = 6;
 
 void prefetch_mind(const Turn::Batch& batch, int32_t row) {
   constexpr size_t kMostBytes = 256;
@@ -50,19 +51,27 @@ void prefetch_mind(const Turn::Batch& batch, int32_t row) {
   prefetch(offset_by(&batch.mind_at(row), std::min(batch.mind_size, kMostBytes) - 1));
 }
 
-// Each of these steps needs what the one before has fetched: the Mind, its blocks, and the row of its object.
-void prefetch_blocks(const Cells& cells, const Channel& channel) {
+// Each of these steps needs what the one before has fetched: the Mind, its blocks, and what those refer to.
+void prefetch_blocks(const Cells& cells, const Mind& mind) {
+  const Channel& channel = mind.main;
+  prefetch(&mind.extras());
   if (!channel.option) return;
   prefetch(channel.option_record());
   prefetch(channel.root.tasks.begin());
   prefetch(channel.root.plan.begin());
+  prefetch(channel.root.holds.begin());
   prefetch(&cells.slot(channel.object));
   if (!channel.root.children.has_block()) return;
   for (size_t byte = 0; byte < 2 * sizeof(Branch); byte += Buffer::kAlignment)
     prefetch(offset_by(channel.root.children.begin(), byte));
 }
 
-void prefetch_object(const Cells& cells, const Channel& channel) {
+void prefetch_referents(const Cells& cells, const Mind& mind) {
+  const Channel& channel = mind.main;
+  if (mind.has_extras()) {
+    prefetch(mind.extras().timers.begin());
+    prefetch(mind.extras().cooldowns.begin());
+  }
   if (channel.object != 0 && cells.is_alive(channel.object))
     prefetch_row(cells, cells.slot(channel.object).cell_type, cells.slot(channel.object).row);
 }
@@ -109,11 +118,20 @@ uint8_t give_turn(const Turn::Batch& batch, int32_t row, bool may_decide, bool m
 
 }  // namespace
 
+// Under a budget only some cells decide.
+void Brains::prepare_turns() noexcept {
+  for (BrainType& type : types_) {
+    if (budget_ != 0 || !takes_instant_turns(type) || !score_ahead(state_, type.cell_type, type.scored_ahead))
+      type.scored_ahead.clear();
+  }
+}
+
 void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept {
   GAI_ASSERT(end - begin <= kBrainRangeSize);
   const Stopwatch stopwatch = state_.stopwatch(worker, ProfileArea::Brain, cell_type);
   BrainType& type = *std::ranges::find(types_, cell_type, &BrainType::cell_type);
-  const Turn::Batch batch(worker, cell_type);
+  Turn::Batch batch(worker, cell_type);
+  batch.scored_ahead = type.scored_ahead;
   batch.brain_scratch.purse = purse_;
   state_.cells.carry_over(cell_type, begin, end);
   if (state_.probe != nullptr || follows_despawn_) {
@@ -127,13 +145,13 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   const int64_t now = state_.view.time;
   const RowList awake(begin, end, [&](int32_t row) { return batch.sleeps[row].until <= now; });
   worker.undo.keep_operands(type.reads_own_writes);
-  const bool may_be_instant = type.is_instant && state_.probe == nullptr && !logs(LogChannel::Brain);
+  const bool may_be_instant = takes_instant_turns(type);
   awake.walk(
       kTurnsAhead, [&](int32_t row) { prefetch_mind(batch, row); },
       [&](int32_t index) {
-        if (index + 2 < awake.size()) {
-          prefetch_blocks(state_.cells, batch.mind_at(awake[index + 2]).main);
-          prefetch_object(state_.cells, batch.mind_at(awake[index + 1]).main);
+        if (!may_be_instant && index + 4 < awake.size()) {
+          prefetch_blocks(state_.cells, batch.mind_at(awake[index + 4]));
+          prefetch_referents(state_.cells, batch.mind_at(awake[index + 2]));
         }
         type.marks[awake[index]] |=
             give_turn(batch, awake[index], type.marks[awake[index]] != kOverBudget, may_be_instant);

@@ -45,6 +45,7 @@ class Turn {
     Sleep* sleeps;
     const uint64_t* serials;
     uint64_t stream_key;
+    std::span<uint64_t> scored_ahead{};  // see score_ahead.h
   };
 
   // Begins a turn on the worker, with fresh scratch memory, step budget and random stream.

@@ -50,13 +50,8 @@ class Neighbourhoods::Task {
  private:
   static constexpr size_t kSpacing = kMostCandidates + kScanLanes;
 
-  struct Bounds {
-    Position centre;
-    Position half_size;
-  };
-
   // Shortens the group to the points before the first that lies far away, as at the end of a row.
-  uint32_t measure(uint32_t first, uint32_t count, Bounds& bounds) const {
+  uint32_t measure(uint32_t first, uint32_t count, QueryBounds& bounds) const {
     for (size_t axis = 0; axis < (index_.flat_ ? 2 : 3); ++axis) {
       const float* coordinates = index_.coordinates_[axis].data() + first;
       float low = coordinates[0];
@@ -74,15 +69,10 @@ class Neighbourhoods::Task {
   }
 
   // Finds the points that may be in range of one within the bounds. Gives false if they are too many.
-  bool find_candidates(const Bounds& bounds) {
-    const auto reach = [&](float offset) { return reach_of(reach_of(request_.radius) + reach_of(offset)); };
-    const auto [x, y, z] = bounds.half_size;
+  bool find_candidates(const QueryBounds& bounds) {
     std::array ends = {candidates_.data(), candidates_.data()};
-    RangeSearch search(index_, -1, reach(distance_between(bounds.half_size, {})),
-                       {ends.data(), kMostCandidates, kSpacing});
-    search.narrow_to({reach(x), reach(y), reach(z)});
-    const ScanCentre centre = {bounds.centre, kNoItem};
-    if (search.run({&centre, 1}) == 0) return false;
+    if (!find_near_box(index_, bounds, request_.radius, {ends.data(), kMostCandidates, kSpacing}))
+      return false;
     candidate_count_ = static_cast<uint32_t>(ends[1] - ends[0]);
     std::fill_n(ends[1] + kSpacing, kScanLanes, std::bit_cast<int32_t>(NAN));
     return true;
@@ -141,7 +131,7 @@ class Neighbourhoods::Task {
 
   // Returns how many points it has dealt with.
   uint32_t answer_group(uint32_t first, uint32_t most) {
-    Bounds bounds{};
+    QueryBounds bounds{};
     const uint32_t count = measure(first, most, bounds);
     std::array<ScanCentre, kGroupSize> centres;  // NOLINT(*-member-init)
     const auto& [xs, ys, zs] = index_.coordinates_;

@@ -190,4 +190,14 @@ size_t RangeSearch::run(std::span<const ScanCentre> centres) {
   return answered_;
 }
 
+bool find_near_box(const SpatialIndex& index, const QueryBounds& bounds, float radius,
+                   const RangeSearch::Output& output) {
+  const auto reach = [&](float offset) { return reach_of(reach_of(radius) + reach_of(offset)); };
+  const auto [x, y, z] = bounds.half_size;
+  RangeSearch search(index, -1, reach(distance_between(bounds.half_size, {})), output);
+  search.narrow_to({reach(x), reach(y), reach(z)});
+  const ScanCentre centre = {bounds.centre, kNoItem};
+  return search.run({&centre, 1}) != 0;
+}
+
 }  // namespace gai::runtime

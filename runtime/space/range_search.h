@@ -59,4 +59,15 @@ class RangeSearch {
   std::array<Segment, kMostSegments + (size_t{2} * kRowsAtOnce) + 2> segments_;
 };
 
+// A box round a group of queries.
+struct QueryBounds {
+  Position centre;
+  Position half_size;
+};
+
+// Finds the candidates that the group shares: all points within `radius` of a place in the box, and some
+// more. Gives false if the room runs out.
+bool find_near_box(const SpatialIndex& index, const QueryBounds& bounds, float radius,
+                   const RangeSearch::Output& output);
+
 }  // namespace gai::runtime

@@ -46,6 +46,9 @@ class SpatialIndex {
   // How many elements a query's `out` must have room for: a few more than there are items.
   [[nodiscard]] size_t buffer_size() const { return items_.size(); }
 
+  // Those that a query can find, in the order in which it does. Neighbours there are mostly near each other.
+  [[nodiscard]] std::span<const int32_t> items() const { return {items_.data(), count_}; }
+
   // Writes the items with `distance_between(item, centre) <= radius`, and returns how many they are.
   // Their order depends only on the points.
   size_t within(const Position& centre, float radius, int32_t skip, int32_t* out) const;

@@ -17,7 +17,8 @@ class BrainSystem {
   virtual ~BrainSystem() = default;
 
   // An iteration calls these in this order.
-  virtual void begin_iteration() = 0;  // before the signals are delivered
+  virtual void begin_iteration() = 0;         // before the signals are delivered
+  virtual void prepare_turns() noexcept = 0;  // after that
   // Phase 3 for a range of rows, after their `update` blocks. It is called from several threads at once.
   virtual void think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t end) noexcept = 0;
   // Lands the iteration's writes, runs the turns that waited for them, and grants the claims.

@@ -6,6 +6,7 @@
 
 #include "runtime/abi/clock.h"
 #include "runtime/world/guard.h"
+#include "runtime/world/nearby_rows.h"
 #include "runtime/world/state.h"
 #include "runtime/world/validation.h"
 
@@ -28,16 +29,31 @@ void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
   worker.begin_turn(begin);
   if (state.module.cell_types[type].kernel(&worker, begin, end, faults.data()) == 0) return;
   for (int32_t row = begin; row < end; ++row) {
-    if (faults[row - begin] != 0) worker.report(state.cells.refs(type)[row], faults[row - begin]);
+    if (faults[row - begin] != 0) worker.report(state.cells.refs(type).data()[row], faults[row - begin]);
   }
+}
+
+// Gives whether it has run the type's kernel.
+bool update_nearby_rows(State& state, uint32_t type) {
+  if (state.module.cell_types[type].needs_nearby_rows == 0) return false;
+  const std::span<const int32_t> order = prepare_nearby_rows(state, type);
+  if (order.empty()) return false;
+  for_each_nearby_rows(state, type, order, [&](Worker& worker, const NearbyRows& rows) {
+    update_range(worker, type, rows.first, rows.end());
+    scatter_kernel_writes(state, type, rows);
+  });
+  state.landing.gather_faults();
+  return true;
 }
 
 // The ranges of all types are one batch of tasks, so that threads wait for each other only once.
 void run_updates(State& state) {
   GAI_ASSERT(state.view.unsettled == 0);
+  if (state.brains != nullptr) state.brains->prepare_turns();
   int32_t ranges = 0;
   int64_t rows = 0;
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
+    state.is_updated[type] = update_nearby_rows(state, type) ? 1 : 0;
     ranges += ranges_of(state, type);
     if (ranges_of(state, type) != 0)
       rows += int64_t{state.cells.count(type)} * (kRangeSize / range_size(state.module.cell_types[type]));
@@ -48,7 +64,7 @@ void run_updates(State& state) {
     const abi::CellType& code = state.module.cell_types[type];
     const int32_t begin = range * range_size(code);
     const int32_t end = std::min(begin + range_size(code), state.cells.count(type));
-    if (code.kernel != nullptr) update_range(worker, type, begin, end);
+    if (code.kernel != nullptr && state.is_updated[type] == 0) update_range(worker, type, begin, end);
     if (code.brain != nullptr) state.brains->think(worker, type, begin, end);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {

@@ -17,6 +17,8 @@ class Landing {
  public:
   explicit Landing(State& state);
 
+  // Keeps the faults so far before any that other threads meet later for the same cells.
+  void gather_faults();
   // Lands only the writes of cells to themselves.
   void land_own_writes();
   // Lands all that is logged, except for despawns and spawns, which wait for `finish`.
@@ -37,7 +39,6 @@ class Landing {
 
  private:
   void land_or_report(const Effect& effect);
-  void gather_faults();
   void land_others();
   void sort_by_rank();
   void land_chosen_population_changes();

@@ -107,8 +107,8 @@ void Lookahead::Series::catch_up(const Worker& worker, const float* centre, abi:
   first_row = row;
   count = next = 0;
   // Only rows of the worker's own block are safe to read, since another thread may be moving the others.
-  const bool is_in_own_block = worker.phase == Phase::Updates && cells.is_alive(asker) &&
-                               slot.cell_type == worker.cell_type &&
+  const bool is_in_own_block = worker.phase == Phase::Updates && !worker.has_nearby_rows &&
+                               cells.is_alive(asker) && slot.cell_type == worker.cell_type &&
                                row / kBlockRows == worker.row / kBlockRows;
   if (rest > 0) {
     --rest;

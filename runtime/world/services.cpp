@@ -39,6 +39,7 @@ abi::Services world_services() {
   services.vectors = usable_vectors();
   add_value_services(services);
   add_query_services(services);
+  add_lane_query_services(services);
   add_graph_services(services);
   add_effect_services(services);
   add_host_services(services);

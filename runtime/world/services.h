@@ -9,6 +9,7 @@ namespace gai::runtime {
 abi::Services world_services();
 
 void add_value_services(abi::Services& services);
+void add_lane_query_services(abi::Services& services);
 void add_query_services(abi::Services& services);
 void add_graph_services(abi::Services& services);
 void add_effect_services(abi::Services& services);

@@ -90,6 +90,8 @@ struct State final : Names {
   Landing landing;
   Scrubbing scrubbing;
   Forecast forecast;
+  std::pmr::vector<uint8_t>
+      is_updated;  // by cell type: its kernel has run before the other tasks of this phase
   std::shared_ptr<BrainSystem> brains;  // may be null; shared_ptr is used only for its deleter
   Probe* probe = nullptr;               // set only during an iteration that the probe watches
 

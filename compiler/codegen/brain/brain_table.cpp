@@ -5,6 +5,7 @@
 
 #include "compiler/codegen/abi_enums.h"
 #include "compiler/codegen/brain/block_table.h"
+#include "compiler/codegen/brain/scoring.h"
 #include "compiler/codegen/planning/domain_table.h"
 #include "compiler/lower/tree.h"
 
@@ -205,6 +206,9 @@ class BrainTable {
         .set(&abi::Option::always_wins, code.always_wins)
         .set(&abi::Option::wins_once_committed, code.wins_once_committed)
         .set(&abi::Option::score_best, address(code.score_best))
+        .set(&abi::Option::score_ahead, code.score_ahead
+                                            ? llvm_.address(scoring_ahead_loop(generator_, *code.score_ahead))
+                                            : llvm_.zero(Scalar::Pointer))
         .set(&abi::Option::score, address(code.score))
         .set(&abi::Option::survey, address(code.survey))
         .set(&abi::Option::is_instant, code.is_instant)

@@ -133,6 +133,7 @@ class ScoringOperation {
     const Val score = *candidate[0];
     const Val running = *candidate[1];
     candidate.erase(candidate.begin() + 1);
+    if (body_.function.mode == Mode::Lanes) return keep_if_best_of_cell(body_, candidate);
     if (body_.in_lanes())
       return keep_if_best_in_lanes(body_, score, running, std::span(candidate).subspan(1));
     const auto compete = [&] {

@@ -130,6 +130,18 @@ class BrainBuilder {
     return taken;
   }
 
+  // Whether every cell scores the option in every iteration, and never while it is running.
+  bool is_always_scored(const Option& option) const {
+    const auto never_comes_first = [&](OptionId id) {
+      const Option& other = program_.options[id];
+      const bool is_more_urgent = other.group && (!option.group || *other.group < *option.group);
+      return !is_more_urgent && other.computed_group == nullptr &&
+             is_instant(lowering_.plan, lowering_.accesses, other);
+    };
+    return brain_.think_every == nullptr && has_one_channel_ &&
+           std::ranges::all_of(brain_.options, never_comes_first);
+  }
+
   void add_scoring(OptionCode& code, const Option& option, const Clauses& clauses,
                    const Schedule& schedule) const {
     const bool needs_only_best = option.kind == OptionKind::Choice && !option.bindings.empty() &&
@@ -139,6 +151,8 @@ class BrainBuilder {
     if (best_can_start || (needs_only_best && !guard_draws(lowering_.plan, option) && schedule.lane_level))
       code.score_best = add_scoring_function(clauses, option, schedule, Scoring::Best);
     if (!best_can_start) code.score = add_scoring_function(clauses, option, schedule, Scoring::AboveBar);
+    if (best_can_start && is_always_scored(option))
+      code.score_ahead = add_scoring_ahead(clauses, option, schedule);
     code.survey = add_scoring_function(clauses, option, schedule, Scoring::Survey);
   }
 

@@ -90,6 +90,7 @@ struct OptionCode : ActivityCode {
   check::OptionId id{};
   Routine score{};
   Routine score_best{};
+  Routine score_ahead{};
   Routine survey{};
   Routine penalty{};
   Routine penalty_time{};

@@ -33,9 +33,11 @@ class Scheduler {
     }
     for (size_t i = 0; i < schedule_.depth; ++i) keep_unless(is_total(*option_.bindings[i].values), i + 1);
     for (size_t level = 0; level < schedule_.depth && !schedule_.lane_level; ++level) {
-      if (lists_targets(*option_.bindings[level].values) && is_arithmetic_after(level))
+      if (lists_targets(*option_.bindings[level].values) && is_arithmetic_from(level + 1))
         schedule_.lane_level = level;
     }
+    schedule_.can_score_ahead = schedule_.lane_level == 0 && is_arithmetic_from(0) &&
+                                std::ranges::count(schedule_.condition_levels, 0) == 0;
     return std::move(schedule_);
   }
 
@@ -53,18 +55,18 @@ class Scheduler {
            is_cell_type(plan_.program, queried_class(list)) && !plan_.analysis.of(list).draws;
   }
 
-  bool is_arithmetic_after(size_t level) const {
+  bool is_arithmetic_from(size_t level) const {
     std::vector<const Expr*> inner;
-    if (schedule_.weight_level > level) inner.push_back(option_.weight);
+    if (schedule_.weight_level >= level) inner.push_back(option_.weight);
     for (size_t i = 0; i < schedule_.conditions.size(); ++i) {
-      if (schedule_.condition_levels[i] > level) inner.push_back(schedule_.conditions[i]);
+      if (schedule_.condition_levels[i] >= level) inner.push_back(schedule_.conditions[i]);
     }
     for (size_t i = 0; i < option_.considerations.size(); ++i) {
       const Consideration& one = option_.considerations[i];
-      if (schedule_.consideration_levels[i] > level)
+      if (schedule_.consideration_levels[i] >= level)
         inner.insert(inner.end(), {one.input, one.from, one.to, one.curve});
     }
-    for (const Binding& binding : std::span(option_.bindings).subspan(level + 1)) {
+    for (const Binding& binding : std::span(option_.bindings).subspan(std::max<size_t>(level, 1))) {
       const TypeRef bound = plan_.program.locals[binding.local].type;
       if (bound->is_cell() || plan_.layout(bound).holds_lists) return false;
       inner.push_back(binding.values);

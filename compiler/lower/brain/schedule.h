@@ -20,6 +20,8 @@ struct Schedule {
   // The binding whose targets can be scored a block at a time: a query for cells of one type, after which all
   // is arithmetic.
   std::optional<size_t> lane_level;
+  // That is the first binding, and all before it is arithmetic too, with no condition to skip the query.
+  bool can_score_ahead = false;
 
   // The weight is the first factor.
   size_t factor_level(size_t index) const {

@@ -12,6 +12,7 @@
 #include "compiler/ir/rewrite.h"
 #include "compiler/lower/brain/factors.h"
 #include "compiler/lower/brain/shortcuts.h"
+#include "compiler/lower/passes/passes.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -35,13 +36,16 @@ class ScoringBuilder {
 
   const Expr* build() {
     ir::Nodes statements;
-    running_ = build_.bind(statements, "running", build_.test(Op::Running));
+    running_ =
+        is_ahead() ? build_.literal(false) : build_.bind(statements, "running", build_.test(Op::Running));
     statements.push_back(combination(level(0)));
     if (purpose_ == Scoring::Best) statements.push_back(propose_kept());
     return build_.block(std::move(statements));
   }
 
  private:
+  bool is_ahead() const { return purpose_ == Scoring::Ahead; }
+
   // The script's code, in which `running` speaks of the combination at hand.
   const Expr* with_running(const Expr* code) const {
     if (code->op == Op::Running) return running_;
@@ -161,7 +165,7 @@ class ScoringBuilder {
 
   // Lanes skip nothing, and both ways must take the same steps.
   bool can_prune(size_t depth) const {
-    return purpose_ != Scoring::Survey && depth >= schedule_.first_prunable &&
+    return purpose_ != Scoring::Survey && !is_ahead() && depth >= schedule_.first_prunable &&
            depth <= lane_level_.value_or(depth);
   }
 
@@ -186,7 +190,7 @@ class ScoringBuilder {
     ir::Nodes statements;
     const Expr* matches =
         build_.at(values->span).test(Op::MatchRunning, {running_, value}, static_cast<int32_t>(depth));
-    running_ = build_.bind(statements, "running", matches);
+    if (!is_ahead()) running_ = build_.bind(statements, "running", matches);
     bound_.push_back(value);
     const Expr* inner = combination(level(depth + 1));
     bound_.pop_back();
@@ -245,7 +249,7 @@ class ScoringBuilder {
     const Expr* score =
         build_.bind(statements, "score",
                     build_.number(Op::CheckScore, {combine_factors(build_, factors_, option_.mean_of)}));
-    if (purpose_ == Scoring::Best) {
+    if (purpose_ == Scoring::Best || is_ahead()) {
       statements.push_back(build_.statement(Op::KeepIfBest, with_combination(score, running_)));
     } else if (purpose_ == Scoring::Survey) {
       statements.insert(statements.end(), {build_.statement(Op::ReportWeight, {factors_.front()}),
@@ -292,6 +296,7 @@ class ScoringBuilder {
 
 const char* function_name(Scoring purpose) {
   if (purpose == Scoring::Survey) return "survey";
+  if (purpose == Scoring::Ahead) return "score_ahead";
   return purpose == Scoring::Best ? "score_best" : "score";
 }
 
@@ -304,6 +309,18 @@ InstanceId add_scoring_function(const Clauses& clauses, const Option& option, co
   function.is_rarely_run = purpose == Scoring::Survey;
   function.body = ScoringBuilder(clauses.lowering(), option, schedule, purpose, clauses.type().id).build();
   return clauses.lowering().add(std::move(function));
+}
+
+Routine add_scoring_ahead(const Clauses& clauses, const Option& option, const Schedule& schedule) {
+  Lowering& lowering = clauses.lowering();
+  if (!lowering.options.uses_lanes || !schedule.can_score_ahead) return std::nullopt;
+  ir::Function function = clauses.function(function_name(Scoring::Ahead), ir::Kind::Score);
+  function.mode = ir::Mode::Lanes;
+  function.outputs = std::exchange(function.inputs, {});
+  function.body = ScoringBuilder(lowering, option, schedule, Scoring::Ahead, clauses.type().id).build();
+  run_early_passes(lowering, function, nullptr);
+  function.body = vectorise_scoring_ahead({lowering, function, ir::Mode::Lanes, nullptr}, function.body);
+  return function.body != nullptr ? Routine(lowering.add_vectorised(std::move(function))) : std::nullopt;
 }
 
 }  // namespace gai::lower

@@ -64,7 +64,9 @@ void add_lane_kernel(Lowering& lowering, const CellType& type, CellCode& code) {
   run_early_passes(lowering, kernel, nullptr);
   const std::optional<LaneKernel> lanes =
       vectorise_kernel({lowering, kernel, ir::Mode::Lanes, nullptr}, kernel.body);
-  if (!lanes) return;
+  // A cell's effects must all be in one thread's log, and its brain would run in another task.
+  if (!lanes || (lanes->needs_nearby_cells && type.kernel.has_effects && type.mind_column)) return;
+  code.needs_nearby_cells = lanes->needs_nearby_cells;
   for (const auto& [id, body] : lanes->lazies) {
     code.lane_lazies[id] = lowering.add_vectorised({.name = kernel.name + "." + members[id].name,
                                                     .kind = ir::Kind::Lazy,

@@ -26,9 +26,11 @@ constexpr uint32_t kLongestUnguardedBranch = 60;
 
 // What the functions of one kernel in lanes share.
 struct KernelLanes {
-  std::map<MemberId, LazyPlace> places;
+  std::map<MemberId, LazyPlace> places{};
   std::map<MemberId, const Expr*> lazies{};  // null for one that no cell gets through
   LaneCost cost{};
+  bool are_nearby = false;     // its cells are near each other, so they can share a `within` round themselves
+  bool has_own_query = false;  // it has such a `within`
 };
 
 class Vectoriser {
@@ -64,7 +66,18 @@ class Vectoriser {
 
   const Expr* give_up(const Expr& expr) const { return lowering_.at(expr.span).make(Op::GiveUp, expr.type); }
 
+  bool is_own_query(const Expr& within) const {
+    const Expr& centre = within[0];
+    return self_is_block_ && is_cell_type(lowering_.program, queried_class(within)) &&
+           centre.op == Op::Member && is_self(centre[0]) &&
+           position_of(lowering_.program, *context_.function.self) == centre.as<MemberId>();
+  }
+
   bool can_stream(const Expr& list) const {
+    if (list.is(Builtin::Within) && is_own_query(list)) {
+      kernel_->has_own_query = true;
+      return kernel_->are_nearby;
+    }
     if (list.is(Builtin::AllCells) || list.is(GraphMethod::Around))
       return is_cell_type(lowering_.program, queried_class(list));
     return list.operation().lanes == LaneForm::Streamed;
@@ -256,12 +269,27 @@ const Expr* vectorise_scoring(const PassContext& context, const Expr* code) {
   return ir::with_operands(module, code, std::move(operands));
 }
 
+// Putting cells in the order of space takes time, so it is the last resort: if only some rows make a query,
+// it is quicker to let those run by themselves.
 std::optional<LaneKernel> vectorise_kernel(const PassContext& context, const Expr* code) {
-  KernelLanes kernel{place_lane_lazies(context.lowering.analysis, *code)};
-  const Expr* body = Vectoriser(context, &kernel).run(code);
-  if (!kernel.cost.add(*body) || !kernel.cost.pays()) return std::nullopt;
-  std::erase_if(kernel.lazies, [](const auto& lazy) { return lazy.second == nullptr; });
-  return LaneKernel{body, std::move(kernel.lazies)};
+  for (const bool are_nearby : {false, true}) {
+    KernelLanes kernel{.places = place_lane_lazies(context.lowering.analysis, *code),
+                       .are_nearby = are_nearby};
+    const Expr* body = Vectoriser(context, &kernel).run(code);
+    if (kernel.cost.add(*body) && kernel.cost.pays()) {
+      std::erase_if(kernel.lazies, [](const auto& lazy) { return lazy.second == nullptr; });
+      return LaneKernel{body, std::move(kernel.lazies), are_nearby};
+    }
+    if (!kernel.has_own_query) break;
+  }
+  return std::nullopt;
+}
+
+const Expr* vectorise_scoring_ahead(const PassContext& context, const Expr* code) {
+  KernelLanes cells{.are_nearby = true};
+  const Expr* body = Vectoriser(context, &cells).run(code);
+  const bool gets_through = !any_node(*body, [](const Expr& node) { return node.op == Op::GiveUp; });
+  return gets_through && cells.has_own_query && cells.lazies.empty() ? body : nullptr;
 }
 
 }  // namespace gai::lower

@@ -55,9 +55,12 @@ const check::Expr* vectorise_scoring(const PassContext& context, const check::Ex
 struct LaneKernel {
   const check::Expr* body = nullptr;
   std::map<check::MemberId, const check::Expr*> lazies{};  // the bodies that LaneLazy nodes run
+  bool needs_nearby_cells = false;  // it has a `within`, which only cells that are near each other can share
 };
 // None if too few rows would get through, or if it does not pay.
 std::optional<LaneKernel> vectorise_kernel(const PassContext& context, const check::Expr* code);
+// For a scoring function whose lanes are nearby cells. Null unless all of it has a form in lanes.
+const check::Expr* vectorise_scoring_ahead(const PassContext& context, const check::Expr* code);
 // resolve.cpp: each call, and each read of a lazy val or a small const, gets the code that it runs.
 const check::Expr* resolve_calls(const PassContext& context, const check::Expr* code);
 

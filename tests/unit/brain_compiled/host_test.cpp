@@ -135,6 +135,68 @@ TEST_F(HostedWalk, IsExplainedThoughItsScoreFaults) {
   EXPECT_NE(world.explain(guard).find("ruled out by a fault: division by zero"), std::string::npos);
 }
 
+// Between its decisions such a brain gets no turn, so each of these has to wake it.
+class SleepingWalk : public testing::Test {
+ protected:
+  static const Module& module() {
+    static const Module module = module_of(R"(
+      cell Guard {
+        think every 100s
+        var is_able = true
+        var walks = 0
+        extern action walk { finish { next walks += 1 } }
+        extern action limp { requires is_able }
+        choice patrol { do walk(), limp() }
+      }
+      spawn Guard guard { })");
+    return module;
+  }
+
+  SleepingWalk() {
+    world.bind_action("walk", "()");
+    world.bind_action("limp", "()");
+    world.step(0.1F);
+    token = world.action_events()[0].token;
+    step(3);
+  }
+
+  void step(int count) {
+    for (int done = 0; done < count; ++done) world.step(0.1F);
+  }
+  int32_t walks() { return world.read<int32_t>(guard, module().member("Guard", "walks")); }
+
+  World world = started(module());
+  gai_cell guard = world.cell("guard");
+  gai_token token{};
+};
+
+TEST_F(SleepingWalk, EndsInTheStepAfterTheAnswer) {
+  EXPECT_EQ(walks(), 0);
+  world.answer(token);
+  step(1);
+  EXPECT_EQ(walks(), 1);
+}
+
+TEST_F(SleepingWalk, KeepsAnAnswerThroughAPause) {
+  world.pause_brain(guard);
+  world.answer(token);
+  step(2);
+  EXPECT_EQ(walks(), 0);
+  world.pause_brain(guard, false);
+  step(1);
+  EXPECT_EQ(walks(), 1);
+}
+
+TEST_F(SleepingWalk, StillHasItsRequirementRead) {
+  world.answer(token);
+  step(5);
+  EXPECT_STREQ(world.brain_status(guard).doing, "limp");
+  world.write(guard, module().member("Guard", "is_able"), false);
+  step(1);
+  ASSERT_FALSE(world.action_events().empty());
+  EXPECT_EQ(world.action_events()[0].kind, GAI_ACTION_CANCEL);
+}
+
 // Wherever the pause falls, in a duration, a rest, a retry or a penalty, the brain's life is only put off by
 // it.
 TEST(PausedBrain, KeepsItsTimesFrozen) {
