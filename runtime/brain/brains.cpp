@@ -89,6 +89,7 @@ void Brains::begin_iteration() {
     type.marks.clear();
     type.marks.resize(count_of(type));
     minds += type.marks.size();
+    if (type.brain->shows_all_actions != 0) give_extras_to_new_minds(type);
   }
   requesters_.reserve(std::bit_ceil(minds));
   follows_despawn_ = std::exchange(has_lost_cell_, false);
@@ -98,6 +99,13 @@ void Brains::begin_iteration() {
   if (budget_ > 0) ration_decisions();
   show_sole_holders();
   reserve_spare_rows();
+}
+
+// Other threads read `shown_actions` during a brain's turn, so the turn must not be the one to make them.
+void Brains::give_extras_to_new_minds(const BrainType& type) {
+  int32_t first = count_of(type);
+  while (first > 0 && !mind_at(type, first - 1).has_extras()) --first;
+  for (int32_t row = first; row < count_of(type); ++row) mind_at(type, row).make_extras(blocks_);
 }
 
 void Brains::notice_signal(const QueuedSignal& queued) {

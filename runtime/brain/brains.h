@@ -102,6 +102,7 @@ class Brains final : public BrainSystem {
     return type.is_instant && state_.probe == nullptr && !logs(LogChannel::Brain);
   }
 
+  void give_extras_to_new_minds(const BrainType& type);
   void notice_signal(const QueuedSignal& queued);
   void ration_decisions();
   void show_sole_holders();
