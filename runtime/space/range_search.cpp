@@ -133,7 +133,7 @@ Segment* RangeSearch::visit_parent(const BinGrid& grid, const Position& centre, 
 Segment* RangeSearch::scan(const Segment* end) {
   const std::span<const Segment> segments(segments_.data(), end);
   if (static_cast<size_t>(next_hit_ - first_hit_) + (segments.size() * kScanLanes) > room_) {
-    answered_ = std::min<size_t>(answered_, segments.front().centre());
+    answered_ = std::min(answered_, segments.front().centre());
   } else if (!segments.empty() && segments.front().centre() < answered_) {
     next_hit_ = scan_.run(segments, next_hit_);
   }
@@ -165,7 +165,7 @@ Segment* RangeSearch::gather_batch(std::span<const ScanCentre, kBatchSize> centr
 
 size_t RangeSearch::run(std::span<const ScanCentre> centres) {
   scan_.centres = centres.data();
-  answered_ = centres.size();
+  answered_ = static_cast<uint16_t>(centres.size());
   int32_t** const ends = scan_.ends;
   std::fill_n(ends, centres.size(), next_hit_);
   if (index_.count_ == 0 || scan_.outer_square < 0) return answered_;

@@ -54,7 +54,7 @@ class RangeSearch {
   const int32_t* first_hit_;
   int32_t* next_hit_;
   size_t room_;
-  size_t answered_ = 0;
+  uint16_t answered_ = 0;
   uint16_t query_ = 0;  // the one whose segments are being gathered
   std::array<Segment, kMostSegments + (size_t{2} * kRowsAtOnce) + 2> segments_;
 };

@@ -122,6 +122,18 @@ void assign(const abi::Type& type, void* place, const void* value, std::pmr::mem
   blocks.deallocate(copy, type.size, kValueAlignment);
 }
 
+bool overwrite_list(const abi::Type& type, void* place, const void* value) {
+  constexpr int32_t kShortList = 16;
+  if (type.kind != abi::Kind::List || holds_lists(*type.element)) return false;
+  abi::List& list = as_list(place);
+  const abi::List& wanted = as_list(value);
+  const bool is_wasteful = list.capacity > kShortList && wanted.length < list.capacity / 2;
+  if (wanted.length == 0 || wanted.length > list.capacity || is_wasteful) return false;
+  copy_bytes(list.data, wanted.data, static_cast<size_t>(wanted.length) * type.element->size);
+  list.length = wanted.length;
+  return true;
+}
+
 void append(const abi::Type& type, abi::List& list, abi::List more, std::pmr::memory_resource& blocks) {
   if (more.length == 0) return;
   constexpr int64_t kLongest = std::numeric_limits<int32_t>::max();

@@ -22,6 +22,10 @@ void* clone(const abi::Type& type, const void* value, std::pmr::memory_resource&
 // Replaces `place`, which owns its lists, with a deep copy of `value`, which may be a view of them.
 void assign(const abi::Type& type, void* place, const void* value, std::pmr::memory_resource& blocks);
 
+// As `assign`, but into the block that `place` has. Gives false, having done nothing, unless it is a list of
+// plain elements and its block suits the new length.
+bool overwrite_list(const abi::Type& type, void* place, const void* value);
+
 // Adds deep copies of the elements of `more` to a list that owns its block, in amortised time.
 void append(const abi::Type& type, abi::List& list, abi::List more, std::pmr::memory_resource& blocks);
 

@@ -185,7 +185,8 @@ abi::Problem apply_write(const abi::Type& type, void* place, const abi::Write& w
                          const Store& store) {
   if (apply_plain_write(type, place, write, operands)) return abi::Problem::None;
   // This is checked before the write, because the operands may be views of what it replaces.
-  const bool brings_gone = holds_cells(type) && refers_to_gone(*write.operands, operands, store.slots);
+  const bool brings_gone = holds_cells(type) && !store.has_living_operands &&
+                           refers_to_gone(*write.operands, operands, store.slots);
   if (brings_gone && holds_lists(type) && store.steps_allowed != nullptr) {
     if (*store.steps_allowed <= 0) return abi::Problem::TooMuchWork;
     *store.steps_allowed -= 2 * weigh(type, place).value_or(kHeaviestValue);

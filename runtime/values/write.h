@@ -15,6 +15,7 @@ struct Store {
   const abi::Slot* slots;
   int32_t longest_list;
   int64_t* steps_allowed = nullptr;  // if set, charged for each walk through a whole list
+  bool has_living_operands = false;  // the caller knows that a write brings no cell that is gone
 };
 
 // `value` must own its lists.

@@ -1,6 +1,7 @@
 #include "runtime/world/delivery.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/abi/random.h"
 #include "runtime/values/ownership.h"
@@ -27,7 +28,8 @@ Delivery::Delivery(State& state)
       receivers_(&state.memory),
       spare_rows_(state.module.cell_types.size, &state.memory),
       next_signal_(&state.memory),
-      last_signal_(&state.memory) {}
+      last_signal_(&state.memory),
+      changed_(kMostCopyTasks * state.cells.column_count(), &state.memory) {}
 
 void Delivery::run() {
   if (state_.signals.queued().empty()) return;
@@ -44,7 +46,7 @@ void Delivery::run() {
                          run_handlers(worker, receivers_[index]);
                      });
 
-  for (const Receiver& receiver : receivers_) copy_back(receiver);
+  copy_all_back();
   state_.landing.land_own_writes();
   state_.signals.clear();
   state_.begin_epoch();
@@ -141,8 +143,22 @@ void Delivery::try_list_writes(Worker& worker, size_t first) const {
   }
 }
 
-void Delivery::copy_back(const Receiver& receiver) const {
+void Delivery::copy_all_back() {
   Cells& cells = state_.cells;
+  const size_t tasks = std::min((receivers_.size() / (size_t{2} * kRangeSize)) + 1, kMostCopyTasks);
+  const size_t columns = cells.column_count();
+  run_tasks(state_.workers.jobs(), tasks, [&](size_t task) {
+    const size_t end = start_of_part(receivers_.size(), tasks, task + 1);
+    for (size_t index = start_of_part(receivers_.size(), tasks, task); index < end; ++index)
+      copy_back(receivers_[index], &changed_[task * columns]);
+  });
+  for (size_t index = 0; index < tasks * columns; ++index) {
+    if (std::exchange(changed_[index], 0) != 0) cells.touch(static_cast<uint32_t>(index % columns));
+  }
+}
+
+void Delivery::copy_back(const Receiver& receiver, uint8_t* changed) const {
+  const Cells& cells = state_.cells;
   const abi::Slot& slot = cells.slot(receiver.cell);
   for (uint32_t column = cells.first_column(slot.cell_type); column < cells.end_column(slot.cell_type);
        ++column) {
@@ -151,7 +167,8 @@ void Delivery::copy_back(const Receiver& receiver) const {
     if (std::memcmp(cells.at(column, slot.row), cells.at(column, receiver.spare_row), var.size) == 0)
       continue;
     copy_bytes(cells.at(column, slot.row), cells.at(column, receiver.spare_row), var.size);
-    cells.touch(column);
+    if (changed[column] == 0)
+      changed[column] = 1;  // tasks may share a cache line, so they write it only once
   }
 }
 

@@ -26,6 +26,7 @@ class Delivery {
 
  private:
   static constexpr int32_t kNoSignal = -1;
+  static constexpr size_t kMostCopyTasks = 16;
 
   struct Receiver {
     abi::Ref cell;
@@ -37,13 +38,15 @@ class Delivery {
   void run_handlers(Worker& worker, const Receiver& receiver) const;
   void land_plain_writes(Worker& worker) const;
   void try_list_writes(Worker& worker, size_t first) const;
-  void copy_back(const Receiver& receiver) const;
+  void copy_all_back();
+  void copy_back(const Receiver& receiver, uint8_t* changed) const;
 
   State& state_;
   std::pmr::vector<Receiver> receivers_;
   std::pmr::vector<int32_t> spare_rows_;   // how many are in use, by cell type
   std::pmr::vector<int32_t> next_signal_;  // by signal: the next one to the same cell
   std::pmr::vector<int32_t> last_signal_;  // by slot: the latest signal to that cell
+  std::pmr::vector<uint8_t> changed_;      // by task and column, while rows are copied back
 };
 
 }  // namespace gai::runtime

@@ -23,6 +23,9 @@ struct Effect {
   uint64_t writer_serial() const { return rank / 2; }
 
   Kind kind;
+  // Of a write: the thread that logged it has found no despawned cell in its operands, so the landing need
+  // not look. No cell despawns between the two.
+  bool has_living_operands = false;
   abi::GraphEdit edit{};
   uint32_t index = 0;  // the column, global, cell type, signal or graph
   uint32_t site = 0;

@@ -88,6 +88,10 @@ uint64_t rank_of_turn(const Worker& worker) {
         own_lists(*payload, copy, payloads);
       }
       effect.payload = copy;
+      const bool is_write =
+          effect.kind == Effect::Kind::WriteCell || effect.kind == Effect::Kind::WriteGlobal;
+      effect.has_living_operands =
+          is_write && !(holds_cells(*payload) && refers_to_gone(*payload, copy, worker.view->slots));
     }
     if (sends) {
       worker.steps_allowed -= effect.a;

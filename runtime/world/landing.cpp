@@ -1,5 +1,6 @@
 #include "runtime/world/landing.h"
 
+#include "runtime/values/ownership.h"
 #include "runtime/values/sort.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/prefetch.h"
@@ -9,6 +10,8 @@
 namespace gai::runtime {
 namespace {
 
+constexpr size_t kStageEffects = 8;  // how far ahead each stage of prefetching looks
+
 abi::Problem write_into(State& state, const abi::Type& type, void* place, const Effect& effect) {
   if (effect.write == nullptr) {
     store_value(type, place, effect.payload, state.store());
@@ -17,7 +20,15 @@ abi::Problem write_into(State& state, const abi::Type& type, void* place, const 
   // An index must not count cells that are gone, so those are removed from the value first.
   if (state.view.unsettled != 0 && effect.write->path.size != 0)
     scrub(type, place, state.view.slots, state.pool);
-  return apply_write(type, place, *effect.write, effect.payload, state.store());
+  if (apply_plain_write(type, place, *effect.write, effect.payload)) return abi::Problem::None;
+  const bool sets_all = effect.write->path.size == 0 && effect.write->operation == abi::Operation::Set;
+  if (sets_all && effect.has_living_operands && overwrite_list(type, place, effect.payload)) {
+    clamp_percents(type, place);
+    return abi::Problem::None;
+  }
+  Store store = state.store();
+  store.has_living_operands = effect.has_living_operands;
+  return apply_write(type, place, *effect.write, effect.payload, store);
 }
 
 abi::Problem write_member(State& state, const Effect& effect) {
@@ -55,6 +66,28 @@ abi::Problem edit_graph(State& state, const Effect& effect) {
   const abi::Problem problem = graphs.edit(effect.index, effect.edit, effect.a, effect.b, effect.options);
   state.host.steps_allowed -= graphs.effort() - effort;
   return problem;
+}
+
+// The cell that the effect writes or first sends to, or none.
+abi::Ref cell_reached(const Effect& effect) {
+  if (effect.kind == Effect::Kind::Send) return effect.receivers[0];
+  return effect.kind == Effect::Kind::WriteCell ? effect.target : 0;
+}
+
+// Other cells lie anywhere in memory. There are two stages, since a cell's row is known only from its slot.
+void prefetch_targets(const Cells& cells, const Effect& soon, const Effect& later) {
+  prefetch(&cells.slot(cell_reached(later)));
+  const abi::Ref cell = cell_reached(soon);
+  if (!cells.is_alive(cell)) return;
+  const abi::Slot& slot = cells.slot(cell);
+  prefetch(
+      cells.at(soon.kind == Effect::Kind::Send ? cells.first_column(slot.cell_type) : soon.index, slot.row));
+}
+
+// A list's block lies anywhere in the pool.
+void prefetch_list(const Cells& cells, const Effect& own) {
+  if (!is_sequence(*cells.schema(own.index).type) || !cells.is_alive(own.target)) return;
+  prefetch(as_list(cells.at(own.index, cells.slot(own.target).row)).data);
 }
 
 }  // namespace
@@ -111,7 +144,11 @@ void Landing::land_own_writes() {
   gather_faults();
   // No sort is needed: one cell's writes are all in one log, and different cells write different rows.
   for (const Owned<Worker>& worker : state_.workers.active()) {
-    for (const Effect& effect : worker->log.own) land_or_report(effect);
+    const std::span<const Effect> writes = worker->log.own;
+    for (size_t i = 0; i < writes.size(); ++i) {
+      if (i + kStageEffects < writes.size()) prefetch_list(state_.cells, writes[i + kStageEffects]);
+      land_or_report(writes[i]);
+    }
     worker->log.own.clear();
     worker->turn_start = worker->log.mark();
   }
@@ -139,7 +176,10 @@ void Landing::land_others() {
     for (const Effect& effect : worker->log.others) order_.push_back(&effect);
   }
   sort_by_rank();
-  for (const Effect* effect : order_) {
+  for (size_t i = 0; i < order_.size(); ++i) {
+    if (i + (2 * kStageEffects) < order_.size())
+      prefetch_targets(state_.cells, *order_[i + kStageEffects], *order_[i + (2 * kStageEffects)]);
+    const Effect* effect = order_[i];
     if (effect->kind == Effect::Kind::Despawn || effect->kind == Effect::Kind::Spawn) {
       population_changes_.push_back(*effect);
     } else {

@@ -260,6 +260,38 @@ TEST(Churn, KeepsEachReferenceOnItsRow) {
                    6);
 }
 
+// The second list is written again in each iteration, at another length, and at times with a cell that is
+// gone.
+TEST(Landing, KeepsTheWritesOfManyHandlersAndOfRewrittenLists) {
+  check_on_threads(R"(
+    global mistakes = 0
+    global checks = 0
+    signal step_aside()
+    cell Ghost { update { despawn self } }
+    cell Ant {
+      var pos: point
+      var moods: [percent] = []
+      var pals: [Cell] = []
+      var ghost: Ghost
+      on step_aside() { next pos.y += 10 }
+      update {
+        send step_aside() to self
+        next moods = (0..iteration % 3 + 1).map(i => 60.0 * i)
+        let pal: Cell = if iteration % 2 == 0 { self } else { ghost }
+        next pals = [self, pal]
+        if iteration > 0 {
+          next checks += 1
+          let is_right = within(Ant, point(pos.x + 0.9, 10 * iteration), 0.2).len() == (if pos.x < 2999 { 1 } else { 0 }) &&
+            moods.sum() == [0.0, 60.0, 160.0][(iteration - 1) % 3] && pals.len() == 1 + iteration % 2
+          if !is_right { next mistakes += 1 }
+        }
+      }
+    }
+    setup { let ghost = spawn Ghost { }; for i in 0..3000 { spawn Ant { pos: point(i, 0), ghost } } }
+  )",
+                   8);
+}
+
 TEST(Tracking, PlacesEachCellOnItsNode) {
   check_on_threads(R"(
     global mistakes = 0
