@@ -24,10 +24,28 @@ size_t tasks_for(const SpatialIndex& index, const Jobs& jobs) {
                             jobs.workers > 1 ? size_t{4} * jobs.workers : 1);
 }
 
-size_t room_for(const SpatialIndex& index, const Neighbourhoods::Request& request) {
+size_t room_for(const SpatialIndex& index, const Neighbourhoods::Request& request, const Jobs& jobs) {
   constexpr double kMargin = 1.125;
+  constexpr double kMostHits = 1 << 29;
   if (request.wanted == Wanted::Nearest) return 0;
-  return static_cast<size_t>(static_cast<double>(index.buffer_size()) * (request.usual_hits + 1) * kMargin);
+  const double hits = static_cast<double>(index.buffer_size()) * (request.usual_hits + 1) * kMargin;
+  return static_cast<size_t>(std::min(hits, kMostHits)) + (tasks_for(index, jobs) * kPageHits);
+}
+
+// The margin keeps a table whose size varies from being allocated again and again.
+size_t with_margin(size_t size) { return size + (size / 8); }
+
+// Empties the vector if it has to grow.
+template <typename T>
+void make_room_in(std::pmr::vector<T>& vector, size_t size) {
+  if (size <= vector.capacity()) return;
+  vector = std::pmr::vector<T>(vector.get_allocator());
+  vector.reserve(with_margin(size));
+}
+
+template <typename T>
+uint64_t growth_of(const std::pmr::vector<T>& vector, size_t size) {
+  return size <= vector.capacity() ? 0 : uint64_t{with_margin(size)} * sizeof(T);
 }
 
 }  // namespace
@@ -161,19 +179,18 @@ class Neighbourhoods::Task {
   alignas(64) std::array<int32_t, 4 * kSpacing> candidates_{};
 };
 
-size_t Neighbourhoods::bytes_needed(const SpatialIndex& index, const Request& request) {
-  return (room_for(index, request) * sizeof(int32_t)) + (index.buffer_size() * sizeof(Answer));
+uint64_t Neighbourhoods::growth_for(const SpatialIndex& index, const Request& request,
+                                    const Jobs& jobs) const {
+  return growth_of(hits_, room_for(index, request, jobs)) + growth_of(answers_, index.buffer_size());
 }
 
 void Neighbourhoods::find_all(const SpatialIndex& index, const Request& request, const Jobs& jobs) {
-  const size_t tasks = tasks_for(index, jobs);
-  const size_t room = room_for(index, request) + (tasks * kPageHits);
   answers_.clear();
-  if (hits_.size() < room) {
-    hits_ = decltype(hits_)(hits_.get_allocator());
-    hits_.resize(room + (room / 8));
-  }
+  make_room_in(hits_, room_for(index, request, jobs));
+  hits_.resize(hits_.capacity());
+  make_room_in(answers_, index.buffer_size());
   answers_.resize(index.buffer_size());
+  const size_t tasks = tasks_for(index, jobs);
   std::atomic<size_t> taken = 0;
   run_tasks(jobs, tasks, [&](size_t task) {
     Task(*this, index, request, taken)

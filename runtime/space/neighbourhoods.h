@@ -25,7 +25,9 @@ class Neighbourhoods {
 
   explicit Neighbourhoods(std::pmr::memory_resource* memory) : answers_(memory), hits_(memory) {}
 
-  [[nodiscard]] static size_t bytes_needed(const SpatialIndex& index, const Request& request);
+  // The bytes that `find_all` would allocate.
+  [[nodiscard]] uint64_t growth_for(const SpatialIndex& index, const Request& request,
+                                    const Jobs& jobs) const;
   // If memory runs out, no item has an answer.
   void find_all(const SpatialIndex& index, const Request& request, const Jobs& jobs);
 

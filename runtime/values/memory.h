@@ -29,6 +29,9 @@ class Memory final : public std::pmr::memory_resource {
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
   size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
+  // Whether a cache that only saves time may take so much. A refusal fails the step, so such a cache asks
+  // first, and leaves most of what is left to the script.
+  bool can_spare(uint64_t bytes) const { return bytes <= (limit() - std::min(limit(), bytes_in_use())) / 8; }
   uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // in all
   uint64_t refusals() const { return refusals_.load(std::memory_order_relaxed); }
 

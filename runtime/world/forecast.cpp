@@ -15,8 +15,6 @@ constexpr float kFewestHits = 1;
 constexpr float kMostHits = 64;
 // From this many cells on, an index and their columns outgrow a core's own cache.
 constexpr size_t kBeyondCache = 32'768;
-// One table of answers may take this share of the memory that the world's limit leaves.
-constexpr size_t kSharesOfMemory = 8;
 
 Neighbourhoods::Request request_for(const Lookahead::Question& question, const Lookahead::Tally& tally) {
   constexpr float kHitsForNearest = 5;  // about so many cells are within the radius of its batches
@@ -57,11 +55,8 @@ void Forecast::find_answers(Habit& habit, const Jobs& jobs) {
   const SpatialIndex& index = set.index();
   if (habit.indexed != set.indexed()) {
     const Neighbourhoods::Request request = request_for(habit.question, habit.tally);
-    const Memory& memory = state_.memory;
-    const size_t spare = memory.limit() - std::min(memory.limit(), memory.bytes_in_use());
-    if (!beats_batches(index, request) ||
-        Neighbourhoods::bytes_needed(index, request) > std::min<size_t>(spare / kSharesOfMemory, INT32_MAX))
-      return;
+    const uint64_t growth = habit.answers.growth_for(index, request, jobs);
+    if (!beats_batches(index, request) || !state_.memory.can_spare(growth)) return;
     habit.answers.find_all(index, request, jobs);
     habit.indexed = set.indexed();
   }

@@ -18,24 +18,24 @@ class Referrers {
  public:
   explicit Referrers(std::pmr::memory_resource* memory) : entries_(memory), buckets_(memory) {}
 
-  // To make the index: `clear`, `collect` each reference, and `link`. The last two may throw std::bad_alloc.
-  void clear() { entries_.clear(); }
-  void collect(uint32_t target, uint32_t holder) { entries_.push_back({target, holder, kEnd}); }
-  // Leaves room for half as many references again, and for `spare` more.
-  void link(size_t spare, size_t slots) {
-    const size_t room = entries_.size() + (entries_.size() / 2) + spare;
-    if (room > entries_.capacity()) entries_.reserve(room + (room / 4));
+  // At most so many bytes for each entry, with its buckets.
+  static constexpr size_t kEntryBytes = 20;
+
+  // Empties the index, and gives it room for at least so many entries. `slots` is how many targets there can
+  // be.
+  void reset(size_t room, size_t slots) {
+    entries_.clear();
+    entries_.reserve(room);
     buckets_.assign(std::bit_ceil(std::min(entries_.capacity(), slots)), kEnd);
-    for (size_t index = 0; index < entries_.size(); ++index) link_entry(index);
   }
 
   // Gives false if the index is full. It never allocates.
   bool add(uint32_t target, uint32_t holder) {
-    const uint32_t latest = bucket_of(target);
+    uint32_t& latest = bucket_of(target);
     if (latest != kEnd && entries_[latest].target == target && entries_[latest].holder == holder) return true;
     if (entries_.size() == entries_.capacity()) return false;
-    collect(target, holder);
-    link_entry(entries_.size() - 1);
+    entries_.push_back({target, holder, latest});
+    latest = static_cast<uint32_t>(entries_.size() - 1);
     return true;
   }
 
@@ -54,6 +54,7 @@ class Referrers {
   }
 
   size_t size() const { return entries_.size(); }
+  size_t capacity() const { return entries_.capacity(); }
 
  private:
   static constexpr uint32_t kEnd = UINT32_MAX;
@@ -65,11 +66,6 @@ class Referrers {
   };
 
   uint32_t& bucket_of(uint32_t target) { return buckets_[target & (buckets_.size() - 1)]; }
-  void link_entry(size_t index) {
-    uint32_t& first = bucket_of(entries_[index].target);
-    entries_[index].next = first;
-    first = static_cast<uint32_t>(index);
-  }
 
   std::pmr::vector<Entry> entries_;
   std::pmr::vector<uint32_t> buckets_;

@@ -96,16 +96,12 @@ void Scrubbing::forget() {
 void Scrubbing::run(const Jobs& jobs) noexcept {
   for (Holding& holding : holdings_) {
     if (rows_of(holding) == 0 || !may_hold_gone(holding)) continue;
-    bool has_rows = false;
-    guarded([&] {
-      if (!prepare_index(holding)) return;
-      find_rows(holding);
-      has_rows = true;
-    });
-    if (has_rows) {
+    bool is_indexed = false;
+    guarded([&] { is_indexed = prepare_index(holding); });
+    holding.is_indexed = is_indexed;
+    if (is_indexed && find_rows(holding)) {
       for (const int32_t row : rows_) scrub_row(holding, row);
     } else {
-      holding.is_indexed = false;
       scan(holding, jobs);
     }
   }
@@ -130,34 +126,42 @@ bool Scrubbing::prepare_index(Holding& holding) {
       return false;
     }
     holding.uses = 1;
-    make_index(holding);
-  } else if (holding.uses < kUsesThatPay) {
-    ++holding.uses;
+    return make_index(holding);
   }
+  holding.uses = std::min(holding.uses + 1, kUsesThatPay);
   return true;
 }
 
-void Scrubbing::make_index(Holding& holding) {
+// Gives false if the world cannot spare the memory. The index has room for half as many references again.
+bool Scrubbing::make_index(Holding& holding) {
   constexpr size_t kLeastRoom = 64;
-  Referrers& referrers = holding.referrers;
-  referrers.clear();
   const int32_t rows = rows_of(holding);
-  for (int32_t row = 0; row < rows; ++row) {
-    const uint32_t holder = holding.is_global() ? 0 : slot_of(state_.cells.refs(holding.cell_type)[row]);
-    for_each_ref(*holding.type, value_at(holding, row),
-                 [&](abi::Ref cell) { referrers.collect(slot_of(cell), holder); });
-  }
-  referrers.link(kLeastRoom + (rows / 4), state_.cells.slot_capacity());
+  size_t refs = 0;
+  for (int32_t row = 0; row < rows; ++row)
+    for_each_ref(*holding.type, value_at(holding, row), [&](abi::Ref) { ++refs; });
+  const size_t needed = refs + (refs / 2) + (rows / 4) + kLeastRoom;
+  const size_t room = needed <= holding.referrers.capacity() ? needed : needed + (needed / 4);
+  if (!state_.memory.can_spare((uint64_t{room} * Referrers::kEntryBytes) + (rows * sizeof(int32_t))))
+    return false;
+
+  if (rows_.capacity() < static_cast<size_t>(rows / 2) + 1) rows_.reserve(size_t{1} + rows);
+  holding.referrers.reset(room, state_.cells.slot_capacity());
   holding.is_indexed = true;
   holding.version = version_of(holding);
-  state_.host.steps_allowed -= static_cast<int64_t>(referrers.size()) / kScrubbedPerStep;
+  for (int32_t row = 0; row < rows; ++row) {
+    const uint32_t holder = holding.is_global() ? 0 : slot_of(state_.cells.refs(holding.cell_type)[row]);
+    note(holding, holder, *holding.type, value_at(holding, row));
+  }
+  state_.host.steps_allowed -= static_cast<int64_t>(refs) / kScrubbedPerStep;
+  return true;
 }
 
-// Lists in `rows_`, once each, the rows that may refer to a despawned cell. A holder may be gone too, and
-// another cell may have its slot by now.
-void Scrubbing::find_rows(Holding& holding) {
+// Lists in `rows_`, once each, the rows that may refer to a despawned cell. Gives false if they are so many
+// that a scan is as fast. A holder may be gone too, and another cell may have its slot by now.
+bool Scrubbing::find_rows(Holding& holding) {
   const Cells& cells = state_.cells;
   const auto add_row = [&](uint32_t holder) {
+    if (rows_.size() == rows_.capacity()) return;
     if (holding.is_global()) return rows_.push_back(0);
     const abi::Slot& slot = cells.slots()[holder];
     if (slot.cell_type == holding.cell_type) rows_.push_back(slot.row);
@@ -168,8 +172,10 @@ void Scrubbing::find_rows(Holding& holding) {
     for (const int32_t row : cells.gone_rows(type))
       holding.referrers.take(slot_of(cells.refs(type)[row]), add_row);
   }
+  if (rows_.size() == rows_.capacity()) return false;
   std::ranges::sort(rows_);
   rows_.erase(std::ranges::unique(rows_).begin(), rows_.end());
+  return true;
 }
 
 void Scrubbing::scrub_row(const Holding& holding, int32_t row) {

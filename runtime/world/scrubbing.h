@@ -3,8 +3,8 @@
 //
 // A column or global gets a reverse index at the first despawn of a cell that it could hold, so a script pays
 // nothing before then. The landing keeps the index up to date. Any other change shows in the column's
-// version, and ends the index. Where indexes keep ending before they have paid, every value is scanned
-// instead.
+// version, and ends the index. Where indexes keep ending before they have paid, or memory is short, every
+// value is scanned instead.
 #pragma once
 
 #include <memory_resource>
@@ -53,8 +53,8 @@ class Scrubbing {
 
   bool may_hold_gone(const Holding& holding) const;
   bool prepare_index(Holding& holding);
-  void make_index(Holding& holding);
-  void find_rows(Holding& holding);
+  bool make_index(Holding& holding);
+  bool find_rows(Holding& holding);
   void scrub_row(const Holding& holding, int32_t row);
   void scan(const Holding& holding, const Jobs& jobs);
 

@@ -236,6 +236,32 @@ TEST(Despawns, CostNothingForMapsThatDoNotHoldThem) {
   EXPECT_EQ(world.read<int32_t>(module.global("bullets")), 5000);
 }
 
+// Each refused allocation would fail a step.
+TEST(Shortcuts, AreLeftOutInAWorldWithoutMemoryToSpare) {
+  const Module module = module_of(R"(
+    cell Bullet { update { despawn self; spawn Bullet { } } }
+    cell Villager {
+      var pos: point
+      var known: [Cell]
+      var seen = 0
+      update { next seen = within(Villager, pos, 4).count(other => other.seen >= 0) }
+    }
+    setup {
+      for i in 0..4000 { spawn Villager { pos: point(i % 60 + i % 2 * 9000, i / 60), known: all(Cell).take(20) } }
+      spawn Bullet { }
+    }
+  )");
+  World roomy = started(module);
+  const size_t at_start = gai_world_memory(roomy.get());
+  step_cleanly(roomy, 5);
+  gai_world_def def = gai_default_world_def();
+  def.limits.memory_bytes = at_start + 600'000;
+  EXPECT_GT(gai_world_memory(roomy.get()), def.limits.memory_bytes + 600'000);
+  World tight = started(module, def);
+  step_cleanly(tight, 5);
+  EXPECT_EQ(tight.hash(), roomy.hash());
+}
+
 // Enough rows move for the slots to be renumbered in their own order, among those of another type.
 TEST(Churn, KeepsEachReferenceOnItsRow) {
   check_on_threads(R"(
