@@ -12,6 +12,8 @@ void report_plans(bool tiny);
 void report_crowds(bool tiny);
 // Two threads against one.
 void report_threads(bool tiny);
+// A frame of the standard library's guards, in towns of three sizes.
+void report_guards(bool tiny);
 // The median and the slowest steps, and the bytes for each cell.
 void report_frames(bool tiny);
 // From the command to the first optimised iteration.

@@ -50,9 +50,10 @@ struct Figure {
 
 constexpr Figure kFigures[] = {
     {"scaling", report_scaling}, {"threads", report_threads}, {"frames", report_frames},
-    {"startup", report_startup}, {"stalls", report_stalls},   {"reloads", report_reloads},
-    {"repl", report_repl},       {"plans", report_plans},     {"replays", report_replays},
-    {"live", report_live},       {"crowds", report_crowds},   {"editor", report_editor},
+    {"guards", report_guards},   {"startup", report_startup}, {"stalls", report_stalls},
+    {"reloads", report_reloads}, {"repl", report_repl},       {"plans", report_plans},
+    {"replays", report_replays}, {"live", report_live},       {"crowds", report_crowds},
+    {"editor", report_editor},
 };
 
 std::vector<std::string> all_names() {

@@ -101,8 +101,8 @@ Simulation::Simulation(const Module& module, const gai_jobs& jobs) : world_(modu
   world_.start();
 }
 
-void Simulation::step() {
-  world_.step(kDt);
+void Simulation::step(float dt) {
+  world_.step(dt);
   if (world_.faults().empty()) return;
   const gai_fault& fault = world_.faults()[0];
   throw std::runtime_error(fmt::format("{}:{}: {}", fault.location.file, fault.location.line, fault.message));

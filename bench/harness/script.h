@@ -22,7 +22,7 @@ class Simulation {
  public:
   explicit Simulation(const Module& module, const gai_jobs& jobs = {});
 
-  void step();
+  void step(float dt = kDt);
   size_t bytes() const { return gai_world_memory(world_.get()); }
   World& world() { return world_; }
 

@@ -80,6 +80,9 @@ void plan_member_memos(Plan& plan, const Usage& usage) {
 }
 
 uint32_t var_flags(const Plan& plan, const Usage& usage, const CellType& type, MemberId var) {
+  const TypeRef held = plan.program.members[var].type;
+  if (held->is(TypeKind::List) || held->is(TypeKind::Map))
+    return usage.read_by_reference.contains(var) ? abi::Column::kPrefetched : 0;
   if (std::ranges::count(type.kernel.gathered, var) == 0) return 0;
   // A brain runs after the kernel, and must see what the kernel saw. Offers are found by position.
   const Brain& brain = plan.program.classes[type.id].brain;

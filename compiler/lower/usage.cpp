@@ -73,6 +73,7 @@ class UsageWalk {
     const bool of_another = has_receiver && (context.self_is_another || !is_self(expr[0]));
     if (expr.op == Op::Member) {
       if (of_another) usage_.shared.insert(expr.as<MemberId>());
+      if (!is_self(expr[0])) usage_.read_by_reference.insert(expr.as<MemberId>());
       note_read(expr.as<MemberId>(), expr.span, context);
     } else if (expr.has(kReadsPositions)) {
       // The spatial index is built when it is first asked, which may be in the middle of a phase.

@@ -14,6 +14,7 @@ namespace gai::lower {
 struct Usage {
   // Vars and lazy vals that some code reads of a cell other than the running one.
   std::set<check::MemberId> shared;
+  std::set<check::MemberId> read_by_reference;  // those of them that it reads as `other.name`
   // Lazy vals that one turn may ask for more than once. A piece of code asks once, however often it reads.
   std::set<check::MemberId> asked_again;
   std::map<check::MemberId, uint32_t> read_sites;  // those that may run many times count as two

@@ -71,6 +71,10 @@ struct Column {
   // can fail, and the value has at most kLargestStaged bytes. Unless the column is also kBuffered, the
   // runtime first copies the present values there.
   static constexpr uint32_t kStaged = 4;
+  static constexpr uint32_t kWrittenWithoutLog = kBuffered | kInPlace | kStaged;
+  // A list or a map that code reads through references. Each such read waits for memory twice, so a query
+  // prefetches it for the cells that it finds.
+  static constexpr uint32_t kPrefetched = 8;
   static constexpr uint32_t kLargestStaged = 12;
 
   const char* name;  // of a Timer: the cell type or behaviour that declares its block

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/values/prefetch.h"
 #include "runtime/world/guard.h"
 
 namespace gai::runtime {
@@ -14,12 +15,30 @@ CellSet::CellSet(const abi::CellSet& schema, const Cells& cells, const abi::View
       view_(view),
       includes_(cells.type_count(), &memory),
       first_rows_(cells.type_count(), &memory),
+      prefetched_lists_(cells.type_count(), &memory),
       members_(&memory),
       items_(&memory),
       cursors_(&memory),
       positions_(&memory),
       index_(&memory) {
-  for (const uint32_t type : schema.cell_types) includes_[type] = 1;
+  for (const uint32_t type : schema.cell_types) {
+    includes_[type] = 1;
+    for (uint32_t column = cells.end_column(type); column-- > cells.first_column(type);) {
+      if ((cells.schema(column).flags & abi::Column::kPrefetched) != 0) prefetched_lists_[type] = column;
+    }
+    has_prefetched_list_ |= prefetched_lists_[type] != 0;
+  }
+}
+
+// Each item takes a chain of loads, but the CPU runs many chains at once.
+void CellSet::prefetch_items(std::span<const int32_t> items) {
+  const abi::Ref* cells = members().data();
+  const abi::Slot* slots = view_.slots;
+  for (const int32_t item : items) {
+    const abi::Slot& slot = slots[slot_of(cells[item])];
+    if (const uint32_t column = prefetched_lists_[slot.cell_type])
+      prefetch(static_cast<const abi::List*>(view_.columns[column])[slot.row].data);
+  }
 }
 
 int64_t CellSet::count() const {

@@ -33,6 +33,11 @@ class CellSet {
   // Builds the index now, with the jobs' help, if the last two iterations have asked for it. A query would
   // build it on one thread, while the others wait. Call this once in each iteration.
   void anticipate_queries(const Jobs& jobs) noexcept;
+  // Fetches what a loop over the items is likely to wait for: their slots, and one list of each.
+  void prefetch_items(std::span<const int32_t> items);
+  bool gains_by_prefetching() const {
+    return has_prefetched_list_ && index_.buffer_size() >= kFewestPrefetched;
+  }
   int32_t item_of(abi::Ref cell);  // or kNoItem
   // The type is one of the set's, and `members` or `index` has been called in this epoch.
   int32_t item_at(uint32_t type, int32_t row) const {
@@ -42,6 +47,8 @@ class CellSet {
   int64_t indexed() const { return indexed_; }  // the cells of all rebuilds so far, as a measure of work
 
  private:
+  static constexpr size_t kFewestPrefetched = 4096;  // fewer cells stay in the cache
+
   struct Freshness {
     std::atomic<uint64_t> epoch = 0;  // the last epoch in which the cache was checked
     uint64_t version = UINT64_MAX;
@@ -68,7 +75,9 @@ class CellSet {
   const Cells& cells_;
   const abi::View& view_;
   std::pmr::vector<uint8_t> includes_;
-  std::pmr::vector<int32_t> first_rows_;  // by cell type, where its rows begin in `items_`
+  std::pmr::vector<int32_t> first_rows_;         // by cell type, where its rows begin in `items_`
+  std::pmr::vector<uint32_t> prefetched_lists_;  // by cell type, a column or 0
+  bool has_prefetched_list_ = false;
   Freshness members_freshness_;
   std::pmr::vector<abi::Ref> members_;
   std::pmr::vector<int32_t> items_;  // the place in `members_` of each row of each type

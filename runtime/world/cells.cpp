@@ -242,7 +242,7 @@ void Cells::carry_over(uint32_t type, int32_t begin, int32_t end) const {
 void Cells::commit_kernel(uint32_t type) {
   for (uint32_t column = first_column(type); column < end_column(type); ++column) {
     if (is_buffered(schema(column))) std::swap(columns_[column], next_columns_[column]);
-    if (schema(column).flags != 0) touch(column);
+    if ((schema(column).flags & abi::Column::kWrittenWithoutLog) != 0) touch(column);
   }
 }
 

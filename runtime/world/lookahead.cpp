@@ -13,7 +13,7 @@ constexpr auto kBlockRows = static_cast<int32_t>(RangeBatch::kSize);
 // How many rows may lie between two that ask. With sparser queries, too much of a batch would go unused.
 constexpr uint32_t kMostSkipped = 1;
 constexpr int32_t kRestAfterFailure = 256;
-constexpr size_t kItemsAhead = 8;
+constexpr size_t kItemsAhead = 16;
 
 // Among evenly spread cells, 99% have their nearest within this many times the mean distance.
 constexpr float kNearestReach = 2.6F;
@@ -53,6 +53,20 @@ Lookahead::Series& Lookahead::begin_series(const Worker& worker, const Question&
   return is_at(points.at(item), centre) ? item : kNoItem;
 }
 
+// What the cells of a block will read is fetched in one go, so that the waits overlap.
+[[gnu::noinline]] void Lookahead::Series::prefetch_block(int32_t first_item) const {
+  constexpr size_t kMostItems = 512;
+  std::array<int32_t, kMostItems> items;  // NOLINT(*-member-init): only the first `filled` are read
+  size_t filled = 0;
+  for (int32_t item = first_item; item < first_item + kBlockRows; ++item) {
+    const FoundItems found = forecast->of(item);
+    if (found.items == nullptr || filled + found.count > kMostItems) continue;
+    std::copy_n(found.items, found.count, items.data() + filled);
+    filled += found.count;
+  }
+  set->prefetch_items({items.data(), filled});
+}
+
 // The answers lie in the order of space, so each is fetched a few rows ahead.
 FoundItems Lookahead::Series::look_up(const Worker& worker, const float* centre, abi::Ref asker) {
   const int32_t item = item_at_centre(worker, centre, asker);
@@ -61,6 +75,7 @@ FoundItems Lookahead::Series::look_up(const Worker& worker, const float* centre,
     prefetch(later.items);
     prefetch(later.items + later.count);
   }
+  if (item % kBlockRows == 0 && set->gains_by_prefetching()) prefetch_block(item);
   const FoundItems found = forecast->of(item);
   if (found.items != nullptr) count_in(1, found.count);
   return found;
@@ -137,6 +152,8 @@ void Lookahead::Series::answer_block(const Worker& worker) {
     if (is_member) count_in(count, double{kNearestReach} * usual_distance * count);
   } else {
     count = batch.answer(index, block, question.radius, question.wanted == Wanted::PlacedItems);
+    if (count != 0 && set->gains_by_prefetching())
+      set->prefetch_items({batch.hits(0).items, batch.count_hits(count)});
     if (is_member && question.wanted == Wanted::Items)
       count_in(count, static_cast<double>(batch.count_hits(count)));
   }

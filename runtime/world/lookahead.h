@@ -69,6 +69,7 @@ class Lookahead {
 
     void count_in(int64_t cells, double sum) { tally = {tally.askers + cells, tally.sum + sum}; }
     int32_t item_at_centre(const Worker& worker, const float* centre, abi::Ref asker) const;
+    void prefetch_block(int32_t first_item) const;
     FoundItems look_up(const Worker& worker, const float* centre, abi::Ref asker);
     SpatialIndex::Nearest look_up_nearest(const Worker& worker, const float* centre, abi::Ref asker);
     // The number of the asker's answer in the batch, or -1.

@@ -117,7 +117,9 @@ bool Scrubbing::may_hold_gone(const Holding& holding) const {
 // Gives false if the values should be scanned instead.
 bool Scrubbing::prepare_index(Holding& holding) {
   // Compiled code writes such a column without the landing.
-  if (!holding.is_global() && state_.cells.schema(holding.index).flags != 0) return false;
+  if (!holding.is_global() &&
+      (state_.cells.schema(holding.index).flags & abi::Column::kWrittenWithoutLog) != 0)
+    return false;
   if (!holding.is_indexed || holding.version != version_of(holding)) {
     const int32_t uses = std::exchange(holding.uses, 0);
     if (uses > 0 && uses < kUsesThatPay) holding.scans_left = kScansBetweenTries;
