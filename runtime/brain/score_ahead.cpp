@@ -1,5 +1,7 @@
 #include "runtime/brain/score_ahead.h"
 
+#include <atomic>
+
 #include "runtime/brain/instant.h"
 #include "runtime/world/nearby_rows.h"
 
@@ -30,7 +32,9 @@ bool score_ahead(State& state, uint32_t type, std::pmr::vector<uint64_t>& scored
   for (const abi::Option& option : state.module.cell_types[type].brain->options)
     words += option.score_ahead != nullptr ? words_scored_ahead(option) : 0;
   const std::span<const int32_t> order = words != 0 ? prepare_nearby_rows(state, type) : std::span<int32_t>();
-  if (order.empty() || guarded([&] { scored.resize(words * order.size()); }) != abi::Problem::None)
+  const size_t size = words * order.size();
+  if (size == 0 || (size > scored.capacity() && !state.memory.can_spare(2 * size * sizeof(uint64_t))) ||
+      guarded([&] { scored.resize(size); }) != abi::Problem::None)
     return false;
   std::atomic<bool> is_whole = true;
   for_each_nearby_rows(state, type, order, [&](Worker& worker, const NearbyRows& rows) {

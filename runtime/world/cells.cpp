@@ -91,20 +91,33 @@ PointColumns Cells::positions(uint32_t type) const {
   return {x, x + 1, dimensions == 3 ? x + 2 : nullptr, rows, dimensions};
 }
 
-void Cells::reserve_rows(uint32_t type, int32_t more) {
-  const int64_t needed = int64_t{count(type)} + more;
+int64_t Cells::capacity_for(uint32_t type, int32_t more) const {
   int64_t capacity = tables_[type].capacity;
-  if (needed <= capacity) return;
-  while (capacity < needed) capacity *= 2;
+  while (capacity < int64_t{count(type)} + more) capacity *= 2;
+  return capacity;
+}
+
+size_t Cells::table_size(uint32_t type, int32_t capacity) const {
+  size_t size = 0;
+  for (const abi::Column& column : module_.cell_types[type].columns)
+    size += column_extent(column, capacity) * (is_buffered(column) ? 2 : 1);
+  return size;
+}
+
+void Cells::reserve_rows(uint32_t type, int32_t more) {
+  const int64_t capacity = capacity_for(type, more);
   if (capacity > std::numeric_limits<int32_t>::max()) throw std::bad_alloc();
-  move_table(type, static_cast<int32_t>(capacity));
+  if (capacity != tables_[type].capacity) move_table(type, static_cast<int32_t>(capacity));
+}
+
+uint64_t Cells::bytes_to_reserve(uint32_t type, int32_t more) const {
+  const int64_t capacity = capacity_for(type, more);
+  if (capacity > std::numeric_limits<int32_t>::max()) return UINT64_MAX;
+  return capacity != tables_[type].capacity ? table_size(type, static_cast<int32_t>(capacity)) : 0;
 }
 
 void Cells::move_table(uint32_t type, int32_t capacity) {
-  size_t size = 0;
-  for (const abi::Column& column : module_.cell_types[type].columns) {
-    size += column_extent(column, capacity) * (is_buffered(column) ? 2 : 1);
-  }
+  const size_t size = table_size(type, capacity);
   Table& table = tables_[type];
   table.gone_rows.reserve(capacity);
   gaps_.reserve((capacity / Gaps::kRows) + 1);

@@ -86,6 +86,7 @@ class Cells {
 
   // Makes room for `more` rows past the count. Columns may move.
   void reserve_rows(uint32_t type, int32_t more);
+  uint64_t bytes_to_reserve(uint32_t type, int32_t more) const;  // what that would allocate
   void reserve_slot();
   // Adds a cell, after `reserve_rows` and `reserve_slot` have made room. Without a record, it is all zeros.
   abi::Ref spawn(uint32_t type, const void* record, const Store& store);
@@ -134,6 +135,8 @@ class Cells {
     uint32_t before = 0;
   };
 
+  int64_t capacity_for(uint32_t type, int32_t more) const;
+  size_t table_size(uint32_t type, int32_t capacity) const;
   void move_table(uint32_t type, int32_t capacity);
   void free_row(uint32_t type, int32_t row, std::pmr::memory_resource& blocks) const;
   void compact_table(uint32_t type, std::pmr::memory_resource& blocks, const Jobs& jobs);

@@ -26,9 +26,16 @@ void with_element_size(size_t size, const Copy& copy) {
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept {
   constexpr int32_t kFewestRows = 64;
   std::span<const int32_t> order;
+  const int32_t spare_rows = kNearbyRows * static_cast<int32_t>(state.workers.size());
   if (state.cells.count(type) < kFewestRows) return order;
+  // Besides the spare rows it needs the index, and on each thread a buffer for the candidates.
+  constexpr uint64_t kBytesForCell = 32;
+  const uint64_t for_queries = kBytesForCell * state.cells.count(type) * state.workers.size();
+  if (!state.memory.can_spare(state.cells.bytes_to_reserve(type, spare_rows)) ||
+      !state.memory.can_spare(for_queries))
+    return order;
   guarded([&] {
-    state.cells.reserve_rows(type, kNearbyRows * static_cast<int32_t>(state.workers.size()));
+    state.cells.reserve_rows(type, spare_rows);
     order = state.linkage.cell_sets[state.module.cell_types[type].cell_set]->index().items();
   });
   return std::ssize(order) == state.cells.count(type) ? order : std::span<const int32_t>();
