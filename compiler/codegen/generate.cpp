@@ -141,10 +141,22 @@ class ModuleTable {
         .set(&abi::CellType::position_column, position ? int64_t{type.value_columns.at(*position)} : -1)
         .set(&abi::CellType::cell_set, plan_.cell_set(type.id))
         .set(&abi::CellType::needs_nearby_rows, code.needs_nearby_cells)
+        .set(&abi::CellType::nearby_columns, nearby_columns(type, code))
         .set(&abi::CellType::handlers, handlers);
     if (code.kernel) record.set(&abi::CellType::kernel, kernel_loop(generator_, code));
     if (code.brain) record.set(&abi::CellType::brain, brain_table(generator_, type, *code.brain));
     return record;
+  }
+
+  Table nearby_columns(const lower::CellType& type, const lower::CellCode& code) {
+    std::vector<Val> columns;
+    for (uint32_t index = 0; !code.nearby_vars.empty() && index < type.columns.size(); ++index) {
+      const lower::Column& column = type.columns[index];
+      const bool is_used = column.role == abi::Role::Var ? code.nearby_vars.contains(column.member.value())
+                                                         : column.role != abi::Role::Mind;
+      if (is_used) columns.push_back(llvm_.i32(type.first_column + index));
+    }
+    return constant_table(llvm_, "nearby_columns", columns);
   }
 
   Record<abi::Global> global(check::GlobalId id) {

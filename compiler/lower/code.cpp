@@ -4,6 +4,7 @@
 
 #include "compiler/lower/functions/functions.h"
 #include "compiler/lower/initial_values.h"
+#include "compiler/lower/nearby_vars.h"
 
 namespace gai::lower {
 
@@ -74,6 +75,7 @@ Code specialise(const Plan& plan, CodeOptions options) {
     if (code.cell_types[i].kernel) add_lane_kernel(lowering, plan.cell_types[i], code.cell_types[i]);
   }
   lowering.run_passes();
+  for (CellCode& cell : code.cell_types) cell.nearby_vars = find_nearby_vars(code.module, cell);
   return code;
 }
 

@@ -107,6 +107,7 @@ struct CellType {
   uint32_t first_column;       // columns are numbered through the whole module
   uint32_t cell_set;           // of its own cells
   uint32_t needs_nearby_rows;  // its kernel is fast only where neighbouring rows are near each other in space
+  Array<uint32_t> nearby_columns;  // those that such a kernel or `Option::score_ahead` may read
   uint32_t site;
   uint32_t has_seed;
   uint32_t seed;            // replaces the world's seed if `has_seed` is set

@@ -85,15 +85,20 @@ struct Neighbours {
   int32_t count;
 };
 
-// A `within` for a block of lanes. Each array has an entry for each lane.
+// A `within` for a block of lanes. Each call of the service deals with some of the lanes that wait.
 struct LaneQuery {
+  static constexpr int32_t kColumnSize = 512;
+
+  // These have an entry for each lane.
   const float* centres[3];  // the third only in space
   const float* radii;
-  // Gets the greatest squared distance that is in range for each lane that was answered, and -1 for the
-  // others.
-  float* squares;
+  float* squares;  // gets the greatest squared distance in range, or -1 for a lane that is not answered now
+  // Gets a column of rows, and then one of each coordinate. All cells in range are among them.
+  int32_t* candidates;
+  int32_t count;
   int32_t lane_count;
-  uint32_t waiting;  // a bit for each lane that has no answer yet
+  uint32_t waiting;  // a bit for each lane
+  uint32_t refused;  // gets those that have to give up
 };
 
 enum class BrainName : uint32_t { Doing, Pursuing, LastAction };
@@ -136,8 +141,7 @@ struct Services {
   Problem (*within)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker, List* cells);
   Problem (*within_placed)(Context*, uint32_t cell_set, const float* centre, float radius, Ref asker,
                            Neighbours*);
-  // Answers some of the waiting lanes, with candidates that last for the turn. Those in range are among them.
-  Problem (*within_lanes)(Context*, uint32_t cell_set, LaneQuery*, Neighbours* candidates);
+  void (*within_lanes)(Context*, uint32_t cell_set, LaneQuery*);
   Problem (*nearest)(Context*, uint32_t cell_set, const float* centre, Ref asker, Ref* cell);
 
   // Graphs

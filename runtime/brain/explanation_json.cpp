@@ -227,7 +227,8 @@ class JsonWriter {
 
 }  // namespace
 
-void append_explanation_json(std::pmr::string& out, const Explanation& explanation) {
+// Cold, so that the writer is compiled for size.
+[[gnu::cold]] void append_explanation_json(std::pmr::string& out, const Explanation& explanation) {
   JsonWriter(out, explanation).write();
 }
 

@@ -198,7 +198,8 @@ class TextWriter {
 
 }  // namespace
 
-void append_explanation_text(std::pmr::string& out, const Explanation& explanation) {
+// Cold, so that the writer is compiled for size.
+[[gnu::cold]] void append_explanation_text(std::pmr::string& out, const Explanation& explanation) {
   TextWriter(out, explanation).write();
 }
 

@@ -45,6 +45,7 @@ bool take_scored_ahead(Turn& turn, uint64_t* entry, float& score, void*& record)
       void* record = nullptr;
       bool is_scored = is_decided;
       if (option.score_ahead != nullptr && !ahead.empty()) {
+        GAI_ASSERT(!is_decided);  // only options of the first group are scored ahead
         const size_t words = words_scored_ahead(option);
         is_scored = take_scored_ahead(turn, &ahead[words * turn.row], score, record);
         ahead = ahead.subspan(words * turn.state.cells.count(turn.worker.cell_type));

@@ -45,7 +45,7 @@ struct Effect {
 
 // The operands of one RefEdit for a block of rows, by lane.
 struct RefBlock {
-  const uint64_t* serials;
+  const uint64_t* serials;  // in the table itself, so they ascend, and last until the landing
   const abi::Ref* cells;
   const int32_t* nodes;
 };

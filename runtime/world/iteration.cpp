@@ -53,7 +53,7 @@ void run_updates(State& state) {
   int32_t ranges = 0;
   int64_t rows = 0;
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {
-    state.is_updated[type] = update_nearby_rows(state, type) ? 1 : 0;
+    state.nearby[type].has_run_kernel = update_nearby_rows(state, type);
     ranges += ranges_of(state, type);
     if (ranges_of(state, type) != 0)
       rows += int64_t{state.cells.count(type)} * (kRangeSize / range_size(state.module.cell_types[type]));
@@ -64,7 +64,7 @@ void run_updates(State& state) {
     const abi::CellType& code = state.module.cell_types[type];
     const int32_t begin = range * range_size(code);
     const int32_t end = std::min(begin + range_size(code), state.cells.count(type));
-    if (code.kernel != nullptr && state.is_updated[type] == 0) update_range(worker, type, begin, end);
+    if (code.kernel != nullptr && !state.nearby[type].has_run_kernel) update_range(worker, type, begin, end);
     if (code.brain != nullptr) state.brains->think(worker, type, begin, end);
   });
   for (uint32_t type = 0; type < state.cells.type_count(); ++type) {

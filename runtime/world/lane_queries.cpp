@@ -1,6 +1,6 @@
-// Answers a `within` for a block of lanes with one list of candidates: the cells near a box round the
-// lanes' own. A query keeps to the order of the index, so each lane meets its cells in the order that it
-// would by itself.
+// Answers a `within` for a block of lanes with one list of candidates: the cells near a box round the lanes'
+// own. A query keeps to the order of the index, so each lane meets its cells in the order that it would by
+// itself.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -9,89 +9,89 @@
 #include "runtime/abi/squares.h"
 #include "runtime/space/range_search.h"
 #include "runtime/world/guard.h"
+#include "runtime/world/query_answers.h"
 #include "runtime/world/services.h"
-#include "runtime/world/state.h"
 
 namespace gai::runtime {
 namespace {
 
-// Some of the lanes of a query.
+// Some of the lanes of a query, and the box round them.
 class LaneGroup {
  public:
-  // The first few of those that wait, up to a gap at which the order of the index jumps to another place.
-  LaneGroup(const abi::LaneQuery& query, bool is_flat)
-      : query_(query), axes_(is_flat ? 2 : 3), lanes_(query.waiting) {
-    while (!is_single() && !enclose()) lanes_ &= (uint32_t{1} << find_gaps().lane_after_longest) - 1;
-  }
-
-  uint32_t lanes() const { return lanes_; }
-
-  // `out` is as for `SpatialIndex::within_placed`.
-  size_t find_candidates(const SpatialIndex& index, int32_t* out) const {
-    const int first = std::countr_zero(lanes_);
-    if (is_single()) return index.within_placed(centre_of(first), query_.radii[first], kNoItem, out);
-    std::array ends = {out, out};
-    find_near_box(index, bounds_, radius_, {.ends = ends.data(), .spacing = index.buffer_size()});
-    return ends[1] - out;
-  }
-
- private:
-  // Between consecutive lanes, as sums over the axes.
-  struct Gaps {
-    float total = 0;
-    float longest = -1;
-    int lane_after_longest = 0;
-  };
-
-  bool is_single() const { return std::has_single_bit(lanes_); }
-  Position centre_of(int lane) const {
-    return {query_.centres[0][lane], query_.centres[1][lane], axes_ == 3 ? query_.centres[2][lane] : 0};
-  }
-
-  Gaps find_gaps() const {
-    Gaps gaps;
-    Position previous = centre_of(std::countr_zero(lanes_));
-    for (uint32_t rest = lanes_ & (lanes_ - 1); rest != 0; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
-      const Position place = centre_of(lane);
-      const float gap = std::abs(place[0] - previous[0]) + std::abs(place[1] - previous[1]) +
-                        std::abs(place[2] - previous[2]);
-      previous = place;
-      gaps.total += gap;
-      gaps.lane_after_longest = gap <= gaps.longest ? gaps.lane_after_longest : lane;
-      gaps.longest = std::max(gaps.longest, gap);
-    }
-    return gaps;
-  }
-
-  // Finds the box round the lanes. Gives false if they had better be split, or if a box cannot hold one.
-  bool enclose() {
-    Position low = centre_of(std::countr_zero(lanes_));
+  LaneGroup(const abi::LaneQuery& query, uint32_t lanes, bool is_flat)
+      : query_(&query), axes_(is_flat ? 2 : 3), lanes_(lanes) {
+    Position low = centre_of(std::countr_zero(lanes));
     Position high = low;
     float radius = 0;
-    for (uint32_t rest = lanes_; rest != 0; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
-      const Position place = centre_of(lane);
-      radius = std::max(radius, query_.radii[lane]);
+    float volume = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const Position place = centre_of(std::countr_zero(lanes));
+      const float own = std::max(0.0F, query.radii[std::countr_zero(lanes)]);
+      radius = std::max(radius, own);
+      volume += own * own * (is_flat ? 1 : own);
       low = {std::min(low[0], place[0]), std::min(low[1], place[1]), std::min(low[2], place[2])};
       high = {std::max(high[0], place[0]), std::max(high[1], place[1]), std::max(high[2], place[2])};
     }
-    radius_ = radius;
     for (size_t axis = 0; axis < low.size(); ++axis) {
       const float middle = bounds_.centre[axis] = (low[axis] + high[axis]) / 2;
       bounds_.half_size[axis] = std::max(high[axis] - middle, middle - low[axis]);
     }
-    if (!stays_among_bins(low, radius) || !stays_among_bins(high, radius)) return false;
-    if (std::ranges::max(bounds_.half_size) <= 2 * radius) return true;
-    const Gaps gaps = find_gaps();
-    return gaps.longest <= gaps.total / 3;
+    radius_ = radius;
+    own_volume_ = volume;
+    is_among_bins_ = stays_among_bins(low, radius) && stays_among_bins(high, radius);
   }
 
-  const abi::LaneQuery& query_;
+  uint32_t lanes() const { return lanes_; }
+
+  // The lanes before the place where the index's order jumps, as at the end of a row of bins; else all.
+  uint32_t lanes_before_jump() const {
+    if (std::ranges::max(bounds_.half_size) <= 2 * radius_) return lanes_;  // a split would save little
+    Position previous = centre_of(std::countr_zero(lanes_));
+    float total = 0;
+    float longest = 0;
+    int after_longest = 0;
+    for (uint32_t rest = lanes_ & (lanes_ - 1); rest != 0; rest &= rest - 1) {
+      const Position place = centre_of(std::countr_zero(rest));
+      const float gap = distance_between(std::exchange(previous, place), place);
+      total += gap;
+      after_longest = gap > longest ? std::countr_zero(rest) : after_longest;
+      longest = std::max(longest, gap);
+    }
+    // Among evenly spread cells no gap is near a third of the whole way.
+    return longest > total / 3 ? lanes_ & ((uint32_t{1} << after_longest) - 1) : lanes_;
+  }
+
+  // Gives how many they are, or -1 if the lanes had better run one by one.
+  int32_t find_candidates(const SpatialIndex& index) const {
+    constexpr size_t kRoom = abi::LaneQuery::kColumnSize;
+    std::array ends = {query_->candidates, query_->candidates};
+    if (!is_among_bins_ || !find_near_box(index, bounds_, radius_, {ends.data(), kRoom - kScanLanes, kRoom}))
+      return -1;
+    const auto count = static_cast<int32_t>(ends[1] - ends[0]);
+    return is_worth_sharing(count) ? count : -1;
+  }
+
+ private:
+  Position centre_of(int lane) const {
+    return {query_->centres[0][lane], query_->centres[1][lane], axes_ == 3 ? query_->centres[2][lane] : 0};
+  }
+
+  // A few cells among many others would find far more together than they do apart.
+  bool is_worth_sharing(int32_t candidates) const {
+    constexpr int32_t kCandidatesForQuery = 12;  // which take about as long as a query of its own
+    float volume = 1;
+    for (size_t axis = 0; axis < axes_; ++axis) volume *= bounds_.half_size[axis] + radius_;
+    const int32_t extra = candidates - (kCandidatesForQuery * std::popcount(lanes_));
+    return extra <= 0 || static_cast<float>(extra) * volume <= static_cast<float>(candidates) * own_volume_;
+  }
+
+  const abi::LaneQuery* query_;
   size_t axes_;
   uint32_t lanes_;
   QueryBounds bounds_{};
-  float radius_ = 0;  // the largest
+  float radius_ = 0;      // the largest
+  float own_volume_ = 0;  // of the boxes round each lane's range, measured by half sizes
+  bool is_among_bins_ = false;
 };
 
 void give_squares(const abi::LaneQuery& query, uint32_t lanes) {
@@ -106,29 +106,28 @@ void give_squares(const abi::LaneQuery& query, uint32_t lanes) {
   }
 }
 
-abi::Problem serve_within_lanes(abi::Context* context, uint32_t set, abi::LaneQuery* query,
-                                abi::Neighbours* found) {
+void answer_first_group(Worker& worker, const SpatialIndex& index, abi::LaneQuery& query) {
+  LaneGroup group(query, query.waiting, index.is_flat());
+  for (uint32_t lanes = group.lanes_before_jump(); lanes != group.lanes(); lanes = group.lanes_before_jump())
+    group = LaneGroup(query, lanes, index.is_flat());
+  const int32_t count = group.find_candidates(index);
+  query.waiting &= ~group.lanes();
+  query.refused = count < 0 ? group.lanes() : 0;
+  query.count = std::max(count, 0);
+  worker.refused_lanes += std::popcount(query.refused);
+  charge_for(worker, {.length = query.count});
+  give_squares(query, group.lanes());
+}
+
+void serve_within_lanes(abi::Context* context, uint32_t set, abi::LaneQuery* query) {
   Worker& worker = Worker::of(context);
-  // Rows that lie anywhere would share nothing. Any Problem makes the lanes give up, and is never reported.
-  if (!worker.has_nearby_rows) return abi::Problem::TooManySteps;
-  return guarded([&] {
-    const SpatialIndex& index = worker.linkage->cell_sets[set]->index();
-    const LaneGroup group(*query, index.is_flat());
-    give_squares(*query, group.lanes());
-    const size_t spacing = index.buffer_size();
-    const size_t axes = index.is_flat() ? 2 : 3;
-    worker.found.resize(std::max(worker.found.size(), 4 * spacing));
-    const size_t count = group.find_candidates(index, worker.found.data());
-    // The loop over the candidates may make queries of its own, which would overwrite them.
-    const auto keep = [&](size_t column) {
-      return worker.scratch.copy(worker.found.data() + (column * spacing), count * sizeof(int32_t));
-    };
-    found->rows = static_cast<const int32_t*>(keep(0));
-    for (size_t axis = 0; axis < axes; ++axis)
-      found->coordinates[axis] = static_cast<const float*>(keep(axis + 1));
-    found->count = static_cast<int32_t>(count);
-    query->waiting &= ~group.lanes();
-  });
+  // Rows that lie anywhere would share nothing.
+  if (worker.has_nearby_rows && guarded([&] {
+                                  answer_first_group(worker, worker.linkage->cell_sets[set]->index(), *query);
+                                }) == abi::Problem::None)
+    return;
+  query->refused = std::exchange(query->waiting, 0);
+  query->count = 0;
 }
 
 }  // namespace

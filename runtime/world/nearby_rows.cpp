@@ -1,6 +1,7 @@
 #include "runtime/world/nearby_rows.h"
 
 #include <cstring>
+#include <utility>
 
 #include "runtime/world/guard.h"
 
@@ -25,31 +26,41 @@ void with_element_size(size_t size, const Copy& copy) {
 
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept {
   constexpr int32_t kFewestRows = 64;
-  std::span<const int32_t> order;
+  constexpr uint64_t kIndexBytesForCell = 32;
+  const int32_t count = state.cells.count(type);
   const int32_t spare_rows = kNearbyRows * static_cast<int32_t>(state.workers.size());
-  if (state.cells.count(type) < kFewestRows) return order;
-  // Besides the spare rows it needs the index, and on each thread a buffer for the candidates.
-  constexpr uint64_t kBytesForCell = 32;
-  const uint64_t for_queries = kBytesForCell * state.cells.count(type) * state.workers.size();
-  if (!state.memory.can_spare(state.cells.bytes_to_reserve(type, spare_rows)) ||
-      !state.memory.can_spare(for_queries))
+  int32_t& rest = state.nearby[type].rest;
+  std::span<const int32_t> order;
+  if (rest > 0) --rest;
+  if (count < kFewestRows || rest > 0 || !state.memory.can_spare(kIndexBytesForCell * count) ||
+      !state.memory.can_spare(state.cells.bytes_to_reserve(type, spare_rows)))
     return order;
   guarded([&] {
     state.cells.reserve_rows(type, spare_rows);
     order = state.linkage.cell_sets[state.module.cell_types[type].cell_set]->index().items();
   });
-  return std::ssize(order) == state.cells.count(type) ? order : std::span<const int32_t>();
+  return std::ssize(order) == count ? order : std::span<const int32_t>();
+}
+
+void review_nearby_rows(State& state, uint32_t type) {
+  constexpr int32_t kRest = 64;
+  int64_t refused = 0;
+  for (const Owned<Worker>& worker : state.workers.active())
+    refused += std::exchange(worker->refused_lanes, 0);
+  if (refused > state.cells.count(type) / 2) state.nearby[type].rest = kRest;
 }
 
 NearbyRows gather_nearby_rows(Worker& worker, uint32_t type, std::span<const int32_t> originals) {
   const Cells& cells = worker.state.cells;
   const int32_t first = cells.count(type) + (kNearbyRows * static_cast<int32_t>(worker.number));
-  for (uint32_t column = cells.first_column(type); column < cells.end_column(type); ++column) {
+  for (const uint32_t column : worker.state.module.cell_types[type].nearby_columns) {
     const abi::Column& schema = cells.schema(column);
     const void* from = cells.at(column, 0);
     void* to = cells.at(column, first);
-    if (schema.role == abi::Role::Memo) std::memset(to, 0, originals.size() * schema.size);
-    if (schema.role == abi::Role::Memo || schema.role == abi::Role::Mind) continue;
+    if (schema.role == abi::Role::Memo) {
+      std::memset(to, 0, originals.size() * schema.size);
+      continue;
+    }
     with_element_size(schema.size, [=](auto size) {
       for (size_t index = 0; index < originals.size(); ++index)
         std::memcpy(offset_by(to, index * size), offset_by(from, originals[index] * size), size);

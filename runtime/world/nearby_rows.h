@@ -20,8 +20,10 @@ struct NearbyRows {
 };
 
 // The type's rows in the order of its spatial index, with room made for the copies. It is empty if the rows
-// are too few for that to pay, or if memory or a NaN stands in the way.
+// are too few or too scattered for that to pay, or if memory or a NaN stands in the way.
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept;
+// If most lanes could share no query, the type does without nearby rows for a while.
+void review_nearby_rows(State& state, uint32_t type);
 // Also begins a turn.
 NearbyRows gather_nearby_rows(Worker& worker, uint32_t type, std::span<const int32_t> originals);
 
@@ -37,6 +39,7 @@ void for_each_nearby_rows(State& state, uint32_t type, std::span<const int32_t> 
     task(worker, gather_nearby_rows(worker, type, originals));
     worker.has_nearby_rows = false;
   });
+  review_nearby_rows(state, type);
 }
 
 // Copies elements that lie side by side to the places of the originals.

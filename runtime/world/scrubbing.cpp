@@ -58,8 +58,10 @@ uint64_t Scrubbing::version_of(const Holding& holding) const {
 }
 
 // Whether there is an index, and the column's latest change is the only one that it has not seen.
-bool Scrubbing::follows_change(Holding& holding) const {
-  holding.is_indexed = holding.is_indexed && ++holding.version == version_of(holding);
+bool Scrubbing::count_change(Holding& holding) const {
+  if (!holding.is_indexed) return false;
+  ++holding.version;
+  holding.is_indexed = holding.version == version_of(holding);
   return holding.is_indexed;
 }
 
@@ -70,7 +72,7 @@ void Scrubbing::note(Holding& holding, uint32_t holder, const abi::Type& type, c
 
 void Scrubbing::note_cell_write(const Effect& effect) {
   Holding* holding = of_column_[effect.index];
-  if (holding != nullptr && follows_change(*holding))
+  if (holding != nullptr && count_change(*holding))
     note(*holding, slot_of(effect.target), payload_type(effect, *holding->type), effect.payload);
 }
 
@@ -84,7 +86,7 @@ void Scrubbing::note_spawn(uint32_t cell_type) {
   const Cells& cells = state_.cells;
   const int32_t row = cells.count(cell_type) - 1;
   for (Holding& holding : std::ranges::equal_range(holdings_, cell_type, {}, &Holding::cell_type)) {
-    if (cells.schema(holding.index).role == abi::Role::Var && follows_change(holding))
+    if (cells.schema(holding.index).role == abi::Role::Var && count_change(holding))
       note(holding, slot_of(cells.refs(cell_type)[row]), *holding.type, value_at(holding, row));
   }
 }

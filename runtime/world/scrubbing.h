@@ -48,7 +48,8 @@ class Scrubbing {
   int32_t rows_of(const Holding& holding) const;
   void* value_at(const Holding& holding, int32_t row) const;
   uint64_t version_of(const Holding& holding) const;
-  bool follows_change(Holding& holding) const;
+  // Counts a write to it, and gives whether its index has seen all the others.
+  bool count_change(Holding& holding) const;
   static void note(Holding& holding, uint32_t holder, const abi::Type& type, const void* value);
 
   bool may_hold_gone(const Holding& holding) const;

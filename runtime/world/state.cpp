@@ -26,7 +26,7 @@ State::State(const abi::Module& code, Memory& source, PersistentState& kept, con
       landing(*this),
       scrubbing(*this),
       forecast(*this),
-      is_updated(code.cell_types.size, &memory),
+      nearby(code.cell_types.size, &memory),
       brains(settings.make_brains != nullptr ? settings.make_brains(*this) : nullptr) {
   view.globals = reinterpret_cast<const uint8_t*>(globals.data());
   linkage.show_in(view);

@@ -22,6 +22,12 @@
 
 namespace gai::runtime {
 
+// How a cell type fares with nearby rows: see nearby_rows.h. It changes only how long a step takes.
+struct NearbyState {
+  bool has_run_kernel = false;  // in this iteration
+  int32_t rest = 0;             // for so many chances it does not try them
+};
+
 struct State final : Names {
   State(const abi::Module& code, Memory& source, PersistentState& kept, const Settings& settings);
 
@@ -90,10 +96,9 @@ struct State final : Names {
   Landing landing;
   Scrubbing scrubbing;
   Forecast forecast;
-  std::pmr::vector<uint8_t>
-      is_updated;  // by cell type: its kernel has run before the other tasks of this phase
-  std::shared_ptr<BrainSystem> brains;  // may be null; shared_ptr is used only for its deleter
-  Probe* probe = nullptr;               // set only during an iteration that the probe watches
+  std::pmr::vector<NearbyState> nearby;  // by cell type
+  std::shared_ptr<BrainSystem> brains;   // may be null; shared_ptr is used only for its deleter
+  Probe* probe = nullptr;                // set only during an iteration that the probe watches
 
  private:
   void remove_despawned(const Jobs& jobs);

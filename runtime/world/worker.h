@@ -79,6 +79,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   uint32_t cell_type = 0;  // this and `row` say whose turn it is
   int32_t row = 0;
   bool has_nearby_rows = false;  // it runs copies of rows in the order of space: see nearby_rows.h
+  int64_t refused_lanes = 0;     // of those, by `within_lanes`
 
   EffectLog log;
   EffectLog::Mark turn_start;
