@@ -232,7 +232,7 @@ class Explainer final : public DecisionObserver {
     append_integer(text_, last_group_);
   }
 
-  void say_reason(CombinationReport& report, const abi::Option& option, const Note& note) {
+  [[gnu::cold]] void say_reason(CombinationReport& report, const abi::Option& option, const Note& note) {
     const Ruling& ruling = note.ruling;
     switch (ruling.verdict) {
       case Verdict::Chosen: say_chosen(report, option); break;

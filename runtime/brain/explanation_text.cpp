@@ -12,7 +12,7 @@ class TextWriter {
  public:
   TextWriter(std::pmr::string& out, const Explanation& explanation) : out_(out), explanation_(explanation) {}
 
-  void write() {
+  [[gnu::cold]] void write() {
     const Explanation& e = explanation_;
     words(e.cell);
     if (!e.has_brain) return words(" has no goals, choices or work").end_line();
@@ -70,7 +70,7 @@ class TextWriter {
   }
 
   // A chain of steps is not indented any further, but the branches of a fork are.
-  void write_steps(std::span<const RunningStep> steps) {
+  [[gnu::cold]] void write_steps(std::span<const RunningStep> steps) {
     std::pmr::vector<size_t> indents(out_.get_allocator());  // of the steps within the latest at each depth
     for (const RunningStep& step : steps) {
       indents.resize(step.depth);
@@ -100,7 +100,7 @@ class TextWriter {
     }
   }
 
-  void write_option(const OptionReport& report) {
+  [[gnu::cold]] void write_option(const OptionReport& report) {
     const abi::Option& option = *report.option;
     for (const CombinationReport& combination : report.best) {
       const bool is_first = &combination == report.best.data();
@@ -128,7 +128,7 @@ class TextWriter {
     }
   }
 
-  void write_factors(const abi::Option& option, const CombinationReport& combination) {
+  [[gnu::cold]] void write_factors(const abi::Option& option, const CombinationReport& combination) {
     const Momentum& momentum = combination.momentum;
     const bool is_held = momentum.held > std::max(combination.fresh, 0.0F);
     if (combination.readings.empty() && !combination.job_score && !is_held && momentum.inertia == 0 &&
