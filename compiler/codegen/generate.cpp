@@ -140,7 +140,7 @@ class ModuleTable {
         .set(&abi::CellType::seed, declared.seed.value_or(0))
         .set(&abi::CellType::position_column, position ? int64_t{type.value_columns.at(*position)} : -1)
         .set(&abi::CellType::cell_set, plan_.cell_set(type.id))
-        .set(&abi::CellType::needs_nearby_rows, code.needs_nearby_cells)
+        .set(&abi::CellType::row_order, code.row_order)
         .set(&abi::CellType::nearby_columns, nearby_columns(type, code))
         .set(&abi::CellType::handlers, handlers);
     if (code.kernel) record.set(&abi::CellType::kernel, kernel_loop(generator_, code));

@@ -18,7 +18,8 @@ bool has_double_lanes(const lower::Code& code, const ir::Function& function) {
   const bool is_lane_lazy = function.kind == ir::Kind::Lazy && function.mode == Mode::Lanes;
   if (!is_lane_lazy && function.kind != ir::Kind::Kernel) return false;
   const lower::CellCode& cell = code.cell_types[code.plan.cell_type(*function.self).index];
-  if (is_lane_lazy || cell.needs_nearby_cells) return !cell.needs_nearby_cells;
+  if (cell.row_order == abi::RowOrder::Nearby) return false;
+  if (is_lane_lazy) return true;
   const auto in_lanes = cell.lane_kernel;
   const auto loops = [](const Expr& node) {
     return node.has(check::kWalks) || node.op == Op::While || node.op == Op::LaneLazy;

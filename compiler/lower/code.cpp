@@ -4,7 +4,7 @@
 
 #include "compiler/lower/functions/functions.h"
 #include "compiler/lower/initial_values.h"
-#include "compiler/lower/nearby_vars.h"
+#include "compiler/lower/nearby_rows.h"
 
 namespace gai::lower {
 
@@ -75,7 +75,8 @@ Code specialise(const Plan& plan, CodeOptions options) {
     if (code.cell_types[i].kernel) add_lane_kernel(lowering, plan.cell_types[i], code.cell_types[i]);
   }
   lowering.run_passes();
-  for (CellCode& cell : code.cell_types) cell.nearby_vars = find_nearby_vars(code.module, cell);
+  for (size_t i = 0; options.uses_lanes && i < code.cell_types.size(); ++i)
+    plan_nearby_rows(plan, code.module, plan.cell_types[i], code.cell_types[i]);
   return code;
 }
 

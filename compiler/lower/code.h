@@ -53,8 +53,8 @@ struct CellCode {
   check::InstanceId defaults{};
   std::optional<check::InstanceId> kernel{};       // of one row
   std::optional<check::InstanceId> lane_kernel{};  // of a block of rows
-  bool needs_nearby_cells = false;                 // in that block
-  std::set<check::MemberId> nearby_vars{};         // see nearby_vars.h
+  abi::RowOrder row_order = abi::RowOrder::Spawn;
+  std::set<check::MemberId> nearby_vars{};  // see nearby_rows.h
   std::map<check::MemberId, check::InstanceId> lane_lazies{};
   std::vector<check::InstanceId> handlers{};
   std::map<check::MemberId, check::InstanceId> lazies{};  // for the host to read

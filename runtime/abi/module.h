@@ -99,15 +99,22 @@ struct Handler {
 
 struct Brain;
 
+// In which order a kernel is fastest: see runtime/world/nearby_rows.h.
+enum class RowOrder : uint32_t {
+  Spawn,
+  NearbyIfLarge,  // it makes queries, and in a large world waits for the cells that they find
+  Nearby,         // its lanes share their queries
+};
+
 struct CellType {
   const char* name;
   Array<const char*> behaviours;
   const Type* record;  // a Struct of its vars, from which a cell is spawned
   Array<Column> columns;
-  uint32_t first_column;       // columns are numbered through the whole module
-  uint32_t cell_set;           // of its own cells
-  uint32_t needs_nearby_rows;  // its kernel is fast only where neighbouring rows are near each other in space
-  Array<uint32_t> nearby_columns;  // those that such a kernel or `Option::score_ahead` may read
+  uint32_t first_column;  // columns are numbered through the whole module
+  uint32_t cell_set;      // of its own cells
+  RowOrder row_order;
+  Array<uint32_t> nearby_columns;  // those that code on nearby rows may read
   uint32_t site;
   uint32_t has_seed;
   uint32_t seed;            // replaces the world's seed if `has_seed` is set

@@ -257,7 +257,7 @@ abi::Problem serve_edit_refs(abi::Context* context, int32_t first_row, const abi
   while (!all.empty() && all.front().lanes == 0) all = all.subspan(1);
   while (!all.empty() && all.back().lanes == 0) all = all.first(all.size() - 1);
   const uint64_t* serials = worker.state.cells.serials(worker.cell_type) + first_row;
-  if (all.size() == 1 && !worker.has_nearby_rows)
+  if (all.size() == 1 && !worker.has_nearby_rows())
     return guarded([&] { log_ref_block(worker, all.front(), serials); });
   uint32_t lanes = 0;
   size_t total = 0;

@@ -22,12 +22,15 @@ int32_t ranges_of(const State& state, uint32_t type) {
 }
 
 void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
-  const State& state = worker.state;
+  State& state = worker.state;
   std::array<abi::Fault, kRangeSize> faults;  // NOLINT(*-member-init): the kernel fills what is read
   const Stopwatch stopwatch = state.stopwatch(worker, ProfileArea::Updates, type);
   worker.cell_type = type;
   worker.begin_turn(begin);
-  if (state.module.cell_types[type].kernel(&worker, begin, end, faults.data()) == 0) return;
+  worker.far_hits = 0;
+  const abi::Fault any_fault = state.module.cell_types[type].kernel(&worker, begin, end, faults.data());
+  if (worker.far_hits != 0) state.nearby[type].far_hits += worker.far_hits;
+  if (any_fault == 0) return;
   for (int32_t row = begin; row < end; ++row) {
     if (faults[row - begin] != 0) worker.report(state.cells.refs(type).data()[row], faults[row - begin]);
   }
@@ -35,7 +38,7 @@ void update_range(Worker& worker, uint32_t type, int32_t begin, int32_t end) {
 
 // Gives whether it has run the type's kernel.
 bool update_nearby_rows(State& state, uint32_t type) {
-  if (state.module.cell_types[type].needs_nearby_rows == 0) return false;
+  if (!wants_nearby_rows(state, type)) return false;
   const std::span<const int32_t> order = prepare_nearby_rows(state, type);
   if (order.empty()) return false;
   for_each_nearby_rows(state, type, order, [&](Worker& worker, const NearbyRows& rows) {

@@ -122,9 +122,9 @@ void answer_first_group(Worker& worker, const SpatialIndex& index, abi::LaneQuer
 void serve_within_lanes(abi::Context* context, uint32_t set, abi::LaneQuery* query) {
   Worker& worker = Worker::of(context);
   // Rows that lie anywhere would share nothing.
-  if (worker.has_nearby_rows && guarded([&] {
-                                  answer_first_group(worker, worker.linkage->cell_sets[set]->index(), *query);
-                                }) == abi::Problem::None)
+  if (worker.has_nearby_rows() &&
+      guarded([&] { answer_first_group(worker, worker.linkage->cell_sets[set]->index(), *query); }) ==
+          abi::Problem::None)
     return;
   query->refused = std::exchange(query->waiting, 0);
   query->count = 0;

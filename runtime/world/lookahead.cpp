@@ -26,6 +26,15 @@ float follow(float usual, float distance) {
   return usual > 0 ? usual + ((std::min(distance, 8 * usual) - usual) / 16) : distance;
 }
 
+// Where the worker's own block of nearby rows has a copy of the cell, or else 0, which is in no such block.
+int32_t spare_row_of(const Worker& worker, abi::Ref cell) {
+  const abi::Ref* cells = worker.state.cells.refs(worker.cell_type).data();
+  const int32_t first = worker.row - (worker.row % kBlockRows);
+  const abi::Ref* end = cells + std::min(first + kBlockRows, worker.nearby_end);
+  const abi::Ref* found = std::find(cells + first, end, cell);
+  return found != end ? static_cast<int32_t>(found - cells) : 0;
+}
+
 }  // namespace
 
 Lookahead::Series& Lookahead::begin_series(const Worker& worker, const Question& question) {
@@ -36,7 +45,8 @@ Lookahead::Series& Lookahead::begin_series(const Worker& worker, const Question&
   series.rest = 1;  // one query makes no series yet
   series.usual_distance = 0;
   series.tally = {};
-  series.forecast = worker.state.forecast.answers_to(question);
+  // Nearby rows find all in the cache, but the forecast's answers.
+  series.forecast = worker.has_nearby_rows() ? nullptr : worker.state.forecast.answers_to(question);
   series.set = worker.linkage->cell_sets[question.cell_set].get();
   if (series.forecast != nullptr) series.points = series.set->points();
   return series;
@@ -112,7 +122,7 @@ SpatialIndex::Nearest Lookahead::find_nearest(const Worker& worker, uint32_t cel
 void Lookahead::Series::catch_up(const Worker& worker, const float* centre, abi::Ref asker) {
   const Cells& cells = worker.state.cells;
   const abi::Slot& slot = cells.slot(asker);
-  const int32_t row = slot.row;
+  const int32_t row = worker.has_nearby_rows() ? spare_row_of(worker, asker) : slot.row;
   const auto number = static_cast<uint32_t>(row - first_row);
   if (number < count && askers[number] == asker) {
     next = number;
@@ -122,8 +132,8 @@ void Lookahead::Series::catch_up(const Worker& worker, const float* centre, abi:
   first_row = row;
   count = next = 0;
   // Only rows of the worker's own block are safe to read, since another thread may be moving the others.
-  const bool is_in_own_block = worker.phase == Phase::Updates && !worker.has_nearby_rows &&
-                               cells.is_alive(asker) && slot.cell_type == worker.cell_type &&
+  const bool is_in_own_block = worker.phase == Phase::Updates && cells.is_alive(asker) &&
+                               slot.cell_type == worker.cell_type &&
                                row / kBlockRows == worker.row / kBlockRows;
   if (rest > 0) {
     --rest;
@@ -136,25 +146,27 @@ void Lookahead::Series::answer_block(const Worker& worker) {
   const Cells& cells = worker.state.cells;
   const SpatialIndex& index = set->index();
   const uint32_t type = worker.cell_type;
-  const std::span block(centres.data(),
-                        std::min(kBlockRows - (first_row % kBlockRows), cells.count(type) - first_row));
-  askers = &cells.refs(type)[first_row];
+  const int32_t end = worker.has_nearby_rows() ? worker.nearby_end : cells.count(type);
+  const std::span block(centres.data(), std::min(kBlockRows - (first_row % kBlockRows), end - first_row));
+  std::copy_n(cells.refs(type).data() + first_row, block.size(), askers.begin());
   const PointColumns places = cells.positions(type);
   const bool is_member = set->includes(type);
-  for (int32_t row = first_row; ScanCentre & centre : block) {
-    centre = {places.at(row), is_member ? set->item_at(type, row) : kNoItem};
-    ++row;
+  for (size_t i = 0; i < block.size(); ++i) {
+    const int32_t row = first_row + static_cast<int32_t>(i);
+    const int32_t original = worker.has_nearby_rows() ? cells.slot(askers[i]).row : row;
+    block[i] = {places.at(row), is_member ? set->item_at(type, original) : kNoItem};
   }
+  const bool is_counted = is_member && !worker.has_nearby_rows();
   if (question.wanted == Wanted::Nearest) {
     count = batch.answer_nearest(index, block, kNearestReach * usual_distance);
     const abi::Ref* members = set->members().data();
     for (size_t i = 0; i < count; ++i) prefetch(members + std::max(batch.nearest(i).item, 0));
-    if (is_member) count_in(count, double{kNearestReach} * usual_distance * count);
+    if (is_counted) count_in(count, double{kNearestReach} * usual_distance * count);
   } else {
     count = batch.answer(index, block, question.radius, question.wanted == Wanted::PlacedItems);
     if (count != 0 && set->gains_by_prefetching())
       set->prefetch_items({batch.hits(0).items, batch.count_hits(count)});
-    if (is_member && question.wanted == Wanted::Items)
+    if (is_counted && question.wanted == Wanted::Items)
       count_in(count, static_cast<double>(batch.count_hits(count)));
   }
   if (count == 0) rest = kRestAfterFailure;

@@ -89,8 +89,8 @@ class Lookahead {
     Tally tally;
     const Neighbourhoods* forecast = nullptr;
     CellSet* set = nullptr;
-    PointColumns points;               // of the set, if there is a forecast
-    const abi::Ref* askers = nullptr;  // the rows from `first_row` on
+    PointColumns points;                               // of the set, if there is a forecast
+    std::array<abi::Ref, RangeBatch::kSize> askers{};  // the rows from `first_row` on
     int32_t first_row = 0;
     uint32_t count = 0;        // how many of them have an answer
     uint32_t next = 0;         // the one after the last that asked

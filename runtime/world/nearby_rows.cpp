@@ -8,6 +8,9 @@
 namespace gai::runtime {
 namespace {
 
+// Kernels begin a turn, and queries are batched, at multiples of this many rows.
+constexpr int32_t kBlockAlignment = 16;
+
 // Gives `copy` the usual sizes as constants, so that each `memcpy` is a move or two.
 template <typename Copy>
 void with_element_size(size_t size, const Copy& copy) {
@@ -24,11 +27,20 @@ void with_element_size(size_t size, const Copy& copy) {
 
 }  // namespace
 
+bool wants_nearby_rows(State& state, uint32_t type) {
+  constexpr int32_t kFewestForCache = 4096;
+  constexpr int64_t kHitsThatPayForCopy = 3;
+  const abi::RowOrder order = state.module.cell_types[type].row_order;
+  if (order != abi::RowOrder::NearbyIfLarge) return order == abi::RowOrder::Nearby;
+  const int64_t hits = state.nearby[type].far_hits.exchange(0);
+  return state.cells.count(type) >= kFewestForCache && hits >= kHitsThatPayForCopy * state.cells.count(type);
+}
+
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept {
   constexpr int32_t kFewestRows = 64;
   constexpr uint64_t kIndexBytesForCell = 32;
   const int32_t count = state.cells.count(type);
-  const int32_t spare_rows = kNearbyRows * static_cast<int32_t>(state.workers.size());
+  const int32_t spare_rows = kBlockAlignment + (kNearbyRows * static_cast<int32_t>(state.workers.size()));
   int32_t& rest = state.nearby[type].rest;
   std::span<const int32_t> order;
   if (rest > 0) --rest;
@@ -52,7 +64,8 @@ void review_nearby_rows(State& state, uint32_t type) {
 
 NearbyRows gather_nearby_rows(Worker& worker, uint32_t type, std::span<const int32_t> originals) {
   const Cells& cells = worker.state.cells;
-  const int32_t first = cells.count(type) + (kNearbyRows * static_cast<int32_t>(worker.number));
+  const int32_t first_spare = (cells.count(type) + kBlockAlignment - 1) / kBlockAlignment * kBlockAlignment;
+  const int32_t first = first_spare + (kNearbyRows * static_cast<int32_t>(worker.number));
   for (const uint32_t column : worker.state.module.cell_types[type].nearby_columns) {
     const abi::Column& schema = cells.schema(column);
     const void* from = cells.at(column, 0);
@@ -68,7 +81,9 @@ NearbyRows gather_nearby_rows(Worker& worker, uint32_t type, std::span<const int
   }
   worker.cell_type = type;
   worker.begin_turn(first);
-  return {first, originals};
+  const NearbyRows rows{first, originals};
+  worker.nearby_end = rows.end();
+  return rows;
 }
 
 void scatter_rows(const NearbyRows& rows, const void* from, size_t size, void* to) {

@@ -1,6 +1,6 @@
-// Lanes can share the answer of a `within` if their cells are near each other. Rows are in spawn order, so
-// such code runs on copies: each task takes a stretch of the spatial index, and gathers its rows into spare
-// rows, where the compiled code finds them side by side.
+// Cells that are near each other have much the same neighbours. Lanes of them can share the answer of a
+// `within`, and other code finds the neighbours in the cache. Rows are in spawn order, so such code runs on
+// copies: each task takes a stretch of the spatial index, and gathers its rows into spare rows.
 #pragma once
 
 #include <span>
@@ -19,6 +19,8 @@ struct NearbyRows {
   std::span<const int32_t> originals;
 };
 
+// Whether the type's kernel should run on nearby rows. Call this once in each iteration.
+bool wants_nearby_rows(State& state, uint32_t type);
 // The type's rows in the order of its spatial index, with room made for the copies. It is empty if the rows
 // are too few or too scattered for that to pay, or if memory or a NaN stands in the way.
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept;
@@ -35,9 +37,8 @@ void for_each_nearby_rows(State& state, uint32_t type, std::span<const int32_t> 
   state.workers.run(Phase::Updates, ranges, int64_t{ranges} * kRangeSize, [&](Worker& worker, int32_t range) {
     const int32_t begin = range * kNearbyRows;
     const std::span originals = order.subspan(begin, std::min(kNearbyRows, count - begin));
-    worker.has_nearby_rows = true;
     task(worker, gather_nearby_rows(worker, type, originals));
-    worker.has_nearby_rows = false;
+    worker.nearby_end = 0;
   });
   review_nearby_rows(state, type);
 }

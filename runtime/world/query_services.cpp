@@ -86,7 +86,8 @@ abi::Problem serve_within(abi::Context* context, uint32_t set_index, const float
     bool lasts = false;
     const FoundItems found = find_within(worker, set_index, centre, radius, asker, false, lasts);
     const std::span items(found.items, found.count);
-    if (!lasts && set.gains_by_prefetching()) set.prefetch_items(items);
+    if (!set.by_row() || set.gains_by_prefetching()) worker.far_hits += found.count;
+    if (!lasts && !worker.has_nearby_rows() && set.gains_by_prefetching()) set.prefetch_items(items);
     if (set.by_row()) {
       *cells = lasts ? view_of(items) : copy_of_rows(worker, items);
       return charge_for(worker, *cells);

@@ -24,8 +24,9 @@ namespace gai::runtime {
 
 // How a cell type fares with nearby rows: see nearby_rows.h. It changes only how long a step takes.
 struct NearbyState {
-  bool has_run_kernel = false;  // in this iteration
-  int32_t rest = 0;             // for so many chances it does not try them
+  bool has_run_kernel = false;        // in this iteration
+  int32_t rest = 0;                   // for so many chances it does not try them
+  std::atomic<int64_t> far_hits = 0;  // of its kernel, since the last iteration began
 };
 
 struct State final : Names {

@@ -33,6 +33,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   Worker(State& world, Phase first_phase, uint32_t place = 0);
 
   static Worker& of(abi::Context* context) { return *static_cast<Worker*>(context); }
+  bool has_nearby_rows() const { return nearby_end != 0; }
   bool is_host() const { return phase == Phase::Host; }
 
   void link(Linkage& code, const Buffer& memos);
@@ -78,8 +79,10 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   uint32_t number;         // in the WorkerPool
   uint32_t cell_type = 0;  // this and `row` say whose turn it is
   int32_t row = 0;
-  bool has_nearby_rows = false;  // it runs copies of rows in the order of space: see nearby_rows.h
-  int64_t refused_lanes = 0;     // of those, by `within_lanes`
+  // These three belong to nearby_rows.h.
+  int32_t nearby_end = 0;  // of the spare rows that it runs, or 0
+  int64_t refused_lanes = 0;
+  int64_t far_hits = 0;  // cells that its queries have found, and that each take several cache misses to read
 
   EffectLog log;
   EffectLog::Mark turn_start;

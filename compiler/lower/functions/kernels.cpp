@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/lower/functions/functions.h"
+#include "compiler/lower/nearby_rows.h"
 #include "compiler/lower/passes/passes.h"
 
 namespace gai::lower {
@@ -64,9 +65,8 @@ void add_lane_kernel(Lowering& lowering, const CellType& type, CellCode& code) {
   run_early_passes(lowering, kernel, nullptr);
   const std::optional<LaneKernel> lanes =
       vectorise_kernel({lowering, kernel, ir::Mode::Lanes, nullptr}, kernel.body);
-  // A cell's effects must all be in one thread's log, and its brain would run in another task.
-  if (!lanes || (lanes->needs_nearby_cells && type.kernel.has_effects && type.mind_column)) return;
-  code.needs_nearby_cells = lanes->needs_nearby_cells;
+  if (!lanes || (lanes->needs_nearby_cells && !can_run_on_nearby_rows(type))) return;
+  if (lanes->needs_nearby_cells) code.row_order = abi::RowOrder::Nearby;
   for (const auto& [id, body] : lanes->lazies) {
     code.lane_lazies[id] = lowering.add_vectorised({.name = kernel.name + "." + members[id].name,
                                                     .kind = ir::Kind::Lazy,
