@@ -1,6 +1,7 @@
 #include "runtime/world/cell_set.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "runtime/values/prefetch.h"
@@ -30,14 +31,24 @@ CellSet::CellSet(const abi::CellSet& schema, const Cells& cells, const abi::View
   }
 }
 
-// Each item takes a chain of loads, but the CPU runs many chains at once.
+// Each item takes a chain of loads. A pass for each link lets the waits of all items overlap.
 void CellSet::prefetch_items(std::span<const int32_t> items) {
+  constexpr size_t kChunk = 256;
+  static constexpr abi::List kNoList{};
   const abi::Ref* cells = members().data();
-  const abi::Slot* slots = view_.slots;
-  for (const int32_t item : items) {
-    const abi::Slot& slot = slots[slot_of(cells[item])];
-    if (const uint32_t column = prefetched_lists_[slot.cell_type])
-      prefetch(static_cast<const abi::List*>(view_.columns[column])[slot.row].data);
+  std::array<const abi::Slot*, kChunk> slots;  // NOLINT(*-member-init): each pass fills what the next reads
+  std::array<const abi::List*, kChunk> lists;  // NOLINT(*-member-init)
+  for (; !items.empty(); items = items.subspan(std::min(kChunk, items.size()))) {
+    const size_t count = std::min(kChunk, items.size());
+    for (size_t i = 0; i < count; ++i) prefetch(cells + items[i]);
+    for (size_t i = 0; i < count; ++i) prefetch(slots[i] = view_.slots + slot_of(cells[items[i]]));
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t column = prefetched_lists_[slots[i]->cell_type];
+      lists[i] =
+          column != 0 ? static_cast<const abi::List*>(view_.columns[column]) + slots[i]->row : &kNoList;
+      prefetch(lists[i]);
+    }
+    for (size_t i = 0; i < count; ++i) prefetch(lists[i]->data);
   }
 }
 
