@@ -143,7 +143,9 @@ class Verifier {
     }
     const bool is_plain =
         expr.op == Op::Assign || expr.op == Op::Given || (expr.op == Op::MakeMap && expr.operands.empty());
-    if (region_.mode != Mode::Lanes || is_plain) return;
+    // Lanes of nearby cells can walk a `within`, though they cannot make its list.
+    const bool is_shared_query = expr.is(Builtin::Within) && is_marked(expr, kStreamed);
+    if (region_.mode != Mode::Lanes || is_plain || is_shared_query) return;
     const LaneForm form = expr.operation().lanes;
     expect(form != LaneForm::Never && form != LaneForm::Deferred, expr, "cannot run in lanes");
   }
