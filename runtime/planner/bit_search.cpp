@@ -1,5 +1,8 @@
 #include "runtime/planner/bit_search.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace gai::runtime::planning {
 
 bool BitSearch::choose_variants(Problem& problem) {
@@ -66,21 +69,23 @@ void BitSearch::expand(uint32_t node) {
   const double estimate = tree_[node].estimate;
   uint64_t now = 0;
   uint64_t later = 0;
-  double least_later = kUnreachable;
+  // Which actions wait cannot be foreseen, so the loop has no branch. Positive costs order as their bits do.
+  auto least_later = std::bit_cast<uint64_t>(double{kUnreachable});
   for (uint64_t actions = masks_->passed_by(state) & usable_; actions != 0; actions &= actions - 1) {
     const int action = std::countr_zero(actions);
     const uint64_t next = masks_->only_flip(static_cast<uint32_t>(action)).applied_to(state);
     const double left = steps_[static_cast<size_t>(action)].cost + pattern_->estimate(next);
-    const bool waits = left > estimate;
-    const uint64_t bit = uint64_t{next != state && left != kUnreachable ? 1U : 0U} << action;
-    (waits ? later : now) |= bit;
-    least_later = std::min(least_later, waits && bit != 0 ? left : kUnreachable);
+    const uint64_t leads_on = uint64_t{next != state} & uint64_t{left != kUnreachable};
+    const uint64_t waits = leads_on & uint64_t{left > estimate};
+    now |= (leads_on ^ waits) << action;
+    later |= waits << action;
+    least_later = std::min(least_later, std::bit_cast<uint64_t>(left) | (waits - 1));
   }
   constexpr size_t kWorkPerExpansion = 12;
   problem_->charge(kWorkPerExpansion);
   add_successors(node, now);
   if (later == 0) return;
-  waiting_.push_back({node, later, tree_[node].cost + least_later});
+  waiting_.push_back({node, later, tree_[node].cost + std::bit_cast<double>(least_later)});
   least_waiting_ = std::min(least_waiting_, waiting_.back().least_total);
 }
 
