@@ -8,7 +8,7 @@
 namespace gai::runtime {
 namespace {
 
-// It is proposed at most one combination: the best, or the only one.
+// The sink of an instant turn. Scoring proposes at most one combination to it: the best, or the only one.
 struct SoleProposal : abi::ScoreSink {
   float score = 0;
 };

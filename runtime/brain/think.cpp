@@ -23,16 +23,14 @@ class RowList {
     }
   }
 
-  int32_t size() const { return size_; }
-  int32_t operator[](int32_t index) const { return rows_[index]; }
-
-  // Calls `visit(row)` for each row, and `fetch(row)` for the one that comes `lead` places later.
+  // Calls `visit(rest)` for each row, with the rows from that one on. Before that it calls `fetch(row)` for
+  // the one that comes `lead` places later.
   template <typename Fetch, typename Visit>
   void walk(int32_t lead, const Fetch& fetch, const Visit& visit) const {
     for (int32_t index = 0; index < std::min(lead, size_); ++index) fetch(rows_[index]);
     for (int32_t index = 0; index < size_; ++index) {
       if (index + lead < size_) fetch(rows_[index + lead]);
-      visit(index);
+      visit(std::span(rows_.data() + index, rows_.data() + size_));
     }
   }
 
@@ -41,8 +39,11 @@ class RowList {
   int32_t size_ = 0;
 };
 
+// How many rows ahead each thing is prefetched.
 constexpr int32_t kTicksAhead = 8;
-constexpr int32_t kTurnsAhead = 6;
+constexpr int32_t kMindsAhead = 6;
+constexpr size_t kBlocksAhead = 4;
+constexpr size_t kReferentsAhead = 2;
 
 void prefetch_mind(const Turn::Batch& batch, int32_t row) {
   constexpr size_t kMostBytes = 256;
@@ -85,8 +86,8 @@ void tick_sleepers(const Turn::Batch& batch, int32_t begin, int32_t end) {
   });
   ticking.walk(
       kTicksAhead, [&](int32_t row) { prefetch(sleeps[row].record); },
-      [&](int32_t index) {
-        if (!tick_asleep(batch, ticking[index])) sleeps[ticking[index]].until = 0;
+      [&](std::span<const int32_t> rest) {
+        if (!tick_asleep(batch, rest.front())) sleeps[rest.front()].until = 0;
       });
 }
 
@@ -147,14 +148,14 @@ void Brains::think(Worker& worker, uint32_t cell_type, int32_t begin, int32_t en
   worker.undo.keep_operands(type.reads_own_writes);
   const bool may_be_instant = takes_instant_turns(type);
   awake.walk(
-      kTurnsAhead, [&](int32_t row) { prefetch_mind(batch, row); },
-      [&](int32_t index) {
-        if (!may_be_instant && index + 4 < awake.size()) {
-          prefetch_blocks(state_.cells, batch.mind_at(awake[index + 4]));
-          prefetch_referents(state_.cells, batch.mind_at(awake[index + 2]));
+      kMindsAhead, [&](int32_t row) { prefetch_mind(batch, row); },
+      [&](std::span<const int32_t> rest) {
+        if (!may_be_instant && rest.size() > kBlocksAhead) {
+          prefetch_blocks(state_.cells, batch.mind_at(rest[kBlocksAhead]));
+          prefetch_referents(state_.cells, batch.mind_at(rest[kReferentsAhead]));
         }
-        type.marks[awake[index]] |=
-            give_turn(batch, awake[index], type.marks[awake[index]] != kOverBudget, may_be_instant);
+        const int32_t row = rest.front();
+        type.marks[row] |= give_turn(batch, row, type.marks[row] != kOverBudget, may_be_instant);
       });
   searches_.settle(batch.brain_scratch.purse);
 }

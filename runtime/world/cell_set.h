@@ -14,6 +14,9 @@
 
 namespace gai::runtime {
 
+// About so many cells stay in the cache, and gain nothing from being prefetched or reordered.
+inline constexpr int32_t kCellsInCache = 4096;
+
 class CellSet {
  public:
   CellSet(const abi::CellSet& schema, const Cells& cells, const abi::View& view,
@@ -36,7 +39,7 @@ class CellSet {
   // Fetches what a loop over the items is likely to wait for: their slots, and one list of each.
   void prefetch_items(std::span<const int32_t> items);
   bool gains_by_prefetching() const {
-    return has_prefetched_list_ && index_.buffer_size() >= kFewestPrefetched;
+    return has_prefetched_list_ && index_.buffer_size() >= kCellsInCache;
   }
   int32_t item_of(abi::Ref cell);  // or kNoItem
   // The type is one of the set's, and `members` or `index` has been called in this epoch.
@@ -47,8 +50,6 @@ class CellSet {
   int64_t indexed() const { return indexed_; }  // the cells of all rebuilds so far, as a measure of work
 
  private:
-  static constexpr size_t kFewestPrefetched = 4096;  // fewer cells stay in the cache
-
   struct Freshness {
     std::atomic<uint64_t> epoch = 0;  // the last epoch in which the cache was checked
     uint64_t version = UINT64_MAX;

@@ -45,7 +45,8 @@ Lookahead::Series& Lookahead::begin_series(const Worker& worker, const Question&
   series.rest = 1;  // one query makes no series yet
   series.usual_distance = 0;
   series.tally = {};
-  // Nearby rows find all in the cache, but the forecast's answers.
+  // Nearby rows search faster than they would look up: their part of the index is in the cache, and the
+  // forecast's answers are not.
   series.forecast = worker.has_nearby_rows() ? nullptr : worker.state.forecast.answers_to(question);
   series.set = worker.linkage->cell_sets[question.cell_set].get();
   if (series.forecast != nullptr) series.points = series.set->points();

@@ -28,12 +28,11 @@ void with_element_size(size_t size, const Copy& copy) {
 }  // namespace
 
 bool wants_nearby_rows(State& state, uint32_t type) {
-  constexpr int32_t kFewestForCache = 4096;
   constexpr int64_t kHitsThatPayForCopy = 3;
   const abi::RowOrder order = state.module.cell_types[type].row_order;
   if (order != abi::RowOrder::NearbyIfLarge) return order == abi::RowOrder::Nearby;
   const int64_t hits = state.nearby[type].far_hits.exchange(0);
-  return state.cells.count(type) >= kFewestForCache && hits >= kHitsThatPayForCopy * state.cells.count(type);
+  return state.cells.count(type) >= kCellsInCache && hits >= kHitsThatPayForCopy * state.cells.count(type);
 }
 
 std::span<const int32_t> prepare_nearby_rows(State& state, uint32_t type) noexcept {
