@@ -61,8 +61,8 @@ class OfferReporter {
           turn_.slot_of_offer(*offer.offer, turn_.trial_activity(offer_record(turn_, offer, found.object)));
       turn_.contain_fault();
       if (turn_.fault != 0) break;
-      nearest.push_back(
-          {&offer, store_.keep_name(state_, found.object), found.distance, verdict, slot.slots, holders_of(slot.key)});
+      nearest.push_back({&offer, store_.keep_name(state_, found.object), found.distance, verdict, slot.slots,
+                         holders_of(slot.key)});
       nearest.back().tags = tags_of(*offer.offer);
       nearest.back().is_taken = is_taken(found);
       report_ratings(nearest.back(), search, found.action);
@@ -95,7 +95,9 @@ class OfferReporter {
     report.ratings = store_.keep<JobRating>(ratings);
   }
 
-  void say_tag(abi::Symbol tag) { store_.text.append(store_.text.empty() ? "#" : ", #").append(state_.text_of(tag)); }
+  void say_tag(abi::Symbol tag) {
+    store_.text.append(store_.text.empty() ? "#" : ", #").append(state_.text_of(tag));
+  }
 
   std::string_view tags_of(const abi::Offer& offer) {
     for (const uint32_t literal : offer.tags) say_tag(turn_.worker.literals[literal]);

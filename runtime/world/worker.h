@@ -80,7 +80,7 @@ struct alignas(Buffer::kAlignment) Worker : abi::Context {
   uint32_t cell_type = 0;  // this and `row` say whose turn it is
   int32_t row = 0;
   // These three belong to nearby_rows.h.
-  int32_t nearby_end = 0;  // of the spare rows that it runs, or 0
+  int32_t nearby_end = 0;     // of the spare rows that it runs, or 0
   int64_t refused_lanes = 0;  // lanes that were too far from the rest of their block to share its query
   int64_t far_hits = 0;  // cells that its queries have found, and that each take several cache misses to read
 
