@@ -3,16 +3,9 @@
 // iteration in which it is preempted, whatever the order of the channels.
 #include "runtime/brain/lifecycle.h"
 #include "runtime/brain/log.h"
+#include "runtime/brain/preemption.h"
 
 namespace gai::runtime {
-
-MaybeIndex preempting_channel(Mind& mind, const abi::Brain& brain) {
-  for (uint32_t index = 0; index < brain.channels.size; ++index) {
-    const MaybeIndex option = mind.channel(brain, index).option;
-    if (option && brain.options[*option].preempts != 0) return MaybeIndex(index);
-  }
-  return {};
-}
 
 bool Lifecycle::is_preempted() const {
   const MaybeIndex ruler = preempting_channel(mind_, brain_);

@@ -31,6 +31,7 @@ const Candidate* Decision::make() {
   const uint32_t open_groups = groups_that_may_interrupt();
   for (uint32_t index = 0; index < groups.size() && turn_.fault == 0; ++index) {
     const abi::Group& group = groups[index];
+    if (rank_of(group) >= rank_to_beat_) break;
     if (observer_ != nullptr) observer_->opened(group);
     candidates_.clear();
     if (!early_.empty()) admit_early(group);
@@ -50,6 +51,7 @@ const Candidate* Decision::make() {
         --index;  // scores the same group again, with full checks
         continue;
       }
+      if (brain.picks.size != 0) winner->group = group.number;
       rule(*winner, {Verdict::Chosen});
       return turn_.fault == 0 ? winner : nullptr;
     }

@@ -2,6 +2,7 @@
 // offers are looked for last, and only for a candidate that would win.
 #pragma once
 
+#include "runtime/brain/preemption.h"
 #include "runtime/brain/turn.h"
 
 namespace gai::runtime {
@@ -77,7 +78,10 @@ class Decision {
         mind_(turn.mind),
         channel_(*turn.channel),
         observer_(observer),
-        candidates_(turn.brain_scratch.candidates) {}
+        candidates_(turn.brain_scratch.candidates),
+        rank_to_beat_(turn.brain.channels.size == 1
+                          ? kUnpreempted
+                          : preempting_rank(turn.mind, turn.brain, turn.channel_index)) {}
 
   // Gives the winner, or null if there is none. The pointer is valid until the thread's next decision.
   const Candidate* make();
@@ -140,6 +144,7 @@ class Decision {
   Channel& channel_;
   DecisionObserver* observer_;
   std::pmr::vector<Candidate>& candidates_;
+  int64_t rank_to_beat_;                // of another channel's option that preempts
   std::span<const Candidate> early_{};  // those whose groups vary, which are scored before all others
   uint32_t running_group_ = 0;  // how many of the decision's groups are more urgent than the running option
   uint32_t scored_ = 0;

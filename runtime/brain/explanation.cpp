@@ -57,7 +57,7 @@ class Explainer final : public DecisionObserver {
       channels.push_back(report_progress(state_, mind_, brain_, index, out_.storage));
       notes_.clear();
       outline_ = {.preempting = preempting_option(), .flaw = channel.option ? find_flaw() : nullptr};
-      if (outline_.preempting == nullptr) Decision(turn_, this).make();
+      Decision(turn_, this).make();
       if (const abi::Fault fault = std::exchange(turn_.fault, 0)) out_.fault = fault;
       report_options();
     }
@@ -157,7 +157,8 @@ class Explainer final : public DecisionObserver {
     append_call(store_.text, option.name, *option.record, note.candidate.record, state_, note.bound);
     report.title = store_.keep_text();
     report.verdict = note.ruling.verdict;
-    report.reason_site = append_reason(store_.text, {option, groups_[index], note.ruling, note.failed, report.is_running}, outline_, turn_);
+    report.reason_site = append_reason(
+        store_.text, {option, groups_[index], note.ruling, note.failed, report.is_running}, outline_, turn_);
     report.reason = store_.keep_text();
     return report;
   }
@@ -179,8 +180,10 @@ class Explainer final : public DecisionObserver {
     }
     report.combinations = notes.size();
     report.all = list_bindings(notes);
-    const bool is_skipped = (option.group_varies == 0 && groups_[index] > outline_.last_group) || outline_.has_faulted || outline_.preempting != nullptr ||
- (outline_.is_behind_commitment(*turn_.channel, option, groups_[index]) && option.preempts == 0);
+    const bool is_skipped =
+        (option.group_varies == 0 && groups_[index] > outline_.last_group) || outline_.has_faulted ||
+        outline_.preempting != nullptr ||
+        (outline_.is_behind_commitment(*turn_.channel, option, groups_[index]) && option.preempts == 0);
     const Note unscored{{}, {is_skipped ? Verdict::ShutOut : Verdict::NoCombination}};
     if (notes.empty()) notes.push_back(&unscored);
     std::ranges::sort(notes, {}, [](const Note* note) {
@@ -227,7 +230,7 @@ class Explainer final : public DecisionObserver {
   ReportStore store_;
   std::pmr::vector<Note> notes_;
   std::pmr::vector<int64_t> groups_;  // the rank of each option
-  Candidate winner_;  // of a turn's decision
+  Candidate winner_;                  // of a turn's decision
   DecisionOutline outline_;
   bool is_in_iteration_ = false;
 };

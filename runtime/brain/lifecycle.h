@@ -95,6 +95,8 @@ class Lifecycle {
 
   // options.cpp
   Stage decide();
+  Stage challenge_preemption();
+  Stage replace_option();
   void renew_hold(const Candidate& winner);
   const char* why_it_has_lost();
   Stage adopt();
@@ -226,8 +228,5 @@ class Lifecycle {
   bool has_changed_ = false;
   bool has_waited_ = false;  // some `wait` goes on, so the brain may be able to sleep
 };
-
-// The channel whose running option `preempts`, if any.
-MaybeIndex preempting_channel(Mind& mind, const abi::Brain& brain);
 
 }  // namespace gai::runtime

@@ -74,7 +74,7 @@ struct OptionProgress {
   bool is_committed;
   bool has_arrived;
   float held;     // the score that its `hold` remembers
-  int32_t group;  // with which it last won, if that varies between its combinations
+  int32_t group;  // with which it last won, if that varies between its combinations or it preempts
   abi::Ref object;
   int64_t began;
   int64_t held_since;  // 0 without a `hold`

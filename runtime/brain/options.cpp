@@ -14,7 +14,7 @@ namespace gai::runtime {
 
 Stage Lifecycle::decide() {
   go_to({&channel_->root, 0});
-  if (at_.pass != Pass::Only && is_preempted()) return Stage::Done;
+  if (at_.pass != Pass::Only && is_preempted()) return challenge_preemption();
   if (brain_.longest_think_interval != nullptr && !channel_->is_due(turn_.now)) follow_think_interval(turn_);
   if (!at_.may_decide || at_.skips_decision || !channel_->is_due(turn_.now)) return advance_option();
   effects_at_decision_ = turn_.worker.turn_effects;
@@ -39,6 +39,27 @@ Stage Lifecycle::decide() {
     channel_->must_decide = decision.is_overruled();
     return advance_option();
   }
+  return replace_option();
+}
+
+// The channel stays due unless it has a winner, so that it decides in full as soon as it is free.
+Stage Lifecycle::challenge_preemption() {
+  if (!at_.may_decide || at_.skips_decision || !channel_->is_due(turn_.now) ||
+      !may_preempt(brain_, at_.channel, preempting_rank(mind_, brain_, at_.channel))) {
+    return Stage::Done;
+  }
+  effects_at_decision_ = turn_.worker.turn_effects;
+  if (effects_at_decision_ != 0 && catch_up(find_writes_under_decision(nullptr))) return Stage::Decide;
+  if (Probe* probe = turn_.state.probe) probe->decision_begins(turn_);
+  winner_ = Decision(turn_).make();
+  if (turn_.fault != 0) return Stage::Decide;
+  if (winner_ == nullptr || winner_->is_running) return Stage::Done;
+  schedule_decision(turn_);
+  return turn_.fault != 0 ? Stage::Decide : replace_option();
+}
+
+// Makes way for the winner, or for none.
+Stage Lifecycle::replace_option() {
   has_decided_ = true;
   if (!channel_->option) return adopt();
   if (const MaybeIndex interrupted = channel_->root.action()) channel_->previous = interrupted;
@@ -48,8 +69,10 @@ Stage Lifecycle::decide() {
 
 void Lifecycle::renew_hold(const Candidate& winner) {
   channel_->held = winner.fresh;
-  if (turn_.running_option().group_varies != 0) channel_->group = winner.group;
-  if (turn_.running_option().has_hold != 0) channel_->held_since = turn_.now;
+  const abi::Option& option = turn_.running_option();
+  if (option.group_varies != 0 || (option.preempts != 0 && option.computed_group != nullptr))
+    channel_->group = winner.group;
+  if (option.has_hold != 0) channel_->held_since = turn_.now;
 }
 
 const char* Lifecycle::why_it_has_lost() {

@@ -19,6 +19,7 @@ Ruling waiting(Wait why, int64_t until) {
 
 void Decision::score(uint32_t index, bool picks_highest) {
   const abi::Option& option = turn_.brain.options[index];
+  if (rank_to_beat_ != kUnpreempted && option.preempts == 0) return;
   if (mind_.timers(index).waits_until > turn_.now && observer_ == nullptr) return;
   const auto is_of_this = [&](const Cooldown& cooldown) {
     return cooldown.is_of_option && cooldown.index == index;

@@ -36,7 +36,7 @@ struct Candidate {
   bool renews_held = false;
   bool is_viable = false;   // its plan or its offer is found, or it needs none
   bool is_cheapest = true;  // its plan is known to be the cheapest
-  int32_t group = 0;        // only where `abi::Option::group_varies`
+  int32_t group = 0;        // where `abi::Option::group_varies`, and of a winner where any is computed
   std::span<const PlanStep> plan{};
   FoundOffer offer{};
 };

@@ -200,10 +200,8 @@ std::set<uint32_t> Trial::decide(Observer& observer) {
   runtime::HostTurn host_turn(state_, cell_);
   runtime::Turn& turn = host_turn.turn();
   ExternFilter filter(world_, turn.worker, real_calls_, observer.is_real());
-  const runtime::MaybeIndex ruler = runtime::preempting_channel(turn.mind, turn.brain);
   std::set<uint32_t> winners;
   for (uint32_t channel = 0; channel < turn.brain.channels.size; ++channel) {
-    if (ruler && *ruler != channel) continue;
     turn.select_channel(channel);
     if (const runtime::Candidate* winner = runtime::Decision(turn, &observer).make())
       winners.insert(winner->option);
