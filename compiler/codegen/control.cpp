@@ -96,7 +96,11 @@ Val emit_try(Body& body, const Expr& expr) {
   const Val fault = body.attempt(run);
   body.llvm.when(fault != body.llvm.i32(0), [&] {
     const Val left = load_field(frame, &abi::Frame::steps_left, region::kFrame);
-    store_field(frame, &abi::Frame::steps_left, larger(left, steps >> 1), region::kFrame);
+    // A loop that is charged in advance fails with its steps unspent. It counts as one that has run out.
+    const Val has_run_out = (fault & body.llvm.i32((1 << abi::kProblemBits) - 1)) ==
+                            body.llvm.i32(static_cast<int32_t>(abi::Problem::TooManySteps));
+    store_field(frame, &abi::Frame::steps_left,
+                body.llvm.select(has_run_out, steps >> 1, larger(left, steps >> 1)), region::kFrame);
     store_field(frame, &abi::Frame::depth_left, depth, region::kFrame);
   });
   return fault;

@@ -286,7 +286,7 @@ int32_t gai_world_iteration(const gai_world* world) { return world != nullptr ? 
 int64_t gai_world_time(const gai_world* world) { return world != nullptr ? world->core.time() : 0; }
 
 size_t gai_world_memory(const gai_world* world) {
-  return world != nullptr ? world->memory.bytes_in_use() : 0;
+  return world != nullptr ? world->memory.bytes_in_use() + world->memory.exempt_bytes() : 0;
 }
 
 gai_status gai_world_hash(gai_world* world, uint64_t* hash) {

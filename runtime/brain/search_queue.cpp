@@ -15,7 +15,8 @@ constexpr PlanningWork kWorkPerVisit = 250;
 constexpr uint32_t kPatience = 30;
 constexpr PlanningWork kPolishingWork = 400'000;
 
-// A search starts again when a cell that it has read is gone, but not for ever.
+// A search starts again when a cell that it has read is gone, but not for ever. From the second time on, its
+// problem is narrowed.
 constexpr uint32_t kMostRestarts = 8;
 
 bool has_goal(const abi::Brain& brain) {
@@ -149,6 +150,7 @@ PlanningWork SearchQueue::grant(Turn& turn, uint32_t index, GoalSearch& search, 
                           : turn.trial_activity(search.records.at(0)));
   if (search.status == SearchStatus::Queued) {
     search.status = SearchStatus::Running;
+    request.terms.narrowing = std::max(search.setbacks, 1U) - 1;
     PlanOutcome outcome{.status = PlanStatus::LimitReached};
     if (search.setbacks <= kMostRestarts && !turn.refers_to_gone(*goal.record, search.records.at(0)))
       outcome = lane.planner.capture(turn.worker, request.terms, job.transcript);

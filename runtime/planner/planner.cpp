@@ -2,6 +2,7 @@
 #include "runtime/planner/planner.h"
 
 #include "runtime/planner/cache.h"
+#include "runtime/planner/narrowing.h"
 #include "runtime/planner/solver.h"
 #include "runtime/world/guard.h"
 
@@ -27,8 +28,11 @@ class Planner::Engine {
       return {.status = PlanStatus::Unchanged, .work = work, .fingerprint = request.known_failure};
     }
     const PlanningWork allowance = request.allowance - problem_.grounding_work();
-    if (cache_ == nullptr) cache_ = make_owned<planning::OutcomeCache>(memory_, memory_);
-    const bool may_cache = (request.domain->flags & abi::Domain::kOpaque) == 0 && problem_.first_fault() == 0;
+    constexpr size_t kLeastBytesForCache = size_t{4} << 20;
+    if (cache_ == nullptr && request.most_bytes >= kLeastBytesForCache)
+      cache_ = make_owned<planning::OutcomeCache>(memory_, memory_);
+    const bool may_cache = cache_ != nullptr && (request.domain->flags & abi::Domain::kOpaque) == 0 &&
+                           problem_.first_fault() == 0;
     std::optional<planning::OutcomeCache::Hit> result;
     steps_.clear();
     if (may_cache && request.log == nullptr && !request.wants_obstacle)
@@ -52,10 +56,7 @@ class Planner::Engine {
                     const StepMatcher& matcher) {
     const uint32_t number = number_of(*request.domain);
     if (const std::optional<PlanOutcome> failure = ground(context, request, number)) return *failure;
-    problem_.lay_out();
-    problem_.mark_scratch();
-    successors_.begin(problem_, domains_[number]->masks);
-    successors_.start_from(problem_.start());
+    start_without_search(number);
     steps_.clear();
     bool is_met = false;
     for (const PlanStep& step : plan) {
@@ -76,9 +77,13 @@ class Planner::Engine {
   }
 
   PlanOutcome capture(abi::Context& context, const PlanRequest& request, Transcript& transcript) {
-    if (const std::optional<PlanOutcome> failure = ground(context, request, number_of(*request.domain)))
-      return *failure;
-    problem_.write_to(transcript);
+    const uint32_t number = number_of(*request.domain);
+    if (const std::optional<PlanOutcome> failure = ground(context, request, number)) return *failure;
+    problem_.write_start(transcript);
+    if (request.narrowing != 0) start_without_search(number);
+    problem_.write_variants(
+        transcript,
+        request.narrowing != 0 && planning::narrow(problem_, successors_, request.narrowing, memory_));
     return {.status = PlanStatus::Unfinished};
   }
 
@@ -94,7 +99,12 @@ class Planner::Engine {
     if (!problem_.has_broken_transcript()) solver_->run_until(allowance);
     if (problem_.has_broken_transcript())
       return {.status = PlanStatus::LimitReached, .work = request.allowance};
-    return completed(solver_->outcome_after(allowance, steps_), !problem_.observations().empty());
+    PlanOutcome outcome = solver_->outcome_after(allowance, steps_);
+    if (problem_.is_narrowed()) {
+      outcome.is_cheapest = false;
+      if (outcome.status == PlanStatus::NoPlan) outcome.status = PlanStatus::LimitReached;
+    }
+    return completed(outcome, problem_.is_narrowed() || !problem_.observations().empty());
   }
 
   bool has_transcript() const { return transcript_ != nullptr; }
@@ -106,6 +116,14 @@ class Planner::Engine {
   planning::Solver& solver() {
     if (solver_ == nullptr) solver_ = make_owned<planning::Solver>(memory_, memory_);
     return *solver_;
+  }
+
+  // Selects the start state of a problem that has been ground.
+  void start_without_search(uint32_t domain_number) {
+    problem_.lay_out();
+    problem_.mark_scratch();
+    successors_.begin(problem_, domains_[domain_number]->masks);
+    successors_.start_from(problem_.start());
   }
 
   uint32_t number_of(const abi::Domain& domain) {
@@ -165,17 +183,19 @@ class Planner::Engine {
   planning::Vector<PlanStep> plan_;
 };
 
-void* Planner::SpareMemory::do_allocate(size_t size, size_t alignment) {
-  const size_t most = memory_.limit() - (memory_.limit() / 16);
-  if (size > most || memory_.bytes_in_use() > most - size) throw std::bad_alloc();
-  void* block = memory_.allocate(size, alignment);
+void* Planner::SearchMemory::do_allocate(size_t size, size_t alignment) {
+  // The limits of a search stop it long before this, which is for a script that finds a way round them.
+  constexpr size_t kLeastBound = size_t{64} << 20;
+  const size_t most = std::max(world_limit() / 2, kLeastBound);
+  if (size > most || in_use_ > most - size) throw std::bad_alloc();
+  void* block = memory_.allocate_exempt(size, alignment);
   in_use_ += size;
   return block;
 }
 
-void Planner::SpareMemory::do_deallocate(void* block, size_t size, size_t alignment) {
+void Planner::SearchMemory::do_deallocate(void* block, size_t size, size_t alignment) {
   in_use_ -= size;
-  memory_.deallocate(block, size, alignment);
+  memory_.deallocate_exempt(block, size, alignment);
 }
 
 Planner::Planner(Memory& memory) : memory_(memory) {}
@@ -192,7 +212,7 @@ const PlanOutcome& Planner::run(const PlanRequest& request, const Work& work) {
   });
   if (problem == abi::Problem::None) {
     const bool is_suspended = outcome_.status == PlanStatus::Unfinished && engine_->has_transcript();
-    if (!is_suspended && memory_.bytes_in_use() > kKeptBytes) {
+    if (!is_suspended && memory_.bytes_in_use() > std::min(kKeptBytes, memory_.world_limit() / 8)) {
       engine_->drop_search();
       engine_->release_solver();
     }

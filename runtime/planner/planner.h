@@ -12,7 +12,7 @@
 namespace gai::runtime {
 
 // Each call is made within a turn of the planning cell, with the context's Frame set. Its outcome lasts until
-// the next. None throws: a search for which the world has no memory to spare has reached its limit.
+// the next. None throws: a search that runs out of memory has reached its limit.
 class Planner {
  public:
   explicit Planner(Memory& memory);
@@ -40,11 +40,12 @@ class Planner {
  private:
   class Engine;
 
-  // Refuses what would leave the world short, without counting as a refusal of the world's.
-  class SpareMemory final : public std::pmr::memory_resource {
+  // It is exempt from the world's limit, so that no outcome depends on what other threads hold.
+  class SearchMemory final : public std::pmr::memory_resource {
    public:
-    explicit SpareMemory(Memory& memory) : memory_(memory) {}
+    explicit SearchMemory(Memory& memory) : memory_(memory) {}
     size_t bytes_in_use() const { return in_use_; }
+    size_t world_limit() const { return memory_.limit(); }
 
    private:
     void* do_allocate(size_t size, size_t alignment) override;
@@ -58,7 +59,7 @@ class Planner {
   template <typename Work>
   const PlanOutcome& run(const PlanRequest& request, const Work& work);
 
-  SpareMemory memory_;
+  SearchMemory memory_;
   Owned<Engine> engine_;  // made by the first search
   PlanOutcome outcome_;
 };

@@ -10,8 +10,8 @@ namespace gai::runtime::planning {
 
 namespace {
 
-// 64 MB, which is about two million variants with two bindings.
-constexpr size_t kLongestKey = size_t{8} << 20;
+// About two million variants with two bindings.
+constexpr size_t kMostKeyBytes = size_t{64} << 20;
 
 constexpr PlanningWork kWorkPerProblem = 20;
 constexpr PlanningWork kWorkPerVariant = 8;
@@ -40,7 +40,7 @@ Problem::Problem(std::pmr::memory_resource& memory)
 }
 
 void Problem::clear() {
-  is_laid_out_ = false;
+  is_narrowed_ = is_laid_out_ = false;
   variants_.clear();
   records_.reset();
   refusals_.clear();
@@ -94,12 +94,14 @@ abi::Fault Problem::ground_rule(abi::Context& context, const abi::Rule& rule, ui
   when_fault = 0;
   const int32_t steps = frame.steps_left;
   const abi::Fault fault = rule.ground(&context, this, request_->bindings);
+  // A loop that is charged in advance fails with its steps unspent.
+  if (abi::problem_of(fault) == abi::Problem::TooManySteps) frame.steps_left = 0;
   grounding_work_ += steps - frame.steps_left;
   note_fault(when_fault);
   return fault;
 }
 
-void Problem::write_to(Transcript& transcript) const {
+void Problem::write_start(Transcript& transcript) const {
   transcript.add(self(), Transcript::Kind::Cell);
   for (const uint64_t word :
        {frame.random_key, uint64_t{frame.draws}, uint64_t{std::bit_cast<uint32_t>(frame.dt)},
@@ -107,6 +109,10 @@ void Problem::write_to(Transcript& transcript) const {
     transcript.add(word);
   }
   for (const uint64_t word : start_) transcript.add(word);
+}
+
+void Problem::write_variants(Transcript& transcript, bool is_narrowed) const {
+  transcript.add(is_narrowed ? 1 : 0);
   transcript.add(variants_.size());
   for (size_t i = 0; i <= variants_.size(); ++i) {
     const Variant& variant = variant_or_goal(i);
@@ -130,6 +136,7 @@ void Problem::replay(abi::Context& context, const PlanRequest& request, Transcri
   // Writing and reading the variants takes about as long again as finding them.
   grounding_work_ = 2 * static_cast<PlanningWork>(reader_.next_below(UINT32_MAX));
   for (uint64_t& word : start_) word = reader_.next();
+  is_narrowed_ = reader_.next_below(2) != 0;
 
   const auto read_variant = [&](const abi::Rule& rule, uint32_t index) {
     if (rule.ground == nullptr) return Variant{&rule, nullptr, index};
@@ -160,7 +167,8 @@ uint64_t Problem::fingerprint() const {
 
 abi::Problem Problem::serve_add_variant(abi::PlanState* self, const void* record) {
   auto& problem = *static_cast<Problem*>(self);
-  if (problem.key_.size() > kLongestKey) return abi::Problem::OutOfMemory;
+  if (problem.key_.size() * sizeof(uint64_t) > std::min(kMostKeyBytes, problem.request_->most_bytes))
+    return abi::Problem::OutOfMemory;
   if (problem.grounding_work_ > problem.request_->allowance) return abi::Problem::Interrupted;
   return guarded([&] { problem.add(record); });
 }
@@ -276,9 +284,13 @@ void Problem::drop_irrelevant() {
     }
   }
   std::ranges::replace_if(targets_, [&](uint32_t target) { return !is_needed(target); }, kNone);
+  keep_variants(relevant_);
+}
+
+void Problem::keep_variants(std::span<const uint8_t> is_kept) {
   size_t kept = 0;
   for (size_t i = 0; i < variants_.size(); ++i) {
-    if (relevant_[i] != 0) variants_[kept++] = variants_[i];
+    if (is_kept[i] != 0) variants_[kept++] = variants_[i];
   }
   variants_.resize(kept);
 }

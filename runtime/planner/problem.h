@@ -22,8 +22,9 @@ class Problem : public Evaluator {
 
   // Finds the variants. It gives up, with a fault, once that has taken more than the request's allowance.
   abi::Fault ground(abi::Context& context, const PlanRequest& request, uint32_t domain_number);
-  // Writes what `ground` has found, for `replay`.
-  void write_to(Transcript& transcript) const;
+  // These two write what `ground` has found, for `replay`. The first comes before `lay_out`.
+  void write_start(Transcript& transcript) const;
+  void write_variants(Transcript& transcript, bool is_narrowed) const;
   // Stands in for `ground`. The problem then owns all its values, and can outlast the turn.
   void replay(abi::Context& context, const PlanRequest& request, Transcript& transcript);
   // Makes the places. A search over bits alone can do without them.
@@ -47,6 +48,9 @@ class Problem : public Evaluator {
   const Variant& variant_or_goal(size_t index) const {
     return index < variants_.size() ? variants_[index] : goal_;
   }
+  void keep_variants(std::span<const uint8_t> is_kept);
+  // Of a replayed problem: whether some variants are missing, so that a search can prove nothing.
+  bool is_narrowed() const { return is_narrowed_; }
   WordSpan key() const { return key_; }
 
   // The place that each effect changes, or kNone where that cannot matter.
@@ -77,6 +81,7 @@ class Problem : public Evaluator {
   PlanningWork grounding_work_ = 0;
   abi::Fault first_fault_ = 0;
 
+  bool is_narrowed_ = false;
   bool is_laid_out_ = false;
   Vector<uint32_t> targets_;
   Vector<uint8_t> needed_places_;

@@ -84,8 +84,9 @@ struct PlanRequest {
   VariantFilter* filter = nullptr;  // null is faster, if nothing is left out and the goal takes no offers
   SearchLog* log = nullptr;
   PlanningWork allowance = kEndlessWork;
-  size_t most_bytes = 0;         // of states; a search that needs more has reached its limit
+  size_t most_bytes = 0;         // of states, or of variants; a search that needs more has reached its limit
   uint64_t known_failure = 0;    // the fingerprint of a problem that need not be searched again, or 0
+  uint32_t narrowing = 0;        // of a captured problem: see narrowing.h
   bool stops_at_fault = false;   // also at one that concerns only one variant
   bool expects_failure = false;  // so it tries to prove that before it searches
   bool wants_obstacle = false;

@@ -28,15 +28,23 @@ class Memory final : public std::pmr::memory_resource {
 
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
-  size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }
+  size_t bytes_in_use() const { return in_use_.load(std::memory_order_relaxed); }  // under the limit
+  size_t exempt_bytes() const { return exempt_.load(std::memory_order_relaxed); }
   // Whether a cache that only saves time may take so much. A refusal fails the step, so such a cache asks
   // first, and leaves most of what is left to the script.
   bool can_spare(uint64_t bytes) const { return bytes <= (limit() - std::min(limit(), bytes_in_use())) / 8; }
   uint64_t allocations() const { return allocations_.load(std::memory_order_relaxed); }  // in all
   uint64_t refusals() const { return refusals_.load(std::memory_order_relaxed); }
 
+  // For working memory that has bounds of its own, and whose amount depends on threads and caches. It does
+  // not count towards the limit, which could otherwise refuse in one run what it grants in another.
+  void* allocate_exempt(size_t size, size_t alignment);
+  void deallocate_exempt(void* block, size_t size, size_t alignment);
+
  private:
   [[noreturn]] void refuse();
+  void* ask_host(size_t size, size_t alignment);  // gives null on failure
+  void return_to_host(void* block, size_t size, size_t alignment) const;
   void* do_allocate(size_t size, size_t alignment) override;
   void do_deallocate(void* block, size_t size, size_t alignment) override;
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
@@ -44,6 +52,7 @@ class Memory final : public std::pmr::memory_resource {
   Allocator allocator_;
   std::atomic<size_t> limit_;
   std::atomic<size_t> in_use_ = 0;
+  std::atomic<size_t> exempt_ = 0;
   std::atomic<uint64_t> allocations_ = 0;
   std::atomic<uint64_t> refusals_ = 0;
 };

@@ -159,6 +159,39 @@ TEST(PlanningBudget, ASearchThatFindsNoMemoryDoesNotFailTheStep) {
   EXPECT_EQ(gai_set_planning_budget(world.get(), -1), GAI_ERROR_ARGUMENT);
 }
 
+TEST(PlanningBudget, ATightMemoryLimitGivesTheSameRunOnAnyThreads) {
+  const Module module = module_of(R"(
+cell Tree { var pos = point(random(0.0, 100.0), random(0.0, 100.0)); var wood = 1 }
+cell Cutter {
+  var pos = point(random(0.0, 100.0), random(0.0, 100.0))
+  var wood = 0
+  var is_hired: bool
+  goal stock { when is_hired; wants wood >= 5 }
+  action fell {
+    for tree in all(Tree); requires tree.wood > 0; cost 1 + distance(pos, tree.pos)
+    effects tree.wood -= 1, wood += 1, pos = tree.pos
+  }
+}
+setup {
+  for i in 0..400 { spawn Tree { } }
+  for i in 0..600 { spawn Cutter { is_hired: i % 100 == 0 } }
+}
+)");
+  const auto run = [&](const gai_jobs& jobs) {
+    gai_world_def def = gai_default_world_def();
+    def.limits.memory_bytes = 5'000'000;
+    def.jobs = jobs;
+    World world = started(module, def);
+    for (int i = 0; i < 15; ++i) world.step(kDt);
+    int32_t wood = 0;
+    for (size_t hired = 400; hired < 1000; hired += 100)
+      wood += world.read<int32_t>(world.cells()[hired], module.member("Cutter", "wood"));
+    EXPECT_GE(wood, 5);
+    return world.hash();
+  };
+  EXPECT_EQ(run(Jobs(4).get()), run({}));
+}
+
 TEST(TotalSteps, AnOrdinaryWorldNeverMeetsIt) {
   gai_world_def def = gai_default_world_def();
   def.limits.total_steps = 2'000'000;  // which allows each cell 20 steps besides
