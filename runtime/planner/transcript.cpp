@@ -1,7 +1,7 @@
 #include "runtime/planner/transcript.h"
 
-#include "runtime/values/layout.h"
 #include "runtime/values/ownership.h"
+#include "runtime/values/visit.h"
 #include "runtime/values/weight.h"
 
 namespace gai::runtime {
@@ -18,38 +18,42 @@ void Transcript::add(uint64_t word, Kind kind) {
 
 void Transcript::add_value(const abi::Type& type, const void* value, const abi::Slot* slots, int depth) {
   if (depth == kDeepestWalk) throw NestedTooDeep();
-  switch (type.kind) {
-    case abi::Kind::Bool: return add(load<uint8_t>(value));
-    case abi::Kind::Int:
-    case abi::Kind::Enum:
-    case abi::Kind::Float:
-    case abi::Kind::Percent: return add(load<uint32_t>(value));
-    case abi::Kind::Instant: return add(load<uint64_t>(value));
-    case abi::Kind::String:
-    case abi::Kind::Tag: return add(load<abi::Symbol>(value), Kind::Symbol);
-    case abi::Kind::Cell:
-      return planning::is_alive(slots, load<abi::Ref>(value)) ? add(load<abi::Ref>(value), Kind::Cell)
-                                                              : add(0);
-    case abi::Kind::Point:
-    case abi::Kind::Arrow:
-    case abi::Kind::Point3:
-    case abi::Kind::Arrow3:
-    case abi::Kind::Struct:
-      for (const abi::Field& field : type.fields)
-        add_value(*field.type, offset_by(value, field.offset), slots, depth + 1);
-      return;
-    case abi::Kind::Optional:
-      add(is_present(type, value) ? 1 : 0);
-      if (is_present(type, value)) add_value(*type.element, value, slots, depth + 1);
-      return;
-    case abi::Kind::List:
-    case abi::Kind::Map:
-      add(static_cast<uint64_t>(as_list(value).length));
-      for (int32_t i = 0; i < as_list(value).length; ++i) {
-        if (type.element->size == 0) add(0);  // so that no list is longer than the words that are left
-        add_value(*type.element, element_at(type, as_list(value), i), slots, depth + 1);
+  struct Visitor {
+    Transcript& out;
+    const abi::Type& type;
+    const void* value;
+    const abi::Slot* slots;
+    int depth;
+
+    void operator()(kind::Bool) const { out.add(load<uint8_t>(value)); }
+    void operator()(kind::Int) const { out.add(load<uint32_t>(value)); }
+    void operator()(kind::Enum) const { out.add(load<uint32_t>(value)); }
+    void operator()(kind::Instant) const { out.add(load<uint64_t>(value)); }
+    void operator()(kind::Interned) const { out.add(load<abi::Symbol>(value), Kind::Symbol); }
+    void operator()(kind::Floats) const {
+      for (size_t i = 0; i < float_count(type); ++i)
+        out.add(load<uint32_t>(offset_by(value, i * sizeof(float))));
+    }
+    void operator()(kind::Cell) const {
+      const auto cell = load<abi::Ref>(value);
+      planning::is_alive(slots, cell) ? out.add(cell, Kind::Cell) : out.add(0);
+    }
+    void operator()(kind::Struct) const {
+      for (const auto part : Parts(type, value)) out.add_value(part.type, part.value, slots, depth + 1);
+    }
+    void operator()(kind::Optional) const {
+      out.add(is_present(type, value) ? 1 : 0);
+      if (is_present(type, value)) out.add_value(*type.element, value, slots, depth + 1);
+    }
+    void operator()(kind::Sequence) const {
+      out.add(static_cast<uint64_t>(as_list(value).length));
+      for (const auto part : Parts(type, value)) {
+        if (part.type.size == 0) out.add(0);  // so that no list is longer than the words that are left
+        out.add_value(part.type, part.value, slots, depth + 1);
       }
-  }
+    }
+  };
+  visit_kind(type, Visitor{*this, type, value, slots, depth});
 }
 
 bool Transcript::mentions_gone_cell(const abi::Slot* slots) const {
@@ -100,40 +104,45 @@ void TranscriptReader::read_part(const abi::Type& type, void* value, const abi::
                                  int depth) {
   is_broken_ |= depth == kDeepestWalk;
   if (is_broken_) return;
-  switch (type.kind) {
-    case abi::Kind::Bool: return store(value, static_cast<uint8_t>(next_below(2)));
-    case abi::Kind::Enum: return store(value, static_cast<uint32_t>(next_below(type.cases.size)));
-    case abi::Kind::Int:
-    case abi::Kind::Float:
-    case abi::Kind::Percent: return store(value, static_cast<uint32_t>(next()));
-    case abi::Kind::Instant: return store(value, next());
-    case abi::Kind::String:
-    case abi::Kind::Tag: return store(value, static_cast<abi::Symbol>(next(Transcript::Kind::Symbol)));
-    case abi::Kind::Cell: return store(value, read_cell(type, slots));
-    case abi::Kind::Point:
-    case abi::Kind::Arrow:
-    case abi::Kind::Point3:
-    case abi::Kind::Arrow3:
-    case abi::Kind::Struct:
-      for (const abi::Field& field : type.fields)
-        read_part(*field.type, offset_by(value, field.offset), slots, arena, depth + 1);
-      return;
-    case abi::Kind::Optional:
-      if (next_below(2) == 0) return;
-      if (type.element->kind != abi::Kind::Cell) store(offset_by(value, type.element->size), uint8_t{1});
-      return read_part(*type.element, value, slots, arena, depth + 1);
-    case abi::Kind::List:
-    case abi::Kind::Map: {
-      const size_t length = next_below(words_left());
-      const size_t size = length * type.element->size;
-      const abi::List list{std::memset(arena.take(size), 0, size), static_cast<int32_t>(length), 0};
-      for (int32_t i = 0; i < list.length; ++i) {
-        if (type.element->size == 0) next();
-        read_part(*type.element, element_at(type, list, i), slots, arena, depth + 1);
-      }
-      store(value, list);
+  struct Visitor {
+    TranscriptReader& in;
+    const abi::Type& type;
+    void* value;
+    const abi::Slot* slots;
+    Arena& arena;
+    int depth;
+
+    void operator()(kind::Bool) const { store(value, static_cast<uint8_t>(in.next_below(2))); }
+    void operator()(kind::Int) const { store(value, static_cast<uint32_t>(in.next())); }
+    void operator()(kind::Enum) const { store(value, static_cast<uint32_t>(in.next_below(type.cases.size))); }
+    void operator()(kind::Instant) const { store(value, in.next()); }
+    void operator()(kind::Interned) const {
+      store(value, static_cast<abi::Symbol>(in.next(Transcript::Kind::Symbol)));
     }
-  }
+    void operator()(kind::Floats) const {
+      for (size_t i = 0; i < float_count(type); ++i)
+        store(offset_by(value, i * sizeof(float)), static_cast<uint32_t>(in.next()));
+    }
+    void operator()(kind::Cell) const { store(value, in.read_cell(type, slots)); }
+    void operator()(kind::Struct) const {
+      for (const auto part : Parts(type, value)) in.read_part(part.type, part.value, slots, arena, depth + 1);
+    }
+    void operator()(kind::Optional) const {
+      if (in.next_below(2) == 0) return;
+      if (type.element->kind != abi::Kind::Cell) store(offset_by(value, type.element->size), uint8_t{1});
+      in.read_part(*type.element, value, slots, arena, depth + 1);
+    }
+    void operator()(kind::Sequence) const {
+      const size_t length = in.next_below(in.words_left());
+      const size_t size = length * type.element->size;
+      store(value, abi::List{std::memset(arena.take(size), 0, size), static_cast<int32_t>(length), 0});
+      for (const auto part : Parts(type, value)) {
+        if (part.type.size == 0) in.next();
+        in.read_part(part.type, part.value, slots, arena, depth + 1);
+      }
+    }
+  };
+  visit_kind(type, Visitor{*this, type, value, slots, arena, depth});
 }
 
 }  // namespace planning

@@ -10,7 +10,7 @@
 
 // A script that passes one of these has a fault. The defaults are far above real use.
 typedef struct gai_limits {
-  size_t memory_bytes;  // all that the world allocates
+  size_t memory_bytes;  // all that the world allocates, except for the planner's working memory
   size_t stack_bytes;   // that a script's recursion may use, on every thread that runs cells
   int32_t recursion_depth;
   int32_t cell_steps;  // loop steps of one handler, lazy val or cell's `update` blocks
