@@ -66,6 +66,7 @@ struct Term {
     For,       // <slot> (list, body)
     Set,       // (place, value) of a local, or as the root of an effect
     Increase,  // (place, value)
+    Remove,    // (place of a map, list of keys)
   };
 
   // What kind of number the term gives. Bools and enums are ints.

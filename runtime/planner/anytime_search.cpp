@@ -156,6 +156,7 @@ Progress AnytimeSearch::run(uint32_t expansions, size_t most_bytes) {
     if (expanding_ == kNone) continue;
     if (tree_.expanded() >= expansions) return Progress::AtLimit;
     tree_.expand(expanding_);
+    symmetry_.select_state(tree_.state(expanding_).data());
   }
   return Progress::Paused;
 }

@@ -82,6 +82,11 @@ class Evaluator : public abi::PlanState {
   void charge(size_t work) { work_ += static_cast<PlanningWork>(work); }
   PlanningWork work() const { return work_; }
   bool is_exhausted() const { return work_ > most_work_; }
+  // Allows just so much more work, and a little more of the transcript, whatever has been used up.
+  void renew_limits(PlanningWork work) {
+    most_work_ = work_ + work;
+    transcribed_words_ = std::min(transcribed_words_, kLongestTranscript / 8 * 7);
+  }
   size_t interned_bytes() const { return encodings_.words() * 2 * sizeof(uint64_t); }
   bool has_broken_transcript() const { return transcript_ != nullptr && reader_.is_broken(); }
 

@@ -14,6 +14,7 @@ class Reachability {
   // Whether the goal may be reachable.
   bool analyse(Problem& problem);
   bool is_usable(size_t variant) const { return usable_[variant] != 0; }
+  bool can_start_at_once(size_t variant) const { return unmet_of(variant).empty(); }
   // Of a variant or the goal.
   bool may_hold(size_t variant, size_t condition) const;
 

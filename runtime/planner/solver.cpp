@@ -17,6 +17,10 @@ constexpr PlanningWork kBlindWorkWithNumbers = 60'000;
 
 constexpr PlanningWork kHeadStart = 8'000'000;
 constexpr PlanningWork kAnytimeWorkPerExpansion = 400;  // of the limit
+// The same for the last resort: until there is a plan, for cheaper ones, and for local search.
+constexpr PlanningWork kGreedyWorkPerExpansion = 480;
+constexpr PlanningWork kSweepingWorkPerExpansion = 120;
+constexpr PlanningWork kPolishingWorkPerExpansion = 60;
 
 }  // namespace
 
@@ -31,6 +35,8 @@ Solver::Solver(std::pmr::memory_resource& memory)
       model_(memory),
       counting_(memory),
       anytime_(memory),
+      greedy_(tree_, memory),
+      local_search_(tree_, memory),
       steps_(&memory),
       plans_(&memory),
       improvements_(&memory) {}
@@ -54,7 +60,7 @@ void Solver::run_until(PlanningWork work) {
   while (phase_ != Phase::Done && problem_->work() < work) {
     run_slice();
     if (stops_at_fault_ && problem_->first_fault() != 0) fail(problem_->first_fault());
-    if (phase_ != Phase::Done && problem_->is_exhausted()) finish(false);
+    if (phase_ != Phase::Done && problem_->is_exhausted()) meet_limit();
   }
 }
 
@@ -73,9 +79,11 @@ void Solver::run_slice() {
       is_anytime ? run_anytime_contender() : run_exact_contender();
       (is_anytime ? approximate_ : exact_).work += problem_->work() - before;
       if (phase_ != Phase::Done && exact_.stage == Stage::Stopped && approximate_.stage == Stage::Stopped)
-        finish(false);
+        meet_limit();
       return;
     }
+    case Phase::Greedy: return search_greedily();
+    case Phase::Polishing: return polish();
     case Phase::Done: return;
   }
 }
@@ -137,8 +145,7 @@ void Solver::begin_general_search() {
 
 // Ends the solver if that settles the problem.
 Progress Solver::run_exact(uint32_t expansions) {
-  const double bound = improvements_.empty() ? kUnreachable : improvements_.back().cost;
-  const Progress progress = search_.run(expansions, most_bytes_ / 4 * 3, bound);
+  const Progress progress = search_.run(expansions, most_bytes_ / 4 * 3, best_cost());
   if (progress == Progress::Found) finish_with(search_.found());
   if (progress == Progress::Exhausted) finish(true);
   if (progress == Progress::Faulted) fail(search_.fault());
@@ -219,6 +226,46 @@ void Solver::run_anytime_contender() {
              approximate_.work > kHeadStart + (limit() * kAnytimeWorkPerExpansion)) {
     approximate_.stage = Stage::Stopped;
   }
+}
+
+// A goal with a low limit is to be cheap, but one with a high limit gets no more than the default.
+void Solver::allow_work(PlanningWork per_expansion) {
+  constexpr uint32_t kLeastLimit = 2'000;
+  constexpr uint32_t kGreatestLimit = 100'000;
+  problem_->renew_limits(per_expansion * std::clamp(limit(), kLeastLimit, kGreatestLimit));
+}
+
+// The method at hand can go no further, so the next takes over.
+void Solver::meet_limit() {
+  if (phase_ < Phase::Greedy) {
+    phase_ = Phase::Greedy;
+    allow_work(improvements_.empty() ? kGreedyWorkPerExpansion : kSweepingWorkPerExpansion);
+    if (!has_analysed_ && !may_be_reachable()) return finish(true);
+    greedy_.begin(*problem_, tables_->masks, reachability_);
+  } else if (phase_ == Phase::Greedy && !improvements_.empty()) {
+    phase_ = Phase::Polishing;
+    allow_work(kPolishingWorkPerExpansion);
+    local_search_.begin(*problem_, tables_->masks, improvements_.back().steps.of(plans_));
+  } else {
+    finish(false);
+  }
+}
+
+void Solver::search_greedily() {
+  const Progress progress = greedy_.run(limit(), most_bytes_ / 4, best_cost());
+  if (progress == Progress::Paused) return;
+  if (progress != Progress::Found) return meet_limit();
+  if (improvements_.empty()) allow_work(kSweepingWorkPerExpansion);
+  tree_.steps_to(greedy_.found(), steps_);
+  improve();
+}
+
+void Solver::polish() {
+  const Progress progress = local_search_.run(most_bytes_ / 4);
+  if (progress == Progress::Paused) return;
+  if (progress != Progress::Found) return meet_limit();
+  tree_.steps_to(local_search_.found(), steps_);
+  improve();
 }
 
 // With the plan in `steps_`.

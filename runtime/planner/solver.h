@@ -3,8 +3,9 @@
 // 1. A* over bits, or blind A* for a moment, which is enough for most problems.
 // 2. The numeric model, which proves many of the rest hopeless.
 // 3. In turns, A* with landmarks and the anytime search with operator counting. The one that suits the
-// problem
-//    gets a head start, and either may prove the best plan cheapest.
+//    problem gets a head start, and either may prove the best plan cheapest.
+// 4. If the limits come first, the greedy search, and then local search on the best plan. They have limits of
+//    their own, so they take nothing from a search that could end in a proof.
 //
 // Which slice comes next depends only on the problem, so neither the outcome nor the work that it takes
 // depends on when the solver is suspended.
@@ -12,6 +13,8 @@
 
 #include "runtime/planner/anytime_search.h"
 #include "runtime/planner/bit_search.h"
+#include "runtime/planner/greedy_search.h"
+#include "runtime/planner/local_search.h"
 #include "runtime/planner/search.h"
 
 namespace gai::runtime::planning {
@@ -39,7 +42,7 @@ class Solver {
   Obstacle find_obstacle();
 
  private:
-  enum class Phase : uint8_t { Start, Bits, Glance, Modelling, Blind, Contest, Done };
+  enum class Phase : uint8_t { Start, Bits, Glance, Modelling, Blind, Contest, Greedy, Polishing, Done };
   enum class Stage : uint8_t { Unprepared, Preparing, Searching, Stopped };
 
   // One of the two searches of the contest.
@@ -56,6 +59,7 @@ class Solver {
   };
 
   uint32_t limit() const { return problem_->domain().limit; }
+  double best_cost() const { return improvements_.empty() ? kUnreachable : improvements_.back().cost; }
   void run_slice();
   void start();
   void search_bits();
@@ -67,6 +71,10 @@ class Solver {
   bool is_turn_of_anytime() const;
   void run_exact_contender();
   void run_anytime_contender();
+  void allow_work(PlanningWork per_expansion);
+  void meet_limit();
+  void search_greedily();
+  void polish();
   void improve();
   void finish_with(uint32_t node);
   void finish(bool is_proved);
@@ -89,6 +97,8 @@ class Solver {
   NumericModel model_;
   OperatorCounting counting_;
   AnytimeSearch anytime_;
+  GreedySearch greedy_;
+  LocalSearch local_search_;
 
   Phase phase_ = Phase::Done;
   bool has_analysed_ = false;

@@ -1,6 +1,7 @@
 // Orders the variants so that those about near cells come first, and finds the cells that are
 // interchangeable: no clause can tell them apart but by their places. While two such cells' places are equal,
-// a plan that uses the farther has a twin that uses the nearer, so only the nearer need be tried.
+// a plan that uses the farther has a twin that uses the nearer, so only the nearer need be tried. A
+// variable that holds one of them, such as the tree that a cutter stands at, sets it apart while it does so.
 #pragma once
 
 #include "runtime/planner/numeric/linear.h"
@@ -14,6 +15,8 @@ class Symmetry {
 
   // Sorts `variants`.
   void analyse(Problem& problem, Vector<uint32_t>& variants);
+  // Before `has_nearer_twin` is asked about a state.
+  void select_state(const uint64_t* state);
   bool has_nearer_twin(uint32_t variant, const uint64_t* state) const;
 
  private:
@@ -25,11 +28,14 @@ class Symmetry {
     uint32_t twin = kNone;       // the next nearer one with that signature
     Slice places{};              // that are in the state
     bool is_unique = false;
+    uint32_t held_in = 0;  // the latest selection whose state holds it
   };
 
   bool can_compare_cells() const;
   uint32_t object_of(abi::Ref cell);
   void sign_with_record(const Variant& variant, bool is_goal);
+  void survey_held_cells(uint32_t place);
+  void survey_variables();
   void sign_with_variables(Object& object);
   void find_twins();
 
@@ -38,6 +44,8 @@ class Symmetry {
   HashIndex index_;
   Vector<uint32_t> object_of_variant_;  // the first in its record, or kNone
   Vector<uint32_t> places_;
+  Vector<uint32_t> holders_;  // the places in the state that can hold cells
+  uint32_t selection_ = 0;
   Vector<uint32_t> order_;
   Vector<uint32_t> latest_;  // by signature
   WordTable signatures_;

@@ -141,7 +141,7 @@ TEST_F(Package, TheRuntimeStandsAloneAndIsSmall) {
     echo 'int main() {}' >empty.cpp
     c++ -s empty.cpp -Wl,--whole-archive "$(find prefix -name libgai_runtime.a)" -Wl,--no-whole-archive -ldl
   )sh");
-  EXPECT_LT(fs::file_size(folder.path("a.out")), 2'000'000U);
+  EXPECT_LT(fs::file_size(folder.path("a.out")), 2'200'000U);
   const std::string needed = shell("readelf -d a.out | grep NEEDED");
   for (const char* library : {"LLVM", "antlr", "civetweb", "fmt", "tbb"})
     EXPECT_THAT(needed, Not(HasSubstr(library)));

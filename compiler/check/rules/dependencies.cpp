@@ -11,6 +11,19 @@ Dependencies::Dependencies(const Program& program)
   for (const Global& global : program.globals) graph_.push_back(uses_in(global.value));
   for (const Member& member : program.members) graph_.push_back(uses_in(member.value));
   for (const Function& function : program.functions) graph_.push_back(uses_in(function.body));
+  for (const MemberId id : program.members.ids()) {
+    const auto add = [&](MemberId version) {
+      originals_[first_member_ + index_of(version)] = first_member_ + index_of(id);
+    };
+    const Member& member = program.members[id];
+    for (const auto& entry : member.versions) add(entry.second);
+    if (member.any_version) add(*member.any_version);
+  }
+}
+
+size_t Dependencies::original(size_t vertex) const {
+  const auto found = originals_.find(vertex);
+  return found == originals_.end() ? vertex : found->second;
 }
 
 std::optional<size_t> Dependencies::vertex_used_by(const Expr& node) const {

@@ -15,6 +15,9 @@ class Dependencies {
   std::optional<size_t> vertex_used_by(const Expr& node) const;
   std::vector<Dependency> uses_in(ExprRef code) const;
 
+  // The member that a vertex is a version of, or else the vertex itself.
+  size_t original(size_t vertex) const;
+
   // These return null for a vertex of another kind.
   const Global* global(size_t vertex) const;
   const Member* member(size_t vertex) const;
@@ -28,6 +31,7 @@ class Dependencies {
   size_t first_member_;
   size_t first_function_;
   Digraph graph_;
+  std::map<size_t, size_t> originals_;  // by version
 };
 
 }  // namespace gai::check

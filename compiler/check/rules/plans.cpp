@@ -95,7 +95,8 @@ using Directions = unsigned;
 constexpr Directions kUp = 1;
 constexpr Directions kDown = 2;
 constexpr Directions kBoth = kUp | kDown;
-using Moves = std::map<size_t, Directions>;  // by vertex
+// By vertex. A prediction holds for whichever override a cell has, so versions go by their original.
+using Moves = std::map<size_t, Directions>;
 
 Directions directions_of(const Expr& write) {
   ExprRef value = write.operands[1];
@@ -127,7 +128,7 @@ void classify_reads(const Dependencies& dependencies, ExprRef part, Directions w
   const std::vector<Dependency> uses = dependencies.uses_in(part);
   const bool is_read = uses.size() == 1 && (part->op == Op::Member || part->op == Op::Global);
   if (is_read && dependencies.graph()[uses.front().on].empty()) {
-    moves[uses.front().on] |= way;
+    moves[dependencies.original(uses.front().on)] |= way;
   } else {
     others.insert(others.end(), uses.begin(), uses.end());
   }
@@ -137,7 +138,8 @@ Moves helpful_moves(const Dependencies& dependencies, ExprRef wants) {
   Moves moves;
   std::vector<Dependency> others;
   classify_reads(dependencies, wants, kUp, moves, others);
-  for (const size_t vertex : symbols_read(dependencies, std::move(others))) moves[vertex] = kBoth;
+  for (const size_t vertex : symbols_read(dependencies, std::move(others)))
+    moves[dependencies.original(vertex)] = kBoth;
   return moves;
 }
 
@@ -149,7 +151,8 @@ void add_changes(Changes& changes, const Action& action, const std::vector<std::
   for (const std::string& layer : layers) changes.try_emplace(layer);
   if (!is_plannable(action)) return;
   for (const ExprRef write : planned_writes(action)) {
-    const size_t vertex = dependencies.vertex_used_by(*root_of(write->operands[0])).value_or(0);
+    const size_t vertex =
+        dependencies.original(dependencies.vertex_used_by(*root_of(write->operands[0])).value_or(0));
     changes[""][vertex] |= directions_of(*write);
     for (const std::string& layer : layers) changes[layer][vertex] |= directions_of(*write);
   }

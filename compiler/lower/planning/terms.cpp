@@ -38,7 +38,7 @@ bool is_numeric_term(TypeRef type) { return number_kind(type) != abi::Term::Numb
 
 TermTree make_term(TermOp op, TypeRef type, std::vector<TermTree> operands = {}, size_t value = 0) {
   bool has_effects = op == TermOp::Abandon || op == TermOp::Return || op == TermOp::Guard ||
-                     op == TermOp::Set || op == TermOp::Increase;
+                     op == TermOp::Set || op == TermOp::Increase || op == TermOp::Remove;
   for (const TermTree& operand : operands)
     has_effects |= operand.term.has_effects != 0 && op != TermOp::Scope;
   return {{op, number_kind(type), has_effects ? 1U : 0U, static_cast<uint32_t>(value), 0, 0},
@@ -267,10 +267,11 @@ class Translator {
     switch (expr.as<Builtin>()) {
       case Builtin::Min: return expr.operands.size() == 2 ? arithmetic(TermOp::Min, expr) : unknown(expr);
       case Builtin::Max: return expr.operands.size() == 2 ? arithmetic(TermOp::Max, expr) : unknown(expr);
-      case Builtin::Len: return with_operands(TermOp::Len, expr);
+      case Builtin::Len: return length(expr);
       case Builtin::Keys: return with_operands(TermOp::Keys, expr);
       case Builtin::Values: return with_operands(TermOp::Values, expr);
-      case Builtin::Contains: return with_operands(TermOp::Contains, expr);
+      case Builtin::Contains: return membership(expr);
+      case Builtin::Without: return expr.type->is(TypeKind::Map) ? without_key(expr) : unknown(expr);
       case Builtin::All: return reduction(TermOp::All, expr);
       case Builtin::Count:
       case Builtin::Sum: return is_numeric_term(expr.type) ? reduction(TermOp::Sum, expr) : unknown(expr);
@@ -280,9 +281,31 @@ class Translator {
     }
   }
 
+  TermTree length(const Expr& expr) {
+    return expr[0].is(Builtin::Filter) ? reduction(TermOp::Sum, expr) : with_operands(TermOp::Len, expr);
+  }
+
+  // `m.keys().contains(k)` is `m.contains(k)`.
+  TermTree membership(const Expr& expr) {
+    const Expr& whole = expr[0].is(Builtin::Keys) ? expr[0][0] : expr[0];
+    return make_term(TermOp::Contains, expr.type, {translate(whole), translate(expr[1])});
+  }
+
+  // `m.without(k)` is `{ var copy = m; copy -= [k]; copy }`.
+  TermTree without_key(const Expr& expr) {
+    if (unknown(expr).term.op == TermOp::Abandon) return unknown(expr);
+    const uint32_t slot = slot_count_++;
+    const TermTree copy = make_term(TermOp::Local, expr.type, {}, slot);
+    TermTree let = make_term(TermOp::Let, expr.type, {translate(expr[0])}, slot);
+    TermTree keys = make_term(TermOp::Tuple, expr.type, {translate(expr[1])});
+    return make_term(TermOp::Scope, expr.type,
+                     {std::move(let), make_term(TermOp::Remove, expr.type, {copy, std::move(keys)}), copy});
+  }
+
   TermTree reduction(TermOp op, const Expr& expr) {
-    // `xs.map(f).sum()` is the sum of `f` over `xs`.
-    const Expr& walk = expr.operands.size() == 1 && expr[0].is(Builtin::Map) ? expr[0] : expr;
+    // `xs.map(f).sum()` and `xs.filter(f).len()` are the sum of `f` over `xs`.
+    const Builtin stage = expr.is(Builtin::Len) ? Builtin::Filter : Builtin::Map;
+    const Expr& walk = expr.operands.size() == 1 && expr[0].is(stage) ? expr[0] : expr;
     TermTree list = translate(walk[0]);
     const bool has_function = walk.operands.size() == 2;
     const uint32_t slot = has_function ? declare(walk[1].as<LocalId>()) : slot_count_++;
@@ -301,6 +324,8 @@ class Translator {
     const auto kind = expr.as<Assignment>();
     const bool adds =
         is_numeric_term(expr[0].type) && (kind == Assignment::Add || kind == Assignment::Subtract);
+    if (kind == Assignment::Subtract && expr[0].type->is(TypeKind::Map))
+      return with_operands(TermOp::Remove, expr);
     TermTree place = translate(expr[0]);
     TermTree value = adds || kind == Assignment::Set ? translate(expr[1]) : unknown(expr[1]);
     if (adds && kind == Assignment::Subtract)

@@ -53,7 +53,8 @@ void OperatorCounting::survey_traffic() {
   for (uint32_t number = 0; number < features.size(); ++number) {
     if (!model_->facts(number).is_read) continue;
     const Feature& feature = features[number];
-    key_.assign({problem_->places()[feature.place].variable, feature.parent == kNone ? kNone : feature.key});
+    key_.assign({problem_->places()[feature.place].variable, static_cast<uint64_t>(feature.kind),
+                 feature.parent == kNone ? kNone : feature.key});
     const uint32_t group = keys_.add(key_);
     group_sizes_.resize(keys_.size());
     ++group_sizes_[group];

@@ -62,7 +62,8 @@ const void* Features::locate(const uint64_t* state, const Feature& feature) cons
   if (whole == nullptr || feature.kind == Feature::Kind::Equals) return whole;
   if (feature.kind == Feature::Kind::Field) return offset_by(whole, parent.type->fields[feature.key].offset);
   const auto list = load<abi::List>(whole);
-  if (feature.kind == Feature::Kind::Entry) return find_value(*parent.type, list, &feature.key);
+  if (feature.kind == Feature::Kind::Entry || feature.kind == Feature::Kind::Has)
+    return find_value(*parent.type, list, &feature.key);
   const auto index = static_cast<int32_t>(feature.key);
   return index >= 0 && index < list.length ? element_at(*parent.type, list, index) : nullptr;
 }
@@ -72,6 +73,7 @@ double Features::value_in(const uint64_t* state, uint32_t number) const {
   const Feature& feature = features_[number];
   if (problem_->is_bit(feature.place)) return bit_of(state, feature.place) ? 1 : 0;
   const void* value = locate(state, feature);
+  if (feature.kind == Feature::Kind::Has) return value != nullptr ? 1 : 0;
   if (value == nullptr) value = &kZero;
   if (feature.kind == Feature::Kind::Equals) return equal(*feature.type, value, &feature.key) ? 1 : 0;
   return number_at(*feature.type, value);

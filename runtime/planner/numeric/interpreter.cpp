@@ -1,8 +1,9 @@
-// The interpreter's expressions. Its statements are in interpreter_statements.cpp.
+// The interpreter's expressions. The rest is in interpreter_statements.cpp and interpreter_branches.cpp.
 #include "runtime/planner/numeric/interpreter.h"
 
 #include <bit>
 #include <cmath>
+#include <iterator>
 
 #include "runtime/values/equal.h"
 #include "runtime/values/layout.h"
@@ -42,7 +43,13 @@ Symbolic rounded(const Symbolic& value, Number number) {
 }  // namespace
 
 TermInterpreter::TermInterpreter(Features& features, Algebra& algebra, std::pmr::memory_resource& memory)
-    : features_(features), algebra_(algebra), locals_(&memory), tuples_(&memory), writes_(&memory) {}
+    : features_(features),
+      algebra_(algebra),
+      required_(&memory),
+      locals_(&memory),
+      other_locals_(&memory),
+      tuples_(&memory),
+      writes_(&memory) {}
 
 void TermInterpreter::begin(Problem& problem) {
   problem_ = &problem;
@@ -52,6 +59,7 @@ void TermInterpreter::begin(Problem& problem) {
 
 void TermInterpreter::select_variant(const Variant& variant) {
   variant_ = &variant;
+  required_.clear();
   tuples_.clear();
   writes_.clear();
 }
@@ -64,6 +72,7 @@ Symbolic& TermInterpreter::local(uint32_t slot) {
 const abi::Term& TermInterpreter::start_clause(const abi::Clause& clause) {
   constexpr int32_t kFuel = 8192;  // in terms, which loops repeat
   fuel_ = kFuel;
+  locals_.clear();
   exit_ = Exit::None;
   guards_ = Symbolic::number(1);
   return terms_[clause.term];
@@ -71,7 +80,9 @@ const abi::Term& TermInterpreter::start_clause(const abi::Clause& clause) {
 
 Symbolic TermInterpreter::condition(const abi::Clause& clause) {
   const Symbolic truth = evaluate(start_clause(clause));
-  return exit_ == Exit::None ? truth : Symbolic{};
+  if (exit_ != Exit::None) return {};
+  std::ranges::copy(algebra_.necessary_for(truth), std::back_inserter(required_));
+  return truth;
 }
 
 Symbolic TermInterpreter::evaluate(const abi::Term& term) {
@@ -145,7 +156,8 @@ Symbolic TermInterpreter::evaluate(const abi::Term& term) {
       break;
     }
     case Op::Set:
-    case Op::Increase: assign_local(term);
+    case Op::Increase:
+    case Op::Remove: assign_local(term);
   }
   return {};
 }
@@ -203,19 +215,26 @@ Symbolic TermInterpreter::variable(const abi::Term& term) {
     place = problem_->add_place(term.value, load<abi::Ref>(cell.data));
     if (place == kNone) return {};
   }
-  if (problem_->is_in_state(place)) return {.kind = Kind::State, .feature = features_.of_place(place)};
-  const void* value = problem_->real_value(place);
-  return value == nullptr ? Symbolic{} : known(*declared.type, value);
+  if (!problem_->is_in_state(place)) {
+    const void* value = problem_->real_value(place);
+    return value == nullptr ? Symbolic{} : known(*declared.type, value);
+  }
+  if (state_ == nullptr) return {.kind = Kind::State, .feature = features_.of_place(place)};
+  if (problem_->is_bit(place)) return Symbolic::number(bit_of(state_, place) ? 1 : 0);
+  return known(*declared.type, offset_by(state_, problem_->places()[place].offset));
 }
 
 // A field, an element or an entry.
 Symbolic TermInterpreter::part(const abi::Term& term, const Symbolic& whole) {
-  const Symbolic key = term.op == Op::Field ? Symbolic::number(term.value) : value_of(term, 1);
+  return part_under(term.op, whole, term.op == Op::Field ? Symbolic::number(term.value) : value_of(term, 1));
+}
+
+Symbolic TermInterpreter::part_under(Op op, const Symbolic& whole, const Symbolic& key) {
   if (whole.kind != Kind::State && whole.kind != Kind::Data && whole.kind != Kind::Tuple) return {};
   const abi::Type* type = whole.kind == Kind::State ? features_[whole.feature].type : whole.type;
   if (type != nullptr && type->kind == abi::Kind::Optional) return {};
   std::optional<uint64_t> word;
-  if (term.op != Op::Lookup) {
+  if (op != Op::Lookup) {
     if (key.is_constant() && key.constant.low >= 0) word = static_cast<uint64_t>(key.constant.low);
   } else if (type != nullptr && is_plain_key(*key_field(*type).type)) {
     word = bytes_of(key, *key_field(*type).type);
@@ -224,17 +243,16 @@ Symbolic TermInterpreter::part(const abi::Term& term, const Symbolic& whole) {
 
   if (whole.kind == Kind::State) {
     Symbolic inner = whole;
-    inner.may_be_missing = term.op == Op::Lookup;
-    const Feature::Kind kind = term.op == Op::Index ? Feature::Kind::Element : Feature::Kind::Entry;
-    inner.feature =
-        features_.part_of(whole.feature, term.op == Op::Field ? Feature::Kind::Field : kind, *word);
+    inner.may_be_missing = op == Op::Lookup;
+    const Feature::Kind kind = op == Op::Index ? Feature::Kind::Element : Feature::Kind::Entry;
+    inner.feature = features_.part_of(whole.feature, op == Op::Field ? Feature::Kind::Field : kind, *word);
     return inner;
   }
-  if (term.op == Op::Lookup) {
+  if (op == Op::Lookup) {
     const void* value = find_value(*type, as_list(whole.data), &*word);
     return value == nullptr ? Symbolic{.kind = Kind::None} : known(*value_field(*type).type, value);
   }
-  if (term.op == Op::Field && whole.kind == Kind::Data)
+  if (op == Op::Field && whole.kind == Kind::Data)
     return known(*type->fields[*word].type, offset_by(whole.data, type->fields[*word].offset));
   return *word < length_of(whole).value_or(0) ? element_of(whole, static_cast<uint32_t>(*word)) : Symbolic{};
 }
@@ -256,6 +274,13 @@ Symbolic TermInterpreter::unwrapped(Symbolic optional) {
   if (optional.kind == Kind::None) return {};
   optional.may_be_missing = false;
   return settled(optional);
+}
+
+// Whether the map has the entry, after the writes.
+Symbolic TermInterpreter::presence_of(const Symbolic& entry) {
+  if (entry.kind != Kind::State) return {};
+  return settled(
+      {.kind = Kind::State, .feature = features_.presence_of(entry.feature), .items = entry.items});
 }
 
 std::optional<uint32_t> TermInterpreter::length_of(const Symbolic& list) {
@@ -293,6 +318,9 @@ Symbolic TermInterpreter::collection(const abi::Term& term) {
     const auto count = static_cast<size_t>(std::max(0.0, second.constant.low - first.constant.low));
     return tuple(count, [&](uint32_t i) { return Symbolic::number(first.constant.low + i); });
   }
+  if (term.op == Op::Contains && first.kind == Kind::State &&
+      features_[first.feature].type->kind == abi::Kind::Map)
+    return presence_of(part_under(Op::Lookup, first, second));
   const std::optional<uint32_t> length = length_of(first);
   if (!length) return {};
   if (term.op == Op::Len) return Symbolic::number(*length);
@@ -339,7 +367,9 @@ Symbolic TermInterpreter::logic(const abi::Term& term) {
   const Symbolic a = value_of(term, 0);
   if (term.op == Op::Not) return algebra_.negation(a);
   if (term.op == Op::And || term.op == Op::Or) {
-    if (a.is(term.op == Op::And ? 0 : 1)) return a;
+    // In a given state, the second operand adds to the margin even where the first decides.
+    if (a.is(term.op == Op::And ? 0 : 1) && (state_ == nullptr || operand(term, 1).has_effects != 0))
+      return a;
     if (!a.is_constant() && operand(term, 1).has_effects != 0) return abandon_if(true);
   }
   const Symbolic b = value_of(term, 1);
@@ -366,13 +396,22 @@ Symbolic TermInterpreter::indicator(uint32_t feature, const Symbolic& value) {
   return algebra_.variable(features_.part_of(feature, Feature::Kind::Equals, *word));
 }
 
+// Of an entry that may be missing, in which case it counts as 0.
+Symbolic TermInterpreter::equality_of_entry(const Symbolic& entry, const Symbolic& value) {
+  if (features_[entry.feature].type->kind == abi::Kind::Optional) return {};
+  if (value.kind == Kind::None) return algebra_.negation(presence_of(entry));
+  if (value.kind != Kind::Number && value.kind != Kind::Data) return {};
+  const Symbolic is_equal = equality(unwrapped(entry), value);
+  return value.is_constant() && !value.is(0) ? is_equal : algebra_.conjunction(is_equal, presence_of(entry));
+}
+
 Symbolic TermInterpreter::equality(const Symbolic& a, const Symbolic& b) {
   const auto varies = [](const Symbolic& side) {
     return side.kind == Kind::State || (side.kind == Kind::Number && side.items.count != 0);
   };
   if (varies(b) && !varies(a)) return equality(b, a);
-  if (a.kind == Kind::State)
-    return a.may_be_missing || a.items.count != 0 ? Symbolic{} : indicator(a.feature, b);
+  if (a.may_be_missing) return equality_of_entry(a, b);
+  if (a.kind == Kind::State) return a.items.count != 0 ? Symbolic{} : indicator(a.feature, b);
   if (a.kind == Kind::Data && b.kind == Kind::Data && a.type->kind == b.type->kind && !holds_lists(*a.type) &&
       (a.type == b.type || a.type->kind != abi::Kind::Struct)) {
     return Symbolic::number(equal(*a.type, a.data, b.data) ? 1 : 0);

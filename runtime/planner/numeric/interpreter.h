@@ -20,9 +20,12 @@ class TermInterpreter {
   TermInterpreter(Features& features, Algebra& algebra, std::pmr::memory_resource& memory);
 
   void begin(Problem& problem);
+  // From then on, variables have the values of this state, so a condition comes out as a constant.
+  void select_state(const uint64_t* state) { state_ = state; }
   void select_variant(const Variant& variant);
   Symbolic condition(const abi::Clause& clause);
-  // The variant's effects, in the order in which they land. The writes last until the next call.
+  // The variant's effects, in the order in which they land, given that its conditions hold. The writes last
+  // until the next call.
   std::span<const SymbolicWrite> effects();
   // The bytes of a known value as `type` has them, if that takes no more than a word.
   static std::optional<uint64_t> bytes_of(const Symbolic& value, const abi::Type& type);
@@ -44,8 +47,10 @@ class TermInterpreter {
   static Symbolic input(const Variant& variant, uint32_t field);
   Symbolic variable(const abi::Term& term);
   Symbolic part(const abi::Term& term, const Symbolic& whole);
+  Symbolic part_under(Op op, const Symbolic& whole, const Symbolic& key);
   Symbolic settled(Symbolic value);
   Symbolic unwrapped(Symbolic optional);
+  Symbolic presence_of(const Symbolic& entry);
   static std::optional<uint32_t> length_of(const Symbolic& list);
   Symbolic element_of(const Symbolic& list, uint32_t index) const;
   template <typename Make>
@@ -56,21 +61,31 @@ class TermInterpreter {
   Symbolic arithmetic(const abi::Term& term);
   Symbolic logic(const abi::Term& term);
   Symbolic equality(const Symbolic& a, const Symbolic& b);
+  Symbolic equality_of_entry(const Symbolic& entry, const Symbolic& value);
   Symbolic indicator(uint32_t feature, const Symbolic& value);
 
   // Control
   Symbolic abandon_if(bool has_effects);
   Symbolic block(const abi::Term& term);
   Symbolic scope(const abi::Term& term);
-  Symbolic branch(const abi::Term& term);
-  Symbolic optional_branch(const abi::Term& term);
   Symbolic loop(const abi::Term& term);
+
+  // Branches
+  Interval range_given(const Symbolic& number, const Symbolic& truth);
+  Symbolic joined_numbers(const Symbolic& truth, const Symbolic& a, const Symbolic& b);
+  Symbolic joined_states(const Symbolic& truth, const Symbolic& a, const Symbolic& b);
+  Symbolic joined(const Symbolic& truth, const Symbolic& a, const Symbolic& b);
+  Symbolic both_branches(const abi::Term& term, const Symbolic& truth);
+  Symbolic branch(const abi::Term& term);
+  Symbolic branch_on_entry(const abi::Term& term, const Symbolic& entry);
+  Symbolic optional_branch(const abi::Term& term);
 
   // Writes
   Symbolic place_of(const abi::Term& term);
   Symbolic assigned_value(const abi::Term& term);
   void assign_local(const abi::Term& term);
   void write(Slice& writes, uint32_t feature, const Symbolic& value);
+  void remove_keys(Slice& writes, const Symbolic& map, const Symbolic& keys);
   void write_part(Slice& writes, const abi::Term& term, Symbolic place, const Symbolic& value);
 
   Features& features_;
@@ -78,8 +93,11 @@ class TermInterpreter {
   Problem* problem_ = nullptr;
   const abi::Term* terms_ = nullptr;
   const Variant* variant_ = nullptr;
+  const uint64_t* state_ = nullptr;
   abi::Ref self_ = 0;
+  Vector<Inequality> required_;  // by the variant's conditions so far
   Vector<Symbolic> locals_;
+  Vector<Symbolic> other_locals_;  // of the branches that are not being run
   Vector<Symbolic> tuples_;
   Vector<SymbolicWrite> writes_;
   int32_t fuel_ = 0;

@@ -1,10 +1,18 @@
-// The interpreter's control flow and writes. It follows one path only: where the state decides which way code
-// with effects goes, the value of the whole call is unknown.
+// The interpreter's blocks, loops and writes.
 #include <utility>
 
 #include "runtime/planner/numeric/interpreter.h"
 
 namespace gai::runtime::planning {
+
+namespace {
+
+bool is_part(const abi::Term& term) {
+  return term.op == abi::Term::Op::Field || term.op == abi::Term::Op::Index ||
+         term.op == abi::Term::Op::Lookup;
+}
+
+}  // namespace
 
 Symbolic TermInterpreter::abandon_if(bool has_effects) {
   if (has_effects && exit_ == Exit::None) exit_ = Exit::Abandoned;
@@ -23,49 +31,6 @@ Symbolic TermInterpreter::scope(const abi::Term& term) {
   if (exit_ != Exit::None) value = exit_ == Exit::Returned ? returned_ : Symbolic{};
   exit_ = Exit::None;
   return algebra_.conjunction(std::exchange(guards_, outer_guards), value);
-}
-
-Symbolic TermInterpreter::branch(const abi::Term& term) {
-  const Symbolic truth = value_of(term, 0);
-  if (truth.is(1)) return value_of(term, 1);
-  if (truth.is(0)) return term.count > 2 ? value_of(term, 2) : Symbolic{};
-  if (term.has_effects != 0 || term.count < 3) return abandon_if(term.has_effects != 0);
-  const Symbolic a = value_of(term, 1);
-  const Symbolic b = value_of(term, 2);
-  const auto is_bounded = [](const Symbolic& side) {
-    return side.kind == Symbolic::Kind::Number && side.items.count == 0;
-  };
-  // An optional may be a number here too, but neither branch is none.
-  return is_bounded(a) && is_bounded(b) ? Symbolic::number(a.constant.join(b.constant)) : Symbolic{};
-}
-
-Symbolic TermInterpreter::optional_branch(const abi::Term& term) {
-  const bool coalesces = term.op == Op::Coalesce;
-  const uint32_t otherwise = coalesces ? 1 : 2;
-  const Symbolic optional = value_of(term, 0);
-  if (optional.kind == Symbolic::Kind::None)
-    return term.count > otherwise ? value_of(term, otherwise) : Symbolic{};
-  const bool is_state = optional.kind == Symbolic::Kind::State;
-  const bool is_present =
-      is_state ? !optional.may_be_missing && features_[optional.feature].type->kind != abi::Kind::Optional
-               : optional.kind != Symbolic::Kind::Unknown;
-  if (is_present && coalesces) return optional;
-  if (is_present) {
-    local(term.value) = optional;
-    return value_of(term, 1);
-  }
-  if (term.has_effects != 0) return abandon_if(true);
-  if (!is_state || !features_[optional.feature].is_number() || term.count <= otherwise) return {};
-
-  // A missing entry counts as 0, so the branch for it can be left out if the other gives the same for 0.
-  const Symbolic fallback = value_of(term, otherwise);
-  if (coalesces) return fallback.is(0) ? unwrapped(optional) : Symbolic{};
-  local(term.value) = Symbolic::number(0);
-  const Symbolic for_zero = value_of(term, 1);
-  if (!fallback.is_constant() || !for_zero.is(fallback.constant.low)) return {};
-  const Symbolic entry = unwrapped(optional);
-  local(term.value) = entry;
-  return value_of(term, 1);
 }
 
 Symbolic TermInterpreter::loop(const abi::Term& term) {
@@ -88,7 +53,7 @@ Symbolic TermInterpreter::loop(const abi::Term& term) {
 Symbolic TermInterpreter::place_of(const abi::Term& term) {
   if (term.op == Op::Variable) return variable(term);
   if (term.op == Op::Local) return local(term.value);
-  if (term.op != Op::Field && term.op != Op::Index && term.op != Op::Lookup) return {};
+  if (!is_part(term)) return {};
   return part(term, place_of(operand(term, 0)));
 }
 
@@ -134,15 +99,36 @@ void TermInterpreter::write(Slice& writes, uint32_t feature, const Symbolic& val
   }
 }
 
+void TermInterpreter::remove_keys(Slice& writes, const Symbolic& map, const Symbolic& keys) {
+  const std::optional<uint32_t> count = length_of(keys);
+  if (!count || features_[map.feature].type->kind != abi::Kind::Map) return write(writes, map.feature, {});
+  fuel_ -= static_cast<int32_t>(*count);
+  for (uint32_t i = 0; i < *count; ++i) {
+    const Symbolic entry = part_under(Op::Lookup, map, element_of(keys, i));
+    if (entry.kind != Symbolic::Kind::State || fuel_ < 0) return write(writes, map.feature, {});
+    write(writes, entry.feature, features_[entry.feature].is_number() ? Symbolic::number(0) : Symbolic{});
+    write(writes, features_.presence_of(entry.feature), Symbolic::number(0));
+  }
+}
+
 void TermInterpreter::write_part(Slice& writes, const abi::Term& term, Symbolic place,
                                  const Symbolic& value) {
   place.items = writes;
-  write(writes, place.feature, term.op == Op::Increase ? algebra_.sum(unwrapped(place), value) : value);
+  if (term.op == Op::Remove) {
+    remove_keys(writes, place, value);
+  } else {
+    write(writes, place.feature, term.op == Op::Increase ? algebra_.sum(unwrapped(place), value) : value);
+  }
+  // Each key on the way to the place is there afterwards.
+  for (const abi::Term* path = &operand(term, 0); is_part(*path); path = &operand(*path, 0)) {
+    if (path->op == Op::Lookup) write(writes, features_.presence_of(place.feature), Symbolic::number(1));
+    place.feature = features_[place.feature].parent;
+  }
 }
 
 void TermInterpreter::assign_local(const abi::Term& term) {
   const abi::Term* root = &operand(term, 0);
-  while (root->op == Op::Field || root->op == Op::Index || root->op == Op::Lookup) root = &operand(*root, 0);
+  while (is_part(*root)) root = &operand(*root, 0);
   if (root->op != Op::Local) {
     abandon_if(true);
     return;
@@ -150,7 +136,7 @@ void TermInterpreter::assign_local(const abi::Term& term) {
   const Symbolic place = place_of(operand(term, 0));
   const Symbolic value = value_of(term, 1);
   Symbolic whole = local(root->value);
-  if (root == &operand(term, 0)) {
+  if (root == &operand(term, 0) && term.op != Op::Remove) {
     const bool is_exact =
         term.number == abi::Term::Number::Int || !whole.is_constant() || !value.is_constant();
     if (term.op == Op::Set) {
@@ -177,7 +163,7 @@ std::span<const SymbolicWrite> TermInterpreter::effects() {
   for (size_t i = 0; i < targets.size(); ++i) {
     if (targets[i] == kNone) continue;
     const abi::Term& term = start_clause(variant_->rule->effects[i]);
-    const bool is_write = term.op == Op::Set || term.op == Op::Increase;
+    const bool is_write = term.op == Op::Set || term.op == Op::Increase || term.op == Op::Remove;
     const Symbolic place = is_write ? place_of(operand(term, 0)) : Symbolic{};
     const Symbolic value = is_write ? assigned_value(term) : Symbolic{};
     if (place.kind == Symbolic::Kind::State && exit_ == Exit::None) {

@@ -94,8 +94,12 @@ Symbolic Algebra::condition_of(const Inequality& inequality, bool is_exact) {
 Symbolic Algebra::less(const Symbolic& a, const Symbolic& b, bool is_strict) {
   if (a.kind != Kind::Number || b.kind != Kind::Number) return {};
   const Symbolic gap = difference(b, a);
-  if (gap.is_constant())
-    return Symbolic::number((is_strict ? gap.constant.low > 0 : gap.constant.low >= 0) ? 1 : 0);
+  if (gap.is_constant()) {
+    const bool holds = is_strict ? gap.constant.low > 0 : gap.constant.low >= 0;
+    Symbolic truth = Symbolic::number(holds ? 1 : 0);
+    truth.margin = std::abs(gap.constant.low) + (holds == is_strict ? 0 : 1);
+    return truth;
+  }
   if (gap.items.count == 0 || !std::isfinite(gap.constant.high)) return {};
   return condition_of({gap.items, -gap.constant.high, is_strict}, gap.constant.is_point());
 }
@@ -114,7 +118,11 @@ std::span<const Inequality> Algebra::necessary_for(const Symbolic& truth) {
 }
 
 Symbolic Algebra::negation(const Symbolic& truth) {
-  if (truth.kind == Kind::Number) return difference(Symbolic::number(1), truth);
+  if (truth.kind == Kind::Number) {
+    Symbolic opposite = difference(Symbolic::number(1), truth);
+    opposite.margin = truth.margin;
+    return opposite;
+  }
   if (truth.kind != Kind::Condition) return {};
   if (truth.is_negated || !truth.is_exact || truth.items.count != 1) {
     Symbolic opposite = truth;
@@ -128,6 +136,12 @@ Symbolic Algebra::negation(const Symbolic& truth) {
 }
 
 Symbolic Algebra::conjunction(const Symbolic& a, const Symbolic& b) {
+  if (a.is(1) && b.is(1)) return a.margin < b.margin ? a : b;
+  if (a.is(0) && b.is(0)) {
+    Symbolic neither = a;
+    neither.margin += b.margin;
+    return neither;
+  }
   if (a.is(0) || b.is(1)) return a;
   if (b.is(0) || a.is(1)) return b;
   const Symbolic left = as_condition(a);

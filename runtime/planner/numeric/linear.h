@@ -15,6 +15,7 @@ struct Interval {
   double low = -kInfinity;
   double high = kInfinity;
 
+  bool operator==(const Interval&) const = default;
   bool is_point() const { return low == high; }
   Interval operator+(Interval other) const { return {low + other.low, high + other.high}; }
   Interval operator*(double factor) const {
@@ -30,6 +31,7 @@ struct Slice {
   uint32_t first = 0;
   uint32_t count = 0;
 
+  bool operator==(const Slice&) const = default;
   template <typename T>
   std::span<const T> of(const Vector<T>& pool) const {
     return {pool.data() + first, count};
@@ -73,7 +75,9 @@ struct Symbolic {
   Interval constant{};
   const abi::Type* type = nullptr;
   const void* data = nullptr;
+  double margin = 1;  // of a constant bool: how far the numbers that it compares are from turning it
 
+  bool operator==(const Symbolic&) const = default;
   static Symbolic number(Interval range) { return {.kind = Kind::Number, .constant = range}; }
   static Symbolic number(double value) { return number(Interval{value, value}); }
   bool is_constant() const { return kind == Kind::Number && items.count == 0 && constant.is_point(); }

@@ -31,7 +31,9 @@ struct Economy {
   std::vector<Stock> starts{};
 };
 
-enum class Form : uint8_t { Vars, Floats, Struct, Map, Table };
+// A sparse map has no key for an item that has run out, and so needs branches and tests for keys.
+enum class Form : uint8_t { Vars, Floats, Struct, Map, Table, SparseTable };
+constexpr unsigned kForms = 6;
 
 class Dice {
  public:
@@ -64,14 +66,32 @@ std::string map_text(const std::map<size_t, int>& amounts) {
 std::string conditions_text(Form form, const std::map<size_t, int>& least,
                             const std::map<size_t, int>& most) {
   std::vector<std::string> parts{"true"};
-  for (const auto& [item, amount] : least)
+  for (const auto& [item, amount] : least) {
+    if (form == Form::SparseTable) parts.push_back(fmt::format("bag[{}] != none", item));
     parts.push_back(fmt::format("{} >= {}", value_of(form, item), amount));
+  }
   for (const auto& [item, amount] : most)
     parts.push_back(fmt::format("{} < {}", value_of(form, item), amount + 1));
   return fmt::format("{}", fmt::join(parts.begin() + (parts.size() > 1 ? 1 : 0), parts.end(), " && "));
 }
 
 std::string actions_text(const Economy& economy, Form form) {
+  if (form == Form::SparseTable) {
+    return R"(
+  fn can_make(r: Recipe) -> bool =
+    r.least.keys().all(item => bag.contains(item) && have(item) >= r.least[item]!) &&
+    r.most.keys().all(item => !bag.contains(item) || have(item) <= r.most[item]!)
+  fn after(r: Recipe) -> [int: int] {
+    var changed = bag
+    for item in r.change.keys() {
+      changed[item] += r.change[item]!
+      if changed[item] == 0 { changed -= [item] }
+    }
+    if let item = r.spills { changed.without(item) } else { changed }
+  }
+  action make { for r in RECIPES; requires can_make(r); effects bag = after(r); cost r.price }
+)";
+  }
   if (form == Form::Table) {
     return R"(
   fn can_make(r: Recipe) -> bool {
@@ -103,8 +123,10 @@ std::string actions_text(const Economy& economy, Form form) {
 
 std::string stock_text(Form form, const Stock& stock, const char* format) {
   std::vector<std::string> parts;
-  for (size_t item = 0; item < stock.size(); ++item)
+  for (size_t item = 0; item < stock.size(); ++item) {
+    if (form == Form::SparseTable && stock[item] == 0) continue;
     parts.push_back(fmt::format(fmt::runtime(format), item, stock[item], form == Form::Floats ? ".0" : ""));
+  }
   return fmt::format("{}", fmt::join(parts, ""));
 }
 
@@ -113,7 +135,7 @@ std::string script_of(const Economy& economy, Form form) {
   const std::string vars = stock_text(form, Stock(economy.items), "var v{} = {}{}; ");
   if (form == Form::Struct)
     text += fmt::format("struct Bag {{ {} }}\n", stock_text(form, Stock(economy.items), "v{0}: int = {1}; "));
-  if (form == Form::Table) {
+  if (form >= Form::Table) {
     text +=
         "struct Recipe { least: [int: int]; most: [int: int]; change: [int: int]; spills: int?; price: int "
         "}\nconst RECIPES = [\n";
@@ -132,6 +154,7 @@ std::string script_of(const Economy& economy, Form form) {
                       conditions_text(form, economy.wanted, {}), actions_text(economy, form));
   for (const Stock& stock : economy.starts) {
     std::string given = stock_text(form, stock, form >= Form::Map ? "{0}: {1}, " : "v{}: {}{}, ");
+    if (given.empty()) given = ":";
     if (form >= Form::Struct)
       given = form == Form::Struct ? "bag: Bag { " + given + " }" : "bag: [" + given + "]";
     text += fmt::format("  print(cost_for(spawn Crafter {{ {} }}, \"done_up\") ?? -1)\n", given);
@@ -241,24 +264,24 @@ unsigned seeds(unsigned usual) {
 
 TEST(RandomNumbers, MarketsGetTheCostThatASearchOfAllStatesFinds) {
   int plans = 0;
-  for (unsigned seed = 0; seed < seeds(20); ++seed) {
+  for (unsigned seed = 0; seed < seeds(24); ++seed) {
     Dice dice(seed);
     const Economy economy = random_market(dice);
     std::vector<int> expected;
     for (const Stock& start : economy.starts) expected.push_back(cheapest_cost(economy, start));
     plans += static_cast<int>(std::ranges::count_if(expected, [](int cost) { return cost > 0; }));
-    const std::string script = script_of(economy, static_cast<Form>(seed % 5));
+    const std::string script = script_of(economy, static_cast<Form>(seed % kForms));
     ASSERT_EQ(planned_costs(script), expected) << "seed " << seed << "\n" << script;
   }
   EXPECT_GT(plans, 0);
 }
 
 TEST(RandomNumbers, CraftingTreesGetCheapestPlansOfUpTo120Steps) {
-  for (unsigned seed = 0; seed < seeds(10); ++seed) {
+  for (unsigned seed = 0; seed < seeds(12); ++seed) {
     Dice dice(seed);
     Economy economy = random_tree(dice);
     while (steps_of_tree(economy) < 60 || steps_of_tree(economy) > 120) economy = random_tree(dice);
-    const std::string script = script_of(economy, static_cast<Form>(seed % 5));
+    const std::string script = script_of(economy, static_cast<Form>(seed % kForms));
     ASSERT_EQ(planned_costs(script), std::vector{steps_of_tree(economy)}) << "seed " << seed << "\n"
                                                                           << script;
   }

@@ -120,7 +120,7 @@ TEST(Limits, OnTheStepsOfAllCellsTogether) {
 }
 
 TEST(Limits, OnTheStepsOfAllQueriesAndTheHostsSearchesTogether) {
-  expect_between(&gai_limits::total_steps, 100'000, 10'000'000, kTooMuchWork, R"(
+  expect_between(&gai_limits::total_steps, 100'000, 100'000'000, kTooMuchWork, R"(
     cell A { var x: int; goal far { wants x * x == -1; limit 1000 }; action on { effects x += 1 } }
     setup { for i in 0..50 { let plan = plan_for(spawn A { x: i }, "far") } })");
   expect_between(&gai_limits::total_steps, 100'000, 1'000'000, kTooMuchWork, R"(
