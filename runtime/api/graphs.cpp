@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "runtime/api/values.h"
+#include "runtime/graph/route_limit.h"
 #include "runtime/world/state.h"
 
 namespace gai::api {
@@ -50,7 +51,11 @@ gai_status answer_from_graph(gai_world* world, const char* graph, Answer* answer
     runtime::State& state = world->core.state();
     const uint32_t index = existing_graph(*world, graph);
     state.graphs.prepare_for_route(index);
-    *answer = query(state.graphs.graph(index), state.host.routes);
+    try {
+      *answer = query(state.graphs.graph(index), state.host.routes);
+    } catch (const runtime::RouteTooDear& error) {
+      refuse(GAI_ERROR_ARGUMENT, "in `%s`, %s", graph, error.what());
+    }
   });
 }
 

@@ -160,8 +160,11 @@ std::optional<Position> Graph::position(int32_t node) const {
   return index == kNoNode ? std::nullopt : shape_.nodes.position(index);
 }
 
+// Without tiles, each node has the ground that is nearest to it, whether it is blocked or not.
 int32_t Graph::node_at(const Position& place) const {
-  return shape_.lattice ? shape_.lattice->tile_under(place) : kNoNode;
+  if (shape_.lattice) return shape_.lattice->tile_under(place);
+  const int32_t index = places_.nearest(place, kNoItem).item;
+  return index == kNoItem ? kNoNode : shape_.nodes.number(index);
 }
 
 bool Graph::sees(const Position& p, const Position& q, int64_t& effort) const {

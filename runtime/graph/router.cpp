@@ -51,11 +51,28 @@ Router::Router(const GraphShape& shape, std::pmr::memory_resource* memory)
       components_(network_, memory),
       landmarks_(memory),
       node_count_(shape.nodes.size()),
-      identity_(std::allocate_shared<char>(std::pmr::polymorphic_allocator<char>(memory))) {}
+      identity_(std::allocate_shared<char>(std::pmr::polymorphic_allocator<char>(memory))) {
+  if (!shape.factors.empty()) greatest_factor_ = std::ranges::max(shape.factors);
+  for (int32_t node = 0; node < shape.nodes.size(); ++node) {
+    if (shape.is_regular(node)) continue;
+    const auto [targets, costs] = shape.rows.arcs(node);
+    for (const RouteCost cost : std::span(costs, targets.size())) note_arc(cost);
+  }
+}
+
+void Router::note_arc(RouteCost bare_cost) {
+  if (bare_cost != kNoRoute) dearest_arc_ = std::max(dearest_arc_, bare_cost);
+}
 
 int64_t Router::mend(const GraphShape& shape, int32_t a, int32_t b) {
   constexpr int64_t kStepsPerEdit = 40;
   ++version_;
+  if (b == kNoNode) {
+    greatest_factor_ = std::max(greatest_factor_, shape.factor(a));
+  } else {
+    note_arc(shape.bare_cost(a, b));
+    note_arc(shape.bare_cost(b, a));
+  }
   const RouteNetwork::Changes& changes = network_.mend(shape, a, b);
   int64_t steps =
       kStepsPerEdit + components_.mend(network_, changes) + landmarks_.mend(shape, network_, changes);

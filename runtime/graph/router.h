@@ -48,6 +48,10 @@ class Router {
 
   [[nodiscard]] bool has_one_way_links() const { return network_.has_one_way_links(); }
   [[nodiscard]] bool has_free_links() const { return network_.has_free_links(); }
+  // False if no cheapest route costs more than kMaxRouteCost.
+  [[nodiscard]] bool may_exceed_cost_limit() const {
+    return scale_cost(dearest_arc_, greatest_factor_) > kMaxRouteCost / node_count_;
+  }
   // False if there is no route. Without one-way links, true if there is one.
   [[nodiscard]] bool may_reach(int32_t from, int32_t to) const;
   // There must be no free links. Puts the route in `nodes`, or as much of it as the query's detail needs.
@@ -55,6 +59,7 @@ class Router {
                std::pmr::vector<int32_t>& nodes) const;
 
  private:
+  void note_arc(RouteCost bare_cost);
   void improve_landmarks(const GraphShape& shape, int64_t allowance) noexcept;
   [[nodiscard]] TargetKey key_of(int32_t target) const { return {identity_.get(), version_, target}; }
   FlowField* field_for(int32_t target, RouterScratch& scratch) const;
@@ -65,6 +70,9 @@ class Router {
   Components components_;
   Landmarks landmarks_;
   int64_t node_count_;
+  // The greatest that the graph has had. The first is without its factor.
+  RouteCost dearest_arc_ = kDiagonalCost;
+  RouteCost greatest_factor_ = kUnitCost;
   std::shared_ptr<const void> identity_;
   uint64_t version_ = 0;
   mutable std::atomic<int64_t> searched_ = 0;  // visits since the last `tune`

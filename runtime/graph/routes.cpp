@@ -1,9 +1,10 @@
 // The route queries of a Graph. Each picks among the tables, the Router and a plain search. Which answer a
-// query gets never depends on whether the tables are current.
+// query gets never depends on whether the tables are current. All but `connected` may throw RouteTooDear.
 #include <algorithm>
 #include <new>
 
 #include "runtime/graph/graph.h"
+#include "runtime/graph/route_limit.h"
 #include "runtime/graph/router.h"
 #include "runtime/graph/search.h"
 
@@ -12,17 +13,36 @@ namespace {
 
 // What a cell pays for any route from a Router, in visits. It pays for the route's length as well.
 constexpr int64_t kVisitsPerRoute = 4;
+// In place of the cost of a route that is above kMaxRouteCost.
+constexpr RouteCost kTooDear = kNoRoute - 1;
+
+RouteCost within_limit(RouteCost cost) {
+  if (cost == kTooDear) throw RouteTooDear();
+  return cost;
+}
+
+// For a search that has found none of `goals`: whether that is only because they are too dear to reach.
+bool is_any_too_dear(const Router* router, RouteSearch search, int32_t from, std::span<const int32_t> goals) {
+  if (router != nullptr) {
+    const auto may_reach = [&](int32_t goal) { return router->may_reach(from, goal); };
+    if (!router->may_exceed_cost_limit() || std::ranges::none_of(goals, may_reach)) return false;
+    if (!router->has_one_way_links()) return true;
+  }
+  search.flood(from);
+  return std::ranges::any_of(goals, [&](int32_t goal) { return search.is_flooded(goal); });
+}
 
 }  // namespace
 
 RouteCost Graph::distance(int32_t from, int32_t to, GraphScratch& scratch) const {
   if (in_tables(from, to)) return tables_->cost[tables_->at(from, to)];
-  return find_route(from, to, RouteDetail::Cost, scratch);
+  return within_limit(find_route(from, to, RouteDetail::Cost, scratch));
 }
 
 int32_t Graph::next_step(int32_t from, int32_t to, GraphScratch& scratch) const {
   if (in_tables(from, to)) return tables_->next[tables_->at(from, to)];
-  if (from == to || find_route(from, to, RouteDetail::FirstStep, scratch) == kNoRoute) return from;
+  if (from == to || within_limit(find_route(from, to, RouteDetail::FirstStep, scratch)) == kNoRoute)
+    return from;
   return shape_.nodes.number(scratch.result_[1]);
 }
 
@@ -34,12 +54,14 @@ std::span<const int32_t> Graph::path(int32_t from, int32_t to, GraphScratch& scr
     while (route.back() != to) route.push_back(tables_->next[tables_->at(route.back(), to)]);
     return route;
   }
-  if (find_route(from, to, RouteDetail::Nodes, scratch) == kNoRoute) return {};
+  if (within_limit(find_route(from, to, RouteDetail::Nodes, scratch)) == kNoRoute) return {};
   return as_numbers(route);
 }
 
 bool Graph::connected(int32_t from, int32_t to, GraphScratch& scratch) const {
-  if (!router_ || router_->has_one_way_links()) return distance(from, to, scratch) != kNoRoute;
+  if (in_tables(from, to)) return tables_->cost[tables_->at(from, to)] != kNoRoute;
+  if (!router_ || router_->has_one_way_links())
+    return find_route(from, to, RouteDetail::Cost, scratch) != kNoRoute;
   const int32_t start = open_index(from);
   const int32_t goal = open_index(to);
   return start != kNoNode && goal != kNoNode && router_->may_reach(start, goal);
@@ -71,8 +93,10 @@ int32_t Graph::closest(std::span<const int32_t> nodes, int32_t from, GraphScratc
   } else if (!std::ranges::all_of(goals, is_cut_off)) {
     if (goals.size() <= kMostSeparateRoutes) std::erase_if(goals, is_cut_off);
     const int64_t visits = scratch.visits_;
-    best = RouteSearch(shape_, heuristic_, scratch).closest(goals, start);
+    RouteSearch search(shape_, heuristic_, scratch);
+    best = search.closest(goals, start);
     settle_visits(scratch, visits);
+    if (best == kNoNode && is_any_too_dear(router_.get(), search, start, goals)) throw RouteTooDear();
   }
   return best == kNoNode ? kNoNode : shape_.nodes.number(best);
 }
@@ -96,13 +120,19 @@ int32_t Graph::closest_by_router(int32_t from, GraphScratch& scratch) const {
     price = spent;
   }
   scratch.visits_ += price;
+  if (best.first == kTooDear) throw RouteTooDear();
   return best.second;
 }
 
 std::span<const int32_t> Graph::in_reach(int32_t from, float limit, GraphScratch& scratch) const {
   const int32_t start = open_index(from);
   if (start == kNoNode) return {};
-  return as_numbers(RouteSearch(shape_, heuristic_, scratch).in_reach(start, limit));
+  RouteSearch search(shape_, heuristic_, scratch);
+  const std::span<int32_t> found = search.in_reach(start, limit);
+  const bool may_lack_some =
+      limit > cost_to_float(kMaxRouteCost) && (!router_ || router_->may_exceed_cost_limit());
+  if (may_lack_some && search.flood(start) > found.size()) throw RouteTooDear();
+  return as_numbers(found);
 }
 
 // The Router has its own way to break ties, and needs every step to cost something.
@@ -110,27 +140,30 @@ bool Graph::uses_router() const {
   return router_ && open_count_ >= kMaxTableSide && !router_->has_free_links();
 }
 
-// Leaves as much of the route as `detail` asks for in the scratch's result, as indices.
+// Leaves as much of the route as `detail` asks for in the scratch's result, as indices. It may give kTooDear.
 RouteCost Graph::find_route(int32_t from, int32_t to, RouteDetail detail, GraphScratch& scratch) const {
   const int32_t start = open_index(from);
   const int32_t goal = open_index(to);
   if (start == kNoNode || goal == kNoNode) return kNoRoute;
+  RouteSearch search(shape_, heuristic_, scratch);
+  const auto cost_of_missing_route = [&] {
+    return is_any_too_dear(router_.get(), search, start, {&goal, 1}) ? kTooDear : kNoRoute;
+  };
   if (uses_router()) {
     const auto [cost, visits] =
         router_->route(shape_, heuristic_, {start, goal, detail}, scratch.router_, scratch.result_);
     scratch.uncached_visits_ += visits;
     scratch.visits_ += kVisitsPerRoute;
-    if (cost != kNoRoute && shape_.lattice)
-      scratch.visits_ += std::min<int64_t>(cost / kUnitCost, kMaxTableSide);
+    if (cost == kNoRoute) return cost_of_missing_route();
+    if (shape_.lattice) scratch.visits_ += std::min<int64_t>(cost / kUnitCost, kMaxTableSide);
     return cost;
   }
   if (router_ && !router_->may_reach(start, goal)) return kNoRoute;
   const int64_t visits = scratch.visits_;
-  RouteSearch search(shape_, heuristic_, scratch);
   const RouteCost cost = search.distance(start, goal);
   if (cost != kNoRoute && detail != RouteDetail::Cost) search.trace_route(start, goal);
   settle_visits(scratch, visits);
-  return cost;
+  return cost == kNoRoute ? cost_of_missing_route() : cost;
 }
 
 // A search that stands in for stale tables is as free to the cell as they are, and pays towards new ones.

@@ -91,6 +91,36 @@ std::span<int32_t> RouteSearch::in_reach(int32_t from, float limit) {
   return found;
 }
 
+// Whether a flood is needed depends on the graph's history, so a cell's own budget does not pay for it.
+size_t RouteSearch::flood(int32_t from) {
+  clear_marks();
+  auto& queue = scratch_.cursors_;
+  queue.clear();
+  const auto enter = [&](int32_t node) {
+    if (is_flooded(node)) return;
+    scratch_.labels_[node].mark = scratch_.epoch_ + Reached;
+    queue.push_back(static_cast<uint32_t>(node));
+  };
+  enter(from);
+  // A complement's nodes have nearly all others as neighbours, so it tries only those that are left.
+  auto& left = scratch_.candidates_;
+  left.clear();
+  for (int32_t node = 0; shape_.complement && node < shape_.nodes.size(); ++node) {
+    if (!shape_.is_blocked(node)) left.push_back(node);
+  }
+  size_t count = 0;
+  while (count < queue.size()) {
+    const auto node = static_cast<int32_t>(queue[count++]);
+    if (!shape_.complement) shape_.for_each_neighbour(node, enter);
+    std::erase_if(left, [&](int32_t target) {
+      if (shape_.has_arc(node, target)) enter(target);
+      return is_flooded(target);
+    });
+  }
+  scratch_.uncached_visits_ += std::ssize(queue);
+  return count;
+}
+
 int32_t RouteSearch::search_each_goal(int32_t from) {
   auto& goals = scratch_.goals_;
   std::ranges::sort(goals, [](const auto& a, const auto& b) { return a.before(b); });
@@ -121,7 +151,7 @@ int32_t RouteSearch::search_all_goals(int32_t from) {
   return best;
 }
 
-void RouteSearch::start(int32_t from, int32_t to, RouteCost limit) {
+void RouteSearch::clear_marks() {
   if (scratch_.epoch_ > UINT32_MAX - 2 * MarkCount) {
     scratch_.labels_.clear();
     scratch_.goal_marks_.clear();
@@ -130,6 +160,10 @@ void RouteSearch::start(int32_t from, int32_t to, RouteCost limit) {
   scratch_.epoch_ += MarkCount;
   const auto nodes = static_cast<size_t>(shape_.nodes.size());
   if (scratch_.labels_.size() < nodes) scratch_.labels_.resize(nodes);
+}
+
+void RouteSearch::start(int32_t from, int32_t to, RouteCost limit) {
+  clear_marks();
   scratch_.open_.clear();
   goal_ = to;
   limit_ = limit;

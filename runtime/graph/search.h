@@ -28,11 +28,15 @@ class RouteSearch {
   // The nodes whose distance, as a float, is at most `limit`. They are ordered by distance, and then by
   // index.
   std::span<int32_t> in_reach(int32_t from, float limit);
+  // Marks and counts the nodes to which there is a route of any cost. It leaves the scratch's result alone.
+  size_t flood(int32_t from);
+  [[nodiscard]] bool is_flooded(int32_t node) const { return scratch_.labels_[node].mark >= scratch_.epoch_; }
 
  private:
   using Length = RouteLength;
   enum Mark : uint32_t { Reached, Settled, Walked, MarkCount };
 
+  void clear_marks();
   void start(int32_t from, int32_t to, RouteCost limit);
   void select_candidates(int32_t from);
   int32_t settle_next();

@@ -7,6 +7,23 @@
 #include "runtime/abi/context.h"
 
 namespace gai::runtime {
+namespace {
+
+// Whether a route was left out because it costs more than kMaxRouteCost.
+bool lacks_routes(const RouteTables& tables) {
+  for (int32_t from = 0; from < tables.side; ++from) {
+    const RouteCost* costs = &tables.cost[tables.at(from, 0)];
+    for (int32_t node = 0; node < tables.side; ++node) {
+      if (costs[node] == kNoRoute || costs[node] <= kMaxRouteCost - kMaxArcCost) continue;
+      for (int32_t arc = tables.neighbour_starts[node]; arc < tables.neighbour_starts[node + 1]; ++arc) {
+        if (costs[tables.neighbours[arc]] == kNoRoute) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 RouteTables::RouteTables(const GraphShape& shape, std::pmr::memory_resource* memory)
     : adjacent(memory),
@@ -56,7 +73,6 @@ void RouteTables::note_missed(const GraphShape& shape, int64_t steps) {
   if (!state_.compare_exchange_strong(stale, State::Rebuilding)) return;
   try {
     rebuild(shape);
-    state_.store(State::Current, std::memory_order_release);
   } catch (const std::bad_alloc&) {
     return;  // the tables stay out of use until the next edit
   }
@@ -71,6 +87,8 @@ void RouteTables::rebuild(const GraphShape& shape) {
     if (!shape.is_blocked(index)) find_routes(shape.nodes.number(index));
   }
   for (int32_t from = 0; from < side; ++from) rank_nodes(from);
+  // Compiled code would take a missing route for none, so such tables stay out of use until the next edit.
+  state_.store(lacks_routes(*this) ? State::Rebuilding : State::Current, std::memory_order_release);
 }
 
 void RouteTables::rank_nodes(int32_t from) {

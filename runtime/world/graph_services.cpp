@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/graph/route_limit.h"
 #include "runtime/world/guard.h"
 #include "runtime/world/query_answers.h"
 #include "runtime/world/services.h"
@@ -50,9 +51,15 @@ abi::Problem search_graph(abi::Context* context, uint32_t index, const Search& s
     const GraphScratch& routes = worker.routes;
     const int64_t visits = routes.visits();
     const int64_t uncached = routes.uncached_visits();
-    search(graphs.graph(index), worker);
+    bool is_too_dear = false;
+    try {
+      search(graphs.graph(index), worker);
+    } catch (const RouteTooDear&) {
+      is_too_dear = true;
+    }
     worker.steps_allowed -= steps_for_visits(worker, routes.uncached_visits() - uncached);
-    return worker.charge(steps_for_visits(worker, routes.visits() - visits));
+    const abi::Problem problem = worker.charge(steps_for_visits(worker, routes.visits() - visits));
+    return is_too_dear ? abi::Problem::BadCost : problem;
   };
   return with_graphs(context, [&](Graphs& graphs) { graphs.prepare_for_route(index); }, charged);
 }

@@ -23,7 +23,8 @@ const char* describe(abi::Problem problem) {
     case TooManyCells: return "too many cells";
     case TooManyEffects: return "too many effects or signals in one iteration";
     case Interrupted: return "interrupted";
-    case BadCost: return "a cost is negative, not a number or too large";
+    case BadCost:
+      return "a cost is negative, not a number or too large (an edge may cost 1e9, and a route 8e9)";
     case BadScore: return "a score is not a number";
     case BadExternResult: return "the host's extern fn threw, or gave an invalid value";
     case ListTooLong: return "the list or map would be longer than its limit";

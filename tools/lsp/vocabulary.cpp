@@ -142,6 +142,8 @@ constexpr Term kMapMethodTerms[] = {
 };
 
 constexpr Term kGraphMethodTerms[] = {
+    {"id() -> int", "A number that no other graph of the script has."},
+    {"is_grid() -> bool", "Whether the graph is a grid or a map, and so has tiles."},
     {"nodes() -> [int]", "Every node, lowest first."},
     {"neighbours(n: int) -> [int]", "The nodes one edge from `n`, lowest first."},
     {"has_edge(a: int, b: int) -> bool", "Whether an edge leads from `a` to `b`."},

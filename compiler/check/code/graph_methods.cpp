@@ -91,24 +91,40 @@ ExprRef unknown_graph_method(Context& cx, GraphId graph, const CallSite& site) {
     cx.report(diag::Misplaced, site.name_span, site.name, "in a declaration that starts `graph name =`");
     return check_failed_call(cx, site);
   }
-  std::vector<std::string> known;
+  std::vector<std::string> known{"id", "is_grid"};
   for (const GraphSignature& signature : graph_signatures()) known.emplace_back(signature.name());
   return unknown_method(cx, cx.program.graphs[graph].name, site, known);
 }
 
-// A behaviour may be given any graph, and can tell that one has no tiles by `node_at`, which then gives
-// `none`.
-void require_tiles(Context& cx, GraphId id, const CallSite& site) {
+// The graph that this one is derived from, or else itself.
+const Graph& origin_of(const Context& cx, GraphId id) {
   const Graph* source = &cx.program.graphs[id];
-  const bool is_in_behaviour = cx.frame->owner && cx.program.classes[*cx.frame->owner].is_behaviour;
-  if (is_in_behaviour || source->position == nullptr || failed(source->position)) return;
   while (source->base) source = &cx.program.graphs[*source->base];
-  const auto makes_tiles = [](const GraphStep& step) {
+  return *source;
+}
+
+bool is_grid(const Context& cx, GraphId id) {
+  return std::ranges::any_of(origin_of(cx, id).steps, [](const GraphStep& step) {
     return step.kind == GraphStep::Kind::Grid || step.kind == GraphStep::Kind::Map;
-  };
-  if (std::ranges::any_of(source->steps, makes_tiles)) return;
-  cx.report(diag::NotAGrid, site.name_span, site.name, cx.program.graphs[id].name)
-      .label(source->span, "declared here");
+  });
+}
+
+// A behaviour may be given any graph, and can ask `is_grid`.
+void require_tiles(Context& cx, GraphId id, const CallSite& site) {
+  const Graph& graph = cx.program.graphs[id];
+  const bool is_in_behaviour = cx.frame->owner && cx.program.classes[*cx.frame->owner].is_behaviour;
+  if (is_in_behaviour || graph.position == nullptr || failed(graph.position) || is_grid(cx, id)) return;
+  cx.report(diag::NotAGrid, site.name_span, site.name, graph.name)
+      .label(origin_of(cx, id).span, "declared here");
+}
+
+// `id` and `is_grid` follow from the graph's declaration, so they are literals.
+ExprRef declared_property(Context& cx, GraphId id, const CallSite& site) {
+  if (!bind_arguments(cx, site, Slots{})) return cx.error(site.span);
+  if (site.name == "id") return cx.make(Op::Literal, cx.int_type, site.span, {}, static_cast<int32_t>(id));
+  // A graph's steps are known once the type of its positions is.
+  if (failed(type_of_shape(cx, Shape::Position, id, site.span))) return cx.error(site.span);
+  return cx.make(Op::Literal, cx.bool_type, site.span, {}, is_grid(cx, id));
 }
 
 // Stands for an option that was left out.
@@ -120,6 +136,7 @@ ExprRef unused_operand(Context& cx, Shape shape, Span span) {
 }  // namespace
 
 ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site) {
+  if (site.name == "id" || site.name == "is_grid") return declared_property(cx, graph, site);
   const auto& signatures = graph_signatures();
   const std::string_view name = site.name == "neighbors" ? "neighbours" : site.name;
   const auto signature = std::ranges::find(signatures, name, &GraphSignature::name);

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/graph/builder.h"
+#include "runtime/graph/route_limit.h"
 #include "tests/support/metered_memory.h"
 
 namespace gai::runtime {
@@ -79,7 +80,7 @@ TEST_F(Graphs, UnknownNodesAreUnreachable) {
   }
 }
 
-TEST_F(Graphs, RoutesTooDearToAddUpCountAsNone) {
+TEST_F(Graphs, RoutesTooDearToAddUpAreRefused) {
   for (const int32_t first : {0, 1000}) {
     for (int32_t node = first; node < first + 12; ++node) {
       ASSERT_EQ(builder.add_node(node), GraphError::None);
@@ -88,7 +89,33 @@ TEST_F(Graphs, RoutesTooDearToAddUpCountAsNone) {
     }
     const Graph graph = builder.finish();
     EXPECT_EQ(graph.distance(first, first + 8, scratch), kMaxRouteCost);
-    EXPECT_EQ(graph.distance(first, first + 11, scratch), kNoRoute);
+    EXPECT_TRUE(graph.connected(first, first + 11, scratch));
+    EXPECT_THROW((void)graph.distance(first, first + 11, scratch), RouteTooDear);
+  }
+}
+
+TEST_F(Graphs, ARouteThatIsTooDearDiffersFromNone) {
+  for (const int32_t length : {14, 400}) {
+    for (const bool is_one_way : {false, true}) {
+      Graph graph = grid(length, 1, false, false);
+      for (int32_t node = 0; node < length; ++node)
+        ASSERT_EQ(graph.set_factor(node, kMaxEdgeCost), GraphError::None);
+      ASSERT_EQ(graph.remove_edge(11, 12), GraphError::None);
+      if (is_one_way) {
+        ASSERT_EQ(graph.add_edge(12, 11, 1, true), GraphError::None);
+      }
+      graph.refresh();
+      EXPECT_TRUE(graph.connected(0, 11, scratch));
+      EXPECT_THROW((void)graph.path(0, 11, scratch), RouteTooDear);
+      EXPECT_THROW((void)graph.next_step(0, 11, scratch), RouteTooDear);
+      EXPECT_THROW((void)graph.closest(Nodes{11, 12}, 0, scratch), RouteTooDear);
+      EXPECT_THROW((void)graph.in_reach(0, 1e10F, scratch), RouteTooDear);
+      EXPECT_EQ(graph.closest(Nodes{11, 8}, 0, scratch), 8);
+      EXPECT_EQ(graph.in_reach(5, 1e10F, scratch).size(), 12U);
+      EXPECT_FALSE(graph.connected(0, 12, scratch));
+      EXPECT_EQ(graph.distance(0, 12, scratch), kNoRoute);
+      EXPECT_EQ(graph.closest(Nodes{12, 13}, 0, scratch), kNoNode);
+    }
   }
 }
 
