@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -64,6 +65,7 @@ struct DoScope {
   bool is_open = false;
   bool in_branch = false;
   bool in_defer = false;
+  bool in_wait = false;
   std::optional<LocalId> worker{};  // the parameter of an offer, whose steps are that cell's actions
 };
 
@@ -193,6 +195,8 @@ struct Root {
   std::string_view what{};  // "a lazy val"
 };
 
+class TagSpellings;
+
 struct Context {
   Program& program;
   source::Sources& sources;
@@ -250,6 +254,7 @@ struct Context {
   std::vector<Root> roots{};
   std::set<ExprRef> immediate_writes{};  // those written without `next`
   std::map<GlobalId, std::optional<double>> folded{};
+  std::shared_ptr<TagSpellings> tag_spellings{};  // null until a data file has a tag
 
   Expr* make(Op op, TypeRef type, Span span, std::vector<ExprRef> operands = {}, Expr::Detail detail = {});
   ExprRef error(Span span) { return make(Op::Error, error_type, span); }

@@ -13,29 +13,48 @@ namespace {
 // libcsv tells no positions, so it is given one byte at a time. It calls back at the byte that ends a cell.
 class RowReader {
  public:
-  RowReader(const File& file, char separator) : file_(file), separator_(separator) {
-    csv_init(&parser_, 0);
-    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-    csv_set_blk_size(&parser_, size_t{1} << 20);  // Its buffer grows by this much, not by a factor.
+  RowReader(const File& file, char separator, size_t lenient_rows)
+      : file_(file), separator_(separator), lenient_rows_(lenient_rows) {
+    start_parser();
   }
   ~RowReader() { csv_free(&parser_); }
   RowReader(const RowReader&) = delete;
   RowReader& operator=(const RowReader&) = delete;
 
   bool read(size_t most_rows, size_t most_cells) {
-    for (; at_ < file_.text.size() && rows.size() < most_rows; ++at_) {
-      if (!begin_) look_for_cell();
-      if (csv_parse(&parser_, &file_.text[at_], 1, end_cell, end_row, this) != 1)
-        return refuse_quote("is closed before its cell ends");
+    for (; at_ <= file_.text.size() && rows.size() < most_rows; ++at_) {
+      const bool is_at_end = at_ == file_.text.size();
+      if (!begin_ && !is_at_end) look_for_cell();
+      const bool is_sound = is_at_end
+                                ? csv_fini(&parser_, end_cell, end_row, this) == 0
+                                : csv_parse(&parser_, &file_.text[at_], 1, end_cell, end_row, this) == 1;
+      if (!is_sound && !skip_line())
+        return refuse_quote(is_at_end ? "is never closed" : "is closed before its cell ends");
       if (!within_limits(most_cells)) return false;
     }
-    if (csv_fini(&parser_, end_cell, end_row, this) != 0) return refuse_quote("is never closed");
-    return within_limits(most_cells);
+    return true;
   }
 
   std::vector<Row> rows;
 
  private:
+  void start_parser() {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator_));
+    csv_set_blk_size(&parser_, size_t{1} << 20);  // Its buffer grows by this much, not by a factor.
+  }
+
+  // Goes on after the line in which a bad quote opens, if that may be a title.
+  bool skip_line() {
+    if (rows.size() >= lenient_rows_ || ++skipped_lines_ > kMaxHeaderRow) return false;
+    at_ = std::min(file_.text.find('\n', begin_.value_or(at_)), file_.text.size());
+    begin_.reset();
+    row_.clear();
+    csv_free(&parser_);
+    start_parser();
+    return true;
+  }
+
   // A quoted cell must be well formed, or it would swallow rows. Any other may hold a quote, as `6" nail`
   // does.
   void look_for_cell() {
@@ -86,6 +105,8 @@ class RowReader {
 
   const File& file_;
   char separator_;
+  size_t lenient_rows_;
+  size_t skipped_lines_ = 0;
   csv_parser parser_{};
   size_t at_ = 0;
   std::optional<size_t> begin_;  // of the cell that is being read
@@ -95,8 +116,9 @@ class RowReader {
 
 }  // namespace
 
-std::optional<std::vector<Row>> read_rows(const File& file, char separator, size_t most_cells) {
-  RowReader reader(file, separator);
+std::optional<std::vector<Row>> read_rows(const File& file, char separator, size_t most_cells,
+                                          size_t lenient_rows) {
+  RowReader reader(file, separator, lenient_rows);
   if (!reader.read(std::numeric_limits<size_t>::max(), most_cells)) return std::nullopt;
   return std::move(reader.rows);
 }
@@ -104,7 +126,7 @@ std::optional<std::vector<Row>> read_rows(const File& file, char separator, size
 std::vector<Row> peek_rows(const File& file, char separator, size_t count) {
   source::Diagnostics ignored;
   const File quiet{file.id, file.text, ignored};
-  RowReader reader(quiet, separator);
+  RowReader reader(quiet, separator, count);
   reader.read(count, kMaxValues);
   return std::move(reader.rows);
 }

@@ -14,8 +14,11 @@ struct Notation {
   char separator = ',';  // of its cells
   bool has_decimal_point = false;
   bool has_decimal_comma = false;
+  // It has a float such as `300`, and so does not pad its fractions to three digits.
+  bool has_unpadded_float = false;
 
-  void learn_from(std::string_view number);
+  // `is_whole` says that an int is wanted.
+  void learn_from(std::string_view number, bool is_whole);
 };
 
 struct Number {

@@ -88,6 +88,42 @@ bool fit_to_header(const File& file, const Row& header, Row& row, bool may_be_sp
   return true;
 }
 
+// Sorted, so that they compare in any order.
+std::vector<std::string> headings_in(const Row& row) {
+  std::vector<std::string> headings;
+  for (const Text& cell : row) {
+    if (is_filled(cell)) headings.push_back(folded(cell.text));
+  }
+  std::ranges::sort(headings);
+  return headings;
+}
+
+// Removes the rows that repeat the header, as when two sheets are pasted together. False after an error.
+bool drop_repeated_headers(const File& file, Table& table) {
+  const std::vector<std::string> headings = headings_in(table.header);
+  const auto is_heading = [&](const Text& cell) {
+    return !is_filled(cell) || std::ranges::binary_search(headings, folded(cell.text));
+  };
+  const auto folded_text = [](const Text& cell) { return folded(cell.text); };
+  const auto repeats = [&](const Row& row) {
+    // A column of words may well have its heading among them, and the case then tells the two apart.
+    if (headings.size() == 1) return std::ranges::equal(row, table.header, {}, &Text::text, &Text::text);
+    return std::ranges::all_of(row, is_heading) && headings_in(row) == headings;
+  };
+  for (const Row& row : table.rows) {
+    if (!repeats(row)) continue;
+    if (headings.size() > 1 && std::ranges::equal(row, table.header, {}, folded_text, folded_text)) continue;
+    file.report(diag::RepeatedHeader, span_of(row),
+                headings.size() > 1 ? "but in another order" : "or is a value")
+        .label(span_of(table.header), "the header")
+        .hint(headings.size() > 1 ? "give all rows one order of columns, or make this a table of its own"
+                                  : "delete the row, or write the heading in another case");
+    return false;
+  }
+  std::erase_if(table.rows, repeats);
+  return true;
+}
+
 }  // namespace
 
 std::optional<Table> read_table(const File& file, const Names& fields, std::string_view record) {
@@ -102,7 +138,7 @@ std::optional<Table> read_table(const File& file, const Names& fields, std::stri
     report_no_header(file, fields, record);
     return std::nullopt;
   }
-  std::optional<std::vector<Row>> rows = read_rows(file, place->separator, kMaxValues);
+  std::optional<std::vector<Row>> rows = read_rows(file, place->separator, kMaxValues, place->row + 1);
   if (!rows) return std::nullopt;
   Table table{place->separator, std::move((*rows)[place->row]), {}};
   const std::span body = std::span(*rows).subspan(place->row + 1);
@@ -117,6 +153,7 @@ std::optional<Table> read_table(const File& file, const Names& fields, std::stri
     if (!fit_to_header(file, table.header, row, may_be_split)) return std::nullopt;
     table.rows.push_back(std::move(row));
   }
+  if (!drop_repeated_headers(file, table)) return std::nullopt;
   return table;
 }
 

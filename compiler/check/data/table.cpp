@@ -61,13 +61,26 @@ class TableReader {
     return false;
   }
 
-  // Lists do not count, since their commas may be meant to part elements.
   void learn_notation() {
     reader_.notation.separator = table_.separator;
     for (size_t i = 0; i < fields_.size(); ++i) {
+      if (!columns_[i]) continue;
       const TypeRef type = without_optional(reader_.type_of(fields_[i]));
-      if (!columns_[i] || (!is_number(type) && !type->is(TypeKind::Instant))) continue;
-      for (const data::Row& row : table_.rows) reader_.notation.learn_from(row[*columns_[i]].text);
+      for (const data::Row& row : table_.rows) learn_from(row[*columns_[i]].text, type);
+    }
+  }
+
+  // A list counts only if it has no commas, since those may be meant to part elements.
+  void learn_from(std::string_view cell, TypeRef type) {
+    if (is_number(type) || type->is(TypeKind::Instant))
+      return reader_.notation.learn_from(cell, type->is(TypeKind::Int));
+    const bool is_list = type->is(TypeKind::List) && is_number(type->element);
+    if ((!is_list && dimensions_of(type) == 0) || cell.find(',') != std::string_view::npos) return;
+    for (size_t begin = 0; begin < cell.size();) {
+      const size_t end = std::min(cell.find('|', begin), cell.size());
+      learn_from(data::trimmed(cell.substr(begin, end - begin)),
+                 is_list ? type->element : reader_.cx.float_type);
+      begin = end + 1;
     }
   }
 

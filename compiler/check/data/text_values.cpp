@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compiler/check/data/reader.h"
+#include "compiler/check/data/tag_spellings.h"
 #include "compiler/check/typing/conversions.h"
 #include "compiler/check/wording.h"
 #include "compiler/data/limits.h"
@@ -154,9 +155,19 @@ ExprRef DataReader::number_as(double number, const data::Text& text, TypeRef typ
 
 ExprRef DataReader::tag_from(const data::Text& text, std::string_view field) {
   const std::string path = text.text.substr(text.text.starts_with('#') ? 1 : 0);
-  if (is_tag_path(path)) return make(Op::Literal, cx.tag_type, {}, path);
-  return refuse(text, cx.tag_type, field,
-                "a tag is names between dots, and a list has `|` between its elements");
+  if (!is_tag_path(path)) {
+    return refuse(text, cx.tag_type, field,
+                  "a tag is names between dots, and a list has `|` between its elements");
+  }
+  spend(static_cast<size_t>(std::ranges::count(path, '.')));
+  if (has_given_up()) return error();
+  if (cx.tag_spellings == nullptr) cx.tag_spellings = std::make_shared<TagSpellings>(cx);
+  const std::vector<std::string> found = cx.tag_spellings->find(path);
+  if (found.size() == 1) return make(Op::Literal, cx.tag_type, {}, found[0]);
+  cx.report(data::diag::AmbiguousValue, text.span, field, text.text,
+            backticked("#" + found[0]) + " or " + backticked("#" + found[1]))
+      .hint("spell it as the script does");
+  return error();
 }
 
 const data::Names& DataReader::case_names(EnumId id) {

@@ -44,6 +44,8 @@ TEST(Tables, GiveTheSameHoweverTheyAreSaved) {
            "\"name\";\"health\";\"top_speed\"\n\"a\";\"1 200\";\"0,5\"\n\"b\";\"2\";\"\"\n",
            "Health,,\n\nUnits; as of "
            "\"May\",2024,\n,,\nname,health,top_speed\n,,\na,\"1,200\",0.5\n\nb,2,\n,,\n",
+           "Units, \"final\" version\n\"Draft\nname,health,top_speed\n\"a\",1200,0.5\nb,2,\n",
+           "\"Draft\nname,health,top_speed\na,1200,0.5\n\nName,Health,Top Speed,\nb,2,\n",
            ",name , health,top_speed,,\n, a ,1200.0, 5E-01,,\n,b\xC2\xA0,+2,,,a remark\n,,,,,another\n",
            "name,notes,top_speed,health\na,6\" nails,\"0,5\",1'200\nb,\"two\nlines, \"\"quoted\"\"\",,2,,,\n",
        }) {
@@ -78,6 +80,11 @@ TEST(Tables, ReadAMarkBeforeThreeDigitsAsTheRestOfTheFileShows) {
   EXPECT_EQ(units_in("name;health;top_speed\na;1;1,125\n"), "a 1 1.125 ");
   EXPECT_EQ(units_in("name;health;top_speed\na;1;1.125s\nb;1;0,5\n"), "a 1 1.125 b 1 0.5 ");
   EXPECT_EQ(units_in("name;health;top_speed\na;1;1.125\nb;1;0.5\n"), "a 1 1.125 b 1 0.5 ");
+  EXPECT_EQ(units_in("name\thealth\ttop_speed\na\t1\t1.200\nb\t1\t0.125\n"), "a 1 1.2 b 1 0.125 ");
+  EXPECT_EQ(units_in("name,health,top_speed\na,1,1.125\nb,1,300\n"), "a 1 1.125 b 1 300 ");
+  EXPECT_EQ(units_in("name,health,top_speed\na,1,1.200\nb,1,3.000\n"), "a 1 1.2 b 1 3 ");
+  EXPECT_EQ(loaded("struct U { xs: [float] }; const T: [U] = load_table(\"f\")", "n\txs\na\t1.200|1.5\n"),
+            "1.2 1.5 ");
   EXPECT_EQ(units_in("name;health;top_speed\na;1.000;1.125,5\n"), "a 1000 1125.5 ");
   EXPECT_EQ(units_in("name,health,top_speed\na,\"1,000,000\",\"1,125\"\n"), "a 1000000 1125 ");
 }
@@ -85,7 +92,9 @@ TEST(Tables, ReadAMarkBeforeThreeDigitsAsTheRestOfTheFileShows) {
 TEST(Tables, RefuseWhatIsAmbiguous) {
   for (const char* bytes :
        {"name,health\na,1.000\n", "name,health\na,\"1,000\"\n", "name,health,top_speed\na,1,\"1,125\"\n",
-        "name;health;top_speed\na;1;1.125\n", "name;health;top_speed\na;1;1.125\nb;1;0,5\n"}) {
+        "name;health;top_speed\na;1;1.125\n", "name;health;top_speed\na;1;1.125\nb;1;0,5\n",
+        "name\thealth\ttop_speed\na\t1\t1.200\n", "name,health,top_speed\na,1,1.200\nb,1,300\n",
+        "name;health;top_speed\na;1;25,000\nb;1;300\n"}) {
     EXPECT_EQ(units_in(bytes), "AmbiguousValue") << bytes;
   }
   const std::string lists = "struct U { xs: [float] }; const T: [U] = load_table(\"f\")";
@@ -101,6 +110,24 @@ TEST(Tables, RefuseNumbersThatAreMalformedOrTooLarge) {
        {"1,2,3", "12 34", "1-2", "--1", "1e", ".", "2147483648", "1e999", "3s", "NaN", "(5)"})
     EXPECT_EQ(units_in(std::string("name;health\na;") + number), "BadValue") << number;
   EXPECT_EQ(units_in("name,health,top_speed\na,-2147483648,3000000000"), "a -2147483648 3e+09 ");
+}
+
+TEST(Tables, RefuseARepeatedHeaderThatMayBeAValue) {
+  const std::string words = "struct U { word: string }; const T: [U] = load_table(\"f\")";
+  EXPECT_EQ(loaded(words, "word\na\nword\n"), "RepeatedHeader");
+  EXPECT_EQ(loaded(words, "Word\na\nword\n"), "a word ");
+}
+
+TEST(Tables, SpellTagsAsTheScriptDoes) {
+  const auto tags_in = [](const std::string& cell) {
+    return loaded(
+        "struct U { tags: [tag] }; const T: [U] = load_table(\"f\")\n"
+        "fn f() = [#light_armour, #weapon.bow, #Boss, #elite, #Elite]",
+        "name,tags\na," + cell);
+  };
+  EXPECT_EQ(tags_in("LightArmour|#WEAPON.Bow|Weapon.Axe|boss"), "light_armour weapon.bow weapon.Axe Boss ");
+  EXPECT_EQ(tags_in("Fast|fast|elite|Elite"), "Fast Fast elite Elite ");
+  EXPECT_EQ(tags_in("ELITE"), "AmbiguousValue");
 }
 
 TEST(Tables, CompareKeysByValue) {
