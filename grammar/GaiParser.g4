@@ -140,7 +140,7 @@ command
   | Done
   | Fail
   | Wait ( isUntil=Until? value=expression
-         | On name=Name (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? )
+         | On subject=qualified (OpenParen (received+=receiver (Comma received+=receiver)*)? CloseParen)? )
   | Achieve value=expression
   | (Together | Race) OpenBrace legs+=leg* CloseBrace
   | Try body=block (LastElse otherwise=block)?

@@ -113,6 +113,7 @@ struct Initialiser {
   const Expr* default_value = nullptr;
   Tuning tuning = Tuning::None;  // only in a cell type
   FormerNames was{};             // the var's own, after any that this type gives it by restating it
+  std::string module{};          // that adds the var to a cell type from outside, if any
 };
 
 // What an `update every` is recognised by after an edit. See abi::UpdateBlock.

@@ -79,7 +79,11 @@ void report_wrong_kind(Context& cx, const ast::Name& name, Symbol found, const W
   Report report = cx.report(diag::WrongKind, name.span, name.text, describe(found.kind),
                             wanted.noun == "member" ? "a value" : with_article(wanted.noun));
   report.label(found.span, "declared here");
-  if (std::string hint = usage_hint(name.text, found.kind, wanted.kinds); !hint.empty()) report.hint(hint);
+  if (found.kind == NameKind::Signal && cx.frame->in_do.in_wait) {
+    report.hint("write " + backticked("wait on " + name.text));
+  } else {
+    report.hint(usage_hint(name.text, found.kind, wanted.kinds));
+  }
 }
 
 // What GAI has for a word of another language.
@@ -96,12 +100,15 @@ bool is_in_default(const Context& cx) {
   return !cx.running.empty() && cx.tasks[cx.running.back().task].kind == NameKind::Field;
 }
 
-std::string hint_if_private(const Context& cx, std::string_view name) {
+// `module` is empty for a plain name, which may be meant for that of any file.
+std::string hint_if_private(const Context& cx, std::string_view name, std::string_view module = {}) {
+  std::vector<std::string> owners;
   for (const auto& [file, scope] : cx.files) {
-    if (scope.private_names.contains(name))
-      return backticked(name) + " is private to " + backticked(cx.sources.path(file));
+    const std::string_view own = cx.standard_files.contains(file) ? std::string_view("std") : scope.module;
+    if (scope.private_names.contains(name) && (module.empty() || module == own))
+      owners.push_back(backticked(cx.sources.path(file)));
   }
-  return {};
+  return owners.empty() ? "" : backticked(name) + " is private to " + listed(owners);
 }
 
 void report_unknown_in_module(Context& cx, const ast::Name& name, const Wanted& wanted) {
@@ -110,7 +117,7 @@ void report_unknown_in_module(Context& cx, const ast::Name& name, const Wanted& 
   if (const Namespace* names = module_named(cx, module)) {
     add_names(*names, wanted.kinds, candidates);
     cx.report(diag::UnknownMember, name.span, module, wanted.noun == "value" ? "name" : wanted.noun, inner)
-        .hint(hint_if_private(cx, inner))
+        .hint(hint_if_private(cx, inner, module))
         .suggest(inner, candidates);
     return;
   }
@@ -133,7 +140,9 @@ std::string hint_where_declared(const Context& cx, const std::string& name) {
       return "a case is written " + backticked(cx.program.enums[id].name + "." + name);
   }
   if (cx.frame->owner && cx.classes[*cx.frame->owner].actions.contains(name)) {
-    return backticked(name) + " is an action, which a `do` clause or a plan runs";
+    return backticked(name) + (cx.frame->in_do.is_open
+                                   ? " is an action: as a step, write " + backticked(name + "()")
+                                   : " is an action, which a `do` clause or a plan runs");
   }
   for (const ClassId id : cx.classes.ids()) {
     if (!is_in_default(cx) && cx.classes[id].names.contains(name)) {
@@ -260,6 +269,11 @@ std::optional<Symbol> resolve_member(Context& cx, ClassId owner, const Namespace
   } else if (!cx.classes[owner].is_incomplete) {
     const Class& type = cx.program.classes[owner];
     Report report = cx.report(diag::UnknownMember, name.span, type.name, wanted.noun, name.text);
+    if (cx.classes[owner].actions.contains(name.text)) {
+      report.hint(backticked(name.text) + " is an action: a `do` runs it as " + backticked(name.text + "()") +
+                  ", or in an offer as " + backticked("worker." + name.text + "()"));
+      return std::nullopt;
+    }
     std::vector<std::string> candidates;
     if (is_worth_suggesting(cx)) add_names(names, wanted.kinds, candidates);
     report.suggest(name.text, candidates);

@@ -91,7 +91,10 @@ class ModuleTable {
     record.set(&abi::Column::type, generator_.descriptor(member.type))
         .set(&abi::Column::member, index_of(*column.member))
         .set(&abi::Column::field, field - declared.initialisers.begin());
-    if (field != declared.initialisers.end()) record.set(&abi::Column::tuning, to_abi(field->tuning));
+    if (field != declared.initialisers.end()) {
+      record.set(&abi::Column::tuning, to_abi(field->tuning));
+      if (!field->module.empty()) record.set(&abi::Column::module, field->module);
+    }
     if (const auto graph = declared.tracks.find(*column.member); graph != declared.tracks.end())
       record.set(&abi::Column::tracks, index_of(graph->second));
     return record;

@@ -38,7 +38,7 @@ decltype(ast::Stmt::node) TreeBuilder::command(const Grammar::CommandContext* co
     case Tok::Fail: return ast::Fail{};
     case Tok::Wait:
       if (value) return ast::Wait{context->isUntil != nullptr, std::move(value)};
-      return ast::WaitOn{name(context->name), each(context->received, &TreeBuilder::receiver)};
+      return ast::WaitOn{qualified(context->subject), each(context->received, &TreeBuilder::receiver)};
     case Tok::Achieve: return ast::Achieve{std::move(value)};
     case Tok::Together:
     case Tok::Race: return fork(context);

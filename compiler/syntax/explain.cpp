@@ -26,6 +26,7 @@ constexpr auto kLeadingHabits = std::to_array<ForeignSyntaxHint>({
     {" foreach ", "write `for x in xs { ... }`"},
     {" loop ", "write `while true { ... }`"},
     {" assert ", "write `expect condition`"},
+    {" await yield ", "in a `do`, the call of an action waits for it, and `wait 2s` lets time pass"},
 });
 
 constexpr auto kInnerHabits = std::to_array<ForeignSyntaxHint>({
@@ -36,6 +37,8 @@ constexpr auto kInnerHabits = std::to_array<ForeignSyntaxHint>({
     {" elif elseif elsif ", "write `else if`"},
     {" then ", "a body stands between `{` and `}`"},
     {" extends implements ", "behaviours follow a colon: `cell Guard: Mortal { ... }`"},
+    {" catch except ", "write `try { ... } else { ... }`"},
+    {" finally ", "write `defer { ... }` before the steps that it tidies up after"},
     {" mut ", "a local that changes is declared with `var`"},
     {" new ", "write `spawn Guard { ... }` for a cell, or `Crop { ... }` for a struct"},
 });
@@ -102,6 +105,7 @@ class Explanation {
     }
     auto report = input_.diagnostics.report(diag::UnexpectedToken, input_.span(found_), expected(), found());
     std::string advice = at_start() ? advice_on_start() : advice_on_words();
+    if (advice.empty()) advice = advice_on_steps();
     if (advice.empty()) advice = advice_on_missing_forms();
     if (advice.empty()) advice = advice_on_symbols();
     if (advice.empty() && !at_start() && !expects_value()) advice = advice_on_form();
@@ -206,6 +210,18 @@ class Explanation {
     if (advice.empty() && found_.type == Tok::Name)
       advice = advice_for(kLeadingHabits, input_.spelling(previous_));
     return advice;
+  }
+
+  [[nodiscard]] std::string advice_on_steps() const {
+    if (failure_.scope != Scope::Code) return {};
+    if (input_.spelling(previous_) == "wait" && is_one_of(found_.type, Tok::For, Tok::While)) {
+      return found_.type == Tok::For ? "write `wait 2s`, `wait until condition` or `wait on signal(names)`"
+                                     : "to wait while `c` holds, write `wait until !c`";
+    }
+    if (found_.type == Tok::Comma && expects(Tok::End))
+      return "between braces, put a `;` or a line end between statements, as in `{ a(); b() }`";
+    // On a line of its own, `catch { ... }` reads as a struct.
+    return first_.type == Tok::Name ? advice_for(kInnerHabits, input_.spelling(first_)) : "";
   }
 
   /// What other languages have, and GAI does not.

@@ -28,7 +28,7 @@ bool begins_longer_expression(const Lexemes& lexemes, std::size_t open) {
   return is_binary_operator(on_same_line(lexemes, at));
 }
 
-/// `achieve !x`, `achieve -x > 0` or `achieve [a, b].all(f)`. The spaces tell these from `achieve - x`.
+/// `achieve !x`, `wait -x` or `achieve [a, b].all(f)`. The spaces tell these from `achieve - x`.
 bool begins_with_prefix(const Lexemes& lexemes, std::size_t at) {
   const Lexeme prefix = lexeme_at(lexemes, at);
   const TokenType next = on_same_line(lexemes, at + 1);
@@ -55,8 +55,8 @@ TokenType step_keyword_at(const Lexemes& lexemes, std::size_t at, const Input& i
   const TokenType keyword = find_keyword(step_keywords(), input.spelling(lexemes[at]));
   if (keyword == Tok::Name) return keyword;
   const TokenType next = on_same_line(lexemes, at + 1);
-  if (keyword == Tok::Achieve && in_do && begins_with_prefix(lexemes, at + 1)) return keyword;
   if (keyword == Tok::Wait || keyword == Tok::Achieve) {
+    if (in_do && begins_with_prefix(lexemes, at + 1)) return keyword;
     const bool has_operand = begins_new_operand(next) ||
                              (in_do && next == Tok::OpenParen && begins_longer_expression(lexemes, at + 1));
     return has_operand ? keyword : TokenType{Tok::Name};

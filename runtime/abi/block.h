@@ -60,6 +60,7 @@ struct Node {
   uint32_t on_continue;
   uint32_t on_failure;  // an Else; with none, the branch or the whole `do` fails
   uint32_t branch;      // the Branch node of the innermost branch around it, if any
+  uint32_t loop_end;    // if it is the head of a loop, the first node after that; else 0
   uint32_t defers;      // the latest `defer` of that branch that is in force, as 1 plus its index; or 0
   // As ClauseKind::Entry, what the code from here to the next step reads. It is filled in only where a turn
   // can take up the block.
@@ -68,6 +69,9 @@ struct Node {
   Phrase phrase;     // only a resume point has the text, and the fields that follow
   uint32_t digest;   // a hash of its tokens, by which it is found again after an edit
   uint32_t context;  // the same of the condition or the list of the innermost `if` or loop around it, or 0
+  // Of a Wait: a hash of its seconds, with the functions and consts that they use. It is 0 if they use a
+  // local, which the block may not keep while it waits.
+  uint32_t length_digest;
   Liveness while_waiting;
   Liveness once_ended;
 };

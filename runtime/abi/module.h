@@ -88,6 +88,7 @@ struct Column {
   uint32_t site;
   Tuning tuning;             // of a Var
   const UpdateBlock* block;  // of a Timer
+  const char* module;        // of a Var: the module that adds it to the type from outside, or null
 };
 
 // A signal handler. It runs with `Context::frame` on a spare row, which holds a copy of the cell's row.

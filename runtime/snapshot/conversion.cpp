@@ -79,8 +79,9 @@ bool Conversions::widens(const abi::Type& from, const abi::Type& to) const {
 }
 
 std::optional<SuspectedRename> Conversions::find_lost_field(const abi::Type& was, const abi::Type& now,
-                                                            const Matching& fields) const {
-  return find_lost_value(was.fields, now.fields, fields, now.removed, [](const abi::Field&) { return true; });
+                                                            const Matching& fields,
+                                                            abi::Array<const char*> removed) const {
+  return find_lost_value(was.fields, now.fields, fields, removed, [](const abi::Field&) { return true; });
 }
 
 // Whether the new enum or struct is the old one, under the same name or another.
@@ -127,7 +128,7 @@ Conversion::Kind Conversions::plan_struct(Conversion& conversion, int depth) {
   conversion.fields = take_zeros<const Conversion*>(arena_, to.fields.size);
   if (*to.name != '\0') {
     report_fields(report_, to.name, from.fields, to.fields, conversion.parts);
-    conversion.lost_field = find_lost_field(from, to, conversion.parts);
+    conversion.lost_field = find_lost_field(from, to, conversion.parts, to.removed);
   } else {
     match_rest_by_place(conversion.parts);
   }

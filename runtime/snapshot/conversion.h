@@ -61,7 +61,8 @@ class Conversions {
   }
   // Among the fields of a struct, or the vars in a cell type's record.
   std::optional<SuspectedRename> find_lost_field(const abi::Type& was, const abi::Type& now,
-                                                 const Matching& fields) const;
+                                                 const Matching& fields,
+                                                 abi::Array<const char*> removed) const;
 
  private:
   bool widens(const abi::Type& from, const abi::Type& to) const;

@@ -8,6 +8,23 @@
 namespace gai::runtime {
 namespace {
 
+// A new field must not start as zeros after each reload. Most parts of a Mind are copied as a whole. For the
+// others this names each field, so it stops compiling until a new one is moved, here or in step_transfer.cpp,
+// and listed.
+[[maybe_unused]] void name_moved_fields(const Mind& mind) {
+  [[maybe_unused]] const auto& [own_extras, iterations_waited, queue_place, is_paused, last_action, main] =
+      mind;
+  [[maybe_unused]] const auto& [timers, cooldowns, cooldown_records, failed_jobs, searches, shown_actions] =
+      mind.extras();
+  [[maybe_unused]] const auto& [request, call, owes_cancel, status, cursor, may_be_cheaper, has_acted,
+                                plan_step, token_action, tasks, records, holds, plan, children, parent,
+                                wakes_at, token] = main.root;
+}
+
+template <typename T>
+constexpr bool kHasFourParts = requires { T{{}, {}, {}, {}}; };
+static_assert(!kHasFourParts<Channel>, "a channel's field belongs in DecisionState or OptionProgress");
+
 class MindTransfer {
  public:
   MindTransfer(const Image& image, const abi::Brain& was, const BrainPlan& plan, State& state, uint32_t type,

@@ -80,13 +80,13 @@ class MigrationPlanner {
     }
     if (cells > 0) report_timers(was, now, timers);
 
-    const Matching vars = match(was.record->fields, now.record->fields, arena_);
-    if (const auto rename =
-            cells > 0 ? plan_.conversions->find_lost_field(*was.record, *now.record, vars) : std::nullopt)
-      reject_lost_value(*rename, now.name);
-    report_fields(report_, now.name, was.record->fields, now.record->fields, vars);
     const std::span old_columns = columns_of_vars(was);
     const std::span columns = columns_of_vars(now);
+    const Matching vars = match(was.record->fields, now.record->fields, arena_);
+    drop_vars_of_removed_modules(was, now, vars);
+    if (const auto rename = cells > 0 ? find_lost_var(was, now, vars) : std::nullopt)
+      reject_lost_value(*rename, now.name);
+    report_fields(report_, now.name, was.record->fields, now.record->fields, vars);
     for (size_t var = 0; var < columns.size(); ++var) {
       const abi::Field& field = now.record->fields[var];
       if (vars.old_of[var] != kNoMatch) {
@@ -97,6 +97,32 @@ class MigrationPlanner {
                QualifiedName(now.name, field.name).text(), cells, plural_s(cells));
       }
     }
+  }
+
+  bool is_of_removed_module(const abi::Column& column) const {
+    return column.module != nullptr && has_name(new_.removed, column.module);
+  }
+
+  // Two modules that each add a var of one name do not mean the same var.
+  void drop_vars_of_removed_modules(const abi::CellType& was, const abi::CellType& now,
+                                    const Matching& vars) {
+    const std::span columns = columns_of_vars(now);
+    for (const abi::Column& old : was.columns) {
+      if (!is_of_removed_module(old) || vars.new_of[old.field] == kNoMatch) continue;
+      const abi::Column& heir = now.columns[columns[vars.new_of[old.field]]];
+      if (heir.module != nullptr && is_same_name(heir.name, old.name))
+        vars.old_of[heir.field] = vars.new_of[old.field] = kNoMatch;
+    }
+  }
+
+  std::optional<SuspectedRename> find_lost_var(const abi::CellType& was, const abi::CellType& now,
+                                               const Matching& vars) {
+    std::pmr::vector<const char*> removed(now.record->removed.begin(), now.record->removed.end(), &arena_);
+    for (const abi::Column& old : was.columns) {
+      if (is_of_removed_module(old)) removed.push_back(old.name);
+    }
+    return plan_.conversions->find_lost_field(*was.record, *now.record, vars,
+                                              {removed.data(), removed.size()});
   }
 
   void report_timers(const abi::CellType& was, const abi::CellType& now, const Matching& timers) {

@@ -34,6 +34,8 @@ void write_block(ByteWriter& out, const abi::Block& block, TypeTableWriter& type
     out.one_of(kSavedNodeKinds, is_kept ? node.kind : abi::NodeKind::Pass);
     out.u32(node.branch + 1);
     if (node.kind == abi::NodeKind::Perform) out.u32(node.subject);
+    if (node.kind == abi::NodeKind::Wait) out.u32(node.length_digest);
+    if (!is_kept) out.u32(node.loop_end);
     if (!abi::is_resume_point(node.kind)) continue;
     out.u32(node.digest);
     out.u32(node.context);
@@ -65,6 +67,8 @@ abi::Block read_block(ByteReader& in, std::span<const SavedType> types, size_t a
     node.kind = in.one_of(kSavedNodeKinds);
     node.branch = in.index_below(nodes.size() + 1) - 1;
     if (node.kind == abi::NodeKind::Perform) node.subject = in.index_below(actions);
+    if (node.kind == abi::NodeKind::Wait) node.length_digest = in.u32();
+    if (node.kind == abi::NodeKind::Pass) node.loop_end = in.index_below(nodes.size());
     if (!abi::is_resume_point(node.kind)) continue;
     node.digest = in.u32();
     node.context = in.u32();

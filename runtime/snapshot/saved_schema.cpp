@@ -58,7 +58,10 @@ class SchemaWriter {
       if (!is_saved(column)) continue;
       out_.one_of(kSavedRoles, column.role);
       write_name(out_, column.name);
-      if (column.role == abi::Role::Var) write_names(out_, type.record->fields[column.field].was);
+      if (column.role == abi::Role::Var) {
+        write_names(out_, type.record->fields[column.field].was);
+        write_name(out_, column.module != nullptr ? column.module : "");
+      }
       if (column.role == abi::Role::Timer) {
         write_block(*column.block);
       } else {
@@ -124,6 +127,9 @@ class SchemaReader {
       }
       const abi::FormerNames was =
           column.role == abi::Role::Var ? read_former_names_of_value(in_, arena_) : abi::FormerNames{};
+      if (const char* module = column.role == abi::Role::Var && in_.version() >= 2 ? name() : "";
+          *module != 0)
+        column.module = module;
       column.type = type();
       column.size = column.type->size;
       if (column.role != abi::Role::Var) continue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/snapshot/image.h"
+#include "runtime/snapshot/loop_matching.h"
 
 namespace gai::runtime {
 namespace {
@@ -178,6 +179,7 @@ BlockPlan plan_block(const abi::Block& was, const abi::Block& now, const Matchin
                      Conversions& conversions, Arena& arena) {
   StepAligner aligner(was, now, actions, arena);
   aligner.run();
+  mark_regrouped_loops(was, now, aligner.new_nodes, arena);
   return {
       &was,
       &now,

@@ -6,8 +6,8 @@
 
 namespace gai::runtime {
 
-// In `BlockPlan::new_nodes`, for a step that could be any of several new ones, or that another step has moved
-// across. Going on from there might repeat or skip a step.
+// In `BlockPlan::new_nodes`, for a step that could be any of several new ones, that another step has moved
+// across, or whose loop is split or merged. Going on from there might repeat or skip a step.
 inline constexpr int32_t kUnclear = kNoMatch - 1;
 
 struct LocalMove {

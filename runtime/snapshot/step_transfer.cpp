@@ -22,6 +22,23 @@ const void* locals_after(const Records& records, uint32_t place, const abi::Type
   return records.at(place + Records::words_in(record));
 }
 
+// Without the primes of a local that hides another.
+std::string_view written_name(const abi::Block& block, uint32_t local) {
+  const std::string_view name = block.locals->fields[local].name;
+  return name.substr(0, name.find('\''));
+}
+
+// How many different ones of the locals the script writes with that name.
+size_t count_namesakes(const abi::Block& block, std::span<const uint32_t> sorted_locals,
+                       std::string_view name) {
+  size_t count = 0;
+  for (size_t index = 0; index < sorted_locals.size(); ++index) {
+    const bool repeats = index > 0 && sorted_locals[index] == sorted_locals[index - 1];
+    if (!repeats && written_name(block, sorted_locals[index]) == name) ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 StepTransfer::StepTransfer(const Image& image, const abi::Brain& was, const BrainPlan& plan, State& state,
@@ -198,16 +215,26 @@ void StepTransfer::find_needed_locals(Place place, const abi::Block& code,
   for (Branch& child : place.branch->children) find_needed_locals({&child, 0}, code, fields);
 }
 
-// A local that the new block needs takes the value of the live one of its name. If the block is unchanged,
-// the dead ones keep their values too, and so the world its hash.
+// A local that the new block needs takes the value of the live one of its name. Namesakes pair up in order,
+// which is unclear unless there are as many as before. If the block is unchanged, the dead ones keep their
+// values too, and so the world its hash.
 bool StepTransfer::move_locals(const BlockMove& block, const void* old_locals) {
   const BlockPlan& plan = block.plan;
   if (plan.now->locals == nullptr) return true;
   needed_.clear();
   find_needed_locals(block.start, *plan.now, needed_);
+  const std::span live = std::span(live_).subspan(block.first_live);
+  if (!plan.is_unchanged) {
+    std::ranges::sort(live);
+    std::ranges::sort(needed_);
+    const auto has_as_many_namesakes = [&](uint32_t local) {
+      const std::string_view name = written_name(*plan.now, local);
+      return count_namesakes(*plan.now, needed_, name) == count_namesakes(*plan.was, live, name);
+    };
+    if (!std::ranges::all_of(needed_, has_as_many_namesakes)) return false;
+  }
   const RunningBlock running = block_at(*channel_, brain_, block.start);
   for (const LocalMove& move : plan.locals) {
-    const std::span live = std::span(live_).subspan(block.first_live);
     const bool is_wanted = plan.is_unchanged ? move.old_field == move.new_field
                                              : std::ranges::count(needed_, move.new_field) != 0 &&
                                                    std::ranges::count(live, move.old_field) != 0;

@@ -7,6 +7,7 @@
 #include "runtime/snapshot/graph_transfer.h"
 #include "runtime/snapshot/mind_transfer.h"
 #include "runtime/snapshot/retuning.h"
+#include "runtime/snapshot/wait_transfer.h"
 #include "runtime/values/ownership.h"
 #include "runtime/world/first_values.h"
 #include "runtime/world/loading.h"
@@ -47,6 +48,7 @@ class Transfer {
     }
     brains_of(state_).searches().replace(old_.searches);
     transfer_claims(old_, plan_, state_, report_, arena_);
+    shorten_edited_waits(plan_, state_);
     for_each_send(old_.queued, [&](std::span<const QueuedSignal> queued) { move_signals(queued); });
     expect_faultless(module_, converter_.take_fault());
     if (std::ssize(state_.signals.queued()) > state_.limits.signals) {

@@ -58,7 +58,7 @@ class Completer {
       offer(surroundings_.actions(at_));
       if (!previous.is(".") && surroundings_.clause_owner(at_) == "offer") offer_kinds({NameKind::Local});
     } else if (previous.is(".", "?.")) {
-      offer(surroundings_.members_before(at_));
+      offer_after_dot();
     } else if (leader.is("extend")) {
       offer_kinds({previous.is("cell") ? NameKind::Cell : NameKind::Behaviour});
     } else if (leader.is("graph") && leader.scope == Scope::Members && previous.is("=")) {
@@ -88,6 +88,13 @@ class Completer {
     } else if (words_[at_ - 1].is("wait")) {
       offer_keywords({"until", "on"});
     }
+  }
+
+  void offer_after_dot() {
+    Meanings members = surroundings_.members_before(at_);
+    if (words_[words_.path_start(at_) - 1].is("on", "send", "emit"))
+      std::erase_if(members, [](const Meaning& member) { return member.kind != NameKind::Signal; });
+    offer(members);
   }
 
   void offer_channels() {
@@ -204,8 +211,8 @@ class Completer {
   }
 
   bool is_among_parameters(size_t at) const {
-    return words_[words_.name_before(words_.opener(at)) - 1].is("fn", "signal", "action", "offer", "on",
-                                                                "struct");
+    return words_[words_.path_start(words_.name_before(words_.opener(at))) - 1].is("fn", "signal", "action",
+                                                                                   "offer", "on", "struct");
   }
 
   bool wants_new_name(const Word& leader) const {

@@ -89,6 +89,7 @@ ExprRef check_action_call(Context& cx, const ast::Name* receiver, const ast::Nam
 }
 
 ExprRef check_wait(Context& cx, const ast::Expr& written, Span span) {
+  const Override in_wait(cx.frame->in_do.in_wait, true);
   const ExprRef seconds = check_value(cx, written, cx.float_type);
   if (!is_in_do(cx, span, "`wait`")) return cx.error(span);
   if (seconds->type == cx.bool_type) {
@@ -238,6 +239,7 @@ ExprRef check_node(Context& cx, const ast::Step& node, Span span, TypeRef /*expe
 
 ExprRef check_node(Context& cx, const ast::Wait& node, Span span, TypeRef /*expected*/) {
   if (!node.is_until) return check_wait(cx, *node.value, span);
+  const Override in_wait(cx.frame->in_do.in_wait, true);
   const ExprRef condition = check_pure(cx, node.value, cx.bool_type, "`wait until`");
   if (!is_in_do(cx, span, "`wait`")) return cx.error(span);
   forbid_jumps(cx, condition, "outside `wait until`");

@@ -1,5 +1,6 @@
 // Facts about a script that a load or a reload compares with those of the script's previous version: which
-// vars follow their defaults, what each `update every` block is, and what each action and option claims.
+// vars follow their defaults or come with a module, what each `update every` block is, how long each `wait`
+// lasts, and what each action and option claims.
 #include <algorithm>
 #include <bit>
 
@@ -7,6 +8,7 @@
 #include "compiler/check/declare/declare.h"
 #include "compiler/check/digraph.h"
 #include "compiler/check/rules/rules.h"
+#include "compiler/check/scope.h"
 #include "compiler/check/typing/fold.h"
 #include "compiler/syntax/parse.h"
 
@@ -107,6 +109,20 @@ void find_tunable_vars(Context& cx) {
   }
 }
 
+void find_vars_of_modules(Context& cx) {
+  const auto module_of = [&](Span declaration) {
+    const FileScope* scope = scope_of(cx, declaration.file);
+    return scope != nullptr ? scope->module : "";
+  };
+  for (const ClassId id : cx.program.classes.ids()) {
+    Class& type = cx.program.classes[id];
+    for (Initialiser& initialiser : type.initialisers) {
+      const std::string module = module_of(cx.program.members[initialiser.var].span);
+      if (module != module_of(type.span)) initialiser.module = module;
+    }
+  }
+}
+
 // The present and former names of all that the code writes, itself or through functions.
 std::vector<std::string> names_written_by(const Program& program, ExprRef code) {
   std::set<std::string> names;
@@ -186,12 +202,9 @@ uint32_t digest_of_script(const Context& cx) {
   return digest;
 }
 
-// `slots` is an offer's, or null.
-uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims, ExprRef slots = nullptr) {
+// Of the parts, which may be null, and of the functions, lazy vals and consts that they use.
+uint32_t digest_with_definitions(const Context& cx, const std::vector<ExprRef>& parts) {
   constexpr uint32_t kOddMultiplier = 0x9e3779b1;
-  std::vector<ExprRef> parts{slots};
-  for (const Claim& claim : claims)
-    parts.insert(parts.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
   uint32_t digest = 0;
   for (const ExprRef code : with_definitions(cx.program, parts)) {
     if (code != nullptr) digest = (digest * kOddMultiplier) + digest_of_code(cx, code->span);
@@ -199,12 +212,28 @@ uint32_t digest_of_claims(Context& cx, const std::vector<Claim>& claims, ExprRef
   return digest;
 }
 
+// `slots` is an offer's, or null.
+uint32_t digest_of_claims(const Context& cx, const std::vector<Claim>& claims, ExprRef slots = nullptr) {
+  std::vector<ExprRef> parts{slots};
+  for (const Claim& claim : claims)
+    parts.insert(parts.end(), {claim.cell, claim.pool, claim.slots, claim.amount});
+  return digest_with_definitions(cx, parts);
+}
+
+void identify_waits(Context& cx) {
+  for (Expr& node : cx.program.nodes) {
+    if (node.op == Op::Wait) node.detail = static_cast<int32_t>(digest_with_definitions(cx, node.operands));
+  }
+}
+
 }  // namespace
 
 void record_edit_facts(Context& cx) {
   Program& program = cx.program;
   find_tunable_vars(cx);
+  find_vars_of_modules(cx);
   identify_updates(cx);
+  identify_waits(cx);
   program.script_digest = digest_of_script(cx);
   for (const ActionId id : program.actions.ids()) {
     Action& action = program.actions[id];

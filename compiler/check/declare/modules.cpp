@@ -40,6 +40,26 @@ std::string as_name(std::string text) {
   return text.empty() || std::isdigit(text[0]) != 0 ? "_" + text : text;
 }
 
+// The folders that lead from the root script's to the file, each with a dot after it. Steps up are left out,
+// so that a test or a mod in a subfolder calls the game's names as the game does.
+std::string folder_prefix(const Context& cx, source::FileId file) {
+  const auto folder_of = [&](source::FileId id) {
+    std::error_code ignored;
+    return std::filesystem::absolute(cx.sources.path(id), ignored).lexically_normal().parent_path();
+  };
+  std::string prefix;
+  for (const auto& part : folder_of(file).lexically_relative(folder_of(cx.root_file.value_or(file)))) {
+    if (part != "." && part != ".." && !part.empty()) prefix += as_name(part.string()) + ".";
+  }
+  return prefix;
+}
+
+// Whether neither a save nor a binding of the host's can hold the declaration's name.
+bool is_only_code(const Program& program, const Symbol& symbol) {
+  if (symbol.kind == NameKind::Function) return !program.functions[symbol.as<FunctionId>()].is_extern;
+  return symbol.kind == NameKind::Const || symbol.kind == NameKind::Lazy;
+}
+
 class Qualifier {
  public:
   explicit Qualifier(Context& cx) : cx_(cx) {}
@@ -54,10 +74,14 @@ class Qualifier {
                     : is_hidden         ? "std."
                                         : module_prefix(file)) +
                    plain;
-    // Two files of one name may have the same private name.
-    std::filesystem::path folder = std::filesystem::path(cx_.sources.path(file)).parent_path();
-    for (; !taken_.insert(*stored.name).second && declared.is_private; folder = folder.parent_path())
-      *stored.name = as_name(folder.filename().string()) + "." + *stored.name;
+    while (declared.is_private && is_only_code(cx_.program, declared.symbol) && taken_.contains(*stored.name))
+      *stored.name += "_";
+    const auto [first, is_new] = taken_.try_emplace(*stored.name, declared.name->span);
+    // Any way out of this clash would make a name depend on what else is imported.
+    if (is_new || !declared.is_private || first->second.file == file) return;
+    cx_.report(diag::StoredNameClash, declared.name->span, *stored.name)
+        .label(first->second, "the other is here")
+        .hint("rename one of the two, or one of their files");
   }
 
   void spell_out_history(const TopLevelName& declared) {
@@ -79,6 +103,7 @@ class Qualifier {
     if (!cx_.files.contains(file)) file = cx_.root_file.value_or(file);
     const std::string stem = as_name(std::filesystem::path(cx_.sources.path(file)).stem().string()) + ".";
     const std::string module = module_prefix(file);
+    if (module.empty()) return folder_prefix(cx_, file) + stem;
     return module == stem ? module : module + stem;
   }
 
@@ -98,7 +123,7 @@ class Qualifier {
   }
 
   Context& cx_;
-  std::set<std::string> taken_;
+  std::map<std::string, Span> taken_;
 };
 
 }  // namespace
@@ -122,12 +147,12 @@ void declare_file(Context& cx, const ast::File& file) {
 
 void qualify_names(Context& cx, const std::vector<TopLevelName>& declarations) {
   Qualifier qualifier(cx);
-  // Private names come last, since they give way in a clash.
-  for (const bool is_private : {false, true}) {
-    for (const TopLevelName& declared : declarations) {
-      if (declared.is_private == is_private) qualifier.name(declared);
-    }
-  }
+  // Private code comes last, since it gives way in a clash.
+  std::vector<TopLevelName> ordered = declarations;
+  std::ranges::stable_sort(ordered, {}, [&](const TopLevelName& declared) {
+    return std::pair(declared.is_private, declared.is_private && is_only_code(cx.program, declared.symbol));
+  });
+  for (const TopLevelName& declared : ordered) qualifier.name(declared);
   for (const TopLevelName& declared : declarations) qualifier.spell_out_history(declared);
 }
 

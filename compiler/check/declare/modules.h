@@ -18,8 +18,8 @@ struct TopLevelName {
 };
 
 // Gives each declaration the name that is its own in the whole program: `bees.Hive` in a module,
-// `crops.count` if it is private to crops.gai, and `std.Body` if the script hides it. Former names and
-// `removed` names are spelled out in the same way.
+// `farm.crops.count` if it is private to farm/crops.gai, and `std.Body` if the script hides it. Former names
+// and `removed` names are spelled out in the same way.
 void qualify_names(Context& cx, const std::vector<TopLevelName>& declarations);
 
 }  // namespace gai::check

@@ -79,6 +79,12 @@ class TopLevel {
 
   Symbol enter(const ast::Removed& node) {
     later_.emplace_back([this, &node, &names = *names_] {
+      if (const auto module = cx_.modules.find(node.name.text); module != cx_.modules.end()) {
+        cx_.report(diag::RemovedButDeclared, node.name.span, node.name.text)
+            .label(module->second.span, "declared here")
+            .hint("a module is removed by no longer importing it; `removed` then lets its state go");
+        return;
+      }
       const auto found = names.find(node.name.text);
       if (found == names.end() || cx_.standard_files.contains(node.name.span.file)) return;
       if (const FormerNames* was = former_names_if_stored(found->second))

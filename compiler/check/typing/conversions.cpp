@@ -194,6 +194,14 @@ ExprRef report_may_be_none(Context& cx, ExprRef value) {
 
 ExprRef report_no_value(Context& cx, ExprRef statement) {
   const ExprRef culprit = last_value(statement);
+  if (culprit->is(Family::Step)) {
+    cx.report(diag::StepInExpression, culprit->span)
+        .hint(culprit->op == Op::Perform
+                  ? "to learn whether an action succeeds, write `try { ... } else { ... }`; "
+                    "for a result, let it write a var"
+                  : "make it a statement of its own");
+    return cx.error(statement->span);
+  }
   Report report = cx.report(diag::NoValue, culprit->span);
   if ((culprit->op == Op::If || culprit->op == Op::IfLet) && culprit->operands.size() == 2) {
     report.hint("an `if` has a value only if it has an `else`");

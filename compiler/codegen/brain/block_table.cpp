@@ -40,6 +40,7 @@ Record<abi::Node> node_table(Generator& generator, const lower::NodeCode& code) 
       .set(&abi::Node::on_continue, node.on_continue)
       .set(&abi::Node::on_failure, node.on_failure)
       .set(&abi::Node::branch, node.branch)
+      .set(&abi::Node::loop_end, node.loop_end)
       .set(&abi::Node::defers, node.defers)
       .set(&abi::Node::reads, read_table(llvm, code.reads));
   if (!abi::is_resume_point(node.kind))
@@ -49,6 +50,7 @@ Record<abi::Node> node_table(Generator& generator, const lower::NodeCode& code) 
     record.set(&abi::Node::context, syntax::digest_of(generator.sources.text(node.control->span)));
   return record.set(&abi::Node::digest, syntax::digest_of(generator.sources.text(node.span)))
       .set(&abi::Node::phrase, phrase_at(generator, node.span, keyword_of(node.kind)))
+      .set(&abi::Node::length_digest, code.length_digest)
       .set(&abi::Node::while_waiting, liveness_table(llvm, code.while_waiting))
       .set(&abi::Node::once_ended, liveness_table(llvm, code.once_ended));
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/check/steps.h"
 #include "compiler/lower/brain/liveness.h"
+#include "compiler/lower/brain/local_names.h"
 #include "compiler/lower/tree.h"
 
 namespace gai::lower {
@@ -41,7 +42,8 @@ class BlockBuilder {
         offer_(taken.offer),
         object_(taken.object),
         achievements_(achievements),
-        flow_(flow_of(module_, body)) {
+        flow_(flow_of(module_, body)),
+        names_(name_locals(module_, body)) {
     code_.span = body.span;
     if (const Expr* call = opening_call(&body))
       code_.opening = std::ranges::find(flow_.nodes, call, &FlowNode::step) - flow_.nodes.begin() + 1;
@@ -73,7 +75,8 @@ class BlockBuilder {
     for (const LocalId id : kept_) {
       const Local& local = module_.locals[id];
       fields_[id] = static_cast<uint32_t>(code_.locals.size());
-      code_.locals.push_back({.name = local.name.empty() ? "%" : local.name, .type = local.type});
+      const std::string& name = names_.try_emplace(id, local.name).first->second;
+      code_.locals.push_back({.name = name.empty() ? "%" : name, .type = local.type});
     }
   }
 
@@ -166,6 +169,9 @@ class BlockBuilder {
       if (!added.arguments.empty())
         code.arguments = clauses_.block_part(part_for(name, added.arguments), added.arguments);
     }
+    const auto is_kept = [&](LocalId local) { return kept_.contains(local); };
+    if (node.kind == abi::NodeKind::Wait && std::ranges::none_of(mentions_in(node.code), is_kept))
+      code.length_digest = static_cast<uint32_t>(node.step->as<int32_t>());
     if (node.kind == abi::NodeKind::End) return code;
     for (const LocalId local : node.locals) code.targets.push_back(fields_.at(local));
     return code;
@@ -252,6 +258,7 @@ class BlockBuilder {
   const CellType* object_;
   Achievements& achievements_;
   Flow flow_;
+  std::map<LocalId, std::string> names_;
   LocalSet kept_;
   std::map<LocalId, uint32_t> fields_;  // of those, in `BlockCode::locals`
   BlockCode code_;

@@ -33,6 +33,7 @@ struct NodeCode {
   std::vector<uint32_t> targets{};
   Routine arguments{};
   std::vector<abi::Read> reads{};
+  uint32_t length_digest = 0;
   LivenessCode while_waiting{};
   LivenessCode once_ended{};
 };

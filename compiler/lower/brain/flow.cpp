@@ -150,6 +150,7 @@ class FlowBuilder {
     visit(body);
     connect(take_open(), head);
     connect(loop.continues, head);
+    flow_.nodes[head].loop_end = static_cast<uint32_t>(flow_.nodes.size());
     around_.loop = outer;
     open_ = std::move(loop.breaks);
   }

@@ -29,6 +29,7 @@ struct FlowNode {
   uint32_t on_continue = abi::kNoNode;
   uint32_t on_failure = abi::kNoNode;
   uint32_t branch = abi::kNoNode;
+  uint32_t loop_end = 0;
   uint32_t defers = 0;
 
   bool has_statements() const { return kind == abi::NodeKind::Code || kind == abi::NodeKind::BeginFor; }

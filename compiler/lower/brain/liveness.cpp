@@ -27,13 +27,33 @@ void kill(PathSet& live, const Path& written) {
   });
 }
 
+const Expr& unconverted(const Expr& cell) { return cell.op == Op::Convert ? cell[0] : cell; }
+
+bool asks_if_local_exists(const Expr& code) {
+  return code.is(Builtin::Exists) && unconverted(code[0]).op == Op::Local;
+}
+
+// Takes out of `needed` the locals whose cells are there whenever the condition has that outcome.
+void remove_proven(PathSet& needed, const Expr& condition, bool outcome) {
+  if (asks_if_local_exists(condition) && outcome) needed.erase({unconverted(condition[0]).as<LocalId>()});
+  if (condition.op == Op::Not) remove_proven(needed, condition[0], !outcome);
+  if (condition.op != (outcome ? Op::And : Op::Or)) return;
+  for (const Expr* operand : condition.operands) remove_proven(needed, *operand, outcome);
+}
+
+// The outcome of its first operand with which `code` runs the one at `index`, if that depends on it.
+std::optional<bool> guard_of(const Expr& code, size_t index) {
+  if (index == 0 || (code.op != Op::And && code.op != Op::Or && code.op != Op::If)) return std::nullopt;
+  return code.op != Op::Or && index == 1;
+}
+
 PathSet find_tested_fields(const Flow& flow) {
   PathSet tested;
   const auto note = [&](const Expr& node) {
     const bool is_exists = node.op == Op::Builtin && node.as<Builtin>() == Builtin::Exists;
     if (!is_exists && node.op != Op::Is && node.op != Op::As) return false;
-    const Expr& cell = node[0].op == Op::Convert ? node[0][0] : node[0];
-    if (const std::optional<Path> path = path_of(cell); path && !path->fields.empty()) tested.insert(*path);
+    const std::optional<Path> path = path_of(unconverted(node[0]));
+    if (path && !path->fields.empty()) tested.insert(*path);
     return false;
   };
   for (const FlowNode& node : flow.nodes) {
@@ -82,6 +102,7 @@ class LivenessAnalysis {
   }
 
   void add_uses(PathSet& live, const Expr& code) const {
+    if (subject_ == Of::Cells && asks_if_local_exists(code)) return;
     const bool is_use = code.op == Op::Local && (subject_ == Of::Values || code.type->is_cell());
     if (is_use) add_use(live, code.as<LocalId>());
     if (code.op == Op::Unwrap && code[0].op == Op::Local) add_use(live, code[0].as<LocalId>());
@@ -89,7 +110,29 @@ class LivenessAnalysis {
       const std::optional<Path> path = path_of(code);
       if (path && tracked_.contains(path->local) && !tested_.contains(*path)) live.insert(*path);
     }
-    for (const Expr* operand : code.operands) add_uses(live, *operand);
+    for (size_t index = 0; index < code.operands.size(); ++index)
+      add_guarded(live, code, index, [&](PathSet& inner) { add_uses(inner, code[index]); });
+  }
+
+  // Adds what `add` finds for an operand of `code`, but for cells that are known to be there when that runs.
+  template <typename Add>
+  void add_guarded(PathSet& live, const Expr& code, size_t index, Add add) const {
+    const std::optional<bool> guard = subject_ == Of::Cells ? guard_of(code, index) : std::nullopt;
+    if (!guard) return add(live);
+    PathSet inner;
+    add(inner);
+    remove_proven(inner, code[0], *guard);
+    live.merge(inner);
+  }
+
+  // What is used after the statement has left the node early.
+  void add_exits(PathSet& live, const FlowNode& node, const Expr& statement) const {
+    if (statement.op != Op::If) {
+      for (const abi::Outcome exit : exits_of(statement)) add_entry(live, node.successor(exit));
+      return;
+    }
+    for (size_t index = 0; index < statement.operands.size(); ++index)
+      add_guarded(live, statement, index, [&](PathSet& inner) { add_exits(inner, node, statement[index]); });
   }
 
   // A block may be cancelled, or lose a cell, wherever it stops.
@@ -149,8 +192,10 @@ class LivenessAnalysis {
       add_sudden_exits(live, node);
       const std::optional<Path> replaced = path_replaced_by(*statement);
       if (replaced) kill(live, *replaced);
+      if (subject_ == Of::Cells && statement->op == Op::If && (*statement)[1].type->is(TypeKind::Never))
+        remove_proven(live, (*statement)[0], false);
       add_uses(live, replaced && statement->op == Op::Assign ? (*statement)[1] : *statement);
-      for (const abi::Outcome exit : exits_of(*statement)) add_entry(live, node.successor(exit));
+      add_exits(live, node, *statement);
     }
     return live;
   }

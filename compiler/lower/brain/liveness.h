@@ -31,8 +31,9 @@ void add_mentions(LocalSet& locals, const check::Expr& code);
 // By node, those of `locals` whose values a reload has to carry over.
 std::vector<LiveLocals> find_live_values(const Flow& flow, const LocalSet& locals);
 // By node, the cells in `holders` that must not be gone. A `defer` needs none, as it sees them as optionals.
-// An optional is needed only where `!` unwraps it. A struct's field is needed where the block names it,
-// unless the block also asks whether that cell exists, and so expects it to go.
+// An optional is needed only where `!` unwraps it. `exists` needs no cell, and nor does the code that it
+// guards. A struct's field is needed where the block names it, unless the block also asks whether that cell
+// exists, and so expects it to go.
 std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& holders);
 
 }  // namespace gai::lower

@@ -85,7 +85,7 @@ TEST(Program, ABehaviourThatIsReachedTwiceCountsOnce) {
   EXPECT_EQ(type.handlers.size(), 2);
   EXPECT_EQ(program.members[type.members[0]].was, FormerNames{"old"});
   std::string initialisers;
-  for (const auto& [var, value, tuning, was] : type.initialisers) {
+  for (const auto& [var, value, tuning, was, module] : type.initialisers) {
     initialisers += program.members[var].name + "=" + (value != nullptr ? checked.show(value) : "") + " ";
   }
   EXPECT_EQ(initialisers, "a=5 r= y=(member a self) z=(member y self) ");

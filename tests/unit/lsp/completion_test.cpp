@@ -63,6 +63,14 @@ TEST(LspCompletion, NamesOfModules) {
   EXPECT_THAT(after_import("lazy x = bees.Kind.$"), ElementsAre("wild"));
   EXPECT_THAT(after_import("setup { spawn bees.Hive { $ } }"), ElementsAre("honey"));
   EXPECT_THAT(after_import("extend cell bees.Hive { lazy x = $ }"), Contains("honey"));
+
+  const Files alarms{{"alarms.gai", "module alarms\nsignal rung(times: int)\nconst LOUD = 1"}};
+  const auto in_do = [&](const std::string& code) {
+    return offered("import \"alarms.gai\"\ncell C { choice c { do { " + code + " } } }", alarms);
+  };
+  EXPECT_THAT(in_do("wait on alarms.$"), ElementsAre("rung"));
+  EXPECT_THAT(in_do("wait on alarms.rung($)"), IsEmpty());
+  EXPECT_THAT(in_do("wait on alarms.rung(got); print($)"), Contains("got"));
 }
 
 TEST(LspCompletion, MembersOfACell) {
