@@ -101,7 +101,7 @@ function(gai_add_behaviours name)
     OUTPUT "${output}"
     BYPRODUCTS "${header}"
     COMMAND "${command}" build "${script_name}" -o "${output}" ${flags}
-            --header "${folder}/${name}.h" --depfile "${folder}/${name}.d"
+            --header "${folder}/${name}.h" --depfile "${folder}/${name}.d" --depfile-syntax ninja
     # An edit that keeps the script's declarations recompiles none of the game.
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${folder}/${name}.h" "${header}"
     DEPENDS "${script}" "${command}"

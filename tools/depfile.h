@@ -7,6 +7,7 @@
 
 #include "compiler/source/sources.h"
 #include "gai/jit.h"
+#include "tools/options.h"
 
 namespace gai::tools {
 
@@ -18,8 +19,9 @@ class Depfile {
   // Reads from the disk, as the compiler's own loader does.
   gai_loader loader();
 
-  // In the syntax that Make and Ninja share. The files that were read have absolute paths.
-  std::string rule_for(const std::string& output) const;
+  // The files that were read have absolute paths where the syntax can spell those. Throws a UsageError for a
+  // file that it cannot spell at all.
+  std::string rule_for(const std::string& output, DepfileSyntax syntax) const;
 
  private:
   gai_file load(const char* path);

@@ -105,6 +105,7 @@ struct ExploreOptions {
   std::optional<double> seconds = 10;
   std::optional<int64_t> runs;
   std::optional<int32_t> steps;
+  std::vector<std::string> limits;  // the values of `--limit`, as they were written
   float dt = 0.1F;
 };
 
@@ -116,6 +117,9 @@ struct CheckOptions {
   bool json = false;
 };
 
+// CMake reads Ninja's.
+enum class DepfileSyntax : uint8_t { Common, Make, Ninja };
+
 struct BuildOptions {
   std::string file;
   std::string folder;
@@ -123,6 +127,7 @@ struct BuildOptions {
   std::optional<std::string> header;  // empty for one beside the output
   std::optional<std::string> csharp;  // the same
   std::string depfile;
+  DepfileSyntax depfile_syntax = DepfileSyntax::Common;
   std::string target;
   std::string cpu;
   std::string symbol = GAI_DEFAULT_SYMBOL;

@@ -1,5 +1,6 @@
 #include "tools/outputs.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
@@ -7,6 +8,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "compiler/driver/program.h"
 #include "tools/options.h"
 
 namespace gai::tools {
@@ -50,6 +52,21 @@ void check_outputs(const std::vector<Argument>& outputs, std::vector<Argument> i
     }
     expect_writable(output.path);
     inputs.push_back(output);
+  }
+}
+
+void check_outputs_against(const gai_program* program, const std::vector<Argument>& outputs) {
+  const auto exists = [](const Argument& output) {
+    std::error_code ignored;
+    return fs::is_regular_file(output.path, ignored);
+  };
+  if (program == nullptr || std::ranges::none_of(outputs, exists)) return;
+  for (const std::string& file : driver::files_named_by(*program)) {
+    for (const Argument& output : outputs) {
+      if (!exists(output) || !is_same_file(output.path, file)) continue;
+      throw UsageError(fmt::format("{}: `{}` reads `{}`, which would be overwritten", output.name,
+                                   program->origin.path, output.path));
+    }
   }
 }
 

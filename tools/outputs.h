@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "gai/jit.h"
+
 namespace gai::tools {
 
 struct Argument {
@@ -14,5 +16,8 @@ struct Argument {
 // Throws a UsageError for an output that would replace a script, one of the `inputs` or another output, and
 // another exception for one that cannot be written.
 void check_outputs(const std::vector<Argument>& outputs, std::vector<Argument> inputs = {});
+// Throws a UsageError for an output that would replace a file which the script imports or loads. `program`
+// may have errors, or be null.
+void check_outputs_against(const gai_program* program, const std::vector<Argument>& outputs);
 
 }  // namespace gai::tools

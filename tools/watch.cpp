@@ -33,8 +33,10 @@ void report_update(const gai_update& update) {
   if (const char* report = gai_program_report(update.program, has_colour(Stream::Err))) write_err(report);
 }
 
-Watch::Watch(const RunOptions& options, std::span<const gai_snippet> snippets)
-    : options_(options), watcher_(std::make_shared<Watcher>(watcher_def(options, snippets))) {}
+Watch::Watch(const RunOptions& options, std::span<const gai_snippet> snippets, std::vector<Argument> outputs)
+    : options_(options),
+      outputs_(std::move(outputs)),
+      watcher_(std::make_shared<Watcher>(watcher_def(options, snippets))) {}
 
 // The optimiser may need many more seconds for a large script, and the run should end at once.
 Watch::~Watch() {
@@ -45,6 +47,7 @@ Watch::~Watch() {
 
 gai_module* Watch::first_module() {
   const gai_update* update = watcher_->poll(UINT32_MAX);
+  check_outputs_against(update->program, outputs_);
   report_update(*update);
   return update->module;
 }
@@ -80,6 +83,7 @@ void Watch::apply(const gai_update& update, World& world, FaultTally& tally) {
     if (!is_refused_) gai_world_reload(world.get(), update.module);
     return;
   }
+  check_outputs_against(update.program, outputs_);
   report_update(update);
   gai_live_show_message(world.get(), update.message);
   if (update.kind == GAI_UPDATE_EDIT) {

@@ -8,6 +8,7 @@
 
 #include "gai/jit.hpp"
 #include "tools/options.h"
+#include "tools/outputs.h"
 #include "tools/script.h"
 #include "tools/stop_request.h"
 
@@ -15,7 +16,8 @@ namespace gai::tools {
 
 class Watch {
  public:
-  Watch(const RunOptions& options, std::span<const gai_snippet> snippets);
+  // A version of the script that reads one of the `outputs` ends the run with a UsageError.
+  Watch(const RunOptions& options, std::span<const gai_snippet> snippets, std::vector<Argument> outputs);
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
   ~Watch();
@@ -37,6 +39,7 @@ class Watch {
   void apply(const gai_update& update, World& world, FaultTally& tally);
 
   const RunOptions& options_;
+  std::vector<Argument> outputs_;
   std::shared_ptr<Watcher> watcher_;
   StopRequest stop_;
   std::optional<Clock::time_point> due_;

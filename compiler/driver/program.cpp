@@ -40,6 +40,7 @@ source::FileId Origin::add_script(source::Sources& sources) {
 
 source::LoadResult Origin::read(const std::string& file) {
   if (const auto known = files.find(file); known != files.end()) return {.bytes = *known->second};
+  asked_for.insert(file);
   source::LoadResult result = loader(file);
   if (result.bytes) files[file] = std::make_shared<const std::string>(*result.bytes);
   return result;
@@ -50,6 +51,18 @@ void check_program(gai_program& program, Origin& origin, const check::Request& r
   program.checked = check::check(program.sources, loader, request, program.diagnostics);
   program.diagnostics.sort();
   program.shown = PublicDiagnostics(program.diagnostics, program.sources);
+}
+
+std::set<std::string> files_named_by(const gai_program& program) {
+  if (program.has_tests) return program.origin.asked_for;
+  // The scripts have all been read, and of any other file only the path is wanted.
+  Origin origin = program.origin;
+  origin.loader = [](const std::string&) { return source::LoadResult{}; };
+  on_deep_stack([&] {
+    gai_program tested;
+    check_program(tested, origin, {.root = origin.add_script(tested.sources), .with_tests = true});
+  });
+  return std::move(origin.asked_for);
 }
 
 source::Loader loader_of(const gai_program_def& def) {

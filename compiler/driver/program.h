@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "compiler/check/program.h"
@@ -34,6 +35,7 @@ struct Origin {
   std::optional<std::string> text;  // of a script that is no file
   source::Loader loader;
   std::map<std::string, std::shared_ptr<const std::string>> files{};
+  std::set<std::string> asked_for{};  // also those that could not be read
 };
 
 // Where machine code is kept.
@@ -69,6 +71,9 @@ CacheSettings cache_of(const gai_program_def& def);
 
 // Parses and checks the script. It recurses deeply, so call it through `on_deep_stack`.
 void check_program(gai_program& program, Origin& origin, const check::Request& request);
+
+// The paths of the script and of all that it imports or loads, also in tests that the program leaves out.
+std::set<std::string> files_named_by(const gai_program& program);
 
 // These four refuse a program that has errors.
 const lower::Plan& plan_of(gai_program& program);

@@ -50,6 +50,13 @@ std::string companion(const BuildOptions& options, const std::optional<std::stri
   return given->empty() ? fs::path(options.output).replace_extension(extension).string() : *given;
 }
 
+std::vector<Argument> outputs_of(const BuildOptions& options) {
+  return {{"--output", options.output},
+          {"--header", companion(options, options.header, ".h")},
+          {"--csharp", companion(options, options.csharp, ".cs")},
+          {"--depfile", options.depfile}};
+}
+
 // An engine compiles the game again whenever one of its sources is written.
 void write_if_changed(const std::string& path, const std::string& text) {
   if (source::read_file(path).bytes != text) write_file(path, text);
@@ -87,13 +94,19 @@ Exit build_once(const BuildOptions& options) {
   def.path = options.file.c_str();
   def.loader = depfile.loader();
   Program program(def);
-  if (!report_diagnostics(program) || !write_outputs(program.get(), options)) return Exit::Failed;
-  if (!options.depfile.empty()) write_file(options.depfile, depfile.rule_for(options.output));
+  check_outputs_against(program.get(), outputs_of(options));
+  if (!report_diagnostics(program)) return Exit::Failed;
+  // If the rule is refused, no output may be left that a build system would take for up to date.
+  const std::string rule =
+      options.depfile.empty() ? "" : depfile.rule_for(options.output, options.depfile_syntax);
+  if (!write_outputs(program.get(), options)) return Exit::Failed;
+  if (!options.depfile.empty()) write_file(options.depfile, rule);
   return Exit::Fine;
 }
 
 // Builds one version of a watched script. Gives why its files could not be written, or nothing.
 std::string build_version(const gai_update& version, const BuildOptions& options) {
+  check_outputs_against(version.program, outputs_of(options));
   try {
     const bool is_built = version.kind == GAI_UPDATE_EDIT && write_outputs(version.program, options);
     write_err(is_built ? "built " + options.output + "\n" : options.output + " stays as it is\n");
@@ -140,11 +153,7 @@ Exit build_command(const BuildOptions& options) {
   }
   const link::Triple target = checked_target(options);
   if (is_library(options.output)) check_library_name(options.output, target);
-  check_outputs({{"--output", options.output},
-                 {"--header", companion(options, options.header, ".h")},
-                 {"--csharp", companion(options, options.csharp, ".cs")},
-                 {"--depfile", options.depfile}},
-                {{"FILE", options.file}});
+  check_outputs(outputs_of(options), {{"FILE", options.file}});
   return options.watch ? build_each_edit(options) : build_once(options);
 }
 

@@ -279,6 +279,7 @@ Action describe_explore(CLI::App& command) {
   return [given, &command] {
     ExploreOptions& chosen = given->options;
     if (chosen.world.seed > INT32_MAX) throw UsageError("--seed takes a number from 0 to 2147483647 here");
+    chosen.limits = command["--limit"]->results();
     if (given->runs > 0) chosen.runs = given->runs;
     if (given->steps > 0) chosen.steps = given->steps;
     if (chosen.runs && command.count("--seconds") == 0) chosen.seconds.reset();
@@ -322,9 +323,19 @@ Action describe_build(CLI::App& command) {
       ->type_name("OUT");
   add_companion(command, "--header", options->header, "Also write a typed C header (default: beside OUT)");
   add_companion(command, "--csharp", options->csharp, "Also write typed C# (default: beside OUT)");
+  CLI::Option* depfile = command
+                             .add_option("--depfile", options->depfile,
+                                         "Also write the files that were read, as a rule for Make")
+                             ->type_name("FILE");
+  const auto read_syntax = [options](const std::string& name) {
+    options->depfile_syntax = name == "make" ? DepfileSyntax::Make : DepfileSyntax::Ninja;
+  };
   command
-      .add_option("--depfile", options->depfile, "Also write the files that were read, as a rule for Make")
-      ->type_name("FILE");
+      .add_option_function<std::string>("--depfile-syntax", read_syntax,
+                                        "For paths with = or %; CMake reads ninja (default: what both read)")
+      ->check(CLI::IsMember({"make", "ninja"}).description(""))
+      ->type_name("make|ninja")
+      ->needs(depfile);
   command.add_option("--target", options->target, "Such as aarch64-linux-gnu (default: this system)")
       ->type_name("TRIPLE");
   command.add_option("--cpu", options->cpu, "Such as x86-64-v3 or native (default: a portable one)")

@@ -11,6 +11,7 @@
 #include "tools/outputs.h"
 #include "tools/replay/comparison.h"
 #include "tools/replay/scripts.h"
+#include "tools/replay/standalone_save.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
 #include "tools/trace.h"
@@ -38,6 +39,10 @@ struct NamedScript {
   std::optional<Module> module;  // nothing if it has errors
 };
 
+std::vector<Argument> outputs_of(const ReplayOptions& options) {
+  return {{"--save", options.save}, {"--trace", options.trace.page}};
+}
+
 NamedScript load_named_script(const std::string& path, const ReplayOptions& options) {
   if (is_library(path)) {
     if (!options.folder.empty())
@@ -45,6 +50,7 @@ NamedScript load_named_script(const std::string& path, const ReplayOptions& opti
     return {std::nullopt, Module::from_library(path.c_str(), options.symbol.c_str())};
   }
   NamedScript script{read_script(path, options.folder, Tests::LeaveOut), std::nullopt};
+  check_outputs_against(script.program->get(), outputs_of(options));
   if (report_diagnostics(*script.program)) script.module = script.program->jit(options.world.tier);
   return script;
 }
@@ -77,7 +83,8 @@ class Replay {
     if (saves_ > kSavesShown) write_note(fmt::format("it took the game's state {} times in all", saves_));
     if (!options_.trace.page.empty() && !tracing_) start_tracing();
     if (tracing_) tracing_->write_page();
-    if (player_.has_started() && !options_.save.empty()) player_.world().save_file(options_.save.c_str());
+    if (player_.has_started() && !options_.save.empty())
+      replace_file(options_.save, replay::standalone_save(player_.world()));
     const bool is_same = report_outcome();
     const bool is_through = report_ending();
     if (!is_same || !is_through) suggest_causes();
@@ -304,7 +311,7 @@ class Replay {
 }  // namespace
 
 Exit replay_command(const ReplayOptions& options) {
-  check_outputs({{"--save", options.save}, {"--trace", options.trace.page}},
+  check_outputs(outputs_of(options),
                 {{"FILE", options.file}, {"REPLAY", options.replay}, {"--old", options.old_file}});
   NamedScript script = load_named_script(options.file, options);
   if (!script.module) return Exit::Failed;

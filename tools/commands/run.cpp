@@ -256,13 +256,17 @@ class Run {
   size_t held_bytes_ = 0;
 };
 
+std::vector<Argument> outputs_of(const RunOptions& options) {
+  return {{"--save", options.save}, {"--trace", options.trace.page}, {"--save-replay", options.replay}};
+}
+
 Exit run_library(const RunOptions& options) {
   const Module module = Module::from_library(options.file.c_str(), options.symbol.c_str());
   return Run(options, module.get(), nullptr).to_end();
 }
 
 Exit run_watched(const RunOptions& options, std::span<const gai_snippet> snippets) {
-  auto watch = std::make_unique<Watch>(options, snippets);
+  auto watch = std::make_unique<Watch>(options, snippets, outputs_of(options));
   gai_module* module = watch->first_module();
   return module != nullptr ? Run(options, module, nullptr, std::move(watch)).to_end() : Exit::Failed;
 }
@@ -270,6 +274,7 @@ Exit run_watched(const RunOptions& options, std::span<const gai_snippet> snippet
 Exit run_script(const RunOptions& options, std::span<const gai_snippet> snippets) {
   const auto program =
       std::make_shared<Program>(read_script(options.file, options.folder, Tests::LeaveOut, snippets));
+  check_outputs_against(program->get(), outputs_of(options));
   if (!report_diagnostics(*program)) return Exit::Failed;
   WorldOptions world = options.world;
   // A trace tells where the time went, which should be what a game would see.
@@ -292,9 +297,7 @@ Exit run_command(const RunOptions& options) {
   // A save may replace the one that was loaded.
   check_outputs({{"--trace", options.trace.page}, {"--save-replay", options.replay}},
                 {{"--load", options.load}});
-  check_outputs(
-      {{"--save", options.save}, {"--trace", options.trace.page}, {"--save-replay", options.replay}},
-      {{"FILE", options.file}});
+  check_outputs(outputs_of(options), {{"FILE", options.file}});
   std::vector<std::string> names(options.evals.size());
   std::vector<gai_snippet> snippets;
   for (size_t index = 0; index < names.size(); ++index) {

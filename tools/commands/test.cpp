@@ -56,6 +56,7 @@ SuiteResult run_suite(const std::string& file, const TestOptions& options, const
   SuiteResult suite{file};
   try {
     const auto program = std::make_shared<Program>(read_script(file, options.folder, Tests::Compile));
+    check_outputs_against(program->get(), {{"--junit", options.junit}});
     if (!report_diagnostics(*program)) return {file, program->report()};
     ScriptCode code(program, options.world);
     const gai_schema& schema = *gai_module_schema(code.module());

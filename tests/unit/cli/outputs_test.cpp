@@ -1,4 +1,6 @@
 // No subcommand loses a file, or its own work, to a mistaken output.
+#include <map>
+
 #include "tests/unit/cli/command.h"
 
 namespace gai::test {
@@ -28,6 +30,34 @@ TEST_F(Outputs, ReplaceNoScriptInputOrOtherOutput) {
   }
   EXPECT_EQ(folder.read("a.gai") + folder.read("a.txt") + folder.read("folder/kept"),
             std::string(kScript) + kScript + "kept");
+}
+
+TEST_F(Outputs, ReplaceNothingThatTheScriptReads) {
+  const std::map<std::string, std::string> files = {{"rows.csv", "n\n1\n"},
+                                                    {"tested.csv", "n\n2\n"},
+                                                    {"part.o", "struct Row { n: int }\n"},
+                                                    {"b.h", "const B = 1\n"}};
+  for (const auto& [name, text] : files) folder.write(name, text);
+  const std::string script = R"(import "part.o"
+import "b.h"
+const ROWS: [Row] = load_table("rows.csv")
+test "t" { let rows: [Row] = load_table("tested.csv"); expect rows != ROWS }
+)";
+  folder.write("b.gai", script);
+  folder.write("broken.gai", script + "const C: int = true");
+  output_of("run -O0 a.gai --steps 1 --save-replay a.replay");
+  for (const char* arguments :
+       {"run b.gai --save rows.csv", "run b.gai --save tested.csv", "run b.gai --trace folder/../rows.csv",
+        "run b.gai --save-replay part.o", "run b.gai --watch --steps 1 --save-replay rows.csv",
+        "test b.gai --junit tested.csv", "test broken.gai --junit rows.csv", "build b.gai -o part.o",
+        "build b.gai -o part.o --watch", "build b.gai -o b.o --header",
+        "build b.gai -o b.o --csharp rows.csv", "build b.gai -o b.o --depfile rows.csv",
+        "replay b.gai a.replay --save rows.csv", "replay a.gai a.replay --old b.gai --trace rows.csv"}) {
+    const ProcessResult result = gai(arguments);
+    EXPECT_EQ(result.exit_code, 2) << arguments;
+    EXPECT_TRUE(contains(result.errors, "would be overwritten")) << arguments;
+  }
+  for (const auto& [name, text] : files) EXPECT_EQ(folder.read(name), text);
 }
 
 TEST_F(Outputs, AreTriedBeforeTheWork) {

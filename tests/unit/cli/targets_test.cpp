@@ -156,6 +156,31 @@ TEST_F(Targets, MakeFollowsARenamedImportInAFolderWithAColon) {
     touch -d tomorrow new.gai; ! make -q)");
 }
 
+TEST_F(Targets, MakeFollowsImportsInFoldersThatLookLikeItsSyntax) {
+  shell(R"(follow() (
+      mkdir "$1"; cd "$1"; echo 'import "old.gai"' >main.gai; echo 'const A = 1' >old.gai
+      echo "$2" >Makefile; printf '\t$(GAI) build main.gai -O0 -o "$@" --depfile main.d %s\n-include main.d\n' "$3" >>Makefile
+      make; make -q
+      mv old.gai new.gai; echo 'import "new.gai"' >main.gai
+      make; make -q
+      touch -d tomorrow new.gai; ! make -q)
+    for name in a=b a%b 'a;b' 'a|b'; do follow "$name" main.o: ''; done
+    follow c=d%e "all: \$(CURDIR)/main.o
+\$(subst %,\%,\$(CURDIR))/main.o:" '--depfile-syntax make')");
+}
+
+TEST_F(Targets, ADepfileIsRefusedWhereItCannotNameAFile) {
+  for (const std::string name : {"a=b", "a;b"}) {
+    folder.write(name + "/main.gai", "");
+    const ProcessResult result = gai("build " + name + "/main.gai -O0 -o main.o --depfile main.d");
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_TRUE(contains(result.errors, "a rule cannot name `" + name + "/main.gai`"));
+  }
+  shell("test ! -e main.o");
+  output_of("build a=b/main.gai -O0 -o main.o --depfile main.d --depfile-syntax ninja");
+  EXPECT_TRUE(contains(folder.read("main.d"), "/a=b/main.gai\n"));
+}
+
 TEST_F(Targets, AnImportLeavesALinkedFolderAsTheSystemDoes) {
   folder.write("real/common.gai", "import \"scripts/part.gai\"\nconst A = B + 1\n");
   folder.write("real/scripts/part.gai", "const B = 6\n");

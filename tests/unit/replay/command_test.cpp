@@ -70,6 +70,34 @@ TEST_F(ReplayCommand, PlaysARunToItsHash) {
   EXPECT_THAT(output_of("replay wolves.gai b.replay --hash"), HasSubstr(later));
 }
 
+TEST_F(ReplayCommand, SavesTheGraphsThatTheGameHasBuilt) {
+  const std::string script = "extern graph nav\nglobal alarm = 0\n";
+  folder.write("nav.gai", script);
+  const Module module = compile_patrol(script);
+  const auto build = [](World& world) {
+    const gai_node nodes[] = {{0}, {1}, {2}, {3}, {4}};
+    const gai_edge edges[] = {{0, 1}, {1, 2}, {2, 3}, {0, 4}, {4, 3}};
+    world.check(gai_add_nodes(world.get(), "nav", nodes, std::size(nodes)));
+    world.check(gai_add_edges(world.get(), "nav", edges, std::size(edges)));
+    world.check(gai_block_node(world.get(), "nav", 1));
+    world.check(gai_block_node(world.get(), "nav", 4));
+  };
+  World game(module);
+  game.begin_replay(folder.path("a.replay").c_str());
+  build(game);
+  game.start();
+  game.check(gai_unblock_node(game.get(), "nav", 1));
+  game.step(0.1F);
+  game.end_replay();
+
+  output_of("replay nav.gai a.replay -O0 --save a.sav");
+  EXPECT_EQ(output_of("run nav.gai -O0 --load a.sav --steps 0 --eval 'nav.distance(0, 3)'"), "3\n");
+  World later(module);
+  build(later);
+  later.load_file(folder.path("a.sav").c_str());
+  EXPECT_EQ(later.hash(), game.hash());
+}
+
 TEST_F(ReplayCommand, PlaysTheFirstVersionOfTheFormat) {
   const std::string fixtures = source_dir() + "/tests/fixtures/replays/";
   EXPECT_THAT(output_of("replay -O0 " + fixtures + "patrol.gai " + fixtures + "version-1.replay"),
