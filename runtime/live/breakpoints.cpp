@@ -33,17 +33,25 @@ std::set<std::string> startable_names(const abi::Module& module) {
   return names;
 }
 
+std::string missing_name(const Breakpoint& breakpoint, const abi::Module& module) {
+  runtime::trace::Selection cells(*std::pmr::new_delete_resource());
+  if (!breakpoint.who.empty() && !cells.add_name(breakpoint.who, module))
+    return "the script has no cell, cell type or behaviour `" + breakpoint.who + "`";
+  if (breakpoint.kind == Breakpoint::Kind::Starts && !startable_names(module).contains(breakpoint.subject))
+    return "the script has no option or action `" + breakpoint.subject + "`";
+  return "";
+}
+
 void Breakpoints::add(gai_world& world, std::string_view kind, const std::string& who,
                       const std::string& subject) {
   if (all_.size() == kMostBreakpoints)
     api::refuse(GAI_ERROR_LIMIT, "there may be %zu breakpoints", kMostBreakpoints);
-  Breakpoint added{last_id_ + 1, kind_named(kind), subject,
+  Breakpoint added{last_id_ + 1, kind_named(kind), who, subject,
                    (who.empty() ? "any cell" : who) + " " + std::string(kind)};
   if (added.kind != Breakpoint::Kind::Faults) added.title += " " + subject;
-  if (!who.empty() && !added.cells.add_name(who, world.core.module()))
-    api::refuse(GAI_ERROR_NOT_FOUND, "the script has no cell, cell type or behaviour `%.200s`", who.c_str());
-  if (added.kind == Breakpoint::Kind::Starts && !startable_names(world.core.module()).contains(subject))
-    api::refuse(GAI_ERROR_NOT_FOUND, "the script has no option or action `%.200s`", subject.c_str());
+  if (const std::string missing = missing_name(added, world.core.module()); !missing.empty())
+    api::refuse(GAI_ERROR_NOT_FOUND, "%.250s", missing.c_str());
+  if (!who.empty()) added.cells.add_name(who, world.core.module());
   if (added.kind == Breakpoint::Kind::Meets) find_meeting(world, added, false);
   if (!added.problem.empty()) api::refuse(GAI_ERROR_ARGUMENT, "%s", added.problem.c_str());
   all_.push_back(std::move(added));

@@ -17,6 +17,7 @@ struct Breakpoint {
 
   uint32_t id;
   Kind kind;
+  std::string who;      // empty for any cell
   std::string subject;  // the name of an option or an action, or a condition
   std::string title;
   runtime::trace::Selection cells{*std::pmr::new_delete_resource()};
@@ -33,6 +34,8 @@ struct Hit {
 
 // The names of all options and actions, sorted.
 std::set<std::string> startable_names(const abi::Module& module);
+// Which of the breakpoint's cells, option or action the script lacks, as it may after an edit. Empty if none.
+std::string missing_name(const Breakpoint& breakpoint, const abi::Module& module);
 
 class Breakpoints {
  public:

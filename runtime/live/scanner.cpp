@@ -76,6 +76,8 @@ std::string Scanner::quoted() {
   std::string text;
   for (; !rest_.empty() && rest_.front() != '"'; rest_.remove_prefix(1)) {
     const bool is_escape = rest_.front() == '\\' && rest_.size() > 1;
+    if (is_escape && std::string_view(R"("\nt)").find(rest_[1]) == std::string_view::npos)
+      refuse_next(R"(one of the escapes `\"`, `\\`, `\n` and `\t`)");
     if (is_escape) rest_.remove_prefix(1);
     const char letter = rest_.front();
     text += is_escape && letter == 'n' ? '\n' : is_escape && letter == 't' ? '\t' : letter;

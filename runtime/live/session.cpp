@@ -179,7 +179,7 @@ std::string Session::describe_present(const std::string& cell_name) {
       .flag("isPaused", is_paused_)
       .text("message", message_)
       .add("hit", hit_ ? JsonList().text("cell", hit_->cell).text("text", hit_->text).object() : "null")
-      .add("breakpoints", describe_breakpoints(breakpoints_))
+      .add("breakpoints", describe_breakpoints(breakpoints_, state.module))
       .add("startable", describe_startable_names(state.module))
       .text("cell", cell_name)
       .add("variables", cell != 0 || cell_name.empty() ? describe_variables(world_, cell) : "[]")

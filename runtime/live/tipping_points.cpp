@@ -53,23 +53,43 @@ double bisect(Trial& trial, const Input& input, uint32_t option, double losing, 
   return losing;
 }
 
-TippingPoint locate(Trial& trial, const Input& input, uint32_t option, double losing, double winning) {
-  const bool is_int = is_of_kind(input, abi::Kind::Int);
-  const bool is_lower = winning < losing;
-  const double edge = bisect(trial, input, option, losing, winning);
-  const double first_win = edge + (is_int ? std::copysign(1, winning - losing) : 0);
+// The values of a walk at which an option first wins, with those on both sides at which it does not.
+struct WinningRange {
+  double before;
+  double first;
+  double last;
+  std::optional<double> after{};  // nothing if it wins to the end of the walk
+};
+
+// For an int, the neighbour of `edge` on the way to `winning`.
+double first_win(const Input& input, double edge, double winning) {
+  return edge + (is_of_kind(input, abi::Kind::Int) ? std::copysign(1, winning - edge) : 0);
+}
+
+TippingPoint locate(Trial& trial, const Input& input, uint32_t option, const WinningRange& range) {
+  const bool is_lower = range.first < range.before;
+  const double edge = bisect(trial, input, option, range.before, range.first);
+  const double nearest = first_win(input, edge, range.first);
   const double distance =
-      std::abs(first_win - input.value) / std::max({std::abs(first_win), std::abs(input.value), 1e-6});
-  const bool wins_at_edge =
-      !is_int && trial.winners_if(input, admissible(input, shortened(edge))).contains(option);
-  const char* exclusive = is_lower ? "below" : "above";
-  const char* inclusive = is_lower ? "at most" : "at least";
-  return {input.name,
-          wins_at_edge ? inclusive : exclusive,
-          text_of(input, edge),
-          text_of(input, input.value),
-          distance * (input.type == nullptr ? kConsiderationHandicap : 1),
-          input.type != nullptr};
+      std::abs(nearest - input.value) / std::max({std::abs(nearest), std::abs(input.value), 1e-6});
+  TippingPoint point{input.name,
+                     is_lower ? "below" : "above",
+                     text_of(input, edge),
+                     text_of(input, input.value),
+                     distance * (input.type == nullptr ? kConsiderationHandicap : 1),
+                     input.type != nullptr};
+  if (range.after) {
+    const double farthest =
+        first_win(input, bisect(trial, input, option, *range.after, range.last), range.last);
+    const std::string low = text_of(input, std::min(nearest, farthest));
+    const std::string high = text_of(input, std::max(nearest, farthest));
+    point.relation = low == high ? "" : "from";
+    point.value = low == high ? low : low + " to " + high;
+  } else if (!is_of_kind(input, abi::Kind::Int) &&
+             trial.winners_if(input, admissible(input, shortened(edge))).contains(option)) {
+    point.relation = is_lower ? "at most" : "at least";
+  }
+  return point;
 }
 
 }  // namespace
@@ -108,19 +128,28 @@ void TippingPoints::try_cases(Trial& trial, const Input& input) {
 
 void TippingPoints::walk(Trial& trial, const Input& input, double direction) {
   const double size = std::max(std::abs(input.value), 1.0);
-  std::set<uint32_t> found = trial.winners();
+  std::map<uint32_t, WinningRange> ranges;
   double previous = input.value;
   double reach = 0;
   for (int step = 0; step < kEvenSteps + kGrowingSteps; ++step) {
     reach = step < kEvenSteps ? reach + (2 * size / kEvenSteps) : reach * kGrowth;
     const double value = admissible(input, input.value + (direction * reach));
     if (value == previous) continue;
-    for (const uint32_t option : trial.winners_if(input, value)) {
-      if (!found.insert(option).second) continue;
-      add(option, locate(trial, input, option, previous, value));
+    const std::set<uint32_t> winners = trial.winners_if(input, value);
+    for (const uint32_t option : winners) {
+      if (!trial.winners().contains(option)) ranges.try_emplace(option, WinningRange{previous, value, value});
+    }
+    for (auto& [option, range] : ranges) {
+      if (range.after) continue;
+      if (winners.contains(option)) {
+        range.last = value;
+      } else {
+        range.after = value;
+      }
     }
     previous = value;
   }
+  for (const auto& [option, range] : ranges) add(option, locate(trial, input, option, range));
 }
 
 void TippingPoints::add(uint32_t option, TippingPoint point) {

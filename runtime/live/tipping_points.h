@@ -2,8 +2,8 @@
 // win.
 //
 // Scores are any code, so this searches with dry runs: it walks away from an input's value in both
-// directions, and bisects wherever a new option wins. It misses a range that is narrower than one step of the
-// walk.
+// directions, and bisects wherever a new option wins, and where it stops winning. It misses a range that is
+// narrower than one step of the walk.
 #pragma once
 
 #include "runtime/live/mailbox.h"
@@ -13,8 +13,8 @@ namespace gai::live {
 
 struct TippingPoint {
   std::string input;
-  const char* relation;  // such as "below" or "at least"; "" for a bool or an enum
-  std::string value;
+  const char* relation;  // such as "below", "at least" or "from"; "" for a single value
+  std::string value;     // after "from", both ends: "3 to 5"
   std::string present;
   double distance;  // as a share of the larger of the two values
   bool is_var;      // or a global, and not a consideration

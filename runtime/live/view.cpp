@@ -79,10 +79,16 @@ std::string describe_startable_names(const abi::Module& module) {
   return list.array();
 }
 
-std::string describe_breakpoints(const Breakpoints& breakpoints) {
+std::string describe_breakpoints(const Breakpoints& breakpoints, const abi::Module& module) {
   JsonList list;
-  for (const Breakpoint& one : breakpoints.all())
-    list.add(JsonList().number("id", one.id).text("title", one.title).text("problem", one.problem).object());
+  for (const Breakpoint& one : breakpoints.all()) {
+    const std::string missing = missing_name(one, module);
+    list.add(JsonList()
+                 .number("id", one.id)
+                 .text("title", one.title)
+                 .text("problem", missing.empty() ? one.problem : missing)
+                 .object());
+  }
   return list.array();
 }
 

@@ -28,7 +28,7 @@ std::string describe_variables(gai_world& world, abi::Ref cell);
 // Those that the cell's type handles come first.
 std::string describe_signals(gai_world& world, abi::Ref cell);
 std::string describe_startable_names(const abi::Module& module);
-std::string describe_breakpoints(const Breakpoints& breakpoints);
+std::string describe_breakpoints(const Breakpoints& breakpoints, const abi::Module& module);
 std::string describe_tipping_points(const TippingPoints& points, const abi::Brain& brain);
 
 }  // namespace gai::live

@@ -1,5 +1,5 @@
 // A game that records courier.gai through the C API, for the tests of the inspector's page. It performs the
-// courier's ride itself, sends it a signal, and gives the recorder no source.
+// courier's ride itself, sends it a signal, rolls back at the end, and gives the recorder no source.
 //
 // usage: inspector_game SCRIPT PAGE
 #include <cstdio>
@@ -8,6 +8,7 @@
 #include "gai/brains.h"
 #include "gai/cells.h"
 #include "gai/jit.h"
+#include "gai/saves.h"
 #include "gai/trace.h"
 #include "gai/world.h"
 
@@ -23,14 +24,20 @@ void play(gai_world* world, gai_signal tip) {
   gai_cell courier{};
   require(gai_named_cell(world, "kit", &courier), "find the courier");
   gai_token ride{};
+  gai_snapshot* snapshot = nullptr;
+  require(gai_snapshot_create(world, &snapshot), "create a snapshot");
   for (int iteration = 0; iteration < 12; ++iteration) {
     const float coins = 2.5F;
     if (iteration == 4) require(gai_send(world, &courier, 1, tip, &coins, sizeof coins), "send");
+    if (iteration == 6) require(gai_world_snapshot(world, snapshot), "take a snapshot");
     if (iteration == 8) require(gai_answer_action(world, ride, GAI_ANSWER_DONE), "answer");
     require(gai_step(world, 0.1F), "step");
     const gai_action_events events = gai_world_action_events(world);
     if (events.count != 0) ride = events.items[0].token;
   }
+  require(gai_world_restore(world, snapshot), "roll back");
+  require(gai_step(world, 0.1F), "step");
+  gai_snapshot_destroy(snapshot);
 }
 
 }  // namespace

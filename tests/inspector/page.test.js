@@ -151,6 +151,16 @@ describe("the inspector", () => {
     await page.keyboard.press("n");
     assert.match(await text("#clock"), /^iteration 8 /);
     assert.equal(await valueOf("purse"), "2.5");
+    // The game has rolled back to iteration 6.
+    await page.keyboard.press("End");
+    assert.match(await text("#clock"), /^the end, before 7 /);
+    assert.doesNotMatch(await text(".decision, .events"), /iteration ([7-9]|1\d)/);
+  });
+
+  test("shows the winner above the losers of earlier groups", async () => {
+    await open("groups.gai --steps 2", "iteration=1");
+    assert.deepEqual(await texts(".combination .title b"), ["idle", "flee", "eat"]);
+    assert.deepEqual(await texts(".decision h4"), ["no group", "group 1", "group 2"]);
   });
 
   test("gives each channel its own decision, activity and lane", async () => {

@@ -70,7 +70,7 @@ function showPlan(session, { steps, due }, current) {
  * @param {number} channel
  */
 function showEndedPlan(session, cell, channel) {
-  const ended = findEndedPlan(cell, channel, session.frame);
+  const ended = findEndedPlan(session, cell, channel);
   if (!ended) return null;
   return make(
     "div",

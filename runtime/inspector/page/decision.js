@@ -202,8 +202,8 @@ export function showDecision(session, cell, channel) {
   const track = cell.brainTrack(BrainTrack.decision, channel);
   const isKept = (/** @type {number} */ decided) =>
     decided === Decided.explained || decided === Decided.faulted;
-  const made = track.latest(frame, (decided) => decided !== Decided.no);
-  const shown = track.latest(frame, isKept);
+  const made = run.latestOnTheWayTo(track, frame, (decided) => decided !== Decided.no);
+  const shown = run.latestOnTheWayTo(track, frame, isKept);
   const gap =
     made > shown &&
     make(
@@ -214,14 +214,19 @@ export function showDecision(session, cell, channel) {
   if (shown < 0) return section(null, gap || make("p", "dim", "It has made none in this recording so far."));
 
   const options = cell.type.options.filter((option) => option.channel === channel);
-  const previous = track.latest(shown - 1, isKept);
+  const previous = run.latestOnTheWayTo(track, shown, isKept, shown - 1);
   const earlier = new Map(
     options.map((option) => [option, previous < 0 ? null : cell.standing(option, previous)]),
   );
   const standings = options.flatMap((option) => cell.standing(option, shown) ?? []);
   const merit = (/** @type {Standing} */ { combinations: [best] }) =>
     best.isScored ? best.score : -Infinity;
-  standings.sort((a, b) => a.group - b.group || merit(b) - merit(a) || a.option.index - b.option.index);
+  // The winner is first, so that it is in view however many options of earlier groups have lost.
+  const wins = (/** @type {Standing} */ { combinations: [best] }) => Number(best.isChosen);
+  standings.sort(
+    (a, b) =>
+      wins(b) - wins(a) || a.group - b.group || merit(b) - merit(a) || a.option.index - b.option.index,
+  );
   /** @type {DecisionView} */
   const view = {
     session,

@@ -1,6 +1,7 @@
 // Finds the latest plan of a channel that has ended, which the tracks of what is running no longer hold.
 
 /** @import { Activity, Cell, CellEvent } from "./cells.js" */
+/** @import { Session } from "./session.js" */
 
 const MOST_FRAMES_SEARCHED = 200; // of those with events
 
@@ -47,15 +48,16 @@ function planEndedIn(cell, channel, frame) {
 }
 
 /**
+ * @param {Session} session
  * @param {Cell} cell
  * @param {number} channel
- * @param {number} last the latest frame to look in
  */
-export function findEndedPlan(cell, channel, last) {
+export function findEndedPlan(session, cell, channel) {
+  const hasEnding = (/** @type {number} */ events) =>
+    ["option", "action"].some((kind) => cell.marksOf(events).has(kind));
+  let last = session.frame;
   for (let tries = 0; tries < MOST_FRAMES_SEARCHED; ++tries) {
-    const frame = cell.eventTrack.latest(last, (events) =>
-      ["option", "action"].some((kind) => cell.marksOf(events).has(kind)),
-    );
+    const frame = session.run.latestOnTheWayTo(cell.eventTrack, session.frame, hasEnding, last);
     if (frame <= cell.subject.first) break;
     const ended = planEndedIn(cell, channel, frame);
     if (ended) return ended;

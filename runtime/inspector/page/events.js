@@ -54,7 +54,7 @@ function showEvent(session, event) {
  * @param {Cell} cell
  */
 export function showEvents(session, cell) {
-  const frame = cell.eventTrack.latest(session.frame, (events) => events !== 0);
+  const frame = session.run.latestOnTheWayTo(cell.eventTrack, session.frame, (events) => events !== 0);
   if (frame < 0) return null;
   return makeSection(
     "Events",

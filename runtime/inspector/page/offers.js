@@ -9,15 +9,16 @@ import { iterationLink, sourceLink, withCellLinks, withCode } from "./widgets.js
 
 /**
  * Work searches only to begin a job. While that runs, or while it waits to try again, this is the search behind it.
+ * @param {Session} session
  * @param {Cell} cell
  * @param {Standing} standing
  * @param {number} shown the frame of the decision
  */
-function findSearch(cell, standing, shown) {
+function findSearch({ run }, cell, standing, shown) {
   const { option, combinations, offers } = standing;
   if (offers.length > 0) return { frame: shown, search: standing };
   if (option.kind !== "work" || !combinations.some((one) => one.isRunning || one.isRetrying)) return null;
-  const frame = cell.eventTrack.latest(shown, (events) =>
+  const frame = run.latestOnTheWayTo(cell.eventTrack, shown, (events) =>
     cell
       .eventsOf(events)
       .some(
@@ -73,7 +74,7 @@ function showOffer(session, search, offer) {
  * @param {number} shown the frame of the decision
  */
 export function showOffers(session, cell, standing, shown) {
-  const found = findSearch(cell, standing, shown);
+  const found = findSearch(session, cell, standing, shown);
   if (!found) return null;
   const { frame, search } = found;
   const isDrawn = search.offers.some((offer) => offer.isTaken && Number.isNaN(offer.score));

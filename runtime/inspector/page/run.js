@@ -4,7 +4,7 @@ import { Graph } from "./graphs.js";
 import { readMembers } from "./members.js";
 import { SubjectKind, remember, secondsAt } from "./recording.js";
 
-/** @import { Recording } from "./recording.js" */
+/** @import { Recording, Track } from "./recording.js" */
 
 /** Of the time spent on a cell type. The tracks before it are the phases. */
 export const CELL_COUNT_TRACK = 6;
@@ -57,6 +57,22 @@ export class Run {
   /** @param {number} frame */
   timeAt(frame) {
     return secondsAt(this.clock, 1, frame);
+  }
+
+  /**
+   * As a track's `latest`, but past the frames that a rollback has taken back by then.
+   * @param {Track} track
+   * @param {number} frame
+   * @param {(value: number) => boolean} test
+   * @param {number} last of the frames to search
+   */
+  latestOnTheWayTo(track, frame, test, last = frame) {
+    let earliest = Infinity; // of the iterations from the one after `found` up to `frame`
+    for (let found = track.latest(last, test); found >= 0; found = track.latest(found - 1, test)) {
+      for (; frame > found; --frame) earliest = Math.min(earliest, this.iterationAt(frame));
+      if (this.iterationAt(found) < earliest) return found;
+    }
+    return -1;
   }
 
   /**

@@ -42,6 +42,8 @@ cell Guard {
   choice flee { consider "wounds" health from 61 to 0; do run }
   choice search { when mood == Mood.wary; do idle }
   choice rest { when vigour <= 25; do idle }
+  choice pray { when health == 50; do idle }
+  choice eat { when pack.food > 3 && pack.food < 7; do idle }
   choice visit { for post in all(Post); consider "way" distance(pos, post.pos) from 10 to 0; do idle }
 }
 spawn Guard gate { pos: point(0, 0) }
@@ -125,6 +127,7 @@ TEST_F(LiveSession, ChangesValuesAndSendsSignals) {
   EXPECT_EQ(set("health", "1 2"), "expected the end at `2`");
   EXPECT_EQ(set("mood", "angry"), "expected one of `calm`, `wary` at `angry`");
   EXPECT_EQ(set("pos", "(1)"), "`y` needs a value of the type `float`");
+  EXPECT_THAT(set("notes", R"(["\u{41}": []])"), HasSubstr("expected one of the escapes"));
   EXPECT_EQ(set("is_hurt", "true"), "`is_hurt` is a lazy val, which cannot be written");
   EXPECT_EQ(set("health", "1", "Guard#99"), "there is no cell `Guard#99`");
   EXPECT_EQ(text_of("health"), "12");
@@ -159,6 +162,18 @@ TEST_F(LiveSession, BreaksAtStartsConditionsAndFaults) {
   EXPECT_EQ(run_to_hit(), "none");
 }
 
+TEST_F(LiveSession, TellsOfABreakpointWhoseNameIsGone) {
+  add_breakpoint("", "starts", "flee");
+  add_breakpoint("well", "faults");
+  std::string edited = kYard;
+  edited.replace(edited.find("flee"), 4, "bolt");
+  edited.replace(edited.find("well"), 4, "pump was well");
+  world.check(gai_world_reload(world.get(), module_of(edited.c_str()).get()));
+  const nlohmann::json breakpoints = viewer.view()["breakpoints"];
+  EXPECT_EQ(breakpoints[0]["problem"], "the script has no option or action `flee`");
+  EXPECT_EQ(breakpoints[1]["problem"], "the script has no cell, cell type or behaviour `well`");
+}
+
 TEST_F(LiveSession, FindsTheNearestChangeThatWins) {
   int largest_index = 0;
   world.bind({.name = "table",
@@ -176,6 +191,8 @@ TEST_F(LiveSession, FindsTheNearestChangeThatWins) {
   EXPECT_EQ(nearest_change("search"), "mood  wary");
   EXPECT_EQ(nearest_change("visit"), "way below 5");
   EXPECT_EQ(nearest_change("rest"), "vigour at most 25");
+  EXPECT_EQ(nearest_change("pray"), "health  50");
+  EXPECT_EQ(nearest_change("eat"), "pack.food from 4 to 6");
   EXPECT_EQ(world.hash(), hash);
   EXPECT_EQ(largest_index, 0);
   set("health", "10");
