@@ -116,6 +116,7 @@ std::unique_ptr<Program> check(source::Sources& sources, const source::Loader& l
   for (const Snippet& snippet : request.snippets) declare_snippet(cx, snippet, prompts.at(snippet.text).body);
   run_tasks(cx);
   connect_explore_blocks(cx, exploring);
+  check_mishap_names(cx);
   if (!diagnostics.has_errors()) instantiate_classes(cx);
   if (!diagnostics.has_errors()) bind_versions(cx);
   apply_rules(cx);

@@ -100,18 +100,27 @@ void emit_draw(Body& body, const Expr& expr) {
   store_field(frame, &abi::Frame::depth_left, depth, region::kFrame);
 }
 
+// A rule only looks on, so the test goes on with the random numbers and the steps that it had.
+void emit_rule(Body& body, const Expr& expr) {
+  const Val frame = body.scope.frame;
+  const Val draws = load_field(frame, &abi::Frame::draws, region::kFrame);
+  const Val steps = load_field(frame, &abi::Frame::steps_left, region::kFrame);
+  const Val holds = emit_condition(body, expr[0]);
+  store_field(frame, &abi::Frame::draws, draws, region::kFrame);
+  store_field(frame, &abi::Frame::steps_left, steps, region::kFrame);
+  body.when(!holds, [&] {
+    const Expr rule{Op::Literal, body.generator.type(TypeKind::String), expr.span, expr.detail};
+    const Expr iteration{Op::Iteration, body.generator.type(TypeKind::Int), expr.span};
+    show_value(body, "the broken rule", emit(body, rule), expr.span);
+    show_value(body, "iteration", emit(body, iteration), expr.span);
+  });
+  body.require(holds, abi::Problem::ExpectFailed, expr.span);
+}
+
 void emit_expect(Body& body, const Expr& expr) {
   body.service(&abi::Services::begin_expect);
-  const Val holds = emit_condition(body, expr[0]);
-  if (std::holds_alternative<std::string>(expr.detail)) {
-    body.when(!holds, [&] {
-      const Expr rule{Op::Literal, body.generator.type(TypeKind::String), expr.span, expr.detail};
-      const Expr iteration{Op::Iteration, body.generator.type(TypeKind::Int), expr.span};
-      show_value(body, "the broken rule", emit(body, rule), expr.span);
-      show_value(body, "iteration", emit(body, iteration), expr.span);
-    });
-  }
-  body.require(holds, abi::Problem::ExpectFailed, expr[0].span);
+  if (std::holds_alternative<std::string>(expr.detail)) return emit_rule(body, expr);
+  body.require(emit_condition(body, expr[0]), abi::Problem::ExpectFailed, expr[0].span);
 }
 
 }  // namespace

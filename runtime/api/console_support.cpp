@@ -4,6 +4,7 @@
 #include <span>
 
 #include "runtime/api/world.h"
+#include "runtime/snapshot/converter.h"
 #include "runtime/world/state.h"
 
 namespace gai::api {
@@ -58,6 +59,8 @@ SnippetStepper::ChangeCounters SnippetStepper::change_counters() const {
 
 HostRandomGuard::HostRandomGuard(gai_world& world)
     : draws_(world.core.state().host.frame.draws), before_(draws_) {}
+
+runtime::Converter converter_for(gai_world& world) { return runtime::Converter(world.core.state()); }
 
 abi::Ref cell_with_serial(gai_world& world, uint32_t cell_type, uint64_t serial) {
   const std::span<const abi::Ref> cells = world.core.cells(cell_type);

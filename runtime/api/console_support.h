@@ -10,8 +10,9 @@
 #include "runtime/abi/snippet.h"
 
 namespace gai::runtime {
+class Converter;
 struct State;
-}
+}  // namespace gai::runtime
 
 namespace gai::api {
 
@@ -57,6 +58,9 @@ class HostRandomGuard {
   uint32_t& draws_;
   uint32_t before_;
 };
+
+// It converts values for the world as it is now, whose cells and defaults they may need.
+runtime::Converter converter_for(gai_world& world);
 
 // The living cell of a type that has this spawn number, or 0.
 abi::Ref cell_with_serial(gai_world& world, uint32_t cell_type, uint64_t serial);

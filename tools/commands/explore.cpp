@@ -5,6 +5,7 @@
 
 #include "compiler/source/sources.h"
 #include "tools/commands/commands.h"
+#include "tools/explore/script_facts.h"
 #include "tools/explore/search.h"
 #include "tools/script.h"
 #include "tools/terminal.h"
@@ -24,7 +25,7 @@ std::string title_of(const gai_fault* fault) {
 }
 
 // The scenario is played once more, since a fault lasts only as long as its world.
-void show_failure(explore::Subject& subject, const explore::Failure& failure, float dt) {
+void show_failure(explore::Subject& subject, const explore::Failure& failure, const ExploreOptions& options) {
   explore::Playthrough run(subject, failure.scenario.seed);
   explore::replay(run, failure.scenario, explore::Clock::time_point::max());
   const bool colour = has_colour(Stream::Out);
@@ -33,14 +34,16 @@ void show_failure(explore::Subject& subject, const explore::Failure& failure, fl
                              : render_failure(run.world(), &subject.program, colour));
   write_out(fmt::format("The shortest run found has {}. To repeat it, add this to the script:\n\n{}\n",
                         counted(static_cast<size_t>(failure.scenario.steps), "iteration"),
-                        explore::as_test(failure.scenario, title_of(fault), dt)));
+                        explore::as_test(subject, failure.scenario, title_of(fault), options)));
 }
 
 }  // namespace
 
 Exit explore_command(const ExploreOptions& options) {
-  if (Program script = read_script(options.file, options.folder, Tests::Compile); !report_diagnostics(script))
-    return Exit::Failed;
+  Program script = read_script(options.file, options.folder, Tests::Compile);
+  if (!report_diagnostics(script)) return Exit::Failed;
+  if (explore::hides_function(*script.get(), "step"))
+    throw std::runtime_error("the script's function `step` hides the one that steps the world: rename it");
   const source::LoadResult file = source::read_file(options.file);
   if (!file.bytes) throw std::runtime_error("cannot read `" + options.file + "`: " + file.error);
   explore::Subject subject(source::normalize_text(*file.bytes), options);
@@ -48,7 +51,7 @@ Exit explore_command(const ExploreOptions& options) {
 
   const size_t failures = findings.failures.size();
   for (size_t i = 0; i < std::min(failures, kMostFailuresShown); ++i)
-    show_failure(subject, findings.failures[i], options.dt);
+    show_failure(subject, findings.failures[i], options);
   const std::vector<std::string> notes = findings.observations.notes();
   for (const std::string& note : notes) write_out(note + "\n");
   write_out(fmt::format("{} of {} in all: {}, {}\n", counted(static_cast<size_t>(findings.runs), "run"),

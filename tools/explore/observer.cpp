@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -14,6 +15,7 @@ namespace {
 // A cell is stuck if it has waited, or only failed, for so long when a run ends.
 constexpr float kSecondsStuck = 60;
 constexpr size_t kFailuresStuck = 5;
+constexpr float kSecondsBetweenLooksAtWaits = 10;
 // It dithers if it gives an option up so soon, so many times in quick succession, for one that never
 // completes.
 constexpr float kSecondsCutShort = 1;
@@ -22,7 +24,7 @@ constexpr int32_t kTimesCutShort = 5;
 constexpr int32_t kIterationsBetweenCensuses = 100;
 
 constexpr std::string_view kVerbs[] = {"pursues", "completes", "gives up", "fails at",
-                                       "starts",  "finishes",  "cancels"};
+                                       "starts",  "finishes",  "cancels",  "begins"};
 
 // The channel that a `pursues` line names, which is none for `main`.
 std::string_view channel_in(std::string_view line) {
@@ -35,11 +37,11 @@ std::string_view channel_in(std::string_view line) {
 
 using Sightings = std::map<Observations::Key, Observations::Sighting>;
 
-// The lowest seed stays, so that the notes do not depend on which thread ran what.
+// The longest stays, and then the lowest seed, so that the notes do not depend on which thread ran what.
 void keep_first(Sightings& all, const Observations::Key& key, const Observations::Sighting& sighting) {
   Observations::Sighting& kept = all.try_emplace(key, sighting).first->second;
-  if (std::tie(sighting.seed, sighting.iteration, sighting.cell) <
-      std::tie(kept.seed, kept.iteration, kept.cell))
+  if (std::tie(kept.length, sighting.seed, sighting.iteration, sighting.cell) <
+      std::tie(sighting.length, kept.seed, kept.iteration, kept.cell))
     kept = sighting;
 }
 
@@ -57,8 +59,8 @@ std::map<std::pair<std::string, std::string>, std::vector<std::string>> types_by
     types[{fmt::format("{}: note: the {} `{}`", option.place, option.kind, key.second), "never won"}]
         .push_back("`" + key.first + "`");
   }
-  for (const auto& [key, action] : seen.actions) {
-    if (!action.has_finished)
+  for (const auto& [key, has_finished] : seen.finished) {
+    if (!has_finished)
       types[{"note: the action `" + key.second + "`", "never finished"}].push_back("`" + key.first + "`");
   }
   return types;
@@ -66,15 +68,18 @@ std::map<std::pair<std::string, std::string>, std::vector<std::string>> types_by
 
 }  // namespace
 
+void Observations::note_length(const Key& step, int32_t length) {
+  int32_t& known = longest[step];
+  known = std::max(known, length);
+}
+
 void Observations::merge(const Observations& other) {
   for (const auto& [key, option] : other.options) {
     Option& own = options[key];
     own = {std::max(own.kind, option.kind), std::max(own.place, option.place), own.has_won || option.has_won};
   }
-  for (const auto& [key, action] : other.actions) {
-    Action& own = actions[key];
-    own = {own.has_finished || action.has_finished, std::max(own.longest, action.longest)};
-  }
+  for (const auto& [key, has_finished] : other.finished) finished[key] |= has_finished;
+  for (const auto& [key, length] : other.longest) note_length(key, length);
   for (const auto kind : {&Observations::waiting, &Observations::failing, &Observations::dithering}) {
     for (const auto& [key, sighting] : other.*kind) keep_first(this->*kind, key, sighting);
   }
@@ -89,16 +94,18 @@ std::vector<std::string> Observations::notes() const {
         fmt::format("note: {} {} (seed {}, from iteration {})", at.cell, what, at.seed, at.iteration));
   };
   for (const auto& [key, at] : waiting) {
-    // An action that is known to last about so long is no sign of trouble.
-    if (at.length > 2 * actions.at(key).longest) add(at, "is stuck in `" + key.second + "`");
+    // A step that is known to last about so long is no sign of trouble.
+    if (!longest.contains(key) || at.length > 2 * longest.at(key))
+      add(at, "is stuck in `" + key.second + "`");
   }
   for (const auto& [key, at] : failing) add(at, "is stuck: it keeps failing at `" + key.second + "`");
   for (const auto& [key, at] : dithering) add(at, "dithers between " + key.second);
   return lines;
 }
 
-Observer::Observer(World& world, uint32_t seed, float dt, Observations& observations)
-    : world_(world), seed_(seed), dt_(dt), seen_(observations) {
+Observer::Observer(World& world, uint32_t seed, float dt, const std::set<Observations::Key>& lasting,
+                   Observations& observations)
+    : world_(world), seed_(seed), dt_(dt), lasting_(lasting), seen_(observations) {
   const auto log = [](void* observer, const gai_log_line* line) {
     static_cast<Observer*>(observer)->read(*line);
   };
@@ -109,7 +116,8 @@ int32_t Observer::iterations_in(float seconds) const {
   return std::max(2, static_cast<int32_t>(std::lround(seconds / dt_)));
 }
 
-// A line is the cell, a verb and a name, and then perhaps more: "ada starts walk_to(place: ...)".
+// A line is the cell, a verb and a name, and then perhaps more: "ada starts walk_to(place: ...)". A step that
+// is no action has its text in place of a name: "ada begins `wait until open`".
 void Observer::read(const gai_log_line& line) {
   const std::string_view text = line.text;
   const std::string_view rest = text.substr(text.find(' ') + 1);
@@ -129,7 +137,8 @@ void Observer::read(const gai_log_line& line) {
     newcomers_.push_back(line.cell);
   }
   if (cell.type.empty()) return;
-  cell.last_line = line.iteration;
+  if (*verb == "begins")
+    return begin_wait(cell, std::string(object.substr(1, object.size() - 2)), line.iteration);
   if (*verb == "starts") starting_.emplace_back(line.cell, name);
   if (*verb == "pursues") cell.options[name].channel = channel_in(object);
   read_option_line(cell, *verb, name, line.iteration);
@@ -163,7 +172,8 @@ void Observer::read_option_line(History& cell, std::string_view verb, const std:
 
 void Observer::read_action_line(History& cell, std::string_view verb, const std::string& name, int32_t now) {
   if (verb == "starts") {
-    seen_.actions.try_emplace({cell.type, name});
+    if (lasting_.contains({cell.type, name})) return;
+    seen_.finished.try_emplace({cell.type, name});
     cell.actions[name] = now;
   } else if (verb == "fails at") {
     cell.failed = name;
@@ -173,10 +183,55 @@ void Observer::read_action_line(History& cell, std::string_view verb, const std:
     cell.last_success = now;
   } else if (const auto running = cell.actions.find(name);
              running != cell.actions.end() && (verb == "finishes" || verb == "cancels")) {
-    Observations::Action& action = seen_.actions[{cell.type, name}];
-    action.has_finished |= verb == "finishes";
-    action.longest = std::max(action.longest, now - running->second);
+    seen_.finished[{cell.type, name}] |= verb == "finishes";
+    seen_.note_length({cell.type, name}, now - running->second);
     cell.actions.erase(running);
+  }
+}
+
+void Observer::begin_wait(History& cell, const std::string& title, int32_t now) {
+  const Wait former = std::exchange(cell.waits[title], {now, now});
+  if (former.length() > 0) seen_.note_length({cell.type, title}, former.length());
+}
+
+// An explanation takes long, and the length of a wait matters only from half the time that counts as stuck.
+void Observer::follow_waits(gai_cell id, History& cell) {
+  const int32_t now = world_.iteration();
+  const auto is_old = [&](const auto& entry) {
+    return now - entry.second.began >= iterations_in(kSecondsStuck / 2);
+  };
+  if (std::ranges::none_of(cell.waits, is_old)) return;
+  if (world_.exists(id)) {
+    for (const std::vector<RunningStep>& channel : innermost_steps(world_, id)) {
+      for (const RunningStep& step : channel) {
+        if (const auto wait = cell.waits.find(step.name); wait != cell.waits.end())
+          wait->second.last_seen = now;
+      }
+    }
+  }
+  for (auto wait = cell.waits.begin(); wait != cell.waits.end();) {
+    const bool has_ended = wait->second.last_seen != now;
+    if (has_ended) seen_.note_length({cell.type, wait->first}, wait->second.length());
+    wait = has_ended ? cell.waits.erase(wait) : std::next(wait);
+  }
+}
+
+// A channel is not stuck while any of its branches gets on, as beside a `wait until` in a `race`.
+void Observer::note_if_stuck(const History& cell, const std::vector<RunningStep>& steps) {
+  const int32_t now = world_.iteration();
+  const auto length_of = [&](const RunningStep& step) {
+    if (step.kind == RunningStep::Kind::Action) return iterations_in(step.elapsed);
+    const auto wait = cell.waits.find(step.name);
+    return step.kind == RunningStep::Kind::Wait && wait != cell.waits.end() ? now - wait->second.began : 0;
+  };
+  const auto gets_on = [&](const RunningStep& step) {
+    return length_of(step) < iterations_in(kSecondsStuck);
+  };
+  if (std::ranges::any_of(steps, gets_on)) return;
+  for (const RunningStep& step : steps) {
+    if (lasting_.contains({cell.type, step.name})) continue;
+    keep_first(seen_.waiting, {cell.type, step.name},
+               {seed_, now - length_of(step), length_of(step), cell.name});
   }
 }
 
@@ -198,6 +253,8 @@ void Observer::after_step() {
   started_ = std::exchange(starting_, {});
   if (world_.iteration() % kIterationsBetweenCensuses == 1) newcomers_ = world_.cells();
   for (const gai_cell cell : std::exchange(newcomers_, {})) list_options(cell);
+  if (world_.iteration() % iterations_in(kSecondsBetweenLooksAtWaits) != 0) return;
+  for (auto& [id, cell] : cells_) follow_waits({id}, cell);
 }
 
 void Observer::after_run() {
@@ -205,9 +262,15 @@ void Observer::after_run() {
   const int32_t long_ago = now - iterations_in(kSecondsStuck);
   for (const auto& [id, cell] : cells_) {
     if (!world_.exists({id}) || excused_until_[id] > long_ago) continue;
-    if (const std::string doing = world_.brain_status({id}).doing;
-        cell.actions.contains(doing) && cell.last_line <= long_ago)
-      keep_first(seen_.waiting, {cell.type, doing}, {seed_, cell.last_line, now - cell.last_line, cell.name});
+    const auto is_old = [&](const gai_channel_status& channel) {
+      const auto option = cell.options.find(channel.pursuing);
+      return option != cell.options.end() && option->second.began <= long_ago;
+    };
+    const gai_brain_status status = world_.brain_status({id});
+    if (std::ranges::any_of(std::span(status.channels, status.channel_count), is_old)) {
+      for (const std::vector<RunningStep>& channel : innermost_steps(world_, {id}))
+        note_if_stuck(cell, channel);
+    }
     if (cell.failures.size() == kFailuresStuck && cell.failures.front() > long_ago &&
         cell.last_success <= long_ago)
       keep_first(seen_.failing, {cell.type, cell.failed}, {seed_, cell.last_success, 0, cell.name});

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/explore/script_facts.h"
 #include "tools/script.h"
 
 namespace gai::tools::explore {
@@ -50,7 +51,8 @@ std::string step_call(int32_t count, float dt) {
 Subject::Subject(const std::string& text, const ExploreOptions& options)
     : program(compile_for_exploring(text, options)),
       module(program.jit(options.world.tier)),
-      world(world_def(options.world, Jobs(1))) {
+      world(world_def(options.world, Jobs(1))),
+      lasting(lasting_actions(*program.get())) {
   constexpr size_t kHalfOfSmallestStack = size_t{1} << 20;
   // Each run has one thread, since whole runs spread over the cores better than cells do.
   world.jobs = gai_default_world_def().jobs;
@@ -81,12 +83,16 @@ bool Playthrough::inflict(Mishap& mishap) {
   if (mishap.cell >= cells.size()) return false;
   const int32_t now = world_.iteration();
   mishap.cell_name = world_.format(cells[mishap.cell]);
-  std::erase_if(mishaps_,
+  // The script's own calls of `fail_action` are in the list too.
+  const gai_global global = list_of_mishaps(world_.schema());
+  const auto stored = world_.read<gai_list>(global);
+  const auto* first = static_cast<const StoredMishap*>(stored.data);
+  std::vector<StoredMishap> mishaps(first, first + stored.length);
+  std::erase_if(mishaps,
                 [&](const StoredMishap& old) { return old.ends <= now || !world_.exists(old.cell); });
-  mishaps_.push_back(
+  mishaps.push_back(
       {cells[mishap.cell], world_.intern(mishap.action.c_str()), now + mishap.steps, mishap.fails});
-  const gai_list list{mishaps_.data(), static_cast<int32_t>(mishaps_.size())};
-  world_.write(list_of_mishaps(world_.schema()), list);
+  world_.write(global, gai_list{mishaps.data(), static_cast<int32_t>(mishaps.size())});
   return true;
 }
 
@@ -114,7 +120,7 @@ std::optional<Failure> replay(Playthrough& run, Scenario scenario, Clock::time_p
   int32_t done = 0;
   for (; is_sound && done < scenario.steps && Clock::now() < deadline; ++done) {
     is_sound = done >= scenario.explored_steps || run.run_explore_blocks();
-    for (; is_sound && mishap != scenario.mishaps.end() && mishap->iteration == done; ++mishap) {
+    for (; is_sound && mishap != scenario.mishaps.end() && mishap->step == done; ++mishap) {
       if (!run.inflict(*mishap)) return std::nullopt;
     }
     is_sound = is_sound && run.step();

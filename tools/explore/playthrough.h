@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,8 @@ using Clock = std::chrono::steady_clock;
 
 // The failure or delay of one cell's extern action, for some iterations.
 struct Mishap {
-  int32_t iteration = 0;
-  size_t cell = 0;  // its place in `all(Cell)` at that time
+  int32_t step = 0;  // of the run, from 0. The world may be further, as host code can step it too.
+  size_t cell = 0;   // its place in `all(Cell)` at that time
   std::string action;
   int32_t steps = 1;
   bool fails = false;
@@ -28,7 +29,7 @@ struct Scenario {
   uint32_t seed = 0;
   int32_t steps = 0;
   int32_t explored_steps = 0;   // the `explore` blocks run before the first so many
-  std::vector<Mishap> mishaps;  // by iteration
+  std::vector<Mishap> mishaps;  // by step
 };
 
 // A script, compiled with the snippets and the module that a Playthrough needs.
@@ -40,6 +41,7 @@ struct Subject {
   Module module;
   gai_world_def world;
   std::vector<std::string> extern_actions;
+  std::set<std::pair<std::string, std::string>> lasting;  // as `lasting_actions` gives them
 };
 
 // The first broken rule or fault of a run.
@@ -79,7 +81,6 @@ class Playthrough {
 
   World world_;
   gai_status status_ = GAI_OK;
-  std::vector<StoredMishap> mishaps_;
 };
 
 // Plays a scenario up to its first failure, if it has one before `deadline`.

@@ -33,13 +33,13 @@ class MishapSource {
   }
 
   // Most strike an action that has just begun, at once or later. The rest also reach those that take no time.
-  std::optional<Mishap> draw(World& world, Observer& observer) {
+  std::optional<Mishap> draw(int32_t step, World& world, Observer& observer) {
     constexpr size_t kMostRemembered = 16;
     for (const auto& start : observer.started()) {
       if (std::ranges::count(actions_, start.second) == 0) continue;
       (recent_.size() < kMostRemembered ? recent_.emplace_back() : recent_[below(recent_.size())]) = start;
     }
-    if (rarity_ == 0 || world.iteration() >= calm_from_ || below(rarity_) != 0) return std::nullopt;
+    if (rarity_ == 0 || step >= calm_from_ || below(rarity_) != 0) return std::nullopt;
     const std::vector<gai_cell> cells = world.cells();
     if (cells.empty()) return std::nullopt;
     const auto [cell, action] = recent_.empty() || below(4) == 0
@@ -50,7 +50,7 @@ class MishapSource {
     const bool fails = below(4) < failures_in_four_;
     const auto steps = static_cast<int32_t>(1 + below(size_t{1} << below(fails ? 5 : 8)));
     observer.excuse(cell, world.iteration() + steps);
-    return Mishap{world.iteration(), static_cast<size_t>(place - cells.begin()), action, steps, fails};
+    return Mishap{step, static_cast<size_t>(place - cells.begin()), action, steps, fails};
   }
 
  private:
@@ -154,7 +154,7 @@ class Searcher {
     Scenario scenario{
         .seed = static_cast<uint32_t>((options_.world.seed + static_cast<uint64_t>(number)) % kSeeds)};
     Playthrough run(subject_, scenario.seed);
-    Observer observer(run.world(), scenario.seed, options_.dt, seen);
+    Observer observer(run.world(), scenario.seed, options_.dt, subject_.lasting, seen);
     MishapSource mishaps(subject_, scenario.seed, length_of(number));
     std::optional<Failure> failure;
     const auto may_go_on = [&](bool has_passed) {
@@ -167,7 +167,8 @@ class Searcher {
            (scenario.steps == 0 || !is_time_up(cut_at.has_value()))) {
       scenario.explored_steps = ++scenario.steps;
       if (!may_go_on(run.run_explore_blocks())) break;
-      if (auto mishap = mishaps.draw(run.world(), observer); mishap && run.inflict(*mishap))
+      if (auto mishap = mishaps.draw(scenario.steps - 1, run.world(), observer);
+          mishap && run.inflict(*mishap))
         scenario.mishaps.push_back(*mishap);
       is_running = may_go_on(run.step());
       observer.after_step();

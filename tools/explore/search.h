@@ -22,6 +22,7 @@ Failure shrink(const Subject& subject, Failure failure, Clock::time_point deadli
 
 // reproduction.cpp
 // A `test` that plays the scenario.
-std::string as_test(const Scenario& scenario, std::string_view title, float dt);
+std::string as_test(const Subject& subject, const Scenario& scenario, std::string_view title,
+                    const ExploreOptions& options);
 
 }  // namespace gai::tools::explore

@@ -11,16 +11,20 @@
 namespace gai::check {
 namespace {
 
-enum class Names : uint8_t { Actions, Options, Goals };
+enum class Names : uint8_t { Actions, ExternActions, Options, Goals };
 
 const char* noun_for(Names names) {
   if (names == Names::Actions) return "action";
+  if (names == Names::ExternActions) return "extern action";
   return names == Names::Options ? "option" : "goal";
 }
 
+bool is_of_actions(Names names) { return names == Names::Actions || names == Names::ExternActions; }
+
 // Any cell may come to run any offer.
 bool may_have_name(const Context& cx, TypeRef cell, ClassId owner, Symbol symbol, Names names) {
-  if (names == Names::Actions && cx.program.actions[symbol.as<ActionId>()].offer) return true;
+  if (names == Names::ExternActions && !cx.program.actions[symbol.as<ActionId>()].is_extern) return false;
+  if (is_of_actions(names) && cx.program.actions[symbol.as<ActionId>()].offer) return true;
   if (names == Names::Goals && cx.program.options[symbol.as<OptionId>()].kind != OptionKind::Goal)
     return false;
   return widens(cx, cx.types.of(owner), cell);
@@ -31,7 +35,7 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
     return;
   const auto& name = literal->as<std::string>();
   const auto declared_in = [&](ClassId id) -> const Namespace& {
-    return names == Names::Actions ? cx.classes[id].actions : cx.classes[id].options;
+    return is_of_actions(names) ? cx.classes[id].actions : cx.classes[id].options;
   };
   const auto may_declare_it = [&](ClassId id) {
     const auto found = declared_in(id).find(name);
@@ -141,6 +145,11 @@ void add_brain_queries(BuiltinTable& table) {
       Builtin::CostFor, [](const Context& cx) { return cx.types.optional(cx.float_type); }, Names::Goals);
   table["score"] = query_of(Builtin::Score, [](const Context& cx) { return cx.float_type; }, Names::Options);
   table["explain"] = query_of(Builtin::Explain, [](const Context& cx) { return cx.unit_type; });
+}
+
+void check_extern_action_name(Context& cx, ExprRef cell, ExprRef name) {
+  const bool is_widened = cell->op == Op::Convert && (*cell)[0].type->is_cell();
+  check_name(cx, is_widened ? (*cell)[0].type : cell->type, Names::ExternActions, name);
 }
 
 void check_brain_names(Context& cx, ExprRef query, ExprRef other) {

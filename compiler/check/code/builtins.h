@@ -14,6 +14,8 @@ void add_data_functions(BuiltinTable& table);
 void add_drawing_functions(BuiltinTable& table);
 void add_brain_queries(BuiltinTable& table);
 bool is_built_in_function(std::string_view name);
+// Reports a literal that names no extern action which the cell could have.
+void check_extern_action_name(Context& cx, ExprRef cell, ExprRef name);
 
 ExprRef call_collection_method(Context& cx, ExprRef collection, const CallSite& site);
 ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site);

@@ -1,5 +1,8 @@
 #include "compiler/check/declare/exploring.h"
 
+#include <set>
+
+#include "compiler/check/code/builtins.h"
 #include "compiler/check/code/code.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/typing/conversions.h"
@@ -18,18 +21,16 @@ FunctionId add_hidden_function(Context& cx, Span span, Code code,
   return id;
 }
 
-// The `expect` goes round the block's last expression, whose values it then shows.
-ExprRef expect_outcome(Context& cx, ExprRef condition, const std::string& rule) {
-  if (condition->op != Op::Block || condition->operands.empty() || condition->type != cx.bool_type)
-    return cx.make(Op::Expect, cx.unit_type, condition->span, {condition}, rule);
-  Expr* block = cx.make(Op::Block, cx.unit_type, condition->span, condition->operands);
-  block->operands.back() = expect_outcome(cx, block->operands.back(), rule);
-  return block;
+// A broken rule is shown at the last expression of its block.
+Span span_of_outcome(ExprRef condition) {
+  const bool is_block = condition->op == Op::Block && !condition->operands.empty();
+  return is_block ? span_of_outcome(condition->operands.back()) : condition->span;
 }
 
 ExprRef check_rule(Context& cx, const ast::Always& rule) {
   const ExprRef condition = coerce(cx, check_node(cx, rule.body, rule.body.span, cx.bool_type), cx.bool_type);
-  return expect_outcome(cx, with_purity_limit(cx, condition, Limit::Pure, "a rule"), rule.title.text);
+  return cx.make(Op::Expect, cx.unit_type, span_of_outcome(condition),
+                 {with_purity_limit(cx, condition, Limit::Pure, "a rule")}, rule.title.text);
 }
 
 std::vector<ExprRef> calls_of(Context& cx, const std::vector<FunctionId>& functions, Span span) {
@@ -101,6 +102,18 @@ void heed_mishaps(Context& cx, Action& action, FunctionId is_failing, FunctionId
   }
 }
 
+// Makes the function give their names.
+void list_extern_actions(Context& cx, Function& function) {
+  std::set<std::string> names;
+  for (const ActionId id : cx.program.actions.ids()) {
+    if (cx.program.actions[id].is_extern) names.insert(cx.program.actions[id].name);
+  }
+  Expr* list = cx.make(Op::MakeList, cx.types.list(cx.string_type), function.span);
+  for (const std::string& name : names)
+    list->operands.push_back(cx.make(Op::Literal, cx.string_type, function.span, {}, name));
+  function.body = coerce(cx, list, function.result);
+}
+
 }  // namespace
 
 Exploring declare_exploring(Context& cx, const std::vector<const ast::Decl*>& declarations) {
@@ -126,6 +139,17 @@ void connect_explore_blocks(Context& cx, const Exploring& exploring) {
       cx.make(Op::Block, cx.unit_type, function.span, calls_of(cx, exploring.players, function.span));
 }
 
+void check_mishap_names(Context& cx) {
+  for (const char* name : {"fail_action", "delay_action"}) {
+    const std::optional<FunctionId> id = function_of_explore_module(cx, name);
+    if (!id) continue;
+    for (const Expr& node : cx.program.nodes) {
+      if (node.op == Op::Call && node.as<FunctionId>() == *id && node.operands.size() > 1)
+        check_extern_action_name(cx, node.operands[0], node.operands[1]);
+    }
+  }
+}
+
 void instrument_for_tests(Context& cx, const Exploring& exploring) {
   const size_t written = exploring.rules.empty() ? 0 : cx.program.nodes.size();
   for (size_t i = 0; i < written; ++i) {
@@ -133,7 +157,9 @@ void instrument_for_tests(Context& cx, const Exploring& exploring) {
   }
   const std::optional<FunctionId> is_failing = function_of_explore_module(cx, "is_failing");
   const std::optional<FunctionId> time_held = function_of_explore_module(cx, "time_held");
-  if (!is_failing || !time_held) return;
+  const std::optional<FunctionId> extern_actions = function_of_explore_module(cx, "extern_actions");
+  if (!is_failing || !time_held || !extern_actions) return;
+  list_extern_actions(cx, cx.program.functions[*extern_actions]);
   for (const ActionId id : cx.program.actions.ids()) {
     if (Action& action = cx.program.actions[id]; action.is_extern)
       heed_mishaps(cx, action, *is_failing, *time_held);

@@ -17,6 +17,8 @@ struct Exploring {
 Exploring declare_exploring(Context& cx, const std::vector<const ast::Decl*>& declarations);
 // Once all tasks have run, makes `run_explore` call the `explore` blocks.
 void connect_explore_blocks(Context& cx, const Exploring& exploring);
+// Then also checks the names that `fail_action` and `delay_action` are given as literals.
+void check_mishap_names(Context& cx);
 // For a program without errors. Makes each `step` check the rules, and extern actions heed their mishaps.
 void instrument_for_tests(Context& cx, const Exploring& exploring);
 

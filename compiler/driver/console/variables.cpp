@@ -91,7 +91,7 @@ void Variables::convert(const abi::Module& old, gai_module& module, const abi::T
   runtime::Report repeated(world.memory);
   runtime::Conversions conversions(match(old.cell_types, world.core.module().cell_types, arena), repeated,
                                    arena);
-  runtime::Converter converter(world.core.state());
+  runtime::Converter converter = api::converter_for(world);
   // Conversions knows types by their addresses, so the old ones must stay.
   std::vector<Variable> before = std::exchange(all_, {});
   for (const Variable& variable : before) {

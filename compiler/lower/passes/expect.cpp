@@ -20,6 +20,19 @@ const Expr* mark_parts(ir::Module& module, const Expr* expr, bool shows_itself) 
   return is_shown ? ir::add_mark(module, expr, ir::kShown) : expr;
 }
 
+const Expr* mark_condition(ir::Module& module, const Expr* condition) {
+  // That a call gave `false` goes without saying.
+  return mark_parts(module, condition, condition->op != Op::Builtin && condition->op != Op::Call);
+}
+
+// An `always` rule is a block, and shows the values of its last expression.
+const Expr* mark_rule(ir::Module& module, const Expr* rule) {
+  if (rule->op != Op::Block) return mark_condition(module, rule);
+  return ir::map_operands(module, rule, [&](const Expr* part) {
+    return part == rule->operands.back() ? mark_rule(module, part) : part;
+  });
+}
+
 }  // namespace
 
 const Expr* mark_shown_values(const PassContext& context, const Expr* code) {
@@ -28,9 +41,9 @@ const Expr* mark_shown_values(const PassContext& context, const Expr* code) {
   code =
       ir::map_values(module, code, [&](const Expr* operand) { return mark_shown_values(context, operand); });
   if (code->op != Op::Expect) return code;
-  // That a call gave `false` goes without saying.
+  const bool is_rule = std::holds_alternative<std::string>(code->detail);
   return ir::map_operands(module, code, [&](const Expr* condition) {
-    return mark_parts(module, condition, condition->op != Op::Builtin && condition->op != Op::Call);
+    return is_rule ? mark_rule(module, condition) : mark_condition(module, condition);
   });
 }
 

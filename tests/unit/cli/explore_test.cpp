@@ -91,8 +91,8 @@ TEST_F(ExploreCommand, FindsFaultsInCellsInSetupAndInItsOwnBlock) {
 }
 
 TEST_F(ExploreCommand, NotesCellsThatGetNowhere) {
-  const std::string report =
-      explore(R"(cell Waiter { action queue { until false }; choice dine { do queue() } }
+  const std::string report = explore(R"(global is_open = false
+cell Waiter { action queue { until is_open }; choice dine { do queue() } }
 cell Bungler { action climb { start { fail } }; choice escape { do climb() } }
 cell Donkey {
   action chew { duration 1s }
@@ -101,11 +101,58 @@ cell Donkey {
 }
 cell Sleeper { action nap { duration 65s }; choice rest { do nap() } }
 spawn Waiter w { }; spawn Bungler b { }; spawn Donkey d { }; spawn Sleeper s { })",
-              "--runs 1 --steps 1280", 0);
+                                     "--runs 1 --steps 1280", 0);
   EXPECT_THAT(report, HasSubstr("w is stuck in `queue` (seed 0, from iteration 0)"));
   EXPECT_THAT(report, HasSubstr("b is stuck: it keeps failing at `escape`"));
   EXPECT_THAT(report, HasSubstr("d dithers between `hay` and `oats`"));
   EXPECT_THAT(report, Not(HasSubstr("nap")));
+}
+
+TEST_F(ExploreCommand, NotesWaitsAndChannelsThatAreStuck) {
+  const std::string report = explore(R"(global is_open = false
+signal knock()
+behaviour Busy { action look { duration 1s }; action hang { until is_open } }
+cell Waiter : Busy { choice go { do { look(); wait until is_open } } }
+cell Listener { choice go { do { wait on knock() } } }
+cell Arms : Busy { choice glance { do look() }; choice reach { channel arms; do hang() } }
+cell Legs : Busy { choice glance { channel head; do look() }; choice go { do hang() } }
+cell Seeker { action seek { until false }; choice go { do seek() } }
+spawn Waiter waiter { }; spawn Listener listener { }; spawn Arms arms { }; spawn Legs legs { }
+spawn Seeker seeker { })",
+                                     "--runs 1", 0);
+  for (const char* note : {"waiter is stuck in `wait until is_open` (seed 0, from iteration 1",
+                           "listener is stuck in `wait on knock", "arms is stuck in `hang`",
+                           "legs is stuck in `hang`", "seeker is stuck in `seek`"})
+    EXPECT_THAT(report, HasSubstr(note));
+}
+
+TEST_F(ExploreCommand, DoesNotNoteWhatIsMeantToLast) {
+  EXPECT_THAT(explore(R"(import std.damage
+global is_open = false
+cell Corpse: Vulnerable { }
+cell Sleeper { choice sleep { do { wait 200s } } }
+cell Pacer { choice pace { do { race { wait until is_open; while true { wait 1s } } } } }
+cell Patient { choice sit { do { let due = time + 80s; wait until time > due } } }
+spawn Corpse a { pos: point(0, 0), health: 0 }
+spawn Sleeper c { }; spawn Pacer d { }; spawn Patient e { })",
+                      "--runs 1 --steps 1550", 0),
+              HasSubstr("0 notes"));
+}
+
+TEST_F(ExploreCommand, PrintsATestThatFitsTheScript) {
+  for (const char* more :
+       {"fn fail_action(x: int) = x",
+        "private fn run_explore() { }\nexplore { if delivered < 1 { parcels -= 1 } }", "setup { step(3) }",
+        "import std.explore\nexplore { delay_action(second, \"ride\", steps: 5) }"}) {
+    const std::string script = courier("duration 0.5s") + more;
+    EXPECT_THAT(replayed(script, explore(script, "--runs 8 --steps 100", 1)),
+                HasSubstr("the broken rule is \"no parcel is lost\""))
+        << more;
+  }
+  EXPECT_THAT(
+      explore("cell A { update { spawn A { } } }; spawn A a { }", "--runs 1 --steps 9 --limit cells=100", 1),
+      HasSubstr("// Run it with `gai test --limit cells=100`."));
+  EXPECT_THAT(explore("fn step() { }", "", 1), HasSubstr("hides the one that steps the world"));
 }
 
 TEST_F(ExploreCommand, EndsInTimeAndRefusesWhatIsWrong) {
