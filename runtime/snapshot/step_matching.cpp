@@ -28,13 +28,15 @@ class StepAligner {
 
   void run() {
     constexpr size_t kLargestTable = size_t{1} << 20;
-    if (lines_up_one_to_one()) {
+    const bool has_same_shape = has_same_nodes();
+    if (lines_up_one_to_one(has_same_shape)) {
       for (size_t i = 0; i < old_.size(); ++i) pair_up(i, i);
     } else if ((old_.size() + 1) * (new_.size() + 1) <= kLargestTable) {
       fill_tables();
       for (size_t i = 0; i < old_.size(); ++i) find_partner(i);
       mark_moves(was_.digest != 0 ? kSameText : 1);
       mark_moves(kSameContext);
+      if (has_same_shape) mark_shifts_across_code();
     }
   }
 
@@ -65,12 +67,37 @@ class StepAligner {
     return before.context == after.context ? kSameContext : kSameText;
   }
 
-  bool lines_up_one_to_one() const {
-    if (old_.size() != new_.size()) return false;
+  // Whether each step could be the one that now stands in its place.
+  bool has_same_nodes() const {
+    if (was_.nodes.size != now_.nodes.size || old_ != new_) return false;
     for (size_t i = 0; i < old_.size(); ++i) {
-      if (likeness(i, i) < (was_.digest != 0 ? kSameContext : 1)) return false;
+      if (likeness(i, i) == 0) return false;
     }
     return true;
+  }
+
+  // Lengths are tuned often, so that one wait now reads as another did says nothing.
+  bool lines_up_one_to_one(bool has_same_shape) const {
+    if (old_.size() != new_.size()) return false;
+    for (size_t i = 0; i < old_.size(); ++i) {
+      const abi::Node& step = was_.nodes[old_[i]];
+      const bool is_tuned_wait =
+          has_same_shape && step.kind == abi::NodeKind::Wait && step.context == now_.nodes[new_[i]].context;
+      if (!is_tuned_wait && likeness(i, i) < (was_.digest != 0 ? kSameContext : 1)) return false;
+    }
+    return true;
+  }
+
+  // A step may as well have been edited where it stands. If statements lie between that place and the one
+  // with its old text, a wrong guess would run them twice, or never.
+  void mark_shifts_across_code() {
+    for (size_t i = 0; i < old_.size(); ++i) {
+      int32_t& partner = new_nodes[old_[i]];
+      if (partner < 0) continue;
+      const auto j =
+          static_cast<size_t>(std::ranges::lower_bound(new_, static_cast<uint32_t>(partner)) - new_.begin());
+      if (old_[i] - i != new_[j] - j) partner = kUnclear;
+    }
   }
 
   void pair_up(size_t i, size_t j) {

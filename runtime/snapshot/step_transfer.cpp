@@ -51,6 +51,7 @@ StepTransfer::StepTransfer(const Image& image, const abi::Brain& was, const Brai
       type_(type),
       records_(records),
       live_(&state.memory),
+      live_on_path_(&state.memory),
       needed_(&state.memory) {}
 
 bool StepTransfer::move(const Channel& old, Channel& channel) {
@@ -81,8 +82,9 @@ bool StepTransfer::move_block(const Branch& old, uint32_t level, const BlockPlan
     start.cursor().state = cursor.state;
     return level == old.tasks.size() && move_locals(block, old_locals);
   }
-  const bool fits = move_cursor(old, level, block) && start.cursor().is_at_node() &&
-                    start_other_branches(start, block) && move_locals(block, old_locals);
+  const bool fits = move_cursor(old, level, block) && has_own_locals(old, level, block) &&
+                    start.cursor().is_at_node() && start_other_branches(start, block) &&
+                    move_locals(block, old_locals);
   live_.resize(block.first_live);
   return fits;
 }
@@ -117,6 +119,35 @@ bool StepTransfer::move_cursor(const Branch& old, uint32_t level, BlockMove& blo
     return true;
   }
   return old.tasks[level].action == node.subject && move_task(old, level, *place.branch);
+}
+
+// Whether each branch had all the locals that it now needs, and so takes no namesake from one beside it. The
+// cursors have been moved.
+bool StepTransfer::has_own_locals(const Branch& old, uint32_t level, const BlockMove& block) {
+  const BlockPlan& plan = block.plan;
+  if (plan.is_unchanged || old.status == BranchStatus::Ended) return true;
+  const Cursor& cursor = old.cursor_at(level);
+  const abi::Node& node = plan.was->nodes[cursor.node];
+  const abi::Array<uint32_t> live = liveness_at(node, cursor).locals;
+  const size_t outer = live_on_path_.size();
+  live_on_path_.insert(live_on_path_.end(), live.begin(), live.end());
+  bool has_all = false;
+  if (cursor.state == CursorState::Waiting && abi::is_fork(node.kind)) {
+    has_all = std::ranges::all_of(old.children,
+                                  [&](const Branch& child) { return has_own_locals(child, 0, block); });
+  } else {
+    std::pmr::vector<uint32_t> had(live_on_path_, &state_.memory);
+    std::ranges::sort(had);
+    const abi::Array<uint32_t> wanted =
+        liveness_at(plan.now->nodes[plan.new_nodes[cursor.node]], cursor).locals;
+    has_all = std::ranges::all_of(wanted, [&](uint32_t local) {
+      const std::string_view name = written_name(*plan.now, local);
+      return count_namesakes(*plan.now, {wanted.begin(), wanted.end()}, name) <=
+             count_namesakes(*plan.was, had, name);
+    });
+  }
+  live_on_path_.resize(outer);
+  return has_all;
 }
 
 // A plan is cut short at the first later step that is lost, and is then made anew from there.

@@ -34,6 +34,7 @@ class StepTransfer {
   bool move_block(const Branch& old, uint32_t level, const BlockPlan& plan, const void* old_locals,
                   Place start);
   bool move_cursor(const Branch& old, uint32_t level, BlockMove& block);
+  bool has_own_locals(const Branch& old, uint32_t level, const BlockMove& block);
   bool move_achieve(const Branch& old, Branch& branch);
   bool move_ended_branch(const Branch& old, BlockMove& block);
   Place open_branch(const BlockMove& block, uint32_t start_node);
@@ -53,6 +54,7 @@ class StepTransfer {
   RecordTransfer& records_;
   Channel* channel_ = nullptr;
   std::pmr::vector<uint32_t> live_;  // the old locals that are live, of each block that is being moved
+  std::pmr::vector<uint32_t> live_on_path_;  // those of one cursor and of the forks around it
   std::pmr::vector<uint32_t> needed_;
 };
 

@@ -202,12 +202,23 @@ uint32_t digest_of_script(const Context& cx) {
   return digest;
 }
 
-// Of the parts, which may be null, and of the functions, lazy vals and consts that they use.
+// Of the parts, which may be null, and of the functions, lazy vals, consts and defaults that they use.
 uint32_t digest_with_definitions(const Context& cx, const std::vector<ExprRef>& parts) {
   constexpr uint32_t kOddMultiplier = 0x9e3779b1;
   uint32_t digest = 0;
+  std::set<ExprRef> defaults;
+  const auto add = [&](Span code) { digest = (digest * kOddMultiplier) + digest_of_code(cx, code); };
   for (const ExprRef code : with_definitions(cx.program, parts)) {
-    if (code != nullptr) digest = (digest * kOddMultiplier) + digest_of_code(cx, code->span);
+    if (code != nullptr) add(code->span);
+    // The default of a parameter or a field is written elsewhere than the code that gets it.
+    for_each_node(code, [&](const Expr& node) {
+      for (const ExprRef part : node.operands) {
+        const bool is_elsewhere =
+            part != nullptr && (part->span.file != code->span.file || part->span.end <= code->span.begin ||
+                                part->span.begin >= code->span.end);
+        if (is_elsewhere && defaults.insert(part).second) add(part->span);
+      }
+    });
   }
   return digest;
 }

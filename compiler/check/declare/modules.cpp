@@ -43,15 +43,24 @@ std::string as_name(std::string text) {
 // The folders that lead from the root script's to the file, each with a dot after it. Steps up are left out,
 // so that a test or a mod in a subfolder calls the game's names as the game does.
 std::string folder_prefix(const Context& cx, source::FileId file) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
   const auto folder_of = [&](source::FileId id) {
-    std::error_code ignored;
-    return std::filesystem::absolute(cx.sources.path(id), ignored).lexically_normal().parent_path();
+    return fs::absolute(cx.sources.path(id), ignored).lexically_normal().parent_path();
   };
-  std::string prefix;
-  for (const auto& part : folder_of(file).lexically_relative(folder_of(cx.root_file.value_or(file)))) {
-    if (part != "." && part != ".." && !part.empty()) prefix += as_name(part.string()) + ".";
-  }
-  return prefix;
+  const auto prefix_from = [&](const fs::path& root) {
+    std::string prefix;
+    for (const fs::path& part : folder_of(file).lexically_relative(root)) {
+      if (part != "." && part != ".." && !part.empty()) prefix += as_name(part.string()) + ".";
+    }
+    return prefix;
+  };
+  // An import's `..` leaves a linked folder from its target, so the way may start there.
+  const fs::path root = folder_of(cx.root_file.value_or(file));
+  const std::string as_written = prefix_from(root);
+  if (as_written.empty()) return as_written;
+  const std::string from_target = prefix_from(fs::weakly_canonical(root, ignored));
+  return !ignored && from_target.size() < as_written.size() ? from_target : as_written;
 }
 
 // Whether neither a save nor a binding of the host's can hold the declaration's name.

@@ -1,4 +1,6 @@
 // Saves of scripts with several files, loaded under other imports.
+#include <filesystem>
+
 #include <gmock/gmock.h>
 
 #include "tests/support/temp_folder.h"
@@ -38,6 +40,9 @@ TEST_F(Imports, PrivateNamesDoNotDependOnOtherImports) {
                               save),
             "[11, 1002]");
   EXPECT_EQ(answer_after_load(script("tests/b.gai", R"(import "../b/util.gai")", "b()"), save), "1002");
+  folder_.write("far/away", "");
+  std::filesystem::create_directory_symlink("../tests", folder_.path("far/link"));
+  EXPECT_EQ(answer_after_load(script("far/link/b.gai", R"(import "../b/util.gai")", "b()"), save), "1002");
 }
 
 TEST_F(Imports, ARemovedModuleTakesItsVarsWithIt) {
