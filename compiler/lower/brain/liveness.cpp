@@ -125,14 +125,9 @@ class LivenessAnalysis {
     live.merge(inner);
   }
 
-  // What is used after the statement has left the node early.
-  void add_exits(PathSet& live, const FlowNode& node, const Expr& statement) const {
-    if (statement.op != Op::If) {
-      for (const abi::Outcome exit : exits_of(statement)) add_entry(live, node.successor(exit));
-      return;
-    }
-    for (size_t index = 0; index < statement.operands.size(); ++index)
-      add_guarded(live, statement, index, [&](PathSet& inner) { add_exits(inner, node, statement[index]); });
+  // What is used after the code has left the node early.
+  void add_exits(PathSet& live, const FlowNode& node, const Expr& code) const {
+    for (const abi::Outcome exit : exits_of(code)) add_entry(live, node.successor(exit));
   }
 
   // A block may be cancelled, or lose a cell, wherever it stops.
@@ -185,17 +180,35 @@ class LivenessAnalysis {
                                                                              : std::nullopt;
   }
 
+  // Turns what is live after the statement into what is live before it. Cells are followed into the branches
+  // of an `if`, whose condition may show that one is there.
+  void step_back(PathSet& live, const FlowNode& node, const Expr& statement) const {
+    if (subject_ == Of::Cells && statement.op == Op::Block) {
+      for (const Expr* inner : statement.operands | std::views::reverse) step_back(live, node, *inner);
+      return;
+    }
+    if (subject_ == Of::Cells && statement.op == Op::If) {
+      PathSet if_true = live;
+      step_back(if_true, node, statement[1]);
+      if (statement.operands.size() > 2) step_back(live, node, statement[2]);
+      remove_proven(if_true, statement[0], true);
+      remove_proven(live, statement[0], false);
+      live.merge(if_true);
+      return step_back(live, node, statement[0]);
+    }
+    if (subject_ == Of::Cells && statement.type->is(TypeKind::Never)) live.clear();
+    const std::optional<Path> replaced = path_replaced_by(statement);
+    if (replaced) kill(live, *replaced);
+    add_uses(live, replaced && statement.op == Op::Assign ? statement[1] : statement);
+    add_exits(live, node, statement);
+  }
+
   PathSet before_statements(const FlowNode& node) const {
     PathSet live;
     add_entry(live, node.next);
     for (const Expr* statement : node.code | std::views::reverse) {
       add_sudden_exits(live, node);
-      const std::optional<Path> replaced = path_replaced_by(*statement);
-      if (replaced) kill(live, *replaced);
-      if (subject_ == Of::Cells && statement->op == Op::If && (*statement)[1].type->is(TypeKind::Never))
-        remove_proven(live, (*statement)[0], false);
-      add_uses(live, replaced && statement->op == Op::Assign ? (*statement)[1] : *statement);
-      add_exits(live, node, *statement);
+      step_back(live, node, *statement);
     }
     return live;
   }
