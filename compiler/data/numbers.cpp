@@ -91,7 +91,7 @@ Meaning meaning_of(char mark, const Spelling& number, const Notation& notation, 
   if (!is_other_shown) {
     // Spreadsheets save with semicolons where the comma is the decimal mark. Tabs are the same everywhere.
     const bool is_usual = notation.separator == (is_point ? ',' : ';');
-    const bool looks_grouped = number.body.ends_with('0') && notation.has_unpadded_float;
+    const bool looks_grouped = !is_point && number.body.ends_with('0') && notation.is_unpadded;
     return is_shown || (is_usual && !is_whole && !looks_grouped) ? Meaning::Fraction : Meaning::Unclear;
   }
   // A fraction may have been typed by hand in the other notation, but not for an int, nor with quotes.
@@ -100,14 +100,13 @@ Meaning meaning_of(char mark, const Spelling& number, const Notation& notation, 
 
 }  // namespace
 
-void Notation::learn_from(std::string_view number, bool is_whole) {
+void Notation::learn_from(std::string_view number) {
   const Spelling spelling(number);
   if (!spelling.unit.empty() && spelling.unit != "%") return;
   const bool fits_point = spelling.read_with('.').has_value();
   const bool fits_comma = spelling.read_with(',').has_value();
   has_decimal_point |= fits_point && !fits_comma;
   has_decimal_comma |= fits_comma && !fits_point;
-  has_unpadded_float |= !is_whole && fits_point && spelling.body.find_first_of(".,") == kNowhere;
 }
 
 std::optional<Number> read_number(std::string_view text, const Notation& notation, bool is_whole) {

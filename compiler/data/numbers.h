@@ -14,11 +14,10 @@ struct Notation {
   char separator = ',';  // of its cells
   bool has_decimal_point = false;
   bool has_decimal_comma = false;
-  // It has a float such as `300`, and so does not pad its fractions to three digits.
-  bool has_unpadded_float = false;
+  // The column that is being read has a number such as `300`, and so does not pad fractions to three digits.
+  bool is_unpadded = false;
 
-  // `is_whole` says that an int is wanted.
-  void learn_from(std::string_view number, bool is_whole);
+  void learn_from(std::string_view number);
 };
 
 struct Number {

@@ -98,30 +98,40 @@ std::vector<std::string> headings_in(const Row& row) {
   return headings;
 }
 
+// Whether it has the header's words in the column of each field, and in two columns at least.
+bool repeats_in_place(const Row& row, const Row& header, const Names& fields) {
+  size_t same = 0;
+  for (size_t column = 0; column < header.size(); ++column) {
+    if (!is_filled(header[column])) continue;
+    if (folded(row[column].text) == folded(header[column].text)) {
+      ++same;
+    } else if (!fields.find(header[column].text).empty()) {
+      return false;
+    }
+  }
+  return same > 1;
+}
+
 // Removes the rows that repeat the header, as when two sheets are pasted together. False after an error.
-bool drop_repeated_headers(const File& file, Table& table) {
+bool drop_repeated_headers(const File& file, Table& table, const Names& fields) {
+  std::erase_if(table.rows, [&](const Row& row) { return repeats_in_place(row, table.header, fields); });
   const std::vector<std::string> headings = headings_in(table.header);
   const auto is_heading = [&](const Text& cell) {
     return !is_filled(cell) || std::ranges::binary_search(headings, folded(cell.text));
   };
-  const auto folded_text = [](const Text& cell) { return folded(cell.text); };
   const auto repeats = [&](const Row& row) {
     // A column of words may well have its heading among them, and the case then tells the two apart.
     if (headings.size() == 1) return std::ranges::equal(row, table.header, {}, &Text::text, &Text::text);
     return std::ranges::all_of(row, is_heading) && headings_in(row) == headings;
   };
-  for (const Row& row : table.rows) {
-    if (!repeats(row)) continue;
-    if (headings.size() > 1 && std::ranges::equal(row, table.header, {}, folded_text, folded_text)) continue;
-    file.report(diag::RepeatedHeader, span_of(row),
-                headings.size() > 1 ? "but in another order" : "or is a value")
-        .label(span_of(table.header), "the header")
-        .hint(headings.size() > 1 ? "give all rows one order of columns, or make this a table of its own"
-                                  : "delete the row, or write the heading in another case");
-    return false;
-  }
-  std::erase_if(table.rows, repeats);
-  return true;
+  const auto row = std::ranges::find_if(table.rows, repeats);
+  if (row == table.rows.end()) return true;
+  file.report(diag::RepeatedHeader, span_of(*row),
+              headings.size() > 1 ? "but in another order" : "or is a value")
+      .label(span_of(table.header), "the header")
+      .hint(headings.size() > 1 ? "give all rows one order of columns, or make this a table of its own"
+                                : "delete the row, or write the heading in another case");
+  return false;
 }
 
 }  // namespace
@@ -153,7 +163,7 @@ std::optional<Table> read_table(const File& file, const Names& fields, std::stri
     if (!fit_to_header(file, table.header, row, may_be_split)) return std::nullopt;
     table.rows.push_back(std::move(row));
   }
-  if (!drop_repeated_headers(file, table)) return std::nullopt;
+  if (!drop_repeated_headers(file, table, fields)) return std::nullopt;
   return table;
 }
 

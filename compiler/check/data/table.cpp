@@ -2,6 +2,7 @@
 #include "compiler/data/table.h"
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/check/data/reader.h"
 #include "compiler/check/typing/conversions.h"
@@ -63,23 +64,32 @@ class TableReader {
 
   void learn_notation() {
     reader_.notation.separator = table_.separator;
+    if (key_) learn_from_column(*key_, type_->key);
     for (size_t i = 0; i < fields_.size(); ++i) {
-      if (!columns_[i]) continue;
-      const TypeRef type = without_optional(reader_.type_of(fields_[i]));
-      for (const data::Row& row : table_.rows) learn_from(row[*columns_[i]].text, type);
+      if (columns_[i]) learn_from_column(*columns_[i], without_optional(reader_.type_of(fields_[i])));
     }
   }
 
-  // A list counts only if it has no commas, since those may be meant to part elements.
-  void learn_from(std::string_view cell, TypeRef type) {
-    if (is_number(type) || type->is(TypeKind::Instant))
-      return reader_.notation.learn_from(cell, type->is(TypeKind::Int));
-    const bool is_list = type->is(TypeKind::List) && is_number(type->element);
-    if ((!is_list && dimensions_of(type) == 0) || cell.find(',') != std::string_view::npos) return;
+  void learn_from_column(size_t column, TypeRef type) {
+    const bool is_single = is_number(type) || type->is(TypeKind::Instant);
+    const bool is_collection = type->is(TypeKind::List) || type->is(TypeKind::Map);
+    const bool has_several = dimensions_of(type) != 0 || (is_collection && is_number(type->element));
+    for (const data::Row& row : table_.rows) {
+      const std::string& cell = row[column].text;
+      if (is_single) reader_.notation.learn_from(cell);
+      if (has_several) learn_from_elements(cell);
+      if (is_single && !cell.empty() && cell.find_first_of(".,") == std::string::npos)
+        unpadded_.insert(column);
+    }
+  }
+
+  // Only their points count, since a comma may be meant to part elements.
+  void learn_from_elements(std::string_view cell) {
     for (size_t begin = 0; begin < cell.size();) {
-      const size_t end = std::min(cell.find('|', begin), cell.size());
-      learn_from(data::trimmed(cell.substr(begin, end - begin)),
-                 is_list ? type->element : reader_.cx.float_type);
+      const size_t end = std::min(cell.find_first_of("|:()[] ", begin), cell.size());
+      std::string_view element = cell.substr(begin, end - begin);
+      if (element.ends_with(',')) element.remove_suffix(1);
+      if (element.find(',') == std::string_view::npos) reader_.notation.learn_from(element);
       begin = end + 1;
     }
   }
@@ -93,6 +103,7 @@ class TableReader {
   }
 
   ExprRef read_key(const data::Text& cell) {
+    reader_.notation.is_unpadded = unpadded_.contains(*key_);
     if (!cell.text.empty()) return reader_.from_text(cell, type_->key, table_.header[*key_].text);
     reader_.cx.report(data::diag::MissingKey, cell.span, "this cell is empty");
     return reader_.error();
@@ -111,6 +122,7 @@ class TableReader {
       } else if (const data::Text& cell = row[*columns_[i]]; cell.text.empty()) {
         values.push_back(reader_.fill_gap(field, cell.span, "this cell is empty"));
       } else {
+        reader_.notation.is_unpadded = unpadded_.contains(*columns_[i]);
         values.push_back(reader_.from_text(cell, reader_.type_of(field), field.field.name));
       }
     }
@@ -123,6 +135,7 @@ class TableReader {
   const Signature& fields_;
   DataReader::Givers columns_;
   std::optional<size_t> key_;
+  std::set<size_t> unpadded_;  // columns, as in data::Notation
 };
 
 }  // namespace

@@ -34,23 +34,19 @@ TagSpellings::TagSpellings(const Context& cx) {
   }
 }
 
-size_t TagSpellings::find_or_add(std::map<Key, size_t>& known, Key key, std::string_view part) {
-  const auto [found, is_new] = known.try_emplace(std::move(key), parts_.size());
-  if (is_new) parts_.emplace_back(part);
-  return found->second;
-}
-
 void TagSpellings::add_from_script(std::string_view path) {
   for (size_t parent = 0; !path.empty();) {
     const std::string_view part = take_part(path);
-    const size_t unused = parts_.size();
-    const size_t child = find_or_add(exact_, {parent, std::string(part)}, part);
-    if (child == unused) folded_.emplace(Key{parent, data::folded(part)}, child);
-    parent = child;
+    const auto [child, is_new] = exact_.try_emplace({parent, std::string(part)}, parts_.size());
+    if (is_new) {
+      parts_.emplace_back(part);
+      folded_.emplace(Key{parent, data::folded(part)}, child->second);
+    }
+    parent = child->second;
   }
 }
 
-std::vector<std::string> TagSpellings::find(std::string_view path) {
+std::vector<std::string> TagSpellings::find(std::string_view path) const {
   std::string spelled;
   for (size_t parent = 0; !path.empty();) {
     const std::string_view part = take_part(path);
@@ -58,7 +54,7 @@ std::vector<std::string> TagSpellings::find(std::string_view path) {
     if (const auto exact = exact_.find({parent, std::string(part)}); exact != exact_.end()) {
       parent = exact->second;
     } else if (alike == end) {
-      parent = find_or_add(from_data_, {parent, in_lower_case(part)}, part);
+      return {spelled + in_lower_case(part) + (path.empty() ? "" : "." + in_lower_case(path))};
     } else if (std::next(alike) == end) {
       parent = alike->second;
     } else {

@@ -1,5 +1,5 @@
 // Finds which tag a designer means, part by part. A part is spelled as the script has it, and matched as an
-// enum's case is. One that the script lacks keeps the case in which the data files first have it.
+// enum's case is. One that the script lacks is in lower case, so that it depends on no other row.
 #pragma once
 
 #include <map>
@@ -16,19 +16,17 @@ class TagSpellings {
   explicit TagSpellings(const Context& cx);
 
   // One spelling of the path, or two of its beginning if the script has several that fit.
-  std::vector<std::string> find(std::string_view path);
+  std::vector<std::string> find(std::string_view path) const;
 
  private:
   // A part's parent, as a place in `parts_`, and the form of its name that is compared.
   using Key = std::pair<size_t, std::string>;
 
   void add_from_script(std::string_view path);
-  size_t find_or_add(std::map<Key, size_t>& known, Key key, std::string_view part);
 
   std::vector<std::string> parts_{""};  // the first is the parent of the outermost ones
-  std::map<Key, size_t> exact_;         // those of the script
-  std::multimap<Key, size_t> folded_;   // the same
-  std::map<Key, size_t> from_data_;     // in lower case
+  std::map<Key, size_t> exact_;
+  std::multimap<Key, size_t> folded_;
 };
 
 }  // namespace gai::check

@@ -46,6 +46,7 @@ TEST(Tables, GiveTheSameHoweverTheyAreSaved) {
            "\"May\",2024,\n,,\nname,health,top_speed\n,,\na,\"1,200\",0.5\n\nb,2,\n,,\n",
            "Units, \"final\" version\n\"Draft\nname,health,top_speed\n\"a\",1200,0.5\nb,2,\n",
            "\"Draft\nname,health,top_speed\na,1200,0.5\n\nName,Health,Top Speed,\nb,2,\n",
+           "name,health,top_speed,notes\na,1200,0.5,\nname,health,top_speed,remarks\nb,2,,\n",
            ",name , health,top_speed,,\n, a ,1200.0, 5E-01,,\n,b\xC2\xA0,+2,,,a remark\n,,,,,another\n",
            "name,notes,top_speed,health\na,6\" nails,\"0,5\",1'200\nb,\"two\nlines, \"\"quoted\"\"\",,2,,,\n",
        }) {
@@ -81,7 +82,10 @@ TEST(Tables, ReadAMarkBeforeThreeDigitsAsTheRestOfTheFileShows) {
   EXPECT_EQ(units_in("name;health;top_speed\na;1;1.125s\nb;1;0,5\n"), "a 1 1.125 b 1 0.5 ");
   EXPECT_EQ(units_in("name;health;top_speed\na;1;1.125\nb;1;0.5\n"), "a 1 1.125 b 1 0.5 ");
   EXPECT_EQ(units_in("name\thealth\ttop_speed\na\t1\t1.200\nb\t1\t0.125\n"), "a 1 1.2 b 1 0.125 ");
-  EXPECT_EQ(units_in("name,health,top_speed\na,1,1.125\nb,1,300\n"), "a 1 1.125 b 1 300 ");
+  EXPECT_EQ(units_in("name,health,top_speed\na,1,1.250\nb,1,300\n"), "a 1 1.25 b 1 300 ");
+  EXPECT_EQ(units_in("name;health;top_speed\na;100;1,250\nb;200;2,000\n"), "a 100 1.25 b 200 2 ");
+  EXPECT_EQ(loaded("struct U { v: float }; const T: [float: U] = load_table(\"f\")", "k\tv\n0.5\t1.125\n"),
+            "0.5 1.125 ");
   EXPECT_EQ(units_in("name,health,top_speed\na,1,1.200\nb,1,3.000\n"), "a 1 1.2 b 1 3 ");
   EXPECT_EQ(loaded("struct U { xs: [float] }; const T: [U] = load_table(\"f\")", "n\txs\na\t1.200|1.5\n"),
             "1.2 1.5 ");
@@ -93,8 +97,7 @@ TEST(Tables, RefuseWhatIsAmbiguous) {
   for (const char* bytes :
        {"name,health\na,1.000\n", "name,health\na,\"1,000\"\n", "name,health,top_speed\na,1,\"1,125\"\n",
         "name;health;top_speed\na;1;1.125\n", "name;health;top_speed\na;1;1.125\nb;1;0,5\n",
-        "name\thealth\ttop_speed\na\t1\t1.200\n", "name,health,top_speed\na,1,1.200\nb,1,300\n",
-        "name;health;top_speed\na;1;25,000\nb;1;300\n"}) {
+        "name\thealth\ttop_speed\na\t1\t1.200\n", "name;health;top_speed\na;1;25,000\nb;1;300\n"}) {
     EXPECT_EQ(units_in(bytes), "AmbiguousValue") << bytes;
   }
   const std::string lists = "struct U { xs: [float] }; const T: [U] = load_table(\"f\")";
@@ -125,8 +128,8 @@ TEST(Tables, SpellTagsAsTheScriptDoes) {
         "fn f() = [#light_armour, #weapon.bow, #Boss, #elite, #Elite]",
         "name,tags\na," + cell);
   };
-  EXPECT_EQ(tags_in("LightArmour|#WEAPON.Bow|Weapon.Axe|boss"), "light_armour weapon.bow weapon.Axe Boss ");
-  EXPECT_EQ(tags_in("Fast|fast|elite|Elite"), "Fast Fast elite Elite ");
+  EXPECT_EQ(tags_in("LightArmour|#WEAPON.Bow|Weapon.Axe|boss"), "light_armour weapon.bow weapon.axe Boss ");
+  EXPECT_EQ(tags_in("Fast|fast|elite|Elite"), "fast fast elite Elite ");
   EXPECT_EQ(tags_in("ELITE"), "AmbiguousValue");
 }
 
