@@ -16,15 +16,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Where a write would go. It follows a link whose target is missing too.
+fs::path destination_of(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code failure;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, failure); ++links)
+    path = path.parent_path() / fs::read_symlink(path, failure);
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, failure), failure);
+  return failure ? path : resolved;
+}
+
 // A device such as /dev/null can take any number of outputs.
 bool is_same_file(const std::string& one, const std::string& other) {
   std::error_code failure;
   if (fs::exists(one, failure))
     return fs::is_regular_file(one, failure) && fs::equivalent(one, other, failure);
-  const auto resolved = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, failure), failure);
-  };
-  return resolved(one) == resolved(other) && !failure;
+  return destination_of(one) == destination_of(other);
 }
 
 void expect_writable(const std::string& path) {
@@ -41,7 +48,7 @@ void check_outputs(const std::vector<Argument>& outputs, std::vector<Argument> i
   for (const Argument& output : outputs) {
     if (output.path.empty()) continue;
     // `--junit *.gai` would otherwise take the first script for its output.
-    if (output.path.ends_with(".gai")) {
+    if (output.path.ends_with(".gai") || destination_of(output.path).extension() == ".gai") {
       throw UsageError(
           fmt::format("{}: `{}` names a script, which would be overwritten", output.name, output.path));
     }

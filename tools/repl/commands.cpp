@@ -2,12 +2,15 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 #include <fmt/core.h>
 
+#include "tools/outputs.h"
 #include "tools/repl/display.h"
 #include "tools/repl/input.h"
 #include "tools/repl/session.h"
+#include "tools/script.h"
 #include "tools/terminal.h"
 #include "tools/world_view.h"
 
@@ -179,7 +182,14 @@ void Session::back(const std::string& argument) {
 
 void Session::save(const std::string& argument) {
   const std::string path = path_in(argument);
-  if (path.ends_with(".gai")) return fail("a save is no script: give it a name that does not end in `.gai`");
+  try {
+    check_outputs({{":save", path}}, {{"the script", options_.file}});
+    if (!options_.file.empty() && std::filesystem::exists(path))
+      check_outputs_against(read_script(options_.file, options_.folder, Tests::Compile).get(),
+                            {{":save", path}});
+  } catch (const std::runtime_error& error) {
+    return fail(error.what());
+  }
   world_.save_file(path.c_str());
   write_err(fmt::format("saved {} before iteration {}\n", path, world_.iteration()));
 }

@@ -1,4 +1,5 @@
 // No subcommand loses a file, or its own work, to a mistaken output.
+#include <filesystem>
 #include <map>
 
 #include "tests/unit/cli/command.h"
@@ -57,7 +58,19 @@ test "t" { let rows: [Row] = load_table("tested.csv"); expect rows != ROWS }
     EXPECT_EQ(result.exit_code, 2) << arguments;
     EXPECT_TRUE(contains(result.errors, "would be overwritten")) << arguments;
   }
+  const ProcessResult prompt =
+      run_gai({"repl", "b.gai"}, {.folder = folder.path(), .input = ":save rows.csv"});
+  EXPECT_TRUE(contains(prompt.errors, "would be overwritten"));
   for (const auto& [name, text] : files) EXPECT_EQ(folder.read(name), text);
+}
+
+TEST_F(Outputs, AreFollowedThroughLinks) {
+  folder.write("other.gai", kScript);
+  std::filesystem::create_symlink("other.gai", folder.path("script.sav"));
+  std::filesystem::create_symlink("new.replay", folder.path("dangling.sav"));
+  EXPECT_EQ(gai("run a.gai --save script.sav").exit_code, 2);
+  EXPECT_EQ(gai("run a.gai --save dangling.sav --save-replay new.replay").exit_code, 2);
+  EXPECT_EQ(folder.read("other.gai"), kScript);
 }
 
 TEST_F(Outputs, AreTriedBeforeTheWork) {
