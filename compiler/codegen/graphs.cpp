@@ -40,6 +40,9 @@ class GraphCall {
       case GraphMethod::Nearest:
         return ask(int_, &abi::Services::nearest_node, spill_position(body_, in_[0]));
       case GraphMethod::Distance: return distance();
+      case GraphMethod::BareDistance:
+        return unless_negative(
+            search(expr_.type->element, &abi::Services::bare_distance, *in_[0], *in_[1], *in_[2]));
       case GraphMethod::Path: return search(expr_.type, &abi::Services::path, *in_[0], *in_[1]);
       case GraphMethod::NextStep: return next_step();
       case GraphMethod::NodeOf: return unless_negative({int_, {node_of(in_[0])}});

@@ -157,6 +157,7 @@ struct Services {
   Problem (*connected)(Context*, uint32_t graph, int32_t a, int32_t b, uint8_t* answer);
   Problem (*in_reach)(Context*, uint32_t graph, int32_t from, float cost, List* nodes);
   Problem (*distance)(Context*, uint32_t graph, int32_t a, int32_t b, float* cost);  // -1 if there is none
+  Problem (*bare_distance)(Context*, uint32_t graph, int32_t a, int32_t b, float limit, float* cost);
   Problem (*path)(Context*, uint32_t graph, int32_t a, int32_t b, List* nodes);
   Problem (*next_step)(Context*, uint32_t graph, int32_t a, int32_t b, int32_t* node);
   // `closest` gives -1 if none of the nodes can be reached.

@@ -78,6 +78,8 @@ class Graph {
 
   // The cost of the cheapest route, or kNoRoute. `cost_to_float` gives what a script sees.
   [[nodiscard]] RouteCost distance(int32_t from, int32_t to, GraphScratch& scratch) const;
+  // As if no node had a factor. It is kNoRoute if it is above `limit` as a float.
+  [[nodiscard]] RouteCost bare_distance(int32_t from, int32_t to, float limit, GraphScratch& scratch) const;
   // A cheapest route with both its ends, or nothing. With fewer than kMaxTableSide open nodes, each step goes
   // to the lowest neighbour that is on one. Only the routes with the fewest edges of cost 0 count, so that
   // steps never go round in a circle.

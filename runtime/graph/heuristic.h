@@ -20,6 +20,12 @@ class RouteHeuristic {
 
   void add_arc(const GraphShape& shape, int32_t from, int32_t to, RouteCost bare_cost);
   void add_factor(RouteCost factor);
+  [[nodiscard]] RouteHeuristic without_factors() const {
+    RouteHeuristic bare = *this;
+    bare.least_factor_ = kUnitCost;
+    bare.price_steps();
+    return bare;
+  }
 
   // These two are consistent: along an arc they never fall by more than the arc's cost. So a search settles
   // each node once.

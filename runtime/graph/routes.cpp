@@ -1,5 +1,6 @@
 // The route queries of a Graph. Each picks among the tables, the Router and a plain search. Which answer a
-// query gets never depends on whether the tables are current. All but `connected` may throw RouteTooDear.
+// query gets never depends on whether the tables are current. All but `connected` and `bare_distance` may
+// throw RouteTooDear.
 #include <algorithm>
 #include <new>
 
@@ -37,6 +38,25 @@ bool is_any_too_dear(const Router* router, RouteSearch search, int32_t from, std
 RouteCost Graph::distance(int32_t from, int32_t to, GraphScratch& scratch) const {
   if (in_tables(from, to)) return tables_->cost[tables_->at(from, to)];
   return within_limit(find_route(from, to, RouteDetail::Cost, scratch));
+}
+
+// A graph may have factors that are all 1 again, so the cell pays the same for either method.
+RouteCost Graph::bare_distance(int32_t from, int32_t to, float limit, GraphScratch& scratch) const {
+  const int32_t start = open_index(from);
+  const int32_t goal = open_index(to);
+  if (start == kNoNode || goal == kNoNode || !(limit >= 0)) return kNoRoute;
+  const int64_t paid = scratch.visits_;
+  RouteCost cost = kNoRoute;
+  if (shape_.factors.empty()) {
+    cost = in_tables(from, to) ? tables_->cost[tables_->at(from, to)]
+                               : find_route(from, to, RouteDetail::Cost, scratch);
+  } else if (!router_ || router_->may_reach(start, goal)) {
+    const RouteHeuristic heuristic = heuristic_.without_factors();
+    cost = RouteSearch(shape_, heuristic, scratch, RouteSearch::Costs::Bare)
+               .distance(start, goal, generous_cost(limit));
+  }
+  scratch.uncached_visits_ += std::exchange(scratch.visits_, paid + kVisitsPerRoute) - paid;
+  return cost <= kMaxRouteCost && cost_to_float(cost) <= limit ? cost : kNoRoute;
 }
 
 int32_t Graph::next_step(int32_t from, int32_t to, GraphScratch& scratch) const {

@@ -11,6 +11,11 @@ constexpr int32_t kChecksPerVisit = 4;
 
 }  // namespace
 
+RouteCost generous_cost(float limit) {
+  const double generous = (double{limit} * kUnitCost * (1 + 1e-6)) + 1;
+  return static_cast<RouteCost>(std::min(generous, static_cast<double>(kMaxRouteCost)));
+}
+
 RouteCost RouteSearch::distance(int32_t from, int32_t to, RouteCost limit) {
   start(from, to, limit);
   for (int32_t node = settle_next(); node != kNoNode; node = settle_next()) {
@@ -47,8 +52,7 @@ int32_t RouteSearch::next_on_route(int32_t node, uint32_t& cursor, Length total)
   while (cursor < targets.size()) {
     const uint32_t at = cursor++;
     const int32_t target = targets[at];
-    const RouteCost cost =
-        shape_.complement ? shape_.arc_cost(node, target) : shape_.with_terrain(node, target, costs[at]);
+    const RouteCost cost = shape_.complement ? arc_cost(node, target) : arc_cost(node, target, costs[at]);
     if (cost == kNoRoute) continue;
     const Length length = here.plus(cost);
     GraphScratch::Label& label = scratch_.labels_[target];
@@ -78,9 +82,7 @@ std::span<int32_t> RouteSearch::in_reach(int32_t from, float limit) {
   auto& found = scratch_.result_;
   found.clear();
   if (!(limit >= 0)) return found;
-  // Costs that are a little above the limit may round down to it.
-  const double generous = (double{limit} * kUnitCost * (1 + 1e-6)) + 1;
-  start(from, kNoNode, static_cast<RouteCost>(std::min(generous, static_cast<double>(kMaxRouteCost))));
+  start(from, kNoNode, generous_cost(limit));
   const auto cost_of = [&](int32_t node) { return scratch_.labels_[node].cost; };
   for (int32_t node = settle_next(); node != kNoNode && cost_to_float(cost_of(node)) <= limit;
        node = settle_next()) {
@@ -180,15 +182,15 @@ void RouteSearch::select_candidates(int32_t from) {
   scratch_.visits_ += shape_.nodes.size() / kChecksPerVisit;
   scratch_.candidates_.clear();
   if (goal_ != kNoNode) {
-    const RouteCost direct = shape_.arc_cost(from, goal_);
+    const RouteCost direct = arc_cost(from, goal_);
     limit_ = std::min(limit_, direct);
     bool can_enter_goal = direct != kNoRoute;
     for (int32_t node = 0; direct == kNoRoute && node < shape_.nodes.size(); ++node) {
       if (node == goal_ || (can_enter_goal && bound_through(node) >= limit_)) continue;
-      const RouteCost last = shape_.arc_cost(node, goal_);
+      const RouteCost last = arc_cost(node, goal_);
       if (last == kNoRoute) continue;
       can_enter_goal = true;
-      if (const RouteCost first = shape_.arc_cost(from, node); first != kNoRoute)
+      if (const RouteCost first = arc_cost(from, node); first != kNoRoute)
         limit_ = std::min(limit_, first + last);
     }
     if (!can_enter_goal) return;
@@ -220,7 +222,7 @@ void RouteSearch::expand(int32_t node) {
     TileSteps room;  // NOLINT(*-member-init): filled before it is read
     auto [targets, bare] = shape_.bare_arcs(node, room);
     for (const int32_t target : targets) {
-      const RouteCost cost = shape_.with_terrain(node, target, *bare++);
+      const RouteCost cost = arc_cost(node, target, *bare++);
       if (cost != kNoRoute && improves(target, here.plus(cost))) reach(target, here.plus(cost));
     }
     return;
@@ -228,7 +230,7 @@ void RouteSearch::expand(int32_t node) {
   scratch_.visits_ += std::ssize(scratch_.candidates_) / kChecksPerVisit;
   for (const int32_t target : scratch_.candidates_) {
     if (!improves(target, {here.cost + heuristic_.estimate(shape_, node, target), 0})) continue;
-    const RouteCost cost = shape_.arc_cost(node, target);
+    const RouteCost cost = arc_cost(node, target);
     if (cost != kNoRoute && improves(target, here.plus(cost))) reach(target, here.plus(cost));
   }
 }

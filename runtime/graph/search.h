@@ -15,10 +15,16 @@
 
 namespace gai::runtime {
 
+// A little above the limit, which is not negative, since such a cost may round down to it.
+RouteCost generous_cost(float limit);
+
 class RouteSearch {
  public:
-  RouteSearch(const GraphShape& shape, const RouteHeuristic& heuristic, GraphScratch& scratch)
-      : shape_(shape), heuristic_(heuristic), scratch_(scratch) {}
+  enum class Costs : uint8_t { WithFactors, Bare };
+
+  RouteSearch(const GraphShape& shape, const RouteHeuristic& heuristic, GraphScratch& scratch,
+              Costs costs = Costs::WithFactors)
+      : shape_(shape), heuristic_(heuristic), scratch_(scratch), costs_(costs) {}
 
   // The cost of the cheapest route, or kNoRoute if that is above `limit`.
   RouteCost distance(int32_t from, int32_t to, RouteCost limit = kMaxRouteCost);
@@ -46,10 +52,18 @@ class RouteSearch {
   int32_t search_each_goal(int32_t from);
   int32_t search_all_goals(int32_t from);
   [[nodiscard]] RouteCost estimate(int32_t node) const;
+  [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to, RouteCost bare) const {
+    if (costs_ == Costs::WithFactors) return shape_.with_terrain(from, to, bare);
+    return bare != kNoRoute && shape_.is_passable(from, to) ? bare : kNoRoute;
+  }
+  [[nodiscard]] RouteCost arc_cost(int32_t from, int32_t to) const {
+    return arc_cost(from, to, shape_.bare_cost(from, to));
+  }
 
   const GraphShape& shape_;
   const RouteHeuristic& heuristic_;
   GraphScratch& scratch_;
+  Costs costs_;
   int32_t goal_ = kNoNode;
   RouteCost limit_ = kMaxRouteCost;
 };

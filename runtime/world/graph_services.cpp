@@ -152,6 +152,14 @@ abi::Problem serve_distance(abi::Context* context, uint32_t index, int32_t a, in
   });
 }
 
+abi::Problem serve_bare_distance(abi::Context* context, uint32_t index, int32_t a, int32_t b, float limit,
+                                 float* cost) {
+  return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
+    const RouteCost route = graph.bare_distance(a, b, limit, worker.routes);
+    *cost = route == kNoRoute ? -1 : cost_to_float(route);
+  });
+}
+
 abi::Problem serve_path(abi::Context* context, uint32_t index, int32_t a, int32_t b, abi::List* nodes) {
   return search_graph(context, index, [&](const Graph& graph, Worker& worker) {
     *nodes = scratch_list(worker, graph.path(a, b, worker.routes));
@@ -202,6 +210,7 @@ void add_graph_services(abi::Services& services) {
   services.node_at = serve_node_at;
   services.sees = serve_sees;
   services.connected = serve_connected;
+  services.bare_distance = serve_bare_distance;
   services.in_reach = serve_in_reach;
   services.distance = serve_distance;
   services.path = serve_path;

@@ -156,6 +156,8 @@ constexpr Term kGraphMethodTerms[] = {
     {"connected(a: int, b: int) -> bool", "Whether there is a route from `a` to `b`."},
     {"in_reach(n: int, cost: float) -> [int]", "The nodes within that cost of `n`, the nearest first."},
     {"distance(a: int, b: int) -> float?", "What the cheapest route costs."},
+    {"bare_distance(a: int, b: int, limit: float) -> float?",
+     "The same if no node had a factor, up to a limit."},
     {"path(a: int, b: int) -> [int]", "The cheapest route with both its ends, or an empty list."},
     {"next_step(a: int, b: int) -> int",
      "Where to go from `a` to get to `b`; `a` itself if there or if no route exists."},

@@ -47,6 +47,7 @@ const std::vector<GraphSignature>& graph_signatures() {
       {GraphMethod::Connected, {"a", "b"}, {Node, Node}, Bool},
       {GraphMethod::InReach, {"n", "cost"}, {Node, Cost}, Nodes},
       {GraphMethod::Distance, {"a", "b"}, {Node, Node}, MaybeCost},
+      {GraphMethod::BareDistance, {"a", "b", "limit"}, {Node, Node, Cost}, MaybeCost},
       {GraphMethod::Path, {"a", "b"}, {Node, Node}, Nodes},
       {GraphMethod::NextStep, {"a", "b"}, {Node, Node}, Node},
       {GraphMethod::Closest, {"nodes", "from"}, {Nodes, Node}, MaybeNode},
@@ -155,7 +156,7 @@ ExprRef call_graph_method(Context& cx, GraphId graph, const CallSite& site) {
     const Shape shape = signature->parameters[i];
     if (argument == nullptr) {
       call->operands.push_back(unused_operand(cx, shape, site.span));
-    } else if (shape == Shape::Cost && method != GraphMethod::InReach) {
+    } else if (shape == Shape::Cost && signature->result == Shape::Nothing) {
       call->operands.push_back(not_negative(cx, check_as(cx, *argument, cx.float_type), "a cost"));
     } else if (shape == Shape::CellType) {
       call->type = cx.types.list(check_type_argument(cx, *argument, site.name));
