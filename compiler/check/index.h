@@ -1,6 +1,7 @@
 // What an editor asks of a script, as flat lists in no particular order. A broken script has one too.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -67,8 +68,15 @@ struct Index {
     ClassId owner{};
     source::Span declaration{};
   };
+  // A name in a string, such as that in `is_doing(c, "walk")`, and each declaration that it may mean.
+  struct Mention {
+    source::Span span{};
+    std::vector<source::Span> declarations{};
+  };
 
   std::vector<Name> names;
+  std::vector<Mention> mentions;
+  std::set<std::pair<StructId, size_t>> loaded_fields;  // those that a data file names
   std::vector<Override> overrides;
   std::vector<TopLevelName> top_level;
   std::vector<MemberName> members;

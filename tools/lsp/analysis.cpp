@@ -96,6 +96,14 @@ const Name* Analysis::declaration_at(source::Span span) const {
   return nullptr;
 }
 
+std::vector<const Name*> Analysis::uses_of_channel(std::string_view channel) const {
+  std::vector<const Name*> uses;
+  for (const Name& name : names()) {
+    if (name.kind == check::NameKind::Channel && sources_.text(name.span) == channel) uses.push_back(&name);
+  }
+  return uses;
+}
+
 const source::Span* Analysis::replaced_by(source::Span declaration) const {
   const auto found = std::ranges::find(index_.overrides, declaration, &check::Index::Override::declaration);
   return found == index_.overrides.end() ? nullptr : &found->replaced;

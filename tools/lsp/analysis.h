@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "compiler/check/index.h"
 #include "compiler/check/program.h"
@@ -47,6 +48,7 @@ class Analysis {
   // The name in the root that the cursor is in or just after; or null.
   const Name* name_at(uint32_t offset) const;
   const Name* declaration_at(source::Span span) const;
+  std::vector<const Name*> uses_of_channel(std::string_view channel) const;
   // The declaration that an override replaces; or null.
   const source::Span* replaced_by(source::Span declaration) const;
   // The declaration at the end of that chain, which all overrides of one member share.

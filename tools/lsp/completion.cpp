@@ -231,6 +231,15 @@ class Completer {
       if (meaning.kind != NameKind::Signal && !is_plain_type) offer({meaning});
     }
     offer_keywords({"true", "false", "none", "self", "if", "match", "spawn"});
+    if (words_[at_ - 1].is("if")) offer_keywords({"let"});
+    if (is_in_override()) offer_keywords({"super"});
+  }
+
+  bool is_in_override() const {
+    for (size_t at = at_;; at = words_.opener(at)) {
+      if (words_[at].scope == Scope::Members) return words_[words_.item_start(at)].is("override");
+      if (words_[at].scope == Scope::File || words_.opener(at) >= at) return false;
+    }
   }
 
   void offer_kinds(std::initializer_list<NameKind> kinds) {

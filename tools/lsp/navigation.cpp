@@ -66,6 +66,10 @@ const Name& first_declaration(const Analysis& analysis, const Name& name) {
 }
 
 source::Span declaration_in(const Analysis& script, const Analysis& analysis, const Name& name) {
+  if (name.kind == check::NameKind::Channel) {
+    const std::vector<const Name*> uses = script.uses_of_channel(analysis.sources().text(name.span));
+    return uses.empty() ? source::Span{} : uses.front()->declaration;
+  }
   const auto file = script.file(analysis.path(name.declaration.file));
   return file ? source::Span{*file, name.declaration.begin, name.declaration.end} : source::Span{};
 }

@@ -71,6 +71,17 @@ std::string place_of(const Analysis& script, source::Span span) {
   return path.substr(path.rfind('/') + 1) + ":" + std::to_string(script.sources().position(span).line);
 }
 
+// A string that names the members of several types can follow only all of them at once.
+void require_own_mentions(const Analysis& script, source::Span declaration) {
+  const auto is_renamed = [&](source::Span meant) { return script.first_version(meant) == declaration; };
+  for (const check::Index::Mention& mention : script.index().mentions) {
+    if (std::ranges::any_of(mention.declarations, is_renamed) &&
+        !std::ranges::all_of(mention.declarations, is_renamed))
+      throw Refusal("the string at " + place_of(script, mention.span) +
+                    " names this and a member of another type");
+  }
+}
+
 void require_same_meaning(const Analysis& before, const Analysis& after, const std::string& new_name) {
   if (after.diagnostics().error_count() > before.diagnostics().error_count()) {
     for (const source::Diagnostic& error : after.diagnostics().all()) {
@@ -84,6 +95,9 @@ void require_same_meaning(const Analysis& before, const Analysis& after, const s
       }
     }
   }
+  if (after.index().loaded_fields != before.index().loaded_fields)
+    throw Refusal("renaming to `" + new_name +
+                  "` would change what is read from a data file: rename it there first");
   const std::vector<ptrdiff_t> bindings = bindings_of(after);
   const std::vector<ptrdiff_t> wanted = bindings_of(before);
   if (bindings == wanted) return;
@@ -116,7 +130,9 @@ std::map<std::string, std::vector<TextEdit>> rename(Workspace& workspace, const 
   const std::vector<AnalysisPtr> scripts = workspace.scripts_that_see(analysis, name);
   Replacements replacements;
   for (const AnalysisPtr& script : scripts) {
-    add_replacements(*script, declaration_in(*script, analysis, name), new_name, replacements);
+    const source::Span declaration = declaration_in(*script, analysis, name);
+    require_own_mentions(*script, declaration);
+    add_replacements(*script, declaration, new_name, replacements);
   }
   const source::Loader renamed = [&](const std::string& path) {
     return read_renamed(workspace, replacements, path);

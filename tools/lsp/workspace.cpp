@@ -1,5 +1,7 @@
 #include "tools/lsp/workspace.h"
 
+#include <algorithm>
+
 #include "tools/lsp/uri.h"
 
 namespace gai::tools::lsp {
@@ -45,11 +47,29 @@ std::set<std::string> Workspace::scripts_near(const std::string& path) const {
   return paths;
 }
 
+// A channel has no one declaration, so each file that names it draws in the scripts that hold that file.
 std::vector<AnalysisPtr> Workspace::scripts_that_see(const Analysis& analysis, const Name& name) {
+  std::vector<AnalysisPtr> found = scripts_that_hold(analysis, name.declaration);
+  if (name.kind != check::NameKind::Channel) return found;
+  std::set<std::string> files{analysis.path(name.declaration.file)};
+  for (size_t next = 0; next < found.size(); ++next) {
+    const AnalysisPtr script = found[next];
+    for (const Name* use : script->uses_of_channel(analysis.sources().text(name.span))) {
+      if (!files.insert(script->path(use->span.file)).second) continue;
+      for (AnalysisPtr& other : scripts_that_hold(*script, use->span)) {
+        const auto root_of = [](const AnalysisPtr& one) { return one->path(Analysis::kRoot); };
+        if (std::ranges::count(found, root_of(other), root_of) == 0) found.push_back(std::move(other));
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<AnalysisPtr> Workspace::scripts_that_hold(const Analysis& analysis, source::Span name) {
   const std::string root = analysis.path(Analysis::kRoot);
-  const std::string home = analysis.path(name.declaration.file);
-  const std::string_view spelling = analysis.sources().text(name.declaration);
-  const bool is_carried = analysis.standard_module(name.declaration.file).has_value();
+  const std::string home = analysis.path(name.file);
+  const std::string_view spelling = analysis.sources().text(name);
+  const bool is_carried = analysis.standard_module(name.file).has_value();
 
   std::set<std::string> paths = scripts_near(is_carried ? root : home);
   paths.insert({root, is_carried ? root : home});

@@ -53,6 +53,7 @@ class Workspace {
   std::string uri(const std::string& path) const;
 
  private:
+  std::vector<AnalysisPtr> scripts_that_hold(const Analysis& analysis, source::Span name);
   std::set<std::string> scripts_near(const std::string& path) const;
 
   Disk disk_;

@@ -37,16 +37,21 @@ void check_name(Context& cx, TypeRef cell, Names names, ExprRef literal) {
   const auto declared_in = [&](ClassId id) -> const Namespace& {
     return is_of_actions(names) ? cx.classes[id].actions : cx.classes[id].options;
   };
+  Index::Mention mention{{literal->span.file, literal->span.begin + 1, literal->span.end - 1}};
   const auto may_declare_it = [&](ClassId id) {
     const auto found = declared_in(id).find(name);
     if (found == declared_in(id).end() || !may_have_name(cx, cell, id, found->second, names))
       return cx.classes[id].is_incomplete;
-    note_use(cx, {literal->span.file, literal->span.begin + 1, literal->span.end - 1}, found->second.span);
+    if (mention.declarations.empty()) note_use(cx, mention.span, found->second.span);
+    mention.declarations.push_back(found->second.span);
     return true;
   };
   if (cell->is(TypeKind::Class) && may_declare_it(cell->class_id())) return;
   const std::vector<ClassId> classes = cx.classes.ids();
-  if (std::ranges::any_of(classes, may_declare_it)) return;
+  if (std::ranges::count_if(classes, may_declare_it) != 0) {
+    if (cx.index != nullptr) cx.index->mentions.push_back(std::move(mention));
+    return;
+  }
   std::vector<std::string> candidates;
   for (const ClassId id : classes) {
     for (const auto& [known, symbol] : declared_in(id)) {

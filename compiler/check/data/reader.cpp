@@ -107,6 +107,8 @@ std::optional<DataReader::Givers> DataReader::match_fields(StructId record, std:
     } else if (const auto earlier = std::exchange(givers[found[0]], i)) {
       cx.report(data::diag::FieldGivenTwice, names[i].span, fields[found[0]].field.name, noun)
           .label(names[*earlier].span, "first given here");
+    } else if (cx.index != nullptr) {
+      cx.index->loaded_fields.emplace(record, found[0]);
     }
   }
   const bool is_misspelt = report_misspellings(record, names, unused, givers, noun);

@@ -73,6 +73,12 @@ TEST(LspCompletion, NamesOfModules) {
   EXPECT_THAT(in_do("wait on alarms.rung(got); print($)"), Contains("got"));
 }
 
+TEST(LspCompletion, SuperOnlyInAnOverride) {
+  const std::string base = "behaviour G { fn f() = 1 }\n";
+  EXPECT_THAT(offered(base + "cell H: G { override fn f() = { max(1, $) } }"), Contains("super"));
+  EXPECT_THAT(offered(base + "cell H: G { fn g() = { max(1, $) } }"), testing::Not(Contains("super")));
+}
+
 TEST(LspCompletion, MembersOfACell) {
   for (const char* line :
        {"foe?.$", "foe!.h$", "foes[0].in$", "next foe!.$", "next self.foe!.$ +=", "if foes.first()!.$",

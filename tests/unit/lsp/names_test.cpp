@@ -143,6 +143,16 @@ TEST(LspRename, Refuses) {
               HasSubstr("would break"));
 }
 
+TEST(LspRename, RefusesWhatADataFileOrAStringWouldMiss) {
+  const std::string table = "struct U { id: int, $armour = 0 }\nconst T: [U] = load_table(\"u.csv\")";
+  EXPECT_THAT(renamed(table, "defence", {{"u.csv", "id,armour\n1,7\n"}}), HasSubstr("data file"));
+  EXPECT_THAT(renamed(table, "defence", {{"u.csv", "id,other\n1,7\n"}}), HasSubstr("defence = 0"));
+  for (const char* types : {"cell C { action $go { } }\ncell D { action go { } }",
+                            "cell C { action go { } }\ncell D { action $go { } }"})
+    EXPECT_THAT(renamed(types + std::string("\nfn f(c: Cell) = is_doing(c, \"go\")"), "run"),
+                HasSubstr("another type"));
+}
+
 // A use that the index lacked would be left behind, and the rename would be refused.
 TEST(LspRename, WorksOnEveryDeclarationOfTheAcceptanceScripts) {
   const std::string folder = test::source_dir() + "/tests/acceptance/";
@@ -194,6 +204,18 @@ TEST(LspChannels, AreNamedByTheirFirstClause) {
   EXPECT_EQ(hovered(with("arms", "$arms")), "channel arms");
   for (const char* taken : {"legs", "main"})
     EXPECT_THAT(renamed(with("arms", "$arms"), taken), HasSubstr("already means"));
+}
+
+TEST(LspChannels, AreRenamedInAllScriptsThatShareAClause) {
+  const auto type = [](const std::string& name, const std::string& channel) {
+    return "behaviour " + name + " { choice c" + name + " { channel " + channel + "; do { } } }\n";
+  };
+  const std::string result = renamed("import \"a.gai\"\n" + type("M", "$arms"), "hands",
+                                     {{"a.gai", type("A", "arms")},
+                                      {"b.gai", type("B", "arms")},
+                                      {"c.gai", "import \"b.gai\"\nimport \"a.gai\"\n"},
+                                      {"d.gai", "import \"b.gai\"\n" + type("D", "arms")}});
+  for (const char* name : {"A", "B", "D", "M"}) EXPECT_THAT(result, HasSubstr(type(name, "hands")));
 }
 
 TEST(LspOverrides, LeadToWhatTheyReplaceAndBack) {
