@@ -36,8 +36,18 @@ class Alarm {
     const abi::Type* locals = block.code.locals;
     if (!holds_cells(block.record_type) && (locals == nullptr || !holds_cells(*locals))) return true;
     sleep.wakes_at_despawn = true;
-    return !turn_.refers_to_gone(block.record_type, block.record) &&
-           (locals == nullptr || !turn_.refers_to_gone(*locals, block.locals()));
+    return !has_gone_field(block.record_type, block.record) &&
+           (locals == nullptr || !has_gone_field(*locals, block.locals()));
+  }
+
+  // Also within structs, as a block may need such a field.
+  bool has_gone_field(const abi::Type& type, const void* record) const {
+    const auto has_gone_part = [&](const abi::Field& field) {
+      return field.type->kind == abi::Kind::Struct &&
+             has_gone_field(*field.type, offset_by(record, field.offset));
+    };
+    return holds_cells(type) &&
+           (turn_.refers_to_gone(type, record) || std::ranges::any_of(type.fields, has_gone_part));
   }
 
   bool is_passive(const Task& task) const {

@@ -207,8 +207,8 @@ class BlockBuilder {
       for (const Path& value : values) code.locals.push_back(fields_.at(value.local));
       return code;
     };
-    const std::vector<LiveLocals> needed = find_needed_cells(flow_, holders);
-    const std::vector<LiveLocals> live = find_live_values(flow_, kept_);
+    const std::vector<LiveLocals> needed = find_needed_cells(module_.program, flow_, holders);
+    const std::vector<LiveLocals> live = find_live_values(module_.program, flow_, kept_);
     for (size_t i = 0; i < code_.nodes.size(); ++i) {
       code_.nodes[i].while_waiting = numbered(needed[i].while_waiting, live[i].while_waiting);
       code_.nodes[i].once_ended = numbered(needed[i].once_ended, live[i].once_ended);

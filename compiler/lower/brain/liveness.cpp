@@ -12,13 +12,6 @@ using namespace check;
 
 namespace {
 
-std::optional<Path> path_of(const Expr& place) {
-  if (place.op == Op::Local) return Path{place.as<LocalId>()};
-  std::optional<Path> path = place.op == Op::Field ? path_of(place[0]) : std::nullopt;
-  if (path) path->fields.push_back(static_cast<uint32_t>(place.as<int32_t>()));
-  return path;
-}
-
 // Removes the path and all within it.
 void kill(PathSet& live, const Path& written) {
   std::erase_if(live, [&](const Path& path) {
@@ -47,30 +40,24 @@ std::optional<bool> guard_of(const Expr& code, size_t index) {
   return code.op != Op::Or && index == 1;
 }
 
-PathSet find_tested_fields(const Flow& flow) {
-  PathSet tested;
-  const auto note = [&](const Expr& node) {
-    const bool is_exists = node.op == Op::Builtin && node.as<Builtin>() == Builtin::Exists;
-    if (!is_exists && node.op != Op::Is && node.op != Op::As) return false;
-    const std::optional<Path> path = path_of(unconverted(node[0]));
-    if (path && !path->fields.empty()) tested.insert(*path);
-    return false;
-  };
+PathSet find_tested_fields(const Flow& flow, CellFieldFinder& finder) {
+  CellFields found;
   for (const FlowNode& node : flow.nodes) {
-    for (const Expr* code : node.code) any_node(*code, note);
+    for (const Expr* code : node.code) finder.add_tree(found, *code);
   }
-  return tested;
+  return std::move(found.tested);
 }
 
 class LivenessAnalysis {
  public:
   enum class Of : uint8_t { Values, Cells };
 
-  LivenessAnalysis(const Flow& flow, const LocalSet& tracked, Of subject)
+  LivenessAnalysis(const Program& program, const Flow& flow, const LocalSet& tracked, Of subject)
       : flow_(flow),
         tracked_(tracked),
         subject_(subject),
-        tested_(find_tested_fields(flow)),
+        finder_(program),
+        tested_(find_tested_fields(flow, finder_)),
         on_entry_(flow.nodes.size()) {}
 
   std::vector<LiveLocals> run() && {
@@ -106,9 +93,12 @@ class LivenessAnalysis {
     const bool is_use = code.op == Op::Local && (subject_ == Of::Values || code.type->is_cell());
     if (is_use) add_use(live, code.as<LocalId>());
     if (code.op == Op::Unwrap && code[0].op == Op::Local) add_use(live, code[0].as<LocalId>());
-    if (subject_ == Of::Cells && code.op == Op::Field && code.type->is_cell()) {
-      const std::optional<Path> path = path_of(code);
-      if (path && tracked_.contains(path->local) && !tested_.contains(*path)) live.insert(*path);
+    if (subject_ == Of::Cells) {
+      CellFields fields;
+      finder_.add_node(fields, code);
+      for (const Path& path : fields.named) {
+        if (tracked_.contains(path.local) && !tested_.contains(path)) live.insert(path);
+      }
     }
     for (size_t index = 0; index < code.operands.size(); ++index)
       add_guarded(live, code, index, [&](PathSet& inner) { add_uses(inner, code[index]); });
@@ -231,6 +221,7 @@ class LivenessAnalysis {
   const Flow& flow_;
   const LocalSet& tracked_;
   Of subject_;
+  mutable CellFieldFinder finder_;  // it remembers what functions name
   PathSet tested_;
   std::vector<PathSet> on_entry_;  // by node
 };
@@ -242,12 +233,12 @@ void add_mentions(LocalSet& locals, const Expr& code) {
   for (const Expr* operand : code.operands) add_mentions(locals, *operand);
 }
 
-std::vector<LiveLocals> find_live_values(const Flow& flow, const LocalSet& locals) {
-  return LivenessAnalysis(flow, locals, LivenessAnalysis::Of::Values).run();
+std::vector<LiveLocals> find_live_values(const Program& program, const Flow& flow, const LocalSet& locals) {
+  return LivenessAnalysis(program, flow, locals, LivenessAnalysis::Of::Values).run();
 }
 
-std::vector<LiveLocals> find_needed_cells(const Flow& flow, const LocalSet& holders) {
-  return LivenessAnalysis(flow, holders, LivenessAnalysis::Of::Cells).run();
+std::vector<LiveLocals> find_needed_cells(const Program& program, const Flow& flow, const LocalSet& holders) {
+  return LivenessAnalysis(program, flow, holders, LivenessAnalysis::Of::Cells).run();
 }
 
 }  // namespace gai::lower
