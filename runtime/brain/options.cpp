@@ -151,7 +151,11 @@ Stage Lifecycle::advance_option() {
   if (at_.only_claims && !next_action_has_claims()) return Stage::Done;
   const abi::Option& option = turn_.running_option();
   if (!channel_->has_begun) {
-    if (option.start != nullptr) {
+    // The options that it has preempted have run their `cancel` and their defers since the decision.
+    const bool may_be_stale = option.preempts != 0 && at_.pass == Pass::Advance &&
+                              (turn_.worker.turn_effects != 0 || awaited_ != Awaiting::Nothing);
+    if (may_be_stale && must_wait(option.reads, abi::ClauseKind::Entry)) return Stage::AdvanceOption;
+    if (option.start != nullptr || may_be_stale) {
       if (must_wait(option.reads, abi::ClauseKind::Start)) return Stage::AdvanceOption;
       if (!when_still_holds()) return turn_.fault != 0 ? Stage::AdvanceOption : abandon_option();
     }

@@ -54,6 +54,25 @@ void add_read(std::map<uint32_t, abi::Read>& table, abi::ClauseKind clause, uint
   if (is_of_other && may_meet_own_cell) read.of_own_by_reference |= static_cast<uint32_t>(clause);
 }
 
+bool has_fork(const Expr* body) {
+  return body != nullptr &&
+         any_node(*body, [](const Expr& node) { return node.op == Op::Together || node.op == Op::Race; });
+}
+
+// Whether a cell with this brain can be in two actions, neither of which has called the other.
+bool runs_side_by_side(const Program& program, const Brain& brain) {
+  const auto forks = [&](ActionId id) { return has_fork(program.actions[id].body); };
+  const auto branches_out = [&](OptionId id) {
+    const Option& option = program.options[id];
+    const auto is_offer_with_fork = [](const Action& action) {
+      return action.offer && has_fork(action.body);
+    };
+    return option.channel != kMainChannel || has_fork(option.body) ||
+           (takes_offers(option) && std::ranges::any_of(program.actions, is_offer_with_fork));
+  };
+  return std::ranges::any_of(brain.actions, forks) || std::ranges::any_of(brain.options, branches_out);
+}
+
 }  // namespace
 
 // Finds what one piece of code does itself, and which other code it runs.
@@ -360,12 +379,25 @@ BrainAccesses::Parts BrainAccesses::protected_writes(const Action& action) {
   return parts;
 }
 
+// What several cells take from, or one cell in several channels or branches.
 const std::set<uint32_t>& BrainAccesses::shared_stock() {
   if (shared_stock_) return *shared_stock_;
   std::set<uint32_t> stock;
   for (const Action& action : plan_.program.actions) {
     for (const auto& [part, is_of_other] : protected_writes(action)) {
       if (is_of_other) stock.insert(part);
+    }
+  }
+  for (const Class& type : plan_.program.classes) {
+    if (!runs_side_by_side(plan_.program, type.brain)) continue;
+    const auto add = [&](const Action& action) {
+      for (const auto& write : protected_writes(action)) stock.insert(write.first);
+    };
+    for (const ActionId id : type.brain.actions) add(plan_.program.actions[id]);
+    const auto looks_for_offers = [&](OptionId id) { return takes_offers(plan_.program.options[id]); };
+    if (std::ranges::none_of(type.brain.options, looks_for_offers)) continue;
+    for (const Action& action : plan_.program.actions) {
+      if (action.offer) add(action);
     }
   }
   return shared_stock_.emplace(std::move(stock));
