@@ -90,6 +90,10 @@ class BrainPicture {
     const std::string name =
         is_own && !action.is_replaced ? action.name : program_.classes[action.owner].name + "." + action.name;
     std::string key = type_.name + ": action " + name;
+    // A behaviour and its extensions may each have a version.
+    if (action.is_replaced)
+      key += " at " + std::to_string(static_cast<uint32_t>(action.span.file)) + ":" +
+             std::to_string(action.span.begin);
     if (dot_.has(key)) return key;
 
     Label label{(action.offer ? "offer " : action.is_extern ? "extern " : "") + name};

@@ -48,7 +48,9 @@ std::optional<ClassId> step_runner(Context& cx, const ast::Name* receiver, const
   if (failed(local.type)) return std::nullopt;
   if (receiver == nullptr || receiver->text != local.name) {
     cx.report(diag::BadStepReceiver, span, "an offer", "its worker's")
-        .hint("write " + backticked(local.name + "." + action.text + "(...)"));
+        .hint(receiver != nullptr && is_super(cx, *receiver)
+                  ? "an offer has no `super`: put the steps that both share in an action of the worker"
+                  : "write " + backticked(local.name + "." + action.text + "(...)"));
     return std::nullopt;
   }
   note_use(cx, receiver->span, local.span);

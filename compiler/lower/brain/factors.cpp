@@ -1,5 +1,6 @@
 #include "compiler/lower/brain/factors.h"
 
+#include <algorithm>
 #include <span>
 
 namespace gai::lower {
@@ -38,11 +39,18 @@ Factor factor_of(const ir::Builder& build, ir::Nodes& statements, const Consider
 
 const Expr* combine_factors(const ir::Builder& build, const ir::Nodes& factors, uint32_t mean_of) {
   if (mean_of < 2 || factors.size() == 1) return product_of(build, factors);
-  const Expr* product = product_of(build, std::span(factors).subspan(1));
-  const Expr* exponent = build.literal(1 / static_cast<float>(mean_of));
-  const Expr* root = mean_of == 2 ? build.number(Op::Builtin, {product}, Builtin::Sqrt)
-                                  : build.number(Op::Builtin, {product, exponent}, Builtin::Pow);
-  return build.number(Op::Multiply, {factors.front(), clamped_to_unit(build, root)});
+  // The product of many small factors would underflow, so the root is taken of a few at a time.
+  constexpr size_t kFactorsPerRoot = 5;
+  const Expr* score = factors.front();
+  for (size_t first = 1; first < factors.size(); first += kFactorsPerRoot) {
+    const Expr* product = product_of(
+        build, std::span(factors).subspan(first, std::min(kFactorsPerRoot, factors.size() - first)));
+    const Expr* exponent = build.literal(1 / static_cast<float>(mean_of));
+    const Expr* root = mean_of == 2 ? build.number(Op::Builtin, {product}, Builtin::Sqrt)
+                                    : build.number(Op::Builtin, {product, exponent}, Builtin::Pow);
+    score = build.number(Op::Multiply, {score, clamped_to_unit(build, root)});
+  }
+  return score;
 }
 
 }  // namespace gai::lower
