@@ -152,24 +152,17 @@ void Writer::sent(std::span<const gai_cell> cells, uint32_t signal, const void* 
 // An answer that is late changes nothing, and gets no entry.
 void Writer::answering(gai_token token, gai_answer answer) noexcept {
   const abi::Ref cell = state().cells.in_slot(static_cast<uint32_t>(token.id));
-  const abi::Action* answered = nullptr;
-  for_each_open_action(state(), cell, [&](const abi::Action& action, uint64_t open) {
-    if (open == token.id) answered = &action;
-  });
-  if (answered == nullptr) return;
-  uint32_t earlier = 0;  // runs of the same action, in other branches
-  bool is_past = false;
-  for_each_open_action(state(), cell, [&](const abi::Action& action, uint64_t open) {
-    is_past = is_past || open == token.id;
-    if (!is_past && std::string_view(action.name) == answered->name) ++earlier;
-  });
-  attempt([&] {
-    const uint32_t name = number_of(answered->name);
-    chunks_.add(Entry::Answer, [&](Encoder& out) {
-      out.number(name);
-      out.number(state().cells.serial_of(cell));
-      out.number(earlier);
-      out.flag(answer == GAI_ANSWER_DONE);
+  for_each_open_action(state(), cell, [&](const abi::Action& action, const runtime::Branch& branch) {
+    if (branch.token != token.id) return;
+    attempt([&] {
+      const uint32_t name = number_of(action.name);
+      const uint32_t rank = rank_of_run(state(), cell, action, branch, state());
+      chunks_.add(Entry::Answer, [&](Encoder& out) {
+        out.number(name);
+        out.number(state().cells.serial_of(cell));
+        out.number(rank);
+        out.flag(answer == GAI_ANSWER_DONE);
+      });
     });
   });
 }

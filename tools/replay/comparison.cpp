@@ -11,12 +11,22 @@ namespace {
 struct Decided {
   std::string text;
   std::string channel;
-  bool follows_miss = false;  // it may be due only to an extern call that had no result
+  bool follows_miss = false;                // it may be due only to an extern call that had no result
+  std::vector<std::string> former_texts{};  // with each name that it `was`
 
-  bool operator==(const Decided& other) const { return text == other.text; }
+  bool operator==(const Decided& other) const {
+    return text == other.text || std::ranges::count(former_texts, other.text) != 0 ||
+           std::ranges::count(other.former_texts, text) != 0;
+  }
 };
 
 using DecidedByCell = std::map<uint64_t, std::vector<Decided>>;  // by the serial in the game
+
+template <typename Declared>
+abi::FormerNames former_names_in(abi::Array<Declared> all, std::string_view name) {
+  const auto found = std::ranges::find_if(all, [&](const Declared& one) { return name == one.name; });
+  return found != all.end() ? found->was : abi::FormerNames{};
+}
 
 // Where the two scripts part.
 struct Parting {
@@ -122,11 +132,17 @@ class Side final : runtime::Probe {
     if (event.kind != OptionBegins && event.kind != ActionBegins && !gives_up) return;
     // Cells are compared by their serials in the game, and shown by their own.
     const runtime::Names& own_names = turn.state;
-    std::pmr::string text(event.verb);
-    runtime::append_call(text += ' ', event.name, event.type, event.record,
-                         parting_ != nullptr ? own_names : player.cells());
-    decided[serial_of(turn)].push_back(
-        {std::string(text), channel_of(turn), player.missed_calls() != misses_before_});
+    const auto text_with = [&](const char* name) {
+      std::pmr::string text(event.verb);
+      runtime::append_call(text += ' ', name, event.type, event.record,
+                           parting_ != nullptr ? own_names : player.cells());
+      return std::string(text);
+    };
+    Decided& added = decided[serial_of(turn)].emplace_back(
+        Decided{text_with(event.name), channel_of(turn), player.missed_calls() != misses_before_});
+    for (const char* name : event.kind == ActionBegins ? former_names_in(turn.brain.actions, event.name)
+                                                       : former_names_in(turn.brain.options, event.name))
+      added.former_texts.push_back(text_with(name));
   }
 
   void state_replaced() noexcept override {}

@@ -172,8 +172,14 @@ void Player::take_save(Decoder& in) {
   const std::span save = in.take_rest();
   const api::SharedModule module = reloaded_ != nullptr ? std::move(reloaded_) : api::share(*raw()->module);
   stand_ins_->forget_results();
-  stand_ins_->bind_every_action();
-  const gai_status status = api::load_under(raw(), *module, save);
+  const auto load = [&] {
+    stand_ins_->bind_every_action();
+    return api::load_under(raw(), *module, save);
+  };
+  // A load keeps only the open actions that are bound, and a new script's names can be bound only under it.
+  const bool is_reload = module.get() != gai_world_module(raw());
+  gai_status status = load();
+  if (status == GAI_OK && is_reload) status = load();
   if (status == GAI_ERROR_FILE) throw Damage(gai_world_error(raw()));
   if (status != GAI_OK)
     throw Misfit(fmt::format("the game's state cannot be loaded: {}", gai_world_error(raw())));

@@ -127,18 +127,20 @@ void Player::play_send(Decoder& in) {
 void Player::play_answer(Decoder& in) {
   const Name& name = read_name(in);
   const gai_cell cell = read_cell(in);
-  const uint64_t earlier = in.number();
+  const uint64_t rank = in.number();
   const gai_answer answer = in.flag() ? GAI_ANSWER_DONE : GAI_ANSWER_FAILED;
   expect_intact(cell.id != 0, "it answers no cell");
-  std::vector<gai_token> tokens;
-  for_each_open_action(raw()->core.state(), cell.id, [&](const abi::Action& action, uint64_t token) {
-    if (name.text == action.name) tokens.push_back({token});
+  runtime::State& state = raw()->core.state();
+  std::optional<gai_token> token;
+  for_each_open_action(state, cell.id, [&](const abi::Action& action, const runtime::Branch& branch) {
+    if (name.text == action.name && rank_of_run(state, cell.id, action, branch, *cells_) == rank)
+      token = {branch.token};
   });
-  if (earlier >= tokens.size()) {
+  if (!token) {
     throw Misfit(fmt::format("the game answers `{}` for {}, which is not running it here", name.text,
                              world_->format(cell)));
   }
-  world_->answer(tokens[earlier], answer);
+  world_->answer(*token, answer);
 }
 
 void Player::play_graph_edit(Entry kind, Decoder& in) {

@@ -68,5 +68,6 @@ GAI_API void gai_snapshot_destroy(gai_snapshot* snapshot);
 
 // Overwrites the snapshot. It allocates only if the world has outgrown it.
 GAI_API gai_status gai_world_snapshot(gai_world* world, gai_snapshot* snapshot);
-// Cells get back their ids, and those of cells that were spawned since will be given out again.
+// Cells get back their ids, and those of cells that were spawned since will be given out again. The
+// latest step's events, prints and faults end.
 GAI_API gai_status gai_world_restore(gai_world* world, const gai_snapshot* snapshot);

@@ -98,6 +98,46 @@ TEST_F(ReplayCommand, SavesTheGraphsThatTheGameHasBuilt) {
   EXPECT_EQ(later.hash(), game.hash());
 }
 
+TEST_F(ReplayCommand, FollowsOpenActionsThroughRenamesAndSwappedBranches) {
+  const std::string script = R"(global alarm = 0
+cell Bot {
+  extern action walk(k: int) { }
+  choice go { do { together { { walk(1); walk(10) }; { walk(2); walk(20) } } } }
+}
+spawn Bot bot { })";
+  const std::string renamed = with(with(script, "action walk", "action stroll was walk"),
+                                   "{ walk(1); walk(10) }; { walk(2); walk(20) }",
+                                   "{ stroll(1); stroll(10) }; { stroll(2); stroll(20) }");
+  for (const bool reloads : {false, true}) {
+    World game(compile_patrol(script));
+    game.begin_replay(folder.path(reloads ? "reloaded.replay" : "a.replay").c_str());
+    game.bind_action("walk", "(int)");
+    game.start();
+    game.step(0.1F);
+    const gai_token first = game.action_events()[0].token;
+    if (reloads) {
+      game.check(gai_unbind_action(game.get(), "walk"));
+      game.reload(compile_patrol(renamed));
+      game.bind_action("stroll", "(int)");
+    }
+    game.answer(first);
+    for (int i = 0; i < 3; ++i) game.step(0.1F);
+    game.end_replay();
+  }
+  folder.write("renamed.gai", renamed);
+  EXPECT_THAT(output_of("replay -O0 renamed.gai reloaded.replay"), HasSubstr("played 4 steps"));
+
+  folder.write("swapped.gai", with(with(script, "choice go", "choice run was go"),
+                                   "{ walk(1); walk(10) }; { walk(2); walk(20) }",
+                                   "{ walk(2); walk(20) }; { walk(1); walk(10) }"));
+  const ProcessResult swapped = gai("replay -O0 swapped.gai a.replay --log brain");
+  EXPECT_THAT(swapped.output + swapped.errors,
+              AllOf(HasSubstr("bot starts walk(k: 10)"), Not(HasSubstr("k: 20"))));
+  folder.write("was.gai", with(script, "choice go", "choice run was go"));
+  const ProcessResult was = gai("replay -O0 was.gai a.replay");
+  EXPECT_THAT(was.output + was.errors, Not(HasSubstr("decide differently")));
+}
+
 TEST_F(ReplayCommand, PlaysTheFirstVersionOfTheFormat) {
   const std::string fixtures = source_dir() + "/tests/fixtures/replays/";
   EXPECT_THAT(output_of("replay -O0 " + fixtures + "patrol.gai " + fixtures + "version-1.replay"),
