@@ -38,9 +38,7 @@ class CellSet {
   void anticipate_queries(const Jobs& jobs) noexcept;
   // Fetches what a loop over the items is likely to wait for: their slots, and one list of each.
   void prefetch_items(std::span<const int32_t> items);
-  bool gains_by_prefetching() const {
-    return has_prefetched_list_ && index_.buffer_size() >= kCellsInCache;
-  }
+  bool gains_by_prefetching() const { return has_prefetched_list_ && index_.buffer_size() >= kCellsInCache; }
   int32_t item_of(abi::Ref cell);  // or kNoItem
   // The type is one of the set's, and `members` or `index` has been called in this epoch.
   int32_t item_at(uint32_t type, int32_t row) const {
