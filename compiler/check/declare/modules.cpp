@@ -58,7 +58,7 @@ std::string folder_prefix(const Context& cx, source::FileId file) {
   // An import's `..` leaves a linked folder from its target, so the way may start there.
   const fs::path root = folder_of(cx.root_file.value_or(file));
   const std::string as_written = prefix_from(root);
-  if (as_written.empty()) return as_written;
+  if (as_written.empty()) return {};
   const std::string from_target = prefix_from(fs::weakly_canonical(root, ignored));
   return !ignored && from_target.size() < as_written.size() ? from_target : as_written;
 }
@@ -157,11 +157,14 @@ void declare_file(Context& cx, const ast::File& file) {
 void qualify_names(Context& cx, const std::vector<TopLevelName>& declarations) {
   Qualifier qualifier(cx);
   // Private code comes last, since it gives way in a clash.
-  std::vector<TopLevelName> ordered = declarations;
-  std::ranges::stable_sort(ordered, {}, [&](const TopLevelName& declared) {
-    return std::pair(declared.is_private, declared.is_private && is_only_code(cx.program, declared.symbol));
-  });
-  for (const TopLevelName& declared : ordered) qualifier.name(declared);
+  const auto rank_of = [&](const TopLevelName& declared) {
+    return !declared.is_private ? 0 : is_only_code(cx.program, declared.symbol) ? 2 : 1;
+  };
+  for (const int rank : {0, 1, 2}) {
+    for (const TopLevelName& declared : declarations) {
+      if (rank_of(declared) == rank) qualifier.name(declared);
+    }
+  }
   for (const TopLevelName& declared : declarations) qualifier.spell_out_history(declared);
 }
 
