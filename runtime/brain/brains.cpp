@@ -217,7 +217,7 @@ void Brains::recount_claims() {
     for_each_hold(mind, brain, [&](Hold& hold) {
       // A reload may have ended what this Hold has shared its claim with.
       if (hold.is_shared && held_amount(mind, brain, hold.key) == 0)
-        hold = {hold.key, hold.slots, hold.depth, hold.state};
+        hold = {hold.key, hold.slots, hold.depth, hold.state, 1, false, hold.is_early};
       claims_.reserve(1);
       claims_.add(hold);
     });

@@ -100,6 +100,8 @@ struct Hold {
   // Another branch or channel of the cell has the same claim. This one then counts for nothing, until that
   // ends. While it is asked for, this says that it is for one slot, and so may be shared.
   bool is_shared = false;
+  // It was asked for ahead of a first step, and passes to each step that begins until one claims it.
+  bool is_early = false;
 };
 
 enum class Request : uint8_t { None, Pending, Refused };  // for claims

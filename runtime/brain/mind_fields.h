@@ -232,7 +232,10 @@ class MindFields {
     v_.word(hold.slots);
     if (v_.has_version(2) && v_.rare(hold.amount != 1)) v_.word(hold.amount);
     v_.require(hold.amount >= 0, "a claim has a negative amount");
-    if (v_.has_version(2) && v_.rare(hold.is_shared)) v_.flag(hold.is_shared);
+    if (v_.has_version(2) && v_.rare(hold.is_shared || hold.is_early)) {
+      v_.flag(hold.is_shared);
+      v_.flag(hold.is_early);
+    }
     v_.index(hold.depth, size_t{branch.tasks.size()} + 1);
   }
 

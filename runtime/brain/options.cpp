@@ -121,9 +121,18 @@ bool Lifecycle::perform_at_once(const Candidate& winner) {
       turn_.state.probe != nullptr || is_logged(turn_)) {
     return false;
   }
+  const abi::Frame frame = turn_.worker.frame;
+  const EffectMark before = mark_effects();
   if (!perform_instantly(turn_, option, winner.record)) return false;
-  if (is_recoverable(turn_.fault)) turn_.count_fault(true, winner.option, winner.record);
-  return true;
+  if (turn_.fault == 0 || !is_recoverable(turn_.fault)) return true;
+  // Only a choice that is recorded as running can have its fault excused, so it is performed again as one.
+  drop_effects_since(before);
+  turn_.worker.frame = frame;
+  turn_.worker.turn_effects = 0;
+  turn_.worker.turn_weight = 0;
+  turn_.fault = 0;
+  channel_->must_decide = false;
+  return false;
 }
 
 void Lifecycle::adopt_plan(const Candidate& winner, Branch& branch) {

@@ -67,7 +67,8 @@ class Alarm {
     if (sleep.phase != TickPhase::None || brain_.facts.size != 0) return 0;
     // Only a whole turn reads a `when` without the action's own claims: see judging.h.
     const abi::Action& action = brain_.actions[task.action];
-    if (action.when != nullptr && action.claims != nullptr) return 0;
+    const auto is_own = [&](const Hold& hold) { return hold.depth == branch.tasks.size(); };
+    if (action.when != nullptr && std::ranges::any_of(branch.holds, is_own)) return 0;
     sleep.began = task.began;
     sleep.record = branch.records.at(task.record);
     sleep.action = task.action;

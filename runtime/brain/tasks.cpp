@@ -30,6 +30,9 @@ void Lifecycle::push_task(uint32_t action, const void* record) {
   branch_->tasks.reserve(1, turn_.blocks());
   const uint32_t place = push_record(branch_->records, brain_.actions[action], record, turn_.blocks());
   branch_->tasks.push({.action = shortened(action), .record = place});
+  for (Hold& hold : branch_->holds) {
+    if (hold.is_early && hold.state != HoldState::Released) hold.depth = branch_->tasks.size();
+  }
   has_changed_ = true;
 }
 
@@ -214,7 +217,10 @@ Stage Lifecycle::effects() {
 void Lifecycle::ask_for_first_steps() {
   if (!first_step_claims(brain_, action())) return;
   const std::pmr::vector<abi::Claim> claims = predict_first_claims(turn_, action(), activity());
-  if (turn_.are_free(claims)) ask(claims);
+  if (!turn_.are_free(claims)) return;
+  const uint32_t own = branch_->holds.size();
+  ask(claims);
+  for (uint32_t index = own; index < branch_->holds.size(); ++index) branch_->holds[index].is_early = true;
 }
 
 // Asks for a claim for the innermost task, or for the option if there is none. A claim that is held further
@@ -223,6 +229,8 @@ void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
     return hold.key == wanted.key && hold.state != HoldState::Released;
   };
+  for (Hold& hold : branch_->holds)
+    hold.is_early = hold.is_early && !(covers(hold) && hold.state == HoldState::Held);
   int64_t held = 0;
   bool is_held = false;
   for (const Branch* branch = branch_;; branch = &channel_->parent_of(*branch)) {
