@@ -112,6 +112,7 @@ std::string type_table(World& world, const gai_cell_type_info& type, size_t most
   std::vector<TextColumn> columns = {{fmt::format("{} ({})", type.name, cells.size())}};
   for (const gai_cell cell : shown) columns.front().push_back(world.format(cell));
   for (const gai_member_info& member : stored_members(type)) {
+    if (member.name[0] == '_' && std::string_view(member.location.file).starts_with("std.")) continue;
     TextColumn& column = columns.emplace_back(1, member.name);
     for (const gai_cell cell : shown) {
       column.push_back(shortened(member_text(world, cell, member, GAI_FORMAT_CODE), kWidestValue));
