@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/check/standard_library.h"
 #include "compiler/check/wording.h"
 
 namespace gai::check {
@@ -127,6 +128,19 @@ void report_unknown_in_module(Context& cx, const ast::Name& name, const Wanted& 
       .hint("import the file that begins with " + backticked("module " + std::string(module)));
 }
 
+std::string hint_if_standard(const std::string& name) {
+  for (const std::string_view module : standard_module_names()) {
+    const std::string_view text = *standard_module(module);
+    for (const char* keyword : {"\nbehaviour ", "\ncell ", "\nenum ", "\nstruct ", "\nsignal ", "\nfn "}) {
+      for (const char after : {' ', ':', '('}) {
+        if (text.find(keyword + name + after) != std::string_view::npos)
+          return "write " + backticked("import std." + std::string(module));
+      }
+    }
+  }
+  return {};
+}
+
 // A hint that says where a name is declared, when it is not in scope here.
 std::string hint_where_declared(const Context& cx, const std::string& name) {
   if (cx.modules.contains(name)) return backticked(name) + " is a module: name something in it";
@@ -151,7 +165,7 @@ std::string hint_where_declared(const Context& cx, const std::string& name) {
     }
   }
   if (const std::string_view word = gai_word_for(name); !word.empty()) return "write " + backticked(word);
-  return {};
+  return cx.standard_names.contains(name) ? "" : hint_if_standard(name);
 }
 
 }  // namespace

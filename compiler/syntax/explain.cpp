@@ -176,6 +176,8 @@ class Explanation {
       return "outside cells, declare a `const` or a `global`";
     if (found_.type == Tok::Let && scope == Scope::Members)
       return "a cell keeps state in a `var`, and derives values with `lazy`";
+    if (word == "wait" && scope == Scope::Clauses)
+      return "write `duration 1s`, or put the step in `do { ... }`";
     if (word == "private" && scope == Scope::Members)
       return "all members are public; only a declaration at the top of a file can be `private`";
     if (found_.type == Tok::Const && scope == Scope::Code)
@@ -204,6 +206,8 @@ class Explanation {
     if (previous_.type == Tok::Number && (word == "s" || word == "ms" || word == "deg")) {
       return "a unit follows its number without a space";
     }
+    if (input_.spelling(previous_) == "channel" && word.starts_with('"'))
+      return "here a channel's name has no quotes";
     std::string advice = advice_for(kInnerHabits, word);
     if (advice.empty()) advice = advice_for(kInnerHabits, input_.spelling(previous_));
     if (advice.empty()) advice = advice_for(kLeadingHabits, input_.spelling(first_));

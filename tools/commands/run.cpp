@@ -193,7 +193,8 @@ class Run {
       progress_.update(done + 1);
       if (done + 1 < options_.steps && has_hit_growth_limit(gai_world_faults(world_.get()))) {
         progress_.clear();
-        write_err(fmt::format("stopped after {} iterations, as the world has reached a limit\n", done + 1));
+        write_err(fmt::format("stopped after {}, as the world has reached a limit\n",
+                              counted(static_cast<size_t>(done) + 1, "iteration")));
         break;
       }
     }
