@@ -54,7 +54,6 @@ bool Features::is_within(uint32_t part, uint32_t whole) const {
   return part == whole;
 }
 
-// Null for what is missing.
 const void* Features::locate(const uint64_t* state, const Feature& feature) const {
   if (feature.kind == Feature::Kind::Place) return offset_by(state, problem_->places()[feature.place].offset);
   const Feature& parent = features_[feature.parent];

@@ -43,10 +43,11 @@ class Features {
   bool is_within(uint32_t part, uint32_t whole) const;
   // Of a number. What a map or a list lacks counts as its type's zero.
   double value_in(const uint64_t* state, uint32_t feature) const;
+  // Null for what is missing.
+  const void* locate(const uint64_t* state, const Feature& feature) const;
 
  private:
   uint32_t intern(const Feature& feature);
-  const void* locate(const uint64_t* state, const Feature& feature) const;
 
   const Problem* problem_ = nullptr;
   Vector<Feature> features_;

@@ -69,6 +69,7 @@ class TermInterpreter {
   Symbolic block(const abi::Term& term);
   Symbolic scope(const abi::Term& term);
   Symbolic loop(const abi::Term& term);
+  Symbolic reduce_values(const abi::Term& term, const Symbolic& map);
 
   // Branches
   Interval range_given(const Symbolic& number, const Symbolic& truth);

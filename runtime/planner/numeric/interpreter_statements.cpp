@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "runtime/planner/numeric/interpreter.h"
+#include "runtime/values/layout.h"
 
 namespace gai::runtime::planning {
 
@@ -33,7 +34,41 @@ Symbolic TermInterpreter::scope(const abi::Term& term) {
   return algebra_.conjunction(std::exchange(guards_, outer_guards), value);
 }
 
+// An All or a Sum over the values of a map in the state. A missing entry counts as 0, which must then make no
+// difference. The cases of an enum are all the keys that there can be; others are only those of the start.
+Symbolic TermInterpreter::reduce_values(const abi::Term& term, const Symbolic& map) {
+  constexpr size_t kMostKeys = 256;
+  const abi::Type& type = *features_[map.feature].type;
+  const abi::Type& key_type = *key_field(type).type;
+  const bool has_all_keys = key_type.kind == abi::Kind::Enum;
+  const abi::Kind values = value_field(type).type->kind;
+  Symbolic total = Symbolic::number(term.op == Op::All ? 1 : 0);
+  local(term.value) = Symbolic::number(0);
+  if ((values != abi::Kind::Int && values != abi::Kind::Float) || (!has_all_keys && term.op == Op::Sum) ||
+      !value_of(term, 1).is(total.constant.low)) {
+    return {};
+  }
+  const void* first = features_.locate(problem_->start().data(), features_[map.feature]);
+  const abi::List entries = first != nullptr ? load<abi::List>(first) : abi::List{};
+  const size_t count = has_all_keys ? key_type.cases.size : static_cast<size_t>(entries.length);
+  if (count > kMostKeys) return {};
+  for (int32_t i = 0; i < static_cast<int32_t>(count) && exit_ == Exit::None; ++i) {
+    const Symbolic key =
+        has_all_keys ? Symbolic::number(i)
+                     : known(key_type, offset_by(element_at(type, entries, i), key_field(type).offset));
+    local(term.value) = unwrapped(part_under(Op::Lookup, map, key));
+    const Symbolic value = value_of(term, 1);
+    total = term.op == Op::All ? algebra_.conjunction(total, value) : algebra_.sum(total, value);
+  }
+  return has_all_keys ? total : algebra_.conjunction(total, {});
+}
+
 Symbolic TermInterpreter::loop(const abi::Term& term) {
+  if (const abi::Term& source = operand(term, 0);
+      source.op == Op::Values && term.op != Op::For && term.has_effects == 0) {
+    const Symbolic map = value_of(source, 0);
+    if (map.kind == Symbolic::Kind::State && !map.may_be_missing) return reduce_values(term, map);
+  }
   const Symbolic list = value_of(term, 0);
   const std::optional<uint32_t> length = length_of(list);
   if (!length) return abandon_if(term.has_effects != 0);

@@ -78,7 +78,7 @@ std::string conditions_text(Form form, const std::map<size_t, int>& least,
 std::string actions_text(const Economy& economy, Form form) {
   if (form == Form::SparseTable) {
     return R"(
-  fn can_make(r: Recipe) -> bool =
+  fn can_make(r: Recipe) -> bool = bag.values().all(n => n >= 0) &&
     r.least.keys().all(item => bag.contains(item) && have(item) >= r.least[item]!) &&
     r.most.keys().all(item => !bag.contains(item) || have(item) <= r.most[item]!)
   fn after(r: Recipe) -> [int: int] {
