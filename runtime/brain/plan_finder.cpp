@@ -119,7 +119,10 @@ class PlanFinder {
     PlanOutcome outcome = GoalRequest(turn_, goal_, activity_).check({steps, known_->plan.size()});
     pay(outcome.work);
     if (outcome.steps.empty() || (outcome.status != PlanStatus::Found && known_->setbacks == 0)) return false;
-    outcome.is_cheapest = known_->is_cheapest && outcome.status == PlanStatus::Found;
+    // Over several iterations, a search that asks the world may have had answers from different states of it.
+    const bool may_be_mixed =
+        (goal_.domain->flags & abi::Domain::kOpaque) != 0 && iteration() - known_->asked_in > 1;
+    outcome.is_cheapest = known_->is_cheapest && outcome.status == PlanStatus::Found && !may_be_mixed;
     take(outcome);
     return true;
   }
@@ -288,11 +291,13 @@ void record_answer(Turn& turn, GoalSearch& search, const PlanOutcome& outcome) {
   clear_plan(search, turn.brain, turn.blocks());
   search.status = failure_of(outcome.status);
   search.fingerprint = outcome.fingerprint;
-  search.looks_at = turn.now + staggered(turn, kOneSecond);
+  // The world may have changed during the search, so the cell takes a quick look before it believes this.
+  const int64_t next_search = turn.now + staggered(turn, kOneSecond);
+  search.looks_at = outcome.status == PlanStatus::Faulted ? next_search : turn.now;
   // A search that was queued only because many others came with it need not back off any further.
   const bool is_costly = outcome.work > kDefaultPlanningBudget / 8;
   search.failures = std::min(search.failures, kMostDoublings - 1) + 1;
-  search.queues_at = is_costly ? turn.now + staggered(turn, kOneSecond << search.failures) : 0;
+  search.queues_at = is_costly ? turn.now + staggered(turn, kOneSecond << search.failures) : next_search;
 }
 
 }  // namespace gai::runtime
