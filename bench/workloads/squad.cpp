@@ -299,7 +299,8 @@ Workload squad_workload() {
               {"tiles walked", "tally.walked", 0.05},
               {"seconds on patrol", R"(tally.seconds["patrol"] ?? 0)", 0.05},
               {"seconds investigating", R"(tally.seconds["investigate"] ?? 0)", 0.15},
-              {"seconds searching", R"(tally.seconds["search"] ?? 0)", 0.25},
+              // Searches are rare, and their time has a standard deviation of 12% over seeds.
+              {"seconds searching", R"(tally.seconds["search"] ?? 0)", 0.4},
               {"seconds suppressing", R"(tally.seconds["suppress"] ?? 0)", 0.15},
               {"seconds flanking", R"(tally.seconds["flank"] ?? 0)", 0.15},
               {"seconds fighting from cover", R"(tally.seconds["fight_from_cover"] ?? 0)", 0.15},
