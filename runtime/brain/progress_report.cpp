@@ -1,10 +1,10 @@
 #include "runtime/brain/progress_report.h"
 
-#include <memory>
 #include <vector>
 
 #include "runtime/brain/log.h"
 #include "runtime/brain/plan_finder.h"
+#include "runtime/brain/report_store.h"
 #include "runtime/values/number_text.h"
 #include "runtime/values/text.h"
 
@@ -18,8 +18,7 @@ class ProgressReporter {
         mind_(mind),
         brain_(brain),
         channel_(channel),
-        storage_(storage),
-        text_(&storage),
+        store_(storage, storage),
         steps_(&storage) {}
 
   void fill(ProgressReport& report) {
@@ -28,43 +27,32 @@ class ProgressReporter {
     report.phase = option_phase(*report.running);
     if (channel_.offer) report.job_title = title(brain_.actions[*channel_.offer], &channel_.object, 1);
     add_steps(channel_.root, 0, 0);
-    report.steps = keep(steps_);
+    report.steps = store_.keep<RunningStep>(steps_);
 
     report.plan = describe_plan(channel_.root);
     report.may_be_cheaper = channel_.root.may_be_cheaper;
-    std::pmr::vector<std::string_view> claims(&storage_);
+    auto claims = store_.new_list<std::string_view>();
     for_each_branch(channel_.root, [&](const Branch& branch) {
       for (const Hold& hold : branch.holds) claims.push_back(describe_claim(hold));
     });
-    report.claims = keep(claims);
+    report.claims = store_.keep<std::string_view>(claims);
   }
 
  private:
-  template <typename T>
-  std::span<const T> keep(const std::pmr::vector<T>& items) {
-    T* copy = storage_.take_array<T>(items.size());
-    std::uninitialized_copy(items.begin(), items.end(), copy);
-    return {copy, items.size()};
-  }
-  std::string_view keep_text() {
-    const std::string_view kept = storage_.copy_text(text_);
-    text_.clear();
-    return kept;
-  }
   template <typename Declared>
   std::string_view title(const Declared& declared, const void* record, size_t fields = SIZE_MAX) {
-    append_call(text_, declared.name, *declared.record, record, state_, fields);
-    return keep_text();
+    append_call(store_.text, declared.name, *declared.record, record, state_, fields);
+    return store_.keep_text();
   }
 
   std::span<const PlanStepReport> describe_plan(const Branch& branch) {
-    std::pmr::vector<PlanStepReport> plan(&storage_);
+    auto plan = store_.new_list<PlanStepReport>();
     for (const PlannedStep& step : branch.plan) {
       const abi::Action& action = brain_.actions[step.action];
       plan.push_back({&action, title(action, branch.records.at(step.record)), step.cost,
                       plan.size() < branch.plan_step});
     }
-    return keep(plan);
+    return store_.keep<PlanStepReport>(plan);
   }
 
   const char* option_phase(const abi::Option& option) const {
@@ -77,12 +65,12 @@ class ProgressReporter {
   }
 
   std::string_view describe_claim(const Hold& hold) {
-    if (hold.key.is_of_offer()) text_ += "a slot of ";
-    append_cell(text_, state_.identify(hold.key.cell));
+    if (hold.key.is_of_offer()) store_.text += "a slot of ";
+    append_cell(store_.text, state_.identify(hold.key.cell));
     if (!hold.key.is_of_offer() && hold.key.pool != 0)
-      text_.append(" for #").append(state_.text_of(hold.key.pool));
-    if (hold.amount != 1 && !hold.is_shared) append_integer(text_.append(", amount "), hold.amount);
-    return keep_text();
+      store_.text.append(" for #").append(state_.text_of(hold.key.pool));
+    if (hold.amount != 1 && !hold.is_shared) append_integer(store_.text.append(", amount "), hold.amount);
+    return store_.keep_text();
   }
 
   static const char* task_phase(const Branch& branch, const Task& task) {
@@ -142,14 +130,14 @@ class ProgressReporter {
   }
 
   std::span<const LocalReport> describe_locals(const RunningBlock& block, const abi::Liveness& live) {
-    std::pmr::vector<LocalReport> locals(&storage_);
+    auto locals = store_.new_list<LocalReport>();
     for (const uint32_t field : live.locals) {
       const char* name = block.code.locals->fields[field].name;
       if (*name == '%') continue;
-      append_brief_source(text_, block.type_of_local(field), block.local(field), state_);
-      locals.push_back({name, keep_text()});
+      append_brief_source(store_.text, block.type_of_local(field), block.local(field), state_);
+      locals.push_back({name, store_.keep_text()});
     }
-    return keep(locals);
+    return store_.keep<LocalReport>(locals);
   }
 
   // Between two steps, a block is shown only if it says more than its option does.
@@ -181,8 +169,7 @@ class ProgressReporter {
   Mind& mind_;
   const abi::Brain& brain_;
   Channel& channel_;
-  Arena& storage_;
-  std::pmr::string text_;
+  ReportStore store_;
   std::pmr::vector<RunningStep> steps_;
 };
 
