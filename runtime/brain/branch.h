@@ -100,7 +100,8 @@ struct Hold {
   // Another branch or channel of the cell has the same claim. This one then counts for nothing, until that
   // ends. While it is asked for, this says that it is for one slot, and so may be shared.
   bool is_shared = false;
-  // It was asked for ahead of a first step, and passes to each step that begins until one claims it.
+  // An action asked for it on behalf of its first step. It moves into each step that begins, until it reaches
+  // the one whose `claims` names it, and so ends with that step.
   bool is_early = false;
 };
 

@@ -229,8 +229,10 @@ void Lifecycle::ask(const ClaimRequest& wanted) {
   const auto covers = [&](const Hold& hold) {
     return hold.key == wanted.key && hold.state != HoldState::Released;
   };
-  for (Hold& hold : branch_->holds)
-    hold.is_early = hold.is_early && !(covers(hold) && hold.state == HoldState::Held);
+  // A claim that was granted ahead of this step is now the step's own.
+  for (Hold& hold : branch_->holds) {
+    if (hold.key == wanted.key && hold.state == HoldState::Held) hold.is_early = false;
+  }
   int64_t held = 0;
   bool is_held = false;
   for (const Branch* branch = branch_;; branch = &channel_->parent_of(*branch)) {
